@@ -1,0 +1,93 @@
+"""The `faultbook` command. Each verb is a module with `configure(parser)` and `run(args)`."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from keyword import iskeyword
+
+from faultbook.errors import UserError
+from faultbook.findings import FindingsError
+from faultbook.report import as_text, printable, summary
+
+VERBS = {
+    "init": "start a project that builds",
+    "new": "start an entry",
+    "import": "turn OpenAPI, tables, message bundles or recorded responses into entries",
+    "check": "report every finding in the registry and the guides",
+    "build": "check, then write the site",
+    "serve": "build, then serve the site as the resolver of its type URIs",
+    "explain": "explain a slug, URI, code, status or response body",
+    "export": "write the catalog, OpenAPI components, or a Python or TypeScript library",
+    "diff": "find breaking changes since a catalog or a git ref",
+    "translations": "list missing and stale translations",
+    "verify": "check recorded responses against the registry",
+    "probe": "check that every type URI resolves on the deployed site",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a console may lack Japanese
+    try:
+        code = _run(argv)
+        sys.stdout.flush()
+        return code
+    except FindingsError as stopped:
+        sys.stderr.write(as_text(stopped.findings) + summary(stopped.findings) + "\n")
+        return 1
+    except UserError as error:
+        return _could_not_run(error.message, error.hint)
+    except BrokenPipeError:
+        # The reader (`head`, say) has left. Keep the interpreter's last flush quiet too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 2
+    except OSError as error:
+        return _could_not_run(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except KeyboardInterrupt:
+        return 130
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    chosen = _main_parser().parse_args(argv)
+    if chosen.directory:
+        os.chdir(chosen.directory)
+    # Only the chosen verb is imported, so that each starts as fast as its own needs allow.
+    verb = importlib.import_module("faultbook.cli." + chosen.verb + ("_" if iskeyword(chosen.verb) else ""))
+    parser = argparse.ArgumentParser(prog=f"faultbook {chosen.verb}", description=VERBS[chosen.verb])
+    verb.configure(parser)
+    code: int = verb.run(parser.parse_intermixed_args(chosen.arguments))
+    return code
+
+
+def _main_parser() -> argparse.ArgumentParser:
+    verbs = "\n".join(f"  {name:<14}{job}" for name, job in VERBS.items())
+    parser = argparse.ArgumentParser(
+        prog="faultbook",
+        usage="faultbook [-C DIR] COMMAND [options]",
+        description=f"Write each API error once.\n\ncommands:\n{verbs}",
+        epilog="Exit codes: 0 fine, 1 findings, 2 could not run. See `faultbook COMMAND --help`.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("-C", dest="directory", metavar="DIR", help="run as if started in DIR")
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
+    parser.add_argument("verb", metavar="COMMAND", choices=VERBS, help=argparse.SUPPRESS)
+    rest = parser.add_argument("arguments", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
+    rest.required = False
+    return parser
+
+
+class _ShowVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *args: object, **kwargs: object) -> None:
+        from importlib.metadata import version
+
+        print("faultbook", version("faultbook"))
+        parser.exit()
+
+
+def _could_not_run(message: str, hint: str = "") -> int:
+    sys.stderr.write(printable(f"error: {message}\n" + (f"  help: {hint}\n" if hint else "")))
+    return 2

@@ -1,0 +1,1 @@
+"""Files that other projects import, generated from the model."""

@@ -1,0 +1,1 @@
+"""Checks that keep a published registry, its translations and its servers from drifting apart."""

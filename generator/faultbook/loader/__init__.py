@@ -1,0 +1,1 @@
+"""From files to the model. Only this package reads YAML."""

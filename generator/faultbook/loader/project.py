@@ -1,0 +1,102 @@
+"""Loading a project's whole registry."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from faultbook.addresses import Addresses
+from faultbook.errors import UserError
+from faultbook.findings import Finding, Place, error
+from faultbook.loader.discover import FOLDER, Listing, discover
+from faultbook.loader.document import Document
+from faultbook.loader.guides import Guides, find_guides
+from faultbook.loader.resolve import resolve_entry, resolve_settings
+from faultbook.loader.site_settings import SiteSettings, find_site_settings, read_site_settings
+from faultbook.loader.validate import validate
+from faultbook.loader.yaml_reader import read_yaml_file
+from faultbook.model import AsyncError, Entry, ProblemType, Registry
+from faultbook.schemas import FileKind
+
+
+@dataclass(frozen=True)
+class Project:
+    """A project as read. Where `findings` holds an error, `registry` is only what could be made out."""
+
+    root: Path
+    site: SiteSettings | None  # None without a readable mkdocs.yml
+    listing: Listing
+    settings: Document
+    addresses: Addresses
+    registry: Registry
+    findings: tuple[Finding, ...]
+    documents: dict[str, Document] = field(default_factory=dict)  # by entry key
+
+    @cached_property
+    def guides(self) -> Guides:
+        return find_guides(self.site.docs_dir if self.site else self.root / "docs", self.registry.locales)
+
+    def relative(self, path: Path) -> str:
+        """`path` as findings name it."""
+        return Path(os.path.relpath(path, self.root)).as_posix()
+
+    def entries(self) -> Iterator[tuple[Entry, Document]]:
+        return ((entry, self.documents[key]) for key, entry in self.registry.entries.items())
+
+    def has_setting(self, name: str) -> bool:
+        return name in (self.settings.data or {})
+
+
+def load_project(root: Path) -> Project:
+    return load_entries(load_settings(root))
+
+
+def load_settings(root: Path, config_file: Path | None = None) -> Project:
+    """The project without its entries, which is enough to start the site's engine."""
+    root = root.resolve()
+    if not (root / FOLDER).is_dir():
+        raise UserError(
+            f"there is no {FOLDER}/ folder in {root}",
+            hint="start a project with `faultbook init`, or name one with `faultbook -C DIR`",
+        )
+    listing = discover(root)
+    config_file = config_file or find_site_settings(root)
+    site, site_findings = read_site_settings(config_file) if config_file else (None, [])
+    if listing.settings:
+        settings, findings = _read(root, listing.settings, "settings")
+    else:
+        settings = Document(f"{FOLDER}/registry.yaml", "")
+        hint = "create it, with `name`, `base_uri` and `locales`"
+        findings = [
+            error("missing-settings", Place(settings.file), "the registry's settings file is missing", hint)
+        ]
+    registry = resolve_settings(settings)
+    addresses = Addresses.of(registry.base_uri, site.site_url if site else None, registry.locales)
+    return Project(
+        root, site, listing, settings, addresses, registry, (*listing.findings, *site_findings, *findings)
+    )
+
+
+def load_entries(project: Project) -> Project:
+    keys = {source.key for source in project.listing.entries}
+    findings = list(project.findings)
+    documents: dict[str, Document] = {}
+    entries: list[Entry] = []
+    for source in project.listing.entries:
+        document, found = _read(project.root, source.file, source.kind)
+        findings += found
+        if document.data is not None:
+            documents[source.key] = document
+            entries.append(resolve_entry(source, document, project.registry, project.addresses, keys))
+    registry = replace(
+        project.registry,
+        problems=tuple(entry for entry in entries if isinstance(entry, ProblemType)),
+        async_errors=tuple(entry for entry in entries if isinstance(entry, AsyncError)),
+    )
+    return replace(project, registry=registry, documents=documents, findings=tuple(findings))
+
+
+def _read(root: Path, file: str, kind: FileKind) -> tuple[Document, list[Finding]]:
+    document, findings = read_yaml_file(root / file, file)
+    return document, findings + validate(document, kind)

@@ -1,0 +1,103 @@
+"""mkdocs.yml as data, without importing an engine or running any of its Python tags."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+from yaml_env_tag import construct_env_tag
+
+from faultbook.findings import Finding, error
+from faultbook.loader.document import Document
+from faultbook.loader.yaml_reader import read_yaml_file
+
+FILE_NAMES = ("mkdocs.yml", "mkdocs.yaml")
+_MAX_INHERITANCE = 10
+
+
+@dataclass(frozen=True)
+class Tagged:
+    """A value under a tag that only the engine understands, such as `!!python/name:`."""
+
+    node: yaml.Node
+
+
+@dataclass(frozen=True)
+class SiteSettings:
+    path: Path
+    document: Document  # for places
+    values: dict[str, Any]  # with INHERIT and !ENV resolved
+
+    @property
+    def site_url(self) -> str | None:
+        url = self.values.get("site_url")
+        return url.rstrip("/") + "/" if isinstance(url, str) and url.count("/") >= 2 else None
+
+    @property
+    def docs_dir(self) -> Path:
+        return self.path.parent / str(self.values.get("docs_dir") or "docs")
+
+    @property
+    def site_dir(self) -> Path:
+        return self.path.parent / str(self.values.get("site_dir") or "site")
+
+    @property
+    def theme(self) -> dict[str, Any]:
+        theme = self.values.get("theme")
+        return theme if isinstance(theme, dict) else {"name": theme}
+
+    def section(self, name: str) -> dict[str, Any]:
+        """`plugins` or `markdown_extensions`, however written, as name to options."""
+        written = self.values.get(name)
+        items = written if isinstance(written, list) else [written or {}]
+        options: dict[str, Any] = {}
+        for item in items:
+            options |= item if isinstance(item, dict) else {item: None}
+        return {str(key): value if isinstance(value, dict) else {} for key, value in options.items()}
+
+
+def find_site_settings(root: Path) -> Path | None:
+    return next((root / name for name in FILE_NAMES if (root / name).is_file()), None)
+
+
+def read_site_settings(path: Path, *, depth: int = 0) -> tuple[SiteSettings | None, list[Finding]]:
+    document, findings = read_yaml_file(path, path.name, foreign=True)
+    findings = [finding for finding in findings if finding.rule != "duplicate-key"]  # MkDocs allows it
+    if findings:
+        return None, findings
+    try:
+        values = yaml.load(document.text, _Loader)
+    except (yaml.YAMLError, ValueError) as fault:
+        return None, [
+            error("site-config", document.place(), f"MkDocs cannot read this: {fault}", "quote the value")
+        ]
+    if not isinstance(values, dict):
+        return None, [
+            error("site-config", document.place(), "the file must be a mapping", "start with `site_name:`")
+        ]
+    if parent_name := values.pop("INHERIT", None):
+        if depth == _MAX_INHERITANCE:
+            return None, [
+                error("site-config", document.place("INHERIT"), "`INHERIT` never ends", "break the circle")
+            ]
+        parent, findings = read_site_settings(path.parent / str(parent_name), depth=depth + 1)
+        if parent is None:
+            return None, findings
+        values = merged(parent.values, values)
+    return SiteSettings(path, document, values), []
+
+
+def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    result = dict(base)
+    for key, value in changes.items():
+        both_mappings = isinstance(value, dict) and isinstance(base.get(key), dict)
+        result[key] = merged(base[key], value) if both_mappings else value
+    return result
+
+
+class _Loader(yaml.CSafeLoader):
+    pass
+
+
+_Loader.add_constructor("!ENV", construct_env_tag)
+_Loader.add_multi_constructor("", lambda loader, suffix, node: Tagged(node))

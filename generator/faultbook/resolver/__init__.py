@@ -1,0 +1,1 @@
+"""The server that makes type URIs resolve."""

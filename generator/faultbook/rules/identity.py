@@ -1,0 +1,40 @@
+"""Each problem type has a URI of its own."""
+
+import re
+from collections.abc import Iterator
+
+from faultbook.findings import Finding, error, warning
+from faultbook.loader.project import Project
+from faultbook.rules import rule
+
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
+
+
+@rule
+def duplicate_uris(project: Project) -> Iterator[Finding]:
+    documents = project.documents
+    owners: dict[str, str] = {}
+    # Those without `type` come first, so that the blame falls on a line that can be changed.
+    for problem in sorted(project.registry.problems, key=lambda each: "type" in documents[each.key].data):
+        owner = owners.setdefault(problem.type, problem.key)
+        if owner != problem.key:
+            message = f"`{problem.type}` is also the type of {documents[owner].file}"
+            hint = "clients branch on the URI: give each entry its own"
+            yield error("duplicate-uri", documents[problem.key].place("type"), message, hint)
+
+
+@rule
+def unusable_uris(project: Project) -> Iterator[Finding]:
+    for problem in project.registry.problems:
+        document = project.documents[problem.key]
+        if problem.type == "about:blank":
+            message = "`about:blank` means that a problem has no type of its own"
+            yield error(
+                "invalid-type",
+                document.place("type"),
+                message,
+                "describe the status under `statuses` instead",
+            )
+        elif not _SCHEME.match(problem.type):
+            message = f"`{problem.type}` is relative, so clients resolve it against each request's URL"
+            yield warning("relative-type", document.place("type"), message, "prefer an absolute URI")

@@ -1,0 +1,44 @@
+"""`related` and `replaced_by` lead somewhere."""
+
+from collections.abc import Iterator
+
+from faultbook.findings import Finding, error
+from faultbook.loader.document import DataPath
+from faultbook.loader.project import Project
+from faultbook.rules import rule
+from faultbook.suggest import did_you_mean
+
+
+@rule
+def unknown_targets(project: Project) -> Iterator[Finding]:
+    # From the listing, so that a file which failed to load is still a target.
+    keys = {source.key for source in project.listing.entries}
+    for entry, document in project.entries():
+        targets: list[tuple[DataPath, str]] = [
+            (("related", index), key) for index, key in enumerate(entry.related)
+        ]
+        if entry.deprecated and entry.deprecated.replaced_by:
+            targets.append((("deprecated", "replaced_by"), entry.deprecated.replaced_by))
+        for path, key in targets:
+            if key not in keys:
+                hint = did_you_mean(key, keys, "name a file in registry/problems/ or registry/async/")
+                yield error("unknown-target", document.place(*path), f"there is no entry `{key}`", hint)
+
+
+@rule
+def replacement_cycles(project: Project) -> Iterator[Finding]:
+    successors = {
+        key: entry.deprecated.replaced_by
+        for key, entry in project.registry.entries.items()
+        if entry.deprecated and entry.deprecated.replaced_by
+    }
+    for start in list(successors):
+        chain, key = [], start
+        while key in successors:
+            chain.append(key)
+            key = successors.pop(key)
+        if key in chain:
+            circle = " → ".join([*chain[chain.index(key) :], key])
+            place = project.documents[key].place("deprecated", "replaced_by")
+            hint = "end the chain at an entry that is not deprecated"
+            yield error("replacement-cycle", place, f"the replacements go in a circle: {circle}", hint)

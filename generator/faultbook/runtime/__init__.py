@@ -1,0 +1,1 @@
+"""What servers and clients import. Standard library only."""

@@ -1,0 +1,59 @@
+"""Plain words for values and for how they miss a schema."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import jsonschema_rs
+
+from faultbook.suggest import listed
+
+_TYPE_NAMES = {
+    "string": "text",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+    "array": "a list",
+    "object": "a mapping",
+    "null": "empty",
+}
+
+
+def type_names(types: str | list[str]) -> str:
+    return " or ".join(_TYPE_NAMES[name] for name in ([types] if isinstance(types, str) else types))
+
+
+def shown(value: object) -> str:
+    if isinstance(value, dict | list):
+        return "a mapping" if isinstance(value, dict) else "a list"
+    text = value if isinstance(value, str) else json.dumps(value)
+    return f"`{text[:60]}…`" if len(text) > 60 else f"`{text}`"
+
+
+def mismatch(validator: Any, value: object) -> tuple[tuple[str | int, ...], str] | None:
+    """Where inside `value` a member's schema is first missed, and how. It never quotes the value."""
+    fault = next(iter(validator.iter_errors(value)), None)
+    if fault is None:
+        return None
+    keyword, details = fault.kind.name, fault.kind.as_dict()
+    if keyword == "type":
+        how = f"must be {type_names(sorted(details['types']))}"
+    elif keyword == "required":
+        how = f"lacks `{details['property']}`"
+    elif keyword == "enum":
+        how = f"must be one of {listed(details['options'])}"
+    else:
+        how = f"does not meet its schema's `{keyword}`"
+    return tuple(fault.instance_path), how
+
+
+def schema_defect(schema: Mapping[str, Any]) -> tuple[tuple[str | int, ...], str]:
+    """Where a member's schema is broken, and what to do about it."""
+    try:
+        jsonschema_rs.meta.validate({key: value for key, value in schema.items() if key != "$schema"})
+    except jsonschema_rs.ValidationError as fault:
+        path = tuple(fault.instance_path)
+        if path[-1:] == ("type",):
+            return path, f"`type` is one of {listed(_TYPE_NAMES)}"
+        return path, f"see what JSON Schema 2020-12 allows for `{path[-1] if path else 'a schema'}`"
+    return (), "each `$ref` must point inside this schema, and each `pattern` must be a regular expression"

@@ -1,0 +1,1 @@
+"""The documentation site. Only this package knows MkDocs and Zensical."""

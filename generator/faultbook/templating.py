@@ -1,0 +1,40 @@
+"""Finding templates and interface strings: the project's `templates/` first, then ours."""
+
+import tomllib
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from faultbook.errors import UserError
+
+BUILT_IN = Path(str(files("faultbook.templates")))
+
+
+def template_folders(root: Path) -> list[Path]:
+    return [root / "templates", BUILT_IN]
+
+
+def load_strings(root: Path, topic: str, locale: str) -> dict[str, Any]:
+    """`strings/<locale>/<topic>.toml`. A missing key falls back to the bare language, then English."""
+    strings: dict[str, Any] = {}
+    for tag in dict.fromkeys(("en", locale.partition("-")[0], locale)):
+        for folder in reversed(template_folders(root)):
+            path = folder / "strings" / tag / f"{topic}.toml"
+            if path.is_file():
+                _merge(strings, _read(path))
+    return strings
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise UserError(f"{path}: {error}", hint="interface strings are TOML, saved as UTF-8") from None
+
+
+def _merge(base: dict[str, Any], changes: dict[str, Any]) -> None:
+    for key, value in changes.items():
+        if isinstance(value, dict) and isinstance(base.get(key), dict):
+            _merge(base[key], value)
+        else:
+            base[key] = value
