@@ -1,5 +1,6 @@
 """Where the registry's pages stand, in the site and on the web."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
@@ -37,6 +38,21 @@ class Addresses:
 
     def pages(self, key: str) -> dict[str, str]:
         return {locale: self.site_url + self.page_path(key, locale) for locale in self.locales}
+
+
+def reserved_names(addresses: Addresses, guide_files: Iterable[str] = ()) -> set[str]:
+    """The slugs, in lower case, that the site's own paths take. `guide_files` are paths below a locale's docs.
+
+    An entry also takes `<slug>.json`, so no other slug may be spelled that way.
+    """
+    folder = addresses.disk_folder.lower()
+    paths = [name.lower() for name in guide_files]
+    paths += [folder + name for name in ("index.html", "async/", "catalog.json", "catalog.schema.json")]
+    paths += ["assets/", "404.html", "sitemap.xml", "sitemap.xml.gz", "_headers", "_redirects", "nginx.conf"]
+    paths += [addresses.prefix(locale).lower() for locale in addresses.locales]
+    taken = {path.removeprefix(folder).partition("/")[0] for path in paths if path.startswith(folder)}
+    # `x.md` and `x.json` are written where entry `x` would be, and hosts serve `x.html` for `x`.
+    return taken | {name.rpartition(".")[0] for name in taken if name.endswith((".md", ".json", ".html"))}
 
 
 def lies_under(url: str, site_url: str) -> bool:

@@ -5,7 +5,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from faultbook.cjk import unwrap
 from faultbook.errors import UserError
+from faultbook.model import Registry
 
 BUILT_IN = Path(str(files("faultbook.templates")))
 
@@ -23,6 +25,16 @@ def load_strings(root: Path, topic: str, locale: str) -> dict[str, Any]:
             if path.is_file():
                 _merge(strings, _read(path))
     return strings
+
+
+def retry_advice(strings: dict[str, Any], registry: Registry, policy: str) -> tuple[str, str]:
+    """The short answer to "may I retry?" and its explanation in CommonMark. `strings` is the `entry` topic."""
+    words = strings["retry"][policy]
+    text = words["text"]
+    if "keyed" in words and registry.idempotency_header:
+        keyed = words["keyed"].replace("{methods}", "/".join(registry.idempotency_methods))
+        text = unwrap(text + "\n" + keyed.replace("{header}", registry.idempotency_header))
+    return words["answer"], text
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -1,6 +1,7 @@
-"""One YAML file that was read, and the way back from a value to its line."""
+"""One file that was read, and the way back from a value to its line."""
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -53,6 +54,14 @@ class Document:
         """The place between two of PyYAML's marks, cut at the first line's end."""
         on_one_line = start.line == end.line
         return self.at(start.line, start.column, end.column - start.column if on_one_line else None)
+
+    def at_offset(self, offset: int, length: int) -> Place:
+        index = bisect_right(self._line_starts, offset) - 1
+        return self.at(index, offset - self._line_starts[index], length)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in _LINE_BREAK.finditer(self.text))]
 
     def at(self, line_index: int, column_index: int, length: int | None = None) -> Place:
         source = self.lines[line_index] if line_index < len(self.lines) else ""

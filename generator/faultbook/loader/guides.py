@@ -1,8 +1,11 @@
 """Which files under docs/ each locale's site is made of."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+
+from faultbook.loader.document import Document
 
 PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 
@@ -22,17 +25,50 @@ class Guides:
         return borrowed | self.own[locale]
 
 
+@dataclass(frozen=True)
+class GuidePage:
+    locale: str
+    name: str  # below the locale's folder
+    document: Document
+    fault: str | None = None  # why it could not be read
+
+
 def is_page(name: str) -> bool:
     return name.endswith(PAGE_SUFFIXES)
 
 
-def find_guides(docs_dir: Path, locales: tuple[str, ...]) -> Guides:
+def page_url(name: str, *, directory_urls: bool = True) -> str:
+    """Where the engine puts a page, from its locale's root."""
+    folder, slash, file = name.rpartition("/")
+    stem = file.rpartition(".")[0]
+    if stem in ("index", "README"):
+        return folder + slash
+    return folder + slash + stem + ("/" if directory_urls else ".html")
+
+
+def find_guides(docs_dir: Path, locales: tuple[str, ...], excluded: str = "") -> Guides:
+    """`excluded` holds mkdocs.yml's patterns for files that are not published."""
     folders = {locale: docs_dir / locale for locale in locales}
     per_locale = folders[locales[0]].is_dir()
     if not per_locale:
         folders[locales[0]] = docs_dir
     own = {locale: _files_below(folder, set(folders.values())) for locale, folder in folders.items()}
+    is_excluded = _matcher(excluded)
+    own = {
+        locale: {name: path for name, path in own[locale].items() if not is_excluded(name)} for locale in own
+    }
     return Guides(locales, folders, own, per_locale)
+
+
+def _matcher(patterns: str) -> Callable[[str], bool]:
+    """MkDocs' own exclusions, hidden files and `templates/`, then the user's. We publish `.well-known/`."""
+    if not patterns.strip():
+        return lambda name: name.startswith("templates/") or "/." in "/" + name.removeprefix(".well-known/")
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(
+        [".*", "/templates/", "!/.well-known/", *patterns.splitlines()]
+    ).match_file
 
 
 def _files_below(folder: Path, other_locales: set[Path]) -> dict[str, Path]:
@@ -43,3 +79,11 @@ def _files_below(folder: Path, other_locales: set[Path]) -> dict[str, Path]:
             path = Path(parent, name)
             files[path.relative_to(folder).as_posix()] = path
     return files
+
+
+def read_page(locale: str, name: str, path: Path, file: str) -> GuidePage:
+    try:
+        return GuidePage(locale, name, Document(file, path.read_text(encoding="utf-8-sig")))
+    except (OSError, UnicodeDecodeError) as fault:
+        why = fault.strerror if isinstance(fault, OSError) else "the file is not UTF-8"
+        return GuidePage(locale, name, Document(file, ""), why)

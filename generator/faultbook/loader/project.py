@@ -1,7 +1,7 @@
 """Loading a project's whole registry."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +11,7 @@ from faultbook.errors import UserError
 from faultbook.findings import Finding, Place, error
 from faultbook.loader.discover import FOLDER, Listing, discover
 from faultbook.loader.document import Document
-from faultbook.loader.guides import Guides, find_guides
+from faultbook.loader.guides import GuidePage, Guides, find_guides, is_page, read_page
 from faultbook.loader.resolve import resolve_entry, resolve_settings
 from faultbook.loader.site_settings import SiteSettings, find_site_settings, read_site_settings
 from faultbook.loader.validate import validate
@@ -35,7 +35,19 @@ class Project:
 
     @cached_property
     def guides(self) -> Guides:
-        return find_guides(self.site.docs_dir if self.site else self.root / "docs", self.registry.locales)
+        if self.site is None:
+            return find_guides(self.root / "docs", self.registry.locales)
+        excluded = "\n".join(str(self.site.values.get(name) or "") for name in ("exclude_docs", "draft_docs"))
+        return find_guides(self.site.docs_dir, self.registry.locales, excluded)
+
+    @cached_property
+    def guide_pages(self) -> list[GuidePage]:
+        return [
+            read_page(locale, name, path, self.relative(path))
+            for locale, files in self.guides.own.items()
+            for name, path in files.items()
+            if is_page(name)
+        ]
 
     def relative(self, path: Path) -> str:
         """`path` as findings name it."""
@@ -78,17 +90,23 @@ def load_settings(root: Path, config_file: Path | None = None) -> Project:
     )
 
 
-def load_entries(project: Project) -> Project:
+def load_entries(project: Project, only: Collection[str] | None = None) -> Project:
+    """The project with its entries. With `only`, just those files are read again."""
     keys = {source.key for source in project.listing.entries}
-    findings = list(project.findings)
-    documents: dict[str, Document] = {}
-    entries: list[Entry] = []
+    findings = [finding for finding in project.findings if finding.place.file not in (only or ())]
+    documents = dict(project.documents)
+    loaded = dict(project.registry.entries)
     for source in project.listing.entries:
-        document, found = _read(project.root, source.file, source.kind)
-        findings += found
-        if document.data is not None:
+        if only is None or source.file in only:
+            document, found = _read(project.root, source.file, source.kind)
+            findings += found
             documents[source.key] = document
-            entries.append(resolve_entry(source, document, project.registry, project.addresses, keys))
+            loaded.pop(source.key, None)
+            if document.data is not None:
+                loaded[source.key] = resolve_entry(
+                    source, document, project.registry, project.addresses, keys
+                )
+    entries = [loaded[source.key] for source in project.listing.entries if source.key in loaded]
     registry = replace(
         project.registry,
         problems=tuple(entry for entry in entries if isinstance(entry, ProblemType)),

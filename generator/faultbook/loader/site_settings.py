@@ -14,6 +14,27 @@ from faultbook.loader.yaml_reader import read_yaml_file
 FILE_NAMES = ("mkdocs.yml", "mkdocs.yaml")
 _MAX_INHERITANCE = 10
 
+# Plugins that add pages, or arrange the navigation, in ways that the files under docs/ do not show.
+PAGE_MAKING_PLUGINS = frozenset(
+    [
+        "api-autonav",
+        "awesome-nav",
+        "awesome-pages",
+        "blog",
+        "exclude",
+        "gen-files",
+        "literate-nav",
+        "llmstxt",
+        "mkdocs-autoapi",
+        "mkdocs-jupyter",
+        "mkdocs-nav-weight",
+        "monorepo",
+        "multirepo",
+        "redirects",
+        "rss",
+    ]
+)
+
 
 @dataclass(frozen=True)
 class Tagged:
@@ -46,6 +67,14 @@ class SiteSettings:
         theme = self.values.get("theme")
         return theme if isinstance(theme, dict) else {"name": theme}
 
+    @property
+    def plugins(self) -> dict[str, Any]:
+        return {plugin_name(name): options for name, options in self.section("plugins").items()}
+
+    @property
+    def has_page_making_plugins(self) -> bool:
+        return not PAGE_MAKING_PLUGINS.isdisjoint(self.plugins)
+
     def section(self, name: str) -> dict[str, Any]:
         """`plugins` or `markdown_extensions`, however written, as name to options."""
         written = self.values.get(name)
@@ -54,6 +83,11 @@ class SiteSettings:
         for item in items:
             options |= item if isinstance(item, dict) else {item: None}
         return {str(key): value if isinstance(value, dict) else {} for key, value in options.items()}
+
+
+def plugin_name(written: str) -> str:
+    """Without the theme's namespace, or the number that MkDocs gives a second instance."""
+    return written.removeprefix("material/").partition(" #")[0]
 
 
 def find_site_settings(root: Path) -> Path | None:

@@ -1,0 +1,68 @@
+"""Finding `{{ faultbook:... }}` directives and links in a guide's Markdown, outside its code."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+Argument = Literal["none", "optional status", "entry", "setting"]
+
+
+@dataclass(frozen=True)
+class DirectiveKind:
+    argument: Argument
+    is_block: bool
+
+
+DIRECTIVES = {
+    "problems": DirectiveKind("optional status", is_block=True),
+    "async-errors": DirectiveKind("none", is_block=True),
+    "statuses": DirectiveKind("none", is_block=True),
+    "members": DirectiveKind("none", is_block=True),
+    "retry-policies": DirectiveKind("none", is_block=True),
+    "example": DirectiveKind("entry", is_block=True),
+    "link": DirectiveKind("entry", is_block=False),
+    "setting": DirectiveKind("setting", is_block=False),
+}
+SETTINGS = ("name", "base_uri", "idempotency_header")
+
+_NOT_PROSE = re.compile(
+    r"""
+      \A---\n.*?\n---\n                                                       # front matter
+    | ^[ >\t]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}).*?(?:^[ >\t]*(?P=fence)[`~]*[ \t]*$|\Z)
+    | <!--.*?(?:-->|\Z)
+    | (?<![`\\])(?P<ticks>`++)(?:[^\n]|\n(?!\n)){1,1000}?(?<!`)(?P=ticks)(?!`)
+    """,
+    re.DOTALL | re.MULTILINE | re.VERBOSE,
+)
+_DIRECTIVE = re.compile(r"\{\{[ \t]*faultbook:[ \t]*+([^\s{}]*+)([^{}\n]*+)\}\}")
+_LINK = re.compile(
+    r"(?<!\\)\]\([ \t]*(?:<([^>\n]++)>|((?:[^\s()]|\([^\s()]*+\))++))"
+    r"|^ {0,3}\[[^\]^\n][^\]\n]*\]: +<?([^\s>]+)>?(?= *$| +[\"'(])",
+    re.MULTILINE,
+)
+
+
+@dataclass(frozen=True)
+class Directive:
+    name: str
+    argument: str
+    start: int
+    end: int
+
+
+def find_directives(markdown: str) -> Iterator[Directive]:
+    if "faultbook:" in markdown:
+        for match in _DIRECTIVE.finditer(_prose_only(markdown)):
+            yield Directive(match[1], match[2].strip(), match.start(), match.end())
+
+
+def find_links(markdown: str) -> Iterator[tuple[int, str]]:
+    """Each link's offset and destination."""
+    for match in _LINK.finditer(_prose_only(markdown)):
+        group = match.lastindex or 0
+        yield match.start(group), match[group]
+
+
+def _prose_only(markdown: str) -> str:
+    return _NOT_PROSE.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), markdown)

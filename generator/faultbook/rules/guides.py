@@ -1,0 +1,66 @@
+"""A guide's directives name things that exist, and stand where they can be rendered."""
+
+from collections.abc import Iterator
+
+from faultbook.findings import Finding, Place, error
+from faultbook.guide_syntax import DIRECTIVES, SETTINGS, Directive, find_directives
+from faultbook.loader.project import Project
+from faultbook.model import ASYNC_PREFIX
+from faultbook.rules import rule
+from faultbook.suggest import did_you_mean, listed
+
+
+@rule
+def unreadable_guides(project: Project) -> Iterator[Finding]:
+    for page in project.guide_pages:
+        if page.fault:
+            yield error(
+                "unreadable-file", Place(page.document.file), page.fault, "guides are UTF-8 text files"
+            )
+
+
+@rule
+def directives(project: Project) -> Iterator[Finding]:
+    keys = {source.key for source in project.listing.entries}
+    for page in project.guide_pages:
+        text = page.document.text
+        for directive in find_directives(text):
+            if fault := _misuse(directive, project, keys) or _misplacement(directive, text):
+                place = page.document.at_offset(directive.start, directive.end - directive.start)
+                yield error("guide-directive", place, *fault)
+
+
+def _misuse(directive: Directive, project: Project, keys: set[str]) -> tuple[str, str] | None:
+    name, argument = directive.name, directive.argument
+    if name not in DIRECTIVES:
+        return f"`{name}` is not a directive", did_you_mean(
+            name, DIRECTIVES, f"use one of {listed(DIRECTIVES)}"
+        )
+    expected = DIRECTIVES[name].argument
+    if expected == "none" and argument:
+        return f"`{name}` takes no argument", f"remove `{argument}`"
+    if expected == "optional status" and argument:
+        statuses = sorted(
+            {str(status) for problem in project.registry.problems for status in problem.statuses}
+        )
+        if argument not in statuses:
+            return f"no problem type has the status `{argument}`", f"use one of {listed(statuses)}, or none"
+    if expected == "entry" and argument not in keys and ASYNC_PREFIX + argument not in keys:
+        message = f"there is no entry `{argument}`" if argument else f"`{name}` needs an entry"
+        return message, did_you_mean(argument, keys, "give a slug, or `async/` and a code")
+    if expected == "setting" and not (argument in SETTINGS and project.has_setting(argument)):
+        return f"the registry has no setting `{argument}`", f"use one of {listed(SETTINGS)} that is set"
+    return None
+
+
+def _misplacement(directive: Directive, text: str) -> tuple[str, str] | None:
+    before = text[text.rfind("\n", 0, directive.start) + 1 : directive.start]
+    after = text[directive.end : directive.end + 80].partition("\n")[0]
+    if before.lstrip().startswith("#"):
+        return "a directive cannot stand in a heading", "move it into the text below"
+    if DIRECTIVES[directive.name].is_block and (before.strip(" \t>") or after.strip()):
+        return (
+            f"`{directive.name}` makes a block, so it needs a line of its own",
+            "move it to its own paragraph",
+        )
+    return None
