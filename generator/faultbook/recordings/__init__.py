@@ -1,0 +1,15 @@
+"""The one reader of recorded responses: HAR, `curl -i` output, JSON and JSON Lines."""
+
+from faultbook.recordings.reader import STDIN, is_recording, read_content, read_recording
+from faultbook.recordings.record import Recorded
+from faultbook.recordings.shapes import async_errors, is_problem
+
+__all__ = [
+    "STDIN",
+    "Recorded",
+    "async_errors",
+    "is_problem",
+    "is_recording",
+    "read_content",
+    "read_recording",
+]

@@ -1,0 +1,135 @@
+"""Opening a recording, and telling its kind from how it starts."""
+
+import io
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain, islice, pairwise
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+import orjson
+
+from faultbook.errors import UserError
+from faultbook.recordings.curl import HEAD, read_curl
+from faultbook.recordings.har import unwrapped
+from faultbook.recordings.json_text import HAR_START, Malformed, read_json
+from faultbook.recordings.record import Recorded, parsed_body
+from faultbook.recordings.shapes import async_errors, is_problem
+
+STDIN = "-"
+# Of a whole HAR, `curl -i` or JSON file, and of one line of JSON Lines.
+MAX_CHARACTERS = 512 * 1024**2
+
+_OPENING_LINES = 50
+_SAMPLED_RESPONSES = 200
+_KINDS = "give a HAR file, the output of `curl -i`, or response bodies as JSON or JSON Lines"
+
+
+def read_recording(name: str | Path) -> Iterator[Recorded]:
+    """The responses in a file, or on standard input for `-`. Raises UserError if it is no recording."""
+    if name == STDIN:
+        if sys.stdin is None:
+            raise UserError("standard input is closed", hint="name a file")
+        yield from _read(sys.stdin.buffer, "<stdin>")
+    else:
+        with open(name, "rb") as stream:
+            yield from _read(stream, Path(name).as_posix())
+
+
+def read_content(content: bytes, file: str) -> Iterator[Recorded]:
+    """The same, for bytes already read. `file` names them in places and errors."""
+    return _read(io.BufferedReader(io.BytesIO(content)), file)
+
+
+def is_recording(content: bytes) -> bool:
+    """Whether this is HAR or `curl -i` output, or JSON whose values read like error responses."""
+    try:
+        return any(
+            response.status is not None or _is_error_body(response)
+            for response in islice(read_content(content, ""), _SAMPLED_RESPONSES)
+        )
+    except UserError:
+        return False
+
+
+def _is_error_body(response: Recorded) -> bool:
+    # Stricter than `verify`: a table's row has a status too, and an API's description quotes whole bodies.
+    body = response.body
+    if not isinstance(body, dict):
+        return False
+    if is_problem(response):
+        return "type" in body or "instance" in body
+    return body.get("status") == "failed" and any(async_errors(response))
+
+
+def _read(stream: BinaryIO, file: str) -> Iterator[Recorded]:
+    buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
+    # PowerShell's `>` writes UTF-16. Bytes that do not decode are kept: a body may be an image.
+    text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)[:4]), "surrogateescape")
+    try:
+        yield from _responses(text, file)
+    except Malformed as fault:
+        raise UserError(f"{file}:{fault.line}:{fault.column}: the recording {fault.why}", _KINDS) from None
+    except UnicodeError:
+        raise UserError(f"{file} is not text", _KINDS) from None
+    finally:
+        if not text.closed:
+            text.detach()
+
+
+def _responses(text: TextIO, file: str) -> Iterator[Recorded]:
+    lines = iter(partial(text.readline, MAX_CHARACTERS + 1), "")
+    opening: list[str] = []
+    room = MAX_CHARACTERS
+    for line in islice(lines, _OPENING_LINES):
+        opening.append(line)
+        if (room := room - len(line)) < 0:
+            raise _too_large(file)
+    if _is_json_lines(opening):
+        return _read_lines(chain(opening, lines), file)
+    rest = "".join(islice(iter(partial(text.read, 2**20), ""), room // 2**20 + 2))
+    if len(rest) > room:
+        raise _too_large(file)
+    whole = "".join((*opening, rest))
+    return read_curl(whole, file) if HEAD.search("".join(opening)) else read_json(whole, file)
+
+
+def _is_json_lines(opening: list[str]) -> bool:
+    filled = [line for line in opening if not line.isspace()]
+    if not filled or HAR_START.match(filled[0]) or HEAD.search("".join(filled)):
+        return False
+    whole = [line.lstrip().startswith("{") and parsed_body(line) is not None for line in filled]
+    # A log that was cut, or given a heading, starts with a line that is not JSON.
+    return whole[0] or any(first and second for first, second in pairwise(whole))
+
+
+def _read_lines(lines: Iterable[str], file: str) -> Iterator[Recorded]:
+    for number, line in enumerate(lines, 1):
+        try:
+            body = orjson.loads(line)
+        except orjson.JSONDecodeError:
+            body = None
+        if type(body) is not dict:
+            yield from _odd_line(line, file, number)
+        elif "type" in body:
+            yield Recorded(file, number, body)
+        else:
+            yield from unwrapped(Recorded(file, number, body))
+
+
+def _odd_line(line: str, file: str, number: int) -> Iterator[Recorded]:
+    if len(line) > MAX_CHARACTERS:
+        raise _too_large(f"{file}:{number}")
+    try:
+        yield from read_json(line, file, number)
+    except Malformed as fault:
+        yield Recorded(file, number, defect=fault.why)
+
+
+def _too_large(where: str) -> UserError:
+    return UserError(
+        f"{where} is larger than the limit of {MAX_CHARACTERS // 1024**2} MiB",
+        hint="split it, or write one response a line: JSON Lines may be of any length",
+    )

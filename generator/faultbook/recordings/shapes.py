@@ -1,0 +1,47 @@
+"""Telling errors from other bodies."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from faultbook.recordings.record import Recorded
+
+
+def is_problem(response: Recorded) -> bool:
+    """Whether the response is an HTTP error or, where only its body is known, reads like one."""
+    if response.status is not None:
+        return response.status >= 400
+    body = response.body
+    if type(body) is not dict:
+        return False
+    status = body.get("status")
+    if type(status) is int:
+        if 400 <= status <= 599:
+            return True
+    elif type(status) is str:
+        # A resource's state, unless it is a number in quotes.
+        return len(status) == 3 and status.isdecimal() and status[0] in "45"
+    kind = body.get("type")
+    if type(kind) is str:
+        return ":" in kind or (kind.startswith("/") and "title" in body)
+    return "title" in body and "detail" in body and "code" not in body
+
+
+def async_errors(response: Recorded) -> Iterator[Any]:
+    """The `error` of each failed resource in the body, at any depth: lists of resources hold them too."""
+    body = response.body
+    if response.status is None and _is_bare_error(body):
+        yield body
+        return
+    pending = [body] if type(body) in (dict, list) else []
+    while pending:
+        value = pending.pop()
+        if type(value) is dict:
+            if value.get("status") == "failed" and "error" in value:
+                yield value["error"]
+                continue
+            value = value.values()
+        pending += reversed([child for child in value if type(child) in (dict, list)])
+
+
+def _is_bare_error(body: Any) -> bool:
+    return type(body) is dict and "code" in body and "title" in body and "status" not in body
