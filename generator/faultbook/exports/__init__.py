@@ -1,1 +1,32 @@
-"""Files that other projects import, generated from the model."""
+"""Files that other projects import, generated from the model.
+
+`to_<kind>.py` is the export `<kind>`. It defines `render(job)`, which returns a `File` or a `Folder`.
+"""
+
+import importlib
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from faultbook.exports.output import File, Folder
+from faultbook.loader.project import Project
+
+_PREFIX = "to_"
+
+
+@dataclass(frozen=True)
+class Job:
+    kind: str
+    load_project: Callable[[], Project]  # not every export needs one
+    out: Path | None  # None for standard output
+
+
+def kinds() -> list[str]:
+    names = (module.name for module in pkgutil.iter_modules(__path__))
+    return sorted(name.removeprefix(_PREFIX) for name in names if name.startswith(_PREFIX))
+
+
+def render(job: Job) -> File | Folder:
+    output: File | Folder = importlib.import_module(f"{__name__}.{_PREFIX}{job.kind}").render(job)
+    return output

@@ -1,0 +1,39 @@
+import argparse
+import sys
+from pathlib import Path
+
+from faultbook import exports
+from faultbook.check import sound_project
+from faultbook.errors import UserError
+from faultbook.exports.output import File, differences, write
+from faultbook.findings import FindingsError
+from faultbook.report import printable
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("kind", choices=exports.kinds(), help="what to write")
+    parser.add_argument(
+        "--out",
+        metavar="PATH",
+        help="the file or folder to write; without it, an export of one file goes to standard output",
+    )
+    parser.add_argument("--check", action="store_true", help="write nothing, and fail if PATH is out of date")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.out == "":  # an unset shell variable, which must not mean the current folder
+        raise UserError("--out is empty", hint="give it the path to write")
+    out = None if args.out in (None, "-") else Path(args.out)
+    if args.check and out is None:
+        raise UserError("--check needs something to compare with", hint="add --out PATH")
+    output = exports.render(exports.Job(args.kind, sound_project, out))
+    if out is None:
+        if not isinstance(output, File):
+            raise UserError(f"the {args.kind} export is a folder", hint="name it with --out DIR")
+        sys.stdout.buffer.write(output.content)
+        return 0
+    if args.check and (findings := differences(output, out)):
+        raise FindingsError(findings)
+    changed = not args.check and write(output, out)
+    print(printable(f"wrote {out}" if changed else f"{out} is up to date"))
+    return 0
