@@ -1,0 +1,70 @@
+"""A member's schema refers to parts of itself. Inside another document, those parts need names."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import orjson
+from referencing import Registry
+from referencing.exceptions import Unresolvable
+from referencing.jsonschema import DRAFT202012
+
+from faultbook.exports.naming import pascal_case
+
+Schema = dict[str, Any]
+
+_REFERENCES = ("$ref", "$dynamicRef")
+_SCAFFOLDING = ("$schema", "$id", "$anchor", "$dynamicAnchor", "$defs", "definitions", *_REFERENCES)
+
+
+def named_schemas(name: str, schema: Mapping[str, Any], prefix: str = "") -> dict[str, Schema]:
+    """`schema` under `name`, then each part that it refers to. Every `$ref` becomes `prefix` + a name."""
+    root: Schema = orjson.loads(orjson.dumps(schema))  # a copy, in which YAML's aliases share nothing
+    parts, names = {name: root}, {id(root): name}
+    targets: dict[int, tuple[Schema, list[str]]] = {}
+    pending = [(root, Registry[Any]().resolver_with_root(DRAFT202012.create_resource(root)))]
+    while pending:
+        node, resolver = pending.pop()
+        if id(node) in targets:
+            continue
+        targets[id(node)] = (node, [])
+        for reference in (node[keyword] for keyword in _REFERENCES if keyword in node):
+            try:
+                found = resolver.lookup(reference)
+            except Unresolvable:  # a meta-schema, the only outside reference that passes `check`
+                continue
+            part = found.contents
+            if not isinstance(part, dict):
+                part = {} if part else {"not": {}}
+            if id(part) not in names:
+                names[id(part)] = _part_name(name, reference, parts)
+                parts[names[id(part)]] = part
+                pending.append((part, found.resolver))
+            targets[id(node)][1].append(prefix + names[id(part)])
+        pending += [
+            (child, resolver.in_subresource(DRAFT202012.create_resource(child)))
+            for child in _children(node)
+            if isinstance(child, dict)
+        ]
+    # Only now: the look-ups above need the schema as it was written.
+    for node, references in targets.values():
+        _rewrite(node, references)
+    return parts
+
+
+def _children(node: Schema) -> list[Any]:
+    # The library walks keywords in the order of a set, which would make part names vary between runs.
+    return [child for keyword in node for child in DRAFT202012.subresources_of({keyword: node[keyword]})]
+
+
+def _part_name(owner: str, reference: str, taken: Mapping[str, Schema]) -> str:
+    name = f"{owner}_{pascal_case(reference.rpartition('/')[2]) or 'Part'}"
+    return f"{name}_{len(taken)}" if name in taken else name
+
+
+def _rewrite(node: Schema, references: list[str]) -> None:
+    for keyword in _SCAFFOLDING:
+        node.pop(keyword, None)
+    if references:
+        node["$ref"] = references[0]
+    if references[1:]:
+        node["allOf"] = [*node.get("allOf", ()), {"$ref": references[1]}]

@@ -1,0 +1,53 @@
+"""Identifiers for slugs, codes and members, the same in every export where the language allows."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from faultbook.model import ProblemType, Registry
+
+_WORD = re.compile("[A-Za-z0-9]+")
+
+
+@dataclass(frozen=True)
+class Names:
+    entries: Mapping[str, str]  # by key
+    members: Mapping[str, str]  # the name of each member's type
+
+
+def registry_names(registry: Registry, reserved: Collection[str]) -> Names:
+    """`reserved` holds the names that the export itself needs."""
+    entries = {
+        key: identifier(entry.name, "Problem" if isinstance(entry, ProblemType) else "Code", reserved)
+        for key, entry in registry.entries.items()
+    }
+    # A slug holds no colon, so the two kinds of key stay apart.
+    members = {f":{name}": identifier(f"{name} member", "Member", reserved) for name in registry.members}
+    names = distinct(entries | members)
+    return Names({key: names[key] for key in entries}, {key[1:]: names[key] for key in members})
+
+
+def pascal_case(text: str) -> str:
+    words = _WORD.findall(text)
+    return "".join(word.capitalize() if word.isupper() else word[0].upper() + word[1:] for word in words)
+
+
+def identifier(text: str, noun: str, reserved: Collection[str] = ()) -> str:
+    name = pascal_case(text)
+    if not name[:1].isalpha():
+        name = noun + name
+    return name + noun if name in reserved else name
+
+
+def distinct(wanted: Mapping[str, str]) -> dict[str, str]:
+    """Each key's wanted name, with a digest of the key where several want one name.
+
+    No rival keeps the plain name: adding an entry must never make existing code mean another.
+    """
+    claims = Counter(wanted.values())
+    return {
+        key: name if claims[name] == 1 else f"{name}_{hashlib.sha256(key.encode()).hexdigest()[:8]}"
+        for key, name in wanted.items()
+    }
