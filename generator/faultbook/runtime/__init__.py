@@ -1,1 +1,19 @@
-"""What servers and clients import. Standard library only."""
+"""What servers and clients import. Standard library only; each adapter adds its own framework."""
+
+from .catalog import Catalog, CatalogError
+from .entries import AsyncEntry, ProblemEntry
+from .errors import ProblemError
+from .problems import AsyncFailure, Problem
+from .retrying import Budget, Decision
+
+__all__ = [
+    "AsyncEntry",
+    "AsyncFailure",
+    "Budget",
+    "Catalog",
+    "CatalogError",
+    "Decision",
+    "Problem",
+    "ProblemEntry",
+    "ProblemError",
+]

@@ -1,0 +1,76 @@
+"""The catalog's entries, as servers and clients use them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .statuses import RetryPolicy
+
+
+def match_locale(tag: str, locales: Sequence[str]) -> str | None:
+    """The locale that serves a language tag: `ja` for `ja-JP`, and `pt-BR` for `pt`."""
+    wanted = tag.lower().replace("_", "-")
+    offered = {locale.lower().replace("_", "-"): locale for locale in locales}
+    while wanted:
+        for candidate in (wanted, *(name for name in offered if name.startswith(wanted + "-"))):
+            if candidate in offered:
+                return offered[candidate]
+        wanted = wanted.rpartition("-")[0]
+    return None
+
+
+class _Entry:
+    __slots__ = ("_locales", "record")
+
+    def __init__(self, record: Mapping[str, Any], locales: Sequence[str]) -> None:
+        self.record = record  # as in catalog.json
+        self._locales = locales
+
+    def language(self, field: str, locale: str | None = None) -> str | None:
+        """The locale that a field is shown in: the one asked for, else the first that has it."""
+        texts = self.record[field]
+        if locale and (matched := match_locale(locale, self._locales)) in texts:
+            return matched
+        return next((other for other in self._locales if other in texts), None)
+
+    def _text(self, field: str, locale: str | None) -> str | None:
+        language = self.language(field, locale)
+        return str(self.record[field][language]) if language else None
+
+    def title(self, locale: str | None = None) -> str:
+        return self._text("title", locale) or ""
+
+    def detail(self, locale: str | None = None) -> str | None:
+        return self._text("detail", locale)
+
+    def page(self, locale: str | None = None) -> str:
+        return self._text("pages", locale) or ""
+
+
+class ProblemEntry(_Entry):
+    __slots__ = ("members", "retry", "slug", "status", "statuses", "type")
+
+    def __init__(self, record: Mapping[str, Any], locales: Sequence[str]) -> None:
+        super().__init__(record, locales)
+        self.slug: str = record["slug"]
+        self.type: str = record["type"]
+        self.status: int = record["status"]
+        self.statuses: tuple[int, ...] = (self.status, *record["other_statuses"])
+        self.retry: RetryPolicy = record["retry"]
+        self.members: Mapping[str, Mapping[str, bool]] = record["members"]
+
+    def __repr__(self) -> str:
+        return f"<ProblemEntry {self.slug}>"
+
+
+class AsyncEntry(_Entry):
+    __slots__ = ("code",)
+
+    def __init__(self, record: Mapping[str, Any], locales: Sequence[str]) -> None:
+        super().__init__(record, locales)
+        self.code: str = record["code"]
+
+    def next_action(self, locale: str | None = None) -> str | None:
+        return self._text("next_action", locale)
+
+    def __repr__(self) -> str:
+        return f"<AsyncEntry {self.code}>"

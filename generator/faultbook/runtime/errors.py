@@ -1,0 +1,69 @@
+"""The exception that servers raise and clients catch."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from .building import build_problem
+from .problems import Problem
+
+if TYPE_CHECKING:
+    from .catalog import Catalog
+
+
+class ProblemError(Exception):
+    """A problem as an exception. A subclass may stand for one type:
+
+        class Conflict(ProblemError, catalog=catalog, slug="conflict"): ...
+
+    `raise Conflict()` then works, and `catalog.error` and `catalog.raise_for` give that class.
+    """
+
+    problem: Problem
+    _stands_for: ClassVar["tuple[Catalog, str] | None"] = None
+
+    def __init_subclass__(cls, *, catalog: "Catalog | None" = None, slug: str | None = None) -> None:
+        super().__init_subclass__()
+        if catalog is not None and slug is not None:
+            catalog.register(slug, cls)
+            cls._stands_for = (catalog, slug)
+        elif catalog is not None or slug is not None:
+            raise TypeError(f"{cls.__name__} needs both `catalog` and `slug`")
+
+    def __init__(
+        self,
+        detail: str | None = None,
+        *,
+        status: int | None = None,
+        instance: str | None = None,
+        headers: Mapping[str, str | int] | None = None,
+        members: Mapping[str, Any] | None = None,
+        **named: Any,
+    ) -> None:
+        if self._stands_for is None:
+            raise TypeError(f"{type(self).__name__} stands for no problem type: use `catalog.error(slug)`")
+        members = {**(members or {}), **named}
+        self.problem = build_problem(
+            *self._stands_for, detail, status=status, instance=instance, headers=headers, members=members
+        )
+
+    @classmethod
+    def from_problem(cls, problem: Problem) -> Self:
+        # Not through `__init__`, whose checks are for what we send: a received problem may lack anything.
+        error = cls.__new__(cls)
+        error.problem = problem
+        return error
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.from_problem, (self.problem,), self.__dict__
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self)!r})"
+
+    def __str__(self) -> str:
+        problem = self.problem
+        text = f"{problem.status} {problem.title}" + (f": {problem.detail}" if problem.detail else "")
+        text += f" ({problem.page() or problem.type})"
+        # The server's words go into logs and terminals, so they stay on one line and steer nothing.
+        if text.isprintable():
+            return text
+        return "".join(char if char.isprintable() or char == "\u3000" else repr(char)[1:-1] for char in text)

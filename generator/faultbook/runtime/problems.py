@@ -1,0 +1,57 @@
+"""The two kinds of error as values: a problem, and the `error` of a failed resource."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from .entries import AsyncEntry, ProblemEntry
+from .retry_after import retry_after
+
+BLANK = "about:blank"
+
+
+class Problem(NamedTuple):
+    type: str
+    status: int  # the HTTP status, whatever the body says
+    title: str
+    detail: str | None
+    instance: str | None
+    extensions: Mapping[str, Any]
+    headers: Mapping[str, str]  # names in lower case
+    entry: ProblemEntry | None  # None for a type that the catalog lacks
+    received: bool  # read from a response, not built here
+
+    @property
+    def slug(self) -> str | None:
+        return self.entry.slug if self.entry else None
+
+    def page(self, locale: str | None = None) -> str | None:
+        return self.entry.page(locale) if self.entry else None
+
+    def retry_after(self, now: float | None = None) -> float | None:
+        """The seconds that `Retry-After` asks for. None if it is absent or junk."""
+        return retry_after(self.headers, now)
+
+    def as_dict(self) -> dict[str, Any]:
+        body: dict[str, Any] = {"type": self.type, "title": self.title, "status": self.status}
+        if self.detail is not None:
+            body["detail"] = self.detail
+        if self.instance is not None:
+            body["instance"] = self.instance
+        body.update(self.extensions)
+        return body
+
+    def __repr__(self) -> str:
+        # Without the headers, which may hold cookies: this ends up in logs.
+        return f"Problem({self.as_dict()!r})"
+
+
+class AsyncFailure(NamedTuple):
+    code: str | None
+    title: str | None
+    detail: str | None
+    next_action: str | None
+    extensions: Mapping[str, Any]
+    entry: AsyncEntry | None  # None for a code that the catalog lacks
+
+    def page(self, locale: str | None = None) -> str | None:
+        return self.entry.page(locale) if self.entry else None

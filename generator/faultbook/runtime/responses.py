@@ -1,0 +1,66 @@
+"""One view of the response objects of httpx, requests, Starlette, Flask and Django."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, Protocol
+
+
+class _HasItems(Protocol):
+    def items(self) -> Iterable[tuple[Any, Any]]: ...
+
+
+Headers = _HasItems | Iterable[tuple[Any, Any]]
+
+
+class Response(NamedTuple):
+    status: int
+    headers: Mapping[str, str]  # as `lower_headers` gives them
+    body: bytes
+    url: str | None  # None when the object does not know its request
+
+
+def lower_headers(headers: Headers | None) -> dict[str, str]:
+    """Names in lower case. A repeated header's values are joined with `, `, as RFC 9110 allows."""
+    joined: dict[str, str] = {}
+    given: Any = headers or ()
+    for raw_name, raw_value in given.items() if hasattr(given, "items") else given:
+        name, value = _text(raw_name).lower(), _text(raw_value)
+        joined[name] = f"{joined[name]}, {value}" if name in joined else value
+    return joined
+
+
+def _text(value: object) -> str:
+    return value.decode("latin-1") if isinstance(value, bytes) else str(value)
+
+
+def read_response(response: Any) -> Response:
+    """A synchronous stream is read to its end. An asynchronous one must have been read already."""
+    if not hasattr(response, "status_code"):
+        raise TypeError(
+            f"expected a response of httpx, requests, Starlette, Flask or Django, "
+            f"not {type(response).__name__}"
+        )
+    return Response(response.status_code, lower_headers(response.headers), _body(response), _url(response))
+
+
+def _body(response: Any) -> bytes:
+    if hasattr(response, "aread"):  # httpx
+        return bytes(response.read())
+    if hasattr(response, "get_data"):  # Flask
+        return bytes(response.get_data())
+    if hasattr(response, "getvalue"):  # Django
+        return bytes(response.getvalue())
+    if hasattr(response, "raw_headers"):  # Starlette, whose streaming responses hold no body
+        return bytes(getattr(response, "body", b""))
+    return bytes(response.content or b"")
+
+
+def _url(response: Any) -> str | None:
+    # Django's test client sets one of these. Its `url` is a redirect's target.
+    request = getattr(response, "wsgi_request", None) or getattr(response, "asgi_request", None)
+    if request is not None:
+        return str(request.build_absolute_uri())
+    try:
+        url = getattr(getattr(response, "request", None), "url", None)
+    except RuntimeError:  # an httpx response made by hand
+        return None
+    return str(url) if url else None

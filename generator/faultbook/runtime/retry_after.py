@@ -1,0 +1,51 @@
+"""`Retry-After`, by the grammar of RFC 9110 (10.2.3 and 5.6.7)."""
+
+import re
+import time
+from collections.abc import Mapping
+
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_MONTH = f"(?P<month>{'|'.join(_MONTHS)})"
+_WEEKDAY = "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)"
+_LONG_WEEKDAY = "(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
+_TIME = "(?P<hour>[01][0-9]|2[0-3]):(?P<minute>[0-5][0-9]):(?P<second>[0-5][0-9]|60)"
+# Left for `re` to compile at first use: most programs never meet a date.
+_DATES = (
+    f"{_WEEKDAY}, (?P<day>[0-9]{{2}}) {_MONTH} (?P<year>[0-9]{{4}}) {_TIME} GMT",
+    f"{_LONG_WEEKDAY}, (?P<day>[0-9]{{2}})-{_MONTH}-(?P<year>[0-9]{{2}}) {_TIME} GMT",
+    f"{_WEEKDAY} {_MONTH} (?P<day>[ 0-9][0-9]) {_TIME} (?P<year>[0-9]{{4}})",
+)
+
+
+def retry_after(headers: Mapping[str, str], now: float | None = None) -> float | None:
+    value = headers.get("retry-after", "").strip(" \t")
+    if not value:
+        return None
+    # A header sent twice, as when a proxy adds its own, arrives as a list. The longest wait satisfies all.
+    numbers = value.split(", ")
+    if all(number.isascii() and number.isdigit() for number in numbers):
+        return max(map(float, numbers))
+    now = time.time() if now is None else now
+    moment = _timestamp(value, now)
+    if moment is None:
+        return None
+    # Counted on the server's clock where it tells its time, so that a fast clock here cannot retry early.
+    sent = _timestamp(headers.get("date", "").strip(" \t"), now)
+    return max(0.0, moment - (now if sent is None else sent))
+
+
+def _timestamp(text: str, now: float) -> float | None:
+    from datetime import UTC, datetime
+
+    match = next(filter(None, (re.fullmatch(form, text) for form in _DATES)), None)
+    if match is None:
+        return None
+    year = int(match["year"])
+    if len(match["year"]) == 2:
+        latest = time.gmtime(now).tm_year + 50
+        year = latest - (latest - year) % 100
+    try:
+        midnight = datetime(year, _MONTHS.index(match["month"]) + 1, int(match["day"]), tzinfo=UTC)
+    except ValueError:
+        return None
+    return midnight.timestamp() + int(match["hour"]) * 3600 + int(match["minute"]) * 60 + int(match["second"])

@@ -1,0 +1,89 @@
+"""The retry decision. No I/O."""
+
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from .problems import Problem
+from .statuses import RetryPolicy
+
+if TYPE_CHECKING:
+    from .catalog import Catalog
+
+IDEMPOTENT_METHODS = frozenset(("GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE"))
+
+# `unsent`: no connection was made. `lost`: the request may have arrived, and no response did.
+NoResponse = Literal["unsent", "lost"]
+
+
+class Budget(NamedTuple):
+    attempts: int = 4  # the first included
+    total_wait: float = 60.0  # seconds, over all waits
+    first_delay: float = 0.5  # doubles with each attempt
+    max_delay: float = 20.0  # caps the doubling, never `Retry-After`
+
+
+DEFAULT_BUDGET = Budget()
+
+
+class Decision(NamedTuple):
+    retry: bool
+    delay: float  # seconds; 0 when there is no retry
+    reason: str
+
+    def __bool__(self) -> bool:
+        return self.retry
+
+
+def decide(
+    catalog: "Catalog",
+    outcome: Problem | NoResponse,
+    *,
+    method: str,
+    keyed: bool,
+    safe: bool,
+    attempt: int,
+    waited: float,
+    budget: Budget,
+    now: float | None,
+    random: float | None,
+) -> Decision:
+    policy = _policy(catalog, outcome)
+    method = method.upper()
+    repeatable = safe or method in IDEMPOTENT_METHODS
+    if policy == "after-change":
+        return Decision(False, 0.0, "something else must change first")
+    if policy == "if-safe" and not repeatable:
+        return Decision(False, 0.0, "the request may have partly run and is not safe to repeat")
+    if policy == "backoff" and not (repeatable or (keyed and method in catalog.idempotency_methods)):
+        return Decision(False, 0.0, "the request is not idempotent and has no key that the API honours")
+    if policy not in ("after-delay", "backoff", "if-safe"):
+        return Decision(False, 0.0, "the same request would fail again")
+    if attempt >= budget.attempts:
+        return Decision(False, 0.0, "no attempts are left")
+
+    asked = outcome.retry_after(now) if isinstance(outcome, Problem) else None
+    backoff = _backoff(attempt, budget, random)
+    if asked is not None and (policy == "after-delay" or asked >= backoff):
+        delay, reason = asked, "waiting as long as Retry-After asks"
+    else:
+        delay, reason = backoff, "backing off"
+    if waited + delay > budget.total_wait:
+        return Decision(False, 0.0, "the wait would exceed the budget")
+    return Decision(True, delay, reason)
+
+
+def _policy(catalog: "Catalog", outcome: Problem | NoResponse) -> RetryPolicy:
+    if isinstance(outcome, Problem):
+        return catalog.policy(outcome)
+    if outcome not in ("unsent", "lost"):
+        raise ValueError(f'expected a Problem, "unsent" or "lost", not {outcome!r}')
+    return "after-delay" if outcome == "unsent" else "backoff"
+
+
+def _backoff(attempt: int, budget: Budget, random: float | None) -> float:
+    """Between half of the attempt's ceiling and all of it."""
+    if random is None:
+        import random as randomness
+
+        random = randomness.random()
+    ceiling = min(budget.max_delay, budget.first_delay * 2.0 ** min(attempt - 1, 64))
+    return ceiling * (1 + random) / 2
