@@ -8,7 +8,7 @@ from referencing import Registry
 from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT202012
 
-from faultbook.exports.naming import pascal_case
+from faultbook.exports.naming import pascal_case, unused
 
 Schema = dict[str, Any]
 
@@ -36,7 +36,8 @@ def named_schemas(name: str, schema: Mapping[str, Any], prefix: str = "") -> dic
             if not isinstance(part, dict):
                 part = {} if part else {"not": {}}
             if id(part) not in names:
-                names[id(part)] = _part_name(name, reference, parts)
+                label = pascal_case(reference.rpartition("/")[2]) or "Part"
+                names[id(part)] = unused(f"{name}_{label}", parts)
                 parts[names[id(part)]] = part
                 pending.append((part, found.resolver))
             targets[id(node)][1].append(prefix + names[id(part)])
@@ -54,11 +55,6 @@ def named_schemas(name: str, schema: Mapping[str, Any], prefix: str = "") -> dic
 def _children(node: Schema) -> list[Any]:
     # The library walks keywords in the order of a set, which would make part names vary between runs.
     return [child for keyword in node for child in DRAFT202012.subresources_of({keyword: node[keyword]})]
-
-
-def _part_name(owner: str, reference: str, taken: Mapping[str, Schema]) -> str:
-    name = f"{owner}_{pascal_case(reference.rpartition('/')[2]) or 'Part'}"
-    return f"{name}_{len(taken)}" if name in taken else name
 
 
 def _rewrite(node: Schema, references: list[str]) -> None:

@@ -51,3 +51,11 @@ def distinct(wanted: Mapping[str, str]) -> dict[str, str]:
         key: name if claims[name] == 1 else f"{name}_{hashlib.sha256(key.encode()).hexdigest()[:8]}"
         for key, name in wanted.items()
     }
+
+
+def unused(name: str, taken: Collection[str]) -> str:
+    """For the inner parts of a member's type, whose names matter less."""
+    # `taken` only grows, so its size is a number that no earlier name got.
+    while name in taken:
+        name = f"{name}_{len(taken)}"
+    return name

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from urllib.parse import urljoin
 
-from faultbook.model import Entry, Registry, Text
+from faultbook.model import Entry, ProblemType, Registry, Text
 
 _RELATIVE_LINK = re.compile(r"(?<=\]\()(?:\.\.?/|#)[^\s()\[\]]*")
 
@@ -30,3 +30,11 @@ def deprecation(entry: Entry, names: Mapping[str, str]) -> str:
     return (f"Deprecated since {since}." if since else "Deprecated.") + (
         f" Replaced by `{names[successor]}`." if successor else ""
     )
+
+
+def summary(registry: Registry, entry: Entry, names: Mapping[str, str]) -> str:
+    """What an editor shows for the entry's class or type."""
+    title = first_text(registry, entry.title)
+    heading = f"{entry.status} {title}" if isinstance(entry, ProblemType) else title
+    paragraphs = (heading, description(registry, entry), deprecation(entry, names), page(registry, entry))
+    return "\n\n".join(filter(None, paragraphs))

@@ -1,0 +1,129 @@
+"""Members' JSON Schemas as a language's types. What a type cannot express is widened, never narrowed."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from faultbook.exports.member_schemas import Schema, named_schemas
+from faultbook.exports.naming import pascal_case, unused
+
+_IMPLIED_TYPES = {"properties": "object", "items": "array"}
+
+
+class Field(NamedTuple):
+    name: str
+    type: str
+    required: bool
+
+
+class TypeWriter(ABC):
+    ANYTHING: ClassVar[str]
+    SCALARS: ClassVar[Mapping[str, str]]
+
+    def __init__(self) -> None:
+        self.definitions: dict[str, str] = {}  # name to source
+        self._parts: dict[str, Schema] = {}
+        self._taken: set[str] = set()
+
+    @abstractmethod
+    def literal(self, value: Any) -> str | None:
+        """None if the language has no type for this one value."""
+
+    @abstractmethod
+    def reference(self, name: str) -> str: ...
+
+    @abstractmethod
+    def union(self, choices: Sequence[str]) -> str: ...
+
+    @abstractmethod
+    def array(self, item: str) -> str: ...
+
+    @abstractmethod
+    def mapping(self, value: str) -> str: ...
+
+    @abstractmethod
+    def define_record(self, name: str, fields: Sequence[Field]) -> str: ...
+
+    @abstractmethod
+    def define_alias(self, name: str, target: str) -> str: ...
+
+    def define(self, name: str, schema: Mapping[str, Any]) -> None:
+        self._parts = named_schemas(name, schema)
+        self._taken.update(self._parts)
+        for part_name, part in self._parts.items():
+            if self._is_circular(part_name):
+                source = self.define_alias(part_name, self.ANYTHING)
+            elif _types(part) == ["object"] and part.get("properties"):
+                source = self.define_record(part_name, self._fields(part, part_name))
+            else:
+                source = self.define_alias(part_name, self._type(part, f"{part_name}_Value"))
+            self.definitions[part_name] = source
+
+    def _type(self, schema: Schema | bool, name: str) -> str:
+        """`name` is for a record, should one need defining."""
+        if isinstance(schema, bool):
+            return self.ANYTHING
+        values = [schema["const"]] if "const" in schema else schema.get("enum", [])
+        literals = [literal for literal in map(self.literal, values) if literal]
+        if values and len(literals) == len(values):
+            return self._either(literals)
+        if "$ref" in schema:
+            return self.reference(schema["$ref"])
+        if types := _types(schema):
+            return self._either([self._of_type(kind, schema, name) for kind in types])
+        return self._either([self._type(choice, name) for choice in _choices(schema)])
+
+    def _of_type(self, kind: str, schema: Schema, name: str) -> str:
+        if kind == "array":
+            item = True if "prefixItems" in schema else schema.get("items", True)
+            return self.array(self._type(item, name.removesuffix("_Value") + "_Item"))
+        if kind != "object":
+            return self.SCALARS[kind]
+        if not schema.get("properties"):
+            value = True if "patternProperties" in schema else schema.get("additionalProperties", True)
+            return self.mapping(self._type(value, name))
+        name = unused(name, self._taken)
+        self._taken.add(name)
+        self.definitions[name] = self.define_record(name, self._fields(schema, name))
+        return self.reference(name)
+
+    def _fields(self, schema: Schema, owner: str) -> list[Field]:
+        required = set(schema.get("required", ()))
+        return [
+            Field(name, self._type(part, f"{owner}_{pascal_case(name) or 'Field'}"), name in required)
+            for name, part in schema["properties"].items()
+        ]
+
+    def _either(self, choices: Sequence[str]) -> str:
+        choices = list(dict.fromkeys(choices))
+        if not choices or self.ANYTHING in choices:
+            return self.ANYTHING
+        return choices[0] if len(choices) == 1 else self.union(choices)
+
+    def _is_circular(self, name: str) -> bool:
+        """Whether a part stands for itself with no array or object in between, which no compiler accepts."""
+        seen: set[str] = set()
+        pending = [name]
+        while pending:
+            found = set(_direct_references(self._parts[pending.pop()])) - seen
+            seen |= found
+            pending += found
+        return name in seen
+
+
+def _types(schema: Schema) -> list[str]:
+    stated = schema.get("type") or [kind for keyword, kind in _IMPLIED_TYPES.items() if keyword in schema]
+    return [stated] if isinstance(stated, str) else stated
+
+
+def _choices(schema: Schema) -> list[Schema | bool]:
+    # Any one part of an `allOf` admits every value of the whole.
+    return list(schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf", ())[:1])
+
+
+def _direct_references(schema: Schema | bool) -> Iterator[str]:
+    if isinstance(schema, dict):
+        if "$ref" in schema:
+            yield schema["$ref"]
+        for choice in _choices(schema):
+            yield from _direct_references(choice)
