@@ -1,0 +1,25 @@
+import argparse
+from pathlib import Path
+
+from faultbook.errors import UserError
+from faultbook.findings import FindingsError
+from faultbook.loader.project import load_settings
+from faultbook.scaffold import add_entry
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("slug", metavar="SLUG", help="the last part of the type URI, or the code")
+    kind = parser.add_mutually_exclusive_group(required=True)
+    kind.add_argument("--status", type=int, metavar="N", help="the HTTP status of a problem type")
+    kind.add_argument("--async", action="store_true", help="an asynchronous error, which has no status")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.status is not None and not 400 <= args.status <= 599:
+        raise UserError(f"{args.status} is not an HTTP error status", hint="use 400 to 599")
+    project = load_settings(Path())
+    if not project.has_setting("locales"):
+        raise FindingsError(project.findings)
+    file = add_entry(project, args.slug, args.status)
+    print(f"wrote {file}\nNext: fill it in, then run `faultbook check`.")
+    return 0

@@ -1,0 +1,143 @@
+"""The workflow, the pre-commit hooks and their manual page, run in real repositories."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+
+import pytest
+import yaml
+
+from support import BIN, ENTRY, ROOT, faultbook, make_project, program, succeed, write
+
+WORKFLOW = ".github/workflows/faultbook.yml"
+MANUAL = (ROOT / "docs/manual/ci.md").read_text("utf-8")
+
+
+def shell(folder, script, **env):
+    path = f"{BIN}{os.pathsep}{os.environ['PATH']}"
+    command = ["bash", "-e", "-c", script]
+    return subprocess.run(
+        command, cwd=folder, env={**os.environ, "PATH": path, **env}, capture_output=True, text=True
+    )
+
+
+def publish(repository):
+    """Commit everything, and make that the base branch."""
+    script = """
+        git init -q && git add -A
+        git -c user.name=a -c user.email=a@acme.example commit -q --allow-empty -m base
+        git update-ref refs/remotes/origin/main HEAD
+    """
+    assert shell(repository, script).returncode == 0
+
+
+def read_workflow(repository):
+    return yaml.safe_load((repository / WORKFLOW).read_bytes())
+
+
+def run_step(repository, name, **env):
+    workflow = read_workflow(repository)
+    job = workflow["jobs"]["build"]
+    step = next(step for step in job["steps"] if step.get("name") == name)
+    env = {"GITHUB_BASE_REF": "main", "GITHUB_WORKSPACE": str(repository), **workflow["env"], **env}
+    return shell(repository / job["defaults"]["run"]["working-directory"], step["run"], **env)
+
+
+def installed_from(folder, origin):
+    """An environment in which Faultbook's metadata says that pip got it from `origin`."""
+    metadata = "Metadata-Version: 2.1\nName: faultbook\nVersion: 0.1.0\n"
+    write(folder / "faultbook-0.1.0.dist-info", {"METADATA": metadata, "direct_url.json": json.dumps(origin)})
+    return {"PYTHONPATH": str(folder)}
+
+
+def test_the_workflow_passes_actionlint(tmp_path):
+    succeed(tmp_path, "init", "--github-actions")
+    result = subprocess.run([program("actionlint"), WORKFLOW], cwd=tmp_path, capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (0, "")
+
+
+def test_the_steps_run_for_a_project_in_a_sub_folder(tmp_path):
+    publish(tmp_path)
+    project = make_project(tmp_path / "api docs", {"registry/problems/conflict.yaml": ENTRY})
+    succeed(project, "init", "--github-actions")
+    first = run_step(tmp_path, "Find breaking changes")
+    assert (first.returncode, first.stdout[:10]) == (0, "::notice::")
+    assert run_step(tmp_path, "Find breaking changes", GITHUB_BASE_REF="absent").returncode == 2
+
+    publish(tmp_path)
+    for step in ("Check", "Find breaking changes", "Build"):
+        assert run_step(tmp_path, step, RUNNER_TEMP=str(tmp_path / "temp")).returncode == 0
+    assert (tmp_path / "temp/site/errors/conflict/index.html").is_file()
+
+    write(project, {"registry/problems/conflict.yaml": ENTRY.replace("409", "400")})
+    broken = run_step(tmp_path, "Find breaking changes")
+    assert broken.returncode == 1
+    assert "::error file=api docs/registry/problems/conflict.yaml" in broken.stdout
+
+
+def test_an_existing_workflow_is_kept(project):
+    write(project, {WORKFLOW: "mine"})
+    assert faultbook(project, "init", "--github-actions").returncode == 2
+    assert (project / WORKFLOW).read_text() == "mine"
+
+
+def test_the_default_branch_is_the_remote_s(project):
+    publish(project)
+    shell(project, "git symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/trunk")
+    succeed(project, "init", "--github-actions")
+    assert "branches: [trunk]" in (project / WORKFLOW).read_text()
+
+
+@pytest.mark.parametrize(
+    ("url", "source"),
+    [
+        ("https://me:secret@git.example/a/faultbook", "git+https://git.example/a/faultbook@abc123"),
+        ("https://secret@git.example:8443/f.git?key=secret", "git+https://git.example:8443/f.git@abc123"),
+        ("ssh://git@git.example/a/faultbook.git", "git+ssh://git@git.example/a/faultbook.git@abc123"),
+    ],
+)
+def test_the_workflow_installs_from_where_this_copy_came(project, tmp_path, url, source):
+    env = installed_from(tmp_path, {"url": url, "vcs_info": {"vcs": "git", "commit_id": "abc123"}})
+    succeed(project, "init", "--github-actions", env=env)
+    assert read_workflow(project)["env"] == {"FAULTBOOK_SOURCE": source}
+
+
+def test_a_local_copy_leaves_a_setting_that_fails_until_filled_in(project, tmp_path):
+    env = installed_from(tmp_path, {"url": "file:///src", "vcs_info": {"vcs": "git", "commit_id": "abc123"}})
+    assert "Fill in FAULTBOOK_SOURCE" in succeed(project, "init", "--github-actions", env=env).stdout
+    result = run_step(project, "Install")
+    assert result.returncode == 1
+    assert "::error::Set FAULTBOOK_SOURCE" in result.stdout
+
+
+def test_the_manual_s_commands_run(project):
+    publish(project)
+    result = shell(project, "".join(re.findall(r"```sh\n(.*?)```", MANUAL, re.S)))
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert (project / "site/errors/index.html").is_file()
+
+
+@pytest.mark.parametrize("configured", [False, True], ids=["defaults", "as in the manual"])
+def test_the_hooks_notice_a_deleted_entry(project, tmp_path, configured):
+    manifest = ROOT / ".pre-commit-hooks.yaml"
+    settings = yaml.safe_load(re.search(r"```yaml\n(.*?)```", MANUAL, re.S)[1])["repos"][0]["hooks"]
+    overrides = {hook["id"]: hook for hook in settings if configured}
+    # `system` spares each run an installation; the rest is as shipped.
+    shipped = yaml.safe_load(manifest.read_bytes())
+    hooks = [{**hook, **overrides.get(hook["id"], {}), "language": "system"} for hook in shipped]
+    files = {
+        ".pre-commit-config.yaml": json.dumps({"repos": [{"repo": "local", "hooks": hooks}]}),
+        "registry/problems/conflict.yaml": ENTRY,
+        "registry/problems/other.yaml": ENTRY + "related: [conflict]\n",
+    }
+    succeed(write(project, files), "export", *hooks[2]["args"])
+    publish(project)
+    home = str(tmp_path / "cache")
+    script = f"pre-commit validate-manifest {shlex.quote(str(manifest))} && pre-commit run"
+    assert shell(project, script, PRE_COMMIT_HOME=home).stdout.count("Passed") == 3
+    deleted = shell(
+        project, "git rm -q registry/problems/conflict.yaml; pre-commit run", PRE_COMMIT_HOME=home
+    )
+    assert deleted.stdout.count("- exit code: 1") == 3
