@@ -1,0 +1,102 @@
+"""The files with which static hosts serve the site properly. None of their rules is per entry."""
+
+import posixpath
+import re
+import zlib
+from collections.abc import Collection, Iterator
+from urllib.parse import quote, unquote
+
+import jinja2
+
+from faultbook.findings import Finding, Place, note
+from faultbook.kept_uris import FORWARDING_MARK, kept_paths
+from faultbook.loader.project import Project
+from faultbook.templating import template_folders
+
+CLOUDFLARE_MAX_FILES = 20_000
+CLOUDFLARE_MAX_HEADER_RULES = 100
+_MAX_FILE_NAME_BYTES = 255
+
+
+def host_files(project: Project, paths: Collection[str]) -> tuple[dict[str, bytes], list[Finding]]:
+    """What to add to a site that holds `paths`, and notes on hosts' limits."""
+    templates = _templates(project)
+    own = project.guides.own[project.addresses.locales[0]]
+    files = {".nojekyll": own[".nojekyll"].read_bytes() if ".nojekyll" in own else b""}
+    for name in ("_headers", "_redirects"):
+        if name in paths and name not in own:
+            continue  # another plugin wrote it
+        # The user's rules come first, because the first match wins.
+        theirs = own[name].read_text("utf-8-sig", "surrogateescape").rstrip() if name in own else ""
+        ours = templates.get_template(f"{name}.j2").render(theirs=theirs).strip()
+        if text := "\n\n".join(filter(None, (theirs, ours))):
+            files[name] = f"{text}\n".encode(errors="surrogateescape")
+    findings = []
+    root = unquote(project.addresses.root_path)
+    if not root.isprintable() or re.search(r'[$"\\?]', root):
+        message = f"there is no nginx.conf, because nginx cannot quote the path `{root}`"
+        findings.append(_note(project, message, "other hosts are not affected"))
+    elif "nginx.conf" not in paths and "nginx.conf" not in own:
+        # Its variables are named after the site, so that one server can include several.
+        variable = f"faultbook_{zlib.crc32(root.encode()):x}"
+        files["nginx.conf"] = templates.get_template("nginx.conf.j2").render(root=root, v=variable).encode()
+    files |= _forwarding_pages(project, templates, [*paths, *files])
+    return files, [*findings, *_limit_notes(project, files, len({*paths, *files}))]
+
+
+def _forwarding_pages(project: Project, templates: jinja2.Environment, paths: list[str]) -> dict[str, bytes]:
+    """A page at each kept type URI. Unlike a redirect rule, it works on every host."""
+    kept = kept_paths(project.registry, project.addresses)
+    taken = {path.lower() for path in paths} if kept else set()  # the disk may ignore case
+    folders = {folder for path in taken for folder in _folders_of(path)}
+    pages = {}
+    for path, key in kept.items():
+        file = path if path.endswith(".html") else f"{path}/index.html"
+        above = set(_folders_of(file.lower()))
+        too_long = max(len(step.encode()) for step in file.split("/")) > _MAX_FILE_NAME_BYTES
+        if too_long or file.lower() in taken or file.lower() in folders or not taken.isdisjoint(above):
+            continue
+        taken.add(file.lower())
+        folders |= above
+        entry, first = project.registry.entries[key], project.addresses.locales[0]
+        target = "../" * file.count("/") + project.addresses.page_path(key, first)
+        page = templates.get_template("forward.html.j2")
+        pages[file] = page.render(entry=entry, locale=first, target=target, mark=FORWARDING_MARK).encode()
+    return pages
+
+
+def _folders_of(path: str) -> Iterator[str]:
+    while path := posixpath.dirname(path):
+        yield path
+
+
+def _limit_notes(project: Project, files: dict[str, bytes], count: int) -> Iterator[Finding]:
+    if count > CLOUDFLARE_MAX_FILES:
+        message = f"the site has {count:,} files; Cloudflare Pages' free plan takes {CLOUDFLARE_MAX_FILES:,}"
+        yield _note(project, message, "use a paid plan or another host")
+    rules = len(re.findall(rb"(?m)^\s*(?:/|https://)", files.get("_headers", b"")))
+    if rules > CLOUDFLARE_MAX_HEADER_RULES:
+        message = f"_headers has {rules} rules; Cloudflare Pages reads {CLOUDFLARE_MAX_HEADER_RULES}"
+        yield _note(project, message, "join rules with `*`")
+
+
+def _note(project: Project, message: str, hint: str) -> Finding:
+    return note("host-limit", Place(project.settings.file), message, hint)
+
+
+def _templates(project: Project) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([folder / "hosts" for folder in template_folders(project.root)]),
+        autoescape=jinja2.select_autoescape(["html.j2"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"url": quote, "pattern": _pattern}
+    environment.globals |= {"folder": project.addresses.disk_folder, "locales": project.addresses.locales}
+    return environment
+
+
+def _pattern(text: str) -> str:
+    """A regular expression for exactly `text`, with nothing in it that nginx's parser would read."""
+    return re.sub(rb"[^\w/-]", lambda match: rb"\x%02x" % match[0][0], text.encode()).decode()
