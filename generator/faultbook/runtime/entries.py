@@ -3,19 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from .languages import match_locale
 from .statuses import RetryPolicy
-
-
-def match_locale(tag: str, locales: Sequence[str]) -> str | None:
-    """The locale that serves a language tag: `ja` for `ja-JP`, and `pt-BR` for `pt`."""
-    wanted = tag.lower().replace("_", "-")
-    offered = {locale.lower().replace("_", "-"): locale for locale in locales}
-    while wanted:
-        for candidate in (wanted, *(name for name in offered if name.startswith(wanted + "-"))):
-            if candidate in offered:
-                return offered[candidate]
-        wanted = wanted.rpartition("-")[0]
-    return None
 
 
 class _Entry:

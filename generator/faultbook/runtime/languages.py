@@ -1,0 +1,43 @@
+"""Choosing among a registry's locales."""
+
+import re
+from collections.abc import Sequence
+
+MAX_LANGUAGE_RANGES = 50
+
+_RANGE = r"\s*([A-Za-z0-9_-]{1,35}|\*)\s*(?:;\s*[qQ]=(0(?:\.[0-9]*)?|1(?:\.0*)?)\s*)?"
+
+
+def match_locale(tag: str, locales: Sequence[str]) -> str | None:
+    """The locale that serves a language tag: `ja` for `ja-JP`, and `pt-BR` for `pt`."""
+    wanted = _normal(tag)
+    offered = {_normal(locale): locale for locale in locales}
+    while wanted:
+        for candidate in (wanted, *(name for name in offered if name.startswith(wanted + "-"))):
+            if candidate in offered:
+                return offered[candidate]
+        wanted = wanted.rpartition("-")[0]
+    return None
+
+
+def preferred_locale(accept_language: str, locales: Sequence[str]) -> str | None:
+    """The best of `locales` for an `Accept-Language` value. None if it accepts none of them."""
+    parts = accept_language.split(",")[:MAX_LANGUAGE_RANGES]
+    matches = filter(None, (re.fullmatch(_RANGE, part) for part in parts))
+    weights = {_normal(match[1]): float(match[2] or 1) for match in matches}
+
+    def refused(locale: str) -> bool:
+        covering = [tag for tag in weights if f"{_normal(locale)}-".startswith(f"{tag}-")]
+        return bool(covering) and weights[max(covering, key=len)] == 0
+
+    acceptable = [locale for locale in locales if not refused(locale)]
+    named = {match_locale(tag, locales) for tag in weights}
+    for tag in sorted(filter(weights.get, weights), key=lambda tag: -weights[tag]):
+        others = (locale for locale in acceptable if locale not in named)
+        if chosen := next(others, None) if tag == "*" else match_locale(tag, acceptable):
+            return chosen
+    return None
+
+
+def _normal(tag: str) -> str:
+    return tag.lower().replace("_", "-")
