@@ -1,7 +1,18 @@
 site_name: Deepframe API
 site_url: https://developers.deepframe.cloud/
+
 theme:
   name: material
+  features:
+    - content.code.copy
+
+markdown_extensions:
+  - admonition
+  - attr_list
+  - tables
+  - toc:
+      permalink: true
+
 plugins:
   - search
   - faultbook

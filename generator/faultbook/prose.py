@@ -1,6 +1,7 @@
 """A registry's CommonMark as HTML that can do nothing but be read."""
 
 import html
+import posixpath
 import re
 
 import comrak
@@ -19,13 +20,14 @@ _SOFT_BREAK = re.compile(
     r"(?s:<pre.*?</pre>)|([^\s>])((?:</(?:code|em|strong|a)>)*)\n(?=(?:<[^/>][^>]*>)*([^\s<]))"
 )
 _TARGET = re.compile(r'<(?:a href|img src)="([^"]+)"')
+_RELATIVE_TARGET = re.compile(r'(<(?:a href|img src)=")(?![A-Za-z][\w+.-]*:|/)([^"#?]+)')
 _TAG = re.compile(r"<[^>]*>")
 
 
 def to_html(markdown: str) -> str:
     text = comrak.render_markdown(markdown, _EXTENSIONS, None, _RENDERING)[:-1]
     if "\n" in markdown and not markdown.isascii():
-        text = _join_wrapped_lines(text)
+        text = join_wrapped_lines(text)
     if "<h" in text:  # the page's own headings come first
         text = _HEADING.sub(r"<\1h3>", text)
     if "](" in markdown or "]:" in markdown or "<" in markdown:
@@ -45,13 +47,23 @@ def text_of(markup: str) -> str:
     return html.unescape(_TAG.sub("", markup)) if "<" in markup or "&" in markup else markup
 
 
+def rebased(markup: str, base: str) -> str:
+    """With each relative link made to start from `base`, itself a relative URL."""
+
+    def rebase(link: re.Match[str]) -> str:
+        path = posixpath.normpath(base + link[2])
+        return f'{link[1]}{path}{"/" if link[2].endswith("/") else ""}'
+
+    return _RELATIVE_TARGET.sub(rebase, markup)
+
+
 def link_targets(markdown: str) -> list[str]:
     if "](" not in markdown and "]:" not in markdown and "<" not in markdown:
         return []
     return [html.unescape(target) for target in _TARGET.findall(to_html(markdown))]
 
 
-def _join_wrapped_lines(text: str) -> str:
+def join_wrapped_lines(text: str) -> str:
     in_japanese = is_japanese(text)
 
     def join(match: re.Match[str]) -> str:

@@ -28,7 +28,7 @@ def load_strings(root: Path, topic: str, locale: str) -> dict[str, Any]:
 
 
 def retry_advice(strings: dict[str, Any], registry: Registry, policy: str) -> tuple[str, str]:
-    """The short answer to "may I retry?" and its explanation in CommonMark. `strings` is the `entry` topic."""
+    """The answer to "may I retry?", and its explanation in CommonMark. `strings` is the `entry` topic."""
     words = strings["retry"][policy]
     text = words["text"]
     if "keyed" in words and registry.idempotency_header:

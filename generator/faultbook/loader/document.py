@@ -25,6 +25,10 @@ class Document:
     spellings: dict[DataPath, str] = field(default_factory=dict)
     _children: dict[int, dict[str, tuple[yaml.Node, yaml.Node]]] = field(default_factory=dict, repr=False)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # libyaml's marks, in the cached nodes, cannot be sent to another process.
+        return Document, (self.file, self.text, self.data, self.spellings)
+
     @cached_property
     def lines(self) -> list[str]:
         return _LINE_BREAK.split(self.text)

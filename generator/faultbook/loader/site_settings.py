@@ -16,23 +16,9 @@ _MAX_INHERITANCE = 10
 
 # Plugins that add pages, or arrange the navigation, in ways that the files under docs/ do not show.
 PAGE_MAKING_PLUGINS = frozenset(
-    [
-        "api-autonav",
-        "awesome-nav",
-        "awesome-pages",
-        "blog",
-        "exclude",
-        "gen-files",
-        "literate-nav",
-        "llmstxt",
-        "mkdocs-autoapi",
-        "mkdocs-jupyter",
-        "mkdocs-nav-weight",
-        "monorepo",
-        "multirepo",
-        "redirects",
-        "rss",
-    ]
+    {"api-autonav", "blog", "exclude", "gen-files", "llmstxt", "mkdocs-autoapi", "mkdocs-jupyter", "rss"}
+    | {"awesome-nav", "awesome-pages", "literate-nav", "mkdocs-nav-weight"}
+    | {"monorepo", "multirepo", "redirects"}
 )
 
 
@@ -40,12 +26,13 @@ PAGE_MAKING_PLUGINS = frozenset(
 class Tagged:
     """A value under a tag that only the engine understands, such as `!!python/name:`."""
 
-    node: yaml.Node
+    yaml_text: str
 
 
 @dataclass(frozen=True)
 class SiteSettings:
     path: Path
+    inherited: tuple[Path, ...]
     document: Document  # for places
     values: dict[str, Any]  # with INHERIT and !ENV resolved
 
@@ -109,6 +96,7 @@ def read_site_settings(path: Path, *, depth: int = 0) -> tuple[SiteSettings | No
         return None, [
             error("site-config", document.place(), "the file must be a mapping", "start with `site_name:`")
         ]
+    inherited: tuple[Path, ...] = ()
     if parent_name := values.pop("INHERIT", None):
         if depth == _MAX_INHERITANCE:
             return None, [
@@ -118,7 +106,8 @@ def read_site_settings(path: Path, *, depth: int = 0) -> tuple[SiteSettings | No
         if parent is None:
             return None, findings
         values = merged(parent.values, values)
-    return SiteSettings(path, document, values), []
+        inherited = (parent.path, *parent.inherited)
+    return SiteSettings(path, inherited, document, values), []
 
 
 def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -134,4 +123,4 @@ class _Loader(yaml.CSafeLoader):
 
 
 _Loader.add_constructor("!ENV", construct_env_tag)
-_Loader.add_multi_constructor("", lambda loader, suffix, node: Tagged(node))
+_Loader.add_multi_constructor("", lambda loader, suffix, node: Tagged(yaml.serialize(node)))

@@ -1,0 +1,90 @@
+"""`faultbook build`: the engine runs beside the check, then the registry is poured into its frames."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from faultbook.check import check, require_sound
+from faultbook.findings import Finding, Place, warning
+from faultbook.loader.discover import FOLDER, discover
+from faultbook.loader.project import Project, load_entries, load_settings
+from faultbook.processes import Background
+from faultbook.rules.site_paths import base_uri_in_site, site_configuration
+from faultbook.site.engines import plan_site, run_engine, site_settings
+from faultbook.site.output_folder import refuse_foreign_folder, replacing
+
+if TYPE_CHECKING:
+    from faultbook.site.assembly import Assembly
+
+
+def watched_paths(project: Project) -> list[Path]:
+    """The project's sources. Some may not exist."""
+    site = site_settings(project)
+    extras = [
+        site.theme.get("custom_dir"),
+        *(site.values.get("hooks") or ()),
+        *(site.values.get("watch") or ()),
+    ]
+    named = [project.root / name for name in (FOLDER, "templates", *extras) if isinstance(name, str)]
+    return [site.path, *site.inherited, site.docs_dir, *named]
+
+
+class SiteBuilder:
+    def __init__(self, root: Path, out: Path | None = None, engine: str = "mkdocs") -> None:
+        """Without `out`, the site goes to mkdocs.yml's `site_dir`."""
+        self.root = root.resolve()
+        self.out = out.resolve() if out else None
+        self.engine = engine
+        self._last: tuple[Project, Assembly] | None = None  # the project as loaded, before the rules
+        self._unbuilt: set[Path] = set()  # changes that a failed update left behind
+
+    def build(self) -> Project:
+        """Check, then replace the site. On any failure the previous site stays as it was."""
+        self._last = None
+        project = load_settings(self.root)
+        # These rules guard what the engine reads and where it writes, so they cannot wait for it.
+        if project.findings or [*base_uri_in_site(project), *site_configuration(project)]:
+            require_sound(check(load_entries(project)))
+        site = site_settings(project)
+        self.out = out = self.out or site.site_dir.resolve()
+        refuse_foreign_folder(out, [path for path in watched_paths(project) if path != self.root])
+        with (
+            replacing(out) as new,
+            Background(run_engine, self.engine, site, plan_site(project), new) as engine,
+        ):
+            from faultbook.site.assembly import assemble  # while the engine starts
+
+            loaded = load_entries(project)
+            project = require_sound(check(loaded))
+            warnings = [_engine_warning(project, message) for message in engine.result()]
+            assembly = assemble(project, new)
+        self._last = loaded, assembly
+        self._unbuilt.clear()
+        return replace(project, findings=(*project.findings, *warnings, *assembly.findings))
+
+    def update(self, changed: Collection[Path]) -> Project:
+        """The same site as `build` gives. After edits to entries alone, only their files are rewritten."""
+        self._unbuilt |= {path.absolute() for path in changed}
+        if self._last is None or self.out is None:
+            return self.build()
+        loaded, assembly = self._last
+        files = {loaded.relative(path) for path in self._unbuilt}
+        # An editor's temporary file may come and go in an entry's folder: the listing tells if it matters.
+        in_entry_folders = all(
+            file.startswith(FOLDER + "/") and file != loaded.listing.settings for file in files
+        )
+        if not in_entry_folders or not (self.root / FOLDER).is_dir() or discover(self.root) != loaded.listing:
+            return self.build()
+        loaded = load_entries(loaded, only=files)
+        project = require_sound(check(loaded))
+        self._last = None  # if rewriting fails halfway, start afresh next time
+        assembly.update(project, self.out)
+        self._last = loaded, assembly
+        self._unbuilt.clear()
+        return project
+
+
+def _engine_warning(project: Project, message: str) -> Finding:
+    place = Place(project.relative(site_settings(project).path))
+    return warning("engine", place, message, "this comes from the site's engine or one of its plugins")

@@ -1,0 +1,132 @@
+"""Writing one locale's pages."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+from urllib.parse import quote
+
+from faultbook.addresses import FRAME_NAME
+from faultbook.guide_syntax import DIRECTIVES
+from faultbook.model import AsyncError, Entry
+from faultbook.site import markers
+from faultbook.site.assets import script, stylesheet
+from faultbook.site.chrome import dress
+from faultbook.site.entry_view import view_entry
+from faultbook.site.frames import Frame
+from faultbook.site.plan import ASSETS, LocalePlan, frame_keys
+from faultbook.site.renderer import Renderer
+from faultbook.site.search_data import entry_row, guide_sections, search_data
+from faultbook.site.shells import NOT_FOUND, Shells, url_of
+from faultbook.site.slots import Slots
+
+Write = Callable[[str, bytes], None]
+
+_ARTICLE = re.compile(r"<article\b[^>]*>")
+_INLINE = [name for name, kind in DIRECTIVES.items() if not kind.is_block]
+_THEMES_NOT_FOUND = "<h1>404 - Not found</h1>"
+
+
+class Listed(NamedTuple):
+    """What the pages that list all entries need of each."""
+
+    order: tuple[int, str]
+    index_row: str
+    search_row: bytes
+
+
+class LocaleSite:
+    def __init__(self, renderer: Renderer, shells: Mapping[str, Shells]) -> None:
+        self.renderer = renderer
+        self._addresses = renderer.addresses
+        self._locale = locale = renderer.locale
+        self._prefix = self._addresses.prefix(locale)
+        self._entries_folder = self._prefix + self._addresses.disk_folder
+        self._frames = {
+            is_async: Frame(
+                self._dress(
+                    shells[locale].frames[is_async], f"{self._addresses.disk_folder}{key}/index.html", shells
+                )
+            )
+            for is_async, key in frame_keys().items()
+        }
+        self._pages = {path: self._dress(html, path, shells) for path, html in shells[locale].pages.items()}
+
+    def write_entry(self, entry: Entry, write: Write) -> Listed:
+        view = view_entry(entry, self.renderer)
+        page = self._frames[isinstance(entry, AsyncError)].pour(
+            name=entry.name,
+            title=view.title.html,
+            description=view.summary or view.title.html,
+            body=self.renderer.render("entry.html", entry=view),
+        )
+        write(f"{self._entries_folder}{entry.key}/index.html", page)
+        order = (getattr(entry, "status", 600), entry.name)  # asynchronous errors last
+        return Listed(order, self.renderer.render("index-row.html", entry=view), entry_row(view, entry))
+
+    def write_overviews(self, listed: Sequence[Listed], write: Write) -> None:
+        """Guides, the index and the search's data: all that may show any entry."""
+        listed = sorted(listed)
+        sections: list[dict[str, str]] = []
+        for path, shell in self._pages.items():
+            html = self._fill(shell, path, [row.index_row for row in listed])
+            write(self._prefix + path, html.encode())
+            if path != NOT_FOUND:
+                # Without the index's list: entries are searched as entries.
+                text = self._fill(shell, path, None) if markers.slot("index") in shell else html
+                sections += guide_sections(quote(url_of(path)), text)
+        data = search_data(self.renderer, [row.search_row for row in listed], sections)
+        write(f"{self._prefix}{ASSETS}search.json", data)
+
+    def write_assets(self, write: Write) -> None:
+        write(self._prefix + LocalePlan.script, script(self.renderer))
+        write(self._prefix + LocalePlan.stylesheet, stylesheet(self.renderer))
+
+    def _root(self, path: str) -> str:
+        """From a page to the site's root. The 404 page is shown at any depth."""
+        return self._addresses.root_path if path == NOT_FOUND else "../" * (self._prefix + path).count("/")
+
+    def _entries_url(self, path: str) -> str:
+        return self._root(path) + self._prefix + self._addresses.folder or "./"
+
+    def _dress(self, html: str, path: str, shells: Mapping[str, Shells]) -> str:
+        translations = {
+            locale: self._addresses.prefix(locale) + quote(url_of(path))
+            for locale, shell in shells.items()
+            if path != NOT_FOUND and (path in shell.pages or FRAME_NAME in path)
+        }
+        html = dress(
+            html,
+            addresses=self._addresses,
+            locale=self._locale,
+            root=self._root(path),
+            translations=translations,
+            search_box=self.renderer.render("search-box.html", entries_url=self._entries_url(path)),
+        )
+        return html.replace("</main>", self.renderer.render("page-end.html") + "</main>", 1)
+
+    def _fill(self, html: str, path: str, rows: Sequence[str] | None) -> str:
+        entries_url = self._entries_url(path)
+        if path == NOT_FOUND:
+            is_stock = _THEMES_NOT_FOUND in html
+            body = self.renderer.render("not-found.html", entries_url=entries_url, with_heading=is_stock)
+            return (
+                html.replace(_THEMES_NOT_FOUND, body)
+                if is_stock
+                else html.replace("</article>", body + "</article>")
+            )
+        if markers.slot("untranslated") in html:
+            first = self._addresses.locales[0]
+            notice = self.renderer.render("untranslated.html", locale=self._locale, shown=first)
+            html = _ARTICLE.sub(lambda tag: f'{tag[0][:-1]} lang="{first}">{notice}', html, count=1)
+
+        slots = Slots(self.renderer, entries_url, rows or ())
+
+        def fill(match: re.Match[str]) -> str:
+            name, argument = markers.read_slot(match)
+            if name == "untranslated" or (name == "index" and rows is None):
+                return ""
+            body = slots.fill(name, argument)
+            # An inline directive that opens a paragraph must leave the paragraph as it was.
+            return match[0].replace(markers.slot(name, argument), body) if name in _INLINE else body
+
+        return markers.SLOT.sub(fill, html)

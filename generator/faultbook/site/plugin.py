@@ -1,0 +1,78 @@
+"""The `faultbook` plugin: plain `mkdocs build` and `mkdocs serve` give the whole site too."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from mkdocs.commands.build import build as mkdocs_build
+from mkdocs.config import config_options
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import event_priority, get_plugin_logger
+
+from faultbook.check import check, require_sound
+from faultbook.errors import UserError
+from faultbook.findings import Finding, FindingsError
+from faultbook.loader.project import Project, load_entries, load_settings
+from faultbook.report import as_text
+from faultbook.site.engines import plan_site, site_settings
+from faultbook.site.mkdocs_engine import FIRST, LocaleBuild, locale_config
+
+log = get_plugin_logger(__name__)
+
+
+class FaultbookPlugin(LocaleBuild):
+    """MkDocs' own build becomes the first locale's. When it ends, we build the others and pour."""
+
+    config_scheme = (("translations", config_options.Type(dict, default={})),)
+
+    # None in a build that Faultbook itself started, which only follows its plan.
+    _project: Project | None = None
+
+    @event_priority(FIRST)
+    def on_config(self, config: MkDocsConfig) -> None:
+        if not hasattr(self, "plan"):
+            with _as_plugin_errors():
+                path = Path(config.config_file_path).absolute()
+                self._project = require_sound(check(load_entries(load_settings(path.parent, path))))
+                _log(self._project.findings)
+                self.plan, *self._other_plans = plan_site(self._project)
+        super().on_config(config)
+
+    @event_priority(-FIRST)
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        super().on_post_build(config=config)
+        if self._project is None:
+            return
+
+        from faultbook.site.assembly import assemble
+
+        out = Path(config.site_dir)
+        with _as_plugin_errors():
+            for plan in self._other_plans:
+                mkdocs_build(locale_config(site_settings(self._project), plan, out))
+            _log(assemble(self._project, out).findings)
+
+    def on_serve(self, server: Any, /, *, config: MkDocsConfig, builder: Callable[..., Any]) -> Any:
+        from faultbook.site.builder import watched_paths
+
+        for path in watched_paths(self._project) if self._project else ():
+            if path.exists():
+                server.watch(str(path))
+        return server
+
+
+def _log(findings: Iterable[Finding]) -> None:
+    for finding in findings:
+        (log.info if finding.severity == "note" else log.warning)(as_text([finding]).rstrip())
+
+
+@contextmanager
+def _as_plugin_errors() -> Iterator[None]:
+    try:
+        yield
+    except FindingsError as stopped:
+        raise PluginError("the registry has errors\n" + as_text(stopped.findings).rstrip()) from None
+    except UserError as error:
+        raise PluginError(f"{error.message}\n  help: {error.hint}" if error.hint else error.message) from None

@@ -1,0 +1,99 @@
+"""`search.json`: one locale's plain text. All matching is done in the browser (js/matching.js)."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import orjson
+
+from faultbook import prose
+from faultbook.model import Entry
+from faultbook.runtime.statuses import phrase
+from faultbook.site.entry_view import EntryView
+from faultbook.site.parts import MemberRow, extension_rows, standard_rows
+from faultbook.site.renderer import Renderer
+
+_ARTICLE = re.compile(r"<article\b[^>]*>(.*)</article>", re.DOTALL)
+_NOT_CONTENT = re.compile(
+    r"<(script|style|svg|button|form|nav)\b.*?</\1>|<a\b[^>]*\b(?:headerlink|md-content__button)\b.*?</a>",
+    re.DOTALL,
+)
+_HEADING = re.compile(r"<h([1-6])\b([^>]*)>(.*?)</h\1>", re.DOTALL)
+_ID = re.compile(r"""\bid=["']?([^\s"'>]+)""")
+_BLOCK_START = re.compile(r"<(?=(?:td|th|li|p|br|div|dd|dt)\b)")
+
+
+def entry_row(view: EntryView, entry: Entry) -> bytes:
+    blocks = [shown.html for shown in (view.description, view.deprecation_note) if shown]
+    blocks += [item for shown in (view.causes, view.steps) if shown for item in shown.html]
+    # A response is in the first locale, whatever the reader's, so titles and wire text count in all.
+    wire = [*entry.detail.values(), *getattr(entry, "next_action", {}).values()]
+    wire += [body["detail"] for body in entry.examples if body.get("detail", "") not in ("", *wire)]
+    row = {
+        "key": view.key,
+        "type": view.type,
+        "statuses": [status for status, _ in view.statuses],
+        "retry": view.policy.name if view.policy else None,
+        "title": view.title.html,
+        "titles": [title for title in entry.title.values() if title != view.title.html],
+        "summary": view.summary,
+        "text": "\n".join([prose.text_of("\n".join(blocks)), *wire]),
+        "members": list(getattr(entry, "members", ())),
+        "labels": [*entry.tags, *(name for name, _ in view.headers)],
+        "deprecated": view.is_deprecated,
+    }
+    return orjson.dumps(row)
+
+
+def guide_sections(url: str, html: str) -> Iterator[dict[str, str]]:
+    """A built page, cut at its headings."""
+    article = _ARTICLE.search(html)
+    lead, *pieces = _HEADING.split(_NOT_CONTENT.sub("", article[1]) if article else "")
+    page = _text(pieces[2]) if pieces else ""
+    for index in range(0, len(pieces), 4):
+        _, attributes, heading, body = pieces[index : index + 4]
+        anchor = _ID.search(attributes) if index else None
+        yield {
+            "url": url + (f"#{anchor[1]}" if anchor else ""),
+            "title": _text(heading),
+            "page": page if index else "",
+            "text": _text(body if index else lead + body),
+        }
+
+
+def search_data(site: Renderer, entry_rows: Sequence[bytes], sections: Sequence[dict[str, str]]) -> bytes:
+    registry = site.registry
+    # Links in this prose lead from the index's page, which is where the script shows it.
+    statuses = {
+        str(status): {
+            "phrase": phrase(status),
+            "retry": registry.policy_for(status),
+            "guidance": _html(site.shared_prose(row.guidance, "./")) if row else "",
+        }
+        for status in sorted(
+            {*registry.statuses, *(each for problem in registry.problems for each in problem.statuses)}
+        )
+        for row in [registry.statuses.get(status)]
+    }
+    extensions = extension_rows(site, [(name, False) for name in registry.members], "./")
+    data = {
+        "entries": [orjson.Fragment(row) for row in entry_rows],
+        "guides": sections,
+        "statuses": statuses,
+        "policies": {name: [each.label, each.answer, str(each.text)] for name, each in site.policies.items()},
+        "members": _descriptions(standard_rows(site) + extensions),
+        "asyncMembers": _descriptions(standard_rows(site, is_async=True)),
+    }
+    return orjson.dumps(data)
+
+
+def _descriptions(rows: list[MemberRow]) -> dict[str, str]:
+    return {row.name: _html(row.description) for row in rows}
+
+
+def _html(shown: Any) -> str:
+    return str(shown.html) if shown else ""
+
+
+def _text(html: str) -> str:
+    return " ".join(prose.text_of(_BLOCK_START.sub(" <", prose.join_wrapped_lines(html))).split())

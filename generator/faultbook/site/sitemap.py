@@ -1,0 +1,27 @@
+"""Sitemaps with the entries in, and the frames out."""
+
+from collections.abc import Collection, Mapping
+from html import escape
+from urllib.parse import quote
+
+from faultbook.addresses import Addresses
+from faultbook.site.shells import NOT_FOUND, Shells, url_of
+
+
+def sitemaps(addresses: Addresses, shells: Mapping[str, Shells], keys: Collection[str]) -> dict[str, bytes]:
+    """The root's lists every locale. Each other locale has its own too: the theme's script reads it."""
+    urls = {}
+    for locale in addresses.locales:
+        root = addresses.site_url + addresses.prefix(locale)
+        pages = [quote(url_of(path)) for path in shells[locale].pages if path != NOT_FOUND]
+        urls[locale] = [root + page for page in (*pages, *(f"{addresses.folder}{key}/" for key in keys))]
+    urls[addresses.locales[0]] = [url for locale in addresses.locales for url in urls[locale]]
+    return {addresses.prefix(locale) + "sitemap.xml": _sitemap(urls[locale]) for locale in addresses.locales}
+
+
+def _sitemap(urls: list[str]) -> bytes:
+    rows = "".join(f"<url><loc>{escape(url)}</loc></url>\n" for url in urls)
+    head = (
+        '<?xml version="1.0" encoding="UTF-8"?>\n<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">'
+    )
+    return f"{head}\n{rows}</urlset>\n".encode()

@@ -1,0 +1,107 @@
+// A pasted response. It may hold secrets: it goes into no request, no URL and no storage.
+
+const MOST_PASTED = 1_000_000;
+
+function looksPasted(text) {
+  return /"(type|code|status|error|title)"\s*:|(^|\s)HTTP\/\d[\d.]* \d{3}|^\s*\{\s*["']/.test(text);
+}
+
+const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+
+function readPasted(whole) {
+  const text = whole.slice(0, MOST_PASTED);
+  // The last status line counts: redirects and `100 Continue` come before it.
+  const head = [...text.matchAll(/(?:^|\s)HTTP\/\d[\d.]* (\d{3})/g)].pop();
+  const rest = text.slice(head?.index ?? 0);
+  const body = lastObject(rest) ?? salvagedMembers(rest);
+  const error = isObject(body.error) && typeof body.error.code === "string" ? body.error : undefined;
+  const isAsync = Boolean(error) || (typeof body.code === "string" && typeof body.type !== "string");
+  const status = head ? Number(head[1]) : Number.isInteger(body.status) ? body.status : undefined;
+  return { members: error ?? body, isAsync, status, retryAfter: /^(?:< )?retry-after: *(.*)/im.exec(rest)?.[1] };
+}
+
+/** The body is the object that ends the text. Headers may hold JSON too. */
+function lastObject(text) {
+  const end = text.lastIndexOf("}") + 1;
+  let start = text.indexOf("{");
+  for (let tries = 0; start >= 0 && tries < 50; tries++, start = text.indexOf("{", start + 1)) {
+    const isNested = /"\s*:\s*\[?\s*$|\},\s*$/.test(text.slice(Math.max(0, start - 20), start));
+    if (isNested) continue;
+    try {
+      return JSON.parse(text.slice(start, end));
+    } catch {
+      // Not the body's start: try the next.
+    }
+  }
+  return undefined;
+}
+
+/** From a body that a log or a terminal cut short. */
+function salvagedMembers(text) {
+  const found = [...text.matchAll(/["'](type|code|title|detail)["']\s*:\s*["']([^"']*)["']/g)].reverse();
+  return Object.fromEntries(found.map(([, name, value]) => [name, value.replaceAll("\\/", "/")]));
+}
+
+function pastedEntry(data, { members, isAsync }) {
+  if (isAsync) return data.entries.find((entry) => entry.key === `async/${members.code}`);
+  if (typeof members.type !== "string") return undefined;
+  // A relative type resolves against a URL that we do not have, so its path must do.
+  return data.byType.get(members.type) ?? (members.type.includes(":") ? undefined : entryAt(data, members.type));
+}
+
+/** [the verdict, the nodes that explain it] */
+function explainPasted(data, text) {
+  const pasted = readPasted(text);
+  const { members, isAsync, status } = pasted;
+  const entry = pastedEntry(data, pasted);
+  const name = isAsync ? members.code : typeof members.type === "string" ? members.type : "about:blank";
+  if (name === "about:blank" && !(status >= 400)) return [WORDS.pasted_unreadable, []];
+
+  const row = entry || isAsync ? undefined : data.statuses[status];
+  const policy = data.policies[entry?.retry ?? row?.retry];
+  const nodes = [
+    entry && resultList(data, [entry]),
+    row?.guidance && element("div", { className: "fb-guidance", innerHTML: row.guidance }),
+    policy && retryNote(policy, pasted.retryAfter),
+    Object.keys(members).length && memberTable(members, isAsync ? data.asyncMembers : data.members),
+  ];
+  if (entry) return [WORDS.pasted_known, nodes.filter(Boolean)];
+
+  const near = name === "about:blank" ? [] : nearestEntries(data, name.split(/[/:#]/).filter(Boolean).pop() ?? "");
+  const others = near.length ? near : data.entries.filter((each) => each.statuses.includes(status)).slice(0, 10);
+  if (others.length) {
+    nodes.push(element("p", {}, near.length ? WORDS.did_you_mean : WORDS.same_status), resultList(data, others));
+  }
+  return [name === "about:blank" ? WORDS.pasted_blank : WORDS.pasted_unknown, nodes.filter(Boolean)];
+}
+
+// Below, `innerHTML` takes only prose that the build rendered. Pasted text is always a text node.
+
+function retryNote([, answer, html], retryAfter) {
+  return element(
+    "p",
+    {},
+    element("strong", {}, `${WORDS.may_i_retry} ${answer} `),
+    element("span", { innerHTML: html }),
+    retryAfter && " ",
+    retryAfter && element("code", {}, `Retry-After: ${retryAfter.slice(0, 60)}`),
+  );
+}
+
+function memberTable(members, descriptions) {
+  const row = ([name, value]) =>
+    element(
+      "tr",
+      {},
+      element("td", {}, element("code", {}, name)),
+      element("td", { className: "fb-value" }, (typeof value === "string" ? value : JSON.stringify(value)).slice(0, 2000)),
+      element("td", Object.hasOwn(descriptions, name) ? { innerHTML: descriptions[name] } : { textContent: WORDS.unknown_member }),
+    );
+  const heads = [WORDS.member, WORDS.value, WORDS.meaning].map((word) => element("th", {}, word));
+  return element(
+    "table",
+    { className: "fb-table fb-table--stacked" },
+    element("thead", {}, element("tr", {}, ...heads)),
+    element("tbody", {}, ...Object.entries(members).slice(0, 100).map(row)),
+  );
+}
