@@ -6,6 +6,7 @@ from faultbook.errors import UserError
 from faultbook.exports import Job
 from faultbook.exports.openapi_components import Components
 from faultbook.exports.output import File
+from faultbook.exports.source import visible
 from faultbook.yaml_writer import dump_yaml
 
 # Once someone has added paths, the document is theirs.
@@ -25,8 +26,8 @@ def render(job: Job) -> File:
         "paths": {},
         "components": Components(registry).as_record(),
     }
-    if suffix == ".json":
-        return File(
-            orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE), _SIGNATURE
-        )
-    return File(dump_yaml(document).encode(), _SIGNATURE)
+    if suffix != ".json":
+        return File(dump_yaml(document).encode(), _SIGNATURE)
+    text = orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
+    # OpenAPI's tools read JSON with a YAML parser, which refuses bare control characters.
+    return File(visible(text).encode(), _SIGNATURE)

@@ -87,7 +87,10 @@ class _Types(TypeWriter):
 def render(job: Job) -> Folder:
     if job.out is not None:
         _require_importable(job.out.resolve().name)
-    registry = job.load_project().registry
+    return package(job.load_project().registry)
+
+
+def package(registry: Registry) -> Folder:
     record = catalog_record(registry)
     source = Path(runtime.__file__).parent
     files = {
@@ -97,7 +100,7 @@ def render(job: Job) -> Folder:
     # JSON never holds three bare quotes in a row, so it cannot end the raw string around it.
     text = visible(json_bytes(record).decode())
     files["_catalog.py"] = render_source("python_catalog.py.jinja", {}, text=text)
-    return Folder(job.kind, files | {"py.typed": b""})
+    return Folder("python", files | {"py.typed": b""})
 
 
 def _require_importable(name: str) -> None:

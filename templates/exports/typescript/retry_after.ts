@@ -1,0 +1,34 @@
+const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+const MONTH = `(?<month>${MONTHS.join("|")})`;
+const WEEKDAY = "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)";
+const TIME = "(?<hour>[01][0-9]|2[0-3]):(?<minute>[0-5][0-9]):(?<second>[0-5][0-9]|60)";
+// RFC 9110, 5.6.7. `Date.parse` takes far more than this, and reads the last form as local time.
+const HTTP_DATES = [
+  `${WEEKDAY}, (?<day>[0-9]{2}) ${MONTH} (?<year>[0-9]{4}) ${TIME} GMT`,
+  `(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day, (?<day>[0-9]{2})-${MONTH}-(?<year>[0-9]{2}) ${TIME} GMT`,
+  `${WEEKDAY} ${MONTH} (?<day>[ 0-9][0-9]) ${TIME} (?<year>[0-9]{4})`,
+].map((form) => new RegExp(`^${form}$`));
+
+/** The seconds that `Retry-After` asks for. Null if it is absent or junk. `now` is Unix time in seconds. */
+export function retryAfter(problem: Problem, now = Date.now() / 1000): number | null {
+  // A header sent twice, as when a proxy adds its own, arrives as a list. The longest wait satisfies all.
+  const numbers = problem.timing.retryAfter.split(", ");
+  if (numbers.every((number) => /^[0-9]+$/.test(number))) {
+    return numbers.reduce((longest, number) => Math.max(longest, Number(number)), 0);
+  }
+  const moment = timestamp(problem.timing.retryAfter, now);
+  // Counted on the server's clock where it tells its time, so that a fast clock here cannot retry early.
+  return moment === null ? null : Math.max(0, moment - (timestamp(problem.timing.date, now) ?? now));
+}
+
+function timestamp(date: string, now: number): number | null {
+  const parts = HTTP_DATES.map((form) => form.exec(date)?.groups).find(Boolean);
+  if (!parts) return null;
+  const part = (name: string): number => Number(parts[name]);
+  const latest = new Date(now * 1000).getUTCFullYear() + 50;
+  const year = parts["year"]?.length === 2 ? latest - ((latest - part("year")) % 100) : part("year");
+  const midnight = new Date(0);
+  midnight.setUTCFullYear(year, MONTHS.indexOf(parts["month"] ?? ""), part("day"));
+  if (year === 0 || midnight.getUTCDate() !== part("day")) return null;
+  return midnight.getTime() / 1000 + part("hour") * 3600 + part("minute") * 60 + part("second");
+}

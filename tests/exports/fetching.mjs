@@ -1,0 +1,140 @@
+// The reference registry's generated `fetch`, against a server on loopback.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { buffer } from "node:stream/consumers";
+import { test } from "node:test";
+import { setTimeout as delay } from "node:timers/promises";
+import { ProblemError, ProblemType, readProblem, retryingFetch, throwIfProblem } from "./errors.mjs";
+
+const ok = (response) => response.end("done");
+const drop = (response) => response.destroy();
+const seeOther = (location) => (response) => response.writeHead(303, { location }).end();
+const problem = (status, type, headers) => (response) =>
+  response.writeHead(status, { "content-type": "application/problem+json", ...headers }).end(JSON.stringify({ type }));
+const unavailable = problem(503, ProblemType.ServiceUnavailable);
+const limited = (seconds) => problem(429, ProblemType.RateLimitExceeded, { "retry-after": seconds });
+
+/** Answers with each reply in turn, then with the last for ever. */
+async function serve(context, ...replies) {
+  const [seen, waits] = [[], []];
+  const server = createServer(async (request, response) => {
+    const { method, headers } = request;
+    const body = (await buffer(request)).toString("latin1");
+    seen.push({ method, body, key: headers["idempotency-key"], type: headers["content-type"], token: headers.token });
+    (replies[seen.length - 1] ?? replies.at(-1))(response);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const close = () => server.close().closeAllConnections();
+  context.after(close);
+  const send = retryingFetch({ sleep: async (seconds) => void waits.push(seconds), random: () => 1 });
+  return { url: `http://127.0.0.1:${server.address().port}/`, seen, waits, send, close };
+}
+
+const form = new FormData();
+form.set("video", new Blob([new Uint8Array([0, 255])]), "a.mp4");
+const posts = {
+  text: (url) => [url, { method: "post", body: "動画", headers: { token: "t" } }],
+  form: (url) => [url, { method: "POST", body: form, headers: { token: "t" } }],
+  blob: (url) => [url, { method: "POST", body: new Blob(["a"], { type: "video/mp4" }), headers: { token: "t" } }],
+  request: (url) => [new Request(url, { method: "POST", body: new Uint8Array([1]), headers: { token: "t" } })],
+};
+for (const [name, make] of Object.entries(posts)) {
+  test(`a POST of a ${name} is repeated with the same key and bytes`, async (context) => {
+    const { url, seen, waits, send } = await serve(context, unavailable, drop, ok);
+    assert.equal(await (await send(...make(url))).text(), "done");
+    assert.match(seen[0].key, /^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$/);
+    assert.ok(seen[0].body && seen[0].token);
+    assert.deepEqual(seen, [seen[0], seen[0], seen[0]]);
+    assert.deepEqual(waits, [0.5, 1]);
+  });
+}
+
+test("each call gets its own key, the caller's is kept, and a GET gets none", async (context) => {
+  const { url, seen, send } = await serve(context, ok);
+  const init = { method: "POST", headers: new Headers() };
+  for (const each of [init, init, { method: "POST", headers: { "Idempotency-Key": "mine" } }, {}]) await send(url, each);
+  assert.notEqual(seen[0].key, seen[1].key);
+  assert.deepEqual([seen[2].key, seen[3].key], ["mine", undefined]);
+});
+
+test("a stream is sent once", async (context) => {
+  const { url, seen, send } = await serve(context, limited("0"));
+  const init = () => ({ method: "POST", body: new Blob(["a"]).stream(), duplex: "half" });
+  assert.equal((await send(url, init())).status, 429);
+  assert.equal((await send(new Request(url, init()))).status, 429);
+  assert.deepEqual(seen.map(({ body, key }) => [body, key.length]), [["a", 36], ["a", 36]]);
+});
+
+test("idempotency-in-flight is not retried, and can be thrown", async (context) => {
+  const { url, seen, send } = await serve(context, problem(409, ProblemType.IdempotencyInFlight, { "retry-after": "1" }));
+  await assert.rejects(
+    send(url, { method: "POST" }).then(throwIfProblem),
+    (error) => error instanceof ProblemError && error.problem.slug === "idempotency-in-flight",
+  );
+  assert.equal(seen.length, 1);
+});
+
+test("a 500 is retried only when safe", async (context) => {
+  const { url, seen, send } = await serve(context, problem(500, ProblemType.InternalError));
+  await send(url, { method: "POST" });
+  assert.equal(seen.length, 1);
+  await send(url, { method: "POST", safe: true });
+  assert.equal(seen.length, 5);
+});
+
+test("the last response is the real one, and stays readable", async (context) => {
+  const { url, seen, send } = await serve(context, unavailable);
+  const response = await send(url);
+  for (const _ of [1, 2, 3]) await delay(10, gc());
+  assert.deepEqual([seen.length, response.url, await response.json()], [4, url, { type: ProblemType.ServiceUnavailable }]);
+});
+
+test("a 429 really waits, unless the wait is beyond the budget", async (context) => {
+  const { url, seen } = await serve(context, limited("1"), limited("3600"));
+  const start = performance.now();
+  assert.equal((await retryingFetch()(url, { method: "PATCH" })).headers.get("retry-after"), "3600");
+  assert.ok(performance.now() - start >= 1000);
+  assert.equal(seen.length, 2);
+});
+
+test("an abort ends the wait", async (context) => {
+  const { url, seen } = await serve(context, limited("50"));
+  const controller = new AbortController();
+  const thenAbort = (...request) => fetch(...request).finally(() => setTimeout(() => controller.abort("stop"), 50));
+  await assert.rejects(retryingFetch({ fetch: thenAbort })(url, { signal: controller.signal }), (error) => error === "stop");
+  assert.equal(seen.length, 1);
+});
+
+test("a lost response to a request without a key is the caller's error", async (context) => {
+  const { url, seen, send } = await serve(context, drop);
+  await assert.rejects(send(url, { method: "PATCH" }), TypeError);
+  assert.equal(seen.length, 1);
+});
+
+test("a refused connection is retried with any method, unless it may follow a redirect", async (context) => {
+  const closed = await serve(context, ok);
+  closed.close();
+  await assert.rejects(closed.send(closed.url, { method: "PATCH", redirect: "manual" }), TypeError);
+  assert.deepEqual(closed.waits, [0.5, 1, 2]);
+  const { url, seen, send } = await serve(context, seeOther(closed.url));
+  await assert.rejects(send(url, { method: "PATCH" }), TypeError);
+  assert.equal(seen.length, 1);
+});
+
+test("work that was done before a redirect is not done again", async (context) => {
+  const { url, seen, send } = await serve(context, seeOther("/result"), limited("0"));
+  assert.equal((await send(url, { method: "PATCH" })).status, 429);
+  assert.deepEqual(seen.map(({ method }) => method), ["PATCH", "GET"]);
+});
+
+test("an endless or broken error body still gives a problem", async (context) => {
+  const endless = (response) => {
+    const more = () => response.write(Buffer.alloc(2 ** 20, " "));
+    response.writeHead(400).on("drain", more);
+    more();
+  };
+  const broken = (response) => response.writeHead(400, { "content-length": 99 }).write("{", () => drop(response));
+  const { url, send } = await serve(context, endless, broken);
+  for (const _ of [endless, broken]) assert.equal((await readProblem(await send(url))).type, "about:blank");
+});

@@ -1,0 +1,78 @@
+"""The generated Python and TypeScript agree: on the runtime's table, and on mutations of it."""
+
+import json
+import os
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+
+from exports_support import bare_python, compile_module, run
+from faultbook.catalog import read_catalog
+from faultbook.exports import output, to_python, to_typescript
+from support import ROOT, program
+
+HERE = Path(__file__).parent
+CASES = json.loads((ROOT / "tests/runtime/cases.json").read_bytes())
+GROUPS = [name for name, value in CASES.items() if isinstance(value, list)]
+MUTATIONS = int(os.environ.get("MUTATIONS", 3000))
+
+
+@pytest.fixture(scope="module")
+def answer(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("agreement")
+    registry = read_catalog(json.dumps(CASES["catalog"]).encode(), "cases.json")
+    output.write(to_python.package(registry), folder / "errors")
+    (folder / "errors.mts").write_bytes(to_typescript.module(registry))
+    compile_module(folder)
+    shutil.copy(HERE / "answer_cases.mjs", folder)
+
+    def answer(language, cases):
+        if language == "python":
+            return json.loads(bare_python(folder, (HERE / "answer_cases.py").read_text(), json.dumps(cases)))
+        return json.loads(run([program("node"), "answer_cases.mjs"], folder, json.dumps(cases)))
+
+    return answer
+
+
+@pytest.mark.parametrize("language", ["python", "typescript"])
+def test_the_table(answer, language):
+    answers = answer(language, CASES)
+    for group in GROUPS:
+        for case, found in zip(CASES[group], answers[group], strict=True):
+            assert found == case["expect"], case["name"]
+
+
+def mutated(text, chance):
+    place = chance.randrange(len(text) + 1)
+    piece = chance.choice(["", *'0129 \t\n,:-"\\[]{}', "null", "\\ud800", "日", "\xa0", ", 7"])
+    return text[:place] + piece + text[place + chance.randrange(3) :]
+
+
+def test_mutations_of_the_table(answer):
+    chance = random.Random(1)
+    bodies = [case for case in CASES["parse"] if "body" in case]
+    timed = [case for case in CASES["retry"] if case.get("headers")]
+    cases = CASES | {
+        # Without `url`: the two platforms' URL parsers repair a malformed relative type differently.
+        "parse": [
+            {"status": chance.randrange(400, 600), "body": mutated(case["body"], chance)}
+            for case in chance.choices(bodies, k=MUTATIONS)
+        ],
+        "retry": [
+            *(
+                case | {"headers": {name: mutated(value, chance) for name, value in case["headers"].items()}}
+                for case in chance.choices(timed, k=MUTATIONS)
+            ),
+            *(
+                chance.choice(CASES["retry"])
+                | {"status": chance.randrange(400, 510), "options": case["options"]}
+                for case in chance.choices(CASES["retry"], k=MUTATIONS)
+            ),
+        ],
+    }
+    python, typescript = answer("python", cases), answer("typescript", cases)
+    for group in GROUPS:
+        for case, ours, theirs in zip(cases[group], python[group], typescript[group], strict=True):
+            assert ours == theirs, case

@@ -1,0 +1,93 @@
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from exports_support import NASTY, awkward_project, compile_module, run, tsc
+from support import ROOT, copy_reference, make_project, program, succeed, write
+
+STRICTEST = """
+    --declaration --erasableSyntaxOnly --exactOptionalPropertyTypes --isolatedModules --noImplicitOverride
+    --noImplicitReturns --noPropertyAccessFromIndexSignature --noUncheckedIndexedAccess --noUnusedLocals
+    --noUnusedParameters --verbatimModuleSyntax
+"""
+TYPED_USE = """\
+import type { Everything } from "./awkward.mjs";
+import { type Problem, ProblemType, retryingFetch } from "./errors.mjs";
+
+export const drop_in: typeof fetch = retryingFetch({ fetch });
+
+export function narrow(problem: Problem): string | undefined {
+  switch (problem.type) {
+    case ProblemType.UnprocessableEntity:
+      return problem.extensions.admission_constant;
+    case "https://developers.deepframe.cloud/errors/validation-error":
+      return problem.extensions.errors?.[0]?.pointer;
+    case ProblemType.Conflict:
+      // @ts-expect-error: not a member of this type
+      return problem.extensions.admission_constant;
+    // @ts-expect-error: a misspelled type
+    case "https://developers.deepframe.cloud/errors/conflct":
+    default:
+      return problem.type;
+  }
+}
+
+export function members({ extensions }: Everything): (string | number | undefined)[] {
+  // @ts-expect-error: not one of its values
+  if (extensions.plan === "gold") return [];
+  return [extensions.tree?.children?.[0]?.name, extensions.scoped?.[0], extensions["violated-policies"]];
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def modules(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("typescript")
+    # Every name that the module itself uses is a slug too.
+    source = "".join(path.read_text() for path in (ROOT / "templates/exports/typescript").iterdir())
+    projects = {
+        "errors": copy_reference(tmp_path_factory.mktemp("reference")),
+        "awkward": awkward_project(tmp_path_factory.mktemp("awkward"), re.findall(r"\b[A-Z]\w+", source)),
+        "empty": make_project(tmp_path_factory.mktemp("empty")),
+    }
+    for name, project in projects.items():
+        succeed(project, "export", "typescript", "--out", folder / f"{name}.mts")
+    compile_module(
+        write(folder, {"use.mts": TYPED_USE}), "awkward.mts", "empty.mts", "use.mts", *STRICTEST.split()
+    )
+    return folder
+
+
+def test_it_compiles_with_no_other_option(modules, tmp_path):
+    shutil.copy(modules / "errors.mts", tmp_path / "errors.ts")
+    tsc(tmp_path, "errors.ts")
+    code = """
+        const { ProblemError, parseProblem } = require("./errors.js");
+        const error = new ProblemError(parseProblem(404, null, '{"detail": "a\\\\nb"}'));
+        console.log(error instanceof ProblemError, error.message);
+    """
+    assert run([program("node"), "-e", code], tmp_path) == "true 404 Not Found: a\ufffdb (about:blank)\n"
+
+
+def test_every_slug_works_and_text_stays_text(modules):
+    code = """
+        import { AsyncCode, ProblemType, pageOf, parseAsyncFailure, parseProblem } from "./awkward.mjs";
+        const parse = (type) => parseProblem(409, {}, JSON.stringify({ type }));
+        const problems = Object.values(ProblemType).map(parse);
+        const failures = Object.values(AsyncCode).map((code) => parseAsyncFailure({ error: { code } }));
+        const row = (each) => [pageOf(each, "ja-JP"), [each.title, pageOf(each, "fr")]];
+        console.log(JSON.stringify(Object.fromEntries([...problems, ...failures].map(row))));
+    """
+    found = json.loads(run([program("node"), "--input-type=module", "-e", code], modules))
+    for key in ("404", "None", "import", "a.b", "a-b", "__proto__", "everything", "async/None", "async/a.b"):
+        page = f"https://docs.acme.example/errors/{key}/"
+        assert found[page.replace("/errors/", "/ja/errors/")] == [NASTY, page]
+
+
+def test_fetch_against_a_real_server(modules):
+    shutil.copy(Path(__file__).with_name("fetching.mjs"), modules)
+    report = run([program("node"), "--expose-gc", "--test-reporter=tap", "fetching.mjs"], modules)
+    assert re.search(r"# pass [1-9]\d*\n# fail 0\n# cancelled 0", report)
