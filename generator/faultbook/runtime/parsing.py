@@ -33,7 +33,7 @@ def parse_problem(
     catalog: "Catalog", status: int, headers: Mapping[str, str], body: bytes | str, url: str | None
 ) -> Problem:
     members = json_object(body)
-    uri = _resolved(_string(members, "type") or BLANK, url)
+    uri = resolved_type(_string(members, "type") or BLANK, url)
     entry = catalog.types.get(uri)
     declared = entry.members if entry else ()
     # RFC 9457, 3.1: a member of the wrong JSON type counts as absent.
@@ -108,7 +108,7 @@ def _string(members: Mapping[str, Any], name: str) -> str | None:
     return value if isinstance(value, str) else None
 
 
-def _resolved(reference: str, url: str | None) -> str:
+def resolved_type(reference: str, url: str | None) -> str:
     if url is None or _SCHEME.match(reference):
         return reference
     from urllib.parse import urljoin

@@ -1,0 +1,72 @@
+import argparse
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from faultbook.errors import UserError
+from faultbook.explain import Question, answer, answer_from_project, errors_in
+from faultbook.explain_text import Explainer
+from faultbook.recordings import STDIN, read_content, read_recording
+from faultbook.runtime.languages import match_locale
+from faultbook.suggest import listed
+from faultbook.templating import load_strings
+
+MAX_WIDTH = 100
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "query",
+        nargs="*",
+        metavar="QUERY",
+        help="a slug, URI, code, title or status; or a response: its body, a file, or `-` for standard input",
+    )
+    parser.add_argument("--locale", metavar="L", help="the language (default: the registry's first)")
+    parser.add_argument("--catalog", type=Path, metavar="PATH", help="read this catalog instead of a project")
+
+
+def run(args: argparse.Namespace) -> int:
+    question = _question(" ".join(args.query))
+    if args.catalog:
+        from faultbook.catalog import read_catalog
+
+        registry = read_catalog(args.catalog.read_bytes(), str(args.catalog))
+        subjects = answer(question, registry)
+    elif Path("registry").is_dir():
+        subjects, registry = answer_from_project(question, Path())
+    else:
+        raise UserError(
+            f"there is no registry/ folder in {Path.cwd()}",
+            hint="name a project with `faultbook -C DIR`, or a catalog with `--catalog PATH`",
+        )
+    locale = match_locale(args.locale or registry.locales[0], registry.locales)
+    if locale is None:
+        raise UserError(
+            f"{registry.name} has no locale `{args.locale}`", f"use one of {listed(registry.locales)}"
+        )
+    on_terminal = sys.stdout.isatty()
+    explainer = Explainer(
+        registry=registry,
+        locale=locale,
+        words=load_strings(Path(), "entry", locale) | load_strings(Path(), "explain", locale),
+        width=min(shutil.get_terminal_size().columns, MAX_WIDTH) if on_terminal else None,
+        bold=on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb",
+    )
+    sys.stdout.write("\n---\n\n".join(map(explainer.text, subjects)))
+    return 0
+
+
+def _question(query: str) -> Question:
+    if not query and (sys.stdin is None or sys.stdin.isatty()):
+        raise UserError(
+            "there is nothing to explain", "give a slug, URI, code or status, or pipe in a response"
+        )
+    if query in ("", STDIN):
+        return errors_in(read_recording(STDIN))
+    if query.lstrip().startswith(("{", "[")) or "\n" in query.strip():
+        return errors_in(read_content(os.fsencode(query), "<argument>"))
+    # A bare word is a slug, even where a file has that name.
+    if ("." in query or os.sep in query) and os.path.exists(query) and not os.path.isdir(query):
+        return errors_in(read_recording(query))
+    return query
