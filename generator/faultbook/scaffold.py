@@ -13,7 +13,7 @@ from faultbook import schemas
 from faultbook.addresses import lies_under
 from faultbook.check import check
 from faultbook.errors import UserError
-from faultbook.exports.schema import schema_file_name
+from faultbook.exports.to_schema import schema_file_name
 from faultbook.files import write_atomically
 from faultbook.loader.discover import ENTRY_FOLDERS, FOLDER, NAME_RULE, EntryFile, is_valid_name
 from faultbook.loader.project import Project, load_entries

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from faultbook import scaffold
 from faultbook.errors import UserError
-from faultbook.exports.schema import write_schemas
+from faultbook.exports.to_schema import write_schemas
 from faultbook.findings import FindingsError
 from faultbook.loader.discover import FOLDER, discover
 from faultbook.loader.project import load_settings
