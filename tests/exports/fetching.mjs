@@ -9,11 +9,18 @@ import { ProblemError, ProblemType, readProblem, retryingFetch, throwIfProblem }
 
 const ok = (response) => response.end("done");
 const drop = (response) => response.destroy();
+const cutOff = (status) => (response) =>
+  response.writeHead(status, { "content-length": 99 }).write("{", () => drop(response));
 const seeOther = (location) => (response) => response.writeHead(303, { location }).end();
 const problem = (status, type, headers) => (response) =>
   response.writeHead(status, { "content-type": "application/problem+json", ...headers }).end(JSON.stringify({ type }));
 const unavailable = problem(503, ProblemType.ServiceUnavailable);
 const limited = (seconds) => problem(429, ProblemType.RateLimitExceeded, { "retry-after": seconds });
+
+/** Some releases of Node cancel a response's body when its clone is collected. */
+async function collectGarbage() {
+  for (const _ of [1, 2, 3]) await delay(10, gc());
+}
 
 /** Answers with each reply in turn, then with the last for ever. */
 async function serve(context, ...replies) {
@@ -86,7 +93,7 @@ test("a 500 is retried only when safe", async (context) => {
 test("the last response is the real one, and stays readable", async (context) => {
   const { url, seen, send } = await serve(context, unavailable);
   const response = await send(url);
-  for (const _ of [1, 2, 3]) await delay(10, gc());
+  await collectGarbage();
   assert.deepEqual([seen.length, response.url, await response.json()], [4, url, { type: ProblemType.ServiceUnavailable }]);
 });
 
@@ -112,6 +119,21 @@ test("a lost response to a request without a key is the caller's error", async (
   assert.equal(seen.length, 1);
 });
 
+test("a success that is cut off counts as lost", async (context) => {
+  const { url, seen, send } = await serve(context, cutOff(201), ok, cutOff(201));
+  const response = await send(url, { method: "POST" });
+  await collectGarbage();
+  assert.equal(await response.text(), "done");
+  await assert.rejects((await send(url, { method: "PATCH" })).text(), TypeError);
+  assert.deepEqual(seen.map(({ key }) => key), [seen[0].key, seen[0].key, undefined]);
+});
+
+test("an untrusted certificate is not retried", async () => {
+  const error = new TypeError("fetch failed", { cause: { code: "DEPTH_ZERO_SELF_SIGNED_CERT" } });
+  const send = retryingFetch({ fetch: () => Promise.reject(error), sleep: () => assert.fail("retried") });
+  await assert.rejects(send("https://127.0.0.1/"), error);
+});
+
 test("a refused connection is retried with any method, unless it may follow a redirect", async (context) => {
   const closed = await serve(context, ok);
   closed.close();
@@ -134,7 +156,6 @@ test("an endless or broken error body still gives a problem", async (context) =>
     response.writeHead(400).on("drain", more);
     more();
   };
-  const broken = (response) => response.writeHead(400, { "content-length": 99 }).write("{", () => drop(response));
-  const { url, send } = await serve(context, endless, broken);
-  for (const _ of [endless, broken]) assert.equal((await readProblem(await send(url))).type, "about:blank");
+  const { url, send } = await serve(context, endless, cutOff(400));
+  for (const _ of [1, 2]) assert.equal((await readProblem(await send(url))).type, "about:blank");
 });

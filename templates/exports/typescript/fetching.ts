@@ -1,3 +1,8 @@
+// A success that states a length up to this is read ahead, to see that it arrived whole.
+const MAX_HELD_BYTES = 2 ** 20;
+const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
+const UNTRUSTED = /CERT|UNABLE_TO_VERIFY/; // another attempt cannot mend a certificate
+
 export interface RetryInit extends RequestInit {
   /** Running this request twice does no harm, whatever its method. */
   safe?: boolean | undefined;
@@ -33,17 +38,17 @@ export function retryingFetch(options: RetryOptions = {}): Fetch {
       let decision: Decision;
       try {
         const response = await send(input, { ...init, headers, body });
-        const problem = await readProblem(response);
+        const outcome = (await readProblem(response)) ?? ((await isCutOff(response)) ? "lost" : null);
         // After a redirect the problem is a later request's, and ours may have run.
-        if (!problem || (response.redirected && !mayRepeat(asking))) return response;
-        decision = decide(problem);
+        if (!outcome || (response.redirected && !mayRepeat(asking))) return response;
+        decision = decide(outcome);
         if (!decision.retry) return response;
         discard(response.body);
       } catch (error) {
         // `fetch` reports a network failure as a TypeError. Anything else is not ours to retry.
-        if (signal.aborted || !(error instanceof TypeError)) throw error;
+        if (signal.aborted || !(error instanceof TypeError) || UNTRUSTED.test(causeOf(error))) throw error;
         // Where redirects are followed, the connection that failed may be a second one, after the work was done.
-        decision = decide(request.redirect !== "follow" && neverConnected(error) ? "unsent" : "lost");
+        decision = decide(request.redirect !== "follow" && NEVER_CONNECTED.test(causeOf(error)) ? "unsent" : "lost");
         if (!decision.retry) throw error;
       }
       await sleep(decision.delay, signal);
@@ -74,10 +79,19 @@ async function replayableBody(request: Request, { body }: RequestInit): Promise<
 }
 
 /** Only Node says why a `fetch` failed. */
-function neverConnected(error: unknown): boolean {
+function causeOf(error: unknown): string {
   const cause = isObject(error) ? error["cause"] : null;
-  const codes: unknown[] = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"];
-  return isObject(cause) && codes.includes(cause["code"]);
+  return (isObject(cause) && text(cause, "code")) || "";
+}
+
+async function isCutOff(response: Response): Promise<boolean> {
+  const length = response.headers.get("content-length");
+  if (!length || !(Number(length) <= MAX_HELD_BYTES)) return false;
+  const copy = response.clone();
+  return copy.arrayBuffer().then(
+    () => false,
+    () => true,
+  );
 }
 
 /** A version 4 UUID. `crypto.randomUUID` is missing on pages served over plain HTTP. */

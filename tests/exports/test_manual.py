@@ -1,0 +1,71 @@
+"""Every command and program in docs/manual/exports.md."""
+
+import re
+import shlex
+
+import pytest
+
+from exports_support import bare_python, run, tsc
+from support import BIN, ROOT, copy_reference, program, succeed, write
+
+MANUAL = (ROOT / "docs/manual/exports.md").read_text(encoding="utf-8")
+CALLER = """\
+import { createServer } from "node:http";
+import { ProblemType } from "./errors.js";
+import { startRun } from "./example.js";
+
+const refusal = { type: ProblemType.UnprocessableEntity, admission_constant: "X" };
+const replies = [[202, {}], [422, refusal], [409, { type: ProblemType.Conflict }]];
+const server = createServer((_, response) => {
+  const [status, body] = replies.shift();
+  response.writeHead(status, { connection: "close" }).end(JSON.stringify(body));
+}).listen(0, "127.0.0.1", async () => {
+  while (replies.length) console.log(await startRun(`http://127.0.0.1:${server.address().port}/`));
+  server.close();
+});
+"""
+
+
+def code(language):
+    blocks = re.findall(rf"^```{language}\n(.*?)^```", MANUAL, re.S | re.M)
+    assert blocks
+    return "".join(blocks)
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    project = copy_reference(tmp_path_factory.mktemp("manual"))
+    for line in code("sh").splitlines():
+        succeed(project, *shlex.split(line)[1:])
+    return project
+
+
+def test_python(exported):
+    assert bare_python(exported, code("python") + "print(received.slug)") == "unprocessable-entity\n"
+
+
+def test_typescript(exported):
+    write(exported, {"example.ts": code("ts"), "caller.js": CALLER, "package.json": '{"type": "module"}'})
+    tsc(exported, "--target", "es2022", "--module", "nodenext", "--skipLibCheck", "example.ts")
+    assert run([program("node"), "caller.js"], exported).splitlines() == [
+        "started",
+        "refused by X",
+        "Conflict: see https://developers.deepframe.cloud/ja/errors/conflict/",
+    ]
+
+
+def test_openapi(exported):
+    write(exported, {"api.yaml": code("yaml")})
+    assert run([BIN / "openapi-spec-validator", "api.yaml"], exported) == "api.yaml: OK\n"
+
+
+def test_the_table_of_names(project):
+    rows = re.findall(r"^\| (.+?) \| (.+?) \|", MANUAL.partition("## Names")[2].partition("##")[0], re.M)[1:]
+    slugs = [slug for cell, _ in rows for slug in re.findall("`(.+?)`", cell) if not slug.isupper()]
+    names = [name for _, cell in rows for name in re.findall("`(.+?)`", cell)]
+    write(project, {f"registry/problems/{slug}.yaml": "status: 400\ntitle: T\n" for slug in slugs})
+    succeed(project, "export", "python", "--out", "errors")
+    found = bare_python(
+        project, f"from errors import *; print(*(type(catalog.error(s)).__name__ for s in {slugs}))"
+    )
+    assert found.split() == names != []
