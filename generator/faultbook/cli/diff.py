@@ -1,0 +1,50 @@
+import argparse
+import io
+import sys
+
+from faultbook.check import sound_project
+from faultbook.cli.reporting import add_report_options, report
+from faultbook.errors import UserError
+from faultbook.findings import fails
+from faultbook.gates.accepted import FILE
+from faultbook.gates.baseline import read_baseline
+from faultbook.gates.diff import Difference, accept, difference
+from faultbook.report import as_text, counted, printable
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("baseline", metavar="BASELINE", help="a git ref, or a catalog's file or URL")
+    add_report_options(parser, more_formats=["markdown"])
+    parser.add_argument(
+        "--locale", metavar="L", help="the language of the release notes that markdown writes"
+    )
+    parser.add_argument("--accept", metavar="ID", action="append", help=f"record this break in {FILE}")
+    parser.add_argument("--reason", metavar="TEXT", help="why it is accepted")
+
+
+def run(args: argparse.Namespace) -> int:
+    reason = printable(args.reason or "").strip()
+    if len(args.accept or ()) != (args.reason is not None) or (args.accept and not reason):
+        raise UserError("accept one change at a time, with its reason", "give `--accept ID --reason TEXT`")
+    if args.locale and args.format != "markdown":
+        raise UserError("`--locale` is for release notes", "add `--format markdown`")
+    project = sound_project()
+    found = difference(project, read_baseline(args.baseline, project))
+    if args.accept:
+        found = accept(found, args.accept[0], reason)
+    if args.format == "markdown":
+        return _write_release_notes(found, args)
+    subject = f"{counted(len(found.changes), 'change')} since {found.baseline.name}"
+    return report(found.findings(), args, subject=subject)
+
+
+def _write_release_notes(found: Difference, args: argparse.Namespace) -> int:
+    from faultbook.gates.release_notes import release_notes
+
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # it is on its way into a file
+    sys.stdout.write(release_notes(found, args.locale))
+    findings = found.findings()
+    failing = [each for each in findings if fails([each], strict=args.strict)]
+    sys.stderr.write(as_text(sorted({*found.baseline.findings, *failing})))
+    return int(bool(failing))

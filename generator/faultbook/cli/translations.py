@@ -1,0 +1,32 @@
+import argparse
+
+from faultbook.check import sound_project
+from faultbook.cli.reporting import add_report_options, report
+from faultbook.findings import note
+from faultbook.gates.translations import accept, select, survey
+from faultbook.loader.translation_state import FILE
+from faultbook.report import counted
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "names", nargs="*", metavar="NAME", help="a slug, a code, a guide's file or `settings` (default: all)"
+    )
+    parser.add_argument("--accept", action="store_true", help=f"record them as up to date, in {FILE}")
+    parser.add_argument("--locale", metavar="L", help="only this locale")
+    add_report_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    project = sound_project()
+    selection = select(project, args.names, args.locale)
+    subject = counted(len(selection.texts), "text")
+    if args.accept:
+        subject = f"Accepted {counted(accept(project, selection), 'translation')} in {FILE}\n{subject}"
+    coverages, findings = survey(project, selection)
+    if args.format == "text":
+        subject = "".join(f"{coverage}\n" for coverage in coverages) + subject
+    else:
+        place = project.settings.place("locales", key=True)
+        findings += [note("coverage", place, str(coverage), "") for coverage in coverages]
+    return report(findings, args, subject=subject)

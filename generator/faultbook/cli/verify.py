@@ -1,0 +1,52 @@
+import argparse
+from collections.abc import Iterable, Sequence
+
+from faultbook.check import sound_project
+from faultbook.cli.reporting import add_report_options, report
+from faultbook.errors import UserError
+from faultbook.findings import Place
+from faultbook.gates.conformance import Conformance
+from faultbook.gates.verify import Verification
+from faultbook.recordings import STDIN, Recorded, read_recording
+from faultbook.report import counted
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="HAR, `curl -i` output, JSON or JSON Lines; - for standard input",
+    )
+    parser.add_argument(
+        "--only",
+        metavar="PREFIX",
+        action="append",
+        help="pass over responses whose URL or path is known and does not start with this; may be repeated",
+    )
+    add_report_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    project = sound_project()
+    verification = Verification(Conformance(project.registry))
+    for name in args.files:
+        before = verification.responses
+        responses = read_recording(name)
+        verification.add(_under(args.only, responses) if args.only else responses)
+        if verification.responses == before and not args.only:
+            # A recorder that wrote nothing must not pass for a server without faults.
+            raise UserError(f"{'standard input' if name == STDIN else name} holds no response")
+    findings = [*verification.findings(), *verification.coverage(Place(project.settings.file))]
+    checked = f"{verification.errors_checked:,} with an error to check"
+    subject = f"{counted(verification.responses, 'response')}, {checked}"
+    return report(findings, args, subject=subject)
+
+
+def _under(prefixes: Sequence[str], responses: Iterable[Recorded]) -> Iterable[Recorded]:
+    starts = tuple(prefixes)
+    return (
+        response
+        for response in responses
+        if response.url is None or response.url.startswith(starts) or (response.path or "").startswith(starts)
+    )

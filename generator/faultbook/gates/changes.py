@@ -1,0 +1,128 @@
+"""The kinds of change between two registries, each with how much it matters and what to do about it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from faultbook.findings import Severity
+from faultbook.loader.document import DataPath
+
+
+class Kind(NamedTuple):
+    severity: Severity  # an error is a breaking change
+    message: str
+    hint: str = ""
+
+
+_KEEP = "keep the entry, and mark it `deprecated`"
+_NEW_TYPE = "restore it, or add a new type and deprecate this one"
+_NEW_MEMBER = "restore it, and add a member of another name for the new shape"
+
+KINDS = {
+    "type-removed": Kind("error", "the type `{entry}` was removed", _KEEP),
+    "code-removed": Kind("error", "the asynchronous code `{entry}` was removed", _KEEP),
+    "uri-changed": Kind(
+        "error", "the URI of `{entry}` changed from `{old}` to `{new}`", "keep it with `type: {old}`"
+    ),
+    "base-uri-changed": Kind(
+        "error",
+        "`base_uri` changed from `{old}` to `{new}`, and with it the URIs of {cause}",
+        "restore it, or keep each type's URI with `type:`",
+    ),
+    "status-changed": Kind("error", "the status of `{entry}` changed from {old} to {new}", _NEW_TYPE),
+    "status-removed": Kind("error", "`{entry}` is no longer sent with {part}", "keep it in `other_statuses`"),
+    "retry-changed": Kind(
+        "error",
+        "the retry policy of `{entry}` changed from `{old}` to `{new}`{cause}",
+        "keep it with `retry: {old}`",
+    ),
+    "status-retry-changed": Kind(
+        "error",
+        "the default retry policy of status {part} changed from `{old}` to `{new}`",
+        "clients apply it to types that they do not know: restore it, and set `retry` in single entries",
+    ),
+    "header-removed": Kind("error", "`{entry}` no longer declares the header `{part}`", "keep sending it"),
+    "member-removed": Kind("error", "`{entry}` no longer has the member `{part}`", "keep sending it"),
+    "member-withdrawn": Kind("error", "the member `{part}` was removed", "keep sending it"),
+    "member-not-common": Kind(
+        "error", "`{part}` is no longer common, which removes it from {cause}", "restore `common: true`"
+    ),
+    "member-optional": Kind(
+        "error",
+        "the member `{part}` of `{entry}` is no longer required",
+        "clients rely on it: keep it required",
+    ),
+    "member-type-changed": Kind("error", "the type of `{part}` changed from `{old}` to `{new}`", _NEW_MEMBER),
+    "property-optional": Kind(
+        "error", "`{part}` is no longer required", "clients rely on it: keep it required"
+    ),
+    "idempotency-withdrawn": Kind(
+        "error",
+        "`{old}` is no longer the idempotency header",
+        "clients retry writes with it: keep honouring it",
+    ),
+    "idempotency-method-removed": Kind(
+        "error",
+        "the idempotency header is no longer honoured on {part}",
+        "clients retry with it: keep honouring it",
+    ),
+    "locale-removed": Kind("error", "the locale `{part}` was removed", "links lead to its pages: keep it"),
+    "first-locale-changed": Kind(
+        "error",
+        "the first locale, which is sent on the wire, changed from `{old}` to `{new}`",
+        "keep `{old}` first in `locales`",
+    ),
+    "title-changed": Kind(
+        "warning",
+        "the wire title of `{entry}` changed from `{old}` to `{new}`",
+        "clients should not branch on a title, but some do",
+    ),
+    "slug-changed": Kind(
+        "warning",
+        "`{old}` is now `{entry}` with the same URI, which moves its page and renames its exported class",
+        "keep the file's name if links or code use it",
+    ),
+    "member-values-changed": Kind(
+        "warning",
+        "the values that `{part}` may have changed ({cause})",
+        "make sure that clients can read them",
+    ),
+    "type-added": Kind("note", "the type `{entry}` was added"),
+    "code-added": Kind("note", "the asynchronous code `{entry}` was added"),
+    "deprecated": Kind("note", "`{entry}` was deprecated"),
+    "undeprecated": Kind("note", "`{entry}` is no longer deprecated"),
+    "status-added": Kind("note", "`{entry}` may now be sent with {part} too"),
+    "header-added": Kind("note", "`{entry}` now declares the header `{part}`"),
+    "member-added": Kind("note", "`{entry}` now has the member `{part}`"),
+    "member-required": Kind("note", "the member `{part}` of `{entry}` is now required"),
+    "member-defined": Kind("note", "the member `{part}` was added"),
+    "member-common": Kind("note", "the member `{part}` may now appear on every problem"),
+    "property-required": Kind("note", "`{part}` is now required"),
+    "member-values-added": Kind("note", "`{part}` may have further values"),
+    "idempotency-added": Kind("note", "`{new}` is now honoured on {part}"),
+    "locale-added": Kind("note", "the locale `{part}` was added"),
+    "pages-moved": Kind("note", "`base_uri` changed from `{old}` to `{new}`, and no type's URI with it"),
+    "text-changed": Kind("note", "the documentation of `{entry}` changed: {cause}"),
+    "settings-text-changed": Kind("note", "the text of `{part}` changed"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    kind: str
+    key: str = ""  # the entry's, or empty for the settings
+    part: str = ""  # the member, header, status, method or locale
+    old: str = ""
+    new: str = ""
+    at: DataPath = ()  # where it shows in the entry's file, or in the settings
+    # Explanations, which may depend on other changes and so are no part of the id.
+    cause: str = ""
+    successor: str = ""  # for a removed entry, the key that it was probably renamed to
+
+    @property
+    def id(self) -> str:
+        """Names this change and no other, whichever baseline shows it."""
+        return ":".join(filter(None, (self.kind, self.key, self.part, self.old, self.new)))
+
+    @property
+    def is_breaking(self) -> bool:
+        return KINDS[self.kind].severity == "error"

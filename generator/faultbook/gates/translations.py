@@ -1,0 +1,139 @@
+"""How far each locale is translated, and accepting the present state."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import get_args
+
+from faultbook.errors import UserError
+from faultbook.files import write_atomically
+from faultbook.findings import Finding, note, warning
+from faultbook.loader.project import Project
+from faultbook.loader.translation_state import FILE, TranslationState, fingerprint, read_state, state_bytes
+from faultbook.report import counted
+from faultbook.rules.stale_translations import Part, Translatable, is_stale, stale_finding, translatables
+from faultbook.suggest import did_you_mean, listed
+
+
+@dataclass
+class Coverage:
+    locale: str
+    total: Counter[Part] = field(default_factory=Counter)
+    translated: Counter[Part] = field(default_factory=Counter)
+    stale: int = 0
+    unaccepted: int = 0
+
+    def __str__(self) -> str:
+        total, translated = self.total.total(), self.translated.total()
+        percent = 100 * translated // total if total else 100  # rounded down: 100% means all
+        parts = ", ".join(f"{part} {self.translated[part]:,}/{self.total[part]:,}" for part in get_args(Part))
+        line = f"{self.locale}: {percent}% ({parts}), {total - translated:,} missing, {self.stale:,} stale"
+        return line + (f", {self.unaccepted:,} not accepted yet" if self.unaccepted else "")
+
+
+@dataclass(frozen=True)
+class Selection:
+    texts: list[Translatable]
+    locales: Sequence[str]
+    is_named: bool
+
+
+def select(project: Project, names: Sequence[str], locale: str | None) -> Selection:
+    locales = project.registry.locales
+    texts = list(translatables(project))
+    if names:
+        owners = _owners(names, texts)
+        texts = [text for text in texts if text.owner in owners]
+    chosen = [each for each in locales if locale is None or each.lower() == locale.lower()]
+    if not chosen:
+        raise UserError(f"`{locale}` is not one of the registry's locales", f"use {listed(locales)}")
+    return Selection(texts, chosen, bool(names))
+
+
+def _owners(names: Sequence[str], texts: list[Translatable]) -> set[str]:
+    """A name is an owner in full, or the last part of one, or a file's path."""
+    spellings: dict[str, set[str]] = {}
+    for text in texts:
+        files = text.origin.values() if isinstance(text.origin, dict) else [text.origin.document.file]  # type: ignore[union-attr]
+        for spelling in (text.owner, text.owner.split("/", 1)[-1], *files):
+            spellings.setdefault(spelling, set()).add(text.owner)
+    owners = set()
+    for name in names:
+        found: Collection[str] = spellings.get(unicodedata.normalize("NFC", Path(name).as_posix()), ())
+        if not found:
+            otherwise = "name a slug, a code, a guide's file, or `settings`"
+            raise UserError(f"`{name}` has nothing to translate", did_you_mean(name, spellings, otherwise))
+        if len(found) > 1 and name not in found:
+            raise UserError(f"`{name}` is ambiguous", f"write one of {listed(sorted(found))}")
+        owners.add(name if name in found else next(iter(found)))
+    return owners
+
+
+def survey(project: Project, selection: Selection) -> tuple[list[Coverage], list[Finding]]:
+    first, *others = project.registry.locales
+    state = read_state(project.root)
+    accepted = state.accepted if state else {}
+    findings = list(state.findings) if state else []
+    coverages = [Coverage(locale) for locale in selection.locales]
+    for coverage in coverages:
+        locale = coverage.locale
+        unaccepted: list[Translatable] = []
+        for text in selection.texts:
+            coverage.total[text.part] += 1
+            if locale not in text.values:
+                findings.append(_missing(text, locale, project))
+                continue
+            coverage.translated[text.part] += 1
+            if locale == first or first not in text.values:
+                continue
+            if not (records := accepted.get((text.subject, locale))):
+                unaccepted.append(text)
+            elif is_stale(text, first, locale, records):
+                coverage.stale += 1
+                findings.append(stale_finding(text, first, locale, records, name_locale=len(others) > 1))
+        coverage.unaccepted = len(unaccepted)
+        if unaccepted:
+            findings.append(_unaccepted(unaccepted, locale, is_first_run=state is None))
+    return coverages, findings
+
+
+def _missing(text: Translatable, locale: str, project: Project) -> Finding:
+    if text.part == "guides":
+        hint = f"write {project.relative(project.guides.folders[locale])}/{text.owner.split('/', 1)[1]}"
+    else:
+        hint = f"add `{locale}:` under it"
+    return warning("missing-translation", text.place(locale), f"{text.label} has no text in `{locale}`", hint)
+
+
+def _unaccepted(texts: list[Translatable], locale: str, *, is_first_run: bool) -> Finding:
+    owners = list(dict.fromkeys(text.owner for text in texts))
+    message = (
+        f"not accepted yet, so never reported as stale: {counted(len(texts), 'translation')} into `{locale}`"
+    )
+    if is_first_run:
+        hint = f"run `faultbook translations --accept`, and commit {FILE}"
+    else:
+        message += f", in {listed(owners)}"
+        hint = "review each, then run `faultbook translations --accept NAME`"
+    return note("unaccepted-translation", texts[0].place(locale), message, hint)
+
+
+def accept(project: Project, selection: Selection) -> int:
+    """Record the selected translations as they stand. Returns how many records are new or changed."""
+    first = project.registry.locales[0]
+    state = read_state(project.root) or TranslationState()
+    if state.is_newer:
+        raise UserError(f"{FILE}: {state.findings[0].message}", state.findings[0].hint)
+    present = {
+        (text.subject, locale): [(fingerprint(text.values[first]), fingerprint(text.values[locale]))]
+        for text in selection.texts
+        for locale in selection.locales
+        if locale != first and locale in text.values and first in text.values
+    }
+    # Records of texts that are gone are dropped only by a run that looked at every text.
+    unselected = set(project.registry.locales) - set(selection.locales)
+    kept = {key: old for key, old in state.accepted.items() if selection.is_named or key[1] in unselected}
+    write_atomically(project.root / FILE, state_bytes(kept | present))
+    return sum(state.accepted.get(key) != records for key, records in present.items())

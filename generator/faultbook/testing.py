@@ -1,0 +1,73 @@
+"""`faultbook verify` as one call, for a team's own tests."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from faultbook.catalog import read_catalog
+from faultbook.check import sound_project
+from faultbook.errors import UserError
+from faultbook.findings import Finding, FindingsError, fails
+from faultbook.gates.conformance import Conformance
+from faultbook.gates.verify import Verification
+from faultbook.loader.discover import FOLDER
+from faultbook.model import Registry
+from faultbook.recordings.record import Recorded, harmless_headers, harmless_url, parsed_body
+from faultbook.report import as_text, printable
+from faultbook.runtime.responses import read_response
+
+__all__ = ["verify_response"]
+
+
+def verify_response(
+    response: object, registry: str | os.PathLike[str] | None = None, *, strict: bool = False
+) -> list[Finding]:
+    """Raise AssertionError if a response of httpx, requests, Starlette, Flask or Django has drifted.
+
+    `registry` is a project's folder or a catalog's file; by default, the project that holds the working
+    directory. Returns the warnings, which fail too when `strict`. A success without an error in it passes.
+    """
+    __tracebackhide__ = True  # pytest then points at the caller
+    verification = Verification(_conformance(Path(registry).resolve() if registry else _nearest_project()))
+    verification.add([_recorded(response)])
+    findings = sorted(verification.findings())
+    if fails(findings, strict=strict):
+        lines = (f"{each.severity}[{each.rule}]: {each.message}\n  help: {each.hint}" for each in findings)
+        raise AssertionError(printable("the response does not match the registry\n" + "\n".join(lines)))
+    return findings
+
+
+def _recorded(response: object) -> Recorded:
+    status, headers, body, url = read_response(response)
+    request = getattr(response, "wsgi_request", None) or getattr(response, "_request", None)
+    request = request or vars(response).get("request")
+    return Recorded(
+        "<response>",
+        1,
+        parsed_body(body),
+        status=status,
+        headers=harmless_headers(headers.items()),
+        url=harmless_url(url),
+        has_body=getattr(request, "method", None) != "HEAD",
+    )
+
+
+def _nearest_project() -> Path:
+    here = Path.cwd()
+    return next(
+        (folder for folder in (here, *here.parents) if any(folder.glob(f"{FOLDER}/registry.y*ml"))), here
+    )
+
+
+@cache
+def _conformance(source: Path) -> Conformance:
+    return Conformance(_load(source))
+
+
+def _load(source: Path) -> Registry:
+    if not source.is_dir():
+        return read_catalog(source.read_bytes(), str(source))
+    try:
+        return sound_project(source).registry
+    except FindingsError as stopped:
+        raise UserError(f"the registry in {source} has errors\n{as_text(stopped.findings)}") from None
