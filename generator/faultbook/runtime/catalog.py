@@ -22,6 +22,9 @@ class CatalogError(ValueError):
 
 
 class Catalog:
+    # Adapters take it from here: the catalog may belong to an exported copy of this runtime.
+    error_class = ProblemError
+
     def __init__(self, record: Mapping[str, Any], *, source: str = "the record") -> None:
         """`record` is the content of a `catalog.json`. `source` names it in errors."""
         version = record.get("format") if isinstance(record, Mapping) else None

@@ -11,7 +11,7 @@ from django.core.signals import got_request_exception
 from django.http import HttpResponse
 
 from .catalog import Catalog
-from .responder import BODY_HEADERS, Incoming, Options, Reply, Responder, is_ours
+from .responder import BODY_HEADERS, Incoming, Options, Reply, Responder
 from .responses import lower_headers
 
 _ERROR = "problem_error"  # the request's attribute for the exception that ended it
@@ -51,7 +51,7 @@ class ProblemMiddleware:
         return self._finish(request, await self._get_response(request))
 
     def process_exception(self, request: Any, error: Exception) -> Any:
-        if is_ours(error):
+        if self._responder.is_ours(error):
             return _fill(
                 HttpResponse(), self._responder.for_exception(error, Incoming(request, request.path))
             )

@@ -9,8 +9,7 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, SecurityError
 
 from .catalog import Catalog
-from .errors import ProblemError
-from .responder import Incoming, Options, Reply, Responder, is_ours
+from .responder import Incoming, Options, Reply, Responder
 
 
 def install(app: Flask, catalog: Catalog, **options: Unpack[Options]) -> None:
@@ -20,8 +19,8 @@ def install(app: Flask, catalog: Catalog, **options: Unpack[Options]) -> None:
     def respond(reply: Reply) -> Response:
         return app.response_class(reply.body, reply.status, reply.headers)
 
-    def handle_problem(error: ProblemError) -> Response:
-        if not is_ours(error):
+    def handle_problem(error: Exception) -> Response:
+        if not responder.is_ours(error):
             raise error  # Flask then treats it as any unhandled exception
         return respond(responder.for_exception(error, _incoming()))
 
@@ -37,7 +36,7 @@ def install(app: Flask, catalog: Catalog, **options: Unpack[Options]) -> None:
         detail = written if isinstance(written, str) else None
         return respond(responder.for_status(error.code, _incoming(), error.get_headers(), detail))
 
-    app.register_error_handler(ProblemError, handle_problem)
+    app.register_error_handler(catalog.error_class, handle_problem)
     app.register_error_handler(HTTPException, handle_http)
     if app.config["PROPAGATE_EXCEPTIONS"] is None:  # in debug mode, that would send the traceback
         app.config["PROPAGATE_EXCEPTIONS"] = False

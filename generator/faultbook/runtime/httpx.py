@@ -111,11 +111,7 @@ class _Exchange:
         await self._peek(body)
         if not failed:
             return response, "lost" if body.error else None
-        try:
-            decoded = httpx.Response(200, headers=response.headers, content=bytes(body.start)).content
-        except httpx.DecodingError:
-            decoded = b""
-        return response, self._problem(decoded)
+        return response, self._problem(body.unpacked(response.headers))
 
     def _problem(self, body: bytes) -> Problem:
         response = self._response

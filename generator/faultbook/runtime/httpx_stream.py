@@ -18,7 +18,7 @@ class PeekedStream(httpx.SyncByteStream, httpx.AsyncByteStream):
     """A body whose start we read. The caller gets all of it, or the error, as if we had not."""
 
     def __init__(self, stream: Any) -> None:
-        self.start = bytearray()
+        self._start = bytearray()
         self.error: httpx.TransportError | None = None
         self._stream = stream
         self._rest: Any = None
@@ -41,12 +41,27 @@ class PeekedStream(httpx.SyncByteStream, httpx.AsyncByteStream):
         except httpx.TransportError as error:
             self.error = error
 
+    def unpacked(self, headers: httpx.Headers) -> bytes:
+        """The start without its content coding; empty if that fails or gives more than can be parsed."""
+        if "content-encoding" not in headers:
+            return bytes(self._start)
+        pieces = (bytes(self._start[at : at + 1024]) for at in range(0, len(self._start), 1024))
+        body = bytearray()
+        try:
+            for chunk in httpx.Response(200, headers=headers, content=pieces).iter_bytes():
+                body += chunk
+                if len(body) > MAX_BODY_BYTES:
+                    return b""
+        except httpx.DecodingError:
+            return b""
+        return bytes(body)
+
     def _hold(self, chunk: bytes) -> bool:
-        self.start += chunk
-        return len(self.start) <= MAX_BODY_BYTES
+        self._start += chunk
+        return len(self._start) <= MAX_BODY_BYTES
 
     def _replay(self) -> Iterator[bytes]:
-        yield bytes(self.start)
+        yield bytes(self._start)
         if self.error:
             raise self.error
 

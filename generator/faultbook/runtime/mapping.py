@@ -16,7 +16,7 @@ Kind = int | str
 
 # Common names for a type that means no more than its status, besides the phrase and the number.
 # Being a status's only type is not enough: an unknown route is no `user-not-found`.
-_GENERAL_NAMES: Mapping[Kind, tuple[str, ...]] = {
+GENERAL_NAMES: Mapping[Kind, tuple[str, ...]] = {
     400: ("invalid-request", "malformed-request"),
     401: ("unauthenticated", "authentication-required"),
     403: ("permission-denied", "access-denied"),
@@ -40,7 +40,7 @@ def framework_types(catalog: Catalog, chosen: Mapping[Any, str | None]) -> dict[
     for kind in kinds:
         own_names = (PHRASES[kind], str(kind)) if isinstance(kind, int) else ()
         named = filter(
-            None, (by_name.get(_bare(name)) for name in (*own_names, *_GENERAL_NAMES.get(kind, ())))
+            None, (by_name.get(_bare(name)) for name in (*own_names, *GENERAL_NAMES.get(kind, ())))
         )
         if found := next((entry for entry in named if not _objection(catalog, kind, entry)), None):
             types[kind] = found

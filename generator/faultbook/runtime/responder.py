@@ -5,7 +5,7 @@ import logging
 import re
 import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypedDict, Unpack
+from typing import Any, NamedTuple, TypedDict, TypeGuard, Unpack
 from urllib.parse import quote
 
 from .catalog import Catalog
@@ -45,11 +45,6 @@ class Reply(NamedTuple):
     body: bytes
 
 
-def is_ours(error: BaseException) -> bool:
-    """Raised to be sent. A problem received from another API is a failure of ours, like any other."""
-    return isinstance(error, ProblemError) and not error.problem.received
-
-
 class Responder:
     def __init__(self, catalog: Catalog, **options: Unpack[Options]) -> None:
         for name in options.keys() - Options.__annotations__.keys():
@@ -63,8 +58,12 @@ class Responder:
         self._find_id = options.get("request_id")
         self._id_header = options.get("request_id_header", "X-Request-ID").lower()
 
+    def is_ours(self, error: BaseException) -> TypeGuard[ProblemError]:
+        """Raised to be sent. A problem received from another API is a failure of ours, like any other."""
+        return isinstance(error, self._catalog.error_class) and not error.problem.received
+
     def for_exception(self, error: BaseException, incoming: Incoming, headers: Headers = ()) -> Reply:
-        if isinstance(error, ProblemError) and is_ours(error):
+        if self.is_ours(error):
             return self._reply(error.problem, incoming, headers)
         reply = self.for_status(500, incoming, headers)
         request_id = dict(reply.headers)[self._id_header]

@@ -95,7 +95,7 @@ class RetryLoop(NamedTuple):
             budget=self.budget,
             random=self.random() if self.random else None,
         )
-        what = outcome.status if isinstance(outcome, Problem) else outcome
+        what = outcome if isinstance(outcome, str) else outcome.status
         then = f"retrying in {decision.delay:.2f} s" if decision else "not retrying"
         logger.info("%s attempt %d: %s; %s (%s)", call.method, attempt, what, then, decision.reason)
         return decision.delay if decision else None

@@ -16,10 +16,11 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from .catalog import Catalog
-from .errors import ProblemError
-from .responder import Incoming, Options, Reply, Responder, is_ours
+from .responder import Incoming, Options, Reply, Responder
 from .statuses import phrase
 from .validation import field_errors
+
+MAX_DETAIL_BYTES = 4096  # of a middleware's plain-text error
 
 
 def install(app: Starlette, catalog: Catalog, **options: Unpack[Options]) -> None:
@@ -29,7 +30,7 @@ def install(app: Starlette, catalog: Catalog, **options: Unpack[Options]) -> Non
     responder = Responder(catalog, **options)
 
     async def handle(connection: HTTPConnection, error: Exception) -> Response:
-        if isinstance(error, ProblemError) and not is_ours(error):
+        if not (isinstance(error, HTTPException) or responder.is_ours(error)):
             raise error  # on through the application's middleware, like any unhandled exception
         return _answer(responder, connection, error)
 
@@ -39,7 +40,7 @@ def install(app: Starlette, catalog: Catalog, **options: Unpack[Options]) -> Non
             return _response(responder.for_status(400, _incoming(connection)))
         return _response(responder.for_validation(field_errors(errors, error.body), _incoming(connection)))
 
-    app.add_exception_handler(ProblemError, handle)
+    app.add_exception_handler(catalog.error_class, handle)
     app.add_exception_handler(HTTPException, handle)
     if fastapi_errors := sys.modules.get("fastapi.exceptions"):  # loaded if this is a FastAPI application
         app.add_exception_handler(fastapi_errors.RequestValidationError, handle_validation)
@@ -72,24 +73,20 @@ class _Guard:
             return
         started = False
         held: Message | None = None
+        text = b""
 
         async def watch(message: Message) -> None:
-            nonlocal started, held
+            nonlocal started, held, text
             if message["type"] == "http.response.start" and _is_middleware_text(scope, message):
                 held = message
-                return
-            start, held, started = held, None, True
-            if start and message["type"] == "http.response.body" and not message.get("more_body"):
-                detail = _written(start["status"], message.get("body", b"").decode(errors="replace"))
-                headers = Headers(raw=list(start["headers"]))
-                reply = self._responder.for_status(
-                    start["status"], _incoming(HTTPConnection(scope)), headers, detail
-                )
-                await _response(reply)(scope, receive, send)
-                return
-            if start:
-                await send(start)
-            await send(message)
+            elif held is None:
+                started = True
+                await send(message)
+            elif message["type"] == "http.response.body":
+                text = (text + message.get("body", b""))[:MAX_DETAIL_BYTES]
+                if not message.get("more_body"):
+                    started = True
+                    await self._in_place_of(held, text, scope)(scope, receive, send)
 
         try:
             await self.app(scope, receive, watch)
@@ -97,6 +94,13 @@ class _Guard:
             if started:
                 raise  # too late for a problem: the server logs it and drops the connection
             await _answer(self._responder, HTTPConnection(scope), error)(scope, receive, send)
+
+    def _in_place_of(self, start: Message, text: bytes, scope: Scope) -> Response:
+        status, headers = start["status"], Headers(raw=list(start["headers"]))
+        detail = _written(status, text.decode(errors="replace"))
+        return _response(
+            self._responder.for_status(status, _incoming(HTTPConnection(scope)), headers, detail)
+        )
 
 
 def _is_middleware_text(scope: Scope, start: Message) -> bool:

@@ -59,22 +59,24 @@ def _message(error: Mapping[str, Any]) -> str:
 
 
 def _quotes(message: str, rejected: object) -> bool:
-    """Whether a validator's own message repeats a value of the input, or a word of one."""
+    """Whether a validator's own message repeats a value of the input, or a part of one."""
     message = message.casefold()
     words = set(re.findall(r"\w+", message))
+    parts = {word for word in words if not _is_short(word)} | set(
+        re.findall(r"""['"`]([^'"`]+)['"`]""", message)
+    )
     pending = [rejected]
     while pending:
         value = pending.pop()
         if isinstance(value, Mapping | list):
             pending.extend(value.values() if isinstance(value, Mapping) else value)
-            continue
-        text = str(value).casefold().strip()
-        # A short ASCII text is found inside any sentence, so it counts only as a whole word.
-        short = len(text) < 4 and (text.isalnum() and text.isascii())
-        if (
-            text in words
-            if short
-            else text and (text in message or any(len(w) > 3 and w in text for w in words))
-        ):
-            return True
+        elif text := str(value).casefold().strip():
+            whole = text in words if _is_short(text) else text in message
+            if whole or any(part in text for part in parts):
+                return True
     return False
+
+
+def _is_short(text: str) -> bool:
+    """So short that any English sentence holds it by chance."""
+    return len(text) < 4 and text.isascii() and text.isalnum()

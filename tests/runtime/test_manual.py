@@ -1,0 +1,94 @@
+"""The code on the manual's pages for servers and clients, run as written."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+from faultbook.runtime.mapping import GENERAL_NAMES
+from runtime_support import problem, reference, reference_bytes, scripted_server
+from support import BIN, ROOT, copy_reference, free_port, program, server, write
+
+PAGES = {name: (ROOT / "docs/manual" / f"{name}.md").read_text("utf-8") for name in ("servers", "clients")}
+FILES = dict(re.findall(r'(?ms)^```\w+ title="(.+?)"\n(.*?)^```', "".join(PAGES.values())))
+UVICORN = ["uvicorn", "--host", "127.0.0.1"]
+SERVERS = {
+    "fastapi_app.py": [*UVICORN, "fastapi_app:app", "--port"],
+    "flask_app.py": ["flask", "--app", "flask_app", "run", "--host", "127.0.0.1", "--port"],
+    "settings.py": [*UVICORN, "--factory", "django.core.asgi:get_asgi_application", "--port"],
+}
+IN_FLIGHT = reference().problems["idempotency-in-flight"]
+SCRIPTS = {
+    "build.py": "",
+    "options.py": "",
+    "by_hand.py": "",
+    "failed.py": "",
+    "with_httpx.py": "Try later with the key {key}\n",
+    "with_requests.py": f"{IN_FLIGHT.title()} {IN_FLIGHT.page('ja')}\n",
+}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return write(tmp_path, {**FILES, "catalog.json": reference_bytes()})
+
+
+@pytest.fixture
+def api():
+    with scripted_server() as api:
+        api.script[:] = [problem("rate-limit-exceeded", Retry_After="0"), problem(IN_FLIGHT.slug)]
+        yield api
+
+
+def run(command, folder, api):
+    env = {
+        **os.environ,
+        "API_URL": api.url,
+        "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
+        "no_proxy": "*",
+    }
+    result = subprocess.run(command, cwd=folder, env=env, capture_output=True, encoding="utf-8")
+    assert (result.returncode, result.stderr) == (0, "")
+    return result.stdout
+
+
+def test_every_block_of_python_is_run():
+    assert FILES.keys() == {*SERVERS, *SCRIPTS, "urls.py", "response"}
+    assert "```python\n" not in "".join(PAGES.values())
+
+
+@pytest.mark.parametrize("name", SERVERS)
+def test_a_server_sends_the_response_shown(folder, name):
+    port = free_port()
+    env = {**os.environ, "DJANGO_SETTINGS_MODULE": "settings"}
+    with server([sys.executable, "-m", *SERVERS[name], port], port, cwd=folder, env=env) as url:
+        response = httpx.get(f"{url}/runs/7?token=x", trust_env=False)
+    assert response.json() == json.loads(FILES["response"]) | {"request_id": response.headers["x-request-id"]}
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_a_script(folder, api, name):
+    output = run([sys.executable, name], folder, api)
+    assert output == SCRIPTS[name].format(key=api.seen and api.seen[1].key)
+
+
+def test_the_commands(tmp_path, api):
+    program("curl")
+    commands = "".join(re.findall(r"(?ms)^```sh\n(.*?)^```", "".join(PAGES.values())))
+    output = run([program("sh"), "-ec", commands], copy_reference(tmp_path), api)
+    for expected in (
+        "409 Idempotency key is in use",
+        "再試行できますか",
+        "This response asks you to wait 0 s.",
+    ):
+        assert expected in output
+
+
+def test_the_table_of_general_names_is_the_runtimes():
+    rows = re.findall(r"(?m)^\| ([0-9]{3}|validation) \| (.*) \|$", PAGES["servers"])
+    shown = {kind: tuple(re.findall("`(.+?)`", names)) for kind, names in rows}
+    assert shown == {str(kind): names for kind, names in GENERAL_NAMES.items()}

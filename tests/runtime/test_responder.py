@@ -1,0 +1,264 @@
+"""Options and mappings of `install`, and FastAPI's validation, through in-process applications."""
+
+import asyncio
+import datetime
+import importlib
+import json
+import shutil
+import uuid
+from pathlib import Path
+from typing import Annotated, Literal
+
+import flask
+import httpx
+import pytest
+from fastapi import FastAPI, Header, HTTPException
+from pydantic import BaseModel, Field, field_validator
+from starlette.applications import Starlette
+from starlette.responses import Response
+from starlette.routing import Route
+
+from faultbook.runtime import flask as flask_adapter
+from faultbook.runtime.languages import preferred_locale
+from faultbook.runtime.starlette import install
+from faultbook.runtime.validation import MAX_ERRORS
+from runtime_support import BASE, catalog_of, reference, reference_bytes
+from support import SETTINGS
+
+catalog = reference()
+
+
+class Cat(BaseModel):
+    kind: Literal["cat"]
+    lives: int
+
+
+class Dog(BaseModel):
+    kind: Literal["dog"]
+
+
+class Order(BaseModel):
+    name: str
+    odd: int = Field(0, alias="a/b~c 名")
+    sizes: list[int] = []
+    either: int | list[int] = 0
+    pet: Annotated[Cat | Dog, Field(discriminator="kind")] | None = None
+    id: uuid.UUID | None = None
+    day: datetime.date | None = None
+    code: str = ""
+
+    @field_validator("code")
+    @classmethod
+    def check(cls, code):
+        if code.startswith("!"):
+            raise ValueError("must start with a digit")
+        return str(int(code.lower()[1:]))
+
+
+def make_app(catalog=catalog, **options):
+    app = FastAPI()
+    install(app, catalog, **options)
+
+    @app.post("/orders")
+    def order(order: Order, page: int = 1, x_count: Annotated[int, Header()] = 0):
+        pass
+
+    @app.get("/status/{status}")
+    def status(status: int, detail: str | None = None):
+        raise HTTPException(status, detail, {"WWW-Authenticate": "Basic"} if detail else None)
+
+    return app
+
+
+def call(app, method, path, **request):
+    async def send():
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(app)) as client:
+            return await client.request(method, "http://127.0.0.1" + path, **request)
+
+    return asyncio.run(send())
+
+
+def errors_for(**order):
+    response = call(make_app(), "POST", "/orders", json={"name": "n", **order})
+    assert (response.status_code, response.json()["type"]) == (400, BASE + "validation-error")
+    return response.json()["errors"]
+
+
+@pytest.mark.parametrize(
+    ("order", "pointers"),
+    [
+        ({"name": None, "sizes": [1, "x"]}, ["#/name", "#/sizes/1"]),
+        ({"a/b~c 名": "x"}, ["#/a~1b~0c%20%E5%90%8D"]),
+        ({"either": "x"}, ["#/either", "#/either"]),
+        ({"pet": {"kind": "cat"}}, ["#/pet/lives"]),
+    ],
+)
+def test_pointers_lead_into_the_body(order, pointers):
+    assert [error["pointer"] for error in errors_for(**order)] == pointers
+
+
+def test_parameters_and_headers_are_named():
+    errors = call(make_app(), "POST", "/orders?page=x", headers={"X-Count": "x"}).json()["errors"]
+    places = [{name: value for name, value in error.items() if name != "detail"} for error in errors]
+    assert places == [{"parameter": "page"}, {"header": "x-count"}, {"pointer": "#"}]
+
+
+@pytest.mark.parametrize(
+    ("order", "detail"),
+    [
+        ({"pet": {"kind": "hunter2"}}, "'kind' should be one of 'cat', 'dog'"),
+        ({"id": "hunter2"}, "Input should be a valid UUID"),
+        ({"day": "hunter2"}, "Input should be a valid date or datetime"),
+        ({"code": "xHUNTER2"}, "The value is not valid"),
+        ({"code": "x合言葉"}, "The value is not valid"),
+        ({"code": "xab"}, "The value is not valid"),
+        ({"code": "!hunter2"}, "must start with a digit"),
+    ],
+)
+def test_rejected_input_is_not_echoed(order, detail):
+    assert [error["detail"] for error in errors_for(**order)] == [detail]
+
+
+def test_the_list_of_errors_is_bounded():
+    assert len(errors_for(sizes=["x"] * 500)) == MAX_ERRORS
+
+
+def test_malformed_json_is_a_plain_400():
+    response = call(
+        make_app(), "POST", "/orders", content="{hunter2", headers={"Content-Type": "application/json"}
+    )
+    assert response.json()["type"] == BASE + "bad-request" and "hunter2" not in response.text
+
+
+def test_a_written_detail_and_its_headers_are_kept():
+    response = call(make_app(challenge="Key"), "GET", "/status/401?detail=Expired.")
+    assert (response.json()["detail"], response.headers["www-authenticate"]) == ("Expired.", "Basic")
+    assert call(make_app(challenge="Key"), "GET", "/status/401").headers["www-authenticate"] == "Key"
+    assert call(make_app(), "GET", "/status/405").headers["allow"] == ""
+
+
+def test_the_first_locale_is_the_default():
+    response = call(make_app(), "GET", "/status/403", headers={"Accept-Language": "ja"})
+    assert response.json()["title"] == catalog.problems["forbidden"].title("en")
+    assert "vary" not in response.headers
+
+
+def test_only_a_general_type_stands_for_a_status(tmp_path):
+    files = {
+        "registry/problems/user-not-found.yaml": "status: 404\ntitle: No such user\n",
+        "registry/problems/PERMISSION_DENIED.yaml": "status: 403\ntitle: Denied\n",
+        "registry/problems/410.yaml": "status: 410\ntitle: Gone\n",
+        "registry/problems/conflict.yaml": "status: 400\ntitle: Not a 409\n",
+    }
+    app = make_app(catalog_of(tmp_path, files))
+    bodies = {status: call(app, "GET", f"/status/{status}").json() for status in (403, 404, 409, 410)}
+    assert [body["type"].rpartition("/")[2] for body in bodies.values()] == [
+        "PERMISSION_DENIED",
+        "about:blank",
+        "about:blank",
+        "410",
+    ]
+    assert bodies[404] == {
+        "type": "about:blank",
+        "title": "Not Found",
+        "status": 404,
+        "instance": "/status/404",
+    }
+    invalid = call(app, "POST", "/orders", json={}).json()
+    assert (invalid["status"], invalid["errors"]) == (
+        422,
+        [{"detail": "Field required", "pointer": "#/name"}],
+    )
+
+
+def test_the_mapping_is_configurable():
+    app = make_app(types={404: None, 409: "idempotency-in-flight", "validation": "unprocessable-entity"})
+    assert call(app, "GET", "/none").json()["type"] == "about:blank"
+    assert call(app, "GET", "/status/409").json()["type"] == BASE + "idempotency-in-flight"
+    invalid = call(app, "POST", "/orders", json={}).json()
+    assert (invalid["status"], invalid["detail"]) == (422, "#/name: Field required")
+    assert "errors" not in invalid  # this type does not declare it
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"types": {404: "conflict"}}, "`conflict` cannot stand for 404: its status is 409"),
+        ({"types": {409: "conflcit"}}, "did you mean `conflict`"),
+        ({"types": {"404": None}}, "a status from 400 to 599"),
+        ({"negotiate": True}, "`negotiate` is not an option"),
+    ],
+)
+def test_a_wrong_option_fails_at_once(options, message):
+    with pytest.raises((LookupError, TypeError, ValueError), match=message):
+        make_app(**options)
+
+
+def test_the_request_id_goes_where_the_registry_has_it(tmp_path):
+    files = {
+        "registry/registry.yaml": SETTINGS
+        + "members:\n  requestId: {schema: {type: string}, description: x}\n",
+        "registry/problems/gone.yaml": "status: 410\ntitle: Gone\nmembers: {requestId: {required: true}}\n",
+    }
+    own = catalog_of(tmp_path, files)
+    own.error("gone")  # not missing: `install` fills it in
+    app = make_app(own, request_id=lambda request: request.headers["mine"], request_id_header="Trace")
+    assert call(app, "GET", "/status/410", headers={"Mine": "m1"}).json()["requestId"] == "m1"
+    other = call(app, "GET", "/none", headers={"Trace": "t1"})  # the function fails
+    assert other.headers["trace"] == "t1" and "requestId" not in other.json()
+
+
+def test_a_path_cannot_make_instance_name_a_host():
+    assert call(make_app(), "GET", "//other.example/x").json()["instance"] == "/.//other.example/x"
+
+
+def test_plain_starlette_and_its_body_limit():
+    async def read(request):
+        return Response(await request.body())
+
+    app = Starlette(routes=[Route("/", read, methods=["POST"])], max_body_size=4)
+    install(app, catalog)
+    assert call(app, "POST", "/", content=b"abcd").content == b"abcd"
+    assert call(app, "POST", "/", content=b"abcde").json()["title"] == "Content Too Large"
+
+
+def test_flask_still_shows_teardown_the_exception_and_keeps_a_written_description():
+    app, seen = flask.Flask(__name__), []
+    flask_adapter.install(app, catalog)
+    app.teardown_request(seen.append)
+    app.add_url_rule("/crash", "crash", lambda: 1 / 0)
+    app.add_url_rule("/gone", "gone", lambda: flask.abort(404, "No such run."))
+    assert app.test_client().get("/crash").json["type"] == BASE + "internal-error"
+    assert [type(error) for error in seen] == [ZeroDivisionError]
+    assert app.test_client().get("/gone").json["detail"] == "No such run."
+
+
+@pytest.mark.parametrize(
+    ("header", "chosen"),
+    [
+        ("ja-JP", "ja"),
+        ("JA;q=0.5, en;q=0.4", "ja"),
+        ("pt", "pt-BR"),
+        ("en;q=0, *", "ja"),
+        ("en;q=0.1, *;q=0.5", "ja"),
+        ("ja-JP, ja;q=0", None),
+        ("fr", None),
+        ("ja;q=high,,;", None),
+        ("", None),
+    ],
+)
+def test_accept_language(header, chosen):
+    assert preferred_locale(header, ["en", "ja", "pt-BR"]) == chosen
+
+
+def test_the_catalog_may_come_from_an_exported_copy_of_the_runtime(tmp_path, monkeypatch):
+    shutil.copytree(Path(flask_adapter.__file__).parent, tmp_path / "copied_runtime")
+    monkeypatch.syspath_prepend(tmp_path)
+    copied = importlib.import_module("copied_runtime").Catalog(json.loads(reference_bytes()))
+    app = make_app(copied)
+
+    @app.get("/busy")
+    def busy():
+        raise copied.error("conflict")
+
+    assert call(app, "GET", "/busy").json()["type"] == BASE + "conflict"
