@@ -40,6 +40,7 @@ MEMBERS = {
             "$defs": {"inner": {"$id": "inner", "$ref": "#/$defs/n", "$defs": {"n": {"type": "number"}}}},
         }
     },
+    "circular": {"schema": {"anyOf": [{"type": "string"}, {"$ref": "#"}]}},
     "json": {
         "schema": {
             "anyOf": [{"type": "string"}, {"type": "object", "additionalProperties": {"$ref": "#"}}],

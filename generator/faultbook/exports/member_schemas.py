@@ -1,6 +1,6 @@
 """A member's schema refers to parts of itself. Inside another document, those parts need names."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import orjson
@@ -13,6 +13,7 @@ from faultbook.exports.naming import pascal_case, unused
 Schema = dict[str, Any]
 
 _REFERENCES = ("$ref", "$dynamicRef")
+_IN_PLACE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else")
 _SCAFFOLDING = ("$schema", "$id", "$anchor", "$dynamicAnchor", "$defs", "definitions", *_REFERENCES)
 
 
@@ -49,7 +50,29 @@ def named_schemas(name: str, schema: Mapping[str, Any], prefix: str = "") -> dic
     # Only now: the look-ups above need the schema as it was written.
     for node, references in targets.values():
         _rewrite(node, references)
+    # JSON Schema leaves such a part's meaning undefined, and compilers and validators choke on it.
+    for circular in [part for label, part in parts.items() if _is_circular(label, parts, prefix)]:
+        circular.clear()
     return parts
+
+
+def _is_circular(name: str, parts: Mapping[str, Schema], prefix: str) -> bool:
+    """Whether a part refers to itself with no array or object in between."""
+    seen: set[str] = set()
+    pending = [name]
+    while pending:
+        found = {each.removeprefix(prefix) for each in _direct_references(parts[pending.pop()])} - seen
+        seen |= found
+        pending += found
+    return name in seen
+
+
+def _direct_references(node: Any) -> Iterator[str]:
+    if isinstance(node, dict):
+        if "$ref" in node:
+            yield node["$ref"]
+        for child in _children({keyword: node[keyword] for keyword in _IN_PLACE if keyword in node}):
+            yield from _direct_references(child)
 
 
 def _children(node: Schema) -> list[Any]:

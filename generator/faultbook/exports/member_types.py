@@ -1,7 +1,7 @@
 """Members' JSON Schemas as a language's types. What a type cannot express is widened, never narrowed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from faultbook.exports.member_schemas import Schema, named_schemas
@@ -22,7 +22,6 @@ class TypeWriter(ABC):
 
     def __init__(self) -> None:
         self.definitions: dict[str, str] = {}  # name to source
-        self._parts: dict[str, Schema] = {}
         self._taken: set[str] = set()
 
     @abstractmethod
@@ -48,12 +47,10 @@ class TypeWriter(ABC):
     def define_alias(self, name: str, target: str) -> str: ...
 
     def define(self, name: str, schema: Mapping[str, Any]) -> None:
-        self._parts = named_schemas(name, schema)
-        self._taken.update(self._parts)
-        for part_name, part in self._parts.items():
-            if self._is_circular(part_name):
-                source = self.define_alias(part_name, self.ANYTHING)
-            elif _types(part) == ["object"] and part.get("properties"):
+        parts = named_schemas(name, schema)
+        self._taken.update(parts)
+        for part_name, part in parts.items():
+            if _types(part) == ["object"] and part.get("properties"):
                 source = self.define_record(part_name, self._fields(part, part_name))
             else:
                 source = self.define_alias(part_name, self._type(part, f"{part_name}_Value"))
@@ -100,16 +97,6 @@ class TypeWriter(ABC):
             return self.ANYTHING
         return choices[0] if len(choices) == 1 else self.union(choices)
 
-    def _is_circular(self, name: str) -> bool:
-        """Whether a part stands for itself with no array or object in between, which no compiler accepts."""
-        seen: set[str] = set()
-        pending = [name]
-        while pending:
-            found = set(_direct_references(self._parts[pending.pop()])) - seen
-            seen |= found
-            pending += found
-        return name in seen
-
 
 def _types(schema: Schema) -> list[str]:
     stated = schema.get("type") or [kind for keyword, kind in _IMPLIED_TYPES.items() if keyword in schema]
@@ -119,11 +106,3 @@ def _types(schema: Schema) -> list[str]:
 def _choices(schema: Schema) -> list[Schema | bool]:
     # Any one part of an `allOf` admits every value of the whole.
     return list(schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf", ())[:1])
-
-
-def _direct_references(schema: Schema | bool) -> Iterator[str]:
-    if isinstance(schema, dict):
-        if "$ref" in schema:
-            yield schema["$ref"]
-        for choice in _choices(schema):
-            yield from _direct_references(choice)

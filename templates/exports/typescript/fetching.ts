@@ -87,7 +87,7 @@ function causeOf(error: unknown): string {
 async function isCutOff(response: Response): Promise<boolean> {
   const length = response.headers.get("content-length");
   if (!length || !(Number(length) <= MAX_HELD_BYTES)) return false;
-  const copy = response.clone();
+  const copy = copyOf(response);
   return copy.arrayBuffer().then(
     () => false,
     () => true,

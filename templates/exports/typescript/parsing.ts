@@ -31,7 +31,7 @@ export function parseProblem(
 /** The problem in a response, or null below 400. The response's own body is left unread. */
 export async function readProblem(response: Response): Promise<Problem | null> {
   if (response.status < 400) return null;
-  const body = await boundedBody(response.clone()).catch(() => null); // the connection may drop mid-body
+  const body = await boundedBody(copyOf(response)).catch(() => null); // the connection may drop mid-body
   return parseProblem(response.status, response.headers, body, response.url || undefined);
 }
 
@@ -58,6 +58,15 @@ export function parseAsyncFailure(resource: unknown, member = "error"): AsyncFai
     next_action: text(error, "next_action") || (row?.[3] ?? null),
     extensions: Object.fromEntries(others(error, ["code", "title", "detail", "next_action"])),
   };
+}
+
+// Node 22 cancels a response's body when its clone is collected, so clones live as long as their original.
+const COPIES = new WeakMap<Response, Response[]>();
+
+function copyOf(response: Response): Response {
+  const copy = response.clone();
+  COPIES.set(response, [...(COPIES.get(response) ?? []), copy]);
+  return copy;
 }
 
 async function boundedBody(response: Response): Promise<ArrayBuffer | null> {
