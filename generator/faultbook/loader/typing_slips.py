@@ -21,6 +21,8 @@ class _Slip:
     hint: str
 
 
+BRACES = "YAML reads text that starts with `{` as a mapping"
+
 _SLIPS = (
     _Slip(
         "full-width-colon",
@@ -60,8 +62,8 @@ _SLIPS = (
     _Slip(
         "braces",
         "{",
-        re.compile(r"^ *(?:- +)*(?:[\w-]+: +|- +)(\{+[^\s:{}][^:{}]*\}+)"),
-        "YAML reads text that starts with `{` as a mapping",
+        re.compile(r"^ *(?:- +)*(?:[\w-]+: +|- +)(\{+[^\s:{}][^:：{}]*\}+)"),
+        BRACES,
         "put the text in quotes",
     ),
 )

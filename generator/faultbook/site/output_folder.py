@@ -25,12 +25,14 @@ def marker_content(paths: Iterable[str]) -> bytes:
     return (_MARKER_HEAD + "".join(sorted(_digest(path) + "\n" for path in paths))).encode()
 
 
-def files_below(folder: Path) -> list[str]:
+def files_below(folder: Path, *, with_empty_folders: bool = False) -> list[str]:
     paths = []
     for parent, folders, names in os.walk(folder):
         prefix = parent[len(str(folder)) + 1 :].replace(os.sep, "/")
         links = [name for name in folders if os.path.islink(os.path.join(parent, name))]
         paths += [f"{prefix}/{name}" if prefix else name for name in (*names, *links)]
+        if with_empty_folders and prefix and not folders and not names:
+            paths.append(prefix + "/")
     return paths
 
 
@@ -84,10 +86,13 @@ def _keep_additions(old: Path, new: Path) -> None:
     """What someone else put into the site, such as CNAME or .git, moves on to the new one."""
     marker = old / MARKER
     ours = set(marker.read_text(encoding="utf-8").split()) if marker.exists() else set()
-    for path in files_below(old):
+    for path in files_below(old, with_empty_folders=True):
         if _digest(path) not in ours and not os.path.lexists(new / path):
             (new / path).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(old / path, new / path, follow_symlinks=False)
+            if path.endswith("/"):
+                (new / path).mkdir()
+            else:
+                shutil.copy2(old / path, new / path, follow_symlinks=False)
 
 
 def _exchange(first: Path, second: Path) -> bool:

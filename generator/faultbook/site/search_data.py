@@ -20,7 +20,8 @@ _NOT_CONTENT = re.compile(
 )
 _HEADING = re.compile(r"<h([1-6])\b([^>]*)>(.*?)</h\1>", re.DOTALL)
 _ID = re.compile(r"""\bid=["']?([^\s"'>]+)""")
-_BLOCK_START = re.compile(r"<(?=(?:td|th|li|p|br|div|dd|dt)\b)")
+_LINE_START = re.compile(r"<(?=(?:tr|li|p|pre|dt)\b)")
+_CELL_START = re.compile(r"<(?=(?:td|th|br|div|dd)\b)")
 
 
 def entry_row(view: EntryView, entry: Entry) -> bytes:
@@ -96,4 +97,6 @@ def _html(shown: Any) -> str:
 
 
 def _text(html: str) -> str:
-    return " ".join(prose.text_of(_BLOCK_START.sub(" <", prose.join_wrapped_lines(html))).split())
+    """One line per paragraph, item or table row."""
+    blocks = _LINE_START.sub("\0<", _CELL_START.sub(" <", prose.join_wrapped_lines(html)))
+    return "\n".join(filter(None, (" ".join(line.split()) for line in prose.text_of(blocks).split("\0"))))

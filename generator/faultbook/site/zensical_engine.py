@@ -47,6 +47,8 @@ def build(site: SiteSettings, plans: Sequence[LocalePlan], out: Path) -> list[st
                 yaml.dump(_config(site, plan), Dumper=_Dumper, sort_keys=False), encoding="utf-8"
             )
             warnings += _run(config, site.path.parent)
+            if "search.json" not in plan.files:  # its own search is off, and this is that one's empty index
+                (stage / "site" / "search.json").unlink(missing_ok=True)
             shutil.copytree(stage / "site", out / plan.prefix, dirs_exist_ok=True)
     return list(dict.fromkeys(warnings))
 

@@ -1,0 +1,185 @@
+import json
+import random
+import re
+
+from playwright.sync_api import expect
+
+from support import ROOT, succeed
+
+FILTER, BOX, PASTE = "article input[type=search]", "header input[type=search]", "article textarea"
+BASE = "https://developers.deepframe.cloud/errors/"
+
+# A query, and the entry that it must find first.
+JAPANESE = {
+    "レート制限": "rate-limit-exceeded",
+    "ﾚｰﾄ制限": "rate-limit-exceeded",
+    "れーと制限": "rate-limit-exceeded",
+    "レート　超え": "rate-limit-exceeded",
+    "制限を超": "rate-limit-exceeded",
+    "認証ヘッダー": "unauthorized",
+    "認証ヘッダ": "unauthorized",
+    "認証 失敗": "unauthorized",
+    "APIキー 改行": "unauthorized",
+    "ＡＰＩ　キー　空白": "unauthorized",
+    "内部エラー": "internal-error",
+    "サーバ側": "internal-error",
+    "サーバー側": "internal-error",
+    "一時的": "service-unavailable",
+    "高負荷": "service-unavailable",
+    "冪等キー 使用中": "idempotency-in-flight",
+    "別のボディ": "idempotency-payload-mismatch",
+    "見つかりません": "resource-not-found",
+    "動画 失敗": "async/processing_failed",
+    "オプトイン": "forbidden",
+    "検証": "validation-error",
+    "４２９": "rate-limit-exceeded",
+    "rate limit exceeded": "rate-limit-exceeded",
+}
+ENGLISH = {
+    "rate limit": "rate-limit-exceeded",
+    "RATE LIMIT": "rate-limit-exceeded",
+    "ｒａｔｅ": "rate-limit-exceeded",
+    "limit rate": "rate-limit-exceeded",
+    "conflict": "conflict",
+    "in-flight": "idempotency-in-flight",
+    "still being processed": "idempotency-in-flight",
+    "processing_failed": "async/processing_failed",
+    "upload the video again": "async/processing_failed",
+    "authentication header": "unauthorized",
+    "overload": "service-unavailable",
+    "admitted_values": "unprocessable-entity",
+    "503": "service-unavailable",
+    "Too Many Requests": "rate-limit-exceeded",
+    "レート制限": "rate-limit-exceeded",
+    BASE + "conflict": "conflict",
+    f'"{BASE}forbidden",': "forbidden",
+    "https://developers.deepframe.cloud/ja/errors/async/processing_failed/#retry": "async/processing_failed",
+}
+
+
+def found(page, within="article"):
+    links = page.locator(f"{within} .fb-row a").evaluate_all("links => links.map(link => link.href)")
+    return [re.sub(r".*/errors/(.+)/$|http://[^/]*", r"\1", link) for link in links]
+
+
+def search(page, box, query):
+    page.fill(box, query)
+    within = box.split()[0]
+    expect(page.locator(f"{within} .fb-count")).not_to_be_empty()
+    return found(page, within)
+
+
+def test_both_boxes_find_the_right_entry_first(visit, reference):
+    for prefix, queries in (("/ja", JAPANESE), ("", ENGLISH)):
+        page = visit(f"{reference}{prefix}/errors/")
+        assert {query: search(page, FILTER, query)[:1] for query in queries} == {
+            q: [key] for q, key in queries.items()
+        }
+        page = visit(f"{reference}{prefix}/errors/async/processing_failed/")
+        first = {query: [key for key in search(page, BOX, query) if key[0] != "/"][:1] for query in queries}
+        assert first == {query: [key] for query, key in queries.items()}
+
+
+def test_any_substring_of_an_entry_finds_it(visit, reference):
+    chance = random.Random(1)
+    problems = json.loads(succeed(ROOT, "export", "catalog").stdout)["problems"]
+    for locale, prefix in (("en", ""), ("ja", "/ja")):
+        page = visit(f"{reference}{prefix}/errors/")
+        for problem in problems * 2:
+            text = chance.choice(
+                [problem["description"][locale], *problem["causes"][locale], *problem["resolution"][locale]]
+            )
+            text = re.sub(r"\]\(.*?\)|[`*\[]", "", text)
+            start = chance.randrange(len(text) - 3)
+            query = text[start : start + chance.randint(3, 20)]
+            assert problem["slug"] in search(page, FILTER, query), query
+
+
+def test_every_word_must_match_and_a_uri_finds_one_entry(visit, reference):
+    page = visit(reference + "/errors/")
+    assert search(page, FILTER, "rate video") == []
+    assert search(page, FILTER, "(.*") == []
+    assert search(page, FILTER, BASE + "conflict") == ["conflict"]
+
+
+def test_a_title_outranks_prose_and_prose_outranks_labels(visit, reference):
+    page = visit(reference + "/errors/")
+    assert search(page, FILTER, "conflict")[0] == "conflict"
+    assert "idempotency-in-flight" in found(page)  # by the phrase of its status
+    results = search(page, FILTER, "idempotency")
+    assert (
+        sorted(results[:2]) == ["idempotency-in-flight", "idempotency-payload-mismatch"] and len(results) > 2
+    )
+    results = search(page, FILTER, "request_id")  # every problem's member, but few mention it
+    assert results.index("internal-error") < results.index("bad-request")
+
+
+def test_filters_live_in_the_url(visit, reference):
+    page = visit(reference + "/errors/?status=409&q=key")
+    expect(page.locator("article .fb-count")).not_to_be_empty()
+    assert found(page)[0] == "idempotency-in-flight" and set(found(page)) <= {
+        "idempotency-in-flight",
+        "conflict",
+    }
+    page.fill(FILTER, "")
+    page.select_option("[name=status]", "")
+    assert (len(found(page)), page.url) == (13, reference + "/errors/")
+    page.select_option("[name=retry]", "backoff")
+    assert (found(page), page.url) == (["service-unavailable"], reference + "/errors/?retry=backoff")
+    page.select_option("[name=retry]", "")
+    page.select_option("[name=status]", "async")
+    assert found(page) == ["async/processing_failed"]
+
+
+def test_the_index_is_a_whole_list_without_javascript(visit, reference):
+    page = visit(reference + "/ja/errors/", java_script_enabled=False)
+    expect(page.locator("article .fb-row a:visible")).to_have_count(13)
+
+
+def test_by_keyboard(visit, reference):
+    page = visit(reference + "/errors/")
+    search(page, FILTER, "idempotency")
+    second = found(page)[1]
+    for key in ("ArrowDown", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    page.wait_for_url(f"{reference}/errors/{second}/")
+    page.keyboard.press("/")
+    page.keyboard.type("unauthorized")
+    page.keyboard.press("Enter")
+    page.wait_for_url(f"{reference}/errors/unauthorized/")
+
+
+def test_the_header_finds_guides_and_downloads_nothing_until_asked(visit, reference):
+    page = visit(reference + "/ja/errors/conflict/")
+    page.wait_for_load_state("networkidle")
+    assert not [url for url in page.requested if re.search(r"\.(json|xml)", url)]
+    assert search(page, BOX, "error_message 非推奨") == ["/ja/guide/#async-errors"]
+    page.click("header .fb-row a")
+    page.wait_for_url(reference + "/ja/guide/#async-errors")
+
+
+BODY = {"type": BASE + "rate-limit-exceeded", "status": 429, "request_id": "SECRET", "odd": "<img src=x>"}
+CURL = 'HTTP/1.1 100 Continue\r\n\r\nHTTP/2 429 \r\nreport-to: {"a":{"b":1}}\r\nretry-after: 30\r\n\r\n'
+PASTED = [
+    (json.dumps(BODY), "rate-limit-exceeded", "Identifies this request for support"),
+    (CURL + json.dumps(BODY, indent=2) + "\n$ ", "rate-limit-exceeded", "Retry-After: 30"),
+    (json.dumps(BODY)[:-20], "rate-limit-exceeded", "Yes, after waiting."),
+    ('{"status": "failed", "error": {"code": "processing_failed", "next_action": "SECRET"}}', "async/processing_failed", "next step"),
+    (json.dumps({"type": BASE + "conflicts", "status": 409}), "conflict", "not in the registry"),
+    ("HTTP/1.1 503 Service Unavailable\n\n<html>SECRET</html>", "service-unavailable", "no type of its own"),
+]  # fmt: skip
+
+
+def test_a_pasted_response_is_explained_and_goes_nowhere(visit, reference):
+    page = visit(reference + "/errors/")
+    for text, key, words in PASTED:
+        assert search(page, PASTE, text)[0] == key
+        expect(page.locator("article")).to_contain_text(words)
+    assert search(page, PASTE, "hello") == []
+    assert search(page, FILTER, json.dumps(BODY)) == ["rate-limit-exceeded"]
+    expect(page.locator("article")).to_contain_text("<img src=x>")
+    assert search(page, BOX, json.dumps(BODY)) == ["rate-limit-exceeded"]
+    assert "SECRET" not in page.url
+    page.keyboard.press("Enter")
+    page.wait_for_url(reference + "/errors/rate-limit-exceeded/")
+    assert not [url for url in page.requested if "SECRET" in url]

@@ -1,0 +1,3 @@
+title: Failed
+detail: The job failed.
+next_action: Start it again.

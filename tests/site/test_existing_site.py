@@ -1,0 +1,122 @@
+"""A Material site that was there first adds the plugin and a registry, and loses nothing."""
+
+import subprocess
+
+import httpx
+import pytest
+
+from site_support import ENGINES, Page, assert_site_is_whole
+from support import BIN, ENTRY, free_port, make_project, server, snapshot, succeed, wait_until, write
+
+EXISTING = {
+    "base.yml": "site_name: Acme Docs\ncopyright: !ENV [NO_SUCH_VARIABLE, © Acme]\n",
+    "mkdocs.yml": """\
+        INHERIT: base.yml
+        site_url: https://docs.acme.example/
+        repo_url: https://git.acme.example/docs
+        edit_uri: edit/main/docs/
+        strict: true
+        theme:
+          name: material
+          custom_dir: overrides
+          palette: {primary: teal}
+          features: [navigation.tabs, navigation.footer, content.action.edit]
+        extra_css: [extra.css]
+        nav:
+          - Start: index.md
+          - Topics:
+              - topics/auth.md
+        markdown_extensions:
+          - admonition
+          - pymdownx.snippets
+          - pymdownx.superfences:
+              custom_fences:
+                - {name: flow, class: flow, format: !!python/name:pymdownx.superfences.fence_div_format ''}
+        plugins:
+          - search
+          - tags
+          - faultbook:
+              translations: {ja: {Acme Docs: Acme ドキュメント}}
+        """,
+    "overrides/main.html": '{% extends "base.html" %}{% block announce %}Our banner{% endblock %}',
+    "snippet.txt": "From a snippet",
+    "docs/extra.css": "body {}",
+    "docs/.well-known/security.txt": "Contact: security@acme.example",
+    "docs/index.md": '# Welcome\n\n!!! tip\n    Hello\n\n--8<-- "snippet.txt"\n\n```flow\na\n```\n',
+    "docs/topics/auth.md": "---\ntags: [Security]\n---\n# Signing in\n\nSee {{ faultbook:link conflict }}.",
+    "registry/problems/conflict.yaml": ENTRY,
+}
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_it_keeps_what_it_had(tmp_path, engine):
+    site = make_project(tmp_path, EXISTING) / "site"
+    succeed(tmp_path, "build", "--engine", engine)
+    assert_site_is_whole(site)
+    home, topic = Page(site / "index.html"), Page(site / "topics/auth/index.html")
+    assert home.find("div", **{"class": "admonition tip"}) and home.find("div", **{"class": "flow"})
+    assert "From a snippet" in home.text
+    assert "Security" in topic.text and "See conflict." in topic.text
+    assert topic.find("a", href="https://git.acme.example/docs/edit/main/docs/topics/auth.md")
+    assert (site / ".well-known/security.txt").is_file()
+
+    english, japanese = (
+        Page(site / "errors/conflict/index.html"),
+        Page(site / "ja/errors/conflict/index.html"),
+    )
+    for page in (home, english, japanese):
+        assert "Our banner" in page.html and "© Acme" in page.html and "extra.css" in page.html
+        assert page.find("body")[0]["data-md-color-primary"] == "teal"
+    assert english.html.index("Start") < english.html.index("Topics") < english.html.index("Error reference")
+    assert "Acme ドキュメント" in japanese.html
+    assert not (site / "ja/topics").exists()
+    assert topic.find("a", hreflang="ja")[0]["href"] == "../../ja/errors/"
+
+
+def test_hooks_run_and_plain_mkdocs_agrees(tmp_path):
+    make_project(
+        tmp_path,
+        EXISTING | {"hook.py": "def on_post_page(output, **_):\n    return output + '<!-- hooked -->'"},
+    )
+    write(tmp_path, {"base.yml": EXISTING["base.yml"] + "hooks: [hook.py]\nuse_directory_urls: false"})
+    succeed(tmp_path, "build", "--out", "ours")
+    subprocess.run([BIN / "mkdocs", "build", "--quiet"], cwd=tmp_path, check=True)
+    assert snapshot(tmp_path / "ours") == snapshot(tmp_path / "site")
+    assert_site_is_whole(tmp_path / "site")
+    assert Page(tmp_path / "site/ja/errors/conflict/index.html").html.endswith("<!-- hooked -->")
+
+
+def test_a_blog_keeps_its_posts(project):
+    write(project, {
+        "mkdocs.yml": "site_name: A\nsite_url: https://docs.acme.example/\ntheme: material\nplugins: [blog, faultbook]",
+        "docs/index.md": "# Home",
+        "docs/blog/index.md": "# Blog",
+        "docs/blog/posts/a.md": "---\ndate: 2026-01-02\n---\n# News\n\n{{ faultbook:link conflict }}",
+        "registry/problems/conflict.yaml": ENTRY,
+    })  # fmt: skip
+    succeed(project, "build")
+    assert_site_is_whole(project / "site")
+    for path in ("blog/2026/01/02/news", "blog"):
+        assert "conflict" in Page(project / "site" / path / "index.html").text
+
+
+def test_plain_mkdocs_stops_on_findings(project):
+    write(project, {"docs/en/index.md": "# Home", "registry/problems/a.yaml": "title: x"})
+    result = subprocess.run([BIN / "mkdocs", "build"], cwd=project, capture_output=True, text=True)
+    assert result.returncode == 1
+    assert (
+        "registry/problems/a.yaml:1:1: error[missing-field]" in result.stderr
+        and "Traceback" not in result.stderr
+    )
+
+
+def test_mkdocs_serve_serves_every_locale_and_follows_the_registry(project):
+    write(project, {"docs/en/index.md": "# Home", "registry/problems/a.yaml": ENTRY})
+    port = free_port()
+    with server(
+        [BIN / "mkdocs", "serve", "--quiet", "--livereload", "-a", f"127.0.0.1:{port}"], port, cwd=project
+    ) as url:
+        assert "競合しています" in httpx.get(url + "/ja/errors/a/", timeout=60).text
+        assert httpx.get(url + "/errors/catalog.json").json()["problems"][0]["slug"] == "a"
+        write(project, {"registry/problems/a.yaml": ENTRY.replace("競合", "衝突")})
+        wait_until(lambda: "衝突しています" in httpx.get(url + "/ja/errors/a/", timeout=60).text)
