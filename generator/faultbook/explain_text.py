@@ -1,20 +1,17 @@
 """An explanation as text for a terminal."""
 
-import html
 import math
 import re
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urljoin
 
 import orjson
 
 from faultbook.explain import Subject
+from faultbook.explain_prose import plain_text
 from faultbook.model import AsyncError, Entry, ProblemType, Registry, Text, TextList
-from faultbook.prose import text_of, to_html
 from faultbook.report import printable
 from faultbook.runtime.statuses import phrase
 from faultbook.templating import retry_advice
@@ -24,17 +21,6 @@ MAX_LISTED = 20  # members of a body, and types of a status
 
 Section = tuple[str, Sequence[str]]
 
-_LINK = re.compile(r'<a href="([^"]*)"[^>]*>(.*?)</a>', re.DOTALL)
-_MARKUP = (
-    (r'<img [^>]*alt="([^"]*)"[^>]*>', r"\1"),
-    (
-        r"<pre[^>]*><code[^>]*>|</code></pre>|(?<=<tr>)\n|</?(?:table|thead|tbody|ul|ol|blockquote)[^>]*>\n|</tr>\n",
-        "",
-    ),
-    (r"</?code>", "`"),
-    (r"<li>\n?", "- "),
-    (r"</t[dh]>\n(?=<t[dh])", " | "),
-)
 _MARKER = re.compile(r" *(?:- |[0-9]+\. )?")
 
 
@@ -51,7 +37,7 @@ class Explainer:
         status = subject.status or (entry.status if isinstance(entry, ProblemType) else None)
         row = self.registry.statuses.get(status or 0)
         page = self._text(entry.pages) if entry else self.registry.base_uri
-        guidance = _plain(self._text(row.guidance), page) if row else ""
+        guidance = plain_text(self._text(row.guidance), page) if row else ""
         sections: list[Section] = [
             (self._heading(subject, status), [_name(subject), self._caveat(subject)]),
             (self.words["deprecated"], self._deprecation(entry, page)),
@@ -88,7 +74,7 @@ class Explainer:
             if deprecated.since
             else self._say("deprecated"),
             f"{self.words['replaced_by']}: {deprecated.replaced_by}" if deprecated.replaced_by else "",
-            _plain(self._text(deprecated.note), page),
+            plain_text(self._text(deprecated.note), page),
         ]
 
     def _members(self, body: Mapping[str, Any]) -> list[str]:
@@ -98,7 +84,9 @@ class Explainer:
 
     def _description(self, entry: Entry, page: str) -> str:
         return (
-            _plain(self._text(entry.description), page) or self._text(entry.detail) or self._text(entry.title)
+            plain_text(self._text(entry.description), page)
+            or self._text(entry.detail)
+            or self._text(entry.title)
         )
 
     def _retry(self, subject: Subject, status: int | None) -> list[str]:
@@ -114,7 +102,7 @@ class Explainer:
         wait = ""
         if subject.wait is not None and math.isfinite(subject.wait) and policy != "never":
             wait = self._say("retry_after", seconds=f"{math.ceil(subject.wait):,}")
-        return [verdict, _plain(advice, ""), wait, caveat]
+        return [verdict, plain_text(advice, ""), wait, caveat]
 
     def _steps(self, subject: Subject, page: str) -> list[str]:
         entry = subject.entry
@@ -144,7 +132,7 @@ class Explainer:
 
     def _list(self, field: TextList, page: str) -> list[str]:
         shown = self.registry.shown_locale(field, self.locale)
-        return [_plain(item, page) for item in field[shown]] if shown else []
+        return [plain_text(item, page) for item in field[shown]] if shown else []
 
     def _say(self, key: str, **values: object) -> str:
         text: str = self.words[key]
@@ -195,18 +183,3 @@ def _bulleted(items: Iterable[str]) -> list[str]:
 
 def _hanging(marker: str, text: str) -> str:
     return marker + text.replace("\n", "\n" + " " * len(marker))
-
-
-def _plain(markdown: str, page: str) -> str:
-    """CommonMark without its markup, and with each link's full address after its text."""
-
-    def spell_out(link: re.Match[str]) -> str:
-        address = html.unescape(link[1])
-        with suppress(ValueError):
-            address = urljoin(page, address)
-        return link[2] if text_of(link[2]) == address else f"{link[2]} ({html.escape(address)})"
-
-    markup = _LINK.sub(spell_out, to_html(markdown))
-    for pattern, replacement in _MARKUP:
-        markup = re.sub(pattern, replacement, markup)
-    return text_of(markup).strip()

@@ -1,5 +1,6 @@
 """`catalog.json`, loaded: the one object that servers and clients use."""
 
+import gc
 import json
 import os
 from collections.abc import Mapping
@@ -67,10 +68,16 @@ class Catalog:
     def load(cls, path: str | os.PathLike[str]) -> Self:
         with open(path, "rb") as file:
             content = file.read()
+        # The collector would search the growing catalog for cycles again and again, and find none.
+        collecting = gc.isenabled()
+        gc.disable()
         try:
             record = json.loads(content)
         except (ValueError, RecursionError) as error:
             raise _not_a_catalog(os.fspath(path), f"it is not JSON ({error})") from None
+        finally:
+            if collecting:
+                gc.enable()
         return cls(record, source=os.fspath(path))
 
     def __repr__(self) -> str:
