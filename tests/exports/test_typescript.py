@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from exports_support import NASTY, awkward_project, compile_module, run, tsc
-from support import ROOT, copy_reference, make_project, program, succeed, write
+from support import ENTRY, ROOT, SETTINGS, copy_reference, make_project, program, succeed, write
 
 STRICTEST = """
     --declaration --erasableSyntaxOnly --exactOptionalPropertyTypes --isolatedModules --noImplicitOverride
@@ -85,6 +85,16 @@ def test_every_slug_works_and_text_stays_text(modules):
     for key in ("404", "None", "import", "a.b", "a-b", "__proto__", "everything", "async/None", "async/a.b"):
         page = f"https://docs.acme.example/errors/{key}/"
         assert found[page.replace("/errors/", "/ja/errors/")] == [NASTY, page]
+
+
+def test_a_large_registry_compiles(project):
+    names = [f"member{number}" for number in range(1500)]
+    members = json.dumps({name: {"schema": {"type": "string"}} for name in names}, indent=1)
+    write(project, {"registry/registry.yaml": f"{SETTINGS}members: {members}"})
+    write(project, {f"registry/problems/{name}.yaml": f"{ENTRY}members: [{name}]" for name in names})
+    write(project, {f"registry/async/{name}.yaml": "title: {en: T, ja: T}" for name in names})
+    succeed(project, "export", "typescript", "--out", "errors.mts")
+    compile_module(project)
 
 
 def test_fetch_against_a_real_server(modules):

@@ -9,6 +9,7 @@ type ProblemRow = readonly [
   members: number,
 ];
 type AsyncRow = readonly [code: string, title: string, detail: string | null, nextAction: string | null];
+type MembersRow = readonly (readonly [name: string, jsonTypes: readonly string[]])[];
 
 const PROBLEMS = new Map(PROBLEM_ROWS.map((row) => [row[0], row] as const));
 const ASYNC_ERRORS = new Map(ASYNC_ROWS.map((row) => [row[0], row] as const));
