@@ -11,37 +11,37 @@ import jinja2
 from faultbook.findings import Finding, Place, note
 from faultbook.kept_uris import FORWARDING_MARK, kept_paths
 from faultbook.loader.project import Project
+from faultbook.site.output_folder import MARKER
 from faultbook.templating import template_folders
 
 CLOUDFLARE_MAX_FILES = 20_000
 CLOUDFLARE_MAX_HEADER_RULES = 100
+
 _MAX_FILE_NAME_BYTES = 255
+# Kept from the user's docs, whether or not the engine copies them.
+_USERS_FILES = (".nojekyll", "_headers", "_redirects", "nginx.conf")
 
 
 def host_files(project: Project, paths: Collection[str]) -> tuple[dict[str, bytes], list[Finding]]:
     """What to add to a site that holds `paths`, and notes on hosts' limits."""
     templates = _templates(project)
     own = project.guides.own[project.addresses.locales[0]]
-    files = {".nojekyll": own[".nojekyll"].read_bytes() if ".nojekyll" in own else b""}
-    for name in ("_headers", "_redirects"):
-        if name in paths and name not in own:
-            continue  # another plugin wrote it
-        # The user's rules come first, because the first match wins.
-        theirs = own[name].read_text("utf-8-sig", "surrogateescape").rstrip() if name in own else ""
-        ours = templates.get_template(f"{name}.j2").render(theirs=theirs).strip()
-        if text := "\n\n".join(filter(None, (theirs, ours))):
-            files[name] = f"{text}\n".encode(errors="surrogateescape")
+    files = {".nojekyll": b""} | {name: own[name].read_bytes() for name in _USERS_FILES if name in own}
+    if "_headers" in own or "_headers" not in paths:  # else another plugin wrote it
+        theirs = files.get("_headers", b"").decode("utf-8-sig", "surrogateescape").rstrip()
+        ours = templates.get_template("_headers.j2").render(theirs=theirs)
+        files["_headers"] = f"{theirs}\n\n{ours}".strip().encode(errors="surrogateescape") + b"\n"
     findings = []
     root = unquote(project.addresses.root_path)
     if not root.isprintable() or re.search(r'[$"\\?]', root):
         message = f"there is no nginx.conf, because nginx cannot quote the path `{root}`"
         findings.append(_note(project, message, "other hosts are not affected"))
-    elif "nginx.conf" not in paths and "nginx.conf" not in own:
+    elif "nginx.conf" not in paths and "nginx.conf" not in files:
         # Its variables are named after the site, so that one server can include several.
         variable = f"faultbook_{zlib.crc32(root.encode()):x}"
         files["nginx.conf"] = templates.get_template("nginx.conf.j2").render(root=root, v=variable).encode()
     files |= _forwarding_pages(project, templates, [*paths, *files])
-    return files, [*findings, *_limit_notes(project, files, len({*paths, *files}))]
+    return files, [*findings, *_limit_notes(project, files, len({*paths, *files, MARKER}))]
 
 
 def _forwarding_pages(project: Project, templates: jinja2.Environment, paths: list[str]) -> dict[str, bytes]:

@@ -1,0 +1,32 @@
+import argparse
+
+from tqdm import tqdm
+
+from faultbook.check import sound_project
+from faultbook.cli.reporting import add_report_options, report
+from faultbook.errors import UserError
+from faultbook.gates.probe import Probe
+from faultbook.gates.probe_checks import targets
+from faultbook.report import counted
+
+MAX_JOBS = 64
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("url", metavar="URL", nargs="?", help="where the site is; default: its own site_url")
+    parser.add_argument("--jobs", type=int, default=6, metavar="N", help="pages at a time; default: 6")
+    parser.add_argument("--timeout", type=float, default=10, metavar="SECONDS", help="per page; default: 10")
+    add_report_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if not 1 <= args.jobs <= MAX_JOBS:
+        raise UserError(f"--jobs must be 1 to {MAX_JOBS}")
+    if not args.timeout > 0:
+        raise UserError("--timeout must be more than 0")
+    project = sound_project()
+    probe = Probe(project, args.url, timeout=args.timeout)
+    pages = list(targets(project))
+    with tqdm(total=len(pages), unit=" pages", leave=False, disable=None) as progress:  # on a terminal only
+        findings = probe.run(pages, jobs=args.jobs, on_each=progress.update)
+    return report(findings, args, subject=f"{counted(len(pages), 'page')} at {probe.root}")

@@ -1,0 +1,113 @@
+import argparse
+import signal
+import sys
+import time
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from faultbook.errors import UserError
+from faultbook.findings import Finding, FindingsError
+from faultbook.loader.project import Project, load_settings
+from faultbook.report import as_text, counted, printable, summary
+from faultbook.resolver.hosting import Hosting, hosting
+from faultbook.resolver.publication import Publication
+from faultbook.site.builder import SiteBuilder, watched_paths
+from faultbook.site.engines import ENGINES
+
+_MOST_SHOWN = 20
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s, this machine only")
+    parser.add_argument(
+        "--port", type=int, default=8000, metavar="N", help="default: 8000; 0 takes a free one"
+    )
+    parser.add_argument(
+        "--watch", action="store_true", help="rebuild after each edit, and reload the browser"
+    )
+    parser.add_argument("--engine", choices=ENGINES, default=ENGINES[0])
+
+
+def run(args: argparse.Namespace) -> int:
+    if not 0 <= args.port <= 65535:
+        raise UserError(f"{args.port} is not a port", hint="use 1 to 65535, or 0 for a free one")
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # so that the server and its folder go too
+    with suppress(KeyboardInterrupt), hosting(args.host, args.port, live=args.watch) as host:
+        builder = SiteBuilder(Path(), host.folder, args.engine)
+        if args.watch:
+            _build_on_each_edit(builder, host)
+        else:
+            _start(builder, host)
+            host.require_running(seconds=None)
+    return 0
+
+
+def _start(builder: SiteBuilder, host: Hosting) -> tuple[Project, Publication]:
+    project = builder.build()
+    publication = Publication.of(project)
+    _say(_excerpt(list(project.findings)))
+    host.publish(publication)
+    entries = counted(len(project.registry.entries), "entry", "entries")
+    index = host.origin + project.addresses.root_path + project.addresses.folder
+    print(printable(f"Serving {entries} at {index} (Ctrl-C stops)"), flush=True)
+    return project, publication
+
+
+def _build_on_each_edit(builder: SiteBuilder, host: Hosting) -> None:
+    from faultbook.resolver.watcher import Watcher
+
+    watcher = Watcher()
+    sources = _sources(builder.root, [builder.root / "registry"])
+    watcher.follow(sources)  # first, so that an edit during the build counts
+    project, publication = _start(builder, host)
+    known = set(map(_gist, project.findings))
+    while True:
+        host.require_running()
+        if not (changed := watcher.changes()):
+            continue
+        started = time.perf_counter()
+        try:
+            sources = _sources(builder.root, sources)
+            project = builder.build() if watcher.follow(sources, changed) else builder.update(changed)
+            publication = Publication.of(project)
+        except Exception as error:  # a user's template, hook or plugin can raise anything
+            failure = _describe(error) + "Still serving the last good site.\n"
+            host.publish(replace(publication, failure=failure))
+            _say(failure)
+            continue
+        host.publish(publication)
+        _say(_excerpt([finding for finding in project.findings if _gist(finding) not in known]))
+        known = set(map(_gist, project.findings))
+        print(f"Rebuilt in {time.perf_counter() - started:.2f} s: {summary(project.findings)}", flush=True)
+
+
+def _sources(root: Path, before: list[Path]) -> list[Path]:
+    """While the configuration is broken, what it named before."""
+    with suppress(UserError):
+        return watched_paths(load_settings(root))
+    return before
+
+
+def _gist(finding: Finding) -> tuple[str, str]:
+    return finding.place.file, finding.message
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, FindingsError):
+        return _excerpt(list(error.findings))
+    if isinstance(error, UserError):
+        return f"error: {error.message}\n" + (f"  help: {error.hint}\n" if error.hint else "")
+    return f"error: {type(error).__name__}: {error}\n"
+
+
+def _excerpt(findings: list[Finding]) -> str:
+    hidden = len(findings) - _MOST_SHOWN
+    return as_text(findings[-_MOST_SHOWN:]) + (
+        f"... and {hidden:,} more: see `faultbook check`\n" * (hidden > 0)
+    )
+
+
+def _say(text: str) -> None:
+    sys.stderr.write(printable(text))
+    sys.stderr.flush()

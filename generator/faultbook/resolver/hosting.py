@@ -1,0 +1,79 @@
+"""A temporary folder for the site, and a process that serves it, for the length of a `with` block."""
+
+import errno
+import multiprocessing
+import os
+import socket
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from faultbook.errors import UserError
+from faultbook.processes import Background
+from faultbook.resolver.publication import Publication
+
+_BACKLOG = 2048
+
+
+@dataclass(frozen=True)
+class Hosting:
+    folder: Path
+    _listener: socket.socket
+    _server: Connection
+
+    @property
+    def origin(self) -> str:
+        host, port = self._listener.getsockname()[:2]
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+    def publish(self, publication: Publication) -> None:
+        """The port opens with the first, so whoever can connect gets a site."""
+        self.require_running()
+        self._listener.listen(_BACKLOG)
+        self._server.send(publication)
+
+    def require_running(self, seconds: float | None = 0) -> None:
+        if self._server.poll(seconds):  # it never writes, so this is the end of the pipe
+            raise UserError("the server's process stopped unexpectedly")
+
+
+@contextmanager
+def hosting(host: str, port: int, *, live: bool) -> Iterator[Hosting]:
+    ours, theirs = multiprocessing.Pipe()
+    with _bound(host, port) as listener, tempfile.TemporaryDirectory(prefix="faultbook-serve-") as work, ours:
+        site = Path(work, "site")
+        with Background(_run_server, listener, site, ours, theirs, live):
+            theirs.close()
+            yield Hosting(site, listener, ours)
+
+
+def _run_server(
+    listener: socket.socket, site: Path, parents_end: Connection, own_end: Connection, live: bool
+) -> None:
+    parents_end.close()  # or the pipe would outlive a killed parent
+    from faultbook.resolver.server import serve_site  # while the first build runs
+
+    serve_site(listener, site, own_end, live=live)
+
+
+@contextmanager
+def _bound(host: str, port: int) -> Iterator[socket.socket]:
+    try:
+        # IPv4 first: it is what most clients mean by `localhost`.
+        family, kind, protocol, _, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+    except (OSError, UnicodeError):
+        raise UserError(f"`{host}` is not an address", hint="give --host one such as 127.0.0.1") from None
+    with socket.socket(family, kind, protocol) as listener:
+        if os.name == "posix":  # on Windows, this would share a port that is in use
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            listener.bind(address)
+        except OSError as error:
+            option = "--host" if error.errno == errno.EADDRNOTAVAIL else "--port"
+            message = f"cannot listen on {host}, port {port}: {error.strerror}"
+            raise UserError(message, hint=f"choose another with {option}") from None
+        yield listener
