@@ -15,6 +15,7 @@ from faultbook.model import Entry
 from faultbook.processes import in_shares
 from faultbook.site.hosts import host_files
 from faultbook.site.locale_site import Listed, LocaleSite, Write
+from faultbook.site.not_found import not_found_pages
 from faultbook.site.output_folder import MARKER, files_below, marker_content
 from faultbook.site.renderer import Renderer, site_templates
 from faultbook.site.shells import take_shells
@@ -83,6 +84,8 @@ def assemble(project: Project, out: Path) -> Assembly:
     for site in assembly.locales:
         site.write_assets(writer.write)
     writer.write(addresses.disk_folder + "catalog.schema.json", json_bytes(schemas.schema("catalog")))
+    for path, content in not_found_pages(locales).items():
+        writer.write(path, content)
     for path, content in sitemaps(addresses, shells, entries).items():
         writer.write(path, content)
         writer.write(path + ".gz", gzip.compress(content, compresslevel=1, mtime=0))

@@ -45,6 +45,15 @@ class EntryView:
     # An asynchronous error's:
     next_action: Shown | None = None
 
+    @property
+    def borrowed_from(self) -> str | None:
+        """The locale that stands in where this one has no text."""
+        texts = (self.title, self.description or self.detail, self.causes, self.steps)
+        return next(
+            (each.lang for each in (*texts, self.next_action, self.deprecation_note) if each and each.lang),
+            None,
+        )
+
 
 def view_entry(entry: Entry, site: Renderer) -> EntryView:
     registry = site.registry

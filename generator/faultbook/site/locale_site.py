@@ -23,7 +23,6 @@ Write = Callable[[str, bytes], None]
 
 _ARTICLE = re.compile(r"<article\b[^>]*>")
 _INLINE = [name for name, kind in DIRECTIVES.items() if not kind.is_block]
-_THEMES_NOT_FOUND = "<h1>404 - Not found</h1>"
 
 
 class Listed(NamedTuple):
@@ -39,8 +38,8 @@ class LocaleSite:
         self.renderer = renderer
         self._addresses = renderer.addresses
         self._locale = locale = renderer.locale
-        self._prefix = self._addresses.prefix(locale)
-        self._entries_folder = self._prefix + self._addresses.disk_folder
+        self.prefix = self._addresses.prefix(locale)
+        self._entries_folder = self.prefix + self._addresses.disk_folder
         self._frames = {
             is_async: Frame(
                 self._dress(
@@ -50,6 +49,7 @@ class LocaleSite:
             for is_async, key in frame_keys().items()
         }
         self._pages = {path: self._dress(html, path, shells) for path, html in shells[locale].pages.items()}
+        self.not_found_shell = self._pages.pop(NOT_FOUND, "")
 
     def write_entry(self, entry: Entry, write: Write) -> Listed:
         view = view_entry(entry, self.renderer)
@@ -69,24 +69,23 @@ class LocaleSite:
         sections: list[dict[str, str]] = []
         for path, shell in self._pages.items():
             html = self._fill(shell, path, [row.index_row for row in listed])
-            write(self._prefix + path, html.encode())
-            if path != NOT_FOUND:
-                # Without the index's list: entries are searched as entries.
-                text = self._fill(shell, path, None) if markers.slot("index") in shell else html
-                sections += guide_sections(quote(url_of(path)), text)
+            write(self.prefix + path, html.encode())
+            # Without the index's list: entries are searched as entries.
+            text = self._fill(shell, path, None) if markers.slot("index") in shell else html
+            sections += guide_sections(quote(url_of(path)), text)
         data = search_data(self.renderer, [row.search_row for row in listed], sections)
-        write(f"{self._prefix}{ASSETS}search.json", data)
+        write(f"{self.prefix}{ASSETS}search.json", data)
 
     def write_assets(self, write: Write) -> None:
-        write(self._prefix + LocalePlan.script, script(self.renderer))
-        write(self._prefix + LocalePlan.stylesheet, stylesheet(self.renderer))
+        write(self.prefix + LocalePlan.script, script(self.renderer))
+        write(self.prefix + LocalePlan.stylesheet, stylesheet(self.renderer))
 
     def _root(self, path: str) -> str:
         """From a page to the site's root. The 404 page is shown at any depth."""
-        return self._addresses.root_path if path == NOT_FOUND else "../" * (self._prefix + path).count("/")
+        return self._addresses.root_path if path == NOT_FOUND else "../" * (self.prefix + path).count("/")
 
-    def _entries_url(self, path: str) -> str:
-        return self._root(path) + self._prefix + self._addresses.folder or "./"
+    def entries_url(self, path: str) -> str:
+        return self._root(path) + self.prefix + self._addresses.folder or "./"
 
     def _dress(self, html: str, path: str, shells: Mapping[str, Shells]) -> str:
         translations = {
@@ -100,20 +99,12 @@ class LocaleSite:
             locale=self._locale,
             root=self._root(path),
             translations=translations,
-            search_box=self.renderer.render("search-box.html", entries_url=self._entries_url(path)),
+            search_box=self.renderer.render("search-box.html", entries_url=self.entries_url(path)),
         )
         return html.replace("</main>", self.renderer.render("page-end.html") + "</main>", 1)
 
     def _fill(self, html: str, path: str, rows: Sequence[str] | None) -> str:
-        entries_url = self._entries_url(path)
-        if path == NOT_FOUND:
-            is_stock = _THEMES_NOT_FOUND in html
-            body = self.renderer.render("not-found.html", entries_url=entries_url, with_heading=is_stock)
-            return (
-                html.replace(_THEMES_NOT_FOUND, body)
-                if is_stock
-                else html.replace("</article>", body + "</article>")
-            )
+        entries_url = self.entries_url(path)
         if markers.slot("untranslated") in html:
             first = self._addresses.locales[0]
             notice = self.renderer.render("untranslated.html", locale=self._locale, shown=first)

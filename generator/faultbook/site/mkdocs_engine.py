@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import CodeType
 
-from jinja2 import BytecodeCache, Environment
+from jinja2 import BytecodeCache, Environment, FileSystemLoader
 from jinja2.bccache import Bucket
 from mkdocs.commands.build import build as mkdocs_build
 from mkdocs.config import load_config
@@ -15,6 +15,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
+from mkdocs.theme import Theme
 
 from faultbook.errors import UserError
 from faultbook.loader.site_settings import SiteSettings, plugin_name
@@ -36,7 +37,32 @@ class _CompiledTemplates(BytecodeCache):
         self._code[bucket.key, bucket.checksum] = bucket.code
 
 
+class _ThemeLoader(FileSystemLoader):
+    def list_templates(self) -> list[str]:
+        """Without hidden folders. MkDocs discards those, after we would have walked 14,000 icons."""
+        names = set()
+        for folder in self.searchpath:
+            for parent, folders, files in os.walk(folder):
+                if parent == folder:
+                    folders[:] = [name for name in folders if not name.startswith(".")]
+                names.update(Path(parent, name).relative_to(folder).as_posix() for name in files)
+        return sorted(names)
+
+
 _COMPILED = _CompiledTemplates()
+
+
+def _quicken(theme: Theme) -> None:
+    make_environment = theme.get_env
+
+    def get_env() -> Environment:
+        environment = make_environment()
+        environment.loader = _ThemeLoader(theme.dirs)
+        environment.bytecode_cache = _COMPILED
+        environment.optimized = False  # folding constants costs more than a few pages gain
+        return environment
+
+    theme.get_env = get_env  # type: ignore[method-assign]  # `on_env` comes after the listing
 
 
 class LocaleBuild(BasePlugin):  # type: ignore[type-arg]  # its options are a scheme, not a class
@@ -54,6 +80,7 @@ class LocaleBuild(BasePlugin):  # type: ignore[type-arg]  # its options are a sc
             config.docs_dir = self._empty.name
         config.update(plan.settings)
         config.theme.update(plan.theme)
+        _quicken(config.theme)
         if plan.alternates:
             config.extra["alternate"] = plan.alternates
         config.extra_css.insert(0, plan.stylesheet)  # first, so that the user's rules win
@@ -86,9 +113,6 @@ class LocaleBuild(BasePlugin):  # type: ignore[type-arg]  # its options are a sc
     @event_priority(FIRST)
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         return self.plan.prepare(page.file.src_uri, markdown)
-
-    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        env.bytecode_cache = _COMPILED
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         if not self.plan.docs_dir.is_dir():

@@ -1,6 +1,6 @@
 """One locale's templates and words."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, MutableMapping
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple, get_args
@@ -43,15 +43,22 @@ class Policy(NamedTuple):
     text: Markup
 
 
+class _Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        # Jinja's ChainMap is copied, slowly, for each of the thousands of renders.
+        return {**self.globals, **(d or {})}
+
+
 def site_templates(root: Path) -> Environment:
     loader = FileSystemLoader([folder / "site" for folder in template_folders(root)], encoding="utf-8-sig")
-    return Environment(
+    return _Templates(
         loader=loader,
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,
     )
 
 
