@@ -1,27 +1,112 @@
-"""YAML the way a person writes it: keys in the given order, literal Japanese, block text, no anchors."""
+"""YAML the way a person writes it: keys in the given order, literal Japanese, block text, no anchors.
 
+PyYAML's emitters escape emoji, leave lists unindented or are slow, and write plain text that our
+reader takes for a typing slip. Lines are never wrapped: a fold in Japanese would gain a space.
+"""
+
+import json
 import re
+from collections.abc import Mapping
 from typing import Any
 
-import yaml
+_UNPRINTABLE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff"
+_NEEDS_ESCAPE = re.compile(f"[{_UNPRINTABLE}]")
+_NEEDS_QUOTES = re.compile(
+    rf"""^[-?:,\[\]{{}}#&*!|>'"%@`\s]|^\.\.\.|[:\s]\Z|: | #|[A-Za-z0-9_] ?：|[\t\n{_UNPRINTABLE}]"""
+)
+# What YAML 1.1 or 1.2 may read as a number, a date, a boolean, null or a merge.
+_NOT_TEXT = re.compile(
+    r"(?i)|~|=|<<|null|true|false|yes|no|on|off|y|n|\+?\.(inf|nan)|\+?0[box][0-9a-f_]+"
+    r"|\+?[0-9.][0-9_.:]*(e[-+]?[0-9]+)?|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}([t ].*)?"
+)
+_WORD = re.compile(r"[A-Za-z0-9][A-Za-z0-9_./-]*")
+_LONGEST_SIMPLE_KEY = 250  # YAML allows 1,024, which libyaml counts in bytes
+_LONGEST_FLOW_LIST = 70
 
-# Text to PyYAML, a number to YAML 1.2 readers such as ours.
-_EXPONENT_OR_OCTAL = re.compile(r"[-+]?[0-9.]+[eE][-+]?[0-9]+|0o?[0-9]+")
+
+class Commented(str):
+    """One line of text with a comment after it."""
+
+    comment = ""
 
 
-class _Dumper(yaml.CSafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-
-def _represent_text(dumper: _Dumper, text: str) -> yaml.ScalarNode:
-    style = "|" if "\n" in text else "'" if _EXPONENT_OR_OCTAL.fullmatch(text) else None
-    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style=style)
-
-
-_Dumper.add_representer(str, _represent_text)
+def commented(text: str, comment: str) -> Commented:
+    value = Commented(text)
+    value.comment = comment
+    return value
 
 
 def dump_yaml(data: object) -> str:
-    # Never wrap: a fold in Japanese text would lose or gain a space.
-    return yaml.dump(data, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=-1)
+    return _block(data, "") if _is_collection(data) else after_key(data, "").removeprefix(" ")
+
+
+def after_key(value: Any, indent: str) -> str:
+    """All that follows the colon of a key at `indent`, up to and including the last line break."""
+    if isinstance(value, list | tuple) and value and _fits_one_line(value):
+        return f" {flow(value)}\n"
+    if _is_collection(value):
+        return "\n" + _block(value, indent + "  ")
+    if isinstance(value, str) and _suits_block(value):
+        lines = value.removesuffix("\n").split("\n")
+        body = "".join(f"{indent}  {line}\n" if line else "\n" for line in lines)
+        return (" |\n" if value.endswith("\n") else " |-\n") + body
+    return (
+        f" {_scalar(value)}  # {value.comment}\n" if isinstance(value, Commented) else f" {_scalar(value)}\n"
+    )
+
+
+def flow(value: Any) -> str:
+    """On one line, as it may stand between brackets or braces."""
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{flow(key)}: {flow(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(flow, value)) + "]"
+    if isinstance(value, str) and re.search(r"[,\[\]{}:?]", value):
+        return _quoted(value)
+    return _scalar(value)
+
+
+def _block(collection: Any, indent: str) -> str:
+    if isinstance(collection, Mapping):
+        return "".join([f"{_key(key, indent)}:{after_key(item, indent)}" for key, item in collection.items()])
+    return "".join(
+        f"{indent}- {_block(item, indent + '  ')[len(indent) + 2 :]}"
+        if _is_collection(item)
+        else f"{indent}-{after_key(item, indent)}"
+        for item in collection
+    )
+
+
+def _key(key: Any, indent: str) -> str:
+    text = _quoted(key) if isinstance(key, str) and re.search(":(?!//)", key) else _scalar(key)
+    return f"{indent}? {text}\n{indent}" if len(text) > _LONGEST_SIMPLE_KEY else indent + text
+
+
+def _scalar(value: Any) -> str:
+    if isinstance(value, str):
+        return _quoted(value) if _NEEDS_QUOTES.search(value) or _NOT_TEXT.fullmatch(value) else str(value)
+    text = json.dumps(value)
+    # YAML 1.1 wants a point in every float.
+    return text.replace("e", ".0e") if isinstance(value, float) and "." not in text else text
+
+
+def _quoted(text: str) -> str:
+    return _NEEDS_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(text, ensure_ascii=False))
+
+
+def _is_collection(value: Any) -> bool:
+    return not isinstance(value, str) and isinstance(value, dict | list | tuple | Mapping) and len(value) > 0
+
+
+def _fits_one_line(items: list[Any] | tuple[Any, ...]) -> bool:
+    are_words = all(type(item) is int or (type(item) is str and _WORD.fullmatch(item)) for item in items)
+    return are_words and len(flow(items)) <= _LONGEST_FLOW_LIST
+
+
+def _suits_block(text: str) -> bool:
+    return (
+        "\n" in text
+        and not text[0].isspace()
+        and not text.endswith("\n\n")
+        and not _NEEDS_ESCAPE.search(text)
+    )

@@ -1,0 +1,148 @@
+import argparse
+import gc
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from faultbook import schemas
+from faultbook.check import require_sound
+from faultbook.cli.reporting import add_report_options
+from faultbook.errors import UserError
+from faultbook.findings import Finding, fails
+from faultbook.importers.cells import ERROR_STATUSES
+from faultbook.importers.changes import write_changes
+from faultbook.importers.columns import mapped_field
+from faultbook.importers.languages import locale_named
+from faultbook.importers.plan import OUTCOMES, Plan, plan_import
+from faultbook.importers.records import Options, Record, Source
+from faultbook.importers.sources import read_source
+from faultbook.loader.project import load_project
+from faultbook.report import FORMATS, as_text, counted, printable
+
+_LISTED_FILES = 20
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="OpenAPI, a table, a message bundle, a recording or a catalog",
+    )
+    add("--status", type=int, metavar="N", help="the HTTP status of records that have none")
+    add("--map", action="append", default=[], metavar="FIELD=COLUMN", help="take a field from this column")
+    add(
+        "--locale",
+        action="append",
+        default=[],
+        metavar="L",
+        help="the language of all files, or of each in turn",
+    )
+    add(
+        "--only",
+        action="append",
+        default=[],
+        metavar="PATTERN",
+        help="take only codes or types such as '401-*'",
+    )
+    add("--exclude", action="append", default=[], metavar="PATTERN", help="leave out such codes or types")
+    add("--dry-run", action="store_true", help="show the plan and write nothing")
+    add_report_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.status is not None and args.status not in ERROR_STATUSES:
+        raise UserError(f"--status {args.status} is not an HTTP error status", "give one from 400 to 599")
+    gc.disable()  # nothing is freed before the end, and each collection walks all records
+    project = require_sound(load_project(Path()))
+    locales = project.registry.locales
+    columns = _columns(args.map, locales)
+    sources = [
+        read_source(name, Options(locales, locale, columns))
+        for name, locale in zip(args.files, _locales(args, locales), strict=True)
+    ]
+    plan = plan_import(
+        project, sources, status=args.status, is_wanted=lambda record: _is_wanted(record, args)
+    )
+    has_result = any(plan.counts[outcome] for outcome in OUTCOMES[:3]) or any(
+        each.catalog for each in sources
+    )
+    has_failed = not has_result or fails(plan.findings, strict=args.strict)
+    if not has_failed and not args.dry_run:
+        write_changes(project.root, plan.changes)
+    findings = sorted(set(plan.findings) - set(skips := _skips(plan))) + skips
+    sys.stdout.write(_as_lines(findings) if args.format == "text" else FORMATS[args.format](findings))
+    lines = _closing_lines(plan, sources, has_failed=has_failed, is_dry=args.dry_run)
+    print(printable("\n".join(lines)), file=sys.stderr if args.format == "json" else sys.stdout)
+    return int(has_failed)
+
+
+def _columns(pairs: Sequence[str], locales: tuple[str, ...]) -> dict[str, str]:
+    columns = {}
+    for pair in pairs:
+        name, _, column = map(str.strip, pair.partition("="))
+        if not column:
+            raise UserError(f"--map {pair} is not FIELD=COLUMN", "for example, --map code=ID")
+        mapped_field(name, locales)
+        columns[name] = column
+    return columns
+
+
+def _locales(args: argparse.Namespace, locales: tuple[str, ...]) -> list[str | None]:
+    named: list[str | None] = []
+    for given in args.locale:
+        named.append(locale := locale_named(given, locales) or given)
+        if not re.fullmatch(schemas.schema("settings")["$defs"]["locale"]["pattern"], locale):
+            raise UserError(f"--locale {given} is not a language tag", "write it like en, ja or pt-BR")
+    if len(named) not in (0, 1, len(args.files)):
+        raise UserError("give --locale once, or once for each file")
+    return named if len(named) > 1 else (named or [None]) * len(args.files)
+
+
+def _is_wanted(record: Record, args: argparse.Namespace) -> bool:
+    def matches(patterns: Sequence[str]) -> bool:
+        return any(
+            fnmatchcase(name, each) for each in patterns for name in (record.code, record.type) if name
+        )
+
+    return (not args.only or matches(args.only)) and not matches(args.exclude)
+
+
+def _skips(plan: Plan) -> list[Finding]:
+    """One for each skipped record, even where several share a line."""
+    return sorted(finding for finding in plan.findings if finding.rule in ("skipped", "no-status"))
+
+
+def _as_lines(findings: Sequence[Finding]) -> str:
+    """There may be thousands, so each takes one line, and a hint is shown the last time that it applies."""
+    last = {finding.hint: index for index, finding in enumerate(findings)}
+    shown = (
+        each if last[each.hint] == index else replace(each, hint="") for index, each in enumerate(findings)
+    )
+    return "".join(as_text([finding])[:-1] for finding in shown) + "\n" * bool(findings)
+
+
+def _closing_lines(plan: Plan, sources: Sequence[Source], *, has_failed: bool, is_dry: bool) -> list[str]:
+    lines = []
+    for source in sources:
+        locales = ", ".join(dict.fromkeys(locale for record in source.records for _, locale in record.texts))
+        size = counted(len(source.records) + len(source.skipped), "record")
+        lines.append(f"{source.file}: {source.kind}, {size}" + (f", in {locales}" if locales else ""))
+    changes = [] if has_failed else plan.changes
+    for change in changes if is_dry else changes[:_LISTED_FILES]:
+        verb = ("create", "update")[change.original is not None]
+        lines.append(
+            f"{f'would {verb}' if is_dry else verb + 'd'} {change.file}: {change.summary}".rstrip(": ")
+        )
+    if not is_dry and len(changes) > _LISTED_FILES:
+        lines.append(f"and {counted(len(changes) - _LISTED_FILES, 'more file')}")
+    read = sum(len(source.records) + len(source.skipped) for source in sources)
+    outcomes = [outcome for outcome in OUTCOMES if outcome != "excluded" or plan.counts[outcome]]
+    lines.append(
+        f"{counted(read, 'record')} read: " + ", ".join(f"{plan.counts[each]:,} {each}" for each in outcomes)
+    )
+    return lines + ["nothing was written"] * (has_failed or is_dry)

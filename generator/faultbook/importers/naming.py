@@ -1,0 +1,105 @@
+"""Which entry a record belongs to, and what a new entry is called.
+
+The answer depends on neither the order of the records nor how far an earlier run came.
+"""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from urllib.parse import unquote
+
+from faultbook.importers.records import Record
+from faultbook.loader.discover import is_valid_name
+from faultbook.model import ASYNC_PREFIX, Registry
+
+_LONGEST_MADE_NAME = 80
+
+
+class Names:
+    def __init__(self, existing: Registry, base_uri: str, reserved: Iterable[str]) -> None:
+        self._existing = existing.entries
+        self._base_uri = base_uri
+        self._by_type = {problem.type: problem.key for problem in existing.problems}
+        self._by_code: dict[tuple[str, str], str] = {}
+        self._keys = set(existing.entries)
+        self._taken = {*reserved, *map(str.lower, self._keys), *(f"{key.lower()}.json" for key in self._keys)}
+
+    def keys_of(self, records: Sequence[Record]) -> list[str]:
+        codes_of_types = {
+            record.type: record.code for record in reversed(records) if record.type and record.code
+        }
+        types = {record.type for record in records if record.type} - self._by_type.keys()
+        # A type under `base_uri` resolves only at its own name, so it chooses first.
+        for uri in sorted(types, key=lambda uri: (not uri.startswith(self._base_uri), uri)):
+            self._by_type[uri] = self._claim("", self._names_for_type(uri, codes_of_types.get(uri)), uri)
+        for uri, code in sorted(codes_of_types.items()):
+            self._by_code.setdefault(("", code), self._by_type[uri])
+        codes = {(_prefix(record), record.code or "") for record in records if not record.type}
+        for prefix, code in sorted(
+            codes - self._by_code.keys(), key=lambda pair: (not is_valid_name(pair[1]), pair)
+        ):
+            self._by_code[prefix, code] = self._key_for_code(prefix, code)
+        return [
+            self._by_type[record.type] if record.type else self._by_code[_prefix(record), record.code or ""]
+            for record in records
+        ]
+
+    def _key_for_code(self, prefix: str, code: str) -> str:
+        if prefix + code in self._keys and is_valid_name(code):
+            return prefix + code
+        if not prefix and self._base_uri + code in self._by_type:
+            return self._by_type[self._base_uri + code]
+        name = code if is_valid_name(code) else _made_name(code)
+        # An entry that could not be called by its code has the code as a tag.
+        if (entry := self._existing.get(prefix + name)) and as_tag(code) in entry.tags:
+            return entry.key
+        if (marked := prefix + _marked(name, code)) in self._existing:
+            return marked
+        return self._claim(prefix, [name], code)
+
+    def _names_for_type(self, uri: str, code: str | None) -> Iterator[str]:
+        if uri.startswith(self._base_uri) and is_valid_name(
+            own := uri.removeprefix(self._base_uri).rstrip("/")
+        ):
+            yield own
+        if code:
+            yield code if is_valid_name(code) else _made_name(code)
+        path = re.sub(r"^[A-Za-z][\w+.-]*:(//[^/?#]*)?", "", uri)
+        steps = [re.sub(r"\.(html?|md)$", "", step) for step in re.split("[/:#?=&]", unquote(path)) if step]
+        for count in (1, 2):
+            name = "-".join(steps[-count:])
+            yield name if is_valid_name(name) else _made_name(name)
+
+    def _claim(self, prefix: str, wishes: Iterable[str], identity: str) -> str:
+        names = [name for name in wishes if name]
+        name = next((name for name in names if self._is_free(prefix + name)), None)
+        while name is None or not self._is_free(prefix + name):
+            name = _marked(name or (names[0] if names else ""), identity)
+        key = prefix + name
+        self._keys.add(key)
+        self._taken |= {key.lower(), f"{key.lower()}.json"}
+        return key
+
+    def _is_free(self, key: str) -> bool:
+        lower = key.lower()
+        # An entry also takes `<slug>.json`, and no entry may stand where the site keeps `index.html`.
+        return lower not in self._taken and not lower.endswith((".json", "/index.html"))
+
+
+def as_tag(code: str) -> str:
+    return " ".join(code.split())
+
+
+def _prefix(record: Record) -> str:
+    return ASYNC_PREFIX if record.kind == "async-error" else ""
+
+
+def _made_name(text: str) -> str:
+    letters = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
+    return re.sub(r"[^A-Za-z0-9_]+", "-", letters)[:_LONGEST_MADE_NAME].strip("-")
+
+
+def _marked(name: str, identity: str) -> str:
+    digest = hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:6]
+    return f"{name[-_LONGEST_MADE_NAME:].lstrip('.') or 'error'}-{digest}"

@@ -1,0 +1,59 @@
+"""A cell's text as CommonMark that shows the same thing."""
+
+import re
+
+from faultbook.prose import text_of, to_html
+
+_FENCED_CODE = re.compile(r"(?m)^(```[\w+-]*\n(?:(?!```).*\n)*```)$")
+# Nobody types a code span or a link by accident, so they stay. All other punctuation is just that.
+_MEANT = r"(?<!`)`[^`\n]+`(?!`)|\[[^\[\]\n\\]+\]\((?:https?://|\.{0,2}/|#)[^\s()<>\\`]*\)"
+_INLINE = re.compile(rf"({_MEANT})|[\\`*\[<~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|!(?=\[)")
+_BLOCK_START = re.compile(r"^([0-9]{1,9}(?=[.)](?:\s|$))|(?=[-+=#>:]))")
+_MAY_BE_MARKUP = re.compile(r"[\\`*\[<~_&\n]|^[-+#>0-9]")
+_BULLET = re.compile(
+    r"(?m)^[ \t\u3000]*(?:[-*+] +|[・•●①-⑳][ \u3000]*|[(（]?\d{1,2}[.)．）](?!\d)[ \u3000]*)"
+)
+_SENTENCE = re.compile(
+    r".{10,}?(?:(?<!\b[a-z])(?<!etc)[.!?](?= [A-Z])|[.!?](?=\n)|。|(?=\n\n)|\Z)", re.DOTALL
+)
+_LONGEST_TITLE = 120
+
+
+def as_markdown(text: str) -> str:
+    text = text.strip()
+    if not _MAY_BE_MARKUP.search(text) or ("\n" not in text and _shows_as_typed(text)):
+        return text
+    blocks: list[str] = []
+    for index, part in enumerate(_FENCED_CODE.split(text)):
+        blocks += [part] if index % 2 else map(_paragraph, re.split(r"\n\s*\n", part.strip()))
+    return "\n\n".join(filter(None, blocks))
+
+
+def as_items(text: str) -> tuple[str, ...]:
+    """One item for each bullet or number that starts a line."""
+    return tuple(as_markdown(item) for item in _BULLET.split(text) if item.strip())
+
+
+def fits_title(text: str) -> bool:
+    return len(text) <= _LONGEST_TITLE and "\n" not in text and "](" not in text and "`" not in text
+
+
+def first_sentence(markdown: str) -> str | None:
+    """As plain text, if it is short enough for a title."""
+    text = text_of(to_html(markdown).partition("</p>")[0]).strip()
+    sentence = match[0] if (match := _SENTENCE.match(text)) else text
+    return sentence if 0 < len(sentence) <= _LONGEST_TITLE else None
+
+
+def _shows_as_typed(line: str) -> bool:
+    markup = to_html(line)
+    return markup.startswith("<p>") and markup.count("<") == 2 and text_of(markup) == line
+
+
+def _paragraph(text: str) -> str:
+    lines = (_INLINE.sub(_escaped, line.strip()) for line in text.split("\n"))
+    return "\\\n".join(_BLOCK_START.sub(r"\1\\", line) for line in lines)
+
+
+def _escaped(match: re.Match[str]) -> str:
+    return match[1] or "\\" + match[0]
