@@ -1,5 +1,6 @@
 """The checkout's virtual environment, made on first use. Standard library only."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -15,6 +16,9 @@ def install(extra: str = "") -> None:
     """Install Faultbook from this checkout, unless that was done for today's pyproject.toml."""
     if sys.version_info < (3, 11):  # noqa: UP036 - this script is what an old Python reaches first
         sys.exit("Faultbook needs Python 3.11 or later.")
+    # pip compiles what it installs, but not an editable source, which would then start slowly wherever
+    # PYTHONDONTWRITEBYTECODE is set.
+    compileall.compile_dir(ROOT / "generator", quiet=1)
     wanted = (ROOT / "pyproject.toml").read_bytes()
     stamp = VENV / f"installed-{extra or 'core'}"
     if stamp.exists() and stamp.read_bytes() == wanted:

@@ -1,0 +1,83 @@
+"""Timing commands side by side."""
+
+import os
+import shutil
+import socket
+import statistics
+import subprocess
+import sysconfig
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+BIN = Path(sysconfig.get_path("scripts"))
+_OUTPUTS = ("site", "public", "resources", ".cache", "out")
+
+
+@dataclass(frozen=True)
+class Command:
+    folder: Path
+    words: Sequence[str]  # the first is a program of this environment
+    prepare: Callable[[], object] = lambda: None
+
+    def start(self, log: Path | None = None) -> subprocess.Popen[bytes]:
+        with open(log or os.devnull, "wb") as output:
+            return subprocess.Popen(
+                [BIN / self.words[0], *self.words[1:]], cwd=self.folder, stdout=output, stderr=output
+            )
+
+    def make_cold(self) -> None:
+        # Moved, not deleted: ext4 is slow to reuse inodes that were just freed, which would tax the next run.
+        for name in _OUTPUTS:
+            if (self.folder / name).exists():
+                shutil.move(self.folder / name, tempfile.mkdtemp(dir=self.folder.parent))
+        self.prepare()
+        os.sync()
+
+    def seconds(self) -> float:
+        self.make_cold()
+        log = self.folder.parent / "last.log"
+        started = time.perf_counter()
+        if self.start(log).wait():
+            raise SystemExit(f"`{' '.join(self.words[:4])}` failed:\n{log.read_text()[-2000:]}")
+        return time.perf_counter() - started
+
+    def peak_megabytes(self) -> float:
+        """Of all its processes together, shared pages counted once. In a run of its own: sampling takes time."""
+        self.make_cold()
+        process, peak = self.start(), 0
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                parent = psutil.Process(process.pid)
+                peak = max(
+                    peak,
+                    sum(each.memory_full_info().pss for each in (parent, *parent.children(recursive=True))),
+                )
+            time.sleep(0.01)
+        return peak / 1e6
+
+
+def medians(commands: Sequence[Command], runs: int) -> list[float]:
+    """The commands take turns, so that a slow spell of the machine falls on all of them."""
+    rounds = [[command.seconds() for command in commands] for _ in range(runs)]
+    return [statistics.median(column) for column in zip(*rounds, strict=True)]
+
+
+def free_port() -> int:
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        return int(listener.getsockname()[1])
+
+
+@contextmanager
+def running(command: Command) -> Iterator[None]:
+    with command.start() as process:
+        try:
+            yield
+        finally:
+            process.terminate()

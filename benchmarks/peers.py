@@ -1,0 +1,91 @@
+"""Faultbook beside the alternatives, on the same content."""
+
+import statistics
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import content
+import httpx
+from measure import Command, free_port, medians, running
+
+from faultbook import schemas
+from faultbook.catalog import json_bytes
+
+HEAD = ("Work", "Faultbook", "Peer", "Peer's time", "Ratio", "Target")
+Row = tuple[str, ...]
+
+
+def _row(work: str, ours: float, peer: str, theirs: float, target: float) -> Row:
+    verdict = "met" if theirs / ours >= target else "not met"
+    return work, f"{ours:.2f} s", peer, f"{theirs:.2f} s", f"{theirs / ours:.1f}x", f"{target:g}x, {verdict}"
+
+
+def rows(work: Path, runs: int) -> Iterator[Row]:
+    made = content.entries(2000)
+    registry = content.write_registry(work / "registry", made)
+    material = content.write_material(work / "material", made)
+    peers = {
+        "Material": (Command(material, ["mkdocs", "build", "--quiet"]), 5),
+        "Zensical": (Command(material, ["zensical", "build"]), 6),
+        "Hugo, bare theme, no search": (
+            Command(content.write_hugo(work / "hugo", made), ["hugo", "--quiet"]),
+            2,
+        ),
+    }
+    ours, *others = medians(
+        [Command(registry, ["faultbook", "build"]), *(each for each, _ in peers.values())], runs
+    )
+    for (name, (_, target)), theirs in zip(peers.items(), others, strict=True):
+        yield _row("`build`, 2,000 entries", ours, name, theirs, target)
+
+    for count, target in ((200, 3), (20, 1)):
+        few = content.entries(count)
+        build = Command(content.write_registry(work / f"registry-{count}", few), ["faultbook", "build"])
+        peer = Command(content.write_static_i18n(work / f"i18n-{count}", few), ["mkdocs", "build", "--quiet"])
+        ours, theirs = medians([build, peer], runs)
+        yield _row(f"`build`, {count} entries", ours, "Material with static-i18n", theirs, target)
+
+    (work / "problem.schema.json").write_bytes(json_bytes(schemas.schema("problem")))
+    files = [f"registry/problems/{entry.slug}.yaml" for entry in made]
+    peer = Command(registry, ["check-jsonschema", "--schemafile", str(work / "problem.schema.json"), *files])
+    ours, theirs = medians([Command(registry, ["faultbook", "check"]), peer], runs)
+    yield _row("`check`, 2,000 entries", ours, "check-jsonschema", theirs, 4)
+
+    entry, port = made[1000], free_port()
+    word = entry.fields["title"]["en"]
+    watch = Command(registry, ["faultbook", "serve", "--watch", "--port", str(port)])
+    ours = _edit_to_served(
+        watch, f"registry/problems/{entry.slug}.yaml", word, f"{port}/errors/{entry.slug}/", runs
+    )
+    port = free_port()
+    watch = Command(material, ["mkdocs", "serve", "--livereload", "--dev-addr", f"127.0.0.1:{port}"])
+    theirs = _edit_to_served(
+        watch, f"docs/en/errors/{entry.slug}.md", word, f"{port}/en/errors/{entry.slug}/", runs
+    )
+    yield _row("an edit to its page served, 2,000 entries", ours, "`mkdocs serve`", theirs, 20)
+
+
+def _edit_to_served(server: Command, file: str, word: str, address: str, runs: int) -> float:
+    path = server.folder / file
+    original, times = path.read_text(encoding="utf-8"), []
+    with running(server), httpx.Client(timeout=120) as client:
+        wait_for(client, f"http://127.0.0.1:{address}", word)
+        for run in range(runs):
+            time.sleep(2)  # until the server has finished with the last change
+            started = time.perf_counter()
+            path.write_text(original.replace(word, f"Edit number {run}"), encoding="utf-8")
+            wait_for(client, f"http://127.0.0.1:{address}", f"Edit number {run}")
+            times.append(time.perf_counter() - started)
+    return statistics.median(times)
+
+
+def wait_for(client: httpx.Client, url: str, text: str) -> None:
+    deadline = time.monotonic() + 300
+    while time.monotonic() < deadline:
+        with suppress(httpx.TransportError):
+            if text in client.get(url).text:
+                return
+        time.sleep(0.01)
+    raise SystemExit(f"{url} never showed `{text}`")

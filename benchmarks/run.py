@@ -1,0 +1,34 @@
+"""Run the benchmarks and print their tables as Markdown. Linux only. `scripts/benchmark.py` installs the peers."""
+
+import argparse
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+import interfaces
+import peers
+import scaling
+
+TABLES = {"peers": peers, "scaling": scaling, "interfaces": interfaces}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=TABLES, help="one table")
+    parser.add_argument("--runs", type=int, default=5, help="runs behind each median (default: 5)")
+    args = parser.parse_args()
+    cores = len(os.sched_getaffinity(0))
+    print(
+        f"{cores} cores, {platform.machine()}, Python {platform.python_version()}, medians of {args.runs} runs"
+    )
+    for name in [args.only] if args.only else TABLES:
+        table = TABLES[name]
+        print(f"\n| {' | '.join(table.HEAD)} |\n|{'---|' * len(table.HEAD)}")
+        with tempfile.TemporaryDirectory(prefix="faultbook-benchmark-") as work:
+            for row in table.rows(Path(work), args.runs):
+                print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
