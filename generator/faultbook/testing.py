@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 
 from faultbook.catalog import read_catalog
-from faultbook.check import sound_project
 from faultbook.errors import UserError
 from faultbook.findings import Finding, FindingsError, fails
+from faultbook.gates.checked import with_sound_registry
 from faultbook.gates.conformance import Conformance
 from faultbook.gates.verify import Verification
 from faultbook.loader.discover import FOLDER
@@ -68,6 +68,6 @@ def _load(source: Path) -> Registry:
     if not source.is_dir():
         return read_catalog(source.read_bytes(), str(source))
     try:
-        return sound_project(source).registry
+        return with_sound_registry(source).registry
     except FindingsError as stopped:
         raise UserError(f"the registry in {source} has errors\n{as_text(stopped.findings)}") from None

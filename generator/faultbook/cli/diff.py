@@ -2,13 +2,14 @@ import argparse
 import io
 import sys
 
-from faultbook.check import sound_project
+from faultbook.cli.gating import run_gate
 from faultbook.cli.reporting import add_report_options, report
 from faultbook.errors import UserError
 from faultbook.findings import fails
 from faultbook.gates.accepted import FILE
 from faultbook.gates.baseline import read_baseline
 from faultbook.gates.diff import Difference, accept, difference
+from faultbook.loader.project import Project
 from faultbook.report import as_text, counted, printable
 
 
@@ -23,15 +24,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    reason = printable(args.reason or "").strip()
-    if len(args.accept or ()) != (args.reason is not None) or (args.accept and not reason):
+    if (args.accept or args.reason) and (len(args.accept or ()) != 1 or not (args.reason or "").strip()):
         raise UserError("accept one change at a time, with its reason", "give `--accept ID --reason TEXT`")
-    if args.locale and args.format != "markdown":
+    if args.format == "markdown" and args.accept:
+        raise UserError(
+            "`--accept` does not go with `--format markdown`", "accept first, then write the notes"
+        )
+    if args.format != "markdown" and args.locale:
         raise UserError("`--locale` is for release notes", "add `--format markdown`")
-    project = sound_project()
+    return run_gate(_diff, args)
+
+
+def _diff(project: Project, args: argparse.Namespace) -> int:
     found = difference(project, read_baseline(args.baseline, project))
     if args.accept:
-        found = accept(found, args.accept[0], reason)
+        found = accept(found, args.accept[0], printable(args.reason))
     if args.format == "markdown":
         return _write_release_notes(found, args)
     subject = f"{counted(len(found.changes), 'change')} since {found.baseline.name}"

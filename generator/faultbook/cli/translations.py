@@ -1,9 +1,10 @@
 import argparse
 
-from faultbook.check import sound_project
+from faultbook.cli.gating import run_gate
 from faultbook.cli.reporting import add_report_options, report
 from faultbook.findings import note
 from faultbook.gates.translations import accept, select, survey
+from faultbook.loader.project import Project
 from faultbook.loader.translation_state import FILE
 from faultbook.report import counted
 
@@ -18,7 +19,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    project = sound_project()
+    return run_gate(_translations, args)
+
+
+def _translations(project: Project, args: argparse.Namespace) -> int:
     selection = select(project, args.names, args.locale)
     subject = counted(len(selection.texts), "text")
     if args.accept:

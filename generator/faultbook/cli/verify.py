@@ -1,12 +1,13 @@
 import argparse
 from collections.abc import Iterable, Sequence
 
-from faultbook.check import sound_project
+from faultbook.cli.gating import run_gate
 from faultbook.cli.reporting import add_report_options, report
 from faultbook.errors import UserError
 from faultbook.findings import Place
 from faultbook.gates.conformance import Conformance
 from faultbook.gates.verify import Verification
+from faultbook.loader.project import Project
 from faultbook.recordings import STDIN, Recorded, read_recording
 from faultbook.report import counted
 
@@ -28,7 +29,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    project = sound_project()
+    return run_gate(_verify, args)
+
+
+def _verify(project: Project, args: argparse.Namespace) -> int:
     verification = Verification(Conformance(project.registry))
     for name in args.files:
         before = verification.responses

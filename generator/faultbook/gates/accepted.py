@@ -85,7 +85,9 @@ def parse(content: bytes) -> tuple[list[Acceptance], list[Finding]]:
         return [], [error("accepted-breaks", document.place("format"), message, "upgrade Faultbook")]
     if version != FORMAT or not isinstance(items, list) or data.keys() - {"format", "accepted"}:
         message = f"the file must hold `format: {FORMAT}` and a list named `accepted`, and nothing else"
-        return [], [error("accepted-breaks", document.place(), message, "see `faultbook diff --help`")]
+        return [], [
+            error("accepted-breaks", document.place(), message, "give each item a `change` and a `reason`")
+        ]
     findings = [fault for index, item in enumerate(items) if (fault := _fault(item, index, document))]
     if findings:
         return [], findings

@@ -91,8 +91,11 @@ def open_git(folder: Path) -> Iterator[Git]:
         )
     except FileNotFoundError:
         raise GitFailed("git is not installed") from None
-    with suppress(BrokenPipeError), process:
+    with process:
         try:
             yield Git(process)
         finally:
             process.kill()
+            assert process.stdin
+            with suppress(BrokenPipeError):  # requests that git never took
+                process.stdin.close()

@@ -3,13 +3,11 @@
 import re
 from functools import lru_cache
 
-from faultbook.recordings.record import harmless_url
-
 MASK = "…"
 
 _MAX_SHOWN = 200
 _ASCII_RUN = re.compile(r"[!-~]+")
-_PLAIN_WORD = re.compile(r"[(]?(?:[A-Z]?[a-z]{1,19}|[A-Z]{1,8})(?:['-][A-Za-z][a-z]{0,19})*[).,!]?")
+_PLAIN_WORD = re.compile(r"[(]?(?:[A-Z]?[a-z]{1,19}|[A-Z]{1,8})(?:['-][A-Za-z][a-z]{0,19})*[).,!]{0,2}")
 # Whatever follows one of these is a value, even if it reads like a word.
 _VALUE_FOLLOWS = re.compile(r"(?is)([:=：\"`「]|(?<!\w)'|\b(?:bearer|basic) ).+")
 # `quota`, `QuotaExceeded`, `QUOTA`, `E1001`, `404`, `v1alpha1`
@@ -39,11 +37,9 @@ def masked_name(name: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _name(text: str) -> str:
-    name, query_mark, _ = text.partition("?")
+    name, query_mark, _ = re.sub("//[^/]*@", "//", text).partition("?")
     if " " in name:
         return masked_prose(name)
-    if "@" in name:
-        name = harmless_url(name) or MASK
     name, *parameters = re.split("[=;]", name, maxsplit=1)
     shown = _SEGMENT.sub(lambda part: part[0] if _is_name(part[0]) else MASK, name)
     return shown + (f"?{MASK}" if query_mark else MASK if parameters else "")

@@ -56,8 +56,7 @@ def _owners(names: Sequence[str], texts: list[Translatable]) -> set[str]:
     """A name is an owner in full, or the last part of one, or a file's path."""
     spellings: dict[str, set[str]] = {}
     for text in texts:
-        files = text.origin.values() if isinstance(text.origin, dict) else [text.origin.document.file]  # type: ignore[union-attr]
-        for spelling in (text.owner, text.owner.split("/", 1)[-1], *files):
+        for spelling in (text.owner, text.owner.split("/", 1)[-1], *text.files):
             spellings.setdefault(spelling, set()).add(text.owner)
     owners = set()
     for name in names:

@@ -44,4 +44,6 @@ def async_errors(response: Recorded) -> Iterator[Any]:
 
 
 def _is_bare_error(body: Any) -> bool:
-    return type(body) is dict and "code" in body and "title" in body and "status" not in body
+    if type(body) is not dict or "code" not in body or "title" not in body or "status" in body:
+        return False
+    return "detail" in body or "next_action" in body or len(body) == 2  # else a product, say

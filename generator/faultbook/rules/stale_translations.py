@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from faultbook.findings import Finding, Place, warning
-from faultbook.loader.guides import is_page
+from faultbook.loader.document import Document
 from faultbook.loader.project import Project
 from faultbook.loader.texts import LocalisedField, localised_fields
-from faultbook.loader.translation_state import Fingerprints, decoded, fingerprint, read_state
+from faultbook.loader.translation_state import Fingerprints, fingerprint, read_state
 from faultbook.model import ASYNC_PREFIX
 from faultbook.report import printable
 from faultbook.rules import rule
@@ -26,16 +26,23 @@ class Translatable:
     owner: str  # `problems/<slug>`, `async/<code>`, `settings` or `guides/<path>`
     subject: str  # its name in the state file
     values: Mapping[str, str | tuple[str, ...]]
-    origin: LocalisedField | Mapping[str, str]  # for a guide, each locale's file
+    origin: LocalisedField | Mapping[str, Document]  # for a guide, each locale's page
 
     @property
     def label(self) -> str:
         return f"`{self.origin.label}`" if isinstance(self.origin, LocalisedField) else "the guide"
 
+    @property
+    def files(self) -> list[str]:
+        documents = (
+            [self.origin.document] if isinstance(self.origin, LocalisedField) else self.origin.values()
+        )
+        return [document.file for document in documents]
+
     def place(self, locale: str) -> Place:
         if isinstance(self.origin, LocalisedField):
             return self.origin.document.place(*self.origin.path, locale, key=True)
-        return Place(self.origin.get(locale) or next(iter(self.origin.values())))
+        return Place(self.origin[locale].file if locale in self.origin else self.files[0])
 
 
 def translatables(project: Project) -> Iterator[Translatable]:
@@ -47,17 +54,15 @@ def translatables(project: Project) -> Iterator[Translatable]:
         else:
             owner = field.owner if field.owner.startswith(ASYNC_PREFIX) else f"problems/{field.owner}"
             yield Translatable("entries", owner, f"{owner} {field.label}", field.values, field)
-    guides = project.guides
-    for name in filter(is_page, guides.own[guides.locales[0]]):
-        paths = {
-            locale: own[name] for locale, own in guides.own.items() if name in own and own[name].is_file()
-        }
+    versions: dict[str, dict[str, Document]] = {}
+    for page in project.guide_pages:
+        versions.setdefault(_one_line(f"guides/{page.name}"), {})[page.locale] = page.document
+    for owner, pages in versions.items():
         # A site from before Faultbook is not expected in translation.
-        if len(paths) > (0 if guides.per_locale else 1):
-            texts = {locale: decoded(path.read_bytes()) for locale, path in paths.items()}
-            files = {locale: project.relative(path) for locale, path in paths.items()}
-            owner = _one_line(f"guides/{name}")
-            yield Translatable("guides", owner, owner, texts, files)
+        if project.registry.locales[0] in pages and (project.guides.per_locale or len(pages) > 1):
+            yield Translatable(
+                "guides", owner, owner, {locale: page.text for locale, page in pages.items()}, pages
+            )
 
 
 def _one_line(name: str) -> str:

@@ -1,0 +1,264 @@
+"""Old, new and expected, for every kind of change."""
+
+import tomllib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from faultbook.catalog import catalog_bytes, read_catalog
+from faultbook.gates.baseline import Baseline
+from faultbook.gates.changes import KINDS
+from faultbook.gates.compare import compare
+from faultbook.gates.diff import difference
+from faultbook.gates.member_shapes import shape_changes
+from faultbook.gates.release_notes import release_notes
+from faultbook.loader.project import load_project
+from faultbook.templating import BUILT_IN
+from gates_support import BASE, REGISTRY, put_registry
+
+CONFLICT, BROKEN_FILE = REGISTRY["problems/conflict"], REGISTRY["async/broken_file"]
+MOVED = "https://docs.acme.example/problems/"
+PINNED = {f"problems/{slug} type": BASE + slug for slug in ("conflict", "invalid", "too-fast")}
+ITEM = "registry members.errors.schema.items"
+
+BREAKING = [
+    ({}, {"problems/conflict": None}, ["type-removed:conflict"]),
+    ({"problems/conflict deprecated": True}, {"problems/conflict": None}, ["type-removed:conflict"]),
+    ({}, {"async/broken_file": None}, ["code-removed:async/broken_file"]),
+    ({}, {"problems/conflict type": "urn:x"}, [f"uri-changed:conflict:{BASE}conflict:urn:x"]),
+    ({}, {"registry base_uri": MOVED}, [f"base-uri-changed:{BASE}:{MOVED}"]),
+    ({}, {"problems/invalid status": 404}, ["status-changed:invalid:400:404"]),
+    (
+        {},
+        {"problems/invalid status": 422, "problems/invalid other_statuses": [400]},
+        ["status-changed:invalid:400:422"],
+    ),
+    ({}, {"problems/invalid other_statuses": None}, ["status-removed:invalid:422"]),
+    ({}, {"problems/conflict retry": "never"}, ["retry-changed:conflict:after-change:never"]),
+    (
+        {},
+        {"problems/too-fast status": 403},
+        ["status-changed:too-fast:429:403", "retry-changed:too-fast:after-delay:never"],
+    ),
+    (
+        {},
+        {"registry statuses": None},
+        ["status-retry-changed:409:after-change:never", "retry-changed:conflict:after-change:never"],
+    ),
+    ({}, {"registry statuses.503.retry": "never"}, ["status-retry-changed:503:backoff:never"]),
+    ({}, {"problems/too-fast headers": None}, ["header-removed:too-fast:Retry-After"]),
+    ({}, {"problems/too-fast members.plan": None}, ["member-removed:too-fast:plan"]),
+    ({}, {"registry members.request_id": None}, ["member-withdrawn:request_id"]),
+    ({}, {"registry members.request_id.common": False}, ["member-not-common:request_id"]),
+    ({}, {"problems/too-fast members.limit": "optional"}, ["member-optional:too-fast:limit"]),
+    ({"problems/conflict members.request_id": "required"}, {}, ["member-optional:conflict:request_id"]),
+    ({}, {"registry members.limit.schema.type": "number"}, ["member-type-changed:limit:integer:number"]),
+    ({}, {"registry members.limit.schema": None}, ["member-type-changed:limit:integer:any"]),
+    (
+        {},
+        {"registry members.limit.schema.type": ["integer", "null"]},
+        ["member-type-changed:limit:integer:integer,null"],
+    ),
+    ({}, {f"{ITEM}.properties.pointer.type": "array"}, ["member-type-changed:errors[].pointer:string:array"]),
+    ({}, {f"{ITEM}.properties.pointer": None}, ["member-withdrawn:errors[].pointer"]),
+    ({}, {f"{ITEM}.required": None}, ["property-optional:errors[].detail"]),
+    ({}, {ITEM: None}, ["member-type-changed:errors[]:object:any"]),
+    (
+        {},
+        {"registry idempotency_header": None, "registry idempotency_methods": None},
+        ["idempotency-withdrawn:Idempotency-Key"],
+    ),
+    ({}, {"registry idempotency_methods": None}, ["idempotency-method-removed:PATCH"]),
+    ({"registry locales": ["en", "ja", "fr"]}, {}, ["locale-removed:fr"]),
+    ({}, {"registry locales": ["ja", "en"]}, ["first-locale-changed:en:ja"]),
+]
+WARNED = [
+    ({}, {"problems/conflict title.en": "Busy"}, ["title-changed:conflict:Conflict:Busy"]),
+    ({}, {"async/broken_file title.en": "Bad"}, ["title-changed:async/broken_file:Broken file:Bad"]),
+    (
+        {},
+        {"problems/conflict": None, "problems/busy": {**CONFLICT, "type": BASE + "conflict"}},
+        ["slug-changed:busy:conflict"],
+    ),
+    ({}, {"registry members.plan.schema.enum": ["free"]}, ["member-values-changed:plan"]),
+    ({}, {"registry members.request_id.schema.format": "uuid"}, ["member-values-changed:request_id"]),
+]
+HARMLESS = [
+    ({"problems/conflict": None}, {}, ["type-added:conflict"]),
+    ({"async/broken_file": None}, {}, ["code-added:async/broken_file"]),
+    (
+        {},
+        {"problems/conflict deprecated": {"since": "2.0", "replaced_by": "invalid"}},
+        ["deprecated:conflict"],
+    ),
+    ({"problems/conflict deprecated": True}, {}, ["undeprecated:conflict"]),
+    ({}, {"problems/conflict other_statuses": [412]}, ["status-added:conflict:412"]),
+    ({}, {"problems/conflict headers": ["ETag"]}, ["header-added:conflict:ETag"]),
+    ({}, {"problems/conflict members": ["plan"]}, ["member-added:conflict:plan"]),
+    ({}, {"problems/too-fast members.plan": "required"}, ["member-required:too-fast:plan"]),
+    ({}, {"registry members.region": {}}, ["member-defined:region"]),
+    ({}, {"registry members.plan.common": True}, ["member-common:plan"]),
+    ({}, {f"{ITEM}.properties.code": {"type": "string"}}, ["member-defined:errors[].code"]),
+    ({}, {f"{ITEM}.required": ["pointer", "detail"]}, ["property-required:errors[].pointer"]),
+    ({}, {"registry members.plan.schema.enum": ["free", "pro", "max"]}, ["member-values-added:plan"]),
+    ({"registry idempotency_methods": None}, {}, ["idempotency-added:PATCH:Idempotency-Key"]),
+    (
+        {},
+        {"registry locales": ["en", "ja", "fr"], "problems/conflict title.fr": "Conflit"},
+        ["locale-added:fr"],
+    ),
+    ({}, {"registry base_uri": MOVED, **PINNED}, [f"pages-moved:{BASE}:{MOVED}"]),
+    ({}, {"problems/conflict description.en": "It is busy."}, ["text-changed:conflict"]),
+    ({}, {"problems/conflict title.ja": "使用中です"}, ["text-changed:conflict"]),
+    ({}, {"problems/conflict tags": ["state"]}, ["text-changed:conflict"]),
+    ({}, {"registry statuses.404.guidance": "Look again."}, ["settings-text-changed:statuses.404.guidance"]),
+    (
+        {},
+        {"registry members.plan.description": "A plan."},
+        ["settings-text-changed:members.plan.description"],
+    ),
+    ({}, {"registry name": "Acme"}, ["settings-text-changed:name"]),
+]
+SAME = [
+    {"problems/too-fast retry": "after-delay"},
+    {"registry statuses.429.retry": "after-delay"},
+    PINNED,
+    {"problems/invalid members": {"errors": "optional", "request_id": "optional"}},
+    {"problems/too-fast headers": ["retry-after"], "registry idempotency_header": "idempotency-key"},
+    {"registry idempotency_methods": ["PATCH", "POST"]},
+    {"registry members.plan.schema": {"enum": ["pro", "free"], "description": "A plan."}},
+    {"registry members.limit.schema": {"$ref": "#/$defs/n", "$defs": {"n": {"type": ["integer"]}}}},
+    {
+        "registry members.request_id.common": False,
+        "problems/conflict members": ["request_id"],
+        "problems/invalid members": ["errors", "request_id"],
+        "problems/too-fast members.request_id": "optional",
+    },
+]
+TABLE = [
+    *((*row, "error") for row in BREAKING),
+    *((*row, "warning") for row in WARNED),
+    *((*row, "note") for row in HARMLESS),
+]
+
+
+def loaded(folder, edits):
+    project = load_project(put_registry(folder, edits))
+    assert not project.findings
+    return project
+
+
+def difference_of(folder, old, new):
+    return difference(loaded(folder / "new", new), Baseline("old", loaded(folder / "old", old).registry))
+
+
+@pytest.mark.parametrize(("old", "new", "expected", "severity"), TABLE, ids=[row[2][0] for row in TABLE])
+def test_change(tmp_path, old, new, expected, severity):
+    found = difference_of(tmp_path, old, new)
+    assert [change.id for change in found.changes] == expected
+    assert {finding.severity for finding in found.findings()} == {severity}
+    is_news = "text-changed" not in expected[0]
+    for locale, heading in (("en", "## Breaking changes"), ("ja", "## 互換性のない変更")):
+        notes = release_notes(found, locale)
+        assert (heading in notes, "\n- " in notes, "{" in notes) == (severity == "error", is_news, False)
+
+
+def test_the_table_and_the_release_notes_cover_every_kind():
+    assert {expected[0].partition(":")[0] for _, _, expected, _ in TABLE} == KINDS.keys()
+    for path in BUILT_IN.glob("strings/*/release-notes.toml"):
+        worded = tomllib.loads(path.read_text(encoding="utf-8"))["changes"].keys()
+        assert worded ^ KINDS.keys() == {"text-changed", "settings-text-changed"}
+
+
+@pytest.mark.parametrize("new", SAME)
+def test_another_spelling_is_no_change(tmp_path, new):
+    assert difference_of(tmp_path, {}, new).changes == []
+    assert [change.id for change in difference_of(tmp_path, new, {}).changes if change.is_breaking] == []
+
+
+def test_a_policy_that_moves_to_statuses_leaves_the_entry_unchanged(tmp_path):
+    spelled_out = {"problems/conflict retry": "after-change"}
+    assert difference_of(tmp_path, spelled_out, {}).changes == []
+
+
+@pytest.mark.parametrize(
+    ("new", "successor"),
+    [
+        ({"problems/conflict": None, "problems/busy": CONFLICT}, "busy"),
+        ({"problems/conflict": None, "problems/busy": {**CONFLICT, "title": "Busy"}}, "busy"),
+        (
+            {"problems/conflict": None, "problems/conflicting": {"status": 409, "title": "Busy"}},
+            "conflicting",
+        ),
+        ({"async/broken_file": None, "async/bad_upload": BROKEN_FILE}, "bad_upload"),
+        ({"problems/conflict": None, "problems/gone": {"status": 409, "title": "Gone"}}, None),
+        ({"problems/conflict": None, "async/busy": {"title": "Conflict"}}, None),
+    ],
+)
+def test_a_probable_rename_is_named(tmp_path, new, successor):
+    [finding] = [each for each in difference_of(tmp_path, {}, new).findings() if each.severity == "error"]
+    assert (finding.rule == "probable-rename") == bool(successor)
+    if successor:
+        assert f"renamed to `{successor}`" in finding.message
+        assert f"deprecated: {{replaced_by: {successor}}}" in finding.hint
+
+
+def test_two_types_that_swap_their_uris_break(tmp_path):
+    new = {"problems/conflict type": BASE + "invalid", "problems/invalid type": BASE + "conflict"}
+    assert [change.kind for change in difference_of(tmp_path, {}, new).changes] == ["uri-changed"] * 2
+
+
+def tree(leaf):
+    node = {"type": "object", "properties": {"value": {"type": leaf}, "next": {"$ref": "#/$defs/node"}}}
+    return {"$ref": "#/$defs/node", "$defs": {"node": node}}
+
+
+def either(*required):
+    return {"oneOf": [{"type": "object", "properties": {"a": {}}, "required": each} for each in required]}
+
+
+def pair(kind):
+    return {"properties": {name: {"$ref": "#/$defs/x"} for name in "ab"}, "$defs": {"x": {"type": kind}}}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (tree("string"), tree("integer"), ["member-type-changed:m.value:string:integer"]),
+        (either(["a"], ["a"]), either(["a"], []), ["property-optional:m.a"]),
+        (pair("string"), pair("array"), [f"member-type-changed:m.{name}:string:array" for name in "ab"]),
+        ({"type": ["string", "null"]}, {"anyOf": [{"type": "null"}, {"type": "string"}]}, []),
+        ({}, {"type": "string"}, []),
+    ],
+)
+def test_schemas_are_compared_through_references_and_alternatives(old, new, expected):
+    assert [change.id for change in shape_changes("m", old, new)] == expected
+
+
+# No file comes or goes in these, so they can be mixed. At most one may reshape the members.
+FIELD_EDITS = [new for _, new, *_ in TABLE if all(" " in target for target in new)] + SAME
+PLAIN_EDITS = [new for new in FIELD_EDITS if " members" not in "".join(new)]
+TEXT = st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=12)
+
+
+@st.composite
+def registries(draw):
+    edits = dict(draw(st.sampled_from(FIELD_EDITS)))
+    for more in draw(st.lists(st.sampled_from(PLAIN_EDITS), max_size=5)):
+        edits |= more
+    entry = st.fixed_dictionaries(
+        {"status": st.integers(400, 599), "title": TEXT},
+        optional={"causes": st.lists(TEXT, min_size=1), "detail": TEXT, "deprecated": st.booleans()},
+    )
+    return edits | draw(
+        st.dictionaries(st.from_regex(r"problems/[a-z0-9_-]{1,6}", fullmatch=True), entry, max_size=4)
+    )
+
+
+@given(edits=registries())
+def test_a_registry_never_differs_from_itself_or_its_catalog(tmp_path, edits):
+    registry = load_project(put_registry(tmp_path, edits)).registry
+    exported = read_catalog(catalog_bytes(registry), "catalog.json")
+    assert compare(registry, load_project(tmp_path).registry) == []
+    assert compare(exported, registry) == compare(registry, exported) == []

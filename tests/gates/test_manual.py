@@ -1,0 +1,91 @@
+"""The commands and code in the gates' manual pages, run as written."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import httpx
+
+from faultbook.gates import faults
+from faultbook.gates.changes import KINDS
+from gates_support import PROBLEM_JSON, body, commit, git, har, har_entry, put_registry
+from support import BIN, ROOT, free_port, program, server, succeed, write
+
+NOT_FOUND = {"problems/unknown": {"status": 404, "title": "Unknown"}}
+PROBLEM = body("unknown", status=404, title="Unknown")
+API = f"""
+import sys
+from wsgiref.simple_server import make_server
+
+def app(environ, start):
+    start("404 Not Found", [("Content-Type", "{PROBLEM_JSON}")])
+    return [{json.dumps(PROBLEM).encode()!r}]
+
+make_server("127.0.0.1", int(sys.argv[1]), app).serve_forever()
+"""
+
+
+def page(name):
+    return (ROOT / f"docs/manual/{name}.md").read_text("utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
+def run(script, folder, **variables):
+    env = {**os.environ, "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "no_proxy": "*", **variables}
+    result = subprocess.run([program("sh"), "-ec", script], cwd=folder, env=env, capture_output=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def test_diff(tmp_path):
+    policy = {"problems/conflict retry": "after-change"}
+    plain, forked, accepting, notes = blocks("diff", "sh")
+    run(plain + forked, commit(put_registry(tmp_path, policy)))
+    run(accepting, put_registry(tmp_path, policy | {"problems/conflict status": 412}))
+    [edited] = blocks("diff", "yaml")
+    assert (tmp_path / "faultbook-accepted.yaml").read_text().endswith(edited[: edited.index("    note:")])
+    run(notes, write(tmp_path, {"faultbook-accepted.yaml": edited}))
+    assert "`type` で分岐してください。" in (tmp_path / "notes.ja.md").read_text("utf-8")
+
+
+def test_translations(tmp_path):
+    guidance = {"registry statuses.409.guidance": {"en": "Wait.", "ja": "待ちます。"}}
+    files = {"docs/en/index.md": "# A\n", "docs/ja/index.md": "# あ\n"}
+    write(
+        put_registry(tmp_path, guidance),
+        files | {".gitattributes": blocks("translations", "gitattributes")[0]},
+    )
+    run("".join(blocks("translations", "sh")), tmp_path)
+    commit(tmp_path)
+    for slug in ("one", "other"):  # both land at the same spot of the lock file
+        git(tmp_path, "switch", "-qc", slug, "main")
+        write(tmp_path, {f"registry/problems/{slug}.yaml": "status: 400\ntitle: {en: A, ja: あ}\n"})
+        succeed(tmp_path, "translations", "--accept", slug)
+        commit(tmp_path)
+    git(tmp_path, "merge", "-q", "--no-edit", "one")
+    assert "not accepted" not in succeed(tmp_path, "translations", "--strict").stdout
+
+
+def test_verify(tmp_path, monkeypatch):
+    recordings = {"traffic.har": har(har_entry(404, PROBLEM)), "errors.jsonl": json.dumps(PROBLEM)}
+    monkeypatch.chdir(write(put_registry(tmp_path, NOT_FOUND), recordings))
+    port, example = free_port(), SimpleNamespace()
+    exec(blocks("verify", "python")[0], vars(example))
+    with server([sys.executable, "-c", API, port], port, stderr=subprocess.DEVNULL) as url:
+        run("".join(blocks("verify", "sh")), tmp_path, API=url)
+        with httpx.Client(base_url=url, trust_env=False) as client:
+            example.test_an_unknown_run(client)
+
+
+def test_every_rule_that_can_fail_is_documented():
+    assert [
+        name for name, kind in KINDS.items() if kind.severity != "note" and f"`{name}`" not in page("diff")
+    ] == []
+    with open(faults.__file__, encoding="utf-8") as source:
+        rules = set(re.findall(r'Fault\(\s*"([a-z-]+)"', source.read()))
+    assert rules | {"nothing-checked"} == set(re.findall(r"`([a-z]+(?:-[a-z]+)+)`(?=.* \| )", page("verify")))
