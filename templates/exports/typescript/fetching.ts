@@ -33,12 +33,14 @@ export function retryingFetch(options: RetryOptions = {}): Fetch {
 
     const asking = { method, keyed: !!IDEMPOTENCY_HEADER && headers.has(IDEMPOTENCY_HEADER), safe: init.safe, budget };
     for (let attempt = 1, waited = 0; ; attempt++) {
-      const decide = (outcome: Problem | NoResponse): Decision =>
+      const decide = (outcome: ProblemFields | NoResponse): Decision =>
         decideRetry(outcome, { ...asking, attempt, waited, random: random() });
       let decision: Decision;
       try {
         const response = await send(input, { ...init, headers, body });
-        const outcome = (await readProblem(response)) ?? ((await isCutOff(response)) ? "lost" : null);
+        // Not with `??`, where the compiler gives up on a union of more than a thousand types.
+        let outcome: ProblemFields | NoResponse | null = await readProblem(response);
+        if (!outcome && (await isCutOff(response))) outcome = "lost";
         // After a redirect the problem is a later request's, and ours may have run.
         if (!outcome || (response.redirected && !mayRepeat(asking))) return response;
         decision = decide(outcome);

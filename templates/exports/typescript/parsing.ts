@@ -18,13 +18,15 @@ export function parseProblem(
     ([name, value]) => declared.get(name)?.some((kind) => hasType(value, kind)) ?? true,
   );
   const fields: ProblemFields = {
+    type,
+    slug: row ? row[1] : null,
     status,
     title: text(members, "title") || (row ? row[2] : (STATUS_PHRASES[status] ?? `HTTP ${status}`)),
     detail: text(members, "detail"),
     instance: text(members, "instance"),
     timing: { retryAfter: header(headers, "retry-after"), date: header(headers, "date") },
   };
-  const problem: unknown = { type, slug: row ? row[1] : null, ...fields, extensions: Object.fromEntries(extensions) };
+  const problem: unknown = { ...fields, extensions: Object.fromEntries(extensions) };
   return problem as Problem;
 }
 

@@ -14,7 +14,10 @@ type MembersRow = readonly (readonly [name: string, jsonTypes: readonly string[]
 const PROBLEMS = new Map(PROBLEM_ROWS.map((row) => [row[0], row] as const));
 const ASYNC_ERRORS = new Map(ASYNC_ROWS.map((row) => [row[0], row] as const));
 
+// Functions here take this, not the union: narrowing that costs the compiler the square of its size.
 export interface ProblemFields {
+  readonly type: string;
+  readonly slug: string | null;
   /** The HTTP status, whatever the body says. */
   readonly status: number;
   readonly title: string;
@@ -51,7 +54,7 @@ export interface AsyncFailure {
 }
 
 /** The URL of a known error's page, in the locale that serves a language tag, else in the first. */
-export function pageOf(error: Problem | AsyncFailure, locale = ""): string | null {
+export function pageOf(error: ProblemFields | AsyncFailure, locale = ""): string | null {
   const key = "slug" in error ? error.slug : error.known ? `async/${error.code}` : null;
   let found: readonly [string, string] | undefined;
   for (let tag = locale.toLowerCase().replace(/_/g, "-"); tag && !found; tag = tag.replace(/-?[^-]*$/, "")) {

@@ -10,7 +10,7 @@ const HTTP_DATES = [
 ].map((form) => new RegExp(`^${form}$`));
 
 /** The seconds that `Retry-After` asks for. Null if it is absent or junk. `now` is Unix time in seconds. */
-export function retryAfter(problem: Problem, now = Date.now() / 1000): number | null {
+export function retryAfter(problem: ProblemFields, now = Date.now() / 1000): number | null {
   // A header sent twice, as when a proxy adds its own, arrives as a list. The longest wait satisfies all.
   const numbers = problem.timing.retryAfter.split(", ");
   if (numbers.every((number) => /^[0-9]+$/.test(number))) {

@@ -38,13 +38,13 @@ export interface Decision {
 }
 
 /** The type's policy. The status's, if the type is unknown or never comes with that status. */
-export function retryPolicy(problem: Problem): RetryPolicy {
+export function retryPolicy(problem: ProblemFields): RetryPolicy {
   const row = PROBLEMS.get(problem.type);
   return row?.[3].includes(problem.status) ? row[4] : (STATUS_POLICIES[problem.status] ?? "never");
 }
 
 /** Whether to send a request again, and when. No I/O. */
-export function decideRetry(outcome: Problem | NoResponse, question: RetryQuestion): Decision {
+export function decideRetry(outcome: ProblemFields | NoResponse, question: RetryQuestion): Decision {
   const { attempt = 1, waited = 0, random = Math.random(), budget = {} } = question;
   // One by one, not by spreading: an explicit `undefined` must not lift a limit.
   const limit = (name: keyof Budget): number => budget[name] ?? DEFAULT_BUDGET[name];
