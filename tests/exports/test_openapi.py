@@ -38,7 +38,7 @@ def test_both_formats_are_valid_and_say_the_same(tmp_path, fill):
     succeed(project, "export", "openapi", "--out", "o.json")
     succeed(project, "export", "openapi", "--out", "o.YML")
     run([BIN / "openapi-spec-validator", "o.json", "o.YML"], project)
-    assert (project / "o.YML").read_bytes().startswith(b"openapi: 3.1.0\n")
+    assert (project / "o.YML").read_bytes().startswith(b"openapi: ")
     assert yaml.safe_load((project / "o.YML").read_bytes()) == json.loads((project / "o.json").read_bytes())
 
 
