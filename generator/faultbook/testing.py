@@ -39,8 +39,10 @@ def verify_response(
 
 def _recorded(response: object) -> Recorded:
     status, headers, body, url = read_response(response)
-    request = getattr(response, "wsgi_request", None) or getattr(response, "_request", None)
-    request = request or vars(response).get("request")
+    # Not through httpx's `request` property, which raises on a response that was made by hand.
+    request = next(
+        filter(None, map(vars(response).get, ("wsgi_request", "asgi_request", "_request", "request"))), None
+    )
     return Recorded(
         "<response>",
         1,

@@ -50,7 +50,8 @@ def test_a_project_below_the_root_is_read_as_committed_in_one_git_call(tmp_path)
     git(commit(tmp_path / "repo"), "tag", "-a", "v1", "-m", "v1")
     put_registry(project, {"problems/conflict": None})
     trace = tmp_path / "trace"
-    code, findings = findings_of(project, "diff", "v1", env={"GIT_TRACE": str(trace)})
+    as_in_a_hook = {"GIT_DIR": str(tmp_path / "repo/.git"), "GIT_TRACE": str(trace)}
+    code, findings = findings_of(project, "diff", "v1", env=as_in_a_hook)
     assert (code, rules(findings)) == (1, ["type-removed"])
     assert trace.read_text().count("built-in: git") == 1
 

@@ -49,6 +49,7 @@ def verified(folder):
         (422, body("invalid", status=422, errors=[{"detail": "x"}]), LABELLED),
         (429, body("too-fast", limit=3, plan="pro"), WAIT),
         (409, body(title="競合しています"), LABELLED | {"Content-Language": "ja"}),
+        (409, body(status=409.0), LABELLED),
         (409, body(type="/errors/conflict"), LABELLED),
         (500, {"type": "about:blank", "title": "Server Error", "status": 500}, LABELLED),
         (404, {"title": "Not Found"}, LABELLED),

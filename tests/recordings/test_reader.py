@@ -31,7 +31,10 @@ RECORDINGS = {
     "array on one line": json.dumps([ONE, TWO]),
     "array of lines": "[\n" + ",\n".join(LINES) + "\n]",
     "jq": "\n".join(PRETTY),
+    "pasted": f"// from staging\n```json\n{PRETTY[0]}\n```\n# and\n{PRETTY[1]}",
+    "lines with comments": f"# from staging\n{LINES[0]}\n{LINES[1]}\n# end\n",
     "har": HAR,
+    "har with statuses as text": HAR.replace('"status": 409', '"status": "409"'),
     "har on one line": json.dumps(json.loads(HAR)),
     "har with another key first": json.dumps({"a": 1, **json.loads(HAR)}, indent=1),
     "har entries": "\n".join(map(json.dumps, json.loads(HAR)["log"]["entries"])),
@@ -83,6 +86,25 @@ def test_a_har_entry():
     }
     assert content.split(b"\n")[response.line].strip() == b'"request": {'
     assert "hunter2" not in repr(response)
+
+
+@pytest.mark.parametrize(
+    ("url", "path"),
+    [
+        ("http://[::1]@[::2]/x", "/x"),
+        ("https://a.example?k", "/"),
+        ("/a?k", "/a"),
+        ("data:,secret", None),
+        ("//[", None),
+    ],
+)
+def test_odd_urls(url, path):
+    assert read(har(har_entry(404, TWO, url=url)))[0].path == path
+
+
+def test_a_host_that_is_malformed_without_its_user():
+    # Newer Pythons refuse the whole URL.
+    assert read(har(har_entry(404, TWO, url="http://[::1]@a]/x")))[0].path in ("/x", None)
 
 
 class Api(BaseHTTPRequestHandler):

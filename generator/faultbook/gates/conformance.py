@@ -81,6 +81,8 @@ class Conformance:
             if type(body.get(member, "")) is not str:
                 report(faults.ill_typed(name, member, "must be text"))
         status, stated = response.status, body.get("status")
+        if type(stated) is float and stated.is_integer():  # JSON has one kind of number
+            stated = int(stated)
         if type(stated) is int:
             if status is None:
                 status = stated

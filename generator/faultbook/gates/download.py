@@ -36,5 +36,7 @@ def download(url: str, max_bytes: int, silence_seconds: float, total_seconds: fl
         raise UserError(f"{shown} did not answer in time", "try again, or compare with a git ref") from None
     except (httpx.InvalidURL, httpx.UnsupportedProtocol, ValueError, ExceptionGroup):
         raise UserError(f"{shown} is not a valid URL", _HINT) from None
-    except httpx.HTTPError as fault:
-        raise UserError(f"{shown} could not be fetched: {fault or type(fault).__name__}", _HINT) from None
+    except (httpx.HTTPError, ImportError) as fault:  # a SOCKS proxy needs another package
+        raise UserError(
+            f"{shown} could not be fetched: {str(fault) or type(fault).__name__}", _HINT
+        ) from None

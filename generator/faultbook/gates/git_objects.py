@@ -1,5 +1,6 @@
 """Files as a git ref holds them, read through one `git cat-file` and without touching the working tree."""
 
+import os
 import re
 import subprocess
 from collections.abc import Iterator, Sequence
@@ -81,10 +82,15 @@ class GitFailed(Exception):
 @contextmanager
 def open_git(folder: Path) -> Iterator[Git]:
     pipe = subprocess.PIPE
+    environment = dict(os.environ)
+    if "GIT_WORK_TREE" not in environment:
+        # A hook may be given this alone, and git then takes `folder` for the repository's root.
+        environment.pop("GIT_DIR", None)
     try:
         process = subprocess.Popen(
             ["git", "cat-file", "--batch", "--follow-symlinks"],
             cwd=folder,
+            env=environment,
             stdin=pipe,
             stdout=pipe,
             stderr=pipe,

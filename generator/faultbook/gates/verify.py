@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from faultbook.findings import Finding, Place, Severity, note, warning
 from faultbook.gates.conformance import Conformance
@@ -82,14 +83,18 @@ class Verification:
         )
         return [note("never-seen", place, message, "")] if unseen else []
 
+    @cached_property
+    def _names(self) -> dict[str, dict[str, str]]:
+        # By the last part alone: any two URIs of one API are alike as a whole.
+        return {
+            "unregistered-type": {_last_part(uri): uri for uri in self._conformance.types},
+            "unregistered-code": {error.code: error.code for error in self._registry.async_errors},
+        }
+
     def _hint(self, fault: Fault) -> str:
         if not fault.unknown:
             return fault.hint
-        # By the last part alone: any two URIs of one API are alike as a whole.
-        if fault.rule == "unregistered-type":
-            choices = {_last_part(uri): uri for uri in self._conformance.types}
-        else:
-            choices = {error.code: error.code for error in self._registry.async_errors}
+        choices = self._names[fault.rule]
         near = nearest(_last_part(fault.unknown), choices, limit=1)
         return f"did you mean `{choices[near[0]]}`? If not, {fault.hint}" if near else fault.hint
 

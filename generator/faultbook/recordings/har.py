@@ -1,6 +1,7 @@
 """HTTP Archive 1.2 entries, and the plainer `{status, headers, body}` records that logs hold."""
 
 import base64
+import re
 from typing import Any
 
 from faultbook.recordings.record import Recorded, harmless_headers, harmless_url, parsed_body
@@ -17,16 +18,15 @@ def unwrapped(found: Recorded) -> list[Recorded]:
         return [each for entry in entries for each in from_entry(entry, found)]
     if "request" in value and "status" in _mapping(value, "response"):
         return from_entry(value, found)
-    status = next((value[name] for name in _STATUS_NAMES if type(value.get(name)) is int), None)
-    if status is not None and "body" in value:
+    if "body" in value and (status := next(filter(None, map(_status, map(value.get, _STATUS_NAMES))), None)):
         return [_from_log(value, status, found)]
     return [found]
 
 
 def from_entry(entry: Any, at: Recorded) -> list[Recorded]:
     request, response = _mapping(entry, "request"), _mapping(entry, "response")
-    status = response.get("status")
-    if type(status) is not int:
+    status = _status(response.get("status"))
+    if status is None:
         return [Recorded(at.file, at.line, column=at.column, defect="is a HAR entry without a status")]
     if status < 200:  # 0 and -1 stand for a request that got no answer
         return []
@@ -48,6 +48,13 @@ def from_entry(entry: Any, at: Recorded) -> list[Recorded]:
             has_body=request.get("method") != "HEAD" and (bool(body) or is_empty),
         )
     ]
+
+
+def _status(written: object) -> int | None:
+    number = (
+        re.fullmatch(r"(-?[0-9]{1,3})(?:\.0)?", str(written)) if type(written) in (int, float, str) else None
+    )
+    return int(number[1]) if number else None
 
 
 def _content(content: dict[str, Any]) -> str | bytes:

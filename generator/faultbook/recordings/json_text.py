@@ -10,7 +10,8 @@ from faultbook.recordings.record import Positions, Recorded, parsed_body, why_un
 
 HAR_START = re.compile(r'\s*\{\s*"log"\s*:\s*\{\s*"(?:version|creator|browser|pages|entries|comment|_)')
 
-_SPACE = re.compile(r"[\s\ufeff]*")
+# With the comments and code fences that pasted bodies come between.
+_SPACE = re.compile(r"(?:[\s\ufeff]+|(?:#|//|```).*)*+")
 _decode = json.JSONDecoder().raw_decode
 
 

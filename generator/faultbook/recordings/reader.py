@@ -98,11 +98,12 @@ def _responses(text: TextIO, file: str) -> Iterator[Recorded]:
 
 def _is_json_lines(opening: list[str]) -> bool:
     filled = [line for line in opening if not line.isspace()]
-    if not filled or HAR_START.match(filled[0]) or HEAD.search("".join(filled)):
+    if not filled or HAR_START.match(filled[0]):
         return False
     whole = [line.lstrip().startswith("{") and parsed_body(line) is not None for line in filled]
     # A log that was cut, or given a heading, starts with a line that is not JSON.
-    return whole[0] or any(first and second for first, second in pairwise(whole))
+    has_run = any(first and second for first, second in pairwise(whole))
+    return whole[0] or (has_run and not HEAD.search("".join(opening)))
 
 
 def _read_lines(lines: Iterable[str], file: str) -> Iterator[Recorded]:

@@ -35,7 +35,7 @@ class Recorded:
 
     @property
     def path(self) -> str | None:
-        return None if self.url is None else urlsplit(self.url).path or "/"
+        return self.url if self.url is None or self.url[0] == "/" else "/" + self.url.split("/", 3)[3]
 
 
 def harmless_headers(headers: Iterable[tuple[str, str]]) -> dict[str, str]:

@@ -14,7 +14,7 @@ def is_problem(response: Recorded) -> bool:
     if type(body) is not dict:
         return False
     status = body.get("status")
-    if type(status) is int:
+    if type(status) is int or type(status) is float:
         if 400 <= status <= 599:
             return True
     elif type(status) is str:
