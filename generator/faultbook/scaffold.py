@@ -101,8 +101,16 @@ def add_entry(project: Project, name: str, status: int | None) -> str:
     return entry.file
 
 
+def as_typed(argument: str) -> str:
+    """An argument or path as it was typed, also where the system's locale is not UTF-8."""
+    try:
+        return argument.encode(errors="surrogateescape").decode()
+    except UnicodeError:
+        raise UserError(f"`{argument}` is not UTF-8 text") from None
+
+
 def render(template: str, **values: object) -> bytes:
-    return _environment().get_template(f"{template}.j2").render(values).encode(errors="replace")
+    return _environment().get_template(f"{template}.j2").render(values).encode()
 
 
 def _require_free(project: Project, entry: EntryFile) -> None:

@@ -6,7 +6,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from faultbook.scaffold import render
+from faultbook.scaffold import as_typed, render
 
 
 def workflow_path(root: Path) -> Path:
@@ -14,7 +14,7 @@ def workflow_path(root: Path) -> Path:
 
 
 def workflow(root: Path) -> bytes:
-    folder = root.relative_to(_repository(root)).as_posix()
+    folder = as_typed(root.relative_to(_repository(root)).as_posix())
     return render("workflow.yml", folder=folder, branches=_main_branches(root), source=install_source())
 
 

@@ -61,12 +61,21 @@ def test_options_arrive_as_typed(tmp_path, name):
         (["--locales", "pt-BR,pt-br"], "--locales"),
         (["--locales", "en", "ja"], "--locales en,ja"),
         (["--name", " "], "--name"),
+        (["--name", "\udcff"], "not UTF-8"),
     ],
 )
 def test_a_bad_option_writes_nothing(tmp_path, arguments, cause):
     result = faultbook(tmp_path, "init", *arguments)
     assert (result.returncode, list(tmp_path.iterdir())) == (2, [])
     assert cause in result.stderr
+
+
+def test_japanese_survives_an_ascii_locale(tmp_path):
+    env = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    (tmp_path / ".git").mkdir()
+    succeed(tmp_path, "init", "文書", "--name", "決済", "--github-actions", env=env)
+    assert sound_project(tmp_path / "文書").registry.name == "決済"
+    assert "working-directory: 文書" in (tmp_path / ".github/workflows/faultbook.yml").read_text("utf-8")
 
 
 def test_nothing_is_overwritten(tmp_path):

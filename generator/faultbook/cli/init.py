@@ -18,9 +18,16 @@ from faultbook.scaffold_workflow import install_source, workflow, workflow_path
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", nargs="?", default=".", help="default: the current folder")
-    parser.add_argument("--name", help="the API's name")
-    parser.add_argument("--site-url", metavar="URL", help="where the site will be published")
-    parser.add_argument("--locales", metavar="LIST", help="default: en,ja; the first is sent on the wire")
+    parser.add_argument("--name", type=scaffold.as_typed, help="the API's name")
+    parser.add_argument(
+        "--site-url", type=scaffold.as_typed, metavar="URL", help="where the site will be published"
+    )
+    parser.add_argument(
+        "--locales",
+        type=scaffold.as_typed,
+        metavar="LIST",
+        help="default: en,ja; the first is sent on the wire",
+    )
     parser.add_argument(
         "--github-actions", action="store_true", help="add a workflow, also to an existing project"
     )

@@ -84,7 +84,7 @@ def _build_on_each_edit(builder: SiteBuilder, host: Hosting) -> None:
 
 def _sources(root: Path, before: list[Path]) -> list[Path]:
     """While the configuration is broken, what it named before."""
-    with suppress(UserError):
+    with suppress(UserError, OSError):
         return watched_paths(load_settings(root))
     return before
 

@@ -27,6 +27,7 @@ def serve_site(listener: socket.socket, site: Path, parent: Connection, *, live:
         resolver = Resolver(str(site), parent.recv(), live=live)
         config = uvicorn.Config(
             request_response(resolver.answer),
+            http="h11",  # even where httptools is installed: the limit below is h11's
             lifespan="off",
             ws="none",
             log_level="error",
