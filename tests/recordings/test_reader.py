@@ -157,7 +157,7 @@ def test_a_body_that_is_empty_differs_from_one_left_out(content, has_body):
 
 
 def test_a_bad_line_does_not_stop_the_rest():
-    lines = ["Staging errors", *LINES, LINES[0][:30], "[" * 5000, '{"a": NaN}']
+    lines = ["Staging errors", *LINES, LINES[0][:30], "[" * 200_000, '{"a": NaN}']
     content = "\n".join(lines).encode() + b"\n" + LINES[0].encode("cp932") + b"\n" + LINES[1].encode()
     assert [response.defect for response in read(content)] == [
         "is not JSON",
