@@ -15,8 +15,9 @@ _WORDS = {
     "en": "account request token upload video workspace quota invoice region member field value header limit "
     "expired missing invalid locked pending rejected exceeded unknown check renew send wait remove contact "
     "the a of for with before after again current selected payment storage session project report export",
-    "ja": "アカウント リクエスト トークン アップロード 動画 ワークスペース 上限 請求書 リージョン メンバー 項目 値 "
-    "ヘッダー 制限 期限切れ 不足 無効 ロック 保留中 拒否 超過 不明 確認 更新 送信 待機 削除 連絡 の を に が で は "
+    "ja": "アカウント リクエスト トークン アップロード 動画 ワークスペース 上限 請求書 リージョン メンバー "
+    "項目 値 ヘッダー 制限 期限切れ 不足 無効 ロック 保留中 拒否 超過 不明 "
+    "確認 更新 送信 待機 削除 連絡 の を に が で は "
     "現在 選択した 支払い ストレージ セッション プロジェクト レポート サーバー",
 }
 _HEADINGS = {"en": ("Causes", "What to do", "Example"), "ja": ("原因", "対処方法", "例")}

@@ -1,4 +1,4 @@
-"""What users wait for where there is no peer: `explain`, `verify`, the resolver, the search and the runtime."""
+"""What users wait for, where there is no peer."""
 
 import json
 import re

@@ -48,7 +48,7 @@ class Command:
         return time.perf_counter() - started
 
     def peak_megabytes(self) -> float:
-        """Of all its processes together, shared pages counted once. In a run of its own: sampling takes time."""
+        """Of all its processes, shared pages counted once. In a run of its own: sampling takes time."""
         self.make_cold()
         process, peak = self.start(), 0
         while process.poll() is None:

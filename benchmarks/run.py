@@ -1,4 +1,4 @@
-"""Run the benchmarks and print their tables as Markdown. Linux only. `scripts/benchmark.py` installs the peers."""
+"""Run the benchmarks, on Linux, and print their tables. `scripts/benchmark.py` installs the peers."""
 
 import argparse
 import os
@@ -19,9 +19,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5, help="runs behind each median (default: 5)")
     args = parser.parse_args()
     cores = len(os.sched_getaffinity(0))
-    print(
-        f"{cores} cores, {platform.machine()}, Python {platform.python_version()}, medians of {args.runs} runs"
-    )
+    print(f"{cores} cores, Python {platform.python_version()}, medians of {args.runs} runs")
     for name in [args.only] if args.only else TABLES:
         table = TABLES[name]
         print(f"\n| {' | '.join(table.HEAD)} |\n|{'---|' * len(table.HEAD)}")

@@ -1,12 +1,14 @@
 """Helpers for driving Faultbook from outside, as a user does."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
 import sysconfig
 import textwrap
 import time
+from collections import namedtuple
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -57,6 +59,25 @@ def succeed(folder, *arguments, **options):
     result = faultbook(folder, *arguments, **options)
     assert result.returncode == 0, result.stdout + result.stderr
     return result
+
+
+def shell(folder, script, **env):
+    """Run lines from the manual as a user's shell does. They must succeed."""
+    path = f"{BIN}{os.pathsep}{os.environ['PATH']}"
+    command = ["bash", "-e", "-c", script]
+    environment = {**os.environ, "PATH": path, **env}
+    result = subprocess.run(command, cwd=folder, env=environment, capture_output=True, encoding="utf-8")
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result
+
+
+Block = namedtuple("Block", "language title text")
+
+
+def manual_blocks(page, language=None):
+    text = (ROOT / "docs/manual" / f"{page}.md").read_text("utf-8")
+    blocks = map(Block._make, re.findall(r'(?ms)^```(\w+)(?: title="(.+?)")?\n(.*?)^```', text))
+    return [block for block in blocks if language in (None, block.language)]
 
 
 def write(folder, files):

@@ -23,6 +23,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def as_error(message: str, hint: str = "") -> str:
+    """Why a command could not run."""
+    return printable(f"error: {message}\n" + (f"  help: {hint}\n" if hint else ""))
+
+
 def summary(findings: Iterable[Finding]) -> str:
     counts = Counter(finding.severity for finding in findings)
     return f"{counted(counts['error'], 'error')}, {counted(counts['warning'], 'warning')}"

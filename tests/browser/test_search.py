@@ -51,6 +51,7 @@ ENGLISH = {
     "503": "service-unavailable",
     "Too Many Requests": "rate-limit-exceeded",
     "レート制限": "rate-limit-exceeded",
+    "認証ヘッダー": "unauthorized",
     BASE + "conflict": "conflict",
     f'"{BASE}forbidden",': "forbidden",
     "https://developers.deepframe.cloud/ja/errors/async/processing_failed/#retry": "async/processing_failed",

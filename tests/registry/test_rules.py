@@ -56,6 +56,7 @@ CASES = {
     "member's name": ({S: SETTINGS + "members: {violated-policies: {}}"}, [f"{S}:4:11 member-name"]),
     "member's schema": ({S: MEMBER.replace("integer", "int")}, [f"{S}:6:20 invalid-schema"]),
     "remote schema": ({S: MEMBER.replace("type: integer", "$ref: 'http://127.0.0.1:9/'")}, [f"{S}:6:5 invalid-schema"]),
+    "boolean subschema": ({S: MEMBER.replace("type: integer", "$ref: '#/$defs/t', $defs: {t: true}") + "    example: 1"}, []),
     "member's example": ({S: MEMBER + "    example: many"}, [f"{S}:7:14 example-mismatch"]),
     "methods without a header": ({S: SETTINGS + "idempotency_methods: [post]"}, [f"{S}:4:1 missing-field"]),
     "unknown locale": ({A: ENTRY + "  jp: x"}, [f"{A}:5:3 unknown-locale"]),

@@ -30,6 +30,7 @@ MEANT = {
     "merge": ("status: 404\ntitle: &t {en: A, ja: あ}\ndetail: {<<: *t, en: B}", "detail", {"en": "B", "ja": "あ"}),
     "markers": (f"---\nstatus: 404\n{TITLE}---\n", "status", 404),
     "comment": (f"status: 404 #not found\n{TITLE}", "status", 404),
+    "type-block": (f"status: 404\n{TITLE}type: >\n  urn:a\n", "type", "urn:a"),
     "title-block": ("status: 404\ntitle: |\n  Two\n  lines\n", "title", {"en": "Two lines"}),
     "wrapped-plain": ("status: 404\ntitle: レート制限を\n  超えました 本当に", "title", {"en": "レート制限を超えました 本当に"}),
     "wrapped-folded": (f"status: 404\n{TITLE}detail: >\n  一行目の\n  続きです。\n  API を\n  使います。\n", "detail", {"en": "一行目の続きです。API を使います。"}),

@@ -38,7 +38,7 @@ description: |
 
 {{ faultbook:link old }} opens this, and {{faultbook:link async/new}} and {{ faultbook:setting name }} follow.
 {{ faultbook:problems }}
-`{{ faultbook:members }}` {{ other }} {% raw %}
+[x](guide.md "{{ faultbook:link old }}") `{{ faultbook:members }}` {{ other }} {% raw %}
 
 ```
 {{ faultbook:statuses }}
@@ -105,6 +105,7 @@ def test_missing_translations_show_the_first_locale_marked_as_such(site):
 def test_directives_are_filled_and_other_braces_left(site):
     page = Page(site / "deep/guide/index.html")
     assert '<p><a href="../../errors/old/" title="Conflict"><code>old</code></a> opens this' in page.html
+    assert page.find("a", href="./", title="old")
     assert "and new and Acme API follow." in page.text
     assert "{{ faultbook:members }} {{ other }} {% raw %} {{ faultbook:statuses }}" in page.text
     assert page.html.index("admonition note") < page.html.index("<figure") < page.html.rindex("<table")

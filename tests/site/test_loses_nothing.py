@@ -139,4 +139,5 @@ def test_an_update_gives_the_site_that_a_build_gives(built):
         edit({A: "status: [", "registry/problems/b.yaml": ENTRY + "deprecated: {replaced_by: a}"})
     edit({A: ENTRY})
     assert (built / "watched/errors/c/index.html").stat().st_ino == untouched
+    edit({A: ENTRY + "type: https://docs.acme.example/old/a"})
     edit({"registry/problems/c.yaml": None, "docs/en/index.md": "# Changed"})

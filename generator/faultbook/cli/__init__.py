@@ -1,6 +1,7 @@
 """The `faultbook` command. Each verb is a module with `configure(parser)` and `run(args)`."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -10,7 +11,7 @@ from keyword import iskeyword
 
 from faultbook.errors import UserError
 from faultbook.findings import FindingsError
-from faultbook.report import as_text, printable, summary
+from faultbook.report import as_error, as_text, summary
 
 VERBS = {
     "init": "start a project that builds",
@@ -52,6 +53,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str] | None) -> int:
+    # A registry is many objects and no cycles, which the collector would search again and again.
+    gc.set_threshold(500_000, 50, 50)
     chosen = _main_parser().parse_args(argv)
     if chosen.directory:
         os.chdir(chosen.directory)
@@ -89,5 +92,5 @@ class _ShowVersion(argparse.Action):
 
 
 def _could_not_run(message: str, hint: str = "") -> int:
-    sys.stderr.write(printable(f"error: {message}\n" + (f"  help: {hint}\n" if hint else "")))
+    sys.stderr.write(as_error(message, hint))
     return 2

@@ -3,11 +3,10 @@ import sys
 import time
 from pathlib import Path
 
-from faultbook.report import as_text, counted, printable
+from faultbook.cli.reporting import excerpt
+from faultbook.report import counted, printable
 from faultbook.site.builder import SiteBuilder
 from faultbook.site.engines import ENGINES
-
-_MOST_SHOWN = 20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,10 +18,7 @@ def run(args: argparse.Namespace) -> int:
     started = time.perf_counter()
     builder = SiteBuilder(Path(), args.out, args.engine)
     project = builder.build()
-    # The build's own come last, and `check` would not show them.
-    sys.stderr.write(as_text(project.findings[-_MOST_SHOWN:]))
-    if (hidden := len(project.findings) - _MOST_SHOWN) > 0:
-        print(f"... and {counted(hidden, 'more warning')}: see `faultbook check`", file=sys.stderr)
+    sys.stderr.write(excerpt(project.findings))
     entries = counted(len(project.registry.entries), "entry", "entries")
     where = project.relative(builder.out or Path()) if args.out is None else args.out
     seconds = time.perf_counter() - started

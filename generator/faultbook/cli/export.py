@@ -1,5 +1,4 @@
 import argparse
-import gc
 import sys
 from pathlib import Path
 
@@ -27,7 +26,6 @@ def run(args: argparse.Namespace) -> int:
     out = None if args.out in (None, "-") else Path(args.out)
     if args.check and out is None:
         raise UserError("--check needs something to compare with", hint="add --out PATH")
-    gc.disable()  # all that is built lives until the exit, and collecting it again and again doubles the time
     output = exports.render(exports.Job(args.kind, sound_project, out))
     if out is None:
         if not isinstance(output, File):

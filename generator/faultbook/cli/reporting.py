@@ -5,12 +5,22 @@ import sys
 from collections.abc import Iterable, Sequence
 
 from faultbook.findings import Finding, fails
-from faultbook.report import FORMATS, printable, summary
+from faultbook.report import FORMATS, as_text, printable, summary
+
+_MOST_SHOWN = 20
 
 
 def add_report_options(parser: argparse.ArgumentParser, *, more_formats: Sequence[str] = ()) -> None:
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
     parser.add_argument("--format", choices=[*FORMATS, *more_formats], default="text")
+
+
+def excerpt(findings: Sequence[Finding]) -> str:
+    """For a verb whose job is not to report. The last ones, as a build's own come after those of `check`."""
+    hidden = len(findings) - _MOST_SHOWN
+    return as_text(findings[-_MOST_SHOWN:]) + (
+        f"... and {hidden:,} more: see `faultbook check`\n" if hidden > 0 else ""
+    )
 
 
 def report(findings: Iterable[Finding], args: argparse.Namespace, *, subject: str) -> int:

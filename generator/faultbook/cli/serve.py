@@ -1,21 +1,21 @@
 import argparse
 import signal
 import sys
+import tempfile
 import time
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from faultbook.cli.reporting import excerpt
 from faultbook.errors import UserError
 from faultbook.findings import Finding, FindingsError
 from faultbook.loader.project import Project, load_settings
-from faultbook.report import as_text, counted, printable, summary
+from faultbook.report import as_error, counted, printable, summary
 from faultbook.resolver.hosting import Hosting, hosting
 from faultbook.resolver.publication import Publication
 from faultbook.site.builder import SiteBuilder, watched_paths
 from faultbook.site.engines import ENGINES
-
-_MOST_SHOWN = 20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +34,7 @@ def run(args: argparse.Namespace) -> int:
         raise UserError(f"{args.port} is not a port", hint="use 1 to 65535, or 0 for a free one")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # so that the server and its folder go too
     with suppress(KeyboardInterrupt), hosting(args.host, args.port, live=args.watch) as host:
+        tempfile.tempdir = str(host.folder.parent)  # so that the builds' lock goes with the folder
         builder = SiteBuilder(Path(), host.folder, args.engine)
         if args.watch:
             _build_on_each_edit(builder, host)
@@ -46,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
 def _start(builder: SiteBuilder, host: Hosting) -> tuple[Project, Publication]:
     project = builder.build()
     publication = Publication.of(project)
-    _say(_excerpt(list(project.findings)))
+    _say(excerpt(project.findings))
     host.publish(publication)
     entries = counted(len(project.registry.entries), "entry", "entries")
     index = host.origin + project.addresses.root_path + project.addresses.folder
@@ -77,7 +78,7 @@ def _build_on_each_edit(builder: SiteBuilder, host: Hosting) -> None:
             _say(failure)
             continue
         host.publish(publication)
-        _say(_excerpt([finding for finding in project.findings if _gist(finding) not in known]))
+        _say(excerpt([finding for finding in project.findings if _gist(finding) not in known]))
         known = set(map(_gist, project.findings))
         print(f"Rebuilt in {time.perf_counter() - started:.2f} s: {summary(project.findings)}", flush=True)
 
@@ -95,17 +96,10 @@ def _gist(finding: Finding) -> tuple[str, str]:
 
 def _describe(error: Exception) -> str:
     if isinstance(error, FindingsError):
-        return _excerpt(list(error.findings))
+        return excerpt(error.findings)
     if isinstance(error, UserError):
-        return f"error: {error.message}\n" + (f"  help: {error.hint}\n" if error.hint else "")
-    return f"error: {type(error).__name__}: {error}\n"
-
-
-def _excerpt(findings: list[Finding]) -> str:
-    hidden = len(findings) - _MOST_SHOWN
-    return as_text(findings[-_MOST_SHOWN:]) + (
-        f"... and {hidden:,} more: see `faultbook check`\n" * (hidden > 0)
-    )
+        return as_error(error.message, error.hint)
+    return as_error(f"{type(error).__name__}: {error}")
 
 
 def _say(text: str) -> None:

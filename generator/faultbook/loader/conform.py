@@ -19,7 +19,8 @@ class Conformer:
     def __init__(
         self, root_schema: Mapping[str, Any], spellings: Mapping[DataPath, str], *, lenient: bool
     ) -> None:
-        self._definitions = root_schema.get("$defs", {})
+        definitions = root_schema.get("$defs", {})
+        self._definitions = {name: each for name, each in definitions.items() if isinstance(each, dict)}
         self._spellings = spellings
         # In our own fields, an empty one is an absent one, and one item is a list of one.
         self._lenient = lenient
@@ -76,8 +77,8 @@ class Conformer:
                 else value
             )
         word = unicodedata.normalize("NFKC", value).strip() if "string" not in types else None
-        if word is None:
-            return value
+        if word is None:  # block text ends with a line break, which no URI or name does
+            return value.strip() if self._lenient and "pattern" in schema else value
         if "integer" in types and (whole := _WHOLE_NUMBER.fullmatch(word)):
             return int(whole[1])
         if "number" in types and type(number := typed(word)) in (int, float):

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 from faultbook.check import check, require_sound
 from faultbook.findings import Finding, Place, warning
+from faultbook.kept_uris import kept_paths
 from faultbook.loader.discover import FOLDER, discover
 from faultbook.loader.project import Project, load_entries, load_settings
+from faultbook.model import Entry
 from faultbook.processes import Background
 from faultbook.rules.site_paths import base_uri_in_site, site_configuration
 from faultbook.site.engines import plan_site, run_engine, site_settings
@@ -78,11 +80,19 @@ class SiteBuilder:
             return self.build()
         loaded = load_entries(loaded, only=files)
         project = require_sound(check(loaded))
+        if _forwarded(project) != _forwarded(assembly.project):
+            return self.build()
         self._last = None  # if rewriting fails halfway, start afresh next time
         assembly.update(project, self.out)
         self._last = loaded, assembly
         self._unbuilt.clear()
         return project
+
+
+def _forwarded(project: Project) -> dict[str, Entry]:
+    """What the forwarding pages show."""
+    registry = project.registry
+    return {path: registry.entries[key] for path, key in kept_paths(registry, project.addresses).items()}
 
 
 def _engine_warning(project: Project, message: str) -> Finding:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from html import escape
 from typing import NamedTuple
 from urllib.parse import quote
 
+from faultbook import prose
 from faultbook.addresses import FRAME_NAME
 from faultbook.guide_syntax import DIRECTIVES
 from faultbook.model import AsyncError, Entry
@@ -117,6 +119,8 @@ class LocaleSite:
             if name == "untranslated" or (name == "index" and rows is None):
                 return ""
             body = slots.fill(name, argument)
+            if html.rfind("<", 0, match.start()) > html.rfind(">", 0, match.start()):
+                return escape(prose.text_of(body))  # in an attribute: a link's title, or a plugin's summary
             # An inline directive that opens a paragraph must leave the paragraph as it was.
             return match[0].replace(markers.slot(name, argument), body) if name in _INLINE else body
 

@@ -27,16 +27,16 @@ _CELL_START = re.compile(r"<(?=(?:td|th|br|div|dd)\b)")
 def entry_row(view: EntryView, entry: Entry) -> bytes:
     blocks = [shown.html for shown in (view.description, view.deprecation_note) if shown]
     blocks += [item for shown in (view.causes, view.steps) if shown for item in shown.html]
-    # A response is in the first locale, whatever the reader's, so titles and wire text count in all.
-    wire = [*entry.detail.values(), *getattr(entry, "next_action", {}).values()]
-    wire += [body["detail"] for body in entry.examples if body.get("detail", "") not in ("", *wire)]
+    wire = [prose.text_of(str(shown.html)) for shown in (view.detail, view.next_action) if shown]
+    wire += [
+        body["detail"] for body in entry.examples if body.get("detail") not in (None, *entry.detail.values())
+    ]
     row = {
         "key": view.key,
         "type": view.type,
         "statuses": [status for status, _ in view.statuses],
         "retry": view.policy.name if view.policy else None,
         "title": view.title.html,
-        "titles": [title for title in entry.title.values() if title != view.title.html],
         "summary": view.summary,
         "text": "\n".join([prose.text_of("\n".join(blocks)), *wire]),
         "members": list(getattr(entry, "members", ())),

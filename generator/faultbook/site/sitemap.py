@@ -7,15 +7,18 @@ from urllib.parse import quote
 from faultbook.addresses import Addresses
 from faultbook.site.shells import NOT_FOUND, Shells, url_of
 
+MAX_URLS = 50_000  # the protocol's limit for one file
+
 
 def sitemaps(addresses: Addresses, shells: Mapping[str, Shells], keys: Collection[str]) -> dict[str, bytes]:
-    """The root's lists every locale. Each other locale has its own too: the theme's script reads it."""
+    """The root's lists every locale, if they fit. Each other locale has its own too: the theme's script reads it."""
     urls = {}
     for locale in addresses.locales:
         root = addresses.site_url + addresses.prefix(locale)
         pages = [quote(url_of(path)) for path in shells[locale].pages if path != NOT_FOUND]
         urls[locale] = [root + page for page in (*pages, *(f"{addresses.folder}{key}/" for key in keys))]
-    urls[addresses.locales[0]] = [url for locale in addresses.locales for url in urls[locale]]
+    if len(everything := [url for own in urls.values() for url in own]) <= MAX_URLS:
+        urls[addresses.locales[0]] = everything
     return {addresses.prefix(locale) + "sitemap.xml": _sitemap(urls[locale]) for locale in addresses.locales}
 
 

@@ -2,23 +2,24 @@
 
 let loading;
 
-function loadData() {
-  loading ??= fetch(new URL("assets/faultbook/search.json", LOCALE_ROOT))
-    .then((response) => response.json())
-    .then(prepare)
-    .catch((error) => {
-      loading = undefined;
-      throw error;
-    });
-  return loading;
+function fetchData() {
+  // Every locale's: a static host answers a type URI in the first one, whatever the reader will type.
+  const ownFirst = [...SITE.prefixes].sort(([a], [b]) => (b === SITE.locale) - (a === SITE.locale));
+  const load = async ([, prefix]) => (await fetch(new URL(`${prefix}assets/faultbook/search.json`, SITE_ROOT))).json();
+  return Promise.all(ownFirst.map(load)).then(prepare);
 }
 
 /** `show(data)` once it is there, or a word in `status` that it cannot be had. */
 function withData(status, show) {
-  return loadData().then(show, () => (status.textContent = WORDS.load_failed));
+  loading ??= fetchData();
+  return loading.then(show, () => {
+    loading = undefined;
+    status.textContent = WORDS.load_failed;
+  });
 }
 
-function prepare(data) {
+function prepare([data, ...others]) {
+  const translations = others.map(({ entries }) => new Map(entries.map((entry) => [entry.key, entry])));
   const textOf = (html) => new DOMParser().parseFromString(html, "text/html").body.textContent;
   const foldEach = (table, describe) =>
     new Map(Object.entries(table).map(([name, value]) => [name, fold(`${name}\n${describe(value)}`)]));
@@ -29,8 +30,10 @@ function prepare(data) {
   for (const entry of data.entries) {
     entry.id = entry.key.replace(/^async\//, "");
     entry.url = new URL(`./${entry.key}/`, ENTRIES_ROOT).href;
-    entry.exact = [entry.id, entry.title, ...entry.titles].map(fold);
+    const translated = translations.flatMap((byKey) => byKey.get(entry.key) ?? []);
+    entry.exact = [...new Set([entry.id, entry.title, ...translated.map(({ title }) => title)])].map(fold);
     entry.name = entry.exact.join("\n");
+    entry.text = [...new Set([entry, ...translated].map(({ text }) => text))].join("\n");
     entry.prose = fold(entry.text);
     entry.labels = [
       fold([entry.type ?? `${entry.key}\n${WORDS.async_error}`, ...entry.labels].join("\n")),
