@@ -90,11 +90,16 @@ def test_axe_finds_nothing(visit, reference, scheme):
 def test_under_a_sub_path_with_instant_navigation(visit, host, engine, tmp_path):
     url = host(tmp_path / "www") + "/docs/"
     theme = "{name: material, features: [navigation.instant]}"
-    make_project(tmp_path, {
-        "mkdocs.yml": MKDOCS.replace("https://docs.acme.example/", url).replace("{name: material}", theme),
-        "registry/registry.yaml": SETTINGS.replace("https://docs.acme.example/", url),
-        "registry/problems/a.yaml": ENTRY,
-    })  # fmt: skip
+    make_project(
+        tmp_path,
+        {
+            "mkdocs.yml": MKDOCS.replace("https://docs.acme.example/", url).replace(
+                "{name: material}", theme
+            ),
+            "registry/registry.yaml": SETTINGS.replace("https://docs.acme.example/", url),
+            "registry/problems/a.yaml": ENTRY,
+        },
+    )
     succeed(tmp_path, "build", "--engine", engine, "--out", "www/docs")
     page = visit(url)
     page.wait_for_load_state("networkidle")

@@ -165,10 +165,14 @@ PASTED = [
     (json.dumps(BODY), "rate-limit-exceeded", "Identifies this request for support"),
     (CURL + json.dumps(BODY, indent=2) + "\n$ ", "rate-limit-exceeded", "Retry-After: 30"),
     (json.dumps(BODY)[:-20], "rate-limit-exceeded", "Yes, after waiting."),
-    ('{"status": "failed", "error": {"code": "processing_failed", "next_action": "SECRET"}}', "async/processing_failed", "next step"),
+    (
+        '{"status": "failed", "error": {"code": "processing_failed", "next_action": "SECRET"}}',
+        "async/processing_failed",
+        "next step",
+    ),
     (json.dumps({"type": BASE + "conflicts", "status": 409}), "conflict", "not in the registry"),
     ("HTTP/1.1 503 Service Unavailable\n\n<html>SECRET</html>", "service-unavailable", "no type of its own"),
-]  # fmt: skip
+]
 
 
 def test_a_pasted_response_is_explained_and_goes_nowhere(visit, reference):

@@ -35,7 +35,13 @@ scalars = (
     | st.integers(-(2**63), 2**63)
     | st.text(st.characters(codec="utf-8", max_codepoint=0xFFFF), max_size=8)
 )
-values = st.recursive(scalars, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text("abc", min_size=1), inner, max_size=3), max_leaves=8)  # fmt: skip
+values = st.recursive(
+    scalars,
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text("abc", min_size=1), inner, max_size=3)
+    ),
+    max_leaves=8,
+)
 
 
 @given(values)
@@ -64,7 +70,12 @@ def assert_findings_or_a_sound_catalog(folder, files):
         assert read_catalog(catalog_bytes(project.registry), "catalog.json") == project.registry
 
 
-@given(st.sampled_from(sorted(STORED)), st.lists(st.tuples(st.integers(0, 600), st.integers(0, 9), st.sampled_from(SPLINTERS)), min_size=1, max_size=3))  # fmt: skip
+@given(
+    st.sampled_from(sorted(STORED)),
+    st.lists(
+        st.tuples(st.integers(0, 600), st.integers(0, 9), st.sampled_from(SPLINTERS)), min_size=1, max_size=3
+    ),
+)
 def test_mangled_text_never_crashes(tmp_path, name, edits):
     text = STORED[name]
     for at, length, splinter in edits:

@@ -46,6 +46,11 @@ def test_a_console_without_japanese_gets_escapes(project):
     assert "\\u539f\\u56e0" in result.stdout
 
 
+def test_a_name_that_looks_like_an_option(project):
+    succeed(project, "new", "--status", "404", "--", "-x")
+    assert "-x" in succeed(project, "explain", "--", "-x").stdout
+
+
 def test_another_directory(project):
     assert succeed(project.parent, "-C", "project", "check").stdout == "0 entries: 0 errors, 0 warnings\n"
 

@@ -114,12 +114,17 @@ def test_directives_are_filled_and_other_braces_left(site):
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize(("site_path", "folder"), [("", ""), ("docs/v1/", "api/problems/"), ("", "エラー/")])
 def test_any_depth_and_any_locales(project, engine, site_path, folder):
-    write(project, {
-        "mkdocs.yml": MKDOCS.replace("example/", "example/" + site_path),
-        "registry/registry.yaml": SETTINGS.replace("errors/", site_path + folder).replace("en, ja", "ja, no, pt-BR, tlh"),
-        "registry/problems/a.b.yaml": "status: 404\ntitle: {ja: 題, no: Borte}",
-        "registry/async/404.yaml": "title: 失敗",
-    })  # fmt: skip
+    write(
+        project,
+        {
+            "mkdocs.yml": MKDOCS.replace("example/", "example/" + site_path),
+            "registry/registry.yaml": SETTINGS.replace("errors/", site_path + folder).replace(
+                "en, ja", "ja, no, pt-BR, tlh"
+            ),
+            "registry/problems/a.b.yaml": "status: 404\ntitle: {ja: 題, no: Borte}",
+            "registry/async/404.yaml": "title: 失敗",
+        },
+    )
     succeed(project, "build", "--engine", engine)
     assert_site_is_whole(project / "site", "/" + site_path)
     page = Page(project / "site/no" / folder / "a.b/index.html")
@@ -140,10 +145,13 @@ def test_a_pages_size_does_not_grow_with_the_registry(project):
 
 
 def test_a_projects_templates_and_strings_override_ours(project):
-    write(project, {
-        "registry/problems/a.yaml": ENTRY,
-        "templates/site/example.html": "<p>Our example: {{ head }}</p>",
-        "templates/strings/ja/entry.toml": 'example = "サンプル"',
-    })  # fmt: skip
+    write(
+        project,
+        {
+            "registry/problems/a.yaml": ENTRY,
+            "templates/site/example.html": "<p>Our example: {{ head }}</p>",
+            "templates/strings/ja/entry.toml": 'example = "サンプル"',
+        },
+    )
     succeed(project, "build")
     assert "サンプル Our example: HTTP 409 Conflict" in Page(project / "site/ja/errors/a/index.html").text

@@ -87,13 +87,16 @@ def test_hooks_run_and_plain_mkdocs_agrees(tmp_path):
 
 
 def test_a_blog_keeps_its_posts(project):
-    write(project, {
-        "mkdocs.yml": "site_name: A\nsite_url: https://docs.acme.example/\ntheme: material\nplugins: [blog, faultbook]",
-        "docs/index.md": "# Home",
-        "docs/blog/index.md": "# Blog",
-        "docs/blog/posts/a.md": "---\ndate: 2026-01-02\n---\n# News\n\n{{ faultbook:link conflict }}",
-        "registry/problems/conflict.yaml": ENTRY,
-    })  # fmt: skip
+    write(
+        project,
+        {
+            "mkdocs.yml": "site_name: A\nsite_url: https://docs.acme.example/\ntheme: material\nplugins: [blog, faultbook]",
+            "docs/index.md": "# Home",
+            "docs/blog/index.md": "# Blog",
+            "docs/blog/posts/a.md": "---\ndate: 2026-01-02\n---\n# News\n\n{{ faultbook:link conflict }}",
+            "registry/problems/conflict.yaml": ENTRY,
+        },
+    )
     succeed(project, "build")
     assert_site_is_whole(project / "site")
     for path in ("blog/2026/01/02/news", "blog"):

@@ -34,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console may lack Japanese
     try:
-        code = _run(argv)
+        code = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
         return code
     except FindingsError as stopped:
@@ -52,7 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
 
 
-def _run(argv: Sequence[str] | None) -> int:
+def _run(argv: Sequence[str]) -> int:
     # A registry is many objects and no cycles, which the collector would search again and again.
     gc.set_threshold(500_000, 50, 50)
     chosen = _main_parser().parse_args(argv)
@@ -62,7 +62,14 @@ def _run(argv: Sequence[str] | None) -> int:
     verb = importlib.import_module("faultbook.cli." + chosen.verb + ("_" if iskeyword(chosen.verb) else ""))
     parser = argparse.ArgumentParser(prog=f"faultbook {chosen.verb}", description=VERBS[chosen.verb])
     verb.configure(parser)
-    code: int = verb.run(parser.parse_intermixed_args(chosen.arguments))
+    start = len(argv) - len(chosen.arguments)
+    arguments = (
+        argv[start - 1 :] if argv[start - 1] == "--" else argv[start:]
+    )  # argparse drops a leading `--`
+    # The intermixed parser takes what follows `--` for options too.
+    code: int = verb.run(
+        (parser.parse_args if "--" in arguments else parser.parse_intermixed_args)(arguments)
+    )
     return code
 
 

@@ -76,7 +76,10 @@ class Document:
     @cached_property
     def _root(self) -> yaml.Node | None:
         # Parsed again only when a finding needs a position. The first reading enforced the limits.
-        node: yaml.Node | None = None if self.data is None else yaml.compose(self.text, yaml.CBaseLoader)
+        try:
+            node: yaml.Node | None = None if self.data is None else yaml.compose(self.text, yaml.CBaseLoader)
+        except yaml.YAMLError:  # PyYAML's composer refuses an anchor that is used again, which YAML allows
+            return None
         return node
 
     def _child(self, node: yaml.Node | None, step: Step) -> tuple[yaml.Node | None, yaml.Node] | None:

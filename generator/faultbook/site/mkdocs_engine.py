@@ -40,7 +40,7 @@ class _CompiledTemplates(BytecodeCache):
 class _ThemeLoader(FileSystemLoader):
     def list_templates(self) -> list[str]:
         """Without hidden folders. MkDocs discards those, after we would have walked 14,000 icons."""
-        names = set()
+        names: set[str] = set()
         for folder in self.searchpath:
             for parent, folders, files in os.walk(folder):
                 if parent == folder:

@@ -11,7 +11,7 @@ MAX_URLS = 50_000  # the protocol's limit for one file
 
 
 def sitemaps(addresses: Addresses, shells: Mapping[str, Shells], keys: Collection[str]) -> dict[str, bytes]:
-    """The root's lists every locale, if they fit. Each other locale has its own too: the theme's script reads it."""
+    """The root's lists every locale, if they fit. The others have their own too, for the theme's script."""
     urls = {}
     for locale in addresses.locales:
         root = addresses.site_url + addresses.prefix(locale)
