@@ -3,7 +3,6 @@ import gc
 import re
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -11,18 +10,17 @@ from faultbook import schemas
 from faultbook.check import require_sound
 from faultbook.cli.reporting import add_report_options
 from faultbook.errors import UserError
-from faultbook.findings import Finding, fails
+from faultbook.findings import fails
+from faultbook.importers.account import as_lines, closing_lines, ordered_findings
 from faultbook.importers.cells import ERROR_STATUSES
 from faultbook.importers.changes import write_changes
 from faultbook.importers.columns import mapped_field
 from faultbook.importers.languages import locale_named
-from faultbook.importers.plan import OUTCOMES, Plan, plan_import
-from faultbook.importers.records import Options, Record, Source
+from faultbook.importers.plan import plan_import
+from faultbook.importers.records import Options, Record
 from faultbook.importers.sources import read_source
 from faultbook.loader.project import load_project
-from faultbook.report import FORMATS, as_text, counted, printable
-
-_LISTED_FILES = 20
+from faultbook.report import FORMATS, printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -68,15 +66,15 @@ def run(args: argparse.Namespace) -> int:
     plan = plan_import(
         project, sources, status=args.status, is_wanted=lambda record: _is_wanted(record, args)
     )
-    has_result = any(plan.counts[outcome] for outcome in OUTCOMES[:3]) or any(
+    has_result = any(plan.counts[outcome] for outcome in ("new", "updated", "unchanged")) or any(
         each.catalog for each in sources
     )
     has_failed = not has_result or fails(plan.findings, strict=args.strict)
     if not has_failed and not args.dry_run:
         write_changes(project.root, plan.changes)
-    findings = sorted(set(plan.findings) - set(skips := _skips(plan))) + skips
-    sys.stdout.write(_as_lines(findings) if args.format == "text" else FORMATS[args.format](findings))
-    lines = _closing_lines(plan, sources, has_failed=has_failed, is_dry=args.dry_run)
+    findings = ordered_findings(plan)
+    sys.stdout.write(as_lines(findings) if args.format == "text" else FORMATS[args.format](findings))
+    lines = closing_lines(plan, sources, has_failed=has_failed, is_dry=args.dry_run)
     print(printable("\n".join(lines)), file=sys.stderr if args.format == "json" else sys.stdout)
     return int(has_failed)
 
@@ -110,39 +108,3 @@ def _is_wanted(record: Record, args: argparse.Namespace) -> bool:
         )
 
     return (not args.only or matches(args.only)) and not matches(args.exclude)
-
-
-def _skips(plan: Plan) -> list[Finding]:
-    """One for each skipped record, even where several share a line."""
-    return sorted(finding for finding in plan.findings if finding.rule in ("skipped", "no-status"))
-
-
-def _as_lines(findings: Sequence[Finding]) -> str:
-    """There may be thousands, so each takes one line, and a hint is shown the last time that it applies."""
-    last = {finding.hint: index for index, finding in enumerate(findings)}
-    shown = (
-        each if last[each.hint] == index else replace(each, hint="") for index, each in enumerate(findings)
-    )
-    return "".join(as_text([finding])[:-1] for finding in shown) + "\n" * bool(findings)
-
-
-def _closing_lines(plan: Plan, sources: Sequence[Source], *, has_failed: bool, is_dry: bool) -> list[str]:
-    lines = []
-    for source in sources:
-        locales = ", ".join(dict.fromkeys(locale for record in source.records for _, locale in record.texts))
-        size = counted(len(source.records) + len(source.skipped), "record")
-        lines.append(f"{source.file}: {source.kind}, {size}" + (f", in {locales}" if locales else ""))
-    changes = [] if has_failed else plan.changes
-    for change in changes if is_dry else changes[:_LISTED_FILES]:
-        verb = ("create", "update")[change.original is not None]
-        lines.append(
-            f"{f'would {verb}' if is_dry else verb + 'd'} {change.file}: {change.summary}".rstrip(": ")
-        )
-    if not is_dry and len(changes) > _LISTED_FILES:
-        lines.append(f"and {counted(len(changes) - _LISTED_FILES, 'more file')}")
-    read = sum(len(source.records) + len(source.skipped) for source in sources)
-    outcomes = [outcome for outcome in OUTCOMES if outcome != "excluded" or plan.counts[outcome]]
-    lines.append(
-        f"{counted(read, 'record')} read: " + ", ".join(f"{plan.counts[each]:,} {each}" for each in outcomes)
-    )
-    return lines + ["nothing was written"] * (has_failed or is_dry)

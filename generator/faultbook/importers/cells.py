@@ -12,6 +12,7 @@ ERROR_STATUSES = range(400, 600)
 
 _BY_PHRASE = {re.sub("[^a-z]", "", phrase.lower()): status for status, phrase in PHRASES.items()}
 _NUMBER = re.compile(r"(?<![0-9.])(-?[0-9]{1,18})(?:[.,]0+)?(?![0-9xX]|\.[0-9])")
+_EXPONENT = re.compile(r"[0-9]\.?[0-9]*[eE]\+?0*2")
 _RANGE = re.compile(r"[0-9]{3} ?[-~〜–] ?[0-9]{3}")
 _NO_STATUS = re.compile(r"(?i)[-‐–—―ー?]*|n/?a|none|null|tbd|なし|[45]xx")
 _EXCEL_TEXT = re.compile(r'="(.*)"|`(.*)`|\'([0-9]+)')
@@ -23,6 +24,8 @@ _USABLE_TYPE = re.compile(schemas.schema("problem")["properties"]["type"]["patte
 def numbers_in(cell: str) -> tuple[int, ...] | None:
     """The statuses that a cell names, errors or not. None where it says something else."""
     text = re.sub(r"(?i)http/[0-9.]+ ", "", unicodedata.normalize("NFKC", cell)).strip(" `")
+    if _EXPONENT.fullmatch(text):
+        text = f"{float(text):g}"
     if _NO_STATUS.fullmatch(text):
         return ()
     if status := _BY_PHRASE.get(re.sub("[^a-z0-9]", "", text.lower())):

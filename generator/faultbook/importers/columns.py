@@ -102,9 +102,11 @@ def mapped_field(name: str, locales: tuple[str, ...]) -> tuple[str, str | None]:
 def choose_columns(header: Sequence[str], rows: Sequence[Sequence[str]], options: Options) -> list[Column]:
     chosen: dict[tuple[str, str | None], Column] = {}
 
+    def cells(index: int) -> list[str]:
+        return [row[index] for row in rows if index < len(row) and row[index]]
+
     def mostly(index: int, test: Callable[[str], bool]) -> bool:
-        cells = [row[index] for row in rows[:500] if index < len(row) and row[index]]
-        return sum(map(test, cells)) * 2 > len(cells)
+        return sum(map(test, cells(index))) * 2 > len(cells(index))
 
     def take(field: str, index: int, locale: str | None = None, *, is_mapped: bool = False) -> bool:
         is_free = (field, locale) not in chosen and all(each.index != index for each in chosen.values())
@@ -124,7 +126,8 @@ def choose_columns(header: Sequence[str], rows: Sequence[Sequence[str]], options
         offers[role].append((index, locale))
 
     for index, _ in offers["status"]:
-        if mostly(index, is_status):
+        # Else it may be the row's own state, such as `draft`.
+        if "http" in _comparable(header[index]) or any(map(is_status, cells(index))) or not cells(index):
             take("status", index)
     for index, _ in offers["type"]:
         if mostly(index, is_uri):
@@ -155,7 +158,7 @@ def choose_columns(header: Sequence[str], rows: Sequence[Sequence[str]], options
         if mostly(index, RETRY_POLICIES.__contains__):
             take("retry", index)
     used = {column.index for column in chosen.values()}
-    tags = {index for index, _ in offers["tags"] + offers["name"] if index in names or header[index]} - used
+    tags = {index for index, _ in offers["tags"] + offers["name"]} - used
     return [*chosen.values(), *(Column(index, "tags") for index in sorted(tags))]
 
 

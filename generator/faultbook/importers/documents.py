@@ -1,5 +1,6 @@
 """Other people's files as text, and as JSON or YAML data, within limits."""
 
+import math
 import re
 from typing import BinaryIO
 
@@ -30,10 +31,14 @@ def read_bytes(stream: BinaryIO, file: str) -> bytes:
 def decode(content: bytes, file: str) -> str:
     from charset_normalizer import from_bytes
 
-    best = from_bytes(content, cp_isolation=_ENCODINGS).best()
-    if best is None or "\0" in (text := str(best).removeprefix("\ufeff")):
+    # Errors' texts are full of symbols, so no reading is too messy. Valid UTF-8 is never an accident,
+    # though `é` in it also reads as two kana of CP932.
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
+    best = next((each for each in readings if "utf_8" in each.could_be_from_charset), readings.best())
+    text = "" if best is None else str(best).removeprefix("\ufeff")
+    if best is None or text.count("\0") * 100 > len(text):
         raise UserError(f"{file} is not text in UTF-8, UTF-16, CP932 or Windows-1252", "save it as UTF-8")
-    return text
+    return text.replace("\0", "")  # padding, from a fixed-width export
 
 
 def parse(text: str, file: str) -> tuple[Document, list[Finding]]:

@@ -41,6 +41,13 @@ class Editor:
         new = {key: value for key, value in values.items() if str(key) not in mapping}
         return all(done) and (not new or self._insert(path, new, order))
 
+    def add_section(self, name: str, value: Any) -> bool:
+        """A new top-level key at the end, after a blank line."""
+        end = len(self._lines())
+        lines = self._with_lines(end, end, "\n" + dump_yaml({name: value}))
+        is_new = name not in self.document.data
+        return (is_new and self._try((name,), value, lines)) or self.put((name,), value)
+
     def append(self, path: KeyPath, items: Sequence[str]) -> bool:
         old = self.get(path)
         if not isinstance(old, list) or not old:

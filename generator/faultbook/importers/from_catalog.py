@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from faultbook import schemas
 from faultbook.catalog import read_catalog
+from faultbook.errors import UserError
 from faultbook.importers.documents import place_in
 from faultbook.importers.records import Record, Source
 from faultbook.loader.document import Document
@@ -16,6 +18,11 @@ def is_catalog(data: Any) -> bool:
 
 def read_from_catalog(text: str, document: Document) -> Source:
     catalog = read_catalog(text.encode(), document.file)
+    settings = {"name": catalog.name, "base_uri": catalog.base_uri, "locales": list(catalog.locales)}
+    for fault in schemas.validator("settings").iter_errors(settings):
+        raise UserError(
+            f"{document.file} is not a Faultbook catalog: `{fault.instance_path[0]}` is malformed"
+        )
     source = Source(document.file, "Faultbook catalog", catalog=catalog)
     for section in ("problems", "async_errors"):
         for index, entry in enumerate(getattr(catalog, section)):

@@ -69,7 +69,7 @@ def locale_of_texts(texts: Iterable[str], locales: tuple[str, ...]) -> str:
     texts = [text for text in texts if text]
     unspaced = [text for text in texts if _KANA_OR_HAN.search(text)]
     candidates = [locale for locale in locales if locale.partition("-")[0] in ("ja", "zh")]
-    if len(unspaced) * 3 < len(texts) or not texts:
+    if len(unspaced) * 2 <= len(texts):
         is_misfit = locales[0] in candidates and all(map(str.isascii, texts))
         english = locale_named("en", locales)
         return english if is_misfit and english and english in locales else locales[0]

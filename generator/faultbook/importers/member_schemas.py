@@ -1,5 +1,6 @@
 """Extension members: from a value, or from an OpenAPI schema made to stand alone as JSON Schema."""
 
+from itertools import islice
 from typing import Any
 
 from faultbook import schemas
@@ -11,6 +12,8 @@ from faultbook.model import STANDARD_MEMBERS
 MAX_SCHEMA_DEPTH = 12
 MAX_SCHEMA_PARTS = 500
 
+_DEEPEST_EXAMPLE = 2
+_WIDEST_EXAMPLE = 20
 _JSON_TYPES = {str: "string", bool: "boolean", int: "number", float: "number", list: "array", dict: "object"}
 _COPIED = (
     *("type", "format", "description", "const", "enum", "default", "pattern", "minLength", "maxLength"),
@@ -30,6 +33,25 @@ def definition_from_value(value: Any) -> Definition:
 
 def standalone_schema(node: Node, references: References) -> dict[str, Any]:
     return _Inliner(references).schema(node, ())
+
+
+def shown_value(node: Node, references: References, depth: int = 0) -> Any:
+    """The schema's example, or one put together from those of its items and properties."""
+    target = references.resolve(node)
+    shown = [
+        node.get("example"),
+        target.get("example"),
+        *(each.value for _, each in target.children("examples")),
+    ]
+    value = next((each for each in shown if each is not None), None)
+    if value is not None or depth == _DEEPEST_EXAMPLE:
+        return value
+    if target.get("items"):
+        item = shown_value(target.child("items"), references, depth + 1)
+        return None if item is None else [item]
+    properties = islice(target.children("properties"), _WIDEST_EXAMPLE)
+    values = {name: shown_value(each, references, depth + 1) for name, each in properties}
+    return {name: each for name, each in values.items() if each is not None} or None
 
 
 class _Inliner:

@@ -9,7 +9,12 @@ from faultbook.cjk import unwrap
 from faultbook.findings import warning
 from faultbook.importers.columns import RETRY_POLICIES
 from faultbook.importers.languages import locale_of_texts, stated_locale
-from faultbook.importers.member_schemas import definition_from_value, is_extension, standalone_schema
+from faultbook.importers.member_schemas import (
+    definition_from_value,
+    is_extension,
+    shown_value,
+    standalone_schema,
+)
 from faultbook.importers.records import Definition, Options, Record, Source, excerpt, where
 from faultbook.importers.references import Node, References
 from faultbook.importers.shapes import Part
@@ -112,7 +117,10 @@ class RecordMaker:
             required.append({str(name.value) for part in parts for _, name in part.node.children("required")})
             self._add_declared(record, parts)
         record.members = {name: all(name in names for names in required) for name in record.definitions}
-        for body in (each.body for each in sightings if each.body):
+        shown = {name: each.example for name, each in record.definitions.items() if each.example is not None}
+        bodies = [each.body for each in sightings if each.body]
+        # A schema's own example is only as good as its properties' examples, so whole bodies come first.
+        for body in bodies or [shown | each.example_values for each in sightings if each.example_values]:
             for name, value in body.items():
                 if is_extension(name) and name not in record.definitions:
                     record.members[name], record.definitions[name] = False, definition_from_value(value)
@@ -132,10 +140,8 @@ class RecordMaker:
         if id(node.value) not in self.definitions:
             schema = standalone_schema(node, self.references)
             text = str(schema.pop("description", "")).strip()
-            target = self.references.resolve(node)
-            shown = [target.get("example"), *(each.value for _, each in target.children("examples"))]
-            fits = schemas.member_validator(schema).is_valid
-            example = next((value for value in shown if value is not None and fits(value)), None)
+            example = shown_value(node, self.references)
+            example = example if schemas.member_validator(schema).is_valid(example) else None
             self.definitions[id(node.value)] = Definition(
                 schema, {self._locale(text): text} if text else {}, example
             )

@@ -7,6 +7,7 @@ from typing import Any
 
 from faultbook.addresses import reserved_names
 from faultbook.findings import Finding, Place, note, warning
+from faultbook.importers.catalog_settings import add_catalog_settings
 from faultbook.importers.changes import Change
 from faultbook.importers.combine import combine
 from faultbook.importers.known_entry import Completion
@@ -45,7 +46,7 @@ def plan_import(
         plan.findings += source.findings + source.skipped
         plan.counts.update(skipped=len(source.skipped), excluded=len(source.records) - len(wanted))
         if source.catalog:
-            settings.add_catalog(source.catalog, source.file)
+            add_catalog_settings(settings, source.catalog, Place(source.file))
     groups = _groups(records, settings.project)
     errors = _whole_errors(groups, project, status, plan)
     members: dict[str, list[tuple[Definition, Place]]] = {}
@@ -61,7 +62,7 @@ def plan_import(
     contents = _entry_changes(errors, settings.project, plan)
     plan.changes = settings.changes() + plan.changes
     if plan.changes:
-        require_no_new_errors(project, settings.project, contents)
+        require_no_new_errors(project, settings.project, contents, guides_change=bool(settings.guide_changes))
     return plan
 
 

@@ -9,7 +9,8 @@ from faultbook.findings import warning
 from faultbook.importers.cells import ERROR_STATUSES, status_of, why_no_type
 from faultbook.importers.languages import locale_named, locale_of_texts
 from faultbook.importers.member_schemas import definition_from_value, is_extension
-from faultbook.importers.records import Options, Record, Source
+from faultbook.importers.progress import progress
+from faultbook.importers.records import Options, Record, Source, excerpt
 from faultbook.recordings import Recorded, async_errors, is_problem
 
 _HEADERS = ("Allow", "Proxy-Authenticate", "Retry-After", "WWW-Authenticate")
@@ -23,7 +24,7 @@ _MEMBER_NAME = re.compile(r"[A-Za-z_](?:[A-Za-z_-]|[0-9](?![0-9])){0,63}")
 
 def read_recorded(responses: Iterable[Recorded], file: str, options: Options) -> Source:
     source = Source(file, "recorded responses")
-    for response in responses:
+    for response in progress(responses, "reading responses"):
         if response.defect:
             source.skip(response.place, f"this {response.defect}")
         elif is_problem(response):
@@ -85,19 +86,20 @@ def _keep_what_is_shared(records: list[Record], source: Source) -> None:
     """A title that holds a value, or changes from one response to the next, describes an occurrence."""
     for key in dict.fromkeys(key for record in records for key in record.texts):
         titled = [record for record in records if key in record.texts]
-        titles = Counter(str(record.texts[key]).casefold() for record in titled)
-        usual, count = titles.most_common(1)[0]
-        if count * 2 > len(titled) and not _VALUE_OF_ONE.search(usual):
-            # The first record's text is the one kept; the others are reported against it.
-            first = next(record for record in titled if str(record.texts[key]).casefold() == usual)
-            titled[0].texts[key], first.texts[key] = first.texts[key], titled[0].texts[key]
-            titled[0].place, first.place = first.place, titled[0].place
-            continue
-        for record in titled:
+        titles = Counter(str(record.texts[key]) for record in titled)
+        usual = titles.most_common(1)[0][0]
+        is_steady = sum(titles[title] for title in titles if title.lower() == usual.lower()) * 2 > len(titled)
+        is_kept = is_steady and not _VALUE_OF_ONE.search(usual)
+        others = [record for record in titled if not is_kept or record.texts[key] != usual]
+        for record in others:
             del record.texts[key]
-        why = "differs between responses" if len(titles) > 1 else "seems to hold a value of one occurrence"
-        message = f"{titled[0].label}: its title {why}, so it is not copied"
-        source.findings.append(warning("left-out", titled[0].place, message, ""))
+        if is_kept and others:
+            message = f"{others[0].label}: the title here is not the usual {excerpt(usual)}, which is kept"
+            source.findings.append(warning("contradiction", others[0].place, message, ""))
+        elif others:
+            why = "seems to hold a value of one occurrence" if is_steady else "differs between responses"
+            message = f"{others[0].label}: its title {why}, so it is not copied"
+            source.findings.append(warning("left-out", others[0].place, message, ""))
     seen = [record.lists["headers"] for record in records if "headers" in record.lists]
     always = [name for name in _HEADERS if seen and all(name in names for names in seen)]
     for record in records:

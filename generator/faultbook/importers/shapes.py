@@ -148,10 +148,9 @@ class Shapes:
                 else:
                     pending += ((choice, parts, values, is_wrapped) for choice, values in choices.values())
             shape = Shape(self.references, parts, mapped, is_wrapped)
-            if "type" in shape.properties or mapped:
-                yield shape
-                continue
             yield shape
+            if "type" in shape.properties or mapped:  # what a problem holds is no problem type
+                continue
             inner = [part.node for name in WRAPPERS for part in shape.properties.get(name, ())]
             pending += ((each, [], [], True) for each in inner)
             pending += ((each.child("items"), [], [], is_wrapped) for each, _ in own if each.get("items"))

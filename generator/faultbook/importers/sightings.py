@@ -12,7 +12,7 @@ from faultbook.importers.cells import ERROR_STATUSES, is_uri, status_of
 from faultbook.importers.references import Node
 from faultbook.importers.shapes import WRAPPERS, Part, Shape
 
-_ERROR_MEMBERS = {"title", "detail", "status", "instance", "message", "code"}
+_ERROR_MEMBERS = {"type", "title", "detail", "status", "instance", "message", "code"}
 _PLACEHOLDER = re.compile(r"(?i)|string|uri|https?://example\.com/?")
 
 
@@ -50,7 +50,8 @@ class Sighting:
     detail: Any = None
     parts: Sequence[Part] = ()  # its schema: members, and perhaps a description
     is_own_schema: bool = False
-    body: dict[str, Any] | None = None
+    body: dict[str, Any] | None = None  # a whole example
+    example_values: dict[str, Any] | None = None  # or those of its schema's properties
 
 
 def in_shape(shape: Shape, context: Context, *, is_shared: bool, is_one_of_many: bool) -> Iterator[Sighting]:
@@ -115,7 +116,7 @@ def _add_texts(sighting: Sighting, shape: Shape, depth: int, shown: Weight) -> N
     names = [name for name in shape.properties if name not in ("type", "title", "status")]
     body = {name: each.value for name in names for each in values(name) if each.depth <= depth}
     if isinstance(body.get("detail"), str) and sighting.detail is None:
-        sighting.body = body
+        sighting.example_values = body
 
 
 def in_example(example: Node, context: Context, weight: Weight = Weight.BODY) -> Iterator[Sighting]:
@@ -159,12 +160,7 @@ def _is_problem(
     if not is_uri(uri):
         return context.is_error and "title" in names and (is_named or has_error_status or "detail" in names)
     if context.is_error:
-        return (
-            is_named
-            or has_error_status
-            or bool(names & {"detail", "instance", "message"})
-            or names <= _ERROR_MEMBERS
-        )
+        return is_named or has_error_status or has_words or "message" in names or names <= _ERROR_MEMBERS
     if context.is_success:
         return has_error_name and has_words
     is_unmistakable = {"title", "detail", "instance"} <= names

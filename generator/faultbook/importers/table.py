@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from faultbook.errors import UserError
 from faultbook.findings import Place, note, warning
 from faultbook.importers.cells import ERROR_STATUSES, code_in, numbers_in, why_no_type
 from faultbook.importers.columns import (
@@ -78,6 +79,8 @@ def fault_in_layout(table: Table, options: Options) -> str | None:
 
 def read_table(table: Table, source: Source, options: Options) -> None:
     header = table.header.cells
+    if not table.rows:
+        raise UserError(f"{table.header.place.file} has a header and no rows")
     if fault := fault_in_layout(table, options):
         raise unknown_layout(table.header.place.file, header, table.columns, fault)
     columns = _with_locales(table, stated_locale(source.file, options), options.locales)

@@ -14,7 +14,9 @@ from faultbook.loader.yaml_reader import read_yaml
 from faultbook.model import AsyncError, ProblemType
 
 
-def require_no_new_errors(before: Project, settled: Project, contents: Mapping[EntryFile, bytes]) -> None:
+def require_no_new_errors(
+    before: Project, settled: Project, contents: Mapping[EntryFile, bytes], *, guides_change: bool
+) -> None:
     """`settled` has the new settings. An error that was there before, as in a guide, may stay."""
     sources = sorted({*settled.listing.entries, *contents}, key=lambda source: source.name)
     keys = {source.key for source in sources}
@@ -38,7 +40,9 @@ def require_no_new_errors(before: Project, settled: Project, contents: Mapping[E
     after = replace(
         settled, listing=listing, registry=registry, documents=documents, findings=tuple(findings)
     )
-    if errors := _errors(after):
+    # The rules read guides from the disk, where the changed ones are not yet.
+    stale = {page.document.file for page in after.guide_pages} if guides_change else set()
+    if errors := {key: each for key, each in _errors(after).items() if each.place.file not in stale}:
         old = _errors(before)
         if new := [finding for key, finding in errors.items() if key not in old]:
             raise FindingsError(replace(each, message=f"after this import, {each.message}") for each in new)

@@ -1,0 +1,119 @@
+import json
+
+import pytest
+
+from importers_support import refusal, run_import
+from support import MKDOCS, copy_reference, make_project, snapshot, succeed, write
+
+UNUSUAL = {
+    "mkdocs.yml": MKDOCS.replace("example/", "example/docs/v1/"),
+    "registry/registry.yaml": """\
+        name: "Odd: API"
+        base_uri: https://docs.acme.example/docs/v1/api/errors/
+        locales: [ja, "no", pt-BR]
+        idempotency_header: Idem
+        idempotency_methods: [PATCH, POST]
+        members:
+          trace: {schema: {type: string}, example: "007", common: true}
+          ratio: {schema: {type: number}, example: 1.0e+20, description: {"no": Tall}}
+          bare:
+        statuses:
+          402: {retry: after-change}
+          404: {}
+          503: {guidance: "待ちます。\\n\\n- a\\n- b"}
+        """,
+    "registry/problems/00123.yaml": """\
+        type: urn:odd:1#a
+        status: 503
+        other_statuses: [429, 400]
+        title: {ja: "error：<id> *", "no": "No"}
+        retry: never
+        members: {trace: required, ratio: optional}
+        headers: [Retry-After]
+        examples: [{trace: "1.10", status: 429, title: "No"}, {trace: "x"}]
+        related: [async/00123, old]
+        """,
+    "registry/problems/old.yaml": """\
+        status: 402
+        title: 古い
+        deprecated: {since: '1.10', replaced_by: '00123', note: 移行}
+        """,
+    "registry/problems/bare.yaml": "status: 400\ntitle: bare\ndetail: d\ndeprecated: true\nexamples: [{}]\n",
+    "registry/async/00123.yaml": """\
+        title: 失敗
+        next_action: 再送
+        related: [old]
+        examples: [{detail: x, more: [1]}]
+        """,
+}
+
+
+@pytest.fixture(params=["reference", "unusual"])
+def original(request, tmp_path):
+    folder = tmp_path / "original"
+    return copy_reference(folder) if request.param == "reference" else write(folder, UNUSUAL)
+
+
+def catalog_of(folder):
+    return succeed(folder, "export", "catalog").stdout
+
+
+def test_a_catalog_comes_back_the_same_from_a_new_project(original, tmp_path):
+    catalog = catalog_of(original)
+    succeed(tmp_path, "init", "new")
+    new = tmp_path / "new"
+    assert run_import(new, {"catalog.json": catalog.encode()}).findings == []
+    assert catalog_of(new) == catalog
+    assert "# The first is served at the type URI" in (new / "registry/registry.yaml").read_text(
+        encoding="utf-8"
+    )
+
+    for folder in (new, original):
+        before = snapshot(folder)
+        assert run_import(folder, [new / "catalog.json"]).findings == []
+        assert snapshot(folder) == before
+
+
+def test_a_catalog_does_not_change_the_errors_of_another_project(tmp_path):
+    other = make_project(tmp_path / "other", {"registry/problems/old.yaml": "status: 402\ntitle: Mine\n"})
+    [mine] = json.loads(catalog_of(other))["problems"]
+    result = run_import(other, {"catalog.json": catalog_of(write(tmp_path / "odd", UNUSUAL)).encode()})
+    catalog = json.loads(catalog_of(other))
+    problems = {problem["slug"]: problem for problem in catalog["problems"]}
+    assert problems["old"] | {"pages": mine["pages"]} == mine
+    assert catalog["idempotency_header"] is None
+    assert problems["errors-old"]["type"] == "https://docs.acme.example/docs/v1/api/errors/old"
+    assert problems["errors-old"]["retry"] == "after-change"
+    assert problems["00123"]["related"] == ["async/00123", "errors-old"]
+    assert any("`base_uri` stays" in message for _, message in result.found("conflict"))
+
+
+@pytest.mark.parametrize("locales", ["en", "fr", "de,ja"])
+def test_a_new_project_builds_with_a_catalog_s_locales(tmp_path, locales):
+    succeed(tmp_path, "init", "old", "--locales", locales, "--name", "Old API")
+    succeed(tmp_path / "old", "new", "gone", "--status", "410")
+    succeed(tmp_path, "init", "new")
+    run_import(tmp_path / "new", {"catalog.json": catalog_of(tmp_path / "old").encode()})
+    succeed(tmp_path / "new", "build")
+    assert "Example API" not in (tmp_path / "new/site/index.html").read_text(encoding="utf-8")
+
+
+def test_a_later_format_is_refused(project):
+    assert "upgrade Faultbook" in refusal(project, {"catalog.json": {"format": 99, "base_uri": ""}})
+
+
+@pytest.mark.parametrize("name", ["openapi.json", "openapi.yaml"])
+def test_our_openapi_comes_back_with_its_types_statuses_and_titles(original, tmp_path, name):
+    def essentials(folder):
+        catalog = json.loads(catalog_of(folder))
+        names = ("status", "other_statuses", "retry", "members", "headers")
+        return {
+            each["type"]: (each["title"][catalog["locales"][0]], *(each[name] for name in names))
+            for each in catalog["problems"]
+        }
+
+    first = json.loads(catalog_of(original))["locales"][0]
+    succeed(original, "export", "openapi", "--out", tmp_path / name)
+    succeed(tmp_path, "init", "new", "--locales", first)
+    run_import(tmp_path / "new", [tmp_path / name])
+    assert essentials(tmp_path / "new") == essentials(original)

@@ -1,0 +1,58 @@
+"""Public files, with counts taken from them by other means."""
+
+import csv
+import json
+import re
+
+import pytest
+
+from importers_support import run_import
+from support import SAMPLES, needs_samples, snapshot, succeed
+
+pytestmark = needs_samples
+
+
+def import_and_build(project, names, *options):
+    paths = [SAMPLES / name for name in names]
+    result = run_import(project, paths, *options)
+    written = snapshot(project)
+    succeed(project, "import", *paths, *options)
+    assert snapshot(project) == written
+    succeed(project, "build")
+    pages = {path.parent.name for path in project.glob("site/ja/errors/*/index.html")}
+    assert pages == {path.stem for path in project.glob("registry/problems/*")}
+    return result
+
+
+@pytest.mark.parametrize(
+    ("name", "pattern"),
+    [
+        ("eoap/bundled-openapi.yaml", r"(?:type|const): (https://\S+)"),
+        ("nene2/openapi.yaml", r"https://nene2.dev/problems/\S+"),
+        ("vonage/subaccounts.yml", r'example: "(https://developer.nexmo.com/api-errors[^"]+)'),
+        ("smartbear/responses.jsonl", r'"type": "(https[^"]+)'),
+    ],
+)
+def test_every_type_uri_becomes_an_entry(project, name, pattern):
+    result = import_and_build(project, [name], "--status=500")
+    uris = set(re.findall(pattern, (SAMPLES / name).read_text(encoding="utf-8")))
+    assert sorted(entry["type"] for entry in result.entries.values()) == sorted(uris)
+    assert not any("other_statuses" in entry for entry in result.entries.values())
+
+
+def test_every_row_with_an_error_status_becomes_an_entry(project):
+    with (SAMPLES / "telethon/errors.csv").open(encoding="utf-8") as stream:
+        rows = {row["name"]: list(map(int, row["codes"].split())) for row in csv.DictReader(stream)}
+    entries = import_and_build(project, ["telethon/errors.csv"]).entries
+    statuses = {name: [entry["status"], *entry.get("other_statuses", [])] for name, entry in entries.items()}
+    assert statuses == {name: codes for name, codes in rows.items() if codes[0] >= 400}
+
+
+def test_two_bundles_become_one_bilingual_site(project):
+    names = ["exastro/API_EN.json", "exastro/API_JA.json"]
+    english, japanese = (json.loads((SAMPLES / name).read_bytes()) for name in names)
+    result = import_and_build(project, names, "--status=400")
+    assert result.counts == {"new": len(english | japanese), "merged": len(english.keys() & japanese.keys())}
+    assert japanese["400-00001"] in (project / "site/ja/errors/400-00001/index.html").read_text(
+        encoding="utf-8"
+    )
