@@ -95,3 +95,8 @@ def test_languages_may_come_in_any_order(project):
 def test_yaml_with_a_reused_anchor_and_a_stray_marker(project):
     text = "A: &x a\nB: &x b\nC: *x\n---\n"
     assert titles(run_import(project, {"en.yaml": text}, "--status=400"))["C"] == {"en": "b"}
+
+
+def test_keys_may_be_the_statuses(project):
+    result = run_import(project, {"a.json": {"404": "Lost"}}, "--map=status=key")
+    assert result.entries == {"404": {"status": 404, "title": {"en": "Lost"}}}

@@ -96,7 +96,7 @@ def test_a_dry_run_shows_the_plan(project):
 @pytest.mark.parametrize(
     ("files", "arguments", "code", "expected"),
     [
-        ({"b.json": "{"}, ["b.json"], 2, "b.json:2:1: this is not valid YAML"),
+        ({"b.json": '{"A": "a"\n"B": "b"}'}, ["b.json"], 2, "b.json:2:1: this is not valid JSON"),
         ({}, ["none.csv"], 2, "none.csv: No such file"),
         ({"b.csv": "code,message\nB,b\n"}, ["b.csv", "--strict"], 1, "`B` has no status"),
         ({"registry/problems/x.yaml": "status: ["}, [], 1, "registry/problems/x.yaml"),

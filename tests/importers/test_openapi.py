@@ -221,5 +221,13 @@ def test_schemas_that_double_at_each_level_end(project):
     ) == {"urn:a": [400]}
 
 
+def test_a_member_that_one_type_leaves_open_stays_open(project):
+    responses = {
+        "400": body(problem(type={"const": "urn:a"}, value={"example": 1})),
+        "409": body(problem(type={"const": "urn:b"}, value={"type": "string"})),
+    }
+    assert run_import(project, api(responses)).settings["members"] == {"value": {"example": 1}}
+
+
 def test_a_file_without_problem_types_says_so(project):
     assert "names no problem type" in refusal(project, api({"404": body({"properties": {"message": {}}})}))

@@ -74,6 +74,7 @@ def test_failed_resources_and_other_responses(project):
     result = run_import(project, {"a.jsonl": lines(failed, blank, {"id": 1}) + "{cut\n"})
     assert entries(project, "registry/async") == {"bad_video": {"title": {"en": "Bad video"}}}
     assert [line for line, _ in result.found("skipped")] == [2, 3, 4]
+    assert run_import(project, ["a.jsonl"]).counts == {"unchanged": 1, "skipped": 3}
 
 
 def test_many_like_skips_take_one_line_that_lists_their_places(project):

@@ -142,6 +142,8 @@ def choose_columns(header: Sequence[str], rows: Sequence[Sequence[str]], options
             take("status", index)
     for index in (*codes, *names):
         take("code", index)
+    if codes and not chosen.keys() & {("code", None), ("type", None)}:  # it was mapped to `status` too
+        chosen["code", None] = Column(codes[0], "code")
     for field in TEXT_FIELDS:
         for index, locale in offers[field]:
             take(field, index, locale)

@@ -43,12 +43,15 @@ def decode(content: bytes, file: str) -> str:
 
 def parse(text: str, file: str) -> tuple[Document, list[Finding]]:
     """The document, and a finding for each key that it repeats. Raises UserError if it is malformed."""
-    if _JSON_START.match(text):
+    if is_json := _JSON_START.match(text):
         text = _JSON_ONLY.sub(_as_yaml_escape, text)
     document, findings = read_yaml(text.encode(errors="replace"), file, LIMITS, foreign=True)
     if document.data is None:
         fault = findings[-1]
-        raise UserError(f"{file}:{fault.place.line}:{fault.place.column}: {fault.message}", fault.hint)
+        place = f"{file}:{fault.place.line}:{fault.place.column}"
+        if is_json and fault.rule == "syntax":
+            raise UserError(f"{place}: this is not valid JSON", "look for a missing comma, quote or bracket")
+        raise UserError(f"{place}: {fault.message}", fault.hint)
     return document, findings
 
 

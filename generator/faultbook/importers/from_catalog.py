@@ -41,7 +41,9 @@ def _fill(record: Record, entry: Entry, catalog: Registry) -> None:
     else:
         record.kind = "async-error"
         names.append("next_action")
-    record.texts = {(name, locale): text for name in names for locale, text in getattr(entry, name).items()}
+    record.texts = {
+        (name, locale): text for name in names for locale, text in getattr(entry, name).items() if text
+    }
     record.lists |= {"related": list(entry.related), "tags": list(entry.tags)}
     if old := entry.deprecated:
         details = {"since": old.since, "replaced_by": old.replaced_by, "note": dict(old.note)}

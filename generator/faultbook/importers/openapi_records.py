@@ -37,7 +37,9 @@ class RecordMaker:
         self.references = references
         self.source = source
         self.locales = options.locales
-        self.stated = stated_locale(source.file, options)
+        # hr/openapi.yaml is seldom Croatian.
+        named = stated_locale(source.file, options)
+        self.stated = options.locale or (named if named in options.locales else None)
         titles = (title for each in by_type.values() for sighting in each for _, title, _ in sighting.titles)
         self.title_locale = self._locale(*titles)
         self.definitions: dict[int, Definition] = {}

@@ -103,4 +103,4 @@ def _keep_what_is_shared(records: list[Record], source: Source) -> None:
     seen = [record.lists["headers"] for record in records if "headers" in record.lists]
     always = [name for name in _HEADERS if seen and all(name in names for names in seen)]
     for record in records:
-        record.lists["headers"] = always
+        record.lists = {"headers": always} if always else {}

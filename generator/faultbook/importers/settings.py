@@ -71,7 +71,7 @@ class Settings:
                     common=member.common or None,
                 )
                 continue
-            if member.is_declared and member.schema and not known.schema:
+            if member.is_declared and member.schema and not known.schema and known.example is None:
                 self._require(
                     self._editor.put(("members", name), {"schema": member.schema}), f"add `{name}.schema`"
                 )
@@ -136,7 +136,9 @@ def _united(definitions: Sequence[Definition]) -> Definition:
     best = [each for each in distinct if each.is_declared] or distinct
     variants = list({repr(each.schema): each.schema for each in best if each.schema}.values())
     schema: Mapping[str, Any] = variants[0] if len(variants) == 1 else {}
-    if 1 < len(variants) <= MAX_MEMBER_VARIANTS:
+    if any(each.is_declared and not each.schema for each in best):
+        schema = {}
+    elif 1 < len(variants) <= MAX_MEMBER_VARIANTS:
         schema = {"anyOf": variants}
     return Definition(
         schema,

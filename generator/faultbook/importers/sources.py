@@ -17,7 +17,7 @@ from faultbook.importers.records import Options, Source
 from faultbook.recordings import STDIN, is_recording, read_content, read_recording
 
 _ONLY_RECORDINGS = (".har", ".jsonl", ".ndjson")
-_DATA_START = re.compile(r"(?:\s*#.*\n)*\s*(?:[\[{]|---|%YAML|- |[^\n,;\t:]+:\s)")
+_DATA_START = re.compile(r"(?:\s*+#.*\n)*+\s*+(?:[\[{]|---|%YAML|- |[^\n,;\t:]+:\s)")
 _SEVERAL_VALUES = re.compile(r"\}\s*\{")
 _HTTP = re.compile(r"(?m)^HTTP/[0-9.]+ [0-9]{3}")
 _HAR = re.compile(r'\s*\{\s*"log"\s*:\s*\{\s*"(?:version|creator|entries|pages|browser)"')
