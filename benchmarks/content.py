@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from faultbook.yaml_writer import dump_yaml
+from faultbook.text.yaml_writer import dump_yaml
 
 LOCALES = ("en", "ja")
 SITE_URL = "https://docs.acme.example/"

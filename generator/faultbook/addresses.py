@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
-
 # The page that the engine renders in place of every entry.
 FRAME_NAME = "faultbook-frame"
 
@@ -45,13 +44,15 @@ class Addresses:
 
 
 def reserved_names(addresses: Addresses, guide_files: Iterable[str] = ()) -> set[str]:
-    """The slugs, in lower case, that the site's own paths take. `guide_files` lie below a locale's docs.
+    """The slugs, in lower case, that the site's own paths take. `guide_files` are of any locale.
 
     An entry also takes `<slug>.json`, so no other slug may be spelled that way.
     """
     folder = addresses.disk_folder.lower()
     paths = [name.lower() for name in guide_files]
-    paths += [folder + name for name in ("index.html", "async/", FRAME_NAME, "catalog.json", "catalog.schema.json")]
+    paths += [
+        folder + name for name in ("index.html", "async/", FRAME_NAME, "catalog.json", "catalog.schema.json")
+    ]
     paths += ["assets/", "404.html", "sitemap.xml", "sitemap.xml.gz", "_headers", "_redirects", "nginx.conf"]
     paths += [addresses.prefix(locale).lower() for locale in addresses.locales]
     taken = {path.removeprefix(folder).partition("/")[0] for path in paths if path.startswith(folder)}

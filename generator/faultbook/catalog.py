@@ -9,8 +9,9 @@ import orjson
 from faultbook import schemas
 from faultbook.errors import UserError
 from faultbook.model import AsyncError, Deprecation, Entry, Member, ProblemType, Registry, Status
+from faultbook.runtime.catalog import FORMAT
 
-FORMAT = 1
+MAX_DOWNLOAD_BYTES = 256 * 1024**2  # some 100,000 entries
 
 _FIELDS = {kind: tuple(field.name for field in fields(kind)) for kind in (ProblemType, AsyncError)}
 

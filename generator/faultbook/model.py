@@ -11,8 +11,6 @@ from faultbook.runtime.statuses import RetryPolicy, default_policy
 Text = Mapping[str, str]
 TextList = Mapping[str, tuple[str, ...]]
 
-STANDARD_MEMBERS = ("type", "title", "status", "detail", "instance")
-ASYNC_MEMBERS = ("code", "title", "detail", "next_action")
 ASYNC_PREFIX = "async/"
 
 

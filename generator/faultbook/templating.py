@@ -1,19 +1,35 @@
 """Finding templates and interface strings: the project's `templates/` first, then ours."""
 
 import tomllib
+from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from faultbook.cjk import unwrap
 from faultbook.errors import UserError
 from faultbook.model import Registry
+from faultbook.text.cjk import unwrap
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 BUILT_IN = Path(str(files("faultbook.templates")))
 
 
 def template_folders(root: Path) -> list[Path]:
     return [root / "templates", BUILT_IN]
+
+
+def jinja_environment(folders: Sequence[Path], **options: Any) -> "Environment":
+    """The first folder that holds a template wins."""
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined  # late: most verbs need none
+
+    defaults: dict[str, Any] = {
+        "undefined": StrictUndefined,
+        "trim_blocks": True,
+        "keep_trailing_newline": True,
+    }
+    return Environment(loader=FileSystemLoader(folders, encoding="utf-8-sig"), **defaults | options)
 
 
 def load_strings(root: Path, topic: str, locale: str) -> dict[str, Any]:

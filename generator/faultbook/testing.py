@@ -8,8 +8,8 @@ from faultbook.catalog import read_catalog
 from faultbook.errors import UserError
 from faultbook.findings import Finding, FindingsError, fails
 from faultbook.gates.checked import with_sound_registry
-from faultbook.gates.conformance import Conformance
-from faultbook.gates.verify import Verification
+from faultbook.gates.verify.conformance import Conformance
+from faultbook.gates.verify.verification import Verification
 from faultbook.loader.discover import FOLDER
 from faultbook.model import Registry
 from faultbook.recordings.record import Recorded, harmless_headers, harmless_url, parsed_body

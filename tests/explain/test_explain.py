@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from faultbook.catalog import read_catalog
 from faultbook.errors import UserError
-from faultbook.explain import answer, errors_in
-from faultbook.explain_text import Explainer
+from faultbook.explain.subjects import answer, errors_in
+from faultbook.explain.terminal import Explainer
 from faultbook.recordings import read_content
 from faultbook.templating import load_strings
 from runtime_support import BASE, reference_bytes

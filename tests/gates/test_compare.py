@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from faultbook.catalog import catalog_bytes, read_catalog
-from faultbook.gates.baseline import Baseline
-from faultbook.gates.changes import KINDS
-from faultbook.gates.compare import compare
-from faultbook.gates.diff import difference
-from faultbook.gates.member_shapes import shape_changes
-from faultbook.gates.release_notes import release_notes
+from faultbook.gates.diff.baseline import Baseline
+from faultbook.gates.diff.changes import KINDS
+from faultbook.gates.diff.compare import compare
+from faultbook.gates.diff.difference import difference
+from faultbook.gates.diff.member_shapes import shape_changes
+from faultbook.gates.diff.release_notes import release_notes
 from faultbook.loader.project import load_project
 from faultbook.templating import BUILT_IN
 from gates_support import BASE, REGISTRY, put_registry

@@ -9,8 +9,8 @@ import comrak
 import pytest
 
 from faultbook.errors import UserError
-from faultbook.gates.baseline import read_baseline
-from faultbook.gates.download import download
+from faultbook.gates.diff.baseline import read_baseline
+from faultbook.gates.diff.download import download
 from faultbook.loader.project import load_project
 from gates_support import BASE, commit, findings_of, git, put_registry, rules
 from support import faultbook, free_port, program, snapshot, succeed, write

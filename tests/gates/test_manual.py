@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import httpx
 
-from faultbook.gates import faults
-from faultbook.gates.changes import KINDS
+from faultbook.gates.diff.changes import KINDS
+from faultbook.gates.verify import faults
 from gates_support import PROBLEM_JSON, body, commit, git, har, har_entry, put_registry
 from support import BIN, ROOT, free_port, program, server, succeed, write
 

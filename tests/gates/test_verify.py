@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from faultbook.gates.conformance import Conformance
-from faultbook.gates.masking import masked_name, masked_prose
-from faultbook.gates.verify import MAX_GROUPS, Verification
+from faultbook.gates.verify.conformance import Conformance
+from faultbook.gates.verify.masking import masked_name, masked_prose
+from faultbook.gates.verify.verification import MAX_GROUPS, Verification
 from faultbook.loader.project import load_project
 from faultbook.recordings import read_content
 from gates_support import BASE, PROBLEM_JSON, body, findings_of, har, har_entry, put_registry, rules

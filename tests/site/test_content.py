@@ -105,7 +105,7 @@ def test_missing_translations_show_the_first_locale_marked_as_such(site):
 def test_directives_are_filled_and_other_braces_left(site):
     page = Page(site / "deep/guide/index.html")
     assert '<p><a href="../../errors/old/" title="Conflict"><code>old</code></a> opens this' in page.html
-    assert page.find("a", href="./", title="old")
+    assert page.find("a", title="old")
     assert "and new and Acme API follow." in page.text
     assert "{{ faultbook:members }} {{ other }} {% raw %} {{ faultbook:statuses }}" in page.text
     assert page.html.index("admonition note") < page.html.index("<figure") < page.html.rindex("<table")

@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from site_support import ENGINES, Page, assert_site_is_whole
-from support import BIN, ENTRY, free_port, make_project, server, snapshot, succeed, wait_until, write
+from support import BIN, ENTRY, MKDOCS, free_port, make_project, server, snapshot, succeed, wait_until, write
 
 EXISTING = {
     "base.yml": "site_name: Acme Docs\ncopyright: !ENV [NO_SUCH_VARIABLE, © Acme]\n",
@@ -90,7 +90,7 @@ def test_a_blog_keeps_its_posts(project):
     write(
         project,
         {
-            "mkdocs.yml": "site_name: A\nsite_url: https://docs.acme.example/\ntheme: material\nplugins: [blog, faultbook]",
+            "mkdocs.yml": MKDOCS.replace("search", "blog"),
             "docs/index.md": "# Home",
             "docs/blog/index.md": "# Blog",
             "docs/blog/posts/a.md": "---\ndate: 2026-01-02\n---\n# News\n\n{{ faultbook:link conflict }}",

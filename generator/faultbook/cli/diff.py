@@ -6,9 +6,9 @@ from faultbook.cli.gating import run_gate
 from faultbook.cli.reporting import add_report_options, report
 from faultbook.errors import UserError
 from faultbook.findings import fails
-from faultbook.gates.accepted import FILE
-from faultbook.gates.baseline import read_baseline
-from faultbook.gates.diff import Difference, accept, difference
+from faultbook.gates.diff.accepted import FILE
+from faultbook.gates.diff.baseline import read_baseline
+from faultbook.gates.diff.difference import Difference, accept, difference
 from faultbook.loader.project import Project
 from faultbook.report import as_text, counted, printable
 
@@ -46,7 +46,7 @@ def _diff(project: Project, args: argparse.Namespace) -> int:
 
 
 def _write_release_notes(found: Difference, args: argparse.Namespace) -> int:
-    from faultbook.gates.release_notes import release_notes
+    from faultbook.gates.diff.release_notes import release_notes
 
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")  # it is on its way into a file

@@ -5,12 +5,12 @@ import sys
 from pathlib import Path
 
 from faultbook.errors import UserError
-from faultbook.explain import Question, answer, answer_from_project, errors_in
-from faultbook.explain_text import Explainer
+from faultbook.explain.subjects import Question, answer, answer_from_project, errors_in
+from faultbook.explain.terminal import Explainer
 from faultbook.recordings import STDIN, read_content, read_recording
 from faultbook.runtime.languages import match_locale
-from faultbook.suggest import listed
 from faultbook.templating import load_strings
+from faultbook.text.suggest import listed
 
 MAX_WIDTH = 100
 

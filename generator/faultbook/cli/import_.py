@@ -1,5 +1,4 @@
 import argparse
-import gc
 import re
 import sys
 from collections.abc import Sequence
@@ -11,16 +10,18 @@ from faultbook.check import require_sound
 from faultbook.cli.reporting import add_report_options
 from faultbook.errors import UserError
 from faultbook.findings import fails
-from faultbook.importers.account import as_lines, closing_lines, ordered_findings
-from faultbook.importers.cells import ERROR_STATUSES
-from faultbook.importers.changes import write_changes
-from faultbook.importers.columns import mapped_field
-from faultbook.importers.languages import locale_named
-from faultbook.importers.plan import plan_import
+from faultbook.importers.merge.account import as_lines, closing_lines, ordered_findings
+from faultbook.importers.merge.changes import write_changes
+from faultbook.importers.merge.plan import plan_import
 from faultbook.importers.records import Options, Record
-from faultbook.importers.sources import read_source
+from faultbook.importers.sources.cells import ERROR_STATUSES
+from faultbook.importers.sources.columns import mapped_field
+from faultbook.importers.sources.languages import locale_named
+from faultbook.importers.sources.recognise import read_source
+from faultbook.loader.discover import FOLDER
 from faultbook.loader.project import load_project
 from faultbook.report import FORMATS, printable
+from faultbook.system.files import exclusively
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -55,7 +56,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.status is not None and args.status not in ERROR_STATUSES:
         raise UserError(f"--status {args.status} is not an HTTP error status", "give one from 400 to 599")
-    gc.disable()  # nothing is freed before the end, and each collection walks all records
+    with exclusively(Path(FOLDER)):  # or two imports could each undo the other's edit of the settings
+        return _import(args)
+
+
+def _import(args: argparse.Namespace) -> int:
     project = require_sound(load_project(Path()))
     locales = project.registry.locales
     columns = _columns(args.map, locales)

@@ -5,7 +5,6 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from faultbook import scaffold
 from faultbook.errors import UserError
 from faultbook.exports.to_schema import write_schemas
 from faultbook.findings import FindingsError
@@ -13,18 +12,19 @@ from faultbook.loader.discover import FOLDER, discover
 from faultbook.loader.project import load_settings
 from faultbook.loader.site_settings import SiteSettings, find_site_settings, read_site_settings
 from faultbook.report import printable
-from faultbook.scaffold_workflow import install_source, workflow, workflow_path
+from faultbook.scaffold import starters
+from faultbook.scaffold.workflow import install_source, workflow, workflow_path
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", nargs="?", default=".", help="default: the current folder")
-    parser.add_argument("--name", type=scaffold.as_typed, help="the API's name")
+    parser.add_argument("--name", type=starters.as_typed, help="the API's name")
     parser.add_argument(
-        "--site-url", type=scaffold.as_typed, metavar="URL", help="where the site will be published"
+        "--site-url", type=starters.as_typed, metavar="URL", help="where the site will be published"
     )
     parser.add_argument(
         "--locales",
-        type=scaffold.as_typed,
+        type=starters.as_typed,
         metavar="LIST",
         help="default: en,ja; the first is sent on the wire",
     )
@@ -43,18 +43,18 @@ def run(args: argparse.Namespace) -> int:
     is_new = not ((root / FOLDER).is_dir() and discover(root).settings)
     if is_new:
         site = _existing_site(root)
-        files |= scaffold.project_files(root, site, name=args.name, site_url=args.site_url, locales=locales)
-        write_schemas(root / scaffold.SCHEMA_FOLDER)
+        files |= starters.project_files(root, site, name=args.name, site_url=args.site_url, locales=locales)
+        write_schemas(root / starters.SCHEMA_FOLDER)
     elif not args.github_actions or args.name or args.site_url or locales:
         hint = f"edit {FOLDER}/registry.yaml to change it; --github-actions alone adds the workflow"
         raise UserError(f"{root} is already a Faultbook project", hint)
     elif os.path.lexists(workflow_path(root)):
         raise UserError(f"{workflow_path(root)} already exists", hint="delete it to get a fresh one")
 
-    written = scaffold.write_missing(files)
+    written = starters.write_missing(files)
     lines = [f"{'wrote' if path in written else 'kept '} {os.path.relpath(path)}" for path in files]
     if is_new:
-        lines.append(f"wrote {os.path.relpath(root / scaffold.SCHEMA_FOLDER)}/ (schemas for your editor)")
+        lines.append(f"wrote {os.path.relpath(root / starters.SCHEMA_FOLDER)}/ (schemas for your editor)")
     steps = list(_workflow_steps()) if workflow_path(root) in written else []
     if is_new:
         steps += _project_steps(root, args.folder)
@@ -77,14 +77,14 @@ def _project_steps(root: Path, folder: str) -> Iterator[str]:
         # Naming any plugin turns off the search that MkDocs has by default.
         line = "`- faultbook` to `plugins`" if "plugins" in site.values else "`plugins: [search, faultbook]`"
         yield f"Add {line} in {site.path.name}."
-    if project.addresses.site_url == scaffold.PLACEHOLDER_URL:
+    if project.addresses.site_url == starters.PLACEHOLDER_URL:
         yield f"Before you publish, set `site_url` in mkdocs.yml and `base_uri` in {project.settings.file}."
     elif site and not site.site_url:
         yield f"Add `site_url: {project.registry.base_uri.removesuffix('errors/')}` to {site.path.name}."
     ignore_file = root / ".gitignore"
     present = ignore_file.read_text("utf-8-sig", "replace").split() if ignore_file.is_file() else []
     ignored = {line.strip("/") for line in present}
-    if absent := [f"`{line}`" for line in scaffold.IGNORED if line.strip("/") not in ignored]:
+    if absent := [f"`{line}`" for line in starters.IGNORED if line.strip("/") not in ignored]:
         yield f"Add {' and '.join(absent)} to .gitignore."
     if root != Path.cwd():
         yield f"cd {shlex.quote(folder)}"

@@ -4,7 +4,7 @@ from pathlib import Path
 from faultbook.errors import UserError
 from faultbook.findings import FindingsError
 from faultbook.loader.project import load_settings
-from faultbook.scaffold import add_entry
+from faultbook.scaffold.starters import add_entry
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

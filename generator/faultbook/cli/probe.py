@@ -5,8 +5,8 @@ from tqdm import tqdm
 from faultbook.check import sound_project
 from faultbook.cli.reporting import add_report_options, report
 from faultbook.errors import UserError
-from faultbook.gates.probe import Probe
-from faultbook.gates.probe_checks import targets
+from faultbook.gates.probe.checks import targets
+from faultbook.gates.probe.probing import Probe
 from faultbook.report import counted
 
 MAX_JOBS = 64

@@ -5,8 +5,8 @@ from faultbook.cli.gating import run_gate
 from faultbook.cli.reporting import add_report_options, report
 from faultbook.errors import UserError
 from faultbook.findings import Place
-from faultbook.gates.conformance import Conformance
-from faultbook.gates.verify import Verification
+from faultbook.gates.verify.conformance import Conformance
+from faultbook.gates.verify.verification import Verification
 from faultbook.loader.project import Project
 from faultbook.recordings import STDIN, Recorded, read_recording
 from faultbook.report import counted

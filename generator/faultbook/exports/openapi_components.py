@@ -8,12 +8,12 @@ from typing import Any
 from faultbook.exports import prose
 from faultbook.exports.member_schemas import named_schemas
 from faultbook.exports.naming import distinct, identifier, registry_names
-from faultbook.model import ASYNC_MEMBERS, AsyncError, Entry, ProblemType, Registry
+from faultbook.model import AsyncError, Entry, ProblemType, Registry
+from faultbook.runtime.problems import ASYNC_MEMBERS, MEDIA_TYPE
 from faultbook.runtime.statuses import phrase
 
 Record = dict[str, Any]
 
-_MEDIA_TYPE = "application/problem+json"
 _RESERVED = {"Problem", "AsyncError", *(f"Status{status}" for status in range(400, 600))}
 _MARKUP = re.compile(r"[\\`*_<\[\]&]")
 _STRING = {"type": "string"}
@@ -142,7 +142,7 @@ class Components:
         return {
             "description": description,
             **({"headers": headers} if headers else {}),
-            "content": {_MEDIA_TYPE: content},
+            "content": {MEDIA_TYPE: content},
         }
 
     def _one_of(self, problems: Sequence[ProblemType]) -> Record:

@@ -10,8 +10,8 @@ import orjson
 
 from faultbook.catalog import json_bytes
 from faultbook.errors import UserError
-from faultbook.files import write_atomically
 from faultbook.findings import Finding, Place, error
+from faultbook.system.files import write_atomically
 
 MANIFEST_FORMAT = 1
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from faultbook.templating import BUILT_IN
+from faultbook.templating import BUILT_IN, jinja_environment
 
 # What ends a line in some language, or makes code read differently from how it runs.
 _INVISIBLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff]")
@@ -22,15 +22,7 @@ def quoted(value: object) -> str:
 
 
 def render_source(template: str, filters: dict[str, Callable[..., str]], **values: Any) -> bytes:
-    import jinja2
-
     # Always our own templates: code that must agree with the runtime is not a project's to override.
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(BUILT_IN / "exports"),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+    environment = jinja_environment([BUILT_IN / "exports"], lstrip_blocks=True)
     environment.filters |= {"quoted": quoted, **filters}
     return environment.get_template(template).render(values).encode()

@@ -7,7 +7,7 @@ from faultbook.exports import Job
 from faultbook.exports.openapi_components import Components
 from faultbook.exports.output import File
 from faultbook.exports.source import visible
-from faultbook.yaml_writer import dump_yaml
+from faultbook.text.yaml_writer import dump_yaml
 
 # Once someone has added paths, the document is theirs.
 _SIGNATURE = (rb"""x-generated-by"?:\s*["']?faultbook export openapi""", rb'\bpaths"?:\s*\{\s*\}')

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import get_args
 
 from faultbook.errors import UserError
-from faultbook.files import write_atomically
 from faultbook.findings import Finding, note, warning
 from faultbook.loader.project import Project
 from faultbook.loader.translation_state import FILE, TranslationState, fingerprint, read_state, state_bytes
 from faultbook.report import counted
 from faultbook.rules.stale_translations import Part, Translatable, is_stale, stale_finding, translatables
-from faultbook.suggest import did_you_mean, listed
+from faultbook.system.files import write_atomically
+from faultbook.text.suggest import did_you_mean, listed
 
 
 @dataclass

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from faultbook.cjk import unwrap
 from faultbook.findings import Finding, Place, warning
 from faultbook.model import Registry
 from faultbook.schemas import FileKind
+from faultbook.text.cjk import unwrap
 
 PLAIN_FIELDS = ("title", "detail", "next_action")
 _EXCERPT_LENGTH = 80

@@ -8,7 +8,7 @@ from pathlib import Path
 from faultbook.findings import Finding, Place, error
 from faultbook.model import ASYNC_PREFIX
 from faultbook.schemas import FileKind
-from faultbook.suggest import did_you_mean
+from faultbook.text.suggest import did_you_mean
 
 FOLDER = "registry"
 ENTRY_FOLDERS: dict[FileKind, str] = {"problem": "problems", "async-error": "async"}

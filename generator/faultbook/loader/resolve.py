@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from faultbook.addresses import Addresses
-from faultbook.cjk import unwrap
 from faultbook.loader.discover import EntryFile
 from faultbook.loader.document import Document
 from faultbook.loader.examples import async_examples, conform_to_member, problem_examples
@@ -19,6 +18,7 @@ from faultbook.model import (
     Status,
 )
 from faultbook.runtime.statuses import default_policy
+from faultbook.text.cjk import unwrap
 
 # Stand-ins for required values that are missing. A finding already says so, and stops the build.
 NO_BASE_URI = "https://base-uri.invalid/errors/"

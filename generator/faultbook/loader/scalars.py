@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 
-from faultbook.cjk import is_japanese, joins_without_space
+from faultbook.text.cjk import is_japanese, joins_without_space
 
 # Only JSON's spellings are numbers or booleans, so `no`, `0404`, `1:30` and dates stay text.
 _WORDS = {"": None, "~": None, "null": None} | {

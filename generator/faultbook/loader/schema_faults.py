@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator, ValidationError
 from faultbook.findings import Finding, error
 from faultbook.loader.document import DataPath, Document
 from faultbook.schemas.wording import shown, type_names
-from faultbook.suggest import did_you_mean, listed
+from faultbook.text.suggest import did_you_mean, listed
 
 _SAMPLE_VALUES = {"status": "404", "title": "{en: Not found}", "locales": "[en, ja]"}
 

@@ -9,8 +9,8 @@ from hashlib import blake2b
 from itertools import pairwise
 from pathlib import Path
 
-from faultbook.cjk import is_japanese, joins_without_space
 from faultbook.findings import Finding, Place, warning
+from faultbook.text.cjk import is_japanese, joins_without_space
 
 FILE = "faultbook-translations.lock"
 FORMAT = 1

@@ -15,7 +15,7 @@ from faultbook.resolver.reload import EVENTS_PATH, Reloader
 from faultbook.resolver.static import content_response, field, file_response, open_file, read_file
 from faultbook.runtime.languages import preferred_locale
 from faultbook.runtime.statuses import phrase
-from faultbook.suggest import nearest
+from faultbook.text.suggest import nearest
 
 _METHODS = "GET, HEAD, OPTIONS"
 _CORS = {"access-control-allow-origin": "*", "access-control-expose-headers": "ETag, Content-Language"}

@@ -12,8 +12,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from faultbook.errors import UserError
-from faultbook.processes import Background
 from faultbook.resolver.publication import Publication
+from faultbook.system.processes import Background
 
 _BACKLOG = 2048
 

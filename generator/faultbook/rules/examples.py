@@ -8,10 +8,11 @@ from faultbook.findings import Finding, error, warning
 from faultbook.loader.document import DataPath, Document
 from faultbook.loader.project import Project
 from faultbook.loader.resolve import NO_STATUS
-from faultbook.model import STANDARD_MEMBERS, Entry, Member, ProblemType, Registry
+from faultbook.model import Entry, Member, ProblemType, Registry
 from faultbook.rules import rule
+from faultbook.runtime.problems import STANDARD_MEMBERS
 from faultbook.schemas.wording import mismatch
-from faultbook.suggest import did_you_mean, listed
+from faultbook.text.suggest import did_you_mean, listed
 
 
 @rule

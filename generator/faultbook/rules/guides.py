@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from faultbook.findings import Finding, Place, error
-from faultbook.guide_syntax import DIRECTIVES, SETTINGS, Directive, find_directives
 from faultbook.loader.project import Project
 from faultbook.model import ASYNC_PREFIX
 from faultbook.rules import rule
-from faultbook.suggest import did_you_mean, listed
+from faultbook.text.guide_syntax import DIRECTIVES, SETTINGS, Directive, find_directives
+from faultbook.text.suggest import did_you_mean, listed
 
 
 @rule

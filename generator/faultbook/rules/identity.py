@@ -1,13 +1,11 @@
 """Each problem type has a URI of its own."""
 
-import re
 from collections.abc import Iterator
 
 from faultbook.findings import Finding, error, warning
 from faultbook.loader.project import Project
 from faultbook.rules import rule
-
-_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
+from faultbook.runtime.parsing import URI_SCHEME
 
 
 @rule
@@ -35,6 +33,6 @@ def unusable_uris(project: Project) -> Iterator[Finding]:
                 message,
                 "describe the status under `statuses` instead",
             )
-        elif not _SCHEME.match(problem.type):
+        elif not URI_SCHEME.match(problem.type):
             message = f"`{problem.type}` is relative, so clients resolve it against each request's URL"
             yield warning("relative-type", document.place("type"), message, "prefer an absolute URI")

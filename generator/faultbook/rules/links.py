@@ -7,13 +7,13 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from faultbook.addresses import lies_under
 from faultbook.findings import Finding, error, warning
-from faultbook.guide_syntax import find_links
 from faultbook.loader.guides import GuidePage, is_page, page_url
 from faultbook.loader.project import Project
 from faultbook.loader.texts import localised_fields
-from faultbook.prose import link_targets
 from faultbook.rules import rule
-from faultbook.suggest import nearest
+from faultbook.text.guide_syntax import find_links
+from faultbook.text.prose import link_targets
+from faultbook.text.suggest import nearest
 
 
 @rule

@@ -6,7 +6,7 @@ from faultbook.findings import Finding, error, warning
 from faultbook.loader.project import Project
 from faultbook.loader.texts import LocalisedField, localised_fields
 from faultbook.rules import rule
-from faultbook.suggest import did_you_mean, listed
+from faultbook.text.suggest import did_you_mean, listed
 
 
 @rule

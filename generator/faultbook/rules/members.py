@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from faultbook import schemas
 from faultbook.findings import Finding, error, warning
 from faultbook.loader.project import Project
-from faultbook.model import STANDARD_MEMBERS
 from faultbook.rules import rule
+from faultbook.runtime.problems import STANDARD_MEMBERS
 from faultbook.schemas.wording import schema_defect
-from faultbook.suggest import did_you_mean
+from faultbook.text.suggest import did_you_mean
 
 _RECOMMENDED_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{2,}")
 

@@ -6,7 +6,7 @@ from faultbook.findings import Finding, error
 from faultbook.loader.document import DataPath
 from faultbook.loader.project import Project
 from faultbook.rules import rule
-from faultbook.suggest import did_you_mean
+from faultbook.text.suggest import did_you_mean
 
 
 @rule

@@ -6,7 +6,7 @@ from faultbook.addresses import lies_under, reserved_names
 from faultbook.findings import Finding, Place, error
 from faultbook.loader.project import Project
 from faultbook.rules import rule
-from faultbook.suggest import did_you_mean
+from faultbook.text.suggest import did_you_mean
 
 _I18N_PLUGINS = ("i18n", "static-i18n", "localization", "mdpo")
 

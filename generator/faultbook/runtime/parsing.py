@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from .problems import BLANK, AsyncFailure, Problem
+from .problems import ASYNC_MEMBERS, BLANK, STANDARD_MEMBERS, AsyncFailure, Problem
 from .statuses import phrase
 
 if TYPE_CHECKING:
@@ -15,9 +15,7 @@ if TYPE_CHECKING:
 MAX_BODY_BYTES = 8 * 2**20
 MAX_DEPTH = 64
 
-STANDARD_MEMBERS = frozenset(("type", "title", "status", "detail", "instance"))
-_ASYNC_MEMBERS = frozenset(("code", "title", "detail", "next_action"))
-_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
+URI_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 _JSON_TYPES: Mapping[type, str] = {
     str: "string",
     bool: "boolean",
@@ -58,7 +56,7 @@ def parse_failure(catalog: "Catalog", error: object) -> AsyncFailure | None:
         title=_string(error, "title") or (entry.title() if entry else None),
         detail=_string(error, "detail") or (entry.detail() if entry else None),
         next_action=_string(error, "next_action") or (entry.next_action() if entry else None),
-        extensions={name: value for name, value in error.items() if name not in _ASYNC_MEMBERS},
+        extensions={name: value for name, value in error.items() if name not in ASYNC_MEMBERS},
         entry=entry,
     )
 
@@ -109,7 +107,7 @@ def _string(members: Mapping[str, Any], name: str) -> str | None:
 
 
 def resolved_type(reference: str, url: str | None) -> str:
-    if url is None or _SCHEME.match(reference):
+    if url is None or URI_SCHEME.match(reference):
         return reference
     from urllib.parse import urljoin
 

@@ -7,6 +7,9 @@ from .entries import AsyncEntry, ProblemEntry
 from .retry_after import retry_after
 
 BLANK = "about:blank"
+MEDIA_TYPE = "application/problem+json"
+STANDARD_MEMBERS = ("type", "title", "status", "detail", "instance")
+ASYNC_MEMBERS = ("code", "title", "detail", "next_action")
 
 
 class Problem(NamedTuple):

@@ -14,13 +14,12 @@ from .errors import ProblemError
 from .languages import preferred_locale
 from .mapping import VALIDATION, framework_types, takes_errors
 from .parsing import has_type
-from .problems import BLANK, Problem
+from .problems import BLANK, MEDIA_TYPE, Problem
 from .responses import Headers, lower_headers
 from .statuses import phrase
 
 logger = logging.getLogger(__package__)
 
-MEDIA_TYPE = "application/problem+json"
 # These describe the body that a problem replaces.
 BODY_HEADERS = frozenset(("content-type", "content-length", "content-encoding", "content-language", "etag"))
 _REQUEST_ID = re.compile(r"[A-Za-z0-9_.:=+/|-]{1,200}")

@@ -6,7 +6,7 @@ from typing import Any
 
 import jsonschema_rs
 
-from faultbook.suggest import listed
+from faultbook.text.suggest import listed
 
 _TYPE_NAMES = {
     "string": "text",

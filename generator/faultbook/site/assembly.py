@@ -8,11 +8,9 @@ from pathlib import Path
 
 from faultbook import schemas
 from faultbook.catalog import catalog_bytes, entry_record, json_bytes
-from faultbook.files import write_atomically
 from faultbook.findings import Finding
 from faultbook.loader.project import Project
 from faultbook.model import Entry
-from faultbook.processes import in_shares
 from faultbook.site.hosts import host_files
 from faultbook.site.locale_site import Listed, LocaleSite, Write
 from faultbook.site.not_found import not_found_pages
@@ -20,6 +18,8 @@ from faultbook.site.output_folder import MARKER, files_below, marker_content
 from faultbook.site.renderer import Renderer, site_templates
 from faultbook.site.shells import take_shells
 from faultbook.site.sitemap import sitemaps
+from faultbook.system.files import write_atomically
+from faultbook.system.processes import in_shares
 
 
 @dataclass

@@ -11,10 +11,10 @@ from faultbook.kept_uris import kept_paths
 from faultbook.loader.discover import FOLDER, discover
 from faultbook.loader.project import Project, load_entries, load_settings
 from faultbook.model import Entry
-from faultbook.processes import Background
 from faultbook.rules.site_paths import base_uri_in_site, site_configuration
 from faultbook.site.engines import plan_site, run_engine, site_settings
 from faultbook.site.output_folder import refuse_foreign_folder, replacing
+from faultbook.system.processes import Background
 
 if TYPE_CHECKING:
     from faultbook.site.assembly import Assembly

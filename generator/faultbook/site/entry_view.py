@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from markupsafe import Markup, escape
 
-from faultbook import prose
-from faultbook.cjk import unwrap
 from faultbook.model import AsyncError, Entry, ProblemType
 from faultbook.runtime.statuses import phrase
 from faultbook.site.parts import Link, example_block, extension_rows, link_to, standard_rows
 from faultbook.site.renderer import Policy, Renderer, Shown
+from faultbook.text import prose
+from faultbook.text.cjk import unwrap
 
 _SUMMARY_LENGTH = 160
 

@@ -12,7 +12,7 @@ from faultbook.findings import Finding, Place, note
 from faultbook.kept_uris import FORWARDING_MARK, kept_paths
 from faultbook.loader.project import Project
 from faultbook.site.output_folder import MARKER
-from faultbook.templating import template_folders
+from faultbook.templating import jinja_environment, template_folders
 
 CLOUDFLARE_MAX_FILES = 20_000
 CLOUDFLARE_MAX_HEADER_RULES = 100
@@ -85,13 +85,8 @@ def _note(project: Project, message: str, hint: str) -> Finding:
 
 
 def _templates(project: Project) -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([folder / "hosts" for folder in template_folders(project.root)]),
-        autoescape=jinja2.select_autoescape(["html.j2"]),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
+    folders = [folder / "hosts" for folder in template_folders(project.root)]
+    environment = jinja_environment(folders, autoescape=jinja2.select_autoescape(["html.j2"]))
     environment.filters |= {"url": quote, "pattern": _pattern}
     environment.globals |= {"folder": project.addresses.disk_folder, "locales": project.addresses.locales}
     return environment

@@ -6,9 +6,7 @@ from html import escape
 from typing import NamedTuple
 from urllib.parse import quote
 
-from faultbook import prose
 from faultbook.addresses import FRAME_NAME
-from faultbook.guide_syntax import DIRECTIVES
 from faultbook.model import AsyncError, Entry
 from faultbook.site import markers
 from faultbook.site.assets import script, stylesheet
@@ -20,6 +18,8 @@ from faultbook.site.renderer import Renderer
 from faultbook.site.search_data import entry_row, guide_sections, search_data
 from faultbook.site.shells import NOT_FOUND, Shells, url_of
 from faultbook.site.slots import Slots
+from faultbook.text import prose
+from faultbook.text.guide_syntax import DIRECTIVES
 
 Write = Callable[[str, bytes], None]
 

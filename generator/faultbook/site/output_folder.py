@@ -1,7 +1,6 @@
 """Replacing the built site in one step, and only a folder that we wrote."""
 
 import ctypes
-import getpass
 import glob
 import hashlib
 import os
@@ -12,9 +11,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock
-
 from faultbook.errors import UserError
+from faultbook.system.files import exclusively
 
 MARKER = ".faultbook-site"
 _MARKER_HEAD = "Faultbook wrote this folder. Format 1: a digest of each path that it wrote.\n"
@@ -53,8 +51,7 @@ def refuse_foreign_folder(out: Path, sources: Iterable[Path]) -> None:
 def replacing(out: Path) -> Iterator[Path]:
     """An empty folder, which takes the place of `out` if the block succeeds."""
     out.parent.mkdir(parents=True, exist_ok=True)
-    lock = Path(tempfile.gettempdir(), f"faultbook-{_digest(getpass.getuser() + str(out))}.lock")
-    with FileLock(lock):
+    with exclusively(out):
         _clear_leftovers(out)
         work = Path(tempfile.mkdtemp(prefix=_work_prefix(out), dir=out.parent))
         try:

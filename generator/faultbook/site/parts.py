@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import orjson
 from markupsafe import Markup
 
-from faultbook import prose
-from faultbook.model import ASYNC_MEMBERS, STANDARD_MEMBERS, Entry, ProblemType
+from faultbook.model import Entry, ProblemType
+from faultbook.runtime.problems import ASYNC_MEMBERS, STANDARD_MEMBERS
 from faultbook.runtime.statuses import phrase
 from faultbook.site.renderer import Renderer, Shown
+from faultbook.text import prose
 
 _JSON_KEY = re.compile(r'(?m)^( +)("(?:[^"\\\n]|\\.)*")(?=:)')
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from faultbook.addresses import FRAME_NAME
-from faultbook.guide_syntax import DIRECTIVES, find_directives
 from faultbook.loader.guides import is_page, page_url
 from faultbook.loader.project import Project
 from faultbook.loader.site_settings import PAGE_MAKING_PLUGINS, SiteSettings
@@ -15,6 +14,7 @@ from faultbook.site import markers
 from faultbook.site.languages import language_name, theme_language
 from faultbook.site.navigation import navigation
 from faultbook.templating import load_strings
+from faultbook.text.guide_syntax import DIRECTIVES, find_directives
 
 ASSETS = "assets/faultbook/"
 

@@ -1,26 +1,25 @@
 """One locale's templates and words."""
 
-from collections.abc import Callable, Hashable, MutableMapping
+from collections.abc import Callable, Hashable
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple, get_args
 
 from jinja2 import (
     Environment,
-    FileSystemLoader,
-    StrictUndefined,
+    Template,
     TemplateError,
     TemplateSyntaxError,
 )
 from markupsafe import Markup
 
-from faultbook import prose
 from faultbook.errors import UserError
 from faultbook.loader.project import Project
 from faultbook.model import Text
 from faultbook.runtime.statuses import RetryPolicy
 from faultbook.site.languages import language_name
-from faultbook.templating import load_strings, retry_advice, template_folders
+from faultbook.templating import jinja_environment, load_strings, retry_advice, template_folders
+from faultbook.text import prose
 
 _NOTHING = Markup()
 
@@ -43,20 +42,13 @@ class Policy(NamedTuple):
     text: Markup
 
 
-class _Templates(Environment):
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        # Jinja's ChainMap is copied, slowly, for each of the thousands of renders.
-        return {**self.globals, **(d or {})}
-
-
 def site_templates(root: Path) -> Environment:
-    loader = FileSystemLoader([folder / "site" for folder in template_folders(root)], encoding="utf-8-sig")
-    return _Templates(
-        loader=loader,
+    folders = [folder / "site" for folder in template_folders(root)]
+    return jinja_environment(
+        folders,
         autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
+        keep_trailing_newline=False,
         auto_reload=False,
         optimized=False,
     )
@@ -73,11 +65,15 @@ class Renderer:
         self.policies = {policy: self._policy(policy) for policy in get_args(RetryPolicy)}
         self._templates = templates
         self._shared = {"t": SimpleNamespace(**self.strings), "language_names": self.language_names}
+        self._loaded: dict[str, Template] = {}
         self._parts: dict[Hashable, Markup] = {}
 
     def render(self, template: str, **values: Any) -> str:
         try:
-            return self._templates.get_template(template).render(self._shared, **values)
+            if template not in self._loaded:
+                self._loaded[template] = loaded = self._templates.get_template(template)
+                loaded.globals = dict(loaded.globals)  # Jinja copies its ChainMap, slowly, for each render
+            return self._loaded[template].render(self._shared, **values)
         except TemplateSyntaxError as error:
             raise UserError(f"{error.filename}:{error.lineno}: {error.message}") from None
         except (TemplateError, UnicodeDecodeError, TypeError) as error:

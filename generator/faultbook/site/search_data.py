@@ -6,12 +6,12 @@ from typing import Any
 
 import orjson
 
-from faultbook import prose
 from faultbook.model import Entry
 from faultbook.runtime.statuses import phrase
 from faultbook.site.entry_view import EntryView
 from faultbook.site.parts import MemberRow, extension_rows, standard_rows
 from faultbook.site.renderer import Renderer
+from faultbook.text import prose
 
 _ARTICLE = re.compile(r"<article\b[^>]*>(.*)</article>", re.DOTALL)
 _NOT_CONTENT = re.compile(

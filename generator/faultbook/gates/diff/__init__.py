@@ -1,0 +1,1 @@
+"""Breaking changes since a baseline."""

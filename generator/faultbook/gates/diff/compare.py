@@ -1,0 +1,190 @@
+"""Every change from one resolved registry to another."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from faultbook.gates.diff.changes import Change
+from faultbook.gates.diff.member_shapes import shape_changes
+from faultbook.gates.diff.pairing import pair_entries, probable_renames
+from faultbook.model import Entry, ProblemType, Registry
+from faultbook.text.suggest import listed
+
+_TEXTS = ("title", "description", "causes", "resolution", "detail", "next_action")
+
+
+def compare(old: Registry, new: Registry) -> list[Change]:
+    pairs, removed, added = pair_entries(old, new)
+    problems = [(a, b) for a, b in pairs if isinstance(a, ProblemType) and isinstance(b, ProblemType)]
+    successors = probable_renames(removed, added, old.locales[0])
+    changes = [
+        *_locale_changes(old, new),
+        *_idempotency_changes(old, new),
+        *_status_changes(old, new),
+        *_uri_changes(old, new, problems),
+        *_member_definitions(old, new, problems),
+        *(
+            Change(f"{_noun(each)}-removed", each.key, successor=successors.get(each.key, ""))
+            for each in removed
+        ),
+        *(Change(f"{_noun(each)}-added", each.key) for each in added),
+    ]
+    if old.name != new.name:
+        changes.append(Change("settings-text-changed", part="name", at=("name",)))
+    locales = [locale for locale in old.locales if locale in new.locales]
+    for before, after in pairs:
+        changes += _entry_changes(before, after, old.locales[0], locales)
+    for earlier, later in problems:
+        changes += _problem_changes(earlier, later, old, new)
+        if earlier.members != later.members:
+            changes += _member_uses(earlier, later, old, new)
+    return changes
+
+
+def _noun(entry: Entry) -> str:
+    return "type" if isinstance(entry, ProblemType) else "code"
+
+
+def _locale_changes(old: Registry, new: Registry) -> Iterator[Change]:
+    at = ("locales",)
+    if old.locales[0] != new.locales[0]:
+        yield Change("first-locale-changed", old=old.locales[0], new=new.locales[0], at=at)
+    yield from (Change("locale-removed", part=each, at=at) for each in old.locales if each not in new.locales)
+    yield from (Change("locale-added", part=each, at=at) for each in new.locales if each not in old.locales)
+
+
+def _idempotency_changes(old: Registry, new: Registry) -> Iterator[Change]:
+    before, after = old.idempotency_header or "", new.idempotency_header or ""
+    is_same = before.lower() == after.lower()
+    honoured = old.idempotency_methods if is_same else ()
+    if before and not is_same:
+        yield Change("idempotency-withdrawn", old=before, new=after, at=("idempotency_header",))
+    at = ("idempotency_methods",)
+    for method in honoured:
+        if method not in new.idempotency_methods:
+            yield Change("idempotency-method-removed", part=method, at=at)
+    for method in new.idempotency_methods:
+        if method not in honoured:
+            yield Change("idempotency-added", part=method, new=after, at=at)
+
+
+def _status_changes(old: Registry, new: Registry) -> Iterator[Change]:
+    for status in sorted({*old.statuses, *new.statuses}):
+        at = ("statuses", str(status))
+        before, after = old.policy_for(status), new.policy_for(status)
+        if before != after:
+            yield Change("status-retry-changed", "", str(status), before, after, (*at, "retry"))
+        texts = [each.statuses[status].guidance if status in each.statuses else {} for each in (old, new)]
+        if _differ(texts[0], texts[1], [locale for locale in old.locales if locale in new.locales]):
+            yield Change("settings-text-changed", part=f"statuses.{status}.guidance", at=(*at, "guidance"))
+
+
+def _uri_changes(
+    old: Registry, new: Registry, problems: Sequence[tuple[ProblemType, ProblemType]]
+) -> Iterator[Change]:
+    followers = []
+    for before, after in problems:
+        if before.type == after.type:
+            continue
+        if (before.type, after.type) == (old.base_uri + before.slug, new.base_uri + after.slug):
+            followers.append(after.slug)
+        else:
+            yield Change("uri-changed", after.key, "", before.type, after.type, ("type",))
+    if old.base_uri != new.base_uri:
+        kind = "base-uri-changed" if followers else "pages-moved"
+        yield Change(kind, old=old.base_uri, new=new.base_uri, at=("base_uri",), cause=_some(followers))
+
+
+def _member_definitions(
+    old: Registry, new: Registry, problems: Sequence[tuple[ProblemType, ProblemType]]
+) -> Iterator[Change]:
+    for name in sorted({*old.members, *new.members}):
+        before, after, at = old.members.get(name), new.members.get(name), ("members", name)
+        if after is None:
+            yield Change("member-withdrawn", part=name, at=at)
+            continue
+        if after.common and not (before and before.common):
+            yield Change("member-common", part=name, at=at)
+        elif before is None:
+            yield Change("member-defined", part=name, at=at)
+        if before is None:
+            continue
+        yield from shape_changes(name, before.schema, after.schema)
+        if before.common and not after.common:
+            losers = [b.slug for a, b in problems if a.members.get(name) is False and name not in b.members]
+            yield from [Change("member-not-common", part=name, at=at, cause=_some(losers))] if losers else []
+        if _differ(
+            before.description, after.description, [each for each in old.locales if each in new.locales]
+        ):
+            yield Change("settings-text-changed", part=f"members.{name}.description", at=(*at, "description"))
+
+
+def _entry_changes(before: Entry, after: Entry, wire: str, locales: Sequence[str]) -> Iterator[Change]:
+    key = after.key
+    if before.key != key:
+        yield Change("slug-changed", key, old=before.key)
+    is_retitled = wire in before.title and wire in after.title and before.title[wire] != after.title[wire]
+    if is_retitled:
+        yield Change("title-changed", key, "", before.title[wire], after.title[wire], ("title", wire))
+    if bool(before.deprecated) != bool(after.deprecated):
+        yield Change("deprecated" if after.deprecated else "undeprecated", key, at=("deprecated",))
+    fields = [
+        name
+        for name in _TEXTS
+        if _differ(getattr(before, name, {}), getattr(after, name, {}), locales)
+        and not (name == "title" and is_retitled)
+    ]
+    fields += [
+        name for name in ("related", "tags") if set(getattr(before, name)) != set(getattr(after, name))
+    ]
+    if before.deprecated and after.deprecated and before.deprecated != after.deprecated:
+        fields.append("deprecated")
+    if fields:
+        yield Change("text-changed", key, cause=listed(fields))
+
+
+def _problem_changes(
+    before: ProblemType, after: ProblemType, old: Registry, new: Registry
+) -> Iterator[Change]:
+    key = after.key
+    if before.statuses != after.statuses:
+        if before.status != after.status:
+            yield Change("status-changed", key, "", str(before.status), str(after.status), ("status",))
+        for status in sorted({*before.statuses} ^ {*after.statuses}):
+            if status not in (before.status, after.status):
+                kind = "status-added" if status in after.statuses else "status-removed"
+                yield Change(kind, key, str(status), at=("other_statuses",))
+    if before.retry != after.retry:
+        inherits = (before.retry, after.retry) == (
+            old.policy_for(before.status),
+            new.policy_for(after.status),
+        )
+        cause = f", the default of status {after.status}" if inherits else ""
+        yield Change("retry-changed", key, "", before.retry, after.retry, ("retry",), cause)
+    for kind, these, others in (("header-removed", before, after), ("header-added", after, before)):
+        for name in these.headers:
+            if name.lower() not in map(str.lower, others.headers):
+                yield Change(kind, key, name, at=("headers",))
+
+
+def _member_uses(before: ProblemType, after: ProblemType, old: Registry, new: Registry) -> Iterator[Change]:
+    """What follows from a member's definition alone is reported once, there."""
+    for name in sorted({*before.members, *after.members}):
+        was_required, is_required = before.members.get(name), after.members.get(name)
+        if name not in new.members or was_required == is_required:
+            continue
+        if is_required is None:
+            was_common = name in old.members and old.members[name].common
+            kind = "" if was_common and not was_required else "member-removed"
+        elif was_required is None and not new.members[name].common:
+            kind = "member-added"
+        else:
+            kind = "member-required" if is_required else "member-optional" if was_required else ""
+        if kind:
+            yield Change(kind, after.key, name, at=("members", name))
+
+
+def _differ(before: Mapping[str, object], after: Mapping[str, object], locales: Sequence[str]) -> bool:
+    return before != after and any(before.get(locale) != after.get(locale) for locale in locales)
+
+
+def _some(names: Sequence[str]) -> str:
+    return listed(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")

@@ -1,0 +1,114 @@
+"""A difference as Markdown for the API's users."""
+
+import re
+from urllib.parse import quote
+
+import jinja2
+
+from faultbook.errors import UserError
+from faultbook.gates.diff.changes import Change
+from faultbook.gates.diff.difference import Difference
+from faultbook.model import Entry, ProblemType
+from faultbook.report import printable
+from faultbook.templating import jinja_environment, load_strings, template_folders
+from faultbook.text.suggest import listed
+
+_SECTIONS = {"deprecated": "deprecated", "type-added": "added", "code-added": "added"}
+# `_` inside a word is no emphasis. `@` and `$` mean something on GitHub.
+_MARKUP = re.compile(r"[\\`*\[\]<>&~|$#@]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def release_notes(found: Difference, locale: str | None) -> str:
+    writer = _Writer(found, _known_locale(found, locale))
+    sections: dict[str, list[str]] = {"breaking": [], "deprecated": [], "added": [], "other": []}
+    for change in sorted(found.changes, key=lambda change: change.key):
+        # A kind without words, such as a change of prose, is no news to the API's users.
+        if change.kind in writer.strings["changes"]:
+            section = "breaking" if change.is_breaking else _SECTIONS.get(change.kind, "other")
+            sections[section].append(writer.item(change))
+    environment = jinja_environment(template_folders(found.project.root))
+    title = writer.fill(writer.strings["title"], name=_text(found.project.registry.name))
+    try:
+        template = environment.get_template("release-notes/notes.md.jinja")
+        notes = template.render(title=title, sections=sections, strings=writer.strings, locale=writer.locale)
+    except (jinja2.TemplateError, UnicodeError) as fault:
+        raise UserError(f"templates/release-notes/notes.md.jinja: {fault}") from None
+    return printable(notes.strip() + "\n")
+
+
+def _known_locale(found: Difference, wanted: str | None) -> str:
+    locales = found.project.registry.locales
+    worded = (
+        path.parent.name
+        for folder in template_folders(found.project.root)
+        for path in sorted(folder.glob("strings/*/release-notes.toml"))
+    )
+    known = {each.lower(): each for each in (*locales, *found.baseline.registry.locales, *worded)}
+    tag = (wanted or locales[0]).lower().replace("_", "-")
+    if locale := known.get(tag) or known.get(tag.partition("-")[0]):
+        return locale
+    raise UserError(f"there are no texts in `{wanted}`", f"use one of {listed(known.values())}")
+
+
+class _Writer:
+    def __init__(self, found: Difference, locale: str) -> None:
+        self.found = found
+        self.locale = locale
+        self.registry = found.project.registry
+        self.strings = load_strings(found.project.root, "release-notes", locale)
+        self.policies = load_strings(found.project.root, "entry", locale)["retry"]
+
+    def item(self, change: Change) -> str:
+        entry = self.registry.entries.get(change.key) or self.found.baseline.registry.entries.get(change.key)
+        words = {name: _code(getattr(change, name)) for name in ("part", "old", "new")}
+        if change.kind.endswith("retry-changed"):
+            words |= {name: self.policies[getattr(change, name)]["label"] for name in ("old", "new")}
+        if entry:
+            words |= {
+                "entry": self._link(entry),
+                "title": _text(self.registry.text(entry.title, self.locale)),
+            }
+        if isinstance(entry, ProblemType):
+            words["status"] = str(entry.status)
+        sentences = [self.fill(self.strings["changes"][change.kind], **words)]
+        remark = ""
+        if change.kind == "deprecated" and entry and (deprecation := entry.deprecated):
+            if deprecation.since:
+                sentences.append(self.fill(self.strings["since"], since=_text(deprecation.since)))
+            if successor := self.registry.entries.get(deprecation.replaced_by or ""):
+                sentences.append(self.fill(self.strings["replaced_by"], entry=self._link(successor)))
+            remark = self.registry.text(deprecation.note, self.locale)
+        elif acceptance := self.found.accepted.get(change.id):
+            note = acceptance.note
+            remark = note if isinstance(note, str) else self.registry.text(note, self.locale)
+        item: str = self.strings["between_sentences"].join(sentences)
+        return f"{item}\n\n{_prose(remark.strip())}" if remark.strip() else item
+
+    def fill(self, pattern: str, **words: str) -> str:
+        # Not `str.format`: a team's own strings may hold braces, or a name that we do not know.
+        return re.sub(r"\{(\w+)\}", lambda name: words.get(name[1], name[0]), pattern)
+
+    def _link(self, entry: Entry) -> str:
+        if entry.key not in self.registry.entries:  # its page is gone
+            return _code(entry.name)
+        page = entry.pages.get(self.locale) or entry.pages[self.registry.locales[0]]
+        return f"[{_code(entry.name)}]({quote(page, safe=':/%@')})"
+
+
+def _text(plain: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(plain.splitlines()))
+
+
+def _code(plain: str) -> str:
+    fence = "`" * (1 + max(map(len, re.findall("`+", plain)), default=0))
+    padding = " " if len(fence) > 1 else ""
+    return f"{fence}{padding}{' '.join(plain.splitlines())}{padding}{fence}"
+
+
+def _prose(markdown: str) -> str:
+    """Raw HTML stays text, as on the site."""
+    return re.sub(
+        r"(?s)(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|\\.|<https?://[^\s<>]*>|(<)",
+        lambda found: "\\<" if found[2] else found[0],
+        markdown,
+    )

@@ -1,0 +1,1 @@
+"""The deployed site, held to the registry."""

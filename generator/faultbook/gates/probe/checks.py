@@ -1,0 +1,111 @@
+"""What to fetch for a registry, and whether what came is right."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from faultbook.catalog import catalog_bytes, entry_record, json_bytes, read_catalog
+from faultbook.errors import UserError
+from faultbook.findings import Finding, Place, error, note
+from faultbook.kept_uris import path_in_site
+from faultbook.loader.project import Project
+from faultbook.model import ProblemType, Registry
+from faultbook.report import counted
+from faultbook.text.suggest import listed
+
+_MOST_NAMED = 10
+
+# Minifiers change or drop quotes.
+_ENTRY = re.compile(rb"""<div\b[^<>]{0,200}\sdata-faultbook-entry=["']?([\w./-]+)""")
+_LANGUAGE = re.compile(rb"""<html\b[^<>]{0,500}?\slang=["']?([\w-]+)""", re.IGNORECASE)
+_TITLE = re.compile(rb"<title>([^<]*)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Target:
+    key: str
+    locale: str
+    path: str  # from the site's root
+    place: Place
+    kept: bool = False  # a `type` of the user's choosing, which may be a guide
+
+    def judge(self, page: bytes, homes: Collection[bytes]) -> tuple[str, str, str] | None:
+        """The rule that `page` breaks, how, and a hint. `homes` holds the home pages' fingerprints."""
+        key, language = _first(_ENTRY, page), _first(_LANGUAGE, page)
+        if not key and fingerprint(page) in homes:
+            hint = "deploy the page, and have the host answer 404, not index.html, for what it lacks"
+            return "home-page", "answers 200 with the home page in this entry's place", hint
+        if not key and self.kept:
+            return None
+        if key != self.key:
+            other = f"the page of `{key}`" if key else "a page that is not this entry's"
+            return "wrong-page", f"answers 200 with {other}", "check the host's rewrite and redirect rules"
+        if language.lower() != self.locale.lower():
+            what = f"answers in `{language or 'no stated language'}`, not in `{self.locale}`"
+            return "missing-language", what, "deploy every locale's folder, and check the host's redirects"
+        return None
+
+
+def targets(project: Project) -> Iterator[Target]:
+    """Each type URI, and each entry's page in every locale that its URI does not lead to."""
+    addresses = project.addresses
+    first = addresses.locales[0]
+    for entry, document in project.entries():
+        place = Place(document.file)
+        uri = path_in_site(entry.type, addresses) if isinstance(entry, ProblemType) else None
+        is_own = uri == addresses.folder + entry.key
+        if uri is not None:
+            yield Target(entry.key, first, uri, place, kept=not is_own)
+        for locale in addresses.locales[1:] if is_own else addresses.locales:
+            yield Target(entry.key, locale, addresses.page_path(entry.key, locale), place)
+
+
+def skipped(project: Project) -> Iterator[Finding]:
+    outside = [
+        each for each in project.registry.problems if path_in_site(each.type, project.addresses) is None
+    ]
+    hint = "the entry's own pages were probed"
+    for problem in outside[:_MOST_NAMED]:
+        message = f"skipped `{problem.type}`: it is not the address of a page of this site"
+        yield note("skipped-uri", project.documents[problem.key].place("type"), message, hint)
+    if rest := outside[_MOST_NAMED:]:
+        message = f"skipped {len(rest):,} more URNs and foreign URIs"
+        yield note("skipped-uri", Place(project.settings.file), message, hint)
+
+
+def fingerprint(page: bytes) -> bytes:
+    """Hosts add to each page they send, so its title tells more than its bytes."""
+    return _first(_TITLE, page).strip().encode() or page
+
+
+def catalog_findings(project: Project, url: str, content: bytes) -> Iterator[Finding]:
+    place, hint = Place(project.settings.file), "build and deploy again, then clear the host's cache"
+    if content == (expected := catalog_bytes(project.registry)):
+        return
+    try:
+        deployed = read_catalog(content, url)
+    except UserError as fault:
+        yield error("stale-catalog", place, fault.message, hint)
+        return
+    if catalog_bytes(deployed) != expected:
+        differences = "; ".join(_differences(deployed, project.registry)) or "its settings differ"
+        yield error("stale-catalog", place, f"{url} is stale: {differences}", hint)
+
+
+def _differences(deployed: Registry, ours: Registry) -> Iterator[str]:
+    old, new = ({key: json_bytes(entry_record(e)) for key, e in r.entries.items()} for r in (deployed, ours))
+    groups = {
+        "it lacks": new.keys() - old.keys(),
+        "it still has": old.keys() - new.keys(),
+        "it differs in": {key for key in new.keys() & old.keys() if old[key] != new[key]},
+    }
+    for verb, keys in groups.items():
+        if keys:
+            more = len(keys) - _MOST_NAMED
+            rest = f" and {counted(more, 'other')}" if more > 0 else ""
+            yield f"{verb} {listed(sorted(keys)[:_MOST_NAMED])}{rest}"
+
+
+def _first(pattern: re.Pattern[bytes], page: bytes) -> str:
+    match = pattern.search(page)
+    return match[1].decode(errors="replace") if match else ""

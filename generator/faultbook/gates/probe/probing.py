@@ -1,0 +1,142 @@
+"""Does every type URI resolve on the deployed site?"""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, suppress
+
+import httpx
+
+from faultbook.addresses import lies_under
+from faultbook.catalog import MAX_DOWNLOAD_BYTES
+from faultbook.errors import UserError
+from faultbook.findings import Finding, Place, error, note
+from faultbook.gates.probe.checks import Target, catalog_findings, fingerprint, skipped
+from faultbook.gates.probe.client import Fetcher, Unanswered
+from faultbook.loader.project import Project
+
+MAX_SILENT_IN_A_ROW = 20
+
+_LOOPBACK = re.compile(r"localhost|127(\.[0-9]+){3}|::1")
+
+
+class Probe:
+    def __init__(self, project: Project, url: str | None, *, timeout: float) -> None:
+        """`url` takes the place of the site's origin or, if it has a path, of the site's whole URL."""
+        self._project, self._timeout = project, timeout
+        addresses = project.addresses
+        given = _parsed(addresses.site_url if url is None else url)
+        self._login = (given.username, given.password) if given.userinfo else None
+        self._origin = f"{given.scheme}://{given.netloc.decode()}"
+        # A proxy cannot reach this machine's loopback.
+        self._direct = _LOOPBACK.fullmatch(given.host) is not None
+        self._tls = httpx.create_ssl_context()
+        path = given.raw_path.decode().rstrip("/") + "/"
+        self.root = self._origin + (addresses.root_path if path == "/" else path)
+        self._may_be_at_top = path == "/" and not lies_under(addresses.site_url, self._origin + "/")
+        self._place = Place(project.settings.file)
+        self._findings: list[Finding] = []
+        self._homes: set[bytes] = set()
+        self._silent_in_a_row = 0
+
+    def run(self, targets: Sequence[Target], *, jobs: int, on_each: Callable[[], object]) -> list[Finding]:
+        asyncio.run(self._run(iter(targets), jobs, on_each))
+        return self._findings
+
+    async def _run(self, pending: Iterator[Target], jobs: int, on_each: Callable[[], object]) -> None:
+        async with self._fetcher() as fetcher:
+            if not await self._survey(fetcher):
+                return
+        self._findings += skipped(self._project)
+        await asyncio.gather(*(self._work(pending, on_each) for _ in range(jobs)))
+        if left := len(list(pending)):
+            message = (
+                f"stopped after {MAX_SILENT_IN_A_ROW} pages in a row gave no answer; {left:,} are untried"
+            )
+            self._findings.append(error("unreachable", self._place, message, "try again with fewer --jobs"))
+
+    async def _survey(self, fetcher: Fetcher) -> bool:
+        """Check the catalog and learn the home pages. False if the site is out of reach altogether."""
+        addresses = self._project.addresses
+        catalog = await self._catalog(fetcher, self.root)
+        if isinstance(catalog, Unanswered) and self._may_be_at_top and self.root != self._origin + "/":
+            # As a preview or a plain file server has it.
+            at_top = await self._catalog(fetcher, self._origin + "/") if catalog.rule == "dead-page" else None
+            if isinstance(at_top, bytes) and at_top.lstrip().startswith(b"{"):
+                message = (
+                    f"the site is at {self._origin}/, not under {addresses.root_path}, so it was probed there"
+                )
+                self._findings.append(note("site-root", self._place, message, "type URIs need that path"))
+                catalog, self.root = at_top, self._origin + "/"
+        url = f"{self.root}{addresses.folder}catalog.json"
+        if isinstance(catalog, bytes):
+            self._findings += catalog_findings(self._project, url, catalog)
+        else:
+            self._findings.append(error(catalog.rule, self._place, f"{url} {catalog.what}", catalog.hint))
+        for locale in addresses.locales:
+            try:
+                home = await fetcher.get(self.root + addresses.prefix(locale), "text/html", locale)
+                self._homes.add(fingerprint(home))
+            except Unanswered as fault:
+                is_down = isinstance(catalog, Unanswered) and catalog.rule == fault.rule == "unreachable"
+                if is_down and not self._homes:
+                    message = f"{self.root} {fault.what}, so no type URI was tried"
+                    self._findings[:] = [error(fault.rule, self._place, message, fault.hint)]
+                    return False
+        return True
+
+    async def _catalog(self, fetcher: Fetcher, root: str) -> bytes | Unanswered:
+        addresses = self._project.addresses
+        url = f"{root}{addresses.folder}catalog.json"
+        try:
+            return await fetcher.get(url, "application/json", addresses.locales[0], MAX_DOWNLOAD_BYTES)
+        except Unanswered as fault:
+            return fault
+
+    async def _work(self, pending: Iterator[Target], on_each: Callable[[], object]) -> None:
+        async with self._fetcher() as fetcher:
+            while self._silent_in_a_row < MAX_SILENT_IN_A_ROW and (target := next(pending, None)):
+                fault = await self._fault_of(target, fetcher)
+                self._silent_in_a_row = (
+                    self._silent_in_a_row + 1 if fault and fault[0] == "unreachable" else 0
+                )
+                if fault:
+                    rule, what, hint = fault
+                    url, own = self.root + target.path, self._project.addresses.site_url + target.path
+                    subject = url if url == own else f"{own} (at {url})"
+                    self._findings.append(error(rule, target.place, f"{subject} {what}", hint))
+                on_each()
+
+    async def _fault_of(self, target: Target, fetcher: Fetcher) -> tuple[str, str, str] | None:
+        try:
+            page = await fetcher.get(self.root + target.path, "text/html", target.locale)
+        except Unanswered as fault:
+            if fault.rule == "dead-page" and target.locale != self._project.addresses.locales[0]:
+                return "missing-language", f"{fault.what}: the `{target.locale}` page is missing", fault.hint
+            return fault.rule, fault.what, fault.hint
+        return target.judge(page, self._homes)
+
+    @asynccontextmanager
+    async def _fetcher(self) -> AsyncIterator[Fetcher]:
+        # A client per worker: one shared pool costs more with each connection that it holds.
+        async with httpx.AsyncClient(
+            auth=self._login,
+            verify=self._tls,
+            trust_env=not self._direct,
+            timeout=None,  # the fetcher's covers a whole page, however slowly it drips
+            headers={"user-agent": "faultbook-probe"},
+        ) as client:
+            yield Fetcher(client, self._timeout)
+
+
+def _parsed(url: str) -> httpx.URL:
+    with suppress(httpx.InvalidURL, UnicodeError):
+        parsed = httpx.URL(url.strip())
+        is_plain = parsed.host and not parsed.query and not parsed.fragment and (parsed.port or 0) < 2**16
+        if parsed.scheme in ("http", "https") and is_plain:
+            return parsed
+    # Not quoted: it may hold a password.
+    raise UserError(
+        "URL must be an http or https URL, without a query or fragment",
+        hint="for example, http://127.0.0.1:8000",
+    )

@@ -1,0 +1,1 @@
+"""Recorded responses, held to the registry."""

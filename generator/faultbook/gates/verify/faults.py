@@ -1,0 +1,99 @@
+"""What `verify` can find, worded without anything of one occurrence, so that repeats are equal."""
+
+from typing import NamedTuple
+
+from faultbook.findings import Severity
+from faultbook.gates.verify.masking import masked_name, masked_prose
+from faultbook.model import ASYNC_PREFIX, Deprecation, ProblemType
+from faultbook.runtime.problems import MEDIA_TYPE
+
+
+class Fault(NamedTuple):
+    rule: str
+    message: str
+    hint: str
+    severity: Severity = "error"
+    unknown: str = ""  # a type or code to suggest a near miss for
+
+
+NO_ERROR_OBJECT = Fault(
+    "missing-member",
+    "a failed resource has no `error` object with a `code`",
+    "clients branch on `error.code`: send it",
+)
+
+
+def unreadable(defect: str) -> Fault:
+    hint = "mend or remove this part of the recording"
+    return Fault("unreadable-response", f"not checked: this {defect}", hint)
+
+
+def body_not_recorded(status: int | None) -> Fault:
+    message = f"not checked: the body of a {status} response was not recorded"
+    hint = "save the HAR with content, or run `curl -i --compressed`"
+    return Fault("body-not-recorded", message, hint, "warning")
+
+
+def malformed_body(status: int | None) -> Fault:
+    message = f"the body of a {status} response is not a JSON object"
+    return Fault("malformed-body", message, "send the problem as one object, in UTF-8")
+
+
+def wrong_media_type(status: int | None, media_type: str) -> Fault:
+    how = f"as `{media_type[:100]}`" if media_type else "without a `Content-Type`"
+    hint = f"send every error as `{MEDIA_TYPE}`, those of the framework and of proxies too"
+    return Fault("wrong-media-type", f"a {status} response came {how}", hint)
+
+
+def unregistered_type(shown: str) -> Fault:
+    hint = "add it with `faultbook new`, or `faultbook import` this recording"
+    return Fault("unregistered-type", f"the type `{shown}` is not in the registry", hint, unknown=shown)
+
+
+def unregistered_code(shown: str) -> Fault:
+    message = f"the asynchronous code `{shown}` is not in the registry"
+    return Fault("unregistered-code", message, "add it under registry/async/", unknown=shown)
+
+
+def two_statuses(name: str, stated: int, sent: int | None) -> Fault:
+    message = f"`{name}` says `status: {stated}` in a response of HTTP status {sent}"
+    return Fault("status-mismatch", message, "send the same status in both places")
+
+
+def unregistered_status(problem: ProblemType, status: int) -> Fault:
+    registered = " or ".join(map(str, problem.statuses))
+    message = f"`{problem.slug}` came with status {status}, and is registered with {registered}"
+    hint = "send the registered status, or list the other under `other_statuses`"
+    return Fault("status-mismatch", message, hint)
+
+
+def title_drift(name: str, title: str, registered: str | None) -> Fault:
+    message = f"`{name}` came with the title `{masked_prose(title)}`, and is registered with `{registered}`"
+    return Fault("title-drift", message, "send the registered title; put what varies in `detail`")
+
+
+def missing_header(name: str, header: str) -> Fault:
+    hint = "send it, or take it out of the entry's `headers`"
+    return Fault("missing-header", f"`{name}` came without the header `{header}`", hint)
+
+
+def unmarked_translation(name: str) -> Fault:
+    message = f"`{name}` came in translation, without the header `Content-Language`"
+    return Fault("missing-header", message, "send it, or answer in the first locale")
+
+
+def missing_member(name: str, member: str, severity: Severity = "error") -> Fault:
+    hint = "send it" if severity == "warning" else "send it, or change the entry"
+    return Fault("missing-member", f"`{name}` came without the member `{member}`", hint, severity)
+
+
+def ill_typed(name: str, member: str, how: str, path: tuple[str | int, ...] = ()) -> Fault:
+    member += "".join("[]" if isinstance(step, int) else f".{masked_name(step)}" for step in path)
+    hint = "clients take a member of the wrong type for absent: correct the server, or the schema"
+    return Fault("ill-typed-member", f"in `{name}`, `{member}` {how}", hint)
+
+
+def deprecated(name: str, deprecation: Deprecation) -> Fault:
+    successor = (deprecation.replaced_by or "").removeprefix(ASYNC_PREFIX)
+    hint = f"send `{successor}` instead" if successor else "stop sending it"
+    return Fault("deprecated-type", f"`{name}` is deprecated, and still sent", hint, "warning")

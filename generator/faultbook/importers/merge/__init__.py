@@ -1,0 +1,1 @@
+"""From records to the registry's files, keeping what is there."""

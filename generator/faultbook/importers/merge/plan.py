@@ -1,0 +1,146 @@
+"""From sources to the files that an import would write, with every record accounted for."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from faultbook.addresses import reserved_names
+from faultbook.findings import Finding, Place, note, warning
+from faultbook.importers.merge.catalog_settings import add_catalog_settings
+from faultbook.importers.merge.changes import Change
+from faultbook.importers.merge.combine import combine
+from faultbook.importers.merge.known_entry import Completion
+from faultbook.importers.merge.naming import Names, as_tag
+from faultbook.importers.merge.new_entry import NO_TITLE, new_entry
+from faultbook.importers.merge.settings import Settings
+from faultbook.importers.merge.trial import require_no_new_errors
+from faultbook.importers.progress import progress
+from faultbook.importers.records import Definition, Record, Source, excerpt
+from faultbook.loader.discover import ENTRY_FOLDERS, FOLDER, EntryFile
+from faultbook.loader.project import Project
+from faultbook.model import ASYNC_PREFIX
+from faultbook.report import counted
+from faultbook.text.yaml_writer import dump_yaml
+
+# What becomes of a record. "merged" is each further record of an error.
+OUTCOMES = ("new", "updated", "unchanged", "merged", "skipped", "excluded")
+
+
+@dataclass
+class Plan:
+    changes: list[Change] = field(default_factory=list)  # in the order to write them
+    findings: list[Finding] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+
+
+def plan_import(
+    project: Project, sources: Sequence[Source], *, status: int | None, is_wanted: Callable[[Record], bool]
+) -> Plan:
+    plan = Plan()
+    settings = Settings(project, plan.findings)
+    records: list[Record] = []
+    for source in sources:
+        wanted = list(filter(is_wanted, source.records))
+        records += wanted
+        plan.findings += source.findings + source.skipped
+        plan.counts.update(skipped=len(source.skipped), excluded=len(source.records) - len(wanted))
+        if source.catalog:
+            add_catalog_settings(settings, source.catalog, Place(source.file))
+    groups = _groups(records, settings.project)
+    errors = _whole_errors(groups, project, status, plan)
+    members: dict[str, list[tuple[Definition, Place]]] = {}
+    for record in (record for key in errors for record in groups[key]):
+        for name, definition in record.definitions.items():
+            members.setdefault(name, []).append((definition, record.place))
+    used = [locale for record in errors.values() for _, locale in record.texts]
+    used += [locale for record in errors.values() for locale in record.spare_titles]
+    settings.add_locales(
+        used + [locale for uses in members.values() for each, _ in uses for locale in each.description]
+    )
+    settings.add_members(members)
+    contents = _entry_changes(errors, settings.project, plan)
+    plan.changes = settings.changes() + plan.changes
+    if plan.changes:
+        require_no_new_errors(project, settings.project, contents, guides_change=bool(settings.guide_changes))
+    return plan
+
+
+def _groups(records: Sequence[Record], project: Project) -> dict[str, list[Record]]:
+    reserved = reserved_names(
+        project.addresses, (name for own in project.guides.own.values() for name in own)
+    )
+    groups: dict[str, list[Record]] = {}
+    keys = Names(project.registry, project.registry.base_uri, reserved).keys_of(records)
+    for key, record in zip(keys, records, strict=True):
+        groups.setdefault(key, []).append(record)
+    return groups
+
+
+def _whole_errors(
+    groups: dict[str, list[Record]], project: Project, status: int | None, plan: Plan
+) -> dict[str, Record]:
+    errors = {}
+    for key, group in groups.items():
+        record = combine(group, plan.findings)
+        if record.kind == "problem" and not record.statuses and key not in project.documents:
+            if status is None:
+                hint = "give these records a status with --status N"
+                plan.findings += (
+                    warning("no-status", each.place, f"{each.label} has no status", hint) for each in group
+                )
+                plan.counts["skipped"] += len(group)
+                continue
+            record.statuses = (status,)
+        if record.code and record.code != key.removeprefix(ASYNC_PREFIX):
+            record.lists["tags"] = list(dict.fromkeys([*record.lists.get("tags", ()), as_tag(record.code)]))
+        plan.counts["merged"] += len(group) - 1
+        errors[key] = record
+    _follow_renames(errors, errors.keys() | project.documents.keys())
+    return errors
+
+
+def _follow_renames(errors: dict[str, Record], keys: set[str]) -> None:
+    """A catalog's entries name each other. Here they may have other names, or be left out."""
+    renamed = {
+        ASYNC_PREFIX * (each.kind != "problem") + each.code: key for key, each in errors.items() if each.code
+    }
+    for record in errors.values():
+        if related := record.lists.get("related"):
+            record.lists["related"] = [key for name in related if (key := renamed.get(name, name)) in keys]
+        details: Any = record.values.get("deprecated")
+        if isinstance(details, dict) and (name := details.get("replaced_by")):
+            details["replaced_by"] = renamed.get(name, name)
+            if details["replaced_by"] not in keys:
+                del details["replaced_by"]
+
+
+def _entry_changes(errors: dict[str, Record], project: Project, plan: Plan) -> dict[EntryFile, bytes]:
+    known = {source.key: source for source in project.listing.entries}
+    contents = {}
+    untitled = []
+    for key, record in progress(errors.items(), "making entries"):
+        if source := known.get(key):
+            change = Completion(record, key, project, plan.findings).change()
+            plan.counts["updated" if change else "unchanged"] += 1
+        else:
+            name = key.removeprefix(ASYNC_PREFIX)
+            source = EntryFile(record.kind, name, f"{FOLDER}/{ENTRY_FOLDERS[record.kind]}/{name}.yaml")
+            text = dump_yaml(new_entry(record, name, project.registry, plan.findings))
+            change = Change(source.file, text.encode())
+            plan.counts["new"] += 1
+            untitled += [record] if f"# {NO_TITLE}\n" in text else []
+            if record.code and record.code != name:
+                message = f"{record.label} is taken or cannot be a file's name, so its entry is `{name}`"
+                plan.findings.append(note("renamed", record.place, message, ""))
+        if change:
+            plan.changes.append(change)
+            contents[source] = change.content
+    if untitled:
+        shown = ", ".join(record.label for record in untitled[:10]) + (", …" if len(untitled) > 10 else "")
+        locale = excerpt(project.registry.locales[0])
+        entries = counted(len(untitled), "entry", "entries")
+        message = f"the name stands in for the {locale} title of {entries}: {shown}"
+        hint = f"search the registry for `{NO_TITLE}`; importing a title later replaces it"
+        plan.findings.append(warning("no-title", untitled[0].place, message, hint))
+    return contents

@@ -1,0 +1,62 @@
+"""CSV and TSV."""
+
+import csv
+import io
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from faultbook.errors import UserError
+from faultbook.findings import Place
+from faultbook.importers.records import Options, Source
+from faultbook.importers.sources.table import HEADER_SEARCH_ROWS, Row, read_table, with_header
+
+_SEPARATORS = ",\t;|"
+
+
+def read_csv(text: str, file: str, options: Options) -> Source:
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    separator = max(_SEPARATORS, key=lambda each: _fit(text[:200_000], each, options))
+    try:
+        rows = list(_rows(text, file, separator, csv.QUOTE_MINIMAL))
+    except UserError:
+        if separator != "\t":
+            raise
+        # Excel quotes the cells of a TSV file. Other tools do not, and a cell may start with a quote.
+        rows = list(_rows(text, file, separator, csv.QUOTE_NONE))
+    if not rows:
+        raise UserError(f"{file} is empty")
+    source = Source(file, "table")
+    read_table(with_header(rows, options), source, options)
+    return source
+
+
+def _fit(text: str, separator: str, options: Options) -> tuple[int, int]:
+    """How many known names the separator yields, then how many rows it splits like the header."""
+    rows: list[Row] = []
+    with suppress(UserError):
+        rows.extend(islice(_rows(text, "", separator, csv.QUOTE_MINIMAL), HEADER_SEARCH_ROWS))
+    if not rows:
+        return 0, 0
+    table = with_header(rows, options)
+    width = len(table.header.cells)
+    return table.score, (width > 1) * (1 + sum(len(row.cells) == width for row in table.rows))
+
+
+def _rows(text: str, file: str, separator: str, quoting: int) -> Iterator[Row]:
+    reader = csv.reader(
+        io.StringIO(text),
+        delimiter=separator,
+        quoting=quoting,  # type: ignore[arg-type,unused-ignore]
+        skipinitialspace=True,
+        strict=True,
+    )
+    line = 1
+    try:
+        for cells in reader:
+            if any(stripped := [cell.strip() for cell in cells]):
+                yield Row(Place(file, line), stripped)
+            line = reader.line_num + 1
+    except csv.Error as fault:
+        hint = 'close the quote; inside a quoted cell, write a quote as `""`'
+        raise UserError(f"{file}:{line}: this row is not valid CSV: {fault}", hint) from None

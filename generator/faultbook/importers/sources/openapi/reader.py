@@ -1,0 +1,181 @@
+"""OpenAPI 2.0, 3.0 and 3.1: one record for each problem type, wherever it shows."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from faultbook.errors import UserError
+from faultbook.findings import Finding, Place, warning
+from faultbook.importers.progress import progress
+from faultbook.importers.records import Options, Source, excerpt
+from faultbook.importers.sources.cells import ERROR_STATUSES, why_no_type
+from faultbook.importers.sources.openapi.references import Node, References
+from faultbook.importers.sources.openapi.shapes import Shape, Shapes, is_error_name
+from faultbook.importers.sources.openapi.sightings import Context, Sighting, Weight, in_example, in_shape
+from faultbook.importers.sources.openapi.weighing import RecordMaker
+from faultbook.loader.document import Document
+
+_STATUS_IN_NAME = re.compile(r"(?<![0-9])[45][0-9][0-9](?![0-9])")
+
+
+@dataclass(frozen=True)
+class _Content:
+    """A response's body in one JSON media type."""
+
+    schema: Node
+    examples: list[Node]
+    context: Context
+
+
+def is_openapi(data: Any) -> bool:
+    """Files that others refer to often leave out the version."""
+    if not isinstance(data, dict):
+        return False
+    root = Node(Document("", ""), (), data)
+    sections = [root.child("components").get(name) for name in ("schemas", "responses")]
+    is_versioned = any(re.match("[23]", str(data.get(name))) for name in ("openapi", "swagger"))
+    return is_versioned or any(isinstance(section, dict) for section in sections)
+
+
+def read_openapi(document: Document, path: Path, repeats: Sequence[Finding], options: Options) -> Source:
+    references = References(document, path)
+    by_type: dict[str, list[Sighting]] = {}
+    for sighting in _Search(Node(document, (), document.data), references).sightings():
+        by_type.setdefault(sighting.type, []).append(sighting)
+    source = Source(document.file, "OpenAPI")
+    maker = RecordMaker(references, by_type, source, options)
+    for uri, sightings in progress(by_type.items(), "reading types"):
+        if reason := why_no_type(uri):
+            source.skip(
+                sightings[0].node.place, reason if uri == "about:blank" else f"{excerpt(uri)}: {reason}"
+            )
+        else:
+            maker.add(sightings)
+    source.findings += sorted(references.findings)
+    for repeat in repeats:
+        place = Place(document.file, repeat.place.line, repeat.place.column)
+        source.findings.append(warning("contradiction", place, f"{repeat.message}; the later is read", ""))
+    if not by_type and not references.findings:
+        hint = "import looks for the `type` of error bodies; for other codes, import a table of them"
+        raise UserError(f"{document.file} is OpenAPI, and names no problem type", hint)
+    return source
+
+
+class _Search:
+    def __init__(self, root: Node, references: References) -> None:
+        self.root = root
+        self.references = references
+        self.shapes = Shapes(references)
+        self.seen_examples: set[int] = set()
+        self.seen_schemas: set[tuple[object, ...]] = set()
+        self.by_type: dict[int, dict[str, Shape]] = {}
+
+    def sightings(self) -> Iterator[Sighting]:
+        contents = [content for response in self._responses() for content in self._contents(*response)]
+        statuses: dict[int, set[int]] = {}
+        for content in contents:
+            if status := content.context.status:
+                statuses.setdefault(self.shapes.identity(content.schema), set()).add(status)
+        for content in progress(contents, "reading responses"):
+            is_shared = len(statuses.get(self.shapes.identity(content.schema), ())) > 1
+            yield from self._in_content(content, is_shared=is_shared)
+        # What no response uses is still documented.
+        components = self.root.child("components")
+        for name, schema in (*components.children("schemas"), *self.root.children("definitions")):
+            if self.shapes.identity(schema) not in statuses:
+                yield from self._in_content(_Content(schema, [], _named(name)), is_shared=False)
+        for name, example in components.children("examples"):
+            value = self.references.resolve(example).child("value")
+            if id(value.value) not in self.seen_examples:
+                yield from in_example(value, _named(name))
+
+    def _responses(self) -> Iterator[tuple[Node, Context]]:
+        seen: dict[int, set[str]] = {}
+        for _, path in self.root.children("paths"):
+            for _, operation in self.references.resolve(path).children():
+                responses = self.references.resolve(self.references.resolve(operation).child("responses"))
+                for key, written in responses.children():
+                    response = self.references.resolve(written)
+                    if key not in seen.setdefault(id(response.value), set()):
+                        seen[id(response.value)].add(key)
+                        status = int(key) if _STATUS_IN_NAME.fullmatch(key) else None
+                        is_success = key[:1] in ("1", "2", "3")
+                        yield response, Context(response, status, not is_success, is_success)
+        for name, written in (
+            *self.root.child("components").children("responses"),
+            *self.root.children("responses"),
+        ):
+            response = self.references.resolve(written)
+            if id(response.value) not in seen:
+                status = int(match[0]) if (match := _STATUS_IN_NAME.search(name)) else None
+                yield response, replace(_named(name), response=response, status=status, is_error=bool(status))
+
+    def _contents(self, response: Node, context: Context) -> Iterator[_Content]:
+        for media_type, media in response.children("content"):
+            if "json" in media_type.lower() or media_type == "*/*":
+                examples = [self.references.resolve(each) for _, each in media.children("examples")]
+                values = [media.child("example"), *(each.child("value") for each in examples)]
+                is_problem = "problem+json" in media_type.lower()
+                yield _Content(media.child("schema"), values, replace(context, is_problem=is_problem))
+        if response.get("schema") or response.get("examples"):  # 2.0
+            by_media_type = {
+                name: each for name, each in response.children("examples") if "json" in name.lower()
+            }
+            is_problem = any("problem+json" in name.lower() for name in by_media_type)
+            yield _Content(
+                response.child("schema"), [*by_media_type.values()], replace(context, is_problem=is_problem)
+            )
+
+    def _in_content(self, content: _Content, *, is_shared: bool) -> list[Sighting]:
+        context, identity = content.context, self.shapes.identity(content.schema)
+        shapes = self.shapes.of(content.schema)
+        if identity not in self.by_type:
+            self.by_type[identity] = {
+                each.value: shape for shape in shapes for each in shape.types if each.is_fixed
+            }
+        own = self.by_type[identity]
+        found: list[Sighting] = []
+        for example in content.examples:
+            example = self.references.resolve(example)
+            self.seen_examples.add(id(example.value))
+            for sighting in in_example(example, context):
+                if sighting.type in own:
+                    sighting.parts = own[sighting.type].parts
+                elif own:  # the example strayed into another type's response
+                    sighting.response = None
+                elif len(shapes) == 1:
+                    sighting.parts = shapes[0].parts
+                found.append(sighting)
+        # With examples of its own, a response overrides those of its schema.
+        schema_context = replace(context, response=None, status=None) if found and not own else context
+        # A schema of many types is read once a status, however many operations use it.
+        key = (identity, replace(schema_context, response=None))
+        if len(own) < 2 or key not in self.seen_schemas:
+            self.seen_schemas.add(key)
+            for shape in shapes:
+                found += in_shape(shape, schema_context, is_shared=is_shared, is_one_of_many=len(own) > 1)
+                found += self._in_schema_examples(shape, schema_context, is_shared=is_shared)
+        types = {sighting.type for sighting in found if sighting.response}
+        for sighting in found:
+            sighting.is_alone = len(types) == 1
+            if context.is_success:  # an error inside a 200 has that response's headers by chance
+                sighting.response = None
+            sighting.statuses = [each for each in sighting.statuses if each[1] in ERROR_STATUSES]
+        return found
+
+    def _in_schema_examples(self, shape: Shape, context: Context, *, is_shared: bool) -> Iterator[Sighting]:
+        context = replace(context, has_error_name=context.has_error_name or shape.has_error_name)
+        for part in shape.parts:
+            examples = [part.node.child("example"), *(each for _, each in part.node.children("examples"))]
+            for example in filter(lambda each: each.value, examples):
+                is_apart = is_shared or part.depth > 0
+                around = replace(context, response=None, status=None) if is_apart else context
+                for sighting in in_example(example, around, Weight.SCHEMA_EXAMPLE):
+                    sighting.parts = [each for each in shape.parts if each.depth >= part.depth]
+                    yield sighting
+
+
+def _named(name: str) -> Context:
+    return Context(has_error_name=is_error_name(name))

@@ -1,0 +1,109 @@
+"""Moving through an OpenAPI description, across `$ref` and local files. Nothing is ever fetched."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+from faultbook.errors import UserError
+from faultbook.findings import Finding, Place, warning
+from faultbook.importers.records import excerpt
+from faultbook.importers.sources.documents import decode, parse, place_in, read_bytes
+from faultbook.loader.document import DataPath, Document
+
+MAX_REFERENCE_CHAIN = 100
+
+_REMOTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|[/\\]{2}")
+
+
+class Node(NamedTuple):
+    """A value and where it stands. A child that is not there has the value None."""
+
+    document: Document
+    path: DataPath
+    value: Any
+
+    @property
+    def place(self) -> Place:
+        return place_in(self.document, *self.path)
+
+    def get(self, key: str) -> Any:
+        return self.value.get(key) if isinstance(self.value, dict) else None
+
+    def child(self, key: str) -> "Node":
+        return Node(self.document, (*self.path, key), self.get(key))
+
+    def children(self, key: str | None = None) -> Iterator[tuple[str, "Node"]]:
+        """The members or items of the child `key`, or of the node itself."""
+        value, path = (self.value, self.path) if key is None else (self.get(key), (*self.path, key))
+        steps: Any = (
+            value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+        )
+        return ((str(step), Node(self.document, (*path, step), value[step])) for step in steps)
+
+
+class References:
+    def __init__(self, document: Document, path: Path) -> None:
+        self.findings: set[Finding] = set()
+        self._documents: dict[str, Document | str] = {os.path.realpath(path): document}  # or why not
+        self._targets: dict[tuple[str, str], Node | str] = {}
+
+    def resolve(self, node: Node) -> Node:
+        """The end of a chain of `$ref`."""
+        start = node
+        for _ in range(MAX_REFERENCE_CHAIN):
+            if not isinstance(node.get("$ref"), str):
+                return node
+            node = self.follow(node, node.get("$ref"))
+        return self._unresolved(
+            start, start.get("$ref"), f"it goes in a circle, or past {MAX_REFERENCE_CHAIN} steps"
+        )
+
+    def follow(self, origin: Node, reference: str) -> Node:
+        key = (origin.document.file, reference)
+        if key not in self._targets:
+            self._targets[key] = self._target(origin.document, reference)
+        target = self._targets[key]
+        return self._unresolved(origin, reference, target) if isinstance(target, str) else target
+
+    def _target(self, origin: Document, reference: str) -> Node | str:
+        name, _, pointer = map(unquote, reference.partition("#"))
+        if _REMOTE.match(name):
+            return "only local files are read: save a copy, and refer to that"
+        document = self._load(origin, name) if name else origin
+        if isinstance(document, str):
+            return document
+        node = Node(document, (), document.data)
+        for token in pointer.removeprefix("/").split("/") if pointer.strip("/") else ():
+            step: Any = token.replace("~1", "/").replace("~0", "~")
+            if (
+                isinstance(node.value, list)
+                and re.fullmatch("[0-9]{1,9}", token)
+                and int(token) < len(node.value)
+            ):
+                step = int(token)
+            elif not isinstance(node.value, dict) or step not in node.value:
+                return f"{document.file} has nothing there"
+            node = Node(document, (*node.path, step), node.value[step])
+        return node
+
+    def _load(self, origin: Document, name: str) -> Document | str:
+        path = Path(os.path.normpath(Path(origin.file).parent / name))
+        if not os.path.isfile(path):  # nor a device or a pipe, which might never end
+            return f"there is no file {path.as_posix()}"
+        real = os.path.realpath(path)
+        if real not in self._documents:
+            file = path.as_posix()
+            try:
+                with path.open("rb") as stream:
+                    self._documents[real] = parse(decode(read_bytes(stream, file), file), file)[0]
+            except (UserError, OSError) as fault:
+                self._documents[real] = str(fault)
+        return self._documents[real]
+
+    def _unresolved(self, origin: Node, reference: str, why: str) -> Node:
+        message = f"{excerpt(reference)} is not followed: {why}"
+        self.findings.add(warning("unresolved-reference", origin.place, message, ""))
+        return Node(origin.document, origin.path, None)

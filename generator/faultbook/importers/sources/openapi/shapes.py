@@ -1,0 +1,183 @@
+"""The objects that an OpenAPI schema may stand for, with `allOf` merged and each alternative apart."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from faultbook.importers.sources.openapi.references import Node, References
+
+WRAPPERS = ("error", "errors", "problem", "problems")
+
+_ERROR_NAME = re.compile(r"(?i)error|problem|(?<!de)fault|exception")
+
+
+class Part(NamedTuple):
+    node: Node
+    depth: int  # how many `$ref` away: a base that many schemas share is deeper than each of them
+
+
+class Value(NamedTuple):
+    value: Any
+    node: Node
+    depth: int
+    is_fixed: bool  # by `const`, `enum` or a discriminator; else it is an example or a default
+
+
+@dataclass
+class Shape:
+    references: References
+    parts: list[Part]  # the most specific first
+    mapped: list[Value]  # the `type` values that a discriminator gives it
+    is_wrapped: bool = False
+
+    @cached_property
+    def properties(self) -> dict[str, list[Part]]:
+        found: dict[str, list[Part]] = {}
+        for node, depth in self.parts:
+            for name, child in node.children("properties"):
+                found.setdefault(name, []).append(Part(child, depth))
+        return found
+
+    @cached_property
+    def has_error_name(self) -> bool:
+        names = (
+            node.path[-1] if node.path else node.document.file.rpartition("/")[2] for node, _ in self.parts
+        )
+        return any(is_error_name(str(name)) for name in names)
+
+    @cached_property
+    def types(self) -> list[Value]:
+        return [each for each in self.mapped or self.values("type") if isinstance(each.value, str)]
+
+    def values(self, name: str, deepest: int | None = None) -> list[Value]:
+        """The narrowest set that a property is fixed to, else its nearest examples."""
+        fixed: list[list[Value]] = []
+        shown: list[Value] = []
+        for node, depth in self.properties.get(name, ()):
+            parts = [part.node for part in merged_parts(node, self.references)]
+            if choices := [Value(*each, depth, True) for part in parts for each in self._fixed(part)]:
+                fixed.append(choices)
+            if not shown and (deepest is None or depth <= deepest):
+                shown = [Value(*each, depth, False) for part in parts for each in _shown(part)]
+        return min(fixed, key=len) if fixed else shown
+
+    def _fixed(self, schema: Node) -> Iterator[tuple[Any, Node]]:
+        choices = [
+            self.references.resolve(each) for word in ("oneOf", "anyOf") for _, each in schema.children(word)
+        ]
+        for node in (schema, *choices):
+            if node.get("const") is not None:
+                yield node.get("const"), node.child("const")
+            else:
+                for word in ("enum", "x-extensible-enum"):
+                    yield from ((each.value, each) for _, each in node.children(word))
+
+
+def is_error_name(name: str) -> bool:
+    return _ERROR_NAME.search(name) is not None
+
+
+def _shown(schema: Node) -> Iterator[tuple[Any, Node]]:
+    nodes = [
+        schema.child("default"),
+        schema.child("example"),
+        *(each for _, each in schema.children("examples")),
+    ]
+    return ((node.value, node) for node in nodes if node.value is not None)
+
+
+def merged_parts(schema: Node, references: References) -> list[Part]:
+    """The schema, and all that it takes in through `$ref` and `allOf`."""
+    parts: list[Part] = []
+    seen: set[int] = set()
+    level, depth = [schema], 0
+    while level:
+        deeper, count = [], len(parts)
+        for node in level:  # which grows
+            if not isinstance(node.value, dict) or id(node.value) in seen:
+                continue
+            seen.add(id(node.value))
+            if isinstance(reference := node.get("$ref"), str):
+                deeper.append(references.follow(node, reference))
+            level += (each for _, each in node.children("allOf"))
+            parts.append(Part(node, depth))
+        # A schema that only points at another is that other.
+        depth += any(
+            node.value.keys() - {"$ref", "allOf", "description"} or node.get("allOf")
+            for node, _ in parts[count:]
+        )
+        level = deeper
+    return parts
+
+
+class Shapes:
+    def __init__(self, references: References) -> None:
+        self.references = references
+        self._shapes: dict[int, list[Shape]] = {}
+        self._choices: dict[int, dict[int, tuple[Node, list[Value]]]] = {}
+
+    def of(self, schema: Node) -> list[Shape]:
+        key = self.identity(schema)
+        if key not in self._shapes:
+            self._shapes[key] = list(self._expand(schema))
+        return self._shapes[key]
+
+    def identity(self, schema: Node) -> int:
+        is_pointer = isinstance(schema.value, dict) and schema.value.keys() == {"$ref"}
+        return id((self.references.resolve(schema) if is_pointer else schema).value)
+
+    def _expand(self, schema: Node) -> Iterator[Shape]:
+        pending: list[tuple[Node, list[Part], list[Value], bool]] = [(schema, [], [], False)]
+        seen: set[int] = set()
+        for node, around, mapped, is_wrapped in pending:  # which grows
+            if self.identity(node) in seen:
+                continue
+            seen.add(self.identity(node))
+            own = merged_parts(node, self.references)
+            taken = {id(part.node.value) for part in own}
+            below = own[-1].depth + 1 if own else 0
+            parts = own + [Part(each, below + depth) for each, depth in around if id(each.value) not in taken]
+            for part in own:
+                choices = self._choices_in(part.node)
+                # A schema that extends a union which lists it has already made the choice.
+                made = [choices[id(each.value)][1] for each, _ in own if id(each.value) in choices]
+                if made and (part.depth or len(choices) == 1):
+                    mapped = mapped or made[0]
+                else:
+                    pending += ((choice, parts, values, is_wrapped) for choice, values in choices.values())
+            shape = Shape(self.references, parts, mapped, is_wrapped)
+            yield shape
+            if "type" in shape.properties or mapped:  # what a problem holds is no problem type
+                continue
+            inner = [part.node for name in WRAPPERS for part in shape.properties.get(name, ())]
+            pending += ((each, [], [], True) for each in inner)
+            pending += ((each.child("items"), [], [], is_wrapped) for each, _ in own if each.get("items"))
+
+    def _choices_in(self, schema: Node) -> dict[int, tuple[Node, list[Value]]]:
+        if id(schema.value) not in self._choices:
+            choices: dict[int, tuple[Node, list[Value]]] = {}
+            for word in ("oneOf", "anyOf"):
+                choices |= {
+                    id(self.references.resolve(each).value): (each, []) for _, each in schema.children(word)
+                }
+            discriminator = schema.child("discriminator")
+            for key, entry in discriminator.children("mapping"):
+                target = self._mapped_schema(entry)
+                values = choices.setdefault(id(target.value), (target, []))[1]
+                if discriminator.get("propertyName") == "type":
+                    values.append(Value(key, entry, 0, True))
+            self._choices[id(schema.value)] = choices
+        return self._choices[id(schema.value)]
+
+    def _mapped_schema(self, entry: Node) -> Node:
+        target = entry
+        if isinstance(entry.value, str):
+            is_name = not re.search(r"[#/]|\.(ya?ml|json)$", entry.value)
+            target = self.references.follow(
+                entry, f"#/components/schemas/{entry.value}" if is_name else entry.value
+            )
+        target = self.references.resolve(target)
+        # The key is a type even where its schema is missing.
+        return target if isinstance(target.value, dict) else Node(entry.document, entry.path, {})

@@ -1,0 +1,172 @@
+"""All sightings of one problem type, weighed into one record."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from faultbook import schemas
+from faultbook.findings import warning
+from faultbook.importers.records import Definition, Options, Record, Source, excerpt, where
+from faultbook.importers.sources.columns import RETRY_POLICIES
+from faultbook.importers.sources.languages import locale_of_texts, stated_locale
+from faultbook.importers.sources.member_schemas import (
+    definition_from_value,
+    is_extension,
+    shown_value,
+    standalone_schema,
+)
+from faultbook.importers.sources.openapi.references import Node, References
+from faultbook.importers.sources.openapi.shapes import Part
+from faultbook.importers.sources.openapi.sightings import Sighting, Weight
+from faultbook.runtime.statuses import phrase
+from faultbook.text.cjk import unwrap
+
+MAX_EXAMPLES = 10  # and descriptions, of one type
+
+_HEADER = re.compile(schemas.schema("problem")["$defs"]["header"]["pattern"])
+
+
+class RecordMaker:
+    def __init__(
+        self,
+        references: References,
+        by_type: Mapping[str, Sequence[Sighting]],
+        source: Source,
+        options: Options,
+    ) -> None:
+        self.references = references
+        self.source = source
+        self.locales = options.locales
+        # hr/openapi.yaml is seldom Croatian.
+        named = stated_locale(source.file, options)
+        self.stated = options.locale or (named if named in options.locales else None)
+        titles = (title for each in by_type.values() for sighting in each for _, title, _ in sighting.titles)
+        self.title_locale = self._locale(*titles)
+        self.definitions: dict[int, Definition] = {}
+
+    def add(self, sightings: Sequence[Sighting]) -> None:
+        sightings = sorted(sightings, key=lambda each: each.weight)
+        record = Record(sightings[0].node.place, type=sightings[0].type)
+        self._add_statuses(record, sightings)
+        self._add_title(record, sightings)
+        record.set_text(
+            "detail", self.title_locale, next((each.detail for each in sightings if each.detail), None)
+        )
+        # A shared schema's example is the least said about a type: where more is said, it is passed over.
+        best = [each for each in sightings if each.weight < Weight.SCHEMA_EXAMPLE] or sightings
+        own = [part.node for each in best if each.is_own_schema for part in each.parts if part.depth == 0]
+        self._add_description(record, best, own)
+        self._add_members(record, best)
+        record.lists["headers"] = self._headers(best)
+        if any(node.get("deprecated") is True for node in own):
+            record.values["deprecated"] = True
+        for node in own:
+            if node.get("x-retry") in RETRY_POLICIES:
+                record.values["retry"] = node.get("x-retry")
+        self.source.records.append(record)
+
+    def _locale(self, *texts: str) -> str:
+        return self.stated or locale_of_texts(texts, self.locales)
+
+    def _add_statuses(self, record: Record, sightings: Sequence[Sighting]) -> None:
+        claims = sorted((claim for each in sightings for claim in each.statuses), key=lambda claim: claim[0])
+        record.statuses = tuple(
+            dict.fromkeys(status for weight, status, _ in claims if weight == claims[0][0])
+        )
+        others = {status: node for weight, status, node in claims if weight < Weight.HINT}
+        for status, node in others.items():
+            if status not in record.statuses:
+                self._contradiction(record, "status", status, node, record.statuses, claims[0][2])
+
+    def _add_title(self, record: Record, sightings: Sequence[Sighting]) -> None:
+        claims = sorted((claim for each in sightings for claim in each.titles), key=lambda claim: claim[0])
+        if claims:
+            kept = unwrap(claims[0][1].strip())
+            record.set_text("title", self.title_locale, kept)
+            for title, node in {unwrap(title.strip()): node for _, title, node in claims}.items():
+                if title != kept:
+                    self._contradiction(record, "title", title, node, kept, claims[0][2])
+
+    def _contradiction(
+        self, record: Record, name: str, value: Any, node: Node, kept: Any, origin: Node
+    ) -> None:
+        message = f"{record.label}: the {name} here is {excerpt(value)}; {excerpt(kept)} is kept, from "
+        self.source.findings.append(warning("contradiction", node.place, message + where(origin.place), ""))
+
+    def _add_description(self, record: Record, sightings: Sequence[Sighting], own: Sequence[Node]) -> None:
+        title = str(record.texts.get(("title", self.title_locale), ""))
+        obvious = {_bare(text) for text in (title, "", *map(phrase, record.statuses))}
+
+        def descriptions(nodes: Sequence[Node]) -> list[str]:
+            texts = (text.strip() for node in nodes if isinstance(text := node.get("description"), str))
+            return [text for text in dict.fromkeys(texts) if _bare(text) not in obvious]
+
+        of_schema = descriptions(own)[:1]
+        of_responses = descriptions([each.response for each in sightings if each.response and each.is_alone])
+        is_fixed = sightings[0].weight == Weight.FIXED
+        texts = (of_schema or of_responses) if is_fixed else (of_responses or of_schema)
+        if text := "\n\n".join(texts[:MAX_EXAMPLES]):
+            record.set_text("description", self._locale(text), text)
+        if names := [
+            name.strip() for node in own if isinstance(name := node.get("title"), str) and name.strip()
+        ]:
+            record.spare_titles[self.title_locale] = unwrap(names[0])
+
+    def _add_members(self, record: Record, sightings: Sequence[Sighting]) -> None:
+        schemas_seen = {id(each.parts[0].node.value): each.parts for each in sightings if each.parts}
+        required: list[set[str]] = []
+        for parts in schemas_seen.values():
+            required.append({str(name.value) for part in parts for _, name in part.node.children("required")})
+            self._add_declared(record, parts)
+        record.members = {name: all(name in names for names in required) for name in record.definitions}
+        shown = {name: each.example for name, each in record.definitions.items() if each.example is not None}
+        bodies = [each.body for each in sightings if each.body]
+        # A schema's own example is only as good as its properties' examples, so whole bodies come first.
+        for body in bodies or [shown | each.example_values for each in sightings if each.example_values]:
+            for name, value in body.items():
+                if is_extension(name) and name not in record.definitions:
+                    record.members[name], record.definitions[name] = False, definition_from_value(value)
+            example = {name: value for name, value in body.items() if name in record.members}
+            texts = {name: body[name] for name in ("detail", "instance") if isinstance(body.get(name), str)}
+            if (example := texts | example) and example not in record.examples[:MAX_EXAMPLES]:
+                record.examples.append(example)
+        del record.examples[MAX_EXAMPLES:]
+
+    def _add_declared(self, record: Record, parts: Sequence[Part]) -> None:
+        for part in parts:
+            for name, node in part.node.children("properties"):
+                if is_extension(name) and name not in record.definitions:
+                    record.definitions[name] = self._definition(node)
+
+    def _definition(self, node: Node) -> Definition:
+        if id(node.value) not in self.definitions:
+            schema = standalone_schema(node, self.references)
+            text = str(schema.pop("description", "")).strip()
+            example = shown_value(node, self.references)
+            example = example if schemas.member_validator(schema).is_valid(example) else None
+            self.definitions[id(node.value)] = Definition(
+                schema, {self._locale(text): text} if text else {}, example
+            )
+        return self.definitions[id(node.value)]
+
+    def _headers(self, sightings: Sequence[Sighting]) -> list[str]:
+        """Those that every response of this type declares, and does not call optional."""
+        responses = [each for each in sightings if each.response]
+        declared = [
+            {
+                name.lower(): name
+                for name, header in each.response.children("headers")
+                if _HEADER.fullmatch(name) and self.references.resolve(header).get("required") is not False
+            }
+            for each in [each for each in responses if each.is_alone] or responses
+            if each.response
+        ]
+        return [
+            name
+            for key, name in (declared[0] if declared else {}).items()
+            if key != "content-type" and all(key in others for others in declared)
+        ]
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\W_]", "", text).casefold()

@@ -1,0 +1,83 @@
+"""Telling the kind of a source from its content."""
+
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+from faultbook.errors import UserError
+from faultbook.importers.records import Options, Source
+from faultbook.importers.sources.columns import meaning
+from faultbook.importers.sources.csv_file import read_csv
+from faultbook.importers.sources.documents import decode, parse, read_bytes
+from faultbook.importers.sources.from_catalog import is_catalog, read_from_catalog
+from faultbook.importers.sources.nested import read_nested
+from faultbook.importers.sources.openapi.reader import is_openapi, read_openapi
+from faultbook.importers.sources.recorded import read_recorded
+from faultbook.recordings import STDIN, is_recording, read_content, read_recording
+
+_ONLY_RECORDINGS = (".har", ".jsonl", ".ndjson")
+_DATA_START = re.compile(r"(?:\s*+#.*\n)*+\s*+(?:[\[{]|---|%YAML|- |[^\n,;\t:]+:\s)")
+_SEVERAL_VALUES = re.compile(r"\}\s*\{")
+_HTTP = re.compile(r"(?m)^HTTP/[0-9.]+ [0-9]{3}")
+_HAR = re.compile(r'\s*\{\s*"log"\s*:\s*\{\s*"(?:version|creator|entries|pages|browser)"')
+
+
+def read_source(name: str, options: Options) -> Source:
+    file = "<stdin>" if name == STDIN else Path(name).as_posix()
+    suffix = Path(name).suffix.lower()
+    if suffix in _ONLY_RECORDINGS:  # which may be of any length
+        return read_recorded(read_recording(name), file, options)
+    if name == STDIN:
+        content = read_bytes(sys.stdin.buffer, file)
+    else:
+        with open(name, "rb") as stream:
+            content = read_bytes(stream, file)
+    if content.startswith(b"PK\x03\x04"):
+        from faultbook.importers.sources.workbook import read_workbook
+
+        return read_workbook(content, file, options)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise UserError(f"{file} is an xls workbook, or has a password", "save it as plain xlsx, or as CSV")
+    if content.startswith(b"HTTP/"):  # a body may be an image
+        return read_recorded(read_content(content, file), file, options)
+    text = decode(content, file)
+    if not text.strip():
+        raise UserError(f"{file} is empty")
+    if suffix in (".csv", ".tsv"):
+        return read_csv(text, file, options)
+    is_data = suffix in (".json", ".yaml", ".yml") or _DATA_START.match(text)
+    if (_HAR.match(text) or (_HTTP.search(text, 0, 5000) and not is_data)) and is_recording(content):
+        return read_recorded(read_content(content, file), file, options)
+    return _read_data(text, name, file, options) if is_data else read_csv(text, file, options)
+
+
+def _read_data(text: str, name: str, file: str, options: Options) -> Source:
+    content = text.encode(errors="replace")
+    try:
+        document, repeats = parse(text, file)
+    except UserError:
+        if (_SEVERAL_VALUES.search(text) or _HTTP.search(text)) and is_recording(content):
+            return read_recorded(read_content(content, file), file, options)
+        raise
+    data = document.data
+    if is_catalog(data):
+        return read_from_catalog(text, document)
+    if is_openapi(data):
+        return read_openapi(document, Path(name), repeats, options)
+    if isinstance(data, dict) and "$schema" in data and data.keys() & {"properties", "$defs", "allOf"}:
+        raise UserError(
+            f"{file} is a JSON Schema, which lists no errors", "give the OpenAPI file that uses it"
+        )
+    if not isinstance(data, dict | list):
+        raise UserError(f"{file} is not an OpenAPI file, a table, a message bundle, a recording or a catalog")
+    if not options.columns and not _has_prose(data, options) and is_recording(content):
+        return read_recorded(read_content(content, file), file, options)
+    return read_nested(document, repeats, options)
+
+
+def _has_prose(data: Any, options: Options) -> bool:
+    """A list of problem types explains them. A list of responses does not, and names occurrences."""
+    keys = {key for row in data if isinstance(row, dict) for key in row} if isinstance(data, list) else set()
+    roles = {found[0] for key in keys - {"details", "reason"} if (found := meaning(key, options.locales))}
+    return "instance" not in keys and not roles.isdisjoint(("description", "causes", "resolution"))

@@ -1,0 +1,1 @@
+"""Text in general: Japanese line breaks, CommonMark, YAML, near misses."""

@@ -1,0 +1,74 @@
+"""A registry's CommonMark as HTML that can do nothing but be read."""
+
+import html
+import posixpath
+import re
+
+import comrak
+
+from faultbook.text.cjk import is_japanese, joins_without_space
+
+_EXTENSIONS = comrak.ExtensionOptions()
+_EXTENSIONS.cjk_friendly_emphasis = _EXTENSIONS.table = _EXTENSIONS.strikethrough = True
+_RENDERING = comrak.RenderOptions()
+_RENDERING.escape = True  # raw HTML is shown; comrak also empties `javascript:` and similar links
+
+_HEADING = re.compile(r"<(/?)h[1-6]>")
+_REMOTE_IMAGE = re.compile(r'<img src="((?:[A-Za-z][\w+.-]*:|//)(?<!data:)[^"]*)" alt="([^"]*)"[^>]*>')
+_EMPTIED_LINK = re.compile(r'<a href=""[^>]*>(.*?)</a>|<img src="" alt="([^"]*)"[^>]*>', re.DOTALL)
+_SOFT_BREAK = re.compile(
+    r"(?s:<pre.*?</pre>)|([^\s>])((?:</(?:code|em|strong|a)>)*)\n(?=(?:<[^/>][^>]*>)*([^\s<]))"
+)
+_TARGET = re.compile(r'<(?:a href|img src)="([^"]+)"')
+_RELATIVE_TARGET = re.compile(r'(<(?:a href|img src)=")(?![A-Za-z][\w+.-]*:|/)([^"#?]+)')
+_TAG = re.compile(r"<[^>]*>")
+
+
+def to_html(markdown: str) -> str:
+    text = comrak.render_markdown(markdown, _EXTENSIONS, None, _RENDERING)[:-1]
+    if "\n" in markdown and not markdown.isascii():
+        text = join_wrapped_lines(text)
+    if "<h" in text:  # the page's own headings come first
+        text = _HEADING.sub(r"<\1h3>", text)
+    if "](" in markdown or "]:" in markdown or "<" in markdown:
+        # An image from elsewhere would tell its host who reads the page.
+        text = _REMOTE_IMAGE.sub(lambda image: f'<a href="{image[1]}">{image[2] or image[1]}</a>', text)
+        text = _EMPTIED_LINK.sub(lambda link: link[1] or link[2] or "", text)
+    return text
+
+
+def to_inline_html(markdown: str) -> str:
+    """Without the `<p>` around a single paragraph, for a list item or a table's cell."""
+    text = to_html(markdown)
+    return text[3:-4] if text.startswith("<p>") and text.find("</p>") == len(text) - 4 else text
+
+
+def text_of(markup: str) -> str:
+    return html.unescape(_TAG.sub("", markup)) if "<" in markup or "&" in markup else markup
+
+
+def rebased(markup: str, base: str) -> str:
+    """With each relative link made to start from `base`, itself a relative URL."""
+
+    def rebase(link: re.Match[str]) -> str:
+        path = posixpath.normpath(base + link[2])
+        return f"{link[1]}{path}{'/' if link[2].endswith('/') else ''}"
+
+    return _RELATIVE_TARGET.sub(rebase, markup)
+
+
+def link_targets(markdown: str) -> list[str]:
+    if "](" not in markdown and "]:" not in markdown and "<" not in markdown:
+        return []
+    return [html.unescape(target) for target in _TARGET.findall(to_html(markdown))]
+
+
+def join_wrapped_lines(text: str) -> str:
+    in_japanese = is_japanese(text)
+
+    def join(match: re.Match[str]) -> str:
+        if match[1] and joins_without_space(match[1], match[3], in_japanese=in_japanese):
+            return match[1] + match[2]
+        return match[0]
+
+    return _SOFT_BREAK.sub(join, text)
