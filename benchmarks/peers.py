@@ -22,6 +22,12 @@ def _row(work: str, ours: float, peer: str, theirs: float, target: float) -> Row
     return work, f"{ours:.2f} s", peer, f"{theirs:.2f} s", f"{theirs / ours:.1f}x", f"{target:g}x, {verdict}"
 
 
+def _require_pages(count: int, *sites: Path) -> None:
+    for site in sites:
+        if (found := len(list(site.glob("**/errors/*/index.html")))) != count:
+            raise SystemExit(f"{site} has {found} entries' pages, not {count}")
+
+
 def rows(work: Path, runs: int) -> Iterator[Row]:
     made = content.entries(2000)
     registry = content.write_registry(work / "registry", made)
@@ -37,6 +43,7 @@ def rows(work: Path, runs: int) -> Iterator[Row]:
     ours, *others = medians(
         [Command(registry, ["faultbook", "build"]), *(each for each, _ in peers.values())], runs
     )
+    _require_pages(4000, registry / "site", material / "site", work / "hugo/public")
     for (name, (_, target)), theirs in zip(peers.items(), others, strict=True):
         yield _row("`build`, 2,000 entries", ours, name, theirs, target)
 
@@ -45,6 +52,7 @@ def rows(work: Path, runs: int) -> Iterator[Row]:
         build = Command(content.write_registry(work / f"registry-{count}", few), ["faultbook", "build"])
         peer = Command(content.write_static_i18n(work / f"i18n-{count}", few), ["mkdocs", "build", "--quiet"])
         ours, theirs = medians([build, peer], runs)
+        _require_pages(2 * count, build.folder / "site", peer.folder / "site")
         yield _row(f"`build`, {count} entries", ours, "Material with static-i18n", theirs, target)
 
     (work / "problem.schema.json").write_bytes(json_bytes(schemas.schema("problem")))

@@ -1,15 +1,16 @@
 """Loading a project's whole registry."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from faultbook.addresses import Addresses
 from faultbook.errors import UserError
 from faultbook.findings import Finding, Place, error
-from faultbook.loader.discover import FOLDER, Listing, discover
+from faultbook.loader.discover import FOLDER, EntryFile, Listing, discover
 from faultbook.loader.document import Document
 from faultbook.loader.guides import GuidePage, Guides, find_guides, is_page, read_page
 from faultbook.loader.resolve import resolve_entry, resolve_settings
@@ -18,6 +19,7 @@ from faultbook.loader.validate import validate
 from faultbook.loader.yaml_reader import read_yaml_file
 from faultbook.model import AsyncError, Entry, ProblemType, Registry
 from faultbook.schemas import FileKind
+from faultbook.system.processes import in_shares
 
 
 @dataclass(frozen=True)
@@ -96,16 +98,18 @@ def load_entries(project: Project, only: Collection[str] | None = None) -> Proje
     findings = [finding for finding in project.findings if finding.place.file not in (only or ())]
     documents = dict(project.documents)
     loaded = dict(project.registry.entries)
-    for source in project.listing.entries:
-        if only is None or source.file in only:
-            document, found = _read(project.root, source.file, source.kind)
-            findings += found
-            documents[source.key] = document
-            loaded.pop(source.key, None)
-            if document.data is not None:
-                loaded[source.key] = resolve_entry(
-                    source, document, project.registry, project.addresses, keys
-                )
+    sources = [source for source in project.listing.entries if only is None or source.file in only]
+
+    def read_share(share: Sequence[EntryFile]) -> list[tuple[Document, list[Finding]]]:
+        return [_read(project.root, source.file, source.kind) for source in share]
+
+    read = chain.from_iterable(in_shares(read_share, sources, least=500))
+    for source, (document, found) in zip(sources, read, strict=True):
+        findings += found
+        documents[source.key] = document
+        loaded.pop(source.key, None)
+        if document.data is not None:
+            loaded[source.key] = resolve_entry(source, document, project.registry, project.addresses, keys)
     entries = [loaded[source.key] for source in project.listing.entries if source.key in loaded]
     registry = replace(
         project.registry,

@@ -1,6 +1,7 @@
 """YAML bytes to a document, or to findings that say why not."""
 
 import json
+import os
 from pathlib import Path
 
 import yaml
@@ -18,8 +19,8 @@ def read_yaml_file(
     path: Path, file: str, limits: Limits = REGISTRY_LIMITS, *, foreign: bool = False
 ) -> tuple[Document, list[Finding]]:
     try:
-        with path.open("rb") as stream:
-            content = stream.read(min(path.stat().st_size, limits.file_bytes) + 1)
+        with open(path, "rb") as stream:
+            content = stream.read(min(os.fstat(stream.fileno()).st_size, limits.file_bytes) + 1)
     except OSError as fault:
         hint = "check the file's permissions, and its target if it is a link"
         return Document(file, ""), [error("unreadable-file", Place(file), f"{fault.strerror}", hint)]

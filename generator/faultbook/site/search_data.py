@@ -43,7 +43,7 @@ def entry_row(view: EntryView, entry: Entry) -> bytes:
         "labels": [*entry.tags, *(name for name, _ in view.headers)],
         "deprecated": view.is_deprecated,
     }
-    return orjson.dumps(row)
+    return bytes(memoryview(orjson.dumps(row)))  # a copy, as orjson's result keeps its whole buffer
 
 
 def guide_sections(url: str, html: str) -> Iterator[dict[str, str]]:

@@ -1,16 +1,17 @@
 """Work in other processes, to use more than one core."""
 
-import multiprocessing
 import os
 import signal
 import sys
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from multiprocessing.connection import Connection
-from typing import Any, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from faultbook.errors import UserError
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -26,6 +27,8 @@ class Background(Generic[Result]):
     """`function(*arguments)` in a process of its own, which ends with the `with` block."""
 
     def __init__(self, function: Callable[..., Result], *arguments: Any) -> None:
+        import multiprocessing  # late: a small job needs no second process
+
         context: Any = multiprocessing.get_context("fork" if _can_fork() else "spawn")
         self._outcome, sender = context.Pipe(duplex=False)
         self._process = context.Process(target=_report, args=(self._outcome, sender, function, arguments))
@@ -54,7 +57,7 @@ class Background(Generic[Result]):
 
 
 def _report(
-    parents_end: Connection, sender: Connection, function: Callable[..., Any], arguments: Any
+    parents_end: "Connection", sender: "Connection", function: Callable[..., Any], arguments: Any
 ) -> None:
     parents_end.close()  # else a large result would wait for ever on a parent that was killed
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
