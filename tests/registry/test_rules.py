@@ -47,6 +47,8 @@ CASES = {
     "base_uri on another host": ({S: SETTINGS.replace("docs.", "api.")}, [f"{S}:2:11 base-uri-outside-site"]),
     "base_uri beside the site": ({"mkdocs.yml": MKDOCS.replace("example/", "example/err")}, [f"{S}:2:11 base-uri-outside-site"]),
     "no site_url": ({"mkdocs.yml": "site_name: A\ntheme: material"}, ["mkdocs.yml:1:1 site-config"]),
+    "hooks that are no list": ({"mkdocs.yml": MKDOCS + "hooks: true"}, ["mkdocs.yml:5:8 site-config"]),
+    "a NUL in a path": ({"mkdocs.yml": MKDOCS + 'docs_dir: "\\0"'}, ["mkdocs.yml:5:11 site-config"]),
     "i18n plugin": ({"mkdocs.yml": MKDOCS.replace("search", "i18n")}, ["mkdocs.yml:4:11 i18n-plugin"]),
     "strays": (
         {"registry/problem/a.yaml": ENTRY, "registry/problems/a.json": "{}", "registry/problems/x/a.yaml": ENTRY},

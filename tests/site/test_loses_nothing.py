@@ -31,6 +31,8 @@ def built(project):
             2,
             "division by zero",
         ),
+        ({"mkdocs.yml": MKDOCS.replace("search", "[search]")}, 2, "plugins"),
+        ({"mkdocs.yml": MKDOCS + "exclude_docs: '!'"}, 2, "exclude_docs"),
         ({"mkdocs.yml": None}, 2, "no mkdocs.yml"),
         ({"templates/site/entry.html": "\n{% if %}"}, 2, "entry.html:2"),
         ({"templates/site/entry.html": "{{ entry.nope }}"}, 2, "nope"),

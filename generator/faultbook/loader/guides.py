@@ -1,10 +1,12 @@
 """Which files under docs/ each locale's site is made of."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from faultbook.errors import UserError
 from faultbook.loader.document import Document
 
 PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
@@ -66,9 +68,11 @@ def _matcher(patterns: str) -> Callable[[str], bool]:
         return lambda name: name.startswith("templates/") or "/." in "/" + name.removeprefix(".well-known/")
     from pathspec import GitIgnoreSpec
 
-    return GitIgnoreSpec.from_lines(
-        [".*", "/templates/", "!/.well-known/", *patterns.splitlines()]
-    ).match_file
+    try:
+        spec = GitIgnoreSpec.from_lines([".*", "/templates/", "!/.well-known/", *patterns.splitlines()])
+    except (ValueError, re.error) as fault:
+        raise UserError(f"mkdocs.yml: `exclude_docs` or `draft_docs` has a bad pattern: {fault}") from None
+    return spec.match_file
 
 
 def _files_below(folder: Path, other_locales: set[Path]) -> dict[str, Path]:

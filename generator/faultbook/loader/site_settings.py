@@ -1,5 +1,6 @@
 """mkdocs.yml as data, without importing an engine or running any of its Python tags."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -68,7 +69,7 @@ class SiteSettings:
         items = written if isinstance(written, list) else [written or {}]
         options: dict[str, Any] = {}
         for item in items:
-            options |= item if isinstance(item, dict) else {item: None}
+            options |= item if isinstance(item, dict) else {str(item): None}
         return {str(key): value if isinstance(value, dict) else {} for key, value in options.items()}
 
 
@@ -96,11 +97,18 @@ def read_site_settings(path: Path, *, depth: int = 0) -> tuple[SiteSettings | No
         return None, [
             error("site-config", document.place(), "the file must be a mapping", "start with `site_name:`")
         ]
+    if findings := list(_misshapen(values, document)):
+        return None, findings
     inherited: tuple[Path, ...] = ()
     if parent_name := values.pop("INHERIT", None):
         if depth == _MAX_INHERITANCE:
             return None, [
-                error("site-config", document.place("INHERIT"), "`INHERIT` never ends", "break the circle")
+                error(
+                    "site-config",
+                    document.place("INHERIT"),
+                    f"`INHERIT` goes on past {depth} files",
+                    "look for a circle",
+                )
             ]
         parent, findings = read_site_settings(path.parent / str(parent_name), depth=depth + 1)
         if parent is None:
@@ -108,6 +116,18 @@ def read_site_settings(path: Path, *, depth: int = 0) -> tuple[SiteSettings | No
         values = merged(parent.values, values)
         inherited = (parent.path, *parent.inherited)
     return SiteSettings(path, inherited, document, values), []
+
+
+def _misshapen(values: dict[str, Any], document: Document) -> Iterator[Finding]:
+    """The settings that we read before the engine has had its say on them."""
+    for name in ("hooks", "watch", "extra_css", "extra_javascript"):
+        if not isinstance(values.get(name) or [], list):
+            yield error(
+                "site-config", document.place(name), f"`{name}` must be a list", "write it as `[a, b]`"
+            )
+    for name in ("docs_dir", "site_dir", "INHERIT"):
+        if "\0" in str(values.get(name)):
+            yield error("site-config", document.place(name), f"`{name}` is not a path", "remove the NUL")
 
 
 def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Replacing the built site in one step, and only a folder that we wrote."""
 
 import ctypes
+import errno
 import glob
 import hashlib
 import os
@@ -64,6 +65,10 @@ def replacing(out: Path) -> Iterator[Path]:
                 if out.exists():
                     out.rename(work / "old")
                 (work / "new").rename(out)
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):  # it names the file being copied, or none
+                raise OSError(error.errno, error.strerror, str(out)) from None
+            raise
         finally:
             _clear_leftovers(out)
 

@@ -57,7 +57,8 @@ def frame_keys() -> dict[bool, str]:
 def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan:
     guides, addresses = project.guides, project.addresses
     strings = load_strings(project.root, "site", locale)
-    labels = site.plugins.get("faultbook", {}).get("translations", {}).get(locale, {})
+    translations = site.plugins.get("faultbook", {}).get("translations", {})
+    labels = {label: str(text) for label, text in translations.get(locale, {}).items()}
     files = guides.files(locale)
     pages = {page_url(name): name for name in files if is_page(name)}
     endings = {name: _paragraph("untranslated") for name in pages.values() if name not in guides.own[locale]}

@@ -15,6 +15,7 @@ import yaml
 from faultbook.errors import UserError
 from faultbook.loader.guides import is_page
 from faultbook.loader.site_settings import SiteSettings, Tagged, merged, plugin_name
+from faultbook.site.output_folder import files_below
 from faultbook.site.plan import LocalePlan
 
 # MkDocs always has these. Zensical has others, unless it is given a list.
@@ -49,7 +50,8 @@ def build(site: SiteSettings, plans: Sequence[LocalePlan], out: Path) -> list[st
             warnings += _run(config, site.path.parent)
             if "search.json" not in plan.files:  # its own search is off, and this is that one's empty index
                 (stage / "site" / "search.json").unlink(missing_ok=True)
-            shutil.copytree(stage / "site", out / plan.prefix, dirs_exist_ok=True)
+            for name in files_below(stage / "site"):
+                _copy(stage / "site" / name, out / plan.prefix / name)
     return list(dict.fromkeys(warnings))
 
 
@@ -60,12 +62,16 @@ def _stage_sources(plan: LocalePlan, docs: Path) -> None:
         if is_page(name)
     }
     pages |= plan.generated
-    for name in plan.files.keys() | pages.keys():
+    for name in plan.files.keys() - pages.keys():
+        _copy(plan.files[name], docs / name)
+    for name, markdown in pages.items():
         (docs / name).parent.mkdir(parents=True, exist_ok=True)
-        if name in pages:
-            (docs / name).write_text(pages[name], encoding="utf-8")
-        else:
-            shutil.copyfile(plan.files[name], docs / name)
+        (docs / name).write_text(markdown, encoding="utf-8")
+
+
+def _copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, target)
 
 
 def _config(site: SiteSettings, plan: LocalePlan) -> dict[str, Any]:
