@@ -172,6 +172,7 @@ PASTED = [
     ),
     (json.dumps({"type": BASE + "conflicts", "status": 409}), "conflict", "not in the registry"),
     ("HTTP/1.1 503 Service Unavailable\n\n<html>SECRET</html>", "service-unavailable", "no type of its own"),
+    (json.dumps(BODY | {"id": 12345678901234567891}), "rate-limit-exceeded", "12345678901234567891"),
 ]
 
 
@@ -180,6 +181,8 @@ def test_a_pasted_response_is_explained_and_goes_nowhere(visit, reference):
     for text, key, words in PASTED:
         assert search(page, PASTE, text)[0] == key
         expect(page.locator("article")).to_contain_text(words)
+    assert search(page, PASTE, "HTTP/1.1 502 Bad Gateway\n\n<html>") == []
+    expect(page.locator("article")).to_contain_text("Only if it is safe to run twice.")
     assert search(page, PASTE, "hello") == []
     assert search(page, FILTER, json.dumps(BODY)) == ["rate-limit-exceeded"]
     expect(page.locator("article")).to_contain_text("<img src=x>")

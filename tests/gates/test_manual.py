@@ -1,7 +1,6 @@
 """The commands and code in the gates' manual pages, run as written."""
 
 import json
-import os
 import re
 import subprocess
 import sys
@@ -12,7 +11,7 @@ import httpx
 from faultbook.gates.diff.changes import KINDS
 from faultbook.gates.verify import faults
 from gates_support import PROBLEM_JSON, body, commit, git, har, har_entry, put_registry
-from support import BIN, ROOT, free_port, program, server, succeed, write
+from support import ROOT, free_port, manual_blocks, server, shell, succeed, write
 
 NOT_FOUND = {"problems/unknown": {"status": 404, "title": "Unknown"}}
 PROBLEM = body("unknown", status=404, title="Unknown")
@@ -33,13 +32,11 @@ def page(name):
 
 
 def blocks(name, language):
-    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+    return [block.text for block in manual_blocks(name, language)]
 
 
 def run(script, folder, **variables):
-    env = {**os.environ, "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "no_proxy": "*", **variables}
-    result = subprocess.run([program("sh"), "-ec", script], cwd=folder, env=env, capture_output=True)
-    assert result.returncode == 0, result.stdout + result.stderr
+    shell(folder, script, no_proxy="*", **variables)
 
 
 def test_diff(tmp_path):

@@ -99,6 +99,10 @@ CASES = {
         {HOME: "# H\n\n[a](gone.md) [b](errors/b/)\n\n[c]: missing.png"},
         [f"{HOME}:{place} broken-link" for place in ("3:5", "3:18", "5:6")],
     ),
+    "code in a guide holds no link": (
+        {HOME: "# H\n    a[b](c)\n\n\\[no](link) <pre>f[3](x)</pre>\n\n    {{ faultbook:no }}\n\n- item\n\n        d[e](f)\n\n    [g](gone.md)\n\n!!! note\n    [h](gone.md)"},
+        [f"{HOME}:12:9 broken-link", f"{HOME}:15:9 broken-link"],
+    ),
     "excluded guides are not read": ({HOME: "[a](gone.md)", "mkdocs.yml": MKDOCS + "exclude_docs: index.md"}, []),
     "directives": (
         {HOME: "{{ faultbook:link b }}\n{{ faultbook:status }}\nx {{ faultbook:members }}\n# {{ faultbook:setting name }}\n{{ other }}"},

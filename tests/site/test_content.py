@@ -31,7 +31,7 @@ description: |
 """,
     "registry/problems/old.yaml": ENTRY + "deprecated: {since: v2, replaced_by: new, note: Use **new**.}",
     "registry/problems/new.yaml": ENTRY
-    + "description:\n  en: New.\n  ja: |\n    これは**「重要」**です。折り返した\n    `行`\n    です。",
+    + "description:\n  en: Use 1~64 or 1~10.\n  ja: |\n    これは**「重要」**です。折り返した\n    `行`\n    です。",
     "registry/async/new.yaml": "title: Failed\nnext_action: Try <again>.",
     "docs/en/deep/guide.md": """\
 # Guide
@@ -86,6 +86,18 @@ def test_japanese_emphasis_and_wrapping(site):
         "これは<strong>「重要」</strong>です。折り返した<code>行</code>です。"
         in Page(site / "ja/errors/new/index.html").html
     )
+
+
+def test_a_range_keeps_its_tilde(site):
+    assert "Use 1~64 or 1~10." in Page(site / "errors/new/index.html").text
+
+
+def test_the_index_is_the_active_item_on_an_entrys_page(site):
+    for path, index in (("errors/new", "../"), ("errors/async/new", "../../")):
+        [active] = Page(site / path / "index.html").find(
+            "a", **{"class": "md-nav__link md-nav__link--active"}
+        )
+        assert active["href"] == index
 
 
 def test_a_deprecated_entry_says_what_replaces_it(site):

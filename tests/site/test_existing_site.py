@@ -6,7 +6,19 @@ import httpx
 import pytest
 
 from site_support import ENGINES, Page, assert_site_is_whole
-from support import BIN, ENTRY, MKDOCS, free_port, make_project, server, snapshot, succeed, wait_until, write
+from support import (
+    BIN,
+    ENTRY,
+    MKDOCS,
+    free_port,
+    make_project,
+    server,
+    shell,
+    snapshot,
+    succeed,
+    wait_until,
+    write,
+)
 
 EXISTING = {
     "base.yml": "site_name: Acme Docs\ncopyright: !ENV [NO_SUCH_VARIABLE, © Acme]\n",
@@ -69,6 +81,8 @@ def test_it_keeps_what_it_had(tmp_path, engine):
         assert page.find("body")[0]["data-md-color-primary"] == "teal"
     assert english.html.index("Start") < english.html.index("Topics") < english.html.index("Error reference")
     assert "Acme ドキュメント" in japanese.html
+    for path in ("errors", "errors/conflict", "ja"):
+        assert not Page(site / path / "index.html").find("a", rel="edit")
     assert not (site / "ja/topics").exists()
     assert topic.find("a", hreflang="ja")[0]["href"] == "../../ja/errors/"
 
@@ -101,6 +115,23 @@ def test_a_blog_keeps_its_posts(project):
     assert_site_is_whole(project / "site")
     for path in ("blog/2026/01/02/news", "blog"):
         assert "conflict" in Page(project / "site" / path / "index.html").text
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_plugins_that_arrange_date_and_minify(project, engine):
+    plugins = "awesome-pages, git-revision-date-localized, {minify: {minify_html: true}}"
+    files = {"docs/README.md": "# Home", "docs/.pages": "nav: [README.md]", "registry/problems/a.yaml": ENTRY}
+    write(project, files | {"mkdocs.yml": MKDOCS.replace("search", plugins)})
+    date = "2020-03-04T12:00:00Z"
+    commit = "git init -q && git add . && git -c user.name=a -c user.email=a@acme.example commit -qm a"
+    shell(project, commit, GIT_AUTHOR_DATE=date, GIT_COMMITTER_DATE=date)
+    result = succeed(project, "build", "--engine", engine)
+    assert_site_is_whole(project / "site")
+    home = Page(project / "site/index.html")
+    assert home.find("a", href="errors/") or home.find("a", href="./errors/")
+    assert "March 4, 2020" in home.text if engine == "mkdocs" else "no git history" in result.stderr
+    entry = Page(project / "site/ja/errors/a/index.html")
+    assert "競合しています" in entry.text and entry.find("a", hreflang="en", href="../../../errors/a/")
 
 
 def test_plain_mkdocs_stops_on_findings(project):

@@ -1,6 +1,8 @@
 """Validated documents to the model: shorthands spelled out, defaults filled in."""
 
+import re
 from collections.abc import Collection, Mapping
+from inspect import cleandoc
 from typing import Any
 
 from faultbook.addresses import Addresses
@@ -23,6 +25,8 @@ from faultbook.text.cjk import unwrap
 # Stand-ins for required values that are missing. A finding already says so, and stops the build.
 NO_BASE_URI = "https://base-uri.invalid/errors/"
 NO_STATUS = 0
+
+_BULLET = re.compile(r"(?m)^(?:(?:[-*+]|[0-9]{1,3}[.)]) +|・ *)(?=\S)")
 
 
 def resolve_settings(document: Document) -> Registry:
@@ -143,9 +147,17 @@ def _plain(value: Any, first: str) -> dict[str, str]:
     return {locale: unwrap(text) for locale, text in _prose(value, first).items()}
 
 
+def _items_of(text: str) -> tuple[str, ...]:
+    """One text where a list is due: its bullets, or else one item."""
+    if not _BULLET.match(text):
+        return (text,)
+    items = (cleandoc(item).strip() for item in _BULLET.split(text))
+    return tuple(filter(None, items))
+
+
 def _prose_list(value: Any, first: str) -> dict[str, tuple[str, ...]]:
     return {
-        locale: (items.strip(),) if isinstance(items, str) else tuple(map(str.strip, items))
+        locale: _items_of(items.strip()) if isinstance(items, str) else tuple(map(str.strip, items))
         for locale, items in _by_locale(value, first).items()
         if items
     }

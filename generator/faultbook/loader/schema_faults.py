@@ -79,7 +79,7 @@ def _describe(fault: ValidationError, subject: str) -> tuple[str, str]:
 
 def _mend(value: Any, rules: Mapping[str, Any]) -> str:
     if isinstance(value, dict) and rules["type"] == "string":
-        return "YAML reads `word: text` as a mapping: put the text in quotes"
+        return "YAML reads `word: text` as a mapping: check its indentation, or put the text in quotes"
     if isinstance(value, list) and "string" in rules["type"]:
         return "write one text; if it starts with `[`, put it in quotes"
     if isinstance(value, str) and "pattern" in rules and re.search(rules["pattern"], value + "/"):

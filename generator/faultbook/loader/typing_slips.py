@@ -55,9 +55,28 @@ _SLIPS = (
     _Slip(
         "accidental-comment",
         " #",
-        re.compile(r"^ *[^\s#](?:[^#]|(?<=\S)#)*?(?<![:'\"\]}|>\s]) (#[0-9/].*)"),
+        # After a word that cannot be prose, or with a space after it, `#` is taken as meant,
+        # unless Japanese runs on through it.
+        re.compile(
+            r"^(?! *(?:status|retry|common|required|base_uri|type): )(?! *\w+: [0-9]+ +#[^0-9])"
+            r" *[^\s#](?:[^#]|(?<=\S)#)*?(?<![:'\"\]}|>\s]) (#[^\s#].*|# [をはがでとのにか].*)"
+        ),
         "`#` starts a comment here, so the text is cut short",
         "put the text in quotes; if this is a comment, add a space after `#`",
+    ),
+    _Slip(
+        "full-width-comma",
+        "{",
+        re.compile(r"^[^#]*\{.*?([、，]) ?[a-z]{2,3}(?:-\w+)?: "),
+        "a full-width comma does not separate fields",
+        "type `,` in half-width",
+    ),
+    _Slip(
+        "bullet",
+        "",
+        re.compile(r"^ +([・•]|-(?=[^\s0-9-]))"),
+        "this starts no list item, so YAML would join the lines",
+        "start each item with `-` and a space; if this is text, put it in quotes",
     ),
     _Slip(
         "braces",
@@ -68,7 +87,9 @@ _SLIPS = (
     ),
 )
 # One cheap search that most files fail. It must match wherever a slip above does.
-_ANY_SLIP = re.compile(r"[：\u3000]| #[0-9/]|\{[^:{}\n]+\}|\n +[a-z]{2}(?:-\w+)?:\S")
+_ANY_SLIP = re.compile(
+    r"[：\u3000]| #(?:\S| [ぁ-ん])|\{(?:[^:{}\n]+\}|.*[、，])|\n +(?:[・•]|-\S|[a-z]{2}(?:-\w+)?:\S)"
+)
 
 _SYNTAX_HINTS = {
     "mapping values are not allowed": "put text that holds `: ` in quotes, and check the indentation",

@@ -67,6 +67,7 @@ class Builder:
         self.findings: list[Finding] = []
         self.stack = [_Open(None, [], 0, 0)]
         self.anchors: dict[str, _Anchored] = {}
+        self.unused_anchors: dict[str, Any] = {}  # those on text
         self.size = 0
         self.alias_growth = 0
 
@@ -107,6 +108,11 @@ class Builder:
                     self._check_colon(top.key_events[top.key], is_first=not top.value)
                 top.value[top.key] = value
                 top.key = None
+        for name, event in self.unused_anchors.items():
+            message = f"YAML reads `&{name}` as an anchor, so it would be lost from the text"
+            raise self._refuse(
+                "accidental-anchor", event, message, "put the text in quotes, or remove the anchor"
+            )
         return documents.value[0] if documents.value else None
 
     def _refuse_second_document(self, event: Any) -> None:
@@ -134,6 +140,8 @@ class Builder:
             value = without_fold_spaces(text, self._source_lines(event))
         if event.anchor:
             spellings: dict[DataPath, str] = {} if value is text or type(value) is str else {(): text}
+            if type(value) is str and not event.style and not self.foreign:
+                self.unused_anchors[event.anchor] = event
             self.anchors[event.anchor] = _Anchored(value, len(text) + 10, 0, spellings)
         return value
 
@@ -192,6 +200,7 @@ class Builder:
                 raise self._refuse("limit", event, "this alias refers to itself, without end", "remove it")
             message = f"YAML reads `*{event.anchor}` as an alias, and no such anchor comes before it"
             raise self._refuse("syntax", event, message, "put text that starts with `*` in quotes")
+        self.unused_anchors.pop(event.anchor, None)
         self.size += anchored.size
         self.alias_growth += anchored.size
         if self.alias_growth > self.limits.alias_growth:

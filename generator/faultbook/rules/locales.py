@@ -28,7 +28,11 @@ def _unknown(field: LocalisedField, project: Project) -> list[Finding]:
             "unknown-locale",
             field.document.place(*field.path, key, key=True),
             f"`{key}` is not one of the registry's locales",
-            did_you_mean(key, locales, otherwise if len(key) <= 5 else "put text that holds `: ` in quotes"),
+            did_you_mean(
+                key,
+                locales,
+                otherwise if len(key) <= 5 else "check its indentation; quote text that holds `: `",
+            ),
         )
         for key in field.values
         if key not in locales

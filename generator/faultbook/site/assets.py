@@ -18,7 +18,7 @@ _SCRIPTS = (
     "not-found",
     "start",
 )
-_SHARED_WORDS = ("async_error", "deprecated", "may_i_retry", "member", "meaning")
+_SHARED_WORDS = ("async_error", "deprecated", "replaced_by", "may_i_retry", "member", "meaning")
 
 
 def stylesheet(site: Renderer) -> bytes:

@@ -8,17 +8,18 @@ from faultbook.site import markers
 
 _HEADING_ID = "fb-title"
 _CONTENT = re.compile(rf"<h1\b([^>]*)>(?:(?!<h1).)*?{markers.slot('entry')}(?:</p>)?", re.DOTALL)
-# "Edit this page" would lead to a file that does not exist.
-_SOURCE_LINK = re.compile(rf"<a\b[^>]*{FRAME_NAME}/index\.md.*?</a>", re.DOTALL)
 _HOLES = re.compile(f"({markers.TITLE}|{markers.DESCRIPTION}|{FRAME_NAME}(?=/)|\0)")
 
 
 class Frame:
-    def __init__(self, html: str) -> None:
+    def __init__(self, html: str, index_url: str) -> None:
+        # An entry is not in the navigation, so its index stands for it.
+        index_link = rf'(<a href="{re.escape(index_url.rstrip("/"))}/?" class="md-nav__link)"'
+        html = re.sub(index_link, r'\1 md-nav__link--active"', html)
         content = _CONTENT.search(html)
         if content and (heading_id := re.search(r"""\bid=["']?([^\s"'>]+)""", content[1])):
             html = html.replace("#" + heading_id[1], "#" + _HEADING_ID)  # the skip link
-        html = _SOURCE_LINK.sub("", (_CONTENT if content else markers.SLOT).sub("\0", html, count=1))
+        html = (_CONTENT if content else markers.SLOT).sub("\0", html, count=1)
         pieces = _HOLES.split(html)
         self._holes = pieces[1::2]
         self._pieces = [_compact(piece).encode() for piece in pieces]

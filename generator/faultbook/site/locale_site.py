@@ -46,7 +46,8 @@ class LocaleSite:
             is_async: Frame(
                 self._dress(
                     shells[locale].frames[is_async], f"{self._addresses.disk_folder}{key}/index.html", shells
-                )
+                ),
+                index_url="../" * (key.count("/") + 1),
             )
             for is_async, key in frame_keys().items()
         }

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from types import CodeType
@@ -14,6 +13,7 @@ from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.theme import Theme
 
@@ -75,9 +75,6 @@ class LocaleBuild(BasePlugin):  # type: ignore[type-arg]  # its options are a sc
         plan = self.plan
         if plan.docs_dir.is_dir():
             config.docs_dir = str(plan.docs_dir)
-        else:
-            self._empty = tempfile.TemporaryDirectory(prefix="faultbook-")
-            config.docs_dir = self._empty.name
         config.update(plan.settings)
         config.theme.update(plan.theme)
         _quicken(config.theme)
@@ -90,14 +87,14 @@ class LocaleBuild(BasePlugin):  # type: ignore[type-arg]  # its options are a sc
     @event_priority(FIRST)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         plan = self.plan
-        # Where docs/ is the first locale, the other locales' folders lie inside it.
+        # The folder may hold other locales' pages, or be the first locale's.
         foreign = tuple(f"{other['lang']}/" for other in plan.alternates)
         kept = {
             file.src_uri: file
             for file in files
             if file.src_uri in plan.files
             or file.src_dir != config.docs_dir
-            or not file.src_uri.startswith(foreign)
+            or (plan.has_own_folder and not file.src_uri.startswith(foreign))  # a draft, say
         }
         for name, path in plan.files.items():
             folder = path.parents[name.count("/")]
@@ -114,9 +111,13 @@ class LocaleBuild(BasePlugin):  # type: ignore[type-arg]  # its options are a sc
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         return self.plan.prepare(page.file.src_uri, markdown)
 
-    def on_post_build(self, *, config: MkDocsConfig) -> None:
-        if not self.plan.docs_dir.is_dir():
-            self._empty.cleanup()
+    @event_priority(-FIRST)
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        """A plugin that makes the navigation may not know of the index."""
+        index = files.get_file_from_path(self.plan.index)
+        if index and index.page and not any(page is index.page for page in nav.pages):
+            nav.items.append(index.page)
+            nav.pages.append(index.page)
 
 
 def _drop_plugins(config: MkDocsConfig, names: frozenset[str]) -> None:

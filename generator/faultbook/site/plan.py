@@ -24,9 +24,11 @@ class LocalePlan:
     locale: str
     prefix: str
     docs_root: Path
-    docs_dir: Path  # the locale's own, which may not exist
+    docs_dir: Path  # the locale's own if it has one, else the first locale's; it may not exist
+    has_own_folder: bool
     files: dict[str, Path]  # the user's, by path below `docs_dir`; some are borrowed from the first locale
     generated: dict[str, str]  # our Markdown pages
+    index: str  # the page that lists the entries
     frames: tuple[str, ...]  # those of them that stay out of the navigation
     endings: dict[str, str]  # what to append to some of the user's pages
     settings: dict[str, Any]  # replacing those of mkdocs.yml
@@ -74,6 +76,7 @@ def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan
     frames = tuple(f"{addresses.disk_folder}{key}/index.md" for key in frame_keys().values())
     generated |= dict.fromkeys(frames, _page(markers.TITLE, markers.DESCRIPTION, "entry"))
 
+    has_own_folder = guides.folders[locale].is_dir()
     has_all_pages = guides.per_locale or locale == addresses.locales[0]
     settings = {
         "site_url": addresses.site_url + addresses.prefix(locale),
@@ -92,7 +95,9 @@ def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan
         locale=locale,
         prefix=addresses.prefix(locale),
         docs_root=site.docs_dir,
-        docs_dir=guides.folders[locale],
+        docs_dir=guides.folders[locale if has_own_folder else addresses.locales[0]],
+        has_own_folder=has_own_folder,
+        index=index,
         files=files,
         generated=generated,
         frames=frames,

@@ -42,7 +42,6 @@ class FaultbookPlugin(LocaleBuild):
 
     @event_priority(-FIRST)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        super().on_post_build(config=config)
         if self._project is None:
             return
 

@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 
 from faultbook.model import Entry
-from faultbook.runtime.statuses import phrase
+from faultbook.runtime.statuses import PHRASES, phrase
 from faultbook.site.entry_view import EntryView
 from faultbook.site.parts import MemberRow, extension_rows, standard_rows
 from faultbook.site.renderer import Renderer
@@ -15,7 +15,7 @@ from faultbook.text import prose
 
 _ARTICLE = re.compile(r"<article\b[^>]*>(.*)</article>", re.DOTALL)
 _NOT_CONTENT = re.compile(
-    r"<(script|style|svg|button|form|nav)\b.*?</\1>|<a\b[^>]*\b(?:headerlink|md-content__button)\b.*?</a>",
+    r"<(script|style|svg|button|form|nav|thead)\b.*?</\1>|<a\b[^>]*\b(?:headerlink|md-content__button)\b.*?</a>",
     re.DOTALL,
 )
 _HEADING = re.compile(r"<h([1-6])\b([^>]*)>(.*?)</h\1>", re.DOTALL)
@@ -41,6 +41,7 @@ def entry_row(view: EntryView, entry: Entry) -> bytes:
         "text": "\n".join([prose.text_of("\n".join(blocks)), *wire]),
         "members": list(getattr(entry, "members", ())),
         "labels": [*entry.tags, *(name for name, _ in view.headers)],
+        "replacedBy": entry.deprecated and entry.deprecated.replaced_by,
         "deprecated": view.is_deprecated,
     }
     return bytes(memoryview(orjson.dumps(row)))  # a copy, as orjson's result keeps its whole buffer
@@ -72,7 +73,11 @@ def search_data(site: Renderer, entry_rows: Sequence[bytes], sections: Sequence[
             "guidance": _html(site.shared_prose(row.guidance, "./")) if row else "",
         }
         for status in sorted(
-            {*registry.statuses, *(each for problem in registry.problems for each in problem.statuses)}
+            {
+                *PHRASES,
+                *registry.statuses,
+                *(each for problem in registry.problems for each in problem.statuses),
+            }
         )
         for row in [registry.statuses.get(status)]
     }

@@ -10,6 +10,8 @@ from faultbook.runtime.statuses import phrase
 from faultbook.site.parts import Link, example_block, extension_rows, link_to, standard_rows
 from faultbook.site.renderer import Renderer
 
+MAX_TABLE_ROWS = 200  # so that a guide stays small beside a large registry
+
 
 class Slots:
     """For one page. Each directive is the method of its name."""
@@ -44,9 +46,9 @@ class Slots:
         chosen = [each for each in self._registry.problems if not status or int(status) in each.statuses]
         rows = [
             (each, self._link(each), self._site.policies[each.retry])
-            for each in sorted(chosen, key=lambda each: each.status)
+            for each in sorted(chosen, key=lambda each: each.status)[:MAX_TABLE_ROWS]
         ]
-        return self._render("problems.html", rows=rows)
+        return self._render("problems.html", rows=rows, count=len(chosen), status=status)
 
     def async_errors(self) -> str:
         rows = [

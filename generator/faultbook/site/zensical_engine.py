@@ -13,13 +13,15 @@ from typing import Any
 import yaml
 
 from faultbook.errors import UserError
-from faultbook.loader.guides import is_page
+from faultbook.loader.guides import is_page, page_url
 from faultbook.loader.site_settings import SiteSettings, Tagged, merged, plugin_name
 from faultbook.site.output_folder import files_below
 from faultbook.site.plan import LocalePlan
 
 # MkDocs always has these. Zensical has others, unless it is given a list.
 _BUILT_IN_EXTENSIONS: dict[str, Any] = {"toc": {}, "tables": {}, "fenced_code": {}}
+_HISTORY_PLUGINS = ("git-authors", "git-revision-date-localized")
+_SOURCE_LINK = re.compile(r"<a\b[^>]*\bmd-content__button\b.*?</a>", re.DOTALL)
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -38,6 +40,11 @@ def build(site: SiteSettings, plans: Sequence[LocalePlan], out: Path) -> list[st
     if find_spec("zensical") is None:
         raise UserError("Zensical is not installed", hint="install Faultbook with its `zensical` extra")
     warnings = ["Zensical does not run `hooks`"] if site.values.get("hooks") else []
+    warnings += [
+        f"`{name}` is left out: Zensical builds from copies, which have no git history"
+        for name in _HISTORY_PLUGINS
+        if name in site.plugins
+    ]
     for plan in plans:
         # Zensical wants its sources and output beside its configuration.
         with tempfile.TemporaryDirectory(prefix="faultbook-") as folder:
@@ -50,6 +57,7 @@ def build(site: SiteSettings, plans: Sequence[LocalePlan], out: Path) -> list[st
             warnings += _run(config, site.path.parent)
             if "search.json" not in plan.files:  # its own search is off, and this is that one's empty index
                 (stage / "site" / "search.json").unlink(missing_ok=True)
+            _remove_dead_edit_links(plan, stage / "site")
             for name in files_below(stage / "site"):
                 _copy(stage / "site" / name, out / plan.prefix / name)
     return list(dict.fromkeys(warnings))
@@ -69,6 +77,15 @@ def _stage_sources(plan: LocalePlan, docs: Path) -> None:
         (docs / name).write_text(markdown, encoding="utf-8")
 
 
+def _remove_dead_edit_links(plan: LocalePlan, built: Path) -> None:
+    """Generated and borrowed pages have no source where Zensical supposes."""
+    borrowed = [name for name, path in plan.files.items() if is_page(name) and path != plan.docs_dir / name]
+    for name in (*plan.generated, *borrowed):
+        for page in (built / page_url(name) / "index.html", built / page_url(name, directory_urls=False)):
+            if page.is_file():
+                page.write_text(_SOURCE_LINK.sub("", page.read_text(encoding="utf-8")), encoding="utf-8")
+
+
 def _copy(source: Path, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(source, target)
@@ -82,7 +99,7 @@ def _config(site: SiteSettings, plan: LocalePlan) -> dict[str, Any]:
     plugins = [
         {name: options}
         for name, options in site.section("plugins").items()
-        if plugin_name(name) not in {*plan.dropped_plugins, "faultbook"}
+        if plugin_name(name) not in {*plan.dropped_plugins, *_HISTORY_PLUGINS, "faultbook"}
     ]
     extensions = _BUILT_IN_EXTENSIONS | site.section("markdown_extensions")
     values |= plan.settings | {
@@ -96,7 +113,7 @@ def _config(site: SiteSettings, plan: LocalePlan) -> dict[str, Any]:
         "not_in_nav": "\n".join([values.get("not_in_nav") or "", *plan.frames]),
     }
     if values.get("edit_uri") and plan.docs_dir != plan.docs_root:
-        values["edit_uri"] = f"{values['edit_uri'].rstrip('/')}/{plan.locale}"
+        values["edit_uri"] = f"{values['edit_uri'].rstrip('/')}/{plan.docs_dir.name}"
     return merged(values, {"extra": {"alternate": plan.alternates}}) if plan.alternates else values
 
 

@@ -31,10 +31,13 @@ _NOT_PROSE = re.compile(
       \A---\n.*?\n---\n                                                       # front matter
     | ^[ >\t]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}).*?(?:^[ >\t]*(?P=fence)[`~]*[ \t]*$|\Z)
     | <!--.*?(?:-->|\Z)
+    | <(?P<tag>pre|code|script|style)\b.*?(?:</(?P=tag)>|\Z)
+    | \\\[[^\]\n]{0,200}\]                                                  # an escaped bracket
     | (?<![`\\])(?P<ticks>`++)(?:[^\n]|\n(?!\n)){1,1000}?(?<!`)(?P=ticks)(?!`)
     """,
     re.DOTALL | re.MULTILINE | re.VERBOSE,
 )
+_CONTAINER = re.compile(r"[-*+:] |[0-9]+\. |!!!|\?\?\?|===|///|\[\^|<")
 _DIRECTIVE = re.compile(r"\{\{[ \t]*faultbook:[ \t]*+([^\s{}]*+)([^{}\n]*+)\}\}")
 _LINK = re.compile(
     r"(?<!\\)\]\([ \t]*(?:<([^>\n]++)>|((?:[^\s()]|\([^\s()]*+\))++))"
@@ -65,4 +68,26 @@ def find_links(markdown: str) -> Iterator[tuple[int, str]]:
 
 
 def _prose_only(markdown: str) -> str:
-    return _NOT_PROSE.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), markdown)
+    """The same length, with all else blanked."""
+    return "\n".join(
+        _without_indented_code(_NOT_PROSE.sub(lambda match: re.sub(r"\S", "_", match[0]), markdown))
+    )
+
+
+def _without_indented_code(markdown: str) -> Iterator[str]:
+    """In Python-Markdown, a list item or an admonition takes four columns, and four more make code."""
+    margins = [0]
+    may_be_code = True
+    for line in markdown.split("\n"):
+        wide = line.expandtabs(4)
+        indent = len(wide) - len(wide.lstrip())
+        while line.strip() and may_be_code and indent < margins[-1]:
+            margins.pop()
+        if not line.strip() or (may_be_code and indent >= margins[-1] + 4):
+            may_be_code = True
+            yield " " * len(line)
+            continue
+        if _CONTAINER.match(wide, indent):
+            margins = [*(margin for margin in margins if margin <= indent), indent + 4]
+        may_be_code = wide.startswith("#")
+        yield line

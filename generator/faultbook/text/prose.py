@@ -9,7 +9,9 @@ import comrak
 from faultbook.text.cjk import is_japanese, joins_without_space
 
 _EXTENSIONS = comrak.ExtensionOptions()
-_EXTENSIONS.cjk_friendly_emphasis = _EXTENSIONS.table = _EXTENSIONS.strikethrough = True
+_EXTENSIONS.cjk_friendly_emphasis = _EXTENSIONS.table = (
+    True  # no strikethrough: it would eat the `~` of `1~64`
+)
 _RENDERING = comrak.RenderOptions()
 _RENDERING.escape = True  # raw HTML is shown; comrak also empties `javascript:` and similar links
 

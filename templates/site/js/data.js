@@ -33,6 +33,7 @@ function prepare([data, ...others]) {
     const translated = translations.flatMap((byKey) => byKey.get(entry.key) ?? []);
     entry.exact = [...new Set([entry.id, entry.title, ...translated.map(({ title }) => title)])].map(fold);
     entry.name = entry.exact.join("\n");
+    entry.summary ||= entry.text.split("\n").find(Boolean) ?? "";
     entry.text = [...new Set([entry, ...translated].map(({ text }) => text))].join("\n");
     entry.prose = fold(entry.text);
     entry.labels = [

@@ -28,12 +28,18 @@ function lastObject(text) {
     const isNested = /"\s*:\s*\[?\s*$|\},\s*$/.test(text.slice(Math.max(0, start - 20), start));
     if (isNested) continue;
     try {
-      return JSON.parse(text.slice(start, end));
+      return JSON.parse(text.slice(start, end), keepLongNumbers);
     } catch {
       // Not the body's start: try the next.
     }
   }
   return undefined;
+}
+
+/** An id of twenty digits would be rounded. */
+function keepLongNumbers(name, value, context) {
+  const isLong = typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return isLong && JSON.rawJSON ? JSON.rawJSON(context.source) : value;
 }
 
 /** From a body that a log or a terminal cut short. */
@@ -59,8 +65,12 @@ function explainPasted(data, text) {
 
   const row = entry || isAsync ? undefined : data.statuses[status];
   const policy = data.policies[entry?.retry ?? row?.retry];
+  const replacement = data.entries.find((each) => each.key === entry?.replacedBy);
   const nodes = [
     entry && resultList(data, [entry]),
+    replacement && element("p", {}, WORDS.replaced_by),
+    replacement && resultList(data, [replacement]),
+    row && element("p", {}, element("span", { className: `fb-status fb-status--${String(status)[0]}xx` }, `${status} ${row.phrase}`)),
     row?.guidance && element("div", { className: "fb-guidance", innerHTML: row.guidance }),
     policy && retryNote(policy, pasted.retryAfter),
     Object.keys(members).length && memberTable(members, isAsync ? data.asyncMembers : data.members),
@@ -81,7 +91,9 @@ function retryNote([, answer, html], retryAfter) {
   return element(
     "p",
     {},
-    element("strong", {}, `${WORDS.may_i_retry} ${answer} `),
+    element("span", { className: "fb-quiet" }, WORDS.may_i_retry),
+    element("br"),
+    element("strong", {}, `${answer} `),
     element("span", { innerHTML: html }),
     retryAfter && " ",
     retryAfter && element("code", {}, `Retry-After: ${retryAfter.slice(0, 60)}`),

@@ -34,7 +34,7 @@ function resultRow(data, item, words) {
 function excerpt(item, words) {
   const word = words.find((each) => !item.name.includes(each) && item.prose.includes(each));
   const sentence = word && item.text.split(/(?<=[。\n]|\. )/).find((each) => fold(each).includes(word));
-  return (sentence || item.summary || item.text).slice(0, 200);
+  return (sentence || (item.summary ?? item.text)).slice(0, 200);
 }
 
 function countOf(count) {
