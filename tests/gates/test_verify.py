@@ -173,6 +173,7 @@ def test_no_secret_is_printed(folder, tmp_path):
     ("mask", "text", "shown"),
     [
         (masked_prose, "Can't re-open it (HTTP).", "Can't re-open it (HTTP)."),
+        (masked_name, "/errors/InvalidURL/2fa-required", "/errors/InvalidURL/2fa-required"),
         (masked_prose, "Wrong password: swordfish", "Wrong password:…"),
         (masked_prose, "Bearer swordfish has expired", "Bearer …"),
         (masked_prose, "キー「swordfish」は無効です", "キー「…"),
@@ -230,3 +231,9 @@ def test_the_title_drift_of_a_hand_kept_registry(tmp_path):
         "missing-request-header",
         "missing-request-parameter",
     ]
+
+
+def test_a_bare_word_is_a_type_too(folder):
+    line = json.dumps({"type": "out_of_credit", "title": "Out of credit", "detail": "x"})
+    result = faultbook(folder, "verify", "-", stdin=line)
+    assert result.returncode == 1 and "unregistered-type" in result.stdout

@@ -31,7 +31,8 @@ description: |
 """,
     "registry/problems/old.yaml": ENTRY + "deprecated: {since: v2, replaced_by: new, note: Use **new**.}",
     "registry/problems/new.yaml": ENTRY
-    + "description:\n  en: Use 1~64 or 1~10.\n  ja: |\n    これは**「重要」**です。折り返した\n    `行`\n    です。",
+    + "description:\n  en: Use 1~64 or 1~10.\n"
+    + "  ja: |\n    これは**「重要」**です。折り返した\n    `行`\n    です。",
     "registry/async/new.yaml": "title: Failed\nnext_action: Try <again>.",
     "docs/en/deep/guide.md": """\
 # Guide

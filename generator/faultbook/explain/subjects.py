@@ -26,6 +26,7 @@ class Subject:
     entry: Entry | None = None
     status: int | None = None
     name: str | None = None  # the type or code that a response gave
+    url: str | None = None  # the response's, for a relative type
     is_async: bool = False
     body: Mapping[str, Any] | None = None  # None unless it came from a response
     wait: float | None = None
@@ -60,7 +61,8 @@ def _errors_of(response: Recorded) -> Iterator[Subject]:
         )
         yield Subject(
             status=response.status or (int(stated[1]) if stated else None),
-            name=_type_of(body, response.url),
+            name=_type_of(body),
+            url=response.url,
             body=body,
             wait=retry_after(response.headers or {}),
         )
@@ -73,9 +75,9 @@ def _errors_of(response: Recorded) -> Iterator[Subject]:
         yield Subject(is_async=True, name=code if isinstance(code, str) else None, body=error)
 
 
-def _type_of(body: Mapping[str, Any], url: str | None) -> str | None:
+def _type_of(body: Mapping[str, Any]) -> str | None:
     uri = body.get("type")
-    return resolved_type(uri, url) if isinstance(uri, str) and uri not in ("", BLANK) else None
+    return uri if isinstance(uri, str) and uri not in ("", BLANK) else None
 
 
 def answer(question: Question, registry: Registry) -> list[Subject]:
@@ -111,11 +113,12 @@ def answer_from_project(question: Question, root: Path) -> tuple[list[Subject], 
 
 def _match(question: Question, registry: Registry) -> list[Subject]:
     if not isinstance(question, str):
-        by_type: dict[str | None, Entry] = {entry.type: entry for entry in registry.problems}
-        by_code: dict[str | None, Entry] = {entry.code: entry for entry in registry.async_errors}
+        by_type: dict[str, Entry] = {entry.type: entry for entry in registry.problems}
+        by_code: dict[str, Entry] = {entry.code: entry for entry in registry.async_errors}
+        names = [each.name and resolved_type(each.name, each.url, by_type) for each in question]
         return [
-            replace(subject, entry=(by_code if subject.is_async else by_type).get(subject.name))
-            for subject in question
+            replace(subject, name=name, entry=(by_code if subject.is_async else by_type).get(name or ""))
+            for subject, name in zip(question, names, strict=True)
         ]
     query = unicodedata.normalize("NFKC", question).strip().strip("\"'`<>,")
     entries = registry.entries.values()

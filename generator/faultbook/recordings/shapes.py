@@ -17,12 +17,14 @@ def is_problem(response: Recorded) -> bool:
     if type(status) is int or type(status) is float:
         if 400 <= status <= 599:
             return True
-    elif type(status) is str:
+    elif type(status) is str and status != "error":
         # A resource's state, unless it is a number in quotes.
         return len(status) == 3 and status.isdecimal() and status[0] in "45"
     kind = body.get("type")
     if type(kind) is str:
-        return ":" in kind or (kind.startswith("/") and "title" in body)
+        return ":" in kind or (
+            "title" in body and (kind.startswith("/") or "detail" in body or status == "error")
+        )
     return "title" in body and "detail" in body and "code" not in body
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import TYPE_CHECKING, Any
 
 from .problems import ASYNC_MEMBERS, BLANK, STANDARD_MEMBERS, AsyncFailure, Problem
@@ -31,7 +31,7 @@ def parse_problem(
     catalog: "Catalog", status: int, headers: Mapping[str, str], body: bytes | str, url: str | None
 ) -> Problem:
     members = json_object(body)
-    uri = resolved_type(_string(members, "type") or BLANK, url)
+    uri = resolved_type(_string(members, "type") or BLANK, url, catalog.types)
     entry = catalog.types.get(uri)
     declared = entry.members if entry else ()
     # RFC 9457, 3.1: a member of the wrong JSON type counts as absent.
@@ -106,8 +106,9 @@ def _string(members: Mapping[str, Any], name: str) -> str | None:
     return value if isinstance(value, str) else None
 
 
-def resolved_type(reference: str, url: str | None) -> str:
-    if url is None or URI_SCHEME.match(reference):
+def resolved_type(reference: str, url: str | None, registered: Container[str]) -> str:
+    """A type that is registered in relative form stays so: resolved, it would differ from host to host."""
+    if url is None or reference in registered or URI_SCHEME.match(reference):
         return reference
     from urllib.parse import urljoin
 

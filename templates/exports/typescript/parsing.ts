@@ -135,7 +135,8 @@ function header(headers: ResponseHeaders | null | undefined, name: string): stri
 }
 
 function resolved(reference: string, url: string | undefined): string {
-  if (url === undefined || /^[A-Za-z][A-Za-z0-9+.-]*:/.test(reference)) return reference;
+  // A type that is registered in relative form stays so: resolved, it would differ from host to host.
+  if (url === undefined || PROBLEMS.has(reference) || /^[A-Za-z][A-Za-z0-9+.-]*:/.test(reference)) return reference;
   try {
     // Without the URL's user, password and query, which would travel into logs as part of the type.
     const base = new URL(url);

@@ -1,9 +1,7 @@
 """How one response differs from what the registry promises."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from typing import Any
-from urllib.parse import urljoin
 
 from faultbook import schemas
 from faultbook.gates.verify import faults
@@ -11,6 +9,7 @@ from faultbook.gates.verify.faults import Fault
 from faultbook.gates.verify.masking import masked_name
 from faultbook.model import ASYNC_PREFIX, Entry, ProblemType, Registry
 from faultbook.recordings import Recorded, async_errors, is_problem
+from faultbook.runtime.parsing import resolved_type
 from faultbook.runtime.problems import ASYNC_MEMBERS, BLANK, MEDIA_TYPE
 from faultbook.schemas.wording import mismatch
 
@@ -72,7 +71,7 @@ class Conformance:
 
         uri, name, problem = body.get("type"), BLANK, None
         if type(uri) is str and uri != BLANK:
-            problem = self.types.get(uri) or self._by_relative_uri(uri, response.url)
+            problem = self.types.get(resolved_type(uri, response.url, self.types))
             name = problem.slug if problem else masked_name(uri)
             if problem is None:
                 report(faults.unregistered_type(name))
@@ -99,11 +98,6 @@ class Conformance:
         if problem:
             self._check_registered(problem, response, status, report)
         return problem
-
-    def _by_relative_uri(self, reference: str, url: str | None) -> ProblemType | None:
-        with suppress(ValueError):
-            return self.types.get(urljoin(url, reference)) if url and ":" not in reference else None
-        return None
 
     def _check_member(self, name: str, member: str, value: object, report: Report) -> None:
         validator = self._validators.get(member)

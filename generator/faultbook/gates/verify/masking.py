@@ -10,9 +10,10 @@ _ASCII_RUN = re.compile(r"[!-~]+")
 _PLAIN_WORD = re.compile(r"[(]?(?:[A-Z]?[a-z]{1,19}|[A-Z]{1,8})(?:['-][A-Za-z][a-z]{0,19})*[).,!]{0,2}")
 # Whatever follows one of these is a value, even if it reads like a word.
 _VALUE_FOLLOWS = re.compile(r"(?is)([:=：\"`「]|(?<!\w)'|\b(?:bearer|basic) ).+")
-# `quota`, `QuotaExceeded`, `QUOTA`, `E1001`, `404`, `v1alpha1`
+# `quota`, `QuotaExceeded`, `QUOTA`, `InvalidURL`, `2fa`, `E1001`, `404`, `v1alpha1`
 _NAME_PART = re.compile(
-    r"(?:[a-z]{1,20}|[A-Z]{1,20}?)?(?:[A-Z][a-z]{2,20})*|[A-Za-z]{0,5}[0-9]{1,8}|v[0-9]{1,2}[a-z]{1,8}[0-9]?"
+    r"(?:[a-z]{1,20}|[A-Z]{1,20}?)?(?:[A-Z][a-z]{2,20})*|(?:[A-Z][a-z]{2,20})+[A-Z]{2,4}|[0-9][a-z]{1,3}"
+    r"|[A-Za-z]{0,5}[0-9]{1,8}|v[0-9]{1,2}[a-z]{1,8}[0-9]?"
 )
 _SEGMENT = re.compile(r"[^/:#]+")
 

@@ -40,7 +40,12 @@ def combine(records: Sequence[Record], findings: list[Finding]) -> Record:
             origins.setdefault("status", record.place)
             whole.statuses += more
         for (name, locale), text in record.texts.items():
-            keep(whole.texts, (name, locale), text, f"`{name}.{locale}`", record)
+            if isinstance(text, tuple):  # a table may have a row for each cause
+                whole.texts[name, locale] = tuple(
+                    dict.fromkeys((*whole.texts.get((name, locale), ()), *text))
+                )
+            else:
+                keep(whole.texts, (name, locale), text, f"`{name}.{locale}`", record)
         for name, value in record.values.items():
             keep(whole.values, name, value, f"`{name}`", record)
         for name, items in record.lists.items():

@@ -1,5 +1,6 @@
 """From sources to the files that an import would write, with every record accounted for."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -86,6 +87,8 @@ def _whole_errors(
         if record.kind == "problem" and not record.statuses and key not in project.documents:
             if status is None:
                 hint = "give these records a status with --status N"
+                if re.fullmatch("[45][0-9][0-9]", record.code or ""):
+                    hint = "if the codes are HTTP statuses, add --map status=COLUMN; else --status N"
                 plan.findings += (
                     warning("no-status", each.place, f"{each.label} has no status", hint) for each in group
                 )

@@ -14,6 +14,8 @@ _BY_PHRASE = {re.sub("[^a-z]", "", phrase.lower()): status for status, phrase in
 _NUMBER = re.compile(r"(?<![0-9.])(-?[0-9]{1,18})(?:[.,]0+)?(?![0-9xX]|\.[0-9])")
 _EXPONENT = re.compile(r"[0-9]\.?[0-9]*[eE]\+?0*2")
 _RANGE = re.compile(r"[0-9]{3} ?[-~〜–] ?[0-9]{3}")
+# `429 (500 a minute)`, but not `400 (or 422)`
+_ASIDE = re.compile(r"(?<=[0-9]) *\((?!(?:[0-9, /]|or|または)+\))[^()]*\)")
 _NO_STATUS = re.compile(r"(?i)[-‐–—―ー?]*|n/?a|none|null|tbd|なし|[45]xx")
 _EXCEL_TEXT = re.compile(r'="(.*)"|`(.*)`|\'([0-9]+)')
 _URI = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:\S+|[/#]\S+")
@@ -24,6 +26,7 @@ _USABLE_TYPE = re.compile(schemas.schema("problem")["properties"]["type"]["patte
 def numbers_in(cell: str) -> tuple[int, ...] | None:
     """The statuses that a cell names, errors or not. None where it says something else."""
     text = re.sub(r"(?i)http/[0-9.]+ ", "", unicodedata.normalize("NFKC", cell)).strip(" `")
+    text = _ASIDE.sub("", text).strip()
     if _EXPONENT.fullmatch(text):
         text = f"{float(text):g}"
     if _NO_STATUS.fullmatch(text):

@@ -160,6 +160,12 @@ def choose_columns(header: Sequence[str], rows: Sequence[Sequence[str]], options
         if mostly(index, RETRY_POLICIES.__contains__):
             take("retry", index)
     used = {column.index for column in chosen.values()}
+    if not chosen.keys() & {("code", None), ("type", None)} and (status := chosen.get(("status", None))):
+        # A table of statuses, unless some unknown column may hold codes.
+        may_be_codes = any(mostly(index, is_valid_name) for index in range(len(header)) if index not in used)
+        statuses = cells(status.index)
+        if not may_be_codes and len(set(statuses)) == len(statuses) and all(map(str.isdigit, statuses)):
+            chosen["code", None] = Column(status.index, "code")
     tags = {index for index, _ in offers["tags"] + offers["name"]} - used
     return [*chosen.values(), *(Column(index, "tags") for index in sorted(tags))]
 
@@ -169,8 +175,10 @@ def unknown_layout(file: str, header: Sequence[str], columns: Sequence[Column], 
     known = {column.field for column in columns} | {"code" for column in columns if column.field == "type"}
     unused = [cell for index, cell in enumerate(header) if cell and all(c.index != index for c in columns)]
     lacking = [field for field in ("code", "title") if field not in known] or ["title"]
-    guesses = zip(lacking, [*unused, "COLUMN", "COLUMN"], strict=False)
-    options = " ".join(f"--map {shlex.quote(f'{field}={name[:60]}')}" for field, name in guesses)
+    guesses = list(zip(lacking, [*unused, "COLUMN", "COLUMN"], strict=False))
+    if header and is_valid_name(header[0]) and any(map(str.isdigit, header[0])):  # a record, not a header
+        guesses = [("code", "1"), ("title", "2")]
+    options = " ".join(f"--map {shlex.quote(f'{field}={name[:200]}')}" for field, name in guesses)
     found = ", ".join(excerpt(cell) for cell in header[:40] if cell)
     return UserError(
         f"{file}: {why}. The columns are {found}",

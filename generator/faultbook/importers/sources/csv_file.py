@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -17,6 +18,7 @@ _SEPARATORS = ",\t;|"
 def read_csv(text: str, file: str, options: Options) -> Source:
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     separator = max(_SEPARATORS, key=lambda each: _fit(text[:200_000], each, options))
+    text = re.sub(f'(?<!")" +(?=[{separator}\n]|$)', '"', text)  # a space after a closing quote
     try:
         rows = list(_rows(text, file, separator, csv.QUOTE_MINIMAL))
     except UserError:

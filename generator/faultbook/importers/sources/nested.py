@@ -81,6 +81,9 @@ class _Walker:
         groups = {key: value for key, value in mapping.items() if isinstance(value, dict)}
         shapes = Counter(frozenset(group) for group in groups.values())
         by_locale = not scope.names and all(locale_named(key, self.options.locales) for key in mapping)
+        # Whatever else a file holds, so that two languages of one bundle name their messages alike.
+        wrappers = [] if scope.names else [key for key in groups if _WRAPPER.fullmatch(key)]
+        is_only_wrapper = len(wrappers) == 1 and groups[wrappers[0]].keys().isdisjoint(mapping)
         for key, value in mapping.items():
             path = (*scope.path, key)
             inner = _Scope(path, (*scope.names, key), scope.locale, scope.status)
@@ -88,15 +91,13 @@ class _Walker:
                 self.walk(value, inner)
             elif by_locale:
                 self.walk(value, replace(scope, path=path, locale=locale_named(key, self.options.locales)))
-            elif self._is_record(value, has_twin=shapes[frozenset(value)] > 1):
+            elif self._is_record(
+                value, has_twin=shapes[frozenset(value)] > 1 and not _is_namespace(key, value)
+            ):
                 self.items.append(_Item(inner, value))
             elif _STATUS_KEY.fullmatch(key) and all(map(_STATUS_KEY.fullmatch, groups)) and _has_codes(value):
                 self.walk(value, replace(scope, path=path, status=key))
-            elif (
-                not scope.names
-                and _WRAPPER.fullmatch(key)
-                and (len(groups) == 1 or self._holds_records(value))
-            ):
+            elif key in wrappers and (is_only_wrapper or self._holds_records(value)):
                 self.walk(value, replace(scope, path=path))
             else:
                 self.walk(value, inner)
@@ -178,6 +179,13 @@ def _defect(item: _Item) -> str:
     if not isinstance(item.value, str | dict | None):
         return f"{excerpt('.'.join(item.scope.names))}: its value is not text"
     return ""
+
+
+def _is_namespace(key: str, group: dict[str, Any]) -> bool:
+    """`login: {title, locked, expired}` holds three messages, even beside a `signup` with the same keys."""
+    is_code = key.isupper() or any(map(str.isdigit, key))
+    is_prose = all(isinstance(text, str) and (" " in text or not text.isascii()) for text in group.values())
+    return is_prose and not is_code and group.keys().isdisjoint(("message", "description"))
 
 
 def _has_codes(group: dict[str, Any]) -> bool:

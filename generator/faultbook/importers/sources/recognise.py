@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from faultbook.errors import UserError
+from faultbook.findings import Place, note
 from faultbook.importers.records import Options, Source
 from faultbook.importers.sources.columns import meaning
 from faultbook.importers.sources.csv_file import read_csv
@@ -72,7 +73,12 @@ def _read_data(text: str, name: str, file: str, options: Options) -> Source:
     if not isinstance(data, dict | list):
         raise UserError(f"{file} is not an OpenAPI file, a table, a message bundle, a recording or a catalog")
     if not options.columns and not _has_prose(data, options) and is_recording(content):
-        return read_recorded(read_content(content, file), file, options)
+        source = read_recorded(read_content(content, file), file, options)
+        if isinstance(data, list):
+            message = "this list is read as responses, so nothing that may be of one occurrence is copied"
+            hint = "if it is a list of error types, add --map type=type to take all of its text"
+            source.findings.append(note("read-as-responses", Place(file), message, hint))
+        return source
     return read_nested(document, repeats, options)
 
 

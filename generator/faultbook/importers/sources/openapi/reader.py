@@ -96,13 +96,15 @@ class _Search:
         for _, path in self.root.children("paths"):
             for _, operation in self.references.resolve(path).children():
                 responses = self.references.resolve(self.references.resolve(operation).child("responses"))
+                produces = operation.get("produces") or self.root.get("produces")  # 2.0
                 for key, written in responses.children():
                     response = self.references.resolve(written)
                     if key not in seen.setdefault(id(response.value), set()):
                         seen[id(response.value)].add(key)
                         status = int(key) if _STATUS_IN_NAME.fullmatch(key) else None
                         is_success = key[:1] in ("1", "2", "3")
-                        yield response, Context(response, status, not is_success, is_success)
+                        is_problem = not is_success and "problem+json" in str(produces).lower()
+                        yield response, Context(response, status, not is_success, is_success, is_problem)
         for name, written in (
             *self.root.child("components").children("responses"),
             *self.root.children("responses"),
@@ -123,7 +125,7 @@ class _Search:
             by_media_type = {
                 name: each for name, each in response.children("examples") if "json" in name.lower()
             }
-            is_problem = any("problem+json" in name.lower() for name in by_media_type)
+            is_problem = context.is_problem or any("problem+json" in name.lower() for name in by_media_type)
             yield _Content(
                 response.child("schema"), [*by_media_type.values()], replace(context, is_problem=is_problem)
             )

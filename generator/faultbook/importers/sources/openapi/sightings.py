@@ -158,7 +158,8 @@ def _is_problem(
     is_named = has_error_name or context.has_error_name
     has_words = bool(names & {"title", "detail"})
     if not is_uri(uri):
-        return context.is_error and "title" in names and (is_named or has_error_status or "detail" in names)
+        is_of_error = context.is_error or (is_named and not context.is_success)
+        return is_of_error and "title" in names and (is_named or has_error_status or "detail" in names)
     if context.is_error:
         return is_named or has_error_status or has_words or "message" in names or names <= _ERROR_MEMBERS
     if context.is_success:
