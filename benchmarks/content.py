@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from faultbook.check import sound_project
 from faultbook.text.yaml_writer import dump_yaml
 
 LOCALES = ("en", "ja")
@@ -54,6 +55,19 @@ def entries(count: int) -> list[Entry]:
         if made and chance.random() < 0.3:
             fields["related"] = [chance.choice(made).slug]
         made.append(Entry("-".join([*chance.choices(words["en"], k=2), str(number)]), fields))
+    return made
+
+
+def entries_of(project: Path) -> list[Entry]:
+    """A real registry's problem types, in English and Japanese."""
+    registry = sound_project(project).registry
+    made = []
+    for problem in registry.problems:
+        fields: dict[str, Any] = {"status": problem.status}
+        for name in ("title", "description", "causes", "resolution", "detail"):
+            if texts := getattr(problem, name):
+                fields[name] = {locale: texts[registry.shown_locale(texts, locale)] for locale in LOCALES}
+        made.append(Entry(problem.slug, fields))
     return made
 
 
@@ -112,7 +126,8 @@ def _pages(made: list[Entry], folder: str, index: str) -> dict[str, str]:
 
 
 def _markdown(entry: Entry, locale: str) -> str:
-    fields, (causes, steps, example) = entry.fields, _HEADINGS[locale]
+    absent = {name: dict.fromkeys(LOCALES, "") for name in ("description", "causes", "resolution", "detail")}
+    fields, (causes, steps, example) = absent | entry.fields, _HEADINGS[locale]
     body = {
         "type": f"{SITE_URL}errors/{entry.slug}",
         "title": fields["title"]["en"],
@@ -120,7 +135,7 @@ def _markdown(entry: Entry, locale: str) -> str:
     }
     body |= {"detail": fields["detail"]["en"], "request_id": "req_123"}
     blocks = [
-        f"---\ntitle: {fields['title'][locale]}\n---",
+        f"---\n{dump_yaml({'title': fields['title'][locale]})}---",
         f"# {fields['title'][locale]}",
         fields["description"][locale],
         f"## {steps}",

@@ -1,5 +1,6 @@
 """Faultbook beside the alternatives, on the same content."""
 
+import re
 import statistics
 import time
 from collections.abc import Iterator
@@ -29,7 +30,18 @@ def _require_pages(count: int, *sites: Path) -> None:
 
 
 def rows(work: Path, runs: int) -> Iterator[Row]:
-    made = content.entries(2000)
+    yield from large_rows(work, runs, content.entries(2000))
+    for count, target in ((200, 3), (20, 1)):
+        few = content.entries(count)
+        build = Command(content.write_registry(work / f"registry-{count}", few), ["faultbook", "build"])
+        peer = Command(content.write_static_i18n(work / f"i18n-{count}", few), ["mkdocs", "build", "--quiet"])
+        ours, theirs = medians([build, peer], runs)
+        _require_pages(2 * count, build.folder / "site", peer.folder / "site")
+        yield _row(f"`build`, {count} entries", ours, "Material with static-i18n", theirs, target)
+
+
+def large_rows(work: Path, runs: int, made: list[content.Entry]) -> Iterator[Row]:
+    size = f"{len(made):,} entries"
     registry = content.write_registry(work / "registry", made)
     material = content.write_material(work / "material", made)
     peers = {
@@ -43,25 +55,21 @@ def rows(work: Path, runs: int) -> Iterator[Row]:
     ours, *others = medians(
         [Command(registry, ["faultbook", "build"]), *(each for each, _ in peers.values())], runs
     )
-    _require_pages(4000, registry / "site", material / "site", work / "hugo/public")
+    _require_pages(2 * len(made), registry / "site", material / "site", work / "hugo/public")
     for (name, (_, target)), theirs in zip(peers.items(), others, strict=True):
-        yield _row("`build`, 2,000 entries", ours, name, theirs, target)
-
-    for count, target in ((200, 3), (20, 1)):
-        few = content.entries(count)
-        build = Command(content.write_registry(work / f"registry-{count}", few), ["faultbook", "build"])
-        peer = Command(content.write_static_i18n(work / f"i18n-{count}", few), ["mkdocs", "build", "--quiet"])
-        ours, theirs = medians([build, peer], runs)
-        _require_pages(2 * count, build.folder / "site", peer.folder / "site")
-        yield _row(f"`build`, {count} entries", ours, "Material with static-i18n", theirs, target)
+        yield _row(f"`build`, {size}", ours, name, theirs, target)
 
     (work / "problem.schema.json").write_bytes(json_bytes(schemas.schema("problem")))
     files = [f"registry/problems/{entry.slug}.yaml" for entry in made]
     peer = Command(registry, ["check-jsonschema", "--schemafile", str(work / "problem.schema.json"), *files])
     ours, theirs = medians([Command(registry, ["faultbook", "check"]), peer], runs)
-    yield _row("`check`, 2,000 entries", ours, "check-jsonschema", theirs, 4)
+    yield _row(f"`check`, {size}", ours, "check-jsonschema", theirs, 4)
 
-    entry, port = made[1000], free_port()
+    # A title that every format spells alike.
+    entry = next(
+        each for each in made[len(made) // 2 :] if re.fullmatch("[A-Za-z ]+", each.fields["title"]["en"])
+    )
+    port = free_port()
     word = entry.fields["title"]["en"]
     watch = Command(registry, ["faultbook", "serve", "--watch", "--port", str(port)])
     ours = _edit_to_served(
@@ -72,7 +80,7 @@ def rows(work: Path, runs: int) -> Iterator[Row]:
     theirs = _edit_to_served(
         watch, f"docs/en/errors/{entry.slug}.md", word, f"{port}/en/errors/{entry.slug}/", runs
     )
-    yield _row("an edit to its page served, 2,000 entries", ours, "`mkdocs serve`", theirs, 20)
+    yield _row(f"an edit to its page served, {size}", ours, "`mkdocs serve`", theirs, 20)
 
 
 def _edit_to_served(server: Command, file: str, word: str, address: str, runs: int) -> float:

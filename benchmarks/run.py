@@ -6,6 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
+import content
 import interfaces
 import peers
 import scaling
@@ -17,14 +18,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=TABLES, help="one table")
     parser.add_argument("--runs", type=int, default=5, help="runs behind each median (default: 5)")
+    parser.add_argument("--project", type=Path, metavar="DIR", help="the peers on this registry's content")
     args = parser.parse_args()
     cores = len(os.sched_getaffinity(0))
     print(f"{cores} cores, Python {platform.python_version()}, medians of {args.runs} runs")
-    for name in [args.only] if args.only else TABLES:
+    for name in ["peers"] if args.project else [args.only] if args.only else TABLES:
         table = TABLES[name]
         print(f"\n| {' | '.join(table.HEAD)} |\n|{'---|' * len(table.HEAD)}")
         with tempfile.TemporaryDirectory(prefix="faultbook-benchmark-") as work:
-            for row in table.rows(Path(work), args.runs):
+            if args.project:
+                rows = peers.large_rows(Path(work), args.runs, content.entries_of(args.project))
+            else:
+                rows = table.rows(Path(work), args.runs)
+            for row in rows:
                 print(f"| {' | '.join(row)} |", flush=True)
 
 
