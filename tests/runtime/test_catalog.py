@@ -29,7 +29,8 @@ def test_the_runtime_imports_only_the_standard_library():
         "import faultbook.runtime, faultbook.runtime.responder, faultbook.runtime.retry_loop\n"
         "print(*{name.partition('.')[0] for name in sys.modules.keys() - before} - sys.stdlib_module_names)"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["faultbook"]
+    imported = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert imported - {"_missing_stdlib_info"} == {"faultbook"}  # Python 3.15's own, which it does not list
 
 
 def test_load_takes_a_file_as_an_editor_may_save_it(tmp_path):

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from faultbook.check import sound_project
-from support import BIN, faultbook, snapshot, succeed, write
+from support import BIN, ROOT, faultbook, snapshot, succeed, write
 
 EXISTING_SITE = {
     "mkdocs.yml": """
@@ -70,6 +70,7 @@ def test_a_bad_option_writes_nothing(tmp_path, arguments, cause):
     assert cause in result.stderr
 
 
+@pytest.mark.skipif(not str(ROOT).isascii(), reason="an ASCII Python cannot find this checkout")
 def test_japanese_survives_an_ascii_locale(tmp_path):
     env = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     (tmp_path / ".git").mkdir()

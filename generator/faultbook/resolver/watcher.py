@@ -1,4 +1,4 @@
-"""Noticing edits to a project's sources, without a thread: with one, the builder would not fork."""
+"""Noticing edits to a project's sources."""
 
 import os
 from collections.abc import Generator, Iterable
