@@ -13,12 +13,12 @@ def test_two_imported_bundles_become_a_site_that_can_be_searched(visit, host, pr
     expect(rows).to_have_count(2238)
 
     page.fill("article input[type=search]", "ファイル")
-    expect(rows).to_have_count(40)
+    expect(rows).to_have_count(20)
     page.get_by_role("button", name="さらに表示").click()
-    expect(rows.nth(40).locator("a")).to_be_focused()
-    expect(rows.nth(40)).to_contain_text("ファイル")
+    expect(rows.nth(20).locator("a")).to_be_focused()
+    expect(rows.nth(20)).to_contain_text("ファイル")
 
-    code = rows.nth(40).locator("code").inner_text()
+    code = rows.nth(20).locator("code").inner_text()
     page.fill("header input[type=search]", code)
     page.keyboard.press("Enter")
     expect(page.locator("#fb-identifier")).to_have_text(f"https://docs.acme.example/errors/{code}")

@@ -1,5 +1,5 @@
 // A screenful or two at a time keeps a keystroke fast, however many entries match.
-const INDEX_RESULTS = 40;
+const INDEX_RESULTS = 20;
 
 function startIndexFilter(index) {
   const form = index.querySelector("form");
