@@ -40,6 +40,13 @@ _SLIPS = (
     ),
     _Slip(
         "missing-space",
+        "\xa0",
+        re.compile(r"^ *(?:-|[\w-]+:)?(\xa0+)"),
+        "a no-break space (U+00A0), as in text copied from a web page, is no space in YAML",
+        "replace it with ordinary spaces",
+    ),
+    _Slip(
+        "missing-space",
         ":",
         re.compile(r"^ +[a-z]{2}(?:-[A-Za-z]{2,4})?(:)[^\s/:]"),
         "a key needs a space after its colon",
@@ -67,7 +74,7 @@ _SLIPS = (
     _Slip(
         "full-width-comma",
         "{",
-        re.compile(r"^[^#]*\{.*?([、，]) ?[a-z]{2,3}(?:-\w+)?: "),
+        re.compile(r"^[^#{]*\{.*?([、，]) ?[a-z]{2,3}(?:-\w+)?: "),
         "a full-width comma does not separate fields",
         "type `,` in half-width",
     ),
@@ -88,7 +95,8 @@ _SLIPS = (
 )
 # One cheap search that most files fail. It must match wherever a slip above does.
 _ANY_SLIP = re.compile(
-    r"[：\u3000]| #(?:\S| [ぁ-ん])|\{(?:[^:{}\n]+\}|.*[、，])|\n +(?:[・•]|-\S|[a-z]{2}(?:-\w+)?:\S)"
+    r"[：\u3000\xa0]| #(?:\S| [ぁ-ん])|\{[^:{}\n]+\}|[、，] ?[a-z]{2,3}(?:-\w+)?: "
+    r"|\n +(?:[・•]|-\S|[a-z]{2}(?:-\w+)?:\S)"
 )
 
 _SYNTAX_HINTS = {
@@ -144,6 +152,8 @@ def explain_syntax_error(document: Document, fault: yaml.YAMLError) -> Finding:
         unfinished = "end of stream" in told or "expected ':'" in told
         mark = fault.context_mark if unfinished and fault.context_mark else fault.problem_mark
         hint = next((hint for clue, hint in _SYNTAX_HINTS.items() if clue in told), _GENERAL_HINT)
+        if document.text.lstrip().startswith("```"):
+            hint = "remove the lines of the Markdown code fence around it"
         return error(
             "syntax", document.at(mark.line, mark.column, 1), f"this is not valid YAML: {told}", hint
         )
