@@ -1,7 +1,7 @@
 """The resolved registry: every default filled in. All that follows the loader reads only this."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -107,6 +107,18 @@ class Registry:
         """Problem types, then asynchronous errors, by key."""
         entries: tuple[Entry, ...] = (*self.problems, *self.async_errors)
         return {entry.key: entry for entry in entries}
+
+    @cached_property
+    def statuses_in_use(self) -> tuple[int, ...]:
+        return tuple(sorted({status for problem in self.problems for status in problem.statuses}))
+
+    def with_entries(self, entries: Sequence[Entry]) -> "Registry":
+        """The same settings with these entries, each kind in the order given."""
+        return replace(
+            self,
+            problems=tuple(entry for entry in entries if isinstance(entry, ProblemType)),
+            async_errors=tuple(entry for entry in entries if isinstance(entry, AsyncError)),
+        )
 
     def policy_for(self, status: int) -> RetryPolicy:
         row = self.statuses.get(status)

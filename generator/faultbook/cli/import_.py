@@ -14,13 +14,13 @@ from faultbook.importers.merge.account import as_lines, closing_lines, ordered_f
 from faultbook.importers.merge.changes import write_changes
 from faultbook.importers.merge.plan import plan_import
 from faultbook.importers.records import Options, Record
-from faultbook.importers.sources.cells import ERROR_STATUSES
 from faultbook.importers.sources.columns import mapped_field
 from faultbook.importers.sources.languages import locale_named
 from faultbook.importers.sources.recognise import read_source
 from faultbook.loader.discover import FOLDER
 from faultbook.loader.project import load_project
 from faultbook.report import FORMATS, printable
+from faultbook.runtime.statuses import ERROR_STATUSES
 from faultbook.system.files import exclusively
 
 

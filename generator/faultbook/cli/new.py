@@ -4,6 +4,7 @@ from pathlib import Path
 from faultbook.errors import UserError
 from faultbook.findings import FindingsError
 from faultbook.loader.project import load_settings
+from faultbook.runtime.statuses import ERROR_STATUSES
 from faultbook.scaffold.starters import add_entry
 
 
@@ -15,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.status is not None and not 400 <= args.status <= 599:
+    if args.status is not None and args.status not in ERROR_STATUSES:
         raise UserError(f"{args.status} is not an HTTP error status", hint="use 400 to 599")
     project = load_settings(Path())
     if not project.has_setting("locales"):

@@ -10,11 +10,11 @@ from faultbook.exports.member_schemas import named_schemas
 from faultbook.exports.naming import distinct, identifier, registry_names
 from faultbook.model import AsyncError, Entry, ProblemType, Registry
 from faultbook.runtime.problems import ASYNC_MEMBERS, MEDIA_TYPE
-from faultbook.runtime.statuses import phrase
+from faultbook.runtime.statuses import ERROR_STATUSES, phrase
 
 Record = dict[str, Any]
 
-_RESERVED = {"Problem", "AsyncError", *(f"Status{status}" for status in range(400, 600))}
+_RESERVED = {"Problem", "AsyncError", *(f"Status{status}" for status in ERROR_STATUSES)}
 _MARKUP = re.compile(r"[\\`*_<\[\]&]")
 _STRING = {"type": "string"}
 _URI = {"type": "string", "format": "uri-reference"}

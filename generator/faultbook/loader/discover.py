@@ -25,6 +25,10 @@ class EntryFile:
     name: str
     file: str  # relative to the project
 
+    @classmethod
+    def new(cls, kind: FileKind, name: str) -> "EntryFile":
+        return cls(kind, name, f"{FOLDER}/{ENTRY_FOLDERS[kind]}/{name}.yaml")
+
     @property
     def key(self) -> str:
         return self.name if self.kind == "problem" else ASYNC_PREFIX + self.name
@@ -35,6 +39,10 @@ class Listing:
     settings: str | None = None
     entries: list[EntryFile] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+
+    def entry_keys(self) -> set[str]:
+        """Of every entry's file, also one that fails to load."""
+        return {source.key for source in self.entries}
 
     def stray(self, file: str, why: str, hint: str) -> None:
         self.findings.append(error("stray-file", Place(file), f"this would be ignored: {why}", hint))
@@ -51,7 +59,7 @@ def discover(root: Path) -> Listing:
         file = f"{FOLDER}/{item.name}"
         if item.name in kinds and item.is_dir():
             _list_entries(listing, Path(item), file, kinds[item.name])
-        elif _yaml_stem(item.name) != "registry":
+        elif yaml_stem(item.name) != "registry":
             moved = (
                 f"move entries to {FOLDER}/problems/ or {FOLDER}/async/, and anything else out of {FOLDER}/"
             )
@@ -67,7 +75,7 @@ def discover(root: Path) -> Listing:
 def _list_entries(listing: Listing, folder: Path, shown: str, kind: FileKind) -> None:
     taken: dict[str, EntryFile] = {}
     for item in _visible(folder):
-        file, name = f"{shown}/{item.name}", _yaml_stem(item.name)
+        file, name = f"{shown}/{item.name}", yaml_stem(item.name)
         if item.is_dir():
             listing.stray(file, "entries are not read from sub-folders", f"move its files up to {shown}/")
         elif name is None:
@@ -98,9 +106,9 @@ def _visible(folder: Path) -> list[os.DirEntry[str]]:
 
 def _is_hidden_yaml(name: str) -> bool:
     # `._x` is macOS's metadata, and `.#x` an editor's lock.
-    return _yaml_stem(name) is not None and name[1:2].isalnum() and "lint" not in name
+    return yaml_stem(name) is not None and name[1:2].isalnum() and "lint" not in name
 
 
-def _yaml_stem(name: str) -> str | None:
+def yaml_stem(name: str) -> str | None:
     stem, suffix = os.path.splitext(name)
     return stem if suffix.lower() in _YAML_SUFFIXES else None

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
-from faultbook.addresses import Addresses
+from faultbook.addresses import Addresses, reserved_names
 from faultbook.errors import UserError
 from faultbook.findings import Finding, Place, error
 from faultbook.loader.discover import FOLDER, EntryFile, Listing, discover
@@ -17,7 +17,7 @@ from faultbook.loader.resolve import resolve_entry, resolve_settings
 from faultbook.loader.site_settings import SiteSettings, find_site_settings, read_site_settings
 from faultbook.loader.validate import validate
 from faultbook.loader.yaml_reader import read_yaml_file
-from faultbook.model import AsyncError, Entry, ProblemType, Registry
+from faultbook.model import Entry, Registry
 from faultbook.schemas import FileKind
 from faultbook.system.processes import in_shares
 
@@ -50,6 +50,9 @@ class Project:
             for name, path in files.items()
             if is_page(name)
         ]
+
+    def reserved_slugs(self) -> set[str]:
+        return reserved_names(self.addresses, (name for own in self.guides.own.values() for name in own))
 
     def relative(self, path: Path) -> str:
         """`path` as findings name it."""
@@ -94,7 +97,7 @@ def load_settings(root: Path, config_file: Path | None = None) -> Project:
 
 def load_entries(project: Project, only: Collection[str] | None = None) -> Project:
     """The project with its entries. With `only`, just those files are read again."""
-    keys = {source.key for source in project.listing.entries}
+    keys = project.listing.entry_keys()
     findings = [finding for finding in project.findings if finding.place.file not in (only or ())]
     documents = dict(project.documents)
     loaded = dict(project.registry.entries)
@@ -111,11 +114,7 @@ def load_entries(project: Project, only: Collection[str] | None = None) -> Proje
         if document.data is not None:
             loaded[source.key] = resolve_entry(source, document, project.registry, project.addresses, keys)
     entries = [loaded[source.key] for source in project.listing.entries if source.key in loaded]
-    registry = replace(
-        project.registry,
-        problems=tuple(entry for entry in entries if isinstance(entry, ProblemType)),
-        async_errors=tuple(entry for entry in entries if isinstance(entry, AsyncError)),
-    )
+    registry = project.registry.with_entries(entries)
     return replace(project, registry=registry, documents=documents, findings=tuple(findings))
 
 

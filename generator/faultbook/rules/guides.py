@@ -21,7 +21,7 @@ def unreadable_guides(project: Project) -> Iterator[Finding]:
 
 @rule
 def directives(project: Project) -> Iterator[Finding]:
-    keys = {source.key for source in project.listing.entries}
+    keys = project.listing.entry_keys()
     for page in project.guide_pages:
         text = page.document.text
         for directive in find_directives(text):
@@ -40,9 +40,7 @@ def _misuse(directive: Directive, project: Project, keys: set[str]) -> tuple[str
     if expected == "none" and argument:
         return f"`{name}` takes no argument", f"remove `{argument}`"
     if expected == "optional status" and argument:
-        statuses = sorted(
-            {str(status) for problem in project.registry.problems for status in problem.statuses}
-        )
+        statuses = [str(status) for status in project.registry.statuses_in_use]
         if argument not in statuses:
             return f"no problem type has the status `{argument}`", f"use one of {listed(statuses)}, or none"
     if expected == "entry" and argument not in keys and ASYNC_PREFIX + argument not in keys:

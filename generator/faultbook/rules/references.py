@@ -11,8 +11,7 @@ from faultbook.text.suggest import did_you_mean
 
 @rule
 def unknown_targets(project: Project) -> Iterator[Finding]:
-    # From the listing, so that a file which failed to load is still a target.
-    keys = {source.key for source in project.listing.entries}
+    keys = project.listing.entry_keys()
     for entry, document in project.entries():
         targets: list[tuple[DataPath, str]] = [
             (("related", index), key) for index, key in enumerate(entry.related)

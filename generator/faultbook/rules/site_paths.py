@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from faultbook.addresses import lies_under, reserved_names
+from faultbook.addresses import lies_under
 from faultbook.findings import Finding, Place, error
 from faultbook.loader.project import Project
 from faultbook.rules import rule
@@ -33,9 +33,7 @@ def base_uri_in_site(project: Project) -> Iterator[Finding]:
 
 @rule
 def slugs_on_site_paths(project: Project) -> Iterator[Finding]:
-    reserved = reserved_names(
-        project.addresses, (name for own in project.guides.own.values() for name in own)
-    )
+    reserved = project.reserved_slugs()
     json_files = {source.key.lower() + ".json": source.file for source in project.listing.entries}
     for source in project.listing.entries:
         key = source.key.lower()

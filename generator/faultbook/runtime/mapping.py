@@ -7,7 +7,7 @@ from typing import Any
 from .building import unknown
 from .catalog import Catalog
 from .entries import ProblemEntry
-from .statuses import PHRASES
+from .statuses import ERROR_STATUSES, PHRASES
 
 VALIDATION = "validation"
 
@@ -45,7 +45,7 @@ def framework_types(catalog: Catalog, chosen: Mapping[Any, str | None]) -> dict[
         if found := next((entry for entry in named if not _objection(catalog, kind, entry)), None):
             types[kind] = found
     for kind, slug in chosen.items():
-        if kind != VALIDATION and not (isinstance(kind, int) and 400 <= kind <= 599):
+        if kind != VALIDATION and not (isinstance(kind, int) and kind in ERROR_STATUSES):
             raise ValueError(f'a key of `types` is a status from 400 to 599 or "{VALIDATION}", not {kind!r}')
         if slug is None:
             types.pop(kind, None)

@@ -4,6 +4,8 @@ from typing import Literal
 
 RetryPolicy = Literal["never", "after-change", "after-delay", "backoff", "if-safe"]
 
+ERROR_STATUSES = range(400, 600)
+
 _DEFAULT_POLICIES: dict[int, RetryPolicy] = {
     429: "after-delay",
     500: "if-safe",

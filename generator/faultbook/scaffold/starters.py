@@ -14,7 +14,7 @@ from faultbook.addresses import lies_under
 from faultbook.check import check
 from faultbook.errors import UserError
 from faultbook.exports.to_schema import schema_file_name
-from faultbook.loader.discover import ENTRY_FOLDERS, FOLDER, NAME_RULE, EntryFile, is_valid_name
+from faultbook.loader.discover import FOLDER, NAME_RULE, EntryFile, is_valid_name
 from faultbook.loader.project import Project, load_entries
 from faultbook.loader.site_settings import SiteSettings
 from faultbook.runtime.statuses import phrase
@@ -77,7 +77,7 @@ def write_missing(files: Mapping[Path, bytes]) -> list[Path]:
 def add_entry(project: Project, name: str, status: int | None) -> str:
     """Write a problem type or, without a status, an asynchronous error. Returns its file."""
     kind: FileKind = "problem" if status else "async-error"
-    entry = EntryFile(kind, name, f"{FOLDER}/{ENTRY_FOLDERS[kind]}/{name}.yaml")
+    entry = EntryFile.new(kind, name)
     _require_free(project, entry)
     words = " ".join(re.findall(r"[A-Z]?[a-z]+[0-9]*|[A-Z0-9]+(?![a-z])", name))
     content = render(

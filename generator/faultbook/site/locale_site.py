@@ -69,9 +69,10 @@ class LocaleSite:
     def write_overviews(self, listed: Sequence[Listed], write: Write) -> None:
         """Guides, the index and the search's data: all that may show any entry."""
         listed = sorted(listed)
+        index_rows = [row.index_row for row in listed]
         sections: list[dict[str, str]] = []
         for path, shell in self._pages.items():
-            html = self._fill(shell, path, [row.index_row for row in listed])
+            html = self._fill(shell, path, index_rows)
             write(self.prefix + path, html.encode())
             # Without the index's list: entries are searched as entries.
             text = self._fill(shell, path, None) if markers.slot("index") in shell else html

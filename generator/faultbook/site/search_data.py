@@ -72,13 +72,7 @@ def search_data(site: Renderer, entry_rows: Sequence[bytes], sections: Sequence[
             "retry": registry.policy_for(status),
             "guidance": _html(site.shared_prose(row.guidance, "./")) if row else "",
         }
-        for status in sorted(
-            {
-                *PHRASES,
-                *registry.statuses,
-                *(each for problem in registry.problems for each in problem.statuses),
-            }
-        )
+        for status in sorted({*PHRASES, *registry.statuses, *registry.statuses_in_use})
         for row in [registry.statuses.get(status)]
     }
     extensions = extension_rows(site, [(name, False) for name in registry.members], "./")

@@ -33,7 +33,7 @@ class Slots:
         return self._render(
             "index.html",
             rows=Markup("".join(self._index_rows)),
-            statuses=[(status, phrase(status)) for status in self._statuses_in_use()],
+            statuses=[(status, phrase(status)) for status in self._registry.statuses_in_use],
             policies=[policy for name, policy in self._site.policies.items() if name in used],
             catalog_url=self._site.json_url(self._entries_url, "catalog"),
             has_async=bool(self._registry.async_errors),
@@ -67,7 +67,7 @@ class Slots:
                 "policy": self._site.policies[registry.policy_for(status)],
                 "types": [self._link(each) for each in registry.problems if status in each.statuses],
             }
-            for status in sorted({*registry.statuses, *self._statuses_in_use()})
+            for status in sorted({*registry.statuses, *self._registry.statuses_in_use})
             for row in [registry.statuses.get(status)]
         ]
         return self._render("statuses.html", rows=rows)
@@ -99,9 +99,6 @@ class Slots:
 
     def _link(self, entry: Entry) -> Link:
         return link_to(entry, self._site, self._entries_url)
-
-    def _statuses_in_use(self) -> list[int]:
-        return sorted({status for problem in self._registry.problems for status in problem.statuses})
 
     def _render(self, template: str, **values: Any) -> str:
         return self._site.render(template, entries_url=self._entries_url, **values)

@@ -1,20 +1,20 @@
 """What `diff` compares with: a catalog from a file or a URL, or the registry at a git ref."""
 
 import os
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from faultbook.catalog import MAX_DOWNLOAD_BYTES, read_catalog
 from faultbook.errors import UserError
 from faultbook.findings import Finding, Place, note, warning
 from faultbook.gates.diff import accepted
 from faultbook.gates.diff.git_objects import SUBMODULE, Git, GitFailed, open_git
-from faultbook.loader.discover import ENTRY_FOLDERS, FOLDER, EntryFile, is_valid_name
+from faultbook.loader.discover import ENTRY_FOLDERS, FOLDER, EntryFile, is_valid_name, yaml_stem
 from faultbook.loader.document import Document
 from faultbook.loader.project import Project
 from faultbook.loader.resolve import resolve_entry, resolve_settings
 from faultbook.loader.validate import validate
 from faultbook.loader.yaml_reader import read_yaml
-from faultbook.model import AsyncError, Entry, ProblemType, Registry
+from faultbook.model import Entry, Registry
 from faultbook.schemas import FileKind
 
 SILENCE_SECONDS = 15
@@ -71,7 +71,7 @@ def _at_commit(git: Git, commit: str, name: str, project: Project) -> Baseline:
     ]
     if "registry" not in settings and not entries:
         message = f"`{name}` has no {FOLDER}/ here, so the baseline is empty and every entry is new"
-        empty = replace(project.registry, problems=(), async_errors=())
+        empty = project.registry.with_entries(())
         return Baseline(name, empty, [note("empty-baseline", Place(project.settings.file), message, "")])
 
     reader = _Reader(name)
@@ -87,11 +87,7 @@ def _at_commit(git: Git, commit: str, name: str, project: Project) -> Baseline:
         document = reader.document(content, source.file, source.kind, today)
         document = document or today or Document(source.file, "", {})
         resolved.append(resolve_entry(source, document, registry, project.addresses, keys))
-    registry = replace(
-        registry,
-        problems=tuple(entry for entry in resolved if isinstance(entry, ProblemType)),
-        async_errors=tuple(entry for entry in resolved if isinstance(entry, AsyncError)),
-    )
+    registry = registry.with_entries(resolved)
     spent = accepted.parse(*_contents(git, [top[accepted.FILE].name]))[0] if accepted.FILE in top else []
     return Baseline(name, registry, reader.findings, spent)
 
@@ -100,8 +96,7 @@ def _yaml_files(git: Git, folder: str) -> dict[str, tuple[str, str]]:
     """By stem: the file's name, and what to ask git for."""
     files: dict[str, tuple[str, str]] = {}
     for file, item in git.folder(folder).items():
-        stem, _, suffix = file.rpartition(".")
-        if suffix.lower() in ("yaml", "yml") and is_valid_name(stem):
+        if (stem := yaml_stem(file)) and is_valid_name(stem):
             files.setdefault(stem, (file, item.name))
     return dict(sorted(files.items()))
 

@@ -15,12 +15,13 @@ def compare(old: Registry, new: Registry) -> list[Change]:
     pairs, removed, added = pair_entries(old, new)
     problems = [(a, b) for a, b in pairs if isinstance(a, ProblemType) and isinstance(b, ProblemType)]
     successors = probable_renames(removed, added, old.locales[0])
+    locales = [locale for locale in old.locales if locale in new.locales]
     changes = [
         *_locale_changes(old, new),
         *_idempotency_changes(old, new),
-        *_status_changes(old, new),
+        *_status_changes(old, new, locales),
         *_uri_changes(old, new, problems),
-        *_member_definitions(old, new, problems),
+        *_member_definitions(old, new, problems, locales),
         *(
             Change(f"{_noun(each)}-removed", each.key, successor=successors.get(each.key, ""))
             for each in removed
@@ -29,7 +30,6 @@ def compare(old: Registry, new: Registry) -> list[Change]:
     ]
     if old.name != new.name:
         changes.append(Change("settings-text-changed", part="name", at=("name",)))
-    locales = [locale for locale in old.locales if locale in new.locales]
     for before, after in pairs:
         changes += _entry_changes(before, after, old.locales[0], locales)
     for earlier, later in problems:
@@ -66,14 +66,14 @@ def _idempotency_changes(old: Registry, new: Registry) -> Iterator[Change]:
             yield Change("idempotency-added", part=method, new=after, at=at)
 
 
-def _status_changes(old: Registry, new: Registry) -> Iterator[Change]:
+def _status_changes(old: Registry, new: Registry, locales: Sequence[str]) -> Iterator[Change]:
     for status in sorted({*old.statuses, *new.statuses}):
         at = ("statuses", str(status))
         before, after = old.policy_for(status), new.policy_for(status)
         if before != after:
             yield Change("status-retry-changed", "", str(status), before, after, (*at, "retry"))
         texts = [each.statuses[status].guidance if status in each.statuses else {} for each in (old, new)]
-        if _differ(texts[0], texts[1], [locale for locale in old.locales if locale in new.locales]):
+        if _differ(texts[0], texts[1], locales):
             yield Change("settings-text-changed", part=f"statuses.{status}.guidance", at=(*at, "guidance"))
 
 
@@ -94,7 +94,7 @@ def _uri_changes(
 
 
 def _member_definitions(
-    old: Registry, new: Registry, problems: Sequence[tuple[ProblemType, ProblemType]]
+    old: Registry, new: Registry, problems: Sequence[tuple[ProblemType, ProblemType]], locales: Sequence[str]
 ) -> Iterator[Change]:
     for name in sorted({*old.members, *new.members}):
         before, after, at = old.members.get(name), new.members.get(name), ("members", name)
@@ -111,9 +111,7 @@ def _member_definitions(
         if before.common and not after.common:
             losers = [b.slug for a, b in problems if a.members.get(name) is False and name not in b.members]
             yield from [Change("member-not-common", part=name, at=at, cause=_some(losers))] if losers else []
-        if _differ(
-            before.description, after.description, [each for each in old.locales if each in new.locales]
-        ):
+        if _differ(before.description, after.description, locales):
             yield Change("settings-text-changed", part=f"members.{name}.description", at=(*at, "description"))
 
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from faultbook.addresses import reserved_names
 from faultbook.findings import Finding, Place, note, warning
 from faultbook.importers.merge.catalog_settings import add_catalog_settings
 from faultbook.importers.merge.changes import Change
@@ -18,7 +17,7 @@ from faultbook.importers.merge.settings import Settings
 from faultbook.importers.merge.trial import require_no_new_errors
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Definition, Record, Source, excerpt
-from faultbook.loader.discover import ENTRY_FOLDERS, FOLDER, EntryFile
+from faultbook.loader.discover import EntryFile
 from faultbook.loader.project import Project
 from faultbook.model import ASYNC_PREFIX
 from faultbook.report import counted
@@ -68,9 +67,7 @@ def plan_import(
 
 
 def _groups(records: Sequence[Record], project: Project) -> dict[str, list[Record]]:
-    reserved = reserved_names(
-        project.addresses, (name for own in project.guides.own.values() for name in own)
-    )
+    reserved = project.reserved_slugs()
     groups: dict[str, list[Record]] = {}
     keys = Names(project.registry, project.registry.base_uri, reserved).keys_of(records)
     for key, record in zip(keys, records, strict=True):
@@ -128,7 +125,7 @@ def _entry_changes(errors: dict[str, Record], project: Project, plan: Plan) -> d
             plan.counts["updated" if change else "unchanged"] += 1
         else:
             name = key.removeprefix(ASYNC_PREFIX)
-            source = EntryFile(record.kind, name, f"{FOLDER}/{ENTRY_FOLDERS[record.kind]}/{name}.yaml")
+            source = EntryFile.new(record.kind, name)
             text = dump_yaml(new_entry(record, name, project.registry, plan.findings))
             change = Change(source.file, text.encode())
             plan.counts["new"] += 1

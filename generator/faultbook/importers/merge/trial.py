@@ -11,7 +11,6 @@ from faultbook.loader.project import Project
 from faultbook.loader.resolve import resolve_entry
 from faultbook.loader.validate import validate
 from faultbook.loader.yaml_reader import read_yaml
-from faultbook.model import AsyncError, ProblemType
 
 
 def require_no_new_errors(
@@ -31,11 +30,7 @@ def require_no_new_errors(
             entries.append(
                 resolve_entry(source, documents[source.key], settled.registry, settled.addresses, keys)
             )
-    registry = replace(
-        settled.registry,
-        problems=tuple(entry for entry in entries if isinstance(entry, ProblemType)),
-        async_errors=tuple(entry for entry in entries if isinstance(entry, AsyncError)),
-    )
+    registry = settled.registry.with_entries(entries)
     listing = replace(settled.listing, entries=sources)
     after = replace(
         settled, listing=listing, registry=registry, documents=documents, findings=tuple(findings)

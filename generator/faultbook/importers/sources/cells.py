@@ -8,8 +8,6 @@ from faultbook import schemas
 from faultbook.loader.discover import is_valid_name
 from faultbook.runtime.statuses import PHRASES
 
-ERROR_STATUSES = range(400, 600)
-
 _BY_PHRASE = {re.sub("[^a-z]", "", phrase.lower()): status for status, phrase in PHRASES.items()}
 _NUMBER = re.compile(r"(?<![0-9.])(-?[0-9]{1,18})(?:[.,]0+)?(?![0-9xX]|\.[0-9])")
 _EXPONENT = re.compile(r"[0-9]\.?[0-9]*[eE]\+?0*2")

@@ -8,10 +8,11 @@ from typing import Any
 from faultbook.findings import warning
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Record, Source, excerpt
-from faultbook.importers.sources.cells import ERROR_STATUSES, status_of, why_no_type
+from faultbook.importers.sources.cells import status_of, why_no_type
 from faultbook.importers.sources.languages import locale_named, locale_of_texts
 from faultbook.importers.sources.member_schemas import definition_from_value, is_extension
 from faultbook.recordings import Recorded, async_errors, is_problem
+from faultbook.runtime.statuses import ERROR_STATUSES
 
 _HEADERS = ("Allow", "Proxy-Authenticate", "Retry-After", "WWW-Authenticate")
 # An address, a path, a quotation or a number that is no status.

@@ -9,7 +9,7 @@ from faultbook.findings import Place, note, warning
 from faultbook.importers.plain_text import as_items, as_markdown, fits_title
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Record, Source, excerpt
-from faultbook.importers.sources.cells import ERROR_STATUSES, code_in, numbers_in, why_no_type
+from faultbook.importers.sources.cells import code_in, numbers_in, why_no_type
 from faultbook.importers.sources.columns import (
     RETRY_POLICIES,
     TEXT_FIELDS,
@@ -21,6 +21,7 @@ from faultbook.importers.sources.columns import (
 )
 from faultbook.importers.sources.languages import locale_of_texts, stated_locale
 from faultbook.loader.discover import is_valid_name
+from faultbook.runtime.statuses import ERROR_STATUSES
 
 MAX_COLUMNS = 256
 HEADER_SEARCH_ROWS = 50

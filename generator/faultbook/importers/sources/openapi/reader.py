@@ -10,12 +10,13 @@ from faultbook.errors import UserError
 from faultbook.findings import Finding, Place, warning
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Source, excerpt
-from faultbook.importers.sources.cells import ERROR_STATUSES, why_no_type
+from faultbook.importers.sources.cells import why_no_type
 from faultbook.importers.sources.openapi.references import Node, References
 from faultbook.importers.sources.openapi.shapes import Shape, Shapes, is_error_name
 from faultbook.importers.sources.openapi.sightings import Context, Sighting, Weight, in_example, in_shape
 from faultbook.importers.sources.openapi.weighing import RecordMaker
 from faultbook.loader.document import Document
+from faultbook.runtime.statuses import ERROR_STATUSES
 
 _STATUS_IN_NAME = re.compile(r"(?<![0-9])[45][0-9][0-9](?![0-9])")
 

@@ -8,9 +8,10 @@ from typing import Any
 
 import orjson
 
-from faultbook.importers.sources.cells import ERROR_STATUSES, is_uri, status_of
+from faultbook.importers.sources.cells import is_uri, status_of
 from faultbook.importers.sources.openapi.references import Node
 from faultbook.importers.sources.openapi.shapes import WRAPPERS, Part, Shape
+from faultbook.runtime.statuses import ERROR_STATUSES
 
 _ERROR_MEMBERS = {"type", "title", "detail", "status", "instance", "message", "code"}
 _PLACEHOLDER = re.compile(r"(?i)|string|uri|https?://example\.com/?")
