@@ -222,3 +222,28 @@ def test_httpx_wraps_a_mock(waits):
     transport = RetryTransport(catalog, httpx.MockTransport(lambda _: answers.pop(0)), sleep=waits.append)
     assert httpx.Client(transport=transport).get("http://127.0.0.1/").json() == 1
     assert 0.25 <= waits[0] <= 0.5
+
+
+def test_requests_reads_only_the_start_of_a_streamed_error(api):
+    api.script[:] = [huge := Answer(503, b"x" * (2 * parsing.MAX_BODY_BYTES))]
+    bodies = []
+
+    class Watched(requests.adapters.HTTPAdapter):
+        def build_response(self, request, raw):
+            bodies.append(raw)
+            return super().build_response(request, raw)
+
+    options = {"adapter": Watched(), "sleep": lambda _: None, "budget": Budget(attempts=2)}
+    with with_requests(catalog, options, "GET", api.url, stream=True) as response:
+        assert [raw.tell() // 2**20 for raw in bodies] == [8, 8]
+        assert b"".join(response.iter_content(2**16)) == huge.body
+
+
+def test_requests_keeps_the_raw_body_and_the_cookies_of_an_error(api):
+    packed = gzip.compress(problem("conflict").body)
+    api.script[:] = [Answer(409, packed, (("Content-Encoding", "gzip"), ("Set-Cookie", "a=b")))]
+    with requests.Session() as session:
+        session.trust_env = False
+        session.mount(api.url, RetryAdapter(catalog))
+        assert session.get(api.url, stream=True).raw.read() == packed
+        assert session.cookies["a"] == "b"

@@ -8,18 +8,18 @@ from .statuses import RetryPolicy
 
 
 class _Entry:
-    __slots__ = ("_locales", "record")
+    __slots__ = ("locales", "record")
 
     def __init__(self, record: Mapping[str, Any], locales: Sequence[str]) -> None:
         self.record = record  # as in catalog.json
-        self._locales = locales
+        self.locales = locales
 
     def language(self, field: str, locale: str | None = None) -> str | None:
         """The locale that a field is shown in: the one asked for, else the first that has it."""
         texts = self.record[field]
-        if locale and (matched := match_locale(locale, self._locales)) in texts:
+        if locale and (matched := match_locale(locale, self.locales)) in texts:
             return matched
-        return next((other for other in self._locales if other in texts), None)
+        return next((other for other in self.locales if other in texts), None)
 
     def _text(self, field: str, locale: str | None) -> str | None:
         language = self.language(field, locale)

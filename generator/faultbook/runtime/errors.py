@@ -1,13 +1,17 @@
 """The exception that servers raise and clients catch."""
 
+import json
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from .building import build_problem
+from .entries import ProblemEntry
 from .problems import Problem
 
 if TYPE_CHECKING:
     from .catalog import Catalog
+
+_RECEIVED = "received_problem"
 
 
 class ProblemError(Exception):
@@ -39,6 +43,10 @@ class ProblemError(Exception):
         members: Mapping[str, Any] | None = None,
         **named: Any,
     ) -> None:
+        # `args` holds what the class was called with, whatever a subclass's `__init__` passed on.
+        if received := _from_args(self.args):
+            self.problem = received
+            return
         if self._stands_for is None:
             raise TypeError(f"{type(self).__name__} stands for no problem type: use `catalog.error(slug)`")
         members = {**(members or {}), **named}
@@ -51,6 +59,8 @@ class ProblemError(Exception):
         # Not through `__init__`, whose checks are for what we send: a received problem may lack anything.
         error = cls.__new__(cls)
         error.problem = problem
+        if problem.received:
+            error.args = _to_args(problem)
         return error
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -67,3 +77,19 @@ class ProblemError(Exception):
         if text.isprintable():
             return text
         return "".join(char if char.isprintable() or char == "\u3000" else repr(char)[1:-1] for char in text)
+
+
+def _to_args(problem: Problem) -> tuple[dict[str, str]]:
+    """Celery and others rebuild an error as `cls(*args)`, which must not make a received one our own.
+
+    A mapping cannot be taken for a `detail`, and ASCII text passes through every serializer unchanged.
+    """
+    entry = problem.entry and (problem.entry.record, problem.entry.locales)
+    return ({_RECEIVED: json.dumps(problem._asdict() | {"entry": entry})},)
+
+
+def _from_args(args: tuple[object, ...]) -> Problem | None:
+    if not (args and isinstance(args[0], dict) and _RECEIVED in args[0]):
+        return None
+    fields = json.loads(args[0][_RECEIVED])
+    return Problem(**fields | {"entry": fields["entry"] and ProblemEntry(*fields["entry"])})

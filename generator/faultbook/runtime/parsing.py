@@ -16,6 +16,13 @@ MAX_BODY_BYTES = 8 * 2**20
 MAX_DEPTH = 64
 
 URI_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
+# A problem ends up in logs, error trackers and queues, and a header that we do not know may be a credential.
+_KEPT_HEADER = re.compile(
+    "retry-after|date|(x-)?rate-?limit(-(limit|remaining|reset|used|policy))?"
+    "|(x-)?(request|correlation|trace)-id|traceparent"
+    "|content-type|content-language|www-authenticate|proxy-authenticate"
+    "|allow|accept|accept-encoding|accept-patch|accept-post|content-range|etag|deprecation|sunset"
+)
 _JSON_TYPES: Mapping[type, str] = {
     str: "string",
     bool: "boolean",
@@ -43,7 +50,8 @@ def parse_problem(
     }
     title = _string(members, "title") or (entry.title() if entry else phrase(status))
     detail, instance = _string(members, "detail"), _string(members, "instance")
-    return Problem(uri, status, title, detail, instance, extensions, headers, entry, True)
+    kept = {name: value for name, value in headers.items() if _KEPT_HEADER.fullmatch(name)}
+    return Problem(uri, status, title, detail, instance, extensions, kept, entry, True)
 
 
 def parse_failure(catalog: "Catalog", error: object) -> AsyncFailure | None:

@@ -19,7 +19,7 @@ class Problem(NamedTuple):
     detail: str | None
     instance: str | None
     extensions: Mapping[str, Any]
-    headers: Mapping[str, str]  # names in lower case
+    headers: Mapping[str, str]  # names in lower case; of a response's, only those known to be no secret
     entry: ProblemEntry | None  # None for a type that the catalog lacks
     received: bool  # read from a response, not built here
 
@@ -44,7 +44,7 @@ class Problem(NamedTuple):
         return body
 
     def __repr__(self) -> str:
-        # Without the headers, which may hold cookies: this ends up in logs.
+        # Without the headers, where a problem of our own may set a cookie: this ends up in logs.
         return f"Problem({self.as_dict()!r})"
 
 

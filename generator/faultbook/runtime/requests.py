@@ -3,16 +3,19 @@
 # An exported copy is type-checked where this library may be absent.
 # mypy: disable-error-code="import-not-found, import-untyped", allow-subclassing-any
 
+import io
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import IO, Any
 
 import requests
 from requests.adapters import BaseAdapter, HTTPAdapter
-from requests.exceptions import ChunkedEncodingError, ContentDecodingError
-from urllib3.exceptions import ConnectTimeoutError
+from requests.exceptions import ChunkedEncodingError
+from urllib3 import HTTPResponse
+from urllib3.exceptions import ConnectTimeoutError, DecodeError, HTTPError
 
 from .catalog import Catalog
+from .parsing import MAX_BODY_BYTES
 from .problems import Problem
 from .retry_loop import Call, RetryLoop, caused_by
 from .retrying import DEFAULT_BUDGET, Budget, NoResponse
@@ -63,20 +66,22 @@ class _Exchange:
         self._stream = stream
 
     async def send(self) -> tuple[requests.Response, Problem | NoResponse | None]:
-        self._failed: requests.Response | None = None
         self._response = response = self._start()
         if response.status_code >= 400:
-            self._failed = response
-            return response, self._catalog.parse_response(response)
+            return response, self._problem(response)
         if not self._stream:
             _ = response.content  # the session would read it next, too late to retry if it is cut off
         return response, None
 
-    def classify(self, error: Exception) -> Problem | NoResponse | None:
-        if self._failed is not None and isinstance(error, (*_LOSSES, ContentDecodingError)):
-            # The status arrived and only the body did not, so the status decides.
-            self._failed.close()
-            return self._catalog.parse(self._failed.status_code, self._failed.headers, b"")
+    def _problem(self, response: requests.Response) -> Problem | None:
+        raw = response.raw
+        if not isinstance(raw, HTTPResponse) or raw.closed:  # a mock's, or read by another wrapper
+            return self._catalog.parse_response(response)
+        body = _PeekedBody(raw)
+        response.raw = body.as_response()
+        return self._catalog.parse(response.status_code, response.headers, body.unpacked(), url=response.url)
+
+    def classify(self, error: Exception) -> NoResponse | None:
         if not isinstance(error, _LOSSES):
             return None
         # In urllib3, a refused connection and an unknown host are kinds of ConnectTimeoutError.
@@ -84,3 +89,61 @@ class _Exchange:
 
     async def discard(self) -> None:
         self._response.close()
+
+
+class _PeekedBody(io.RawIOBase):
+    """A body whose start we read. The caller gets all of it, or the error, as if we had not."""
+
+    def __init__(self, raw: HTTPResponse) -> None:
+        self._raw = raw
+        self._start = io.BytesIO()
+        self._error: HTTPError | None = None
+        try:
+            while self._start.tell() <= MAX_BODY_BYTES and (chunk := raw.read(2**16, decode_content=False)):
+                self._start.write(chunk)
+        except HTTPError as error:
+            self._error = error
+        self._start.seek(0)
+
+    def unpacked(self) -> bytes:
+        """The start without its content coding, up to just past what can be parsed; empty if that fails."""
+        try:
+            return self._reading(io.BytesIO(self._start.getvalue())).read(MAX_BODY_BYTES + 1, True)
+        except DecodeError:
+            return b""
+
+    def as_response(self) -> HTTPResponse:
+        # The session takes its cookies from the original response.
+        return self._reading(io.BufferedReader(self), original_response=self._raw._original_response)
+
+    def _reading(self, body: IO[bytes], **options: Any) -> HTTPResponse:
+        raw = self._raw
+        return HTTPResponse(
+            body,
+            raw.headers,
+            raw.status,
+            raw.version,
+            reason=raw.reason,
+            preload_content=False,
+            decode_content=raw.decode_content,
+            enforce_content_length=False,  # `raw` does
+            retries=raw.retries,
+            request_url=raw.url,
+            **options,
+        )
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        chunk = self._start.read(len(buffer))
+        if not chunk and self._error:
+            raise self._error
+        chunk = chunk or self._raw.read(len(buffer), decode_content=False)
+        buffer[: len(chunk)] = chunk
+        return len(chunk)
+
+    def close(self) -> None:
+        super().close()
+        self._raw.close()
+        self._raw.release_conn()

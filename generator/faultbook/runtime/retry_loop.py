@@ -4,6 +4,7 @@ import logging
 import ssl
 import uuid
 from collections.abc import Awaitable, Callable, Coroutine, MutableMapping
+from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from .catalog import Catalog
@@ -22,14 +23,16 @@ class Exchange(Protocol[Result_co]):
     async def send(self) -> tuple[Result_co, Problem | NoResponse | None]:
         """The response, and what went wrong with it."""
 
-    def classify(self, error: Exception) -> Problem | NoResponse | None:
+    def classify(self, error: Exception) -> NoResponse | None:
         """None for an error that another attempt cannot mend."""
 
     async def discard(self) -> None:
         """Release the last response."""
 
 
-class Call(NamedTuple, Generic[Result]):
+# No tuple and no `repr`: error trackers print a frame's variables, and the headers hold credentials.
+@dataclass(frozen=True, repr=False)
+class Call(Generic[Result]):
     exchange: Exchange[Result]
     method: str
     headers: MutableMapping[str, Any]  # the request's own, which ignore case
