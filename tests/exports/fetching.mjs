@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { test } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
-import { ProblemError, ProblemType, readProblem, retryingFetch, throwIfProblem } from "./errors.mjs";
+import { ProblemError, ProblemType, idempotencyKeyOf, readProblem, retryingFetch, throwIfProblem } from "./errors.mjs";
 
 const ok = (response) => response.end("done");
 const drop = (response) => response.destroy();
@@ -81,6 +81,50 @@ test("idempotency-in-flight is not retried, and can be thrown", async (context) 
   );
   assert.equal(seen.length, 1);
 });
+
+test("after a lost response and a 409, the caller can send again under the same key", async (context) => {
+  const { url, seen, send } = await serve(context, drop, problem(409, ProblemType.IdempotencyInFlight), ok);
+  const response = await send(url, { method: "POST" });
+  const error = await throwIfProblem(response).catch((thrown) => thrown);
+  const again = await send(url, { method: "POST", headers: { "Idempotency-Key": error.idempotencyKey } });
+  assert.deepEqual([response, error, again].map(idempotencyKeyOf), seen.map(({ key }) => key));
+  assert.equal(new Set(seen.map(({ key }) => key)).size, 1);
+  assert.equal(idempotencyKeyOf(await send(url)), null);
+});
+
+test("a network error holds the key, also a stream's", async (context) => {
+  const { url, seen, send } = await serve(context, drop);
+  for (const body of ["a", new Blob(["a"]).stream()]) {
+    const error = await send(url, { method: "POST", body, duplex: "half" }).catch((thrown) => thrown);
+    assert.deepEqual([error instanceof TypeError, idempotencyKeyOf(error)], [true, seen.at(-1).key]);
+  }
+});
+
+test("calls that one signal aborts each report their own key", async (context) => {
+  const controller = new AbortController();
+  const { url, seen, send } = await serve(context, () => {}, () => controller.abort());
+  const call = (body) => send(url, { method: "POST", body, signal: controller.signal }).catch((thrown) => thrown);
+  const errors = { a: call("a"), b: call("b") };
+  await errors.a;
+  assert.equal(seen.length, 2);
+  for (const { body, key } of seen) {
+    const error = await errors[body];
+    assert.deepEqual([error.name, idempotencyKeyOf(error)], ["AbortError", key]);
+  }
+});
+
+for (const [name, location, init, requests] of [
+  ["a refused redirect", "/", { redirect: "error" }, 1],
+  ["a redirect loop", "/", {}, 21],
+  ["a redirect to no URL", "http://[", {}, 1],
+  ["a redirect to another scheme", "ftp://127.0.0.1/", {}, 1],
+]) {
+  test(`${name} is not retried`, async (context) => {
+    const { url, seen, waits, send } = await serve(context, seeOther(location));
+    await assert.rejects(send(url, { method: "POST", ...init }), TypeError);
+    assert.deepEqual([seen.length, waits], [requests, []]);
+  });
+}
 
 test("a 500 is retried only when safe", async (context) => {
   const { url, seen, send } = await serve(context, problem(500, ProblemType.InternalError));

@@ -1,7 +1,8 @@
 // A success that states a length up to this is read ahead, to see that it arrived whole.
 const MAX_HELD_BYTES = 2 ** 20;
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
-const UNTRUSTED = /CERT|UNABLE_TO_VERIFY/; // another attempt cannot mend a certificate
+const INCURABLE = /CERT|UNABLE_TO_VERIFY|^ERR_INVALID_URL$/; // a certificate, or a redirect's target
+const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 
 export interface RetryInit extends RequestInit {
   /** Running this request twice does no harm, whatever its method. */
@@ -20,43 +21,77 @@ export interface RetryOptions {
 
 /** A `fetch` that retries as the registry says. When retries end, it gives the last response or error. */
 export function retryingFetch(options: RetryOptions = {}): Fetch {
-  const { budget, sleep = pause, random = Math.random } = options;
   return async (input, init = {}) => {
-    const send: Fetch = options.fetch ?? fetch;
     const request = new Request(input, init);
-    const { method, headers, signal } = request;
-    if (IDEMPOTENCY_HEADER && IDEMPOTENCY_METHODS.includes(method.toUpperCase()) && !headers.get(IDEMPOTENCY_HEADER)) {
-      headers.set(IDEMPOTENCY_HEADER, newKey());
+    if (!IDEMPOTENCY_HEADER || !IDEMPOTENCY_METHODS.includes(request.method.toUpperCase())) {
+      return sendWithRetries(request, input, init, options);
     }
-    const body = await replayableBody(request, init);
-    if (body === undefined) return send(request);
-
-    const asking = { method, keyed: !!IDEMPOTENCY_HEADER && headers.has(IDEMPOTENCY_HEADER), safe: init.safe, budget };
-    for (let attempt = 1, waited = 0; ; attempt++) {
-      const decide = (outcome: ProblemFields | NoResponse): Decision =>
-        decideRetry(outcome, { ...asking, attempt, waited, random: random() });
-      let decision: Decision;
-      try {
-        const response = await send(input, { ...init, headers, body });
-        // Not with `??`, where the compiler gives up on a union of more than a thousand types.
-        let outcome: ProblemFields | NoResponse | null = await readProblem(response);
-        if (!outcome && (await isCutOff(response))) outcome = "lost";
-        // After a redirect the problem is a later request's, and ours may have run.
-        if (!outcome || (response.redirected && !mayRepeat(asking))) return response;
-        decision = decide(outcome);
-        if (!decision.retry) return response;
-        discard(response.body);
-      } catch (error) {
-        // `fetch` reports a network failure as a TypeError. Anything else is not ours to retry.
-        if (signal.aborted || !(error instanceof TypeError) || UNTRUSTED.test(causeOf(error))) throw error;
-        // Where redirects are followed, the connection that failed may be a second one, after the work was done.
-        decision = decide(request.redirect !== "follow" && NEVER_CONNECTED.test(causeOf(error)) ? "unsent" : "lost");
-        if (!decision.retry) throw error;
-      }
-      await sleep(decision.delay, signal);
-      waited += decision.delay;
+    const idempotencyKey = request.headers.get(IDEMPOTENCY_HEADER) || newKey();
+    request.headers.set(IDEMPOTENCY_HEADER, idempotencyKey);
+    try {
+      return Object.assign(await sendWithRetries(request, input, init, options), { idempotencyKey });
+    } catch (error) {
+      throw errorWithKey(error, idempotencyKey);
     }
   };
+}
+
+/** The key that `retryingFetch` sent, from its response or error, or from the error of `throwIfProblem`. */
+export function idempotencyKeyOf(responseOrError: unknown): string | null {
+  return isObject(responseOrError) ? text(responseOrError, "idempotencyKey") : null;
+}
+
+function errorWithKey(error: unknown, idempotencyKey: string): unknown {
+  if (!isObject(error)) return error;
+  if (Object.isExtensible(error) && !idempotencyKeyOf(error)) return Object.assign(error, { idempotencyKey });
+  // Calls that share a signal are aborted with one object, and each must report its own key.
+  const name = text(error, "name") ?? "Error";
+  return Object.assign(new Error(text(error, "message") ?? ""), { name, cause: error, idempotencyKey });
+}
+
+async function sendWithRetries(
+  request: Request,
+  input: string | URL | Request,
+  init: RetryInit,
+  options: RetryOptions,
+): Promise<Response> {
+  const { budget, sleep = pause, random = Math.random } = options;
+  const send: Fetch = options.fetch ?? fetch;
+  const { method, headers, signal } = request;
+  const body = await replayableBody(request, init);
+  if (body === undefined) return send(request);
+
+  // A browser reports a redirect that it refused as it does a lost connection, so we refuse it ourselves.
+  const refusesRedirects = request.redirect === "error";
+  const redirect = refusesRedirects ? "manual" : request.redirect;
+  const asking = { method, keyed: !!IDEMPOTENCY_HEADER && headers.has(IDEMPOTENCY_HEADER), safe: init.safe, budget };
+  for (let attempt = 1, waited = 0; ; attempt++) {
+    const decide = (outcome: ProblemFields | NoResponse): Decision =>
+      decideRetry(outcome, { ...asking, attempt, waited, random: random() });
+    let decision: Decision;
+    try {
+      const response = await send(input, { ...init, headers, body, redirect });
+      if (refusesRedirects && (response.type === "opaqueredirect" || REDIRECT_STATUSES.includes(response.status))) {
+        discard(response.body);
+        throw Object.assign(new TypeError("fetch failed"), { cause: new Error("unexpected redirect") });
+      }
+      // Not with `??`, where the compiler gives up on a union of more than a thousand types.
+      let outcome: ProblemFields | NoResponse | null = await readProblem(response);
+      if (!outcome && (await isCutOff(response))) outcome = "lost";
+      // After a redirect the problem is a later request's, and ours may have run.
+      if (!outcome || (response.redirected && !mayRepeat(asking))) return response;
+      decision = decide(outcome);
+      if (!decision.retry) return response;
+      discard(response.body);
+    } catch (error) {
+      const outcome = signal.aborted ? null : networkFailure(error, request);
+      if (!outcome) throw error;
+      decision = decide(outcome);
+      if (!decision.retry) throw error;
+    }
+    await sleep(decision.delay, signal);
+    waited += decision.delay;
+  }
 }
 
 function mayRepeat({ method, keyed, safe }: RetryQuestion): boolean {
@@ -80,10 +115,16 @@ async function replayableBody(request: Request, { body }: RequestInit): Promise<
   return request.body || bytes.byteLength ? new Blob([bytes]) : null; // some browsers lack `Request.body`
 }
 
-/** Only Node says why a `fetch` failed. */
-function causeOf(error: unknown): string {
+/** Null for an error that another attempt cannot mend. */
+function networkFailure(error: unknown, request: Request): NoResponse | null {
+  if (!(error instanceof TypeError)) return null;
   const cause = isObject(error) ? error["cause"] : null;
-  return (isObject(cause) && text(cause, "code")) || "";
+  if (!isObject(cause)) return "lost"; // only Node says why
+  // The network's failures have a code. What `fetch` itself refuses, such as a redirect loop, has none.
+  const code = text(cause, "code");
+  if (!code || INCURABLE.test(code)) return null;
+  // Where redirects are followed, the connection that failed may be a second one, after the work was done.
+  return request.redirect !== "follow" && NEVER_CONNECTED.test(code) ? "unsent" : "lost";
 }
 
 async function isCutOff(response: Response): Promise<boolean> {

@@ -40,7 +40,7 @@ export async function readProblem(response: Response): Promise<Problem | null> {
 /** Throws a ProblemError if the status is 400 or above. Otherwise gives the response back. */
 export async function throwIfProblem(response: Response): Promise<Response> {
   const problem = await readProblem(response);
-  if (problem) throw new ProblemError(problem);
+  if (problem) throw new ProblemError(problem, idempotencyKeyOf(response));
   return response;
 }
 

@@ -66,8 +66,10 @@ export function pageOf(error: ProblemFields | AsyncFailure, locale = ""): string
 
 export class ProblemError extends Error {
   readonly problem: Problem;
+  /** The key that the request carried, if `retryingFetch` sent it. */
+  readonly idempotencyKey: string | null;
 
-  constructor(problem: Problem) {
+  constructor(problem: Problem, idempotencyKey: string | null = null) {
     const detail = problem.detail ? `: ${problem.detail}` : "";
     const text = `${problem.status} ${problem.title}${detail} (${pageOf(problem) ?? problem.type})`;
     // The server's words go into logs and terminals, so they stay on one line and steer nothing.
@@ -75,5 +77,6 @@ export class ProblemError extends Error {
     Object.setPrototypeOf(this, new.target.prototype); // keeps `instanceof` working when compiled to ES5
     this.name = "ProblemError";
     this.problem = problem;
+    this.idempotencyKey = idempotencyKey;
   }
 }
