@@ -1,10 +1,12 @@
 import json
 import random
 import re
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-from support import ROOT, succeed
+from cases_support import CASES, ROWS
+from support import ROOT, SETTINGS, make_project, succeed
 
 FILTER, BOX, PASTE = "article input[type=search]", "header input[type=search]", "article textarea"
 BASE = "https://developers.deepframe.cloud/errors/"
@@ -191,3 +193,73 @@ def test_a_pasted_response_is_explained_and_goes_nowhere(visit, reference):
     page.keyboard.press("Enter")
     page.wait_for_url(reference + "/errors/rate-limit-exceeded/")
     assert not [url for url in page.requested if "SECRET" in url]
+
+
+LOG_LINES = [
+    "level=error status=429 token=SECRET",
+    "ERROR {'headers': {'authorization': 'Bearer SECRET'}}",
+    r'body="{\"detail\":\"SECRET\"}"',
+    "SECRET",
+    f"{BASE}conflict?token=SECRET",
+    "token=SECRET see /errors/async/processing_failed/",
+]
+
+
+def test_only_the_sites_own_words_reach_the_url(visit, reference):
+    page = visit(reference + "/errors/")
+    referers = []
+    page.on("request", lambda request: referers.append(request.headers.get("referer", "")))
+    kept = []
+    for text in ("Rate limit", *LOG_LINES):
+        search(page, FILTER, text)
+        kept += parse_qs(urlsplit(page.evaluate("location.href")).query).get("q", [])
+    assert kept == ["Rate limit", BASE + "conflict", reference + "/errors/async/processing_failed/"]
+    page.reload()
+    expect(page.locator("article .fb-row")).to_have_count(1)
+    search(page, FILTER, LOG_LINES[0])
+    search(page, BOX, "conflict")
+    page.keyboard.press("Enter")
+    page.wait_for_url(reference + "/errors/conflict/")
+    assert referers and "SECRET" not in "".join(referers + page.requested)
+
+
+def test_the_headers_form_submits_no_text_without_the_script(visit, reference):
+    page = visit(reference + "/errors/conflict/", java_script_enabled=False)
+    page.fill(BOX, LOG_LINES[0])
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    assert page.url.rstrip("?") == reference + "/errors/"
+
+
+def test_the_paste_box_answers_the_runtimes_cases(visit, host, tmp_path):
+    catalog = CASES["catalog"]
+    statuses = {status: {"retry": row["retry"]} for status, row in catalog["statuses"].items()}
+    files = {
+        "registry/registry.yaml": f"{SETTINGS}statuses: {json.dumps(statuses)}",
+        "registry/async/failed.yaml": "title: {en: Failed, ja: 失敗}",
+    }
+    for entry in catalog["problems"]:
+        fields = {name: entry[name] for name in ("type", "status", "other_statuses", "title", "retry")}
+        files[f"registry/problems/{entry['slug']}.yaml"] = json.dumps(fields, ensure_ascii=False)
+    succeed(make_project(tmp_path, files), "build", "--out", tmp_path / "site")
+    policies = json.loads((tmp_path / "site/assets/faultbook/search.json").read_bytes())["policies"]
+    page = visit(host(tmp_path / "site") + "/errors/")
+
+    def explained(text):
+        keys = search(page, PASTE, text)
+        is_known = "the following error" in page.inner_text("article .fb-count")
+        answers = page.locator("article .fb-results > p > strong").all_text_contents()
+        return keys[0] if is_known else None, [answer.strip() for answer in answers]
+
+    for row in ROWS:
+        slug, policy = row._replace(url=None).answer  # a pasted response has no URL
+        if row.name == "cut-off JSON":  # by a log or a terminal, so the box reads what there is
+            slug = "conflict"
+        text = row.curl_output.decode(errors="replace")
+        assert explained(text) == (slug, [policies[policy][1]]), row.name
+    for case in CASES["parse_async"]:
+        is_known = case["expect"] and case["expect"]["known"]
+        assert explained(json.dumps(case["resource"])) == ("async/failed" if is_known else None, [])
+    assert explained('{"code": "failed"}') == ("async/failed", [])
+    assert explained('{"code": "RATE_LIMITED", "message": "x"}') == (None, [])
+    expect(page.locator("article")).not_to_contain_text("Names this kind of failure")

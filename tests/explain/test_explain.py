@@ -9,12 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import cases_support
 from faultbook.catalog import read_catalog
 from faultbook.errors import UserError
 from faultbook.explain.subjects import answer, errors_in
 from faultbook.explain.terminal import Explainer
 from faultbook.recordings import read_content
-from faultbook.templating import load_strings
+from faultbook.templating import load_strings, retry_advice
 from runtime_support import BASE, reference_bytes
 from support import BIN, ENTRY, ROOT, faultbook, succeed, write
 
@@ -133,6 +134,36 @@ def test_a_proxys_page_is_explained_by_its_status():
 
 def test_a_type_with_a_status_that_it_never_has_takes_the_statuss_answer():
     assert "May I retry?\n  No.\n" in explained(body(type=BASE + "service-unavailable", status=400))
+
+
+@pytest.mark.parametrize("row", cases_support.ROWS, ids=lambda row: row.name)
+def test_the_runtimes_cases(row):
+    registry, (slug, policy) = cases_support.REGISTRY, row.answer
+    recording = row.curl_output
+    if row.url:
+        response = {"status": row.status, "headers": [], "content": {"text": row.body.decode()}}
+        recording = body(log={"entries": [{"request": {"url": row.url}, "response": response}]})
+    [subject] = answer(errors_in(read_content(recording, "input")), registry)
+    text = Explainer(registry=registry, locale="en", words=WORDS).text(subject)
+    assert (subject.entry and subject.entry.key, subject.status) == (slug, row.status)
+    assert f"May I retry?\n  {retry_advice(WORDS, registry, policy)[0]}\n" in text
+
+
+@pytest.mark.parametrize(
+    ("response", "accepted"),
+    [
+        (body(code="RATE_LIMITED", message="x"), False),
+        (body(code="RATE_LIMITED", title="x", detail="x"), False),
+        (body(error={"code": "RATE_LIMITED"}), False),
+        (body(code=429), False),
+        (body(code="processing_failed", status=503), False),
+        (body(code="processing_failed"), True),
+        (body(status="failed", error={"code": "unlisted"}), True),
+    ],
+)
+def test_only_a_failed_resource_or_a_listed_code_shows_that_a_request_was_accepted(response, accepted):
+    text = explained(response)
+    assert ("was accepted" in text, WORDS["async_error"] in text) == (accepted, accepted)
 
 
 def test_each_kind_in_a_log_is_explained_once():

@@ -1,4 +1,4 @@
-"""What a query or a recorded response is about. `explain_text` puts it into words."""
+"""What a query or a recorded response is about. `terminal` puts it into words."""
 
 import re
 import unicodedata
@@ -28,6 +28,7 @@ class Subject:
     name: str | None = None  # the type or code that a response gave
     url: str | None = None  # the response's, for a relative type
     is_async: bool = False
+    is_code: bool = False  # named by a `code`, which alone does not show that the request was accepted
     body: Mapping[str, Any] | None = None  # None unless it came from a response
     wait: float | None = None
     near: Sequence[Entry] = ()
@@ -44,7 +45,7 @@ def errors_in(responses: Iterable[Recorded]) -> list[Subject]:
     for response in responses:
         defect = defect or (response.defect and f"{response.file}:{response.line} {response.defect}")
         for subject in _errors_of(response):
-            found.setdefault((subject.is_async, subject.name, subject.status), subject)
+            found.setdefault((subject.is_async, subject.is_code, subject.name, subject.status), subject)
     if not found:
         raise UserError(
             defect or "the input holds no error",
@@ -67,12 +68,13 @@ def _errors_of(response: Recorded) -> Iterator[Subject]:
             wait=retry_after(response.headers or {}),
         )
         return
-    errors = [error for error in async_errors(response) if isinstance(error, dict)]
+    failed = [error for error in async_errors(response) if isinstance(error, dict) and error is not body]
     # A failed resource need not say `"status": "failed"`, and its error may be pasted alone.
-    guesses = (error for error in (body.get("error"), body) if isinstance(error, dict) and "code" in error)
-    for error in errors or list(guesses)[:1]:
+    coded = [error for error in (body.get("error"), body) if isinstance(error, dict) and "code" in error]
+    for error in failed or coded[:1]:
         code = error.get("code")
-        yield Subject(is_async=True, name=code if isinstance(code, str) else None, body=error)
+        name = code if isinstance(code, str) else None
+        yield Subject(is_async=bool(failed), is_code=True, name=name, body=error)
 
 
 def _type_of(body: Mapping[str, Any]) -> str | None:
@@ -117,7 +119,7 @@ def _match(question: Question, registry: Registry) -> list[Subject]:
         by_code: dict[str, Entry] = {entry.code: entry for entry in registry.async_errors}
         names = [each.name and resolved_type(each.name, each.url, by_type) for each in question]
         return [
-            replace(subject, name=name, entry=(by_code if subject.is_async else by_type).get(name or ""))
+            replace(subject, name=name, entry=(by_code if subject.is_code else by_type).get(name or ""))
             for subject, name in zip(question, names, strict=True)
         ]
     query = unicodedata.normalize("NFKC", question).strip().strip("\"'`<>,")
@@ -136,9 +138,8 @@ def _match(question: Question, registry: Registry) -> list[Subject]:
 def _with_near_misses(subject: Subject, registry: Registry) -> Subject:
     if subject.entry or not subject.name:
         return subject
-    return replace(
-        subject, near=_near(subject.name, registry.async_errors if subject.is_async else registry.problems)
-    )
+    among: Iterable[Entry] = registry.entries.values() if subject.is_code else registry.problems
+    return replace(subject, near=_near(subject.name, registry.async_errors if subject.is_async else among))
 
 
 def _near(text: str, entries: Iterable[Entry]) -> list[Entry]:

@@ -63,7 +63,7 @@ class Explainer:
     def _caveat(self, subject: Subject) -> str:
         if subject.entry or subject.body is None:
             return ""
-        key = "unknown_code" if subject.is_async else "unknown_type" if subject.name else "no_type"
+        key = "unknown_code" if subject.is_code else "unknown_type" if subject.name else "no_type"
         return self._say(key, name=self.registry.name)
 
     def _deprecation(self, entry: Entry | None, page: str) -> list[str]:

@@ -1,7 +1,7 @@
 const HEADER_RESULTS = 12;
 
 function startHeaderSearch(form) {
-  const input = form.elements.q;
+  const input = form.querySelector("input");
   const panel = form.querySelector(".fb-search__panel");
   const [count, results] = panel.children;
 
@@ -9,7 +9,7 @@ function startHeaderSearch(form) {
     const text = input.value;
     panel.hidden = !text.trim() || !form.matches(":focus-within");
     if (looksPasted(text)) {
-      const entry = pastedEntry(data, readPasted(text));
+      const { entry } = readPasted(data, text);
       count.textContent = entry ? WORDS.pasted_known : WORDS.pasted_unknown;
       results.replaceChildren(resultList(data, entry ? [entry] : []));
       return;
@@ -22,7 +22,7 @@ function startHeaderSearch(form) {
     count.textContent = countOf(found.length);
     results.replaceChildren(resultList(data, shown, text));
     if (entries > shown.filter((item) => item.key).length) {
-      const href = `${ENTRIES_ROOT}?${new URLSearchParams({ q: text })}`;
+      const href = `${ENTRIES_ROOT}?${new URLSearchParams({ q: queryForUrl(data, text) })}`;
       const label = WORDS.see_all_results.replace("{count}", entries);
       results.append(element("a", { href, className: "fb-more", target: "_self" }, label));
     }

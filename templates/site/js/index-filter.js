@@ -3,7 +3,8 @@ const INDEX_RESULTS = 20;
 
 function startIndexFilter(index) {
   const form = index.querySelector("form");
-  const { q, status, retry } = form.elements;
+  const q = form.querySelector("input");
+  const { status, retry } = form.elements;
   const paste = index.querySelector("textarea");
   const count = index.querySelector(".fb-count");
   const results = index.querySelector(".fb-results");
@@ -38,6 +39,17 @@ function startIndexFilter(index) {
       count.textContent = "";
       results.replaceChildren(...wholeList);
     }
+    if (index.isConnected) keepInUrl(data); // instant navigation may have left the page while the data loaded
+  }
+
+  function keepInUrl(data) {
+    const url = new URL(location);
+    const values = { q: queryForUrl(data, q.value), status: status.value, retry: retry.value };
+    for (const [name, value] of Object.entries(values)) {
+      if (value) url.searchParams.set(name, value);
+      else url.searchParams.delete(name);
+    }
+    if (url.href !== location.href) history.replaceState(history.state, "", url);
   }
 
   function movePasted(text) {
@@ -49,14 +61,7 @@ function startIndexFilter(index) {
   function filter() {
     if (looksPasted(q.value)) movePasted(q.value);
     else paste.value = "";
-    const url = new URL(location);
-    for (const field of [q, status, retry]) {
-      if (field.value.trim()) url.searchParams.set(field.name, field.value);
-      else url.searchParams.delete(field.name);
-    }
-    const shown = withData(count, show);
-    history.replaceState(history.state, "", url);
-    return shown;
+    return withData(count, show);
   }
 
   form.addEventListener("input", filter);
@@ -65,7 +70,7 @@ function startIndexFilter(index) {
     filter().then(() => q.value.trim() && results.querySelector("a")?.click());
   });
   q.addEventListener("paste", (event) => {
-    // A one-line box would join the lines, and anything of several lines is no query for the URL.
+    // A one-line box would join the lines, and anything of several lines is no query.
     const text = event.clipboardData.getData("text");
     if (!looksPasted(text) && !text.trim().includes("\n")) return;
     event.preventDefault();
@@ -76,8 +81,8 @@ function startIndexFilter(index) {
   walkWithArrows(q, results);
 
   const parameters = new URLSearchParams(location.search);
-  for (const field of [q, status, retry]) {
-    field.value = parameters.get(field.name) ?? field.value;
+  for (const [name, field] of Object.entries({ q, status, retry })) {
+    field.value = parameters.get(name) ?? field.value;
     if (field.selectedIndex < 0) field.value = "";
   }
   withData(count, show);

@@ -60,6 +60,17 @@ function findEntries(data, text, among = data.entries) {
   return named ? among.filter((item) => item === named) : rank(among, text);
 }
 
+/**
+ * What a URL may hold of a search: the site's own words, and nothing else. URLs reach logs, history and
+ * `Referer`, and people paste tokens. A URI that names an entry may hold one too, so the entry's own is used.
+ */
+function queryForUrl(data, text) {
+  const named = entryAt(data, text);
+  if (named) return named.type ?? named.url;
+  const query = parseQuery(text);
+  return query.words.length && data.entries.some((entry) => score(entry, query)) ? text : "";
+}
+
 /** For a mistyped name: the entries whose names share most pairs of letters with it. */
 function nearestEntries(data, name, most = 5) {
   const pairs = (text) => {

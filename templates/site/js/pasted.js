@@ -8,16 +8,28 @@ function looksPasted(text) {
 
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 
-function readPasted(whole) {
+// Quoted text is matched only to pass over it: a `detail` may cite another server's status line.
+const STATUS_LINE = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|(?:^|\s)HTTP\/\d[\d.]* (\d{3})/g;
+
+function readPasted(data, whole) {
   const text = whole.slice(0, MOST_PASTED);
   // The last status line counts: redirects and `100 Continue` come before it.
-  const head = [...text.matchAll(/(?:^|\s)HTTP\/\d[\d.]* (\d{3})/g)].pop();
+  const head = [...text.matchAll(STATUS_LINE)].findLast((match) => match[1]);
   const rest = text.slice(head?.index ?? 0);
   const body = lastObject(rest) ?? salvagedMembers(rest);
-  const error = isObject(body.error) && typeof body.error.code === "string" ? body.error : undefined;
-  const isAsync = Boolean(error) || (typeof body.code === "string" && typeof body.type !== "string");
-  const status = head ? Number(head[1]) : Number.isInteger(body.status) ? body.status : undefined;
-  return { members: error ?? body, isAsync, status, retryAfter: /^(?:< )?retry-after: *(.*)/im.exec(rest)?.[1] };
+  const stated = head?.[1] ?? body.status;
+  const status = typeof stated !== "object" && /^[45]\d\d$/.test(stated) ? Number(stated) : undefined;
+  const retryAfter = /^(?:< )?retry-after: *(.*)/im.exec(rest)?.[1];
+  const type = (typeof body.type === "string" && body.type) || "about:blank";
+  const isFailed = body.status === "failed" && isObject(body.error);
+  const coded = [body.error, body].find((each) => typeof each?.code === "string");
+  const isTyped = data.byType.has(type) || (type.includes(":") && type !== "about:blank");
+  if (status || !coded || (isTyped && !isFailed)) {
+    return { members: body, name: type, entry: data.byType.get(type), status, retryAfter };
+  }
+  // A code alone does not show that the request was accepted.
+  const entry = data.entries.find((each) => each.key === `async/${coded.code}`);
+  return { members: coded, name: coded.code, entry, isAsync: isFailed || Boolean(entry) };
 }
 
 /** The body is the object that ends the text. Headers may hold JSON too. */
@@ -44,27 +56,19 @@ function keepLongNumbers(name, value, context) {
 
 /** From a body that a log or a terminal cut short. */
 function salvagedMembers(text) {
-  const found = [...text.matchAll(/["'](type|code|title|detail)["']\s*:\s*["']([^"']*)["']/g)].reverse();
-  return Object.fromEntries(found.map(([, name, value]) => [name, value.replaceAll("\\/", "/")]));
-}
-
-function pastedEntry(data, { members, isAsync }) {
-  if (isAsync) return data.entries.find((entry) => entry.key === `async/${members.code}`);
-  if (typeof members.type !== "string") return undefined;
-  // A relative type resolves against a URL that we do not have, so its path must do.
-  return data.byType.get(members.type) ?? (members.type.includes(":") ? undefined : entryAt(data, members.type));
+  const found = [...text.matchAll(/["'](type|code|title|detail|status)["']\s*:\s*(?:["']([^"']*)["']|(\d{3})\b)/g)].reverse();
+  return Object.fromEntries(found.map(([, name, value, number]) => [name, value?.replaceAll("\\/", "/") ?? Number(number)]));
 }
 
 /** [the verdict, the nodes that explain it] */
 function explainPasted(data, text) {
-  const pasted = readPasted(text);
-  const { members, isAsync, status } = pasted;
-  const entry = pastedEntry(data, pasted);
-  const name = isAsync ? members.code : typeof members.type === "string" ? members.type : "about:blank";
-  if (name === "about:blank" && !(status >= 400)) return [WORDS.pasted_unreadable, []];
+  const { members, name, entry, isAsync, status, retryAfter } = readPasted(data, text);
+  if (name === "about:blank" && !status) return [WORDS.pasted_unreadable, []];
 
-  const row = entry || isAsync ? undefined : data.statuses[status];
-  const policy = data.policies[entry?.retry ?? row?.retry];
+  // As `Catalog.policy`: the type's policy. The status's, if the type is unknown or never comes with that status.
+  const goesByStatus = status && !entry?.statuses.includes(status);
+  const row = goesByStatus && (data.statuses[status] ?? { phrase: "", retry: "never" });
+  const policy = row ? row.retry : entry?.retry;
   const replacement = data.entries.find((each) => each.key === entry?.replacedBy);
   const nodes = [
     entry && resultList(data, [entry]),
@@ -72,7 +76,8 @@ function explainPasted(data, text) {
     replacement && resultList(data, [replacement]),
     row && element("p", {}, element("span", { className: `fb-status fb-status--${String(status)[0]}xx` }, `${status} ${row.phrase}`)),
     row?.guidance && element("div", { className: "fb-guidance", innerHTML: row.guidance }),
-    policy && retryNote(policy, pasted.retryAfter),
+    entry && row && element("p", {}, WORDS.other_status.replace("{status}", status)),
+    policy && retryNote(data.policies[policy], policy !== "never" && retryAfter),
     Object.keys(members).length && memberTable(members, isAsync ? data.asyncMembers : data.members),
   ];
   if (entry) return [WORDS.pasted_known, nodes.filter(Boolean)];
