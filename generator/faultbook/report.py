@@ -96,8 +96,12 @@ def _cells(text: str) -> int:
 def _annotation(finding: Finding) -> str:
     place = finding.place
     level = "notice" if finding.severity == "note" else finding.severity
-    file = _escape(_from_workspace(place.file)).replace(":", "%3A").replace(",", "%2C")
-    message = _escape(finding.message + (f"\nhelp: {finding.hint}" if finding.hint else ""))
+    path = _from_workspace(place.file)
+    file = _escape(path).replace(":", "%3A").replace(",", "%2C")
+    # GitHub shows ten annotations of a kind. The rest are only in the log, which has just the message.
+    message = _escape(
+        f"{path}:{place.line}: {finding.message}" + (f"\nhelp: {finding.hint}" if finding.hint else "")
+    )
     return f"::{level} file={file},line={place.line},col={place.column},title={finding.rule}::{message}\n"
 
 

@@ -20,6 +20,7 @@ from gates_support import BASE, REGISTRY, put_registry
 CONFLICT, BROKEN_FILE = REGISTRY["problems/conflict"], REGISTRY["async/broken_file"]
 MOVED = "https://docs.acme.example/problems/"
 PINNED = {f"problems/{slug} type": BASE + slug for slug in ("conflict", "invalid", "too-fast")}
+MISSING = {"status": 404, "title": "Not found"}
 ITEM = "registry members.errors.schema.items"
 
 BREAKING = [
@@ -49,6 +50,8 @@ BREAKING = [
     ({}, {"registry statuses.503.retry": "never"}, ["status-retry-changed:503:backoff:never"]),
     ({}, {"problems/too-fast headers": None}, ["header-removed:too-fast:Retry-After"]),
     ({}, {"problems/too-fast members.plan": None}, ["member-removed:too-fast:plan"]),
+    ({}, {"async/broken_file next_action": None}, ["member-removed:async/broken_file:next_action"]),
+    ({"async/broken_file detail": "Broken."}, {}, ["member-removed:async/broken_file:detail"]),
     ({}, {"registry members.request_id": None}, ["member-withdrawn:request_id"]),
     ({}, {"registry members.request_id.common": False}, ["member-not-common:request_id"]),
     ({}, {"problems/too-fast members.limit": "optional"}, ["member-optional:too-fast:limit"]),
@@ -78,21 +81,61 @@ WARNED = [
     ({}, {"async/broken_file title.en": "Bad"}, ["title-changed:async/broken_file:Broken file:Bad"]),
     (
         {},
-        {"problems/conflict": None, "problems/busy": {**CONFLICT, "type": BASE + "conflict"}},
-        ["slug-changed:busy:conflict"],
+        {
+            "problems/invalid": None,
+            "problems/bad": {**REGISTRY["problems/invalid"], "type": BASE + "invalid"},
+        },
+        ["slug-changed:bad:invalid"],
     ),
     ({}, {"registry members.plan.schema.enum": ["free"]}, ["member-values-changed:plan"]),
     ({}, {"registry members.request_id.schema.format": "uuid"}, ["member-values-changed:request_id"]),
+    (
+        {"problems/conflict retry": "never"},
+        {"problems/conflict retry": "never", "problems/conflict other_statuses": [503]},
+        ["retry-stricter:conflict:503:backoff:never", "status-added:conflict:503"],
+    ),
+    (
+        {},
+        {"problems/quota": {"status": 429, "title": "Quota", "retry": "after-change"}},
+        ["type-added:quota", "retry-stricter:quota:429:after-delay:after-change"],
+    ),
+    (
+        {},
+        {"problems/down": {"status": 503, "title": "Down", "retry": "if-safe"}},
+        ["type-added:down", "retry-stricter:down:503:backoff:if-safe"],
+    ),
+    (
+        {"problems/resource-not-found": MISSING},
+        {"problems/resource-not-found": MISSING, "problems/not-found": MISSING},
+        ["type-added:not-found", "framework-type-changed:not-found:404:resource-not-found:not-found"],
+    ),
+    (
+        {"problems/resource-not-found": MISSING},
+        {"problems/resource-not-found": {**MISSING, "deprecated": True}},
+        [
+            "framework-type-changed:resource-not-found:404:resource-not-found:about:blank",
+            "deprecated:resource-not-found",
+        ],
+    ),
+    (
+        {},
+        {"problems/not-found": MISSING},
+        ["type-added:not-found", "framework-type-changed:not-found:404:about:blank:not-found"],
+    ),
+    ({"registry members.plan.schema": {"$ref": "#/nowhere"}}, {}, ["member-not-compared:plan"]),
 ]
 HARMLESS = [
-    ({"problems/conflict": None}, {}, ["type-added:conflict"]),
+    ({"problems/invalid": None}, {}, ["type-added:invalid"]),
+    ({}, {"problems/down": {"status": 503, "title": "Down", "retry": "after-delay"}}, ["type-added:down"]),
+    ({"registry members.limit.schema.type": "number"}, {}, ["member-narrowed:limit"]),
+    ({"registry members.request_id.schema.type": ["string", "null"]}, {}, ["member-narrowed:request_id"]),
     ({"async/broken_file": None}, {}, ["code-added:async/broken_file"]),
     (
         {},
-        {"problems/conflict deprecated": {"since": "2.0", "replaced_by": "invalid"}},
-        ["deprecated:conflict"],
+        {"problems/invalid deprecated": {"since": "2.0", "replaced_by": "conflict"}},
+        ["deprecated:invalid"],
     ),
-    ({"problems/conflict deprecated": True}, {}, ["undeprecated:conflict"]),
+    ({"problems/invalid deprecated": True}, {}, ["undeprecated:invalid"]),
     ({}, {"problems/conflict other_statuses": [412]}, ["status-added:conflict:412"]),
     ({}, {"problems/conflict headers": ["ETag"]}, ["header-added:conflict:ETag"]),
     ({}, {"problems/conflict members": ["plan"]}, ["member-added:conflict:plan"]),
@@ -157,7 +200,7 @@ def difference_of(folder, old, new):
 def test_change(tmp_path, old, new, expected, severity):
     found = difference_of(tmp_path, old, new)
     assert [change.id for change in found.changes] == expected
-    assert {finding.severity for finding in found.findings()} == {severity}
+    assert ({finding.severity for finding in found.findings()} - {"note"} or {"note"}) == {severity}
     is_news = "text-changed" not in expected[0]
     for locale, heading in (("en", "## Breaking changes"), ("ja", "## 互換性のない変更")):
         notes = release_notes(found, locale)
@@ -165,16 +208,23 @@ def test_change(tmp_path, old, new, expected, severity):
 
 
 def test_the_table_and_the_release_notes_cover_every_kind():
-    assert {expected[0].partition(":")[0] for _, _, expected, _ in TABLE} == KINDS.keys()
+    assert {each.partition(":")[0] for _, _, expected, _ in TABLE for each in expected} == KINDS.keys()
     for path in BUILT_IN.glob("strings/*/release-notes.toml"):
         worded = tomllib.loads(path.read_text(encoding="utf-8"))["changes"].keys()
-        assert worded ^ KINDS.keys() == {"text-changed", "settings-text-changed"}
+        assert worded ^ KINDS.keys() == {"text-changed", "settings-text-changed", "framework-type-changed"}
 
 
 @pytest.mark.parametrize("new", SAME)
 def test_another_spelling_is_no_change(tmp_path, new):
     assert difference_of(tmp_path, {}, new).changes == []
     assert [change.id for change in difference_of(tmp_path, new, {}).changes if change.is_breaking] == []
+
+
+def test_release_notes_name_the_values_that_came_and_went(tmp_path):
+    found = difference_of(tmp_path, {}, {"registry members.plan.schema.enum": ["free", "max"]})
+    assert "No longer sent: `pro`." in release_notes(found, "en")
+    assert "Added: `max`." in release_notes(found, "en")
+    assert "`pro` は返されなくなりました。" in release_notes(found, "ja")
 
 
 def test_a_policy_that_moves_to_statuses_leaves_the_entry_unchanged(tmp_path):
@@ -218,6 +268,34 @@ def either(*required):
     return {"oneOf": [{"type": "object", "properties": {"a": {}}, "required": each} for each in required]}
 
 
+def arm(kind, *names, **types):
+    properties = {name: {"type": each} for name, each in (dict.fromkeys(names, "string") | types).items()}
+    properties["kind"] = {"const": kind}
+    return {"type": "object", "properties": properties, "required": list(properties)}
+
+
+CARD, BANK = arm("card", "id", "last4"), arm("bank", "id", "iban")
+
+
+def union(*arms):
+    return {"oneOf": list(arms)}
+
+
+def anchored(schema):
+    return {"$ref": "#it", "$defs": {"x": {"$anchor": "it", **schema}}}
+
+
+def conditional(schema):
+    return {"if": {"required": ["id"]}, "then": {"$ref": "#/$defs/x"}, "$defs": {"x": schema}}
+
+
+def doubled(leaf):
+    levels = {
+        f"n{n}": {"properties": {name: {"$ref": f"#/$defs/n{n + 1}"} for name in "ab"}} for n in range(32)
+    }
+    return {"$ref": "#/$defs/n0", "$defs": {**levels, "n32": {"type": leaf}}}
+
+
 def pair(kind):
     return {"properties": {name: {"$ref": "#/$defs/x"} for name in "ab"}, "$defs": {"x": {"type": kind}}}
 
@@ -230,6 +308,42 @@ def pair(kind):
         (pair("string"), pair("array"), [f"member-type-changed:m.{name}:string:array" for name in "ab"]),
         ({"type": ["string", "null"]}, {"anyOf": [{"type": "null"}, {"type": "string"}]}, []),
         ({}, {"type": "string"}, []),
+        (union(CARD, BANK), union(BANK, CARD), []),
+        (union(CARD, BANK), union(arm("card", "id"), BANK), ["member-withdrawn:m.last4"]),
+        (union(CARD, BANK), union(arm("card", "last4"), BANK), ["member-withdrawn:m.id"]),
+        (union(CARD, BANK), union({**CARD, "required": ["kind", "id"]}, BANK), ["property-optional:m.last4"]),
+        (either(["a"], ["b"]), either([], ["b"]), ["property-optional:m.a"]),
+        (union(CARD, BANK), CARD, ["member-narrowed:m"]),
+        (union(CARD, BANK), union(CARD, BANK, arm("cash", "id")), ["member-values-added:m"]),
+        (
+            union(CARD, BANK),
+            union(CARD, BANK, arm("cash")),
+            ["member-values-added:m", "property-optional:m.id"],
+        ),
+        (CARD, union(CARD, {"type": "null"}), ["member-type-changed:m:object:null,object"]),
+        (
+            union(arm("a", v="string"), arm("b", v="integer")),
+            union(arm("a", v="integer"), arm("b", v="string")),
+            ["member-type-changed:m.v:string:integer", "member-type-changed:m.v:integer:string"],
+        ),
+        (anchored(CARD), anchored(arm("card", "id")), ["member-withdrawn:m.last4"]),
+        (anchored(CARD), CARD, []),
+        (
+            {"allOf": [{"type": "number"}, {"type": "integer"}]},
+            {"type": "number"},
+            ["member-type-changed:m:integer:number"],
+        ),
+        ({"enum": ["a", None]}, {"enum": ["a"]}, ["member-narrowed:m"]),
+        ({"type": "number", "maximum": 9}, {"type": "integer", "maximum": 5}, ["member-narrowed:m"]),
+        ({"maxLength": 5}, {"maxLength": 9}, ["member-values-changed:m"]),
+        ({"enum": ["a"]}, {"type": "string"}, ["member-values-changed:m"]),
+        (conditional(CARD), conditional(BANK), ["member-values-changed:m"]),
+        (
+            doubled("string"),
+            doubled("array"),
+            ["member-type-changed:m" + ".a" * 31 + f".{each}:string:array" for each in "ab"],
+        ),
+        ({"allOf": [union(CARD, BANK)] * 32}, CARD, ["member-not-compared:m"]),
     ],
 )
 def test_schemas_are_compared_through_references_and_alternatives(old, new, expected):

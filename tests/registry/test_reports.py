@@ -27,7 +27,7 @@ def test_annotations_are_escaped_and_start_at_the_repository(project):
     write(project, {A: ENTRY + '"50%\\n::stop": x\n'})
     result = faultbook(project, "check", "--format", "github", env={"GITHUB_WORKSPACE": str(project.parent)})
     assert result.stdout.startswith(
-        f"::error file=project/{A},line=5,col=1,title=unknown-field::`50%25%0A::stop`"
+        f"::error file=project/{A},line=5,col=1,title=unknown-field::project/{A}:5: `50%25%0A::stop`"
     )
 
 

@@ -76,6 +76,21 @@ def test_the_steps_run_for_a_project_in_a_sub_folder(tmp_path):
     assert "::error file=api docs/registry/problems/conflict.yaml" in broken.stdout
 
 
+def test_a_job_that_is_run_again_ignores_what_the_base_branch_gained(project):
+    succeed(project, "init", "--github-actions")
+    publish(project)
+    publish(write(project, {"registry/problems/later.yaml": ENTRY}))
+    script = """
+        export GIT_{AUTHOR,COMMITTER}_{NAME,EMAIL}=a
+        git switch -q --detach HEAD~ && git commit -q --allow-empty -m change
+        change=$(git rev-parse HEAD)
+        git switch -q --detach HEAD~ && git merge -q --no-ff --no-edit "$change"
+    """
+    assert shell(project, script).returncode == 0
+    result = run_step(project, "Find breaking changes")
+    assert (result.returncode, "later" in result.stdout) == (0, False)
+
+
 def test_an_existing_workflow_is_kept(project):
     write(project, {WORKFLOW: "mine"})
     assert faultbook(project, "init", "--github-actions").returncode == 2

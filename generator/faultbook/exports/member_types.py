@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from faultbook.exports.member_schemas import Schema, named_schemas
+from faultbook.exports.member_schemas import named_schemas
 from faultbook.exports.naming import pascal_case, unused
+from faultbook.schemas.member_parts import Schema
 
 _IMPLIED_TYPES = {"properties": "object", "items": "array"}
 

@@ -13,7 +13,7 @@ from faultbook.loader.project import Project
 from faultbook.loader.translation_state import FILE, TranslationState, fingerprint, read_state, state_bytes
 from faultbook.report import counted
 from faultbook.rules.stale_translations import Part, Translatable, is_stale, stale_finding, translatables
-from faultbook.system.files import write_atomically
+from faultbook.system.files import exclusively, write_atomically
 from faultbook.text.suggest import did_you_mean, listed
 
 
@@ -122,9 +122,6 @@ def _unaccepted(texts: list[Translatable], locale: str, *, is_first_run: bool) -
 def accept(project: Project, selection: Selection) -> int:
     """Record the selected translations as they stand. Returns how many records are new or changed."""
     first = project.registry.locales[0]
-    state = read_state(project.root) or TranslationState()
-    if state.is_newer:
-        raise UserError(f"{FILE}: {state.findings[0].message}", state.findings[0].hint)
     present = {
         (text.subject, locale): [(fingerprint(text.values[first]), fingerprint(text.values[locale]))]
         for text in selection.texts
@@ -133,6 +130,10 @@ def accept(project: Project, selection: Selection) -> int:
     }
     # Records of texts that are gone are dropped only by a run that looked at every text.
     unselected = set(project.registry.locales) - set(selection.locales)
-    kept = {key: old for key, old in state.accepted.items() if selection.is_named or key[1] in unselected}
-    write_atomically(project.root / FILE, state_bytes(kept | present))
+    with exclusively(project.root / FILE):  # or two runs could each write it without the other's records
+        state = read_state(project.root) or TranslationState()
+        if state.is_newer:
+            raise UserError(f"{FILE}: {state.findings[0].message}", state.findings[0].hint)
+        kept = {key: old for key, old in state.accepted.items() if selection.is_named or key[1] in unselected}
+        write_atomically(project.root / FILE, state_bytes(kept | present))
     return sum(state.accepted.get(key) != records for key, records in present.items())

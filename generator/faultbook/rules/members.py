@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from faultbook import schemas
 from faultbook.findings import Finding, error, warning
 from faultbook.loader.project import Project
 from faultbook.rules import rule
 from faultbook.runtime.problems import STANDARD_MEMBERS
-from faultbook.schemas.wording import schema_defect
+from faultbook.schemas.members import schema_defect
 from faultbook.text.suggest import did_you_mean
 
 _RECOMMENDED_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{2,}")
@@ -30,8 +29,8 @@ def member_names(project: Project) -> Iterator[Finding]:
 @rule
 def member_schemas(project: Project) -> Iterator[Finding]:
     for name, member in project.registry.members.items():
-        if not schemas.is_member_schema(member.schema):
-            path, hint = schema_defect(member.schema)
+        if defect := schema_defect(member.schema):
+            path, hint = defect
             place = project.settings.place("members", name, "schema", *path)
             yield error("invalid-schema", place, f"the schema of `{name}` is not a usable JSON Schema", hint)
 

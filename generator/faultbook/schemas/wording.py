@@ -1,14 +1,11 @@
 """Plain words for values and for how they miss a schema."""
 
 import json
-from collections.abc import Mapping
 from typing import Any
-
-import jsonschema_rs
 
 from faultbook.text.suggest import listed
 
-_TYPE_NAMES = {
+TYPE_NAMES = {
     "string": "text",
     "integer": "a whole number",
     "number": "a number",
@@ -20,7 +17,7 @@ _TYPE_NAMES = {
 
 
 def type_names(types: str | list[str]) -> str:
-    return " or ".join(_TYPE_NAMES[name] for name in ([types] if isinstance(types, str) else types))
+    return " or ".join(TYPE_NAMES[name] for name in ([types] if isinstance(types, str) else types))
 
 
 def shown(value: object) -> str:
@@ -45,15 +42,3 @@ def mismatch(validator: Any, value: object) -> tuple[tuple[str | int, ...], str]
     else:
         how = f"does not meet its schema's `{keyword}`"
     return tuple(fault.instance_path), how
-
-
-def schema_defect(schema: Mapping[str, Any]) -> tuple[tuple[str | int, ...], str]:
-    """Where a member's schema is broken, and what to do about it."""
-    try:
-        jsonschema_rs.meta.validate({key: value for key, value in schema.items() if key != "$schema"})
-    except jsonschema_rs.ValidationError as fault:
-        path = tuple(fault.instance_path)
-        if path[-1:] == ("type",):
-            return path, f"`type` is one of {listed(_TYPE_NAMES)}"
-        return path, f"see what JSON Schema 2020-12 allows for `{path[-1] if path else 'a schema'}`"
-    return (), "each `$ref` must point inside this schema, and each `pattern` must be a regular expression"

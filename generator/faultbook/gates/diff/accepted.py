@@ -12,7 +12,7 @@ from faultbook.findings import Finding, FindingsError, error
 from faultbook.loader.document import Document
 from faultbook.loader.translation_state import CONFLICT_MARKER, decoded
 from faultbook.loader.yaml_reader import Limits, read_yaml
-from faultbook.system.files import write_atomically
+from faultbook.system.files import exclusively, write_atomically
 from faultbook.text.cjk import unwrap
 from faultbook.text.suggest import did_you_mean
 from faultbook.text.yaml_writer import dump_yaml
@@ -46,7 +46,12 @@ def read_accepted(root: Path) -> list[Acceptance]:
 
 
 def add_accepted(root: Path, acceptance: Acceptance) -> None:
-    """Appends, so that the team's comments and layout stay."""
+    with exclusively(root / FILE):  # or two runs could each write the file without the other's item
+        _append(root, acceptance)
+
+
+def _append(root: Path, acceptance: Acceptance) -> None:
+    """Edits the text, so that the team's comments and layout stay."""
     before = read_accepted(root)
     text = decoded(_content(root))
     newline = "\r\n" if "\r\n" in text else "\n"

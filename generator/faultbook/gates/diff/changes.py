@@ -86,6 +86,19 @@ KINDS = {
         "the values that `{part}` may have changed ({cause})",
         "make sure that clients can read them",
     ),
+    "member-not-compared": Kind(
+        "warning", "the schema of `{part}` changed, and was not compared: {cause}", "compare the two by hand"
+    ),
+    "retry-stricter": Kind(
+        "warning",
+        "released clients do not know `{entry}` with status {part}, and retry it as `{old}`, not `{new}`",
+        "use a status whose policy is as strict, or update the clients before it is sent",
+    ),
+    "framework-type-changed": Kind(
+        "warning",
+        "the adapters now send a framework's own `{part}` errors as `{new}`, not `{old}`",
+        "they choose by name, and never a deprecated type: keep the old one with their `types` option",
+    ),
     "type-added": Kind("note", "the type `{entry}` was added"),
     "code-added": Kind("note", "the asynchronous code `{entry}` was added"),
     "deprecated": Kind("note", "`{entry}` was deprecated"),
@@ -98,6 +111,7 @@ KINDS = {
     "member-common": Kind("note", "the member `{part}` may now appear on every problem"),
     "property-required": Kind("note", "`{part}` is now required"),
     "member-values-added": Kind("note", "`{part}` may have further values"),
+    "member-narrowed": Kind("note", "`{part}` may have fewer values"),
     "idempotency-added": Kind("note", "`{new}` is now honoured on {part}"),
     "locale-added": Kind("note", "the locale `{part}` was added"),
     "pages-moved": Kind("note", "`base_uri` changed from `{old}` to `{new}`, and no type's URI with it"),
@@ -116,6 +130,7 @@ class Change:
     at: DataPath = ()  # where it shows in the entry's file, or in the settings
     # Explanations, which may depend on other changes and so are no part of the id.
     cause: str = ""
+    values: tuple[str, ...] = ()  # those that an `enum` lost or gained
     successor: str = ""  # for a removed entry, the key that it was probably renamed to
 
     @property
@@ -126,3 +141,8 @@ class Change:
     @property
     def is_breaking(self) -> bool:
         return KINDS[self.kind].severity == "error"
+
+    @property
+    def can_fail(self) -> bool:
+        """A warning does under `--strict`."""
+        return KINDS[self.kind].severity != "note"

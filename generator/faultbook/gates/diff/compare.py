@@ -2,13 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from faultbook.catalog import catalog_record
 from faultbook.gates.diff.changes import Change
 from faultbook.gates.diff.member_shapes import shape_changes
 from faultbook.gates.diff.pairing import pair_entries, probable_renames
 from faultbook.model import Entry, ProblemType, Registry
+from faultbook.runtime.catalog import Catalog
+from faultbook.runtime.mapping import framework_types
 from faultbook.text.suggest import listed
 
 _TEXTS = ("title", "description", "causes", "resolution", "detail", "next_action")
+# Each policy repeats only requests that the one before it repeats too.
+_STRICTNESS = {"after-delay": 0, "backoff": 1, "if-safe": 2, "after-change": 3, "never": 3}
 
 
 def compare(old: Registry, new: Registry) -> list[Change]:
@@ -28,6 +33,9 @@ def compare(old: Registry, new: Registry) -> list[Change]:
         ),
         *(Change(f"{_noun(each)}-added", each.key) for each in added),
     ]
+    if old.entries:  # else nothing was released
+        changes += _stricter_policies(old, new, problems)
+        changes += _framework_changes(old, new, problems)
     if old.name != new.name:
         changes.append(Change("settings-text-changed", part="name", at=("name",)))
     for before, after in pairs:
@@ -93,6 +101,36 @@ def _uri_changes(
         yield Change(kind, old=old.base_uri, new=new.base_uri, at=("base_uri",), cause=_some(followers))
 
 
+def _stricter_policies(
+    old: Registry, new: Registry, problems: Sequence[tuple[ProblemType, ProblemType]]
+) -> Iterator[Change]:
+    """A client applies the status's policy to a type that it does not know with that status."""
+    known = {after.key: before.statuses for before, after in problems}
+    for problem in new.problems:
+        for status in problem.statuses:
+            assumed = old.policy_for(status)
+            if status not in known.get(problem.key, ()) and _STRICTNESS[problem.retry] > _STRICTNESS[assumed]:
+                at = ("status" if status == problem.status else "other_statuses",)
+                yield Change("retry-stricter", problem.key, str(status), assumed, problem.retry, at)
+
+
+def _framework_changes(
+    old: Registry, new: Registry, problems: Sequence[tuple[ProblemType, ProblemType]]
+) -> Iterator[Change]:
+    was, now = (
+        {str(kind): entry.slug for kind, entry in framework_types(Catalog(catalog_record(each)), {}).items()}
+        for each in (old, new)
+    )
+    successors = {before.slug: after.slug for before, after in problems}
+    for kind in sorted(was.keys() | now.keys()):
+        before, after = was.get(kind, ""), now.get(kind, "")
+        if before and before not in successors:  # reported as removed
+            continue
+        if (kept := successors.get(before, "")) != after:
+            names = (before or "about:blank", after or "about:blank")
+            yield Change("framework-type-changed", after or kept, kind, *names)
+
+
 def _member_definitions(
     old: Registry, new: Registry, problems: Sequence[tuple[ProblemType, ProblemType]], locales: Sequence[str]
 ) -> Iterator[Change]:
@@ -124,10 +162,15 @@ def _entry_changes(before: Entry, after: Entry, wire: str, locales: Sequence[str
         yield Change("title-changed", key, "", before.title[wire], after.title[wire], ("title", wire))
     if bool(before.deprecated) != bool(after.deprecated):
         yield Change("deprecated" if after.deprecated else "undeprecated", key, at=("deprecated",))
+    # A failed resource always holds these texts, if its entry has them.
+    promised = () if isinstance(before, ProblemType) else ("detail", "next_action")
+    lost = [name for name in promised if getattr(before, name) and not getattr(after, name)]
+    yield from (Change("member-removed", key, name) for name in lost)
     fields = [
         name
         for name in _TEXTS
         if _differ(getattr(before, name, {}), getattr(after, name, {}), locales)
+        and name not in lost
         and not (name == "title" and is_retitled)
     ]
     fields += [

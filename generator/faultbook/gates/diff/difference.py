@@ -36,7 +36,7 @@ class Difference:
             rule, message = "probable-rename", f"{message}: it was probably renamed to `{successor}`"
             hint = f"keep the old entry, and deprecate it with `deprecated: {{replaced_by: {successor}}}`"
         place = self._place(change)
-        if change.is_breaking:
+        if change.can_fail:
             if acceptance := self.accepted.get(change.id):
                 return note("accepted-break", place, f"{message}; accepted: {acceptance.reason}", "")
             hint += f". If the break is deliberate, add `--accept {shlex.quote(change.id)} --reason TEXT`"
@@ -62,7 +62,7 @@ def difference(project: Project, baseline: Baseline) -> Difference:
 
 
 def accept(found: Difference, change_id: str, reason: str) -> Difference:
-    breaking = {change.id for change in found.changes if change.is_breaking}
+    breaking = {change.id for change in found.changes if change.can_fail}
     if change_id not in breaking:
         hint = did_you_mean(
             change_id, breaking - found.accepted.keys(), "run without `--accept` to see the ids"

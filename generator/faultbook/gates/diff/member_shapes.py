@@ -1,151 +1,243 @@
-"""How a member's schema changed, as a client that reads the member sees it."""
+"""How a member's schema changed, as a client that reads the member sees it.
+
+A server may send less than it promised, and never more: each new alternative must fit an old one.
+"""
 
 import json
-from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
-from urllib.parse import unquote
 
+from faultbook.gates.diff.alternatives import (
+    ANY,
+    Alternative,
+    Reader,
+    TooIntricate,
+    admits,
+    type_of,
+    without_subtypes,
+)
 from faultbook.gates.diff.changes import Change
+from faultbook.schemas.members import is_member_schema
 from faultbook.text.suggest import listed
 
-Schema = Mapping[str, Any]
+MAX_COMPARISONS = 50_000  # of two alternatives, in one member
 
-_COMBINATORS = ("allOf", "anyOf", "oneOf")
-# What narrows a value without being its type, its parts or a list of values.
-_CONSTRAINTS = (
-    "format", "pattern", "minLength", "maxLength", "minimum", "maximum", "exclusiveMinimum",
-    "exclusiveMaximum", "multipleOf", "minItems", "maxItems", "uniqueItems", "contains", "minProperties",
-    "maxProperties", "propertyNames", "dependentRequired", "dependentSchemas", "not", "if", "then", "else",
-)  # fmt: skip
-_TYPE_OF = {str: "string", bool: "boolean", int: "integer", float: "number", list: "array", dict: "object"}
+_NUMERIC = ("format", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf")
+# What narrows a value of each type, besides its children and a list of values.
+_CONSTRAINTS = {
+    "string": ("format", "pattern", "minLength", "maxLength"),
+    "number": _NUMERIC,
+    "integer": _NUMERIC,
+    "array": ("minItems", "maxItems", "uniqueItems", "contains", "minContains", "maxContains"),
+    "object": ("minProperties", "maxProperties", "propertyNames", "dependentRequired", "dependentSchemas"),
+}
+_CONSTRAINTS[ANY] = tuple(dict.fromkeys(name for names in _CONSTRAINTS.values() for name in names))
+_CONDITIONS = ("not", "if", "then", "else")
 
-
-class _Shape:
-    """One value, with everything that `$ref` and the combinators say about it gathered."""
-
-    def __init__(self, root: Schema, schemas: Iterable[Any]) -> None:
-        self.root = root
-        self.nodes: dict[int, Schema] = {}
-        self.starts = list(schemas)
-        pending = list(self.starts)
-        while pending:
-            node = pending.pop()
-            if isinstance(node, dict) and id(node) not in self.nodes:
-                self.nodes[id(node)] = node
-                pending.append(self._target(node))
-                pending += (branch for name in _COMBINATORS for branch in _list(node.get(name)))
-
-    def _target(self, node: Schema) -> Any:
-        reference = node.get("$ref")
-        if not isinstance(reference, str) or not (reference == "#" or reference.startswith("#/")):
-            return None
-        target: Any = self.root
-        for step in unquote(reference).split("/")[1:]:
-            children = dict(enumerate(target)) if isinstance(target, list) else _dict(target)
-            name = step.replace("~1", "/").replace("~0", "~")
-            target = next((child for key, child in children.items() if str(key) == name), None)
-        return target
-
-    def stated(self, keyword: str) -> list[Any]:
-        return [node[keyword] for node in self.nodes.values() if keyword in node]
-
-    def values(self) -> list[Any]:
-        return [*self.stated("const"), *(value for enum in self.stated("enum") for value in _list(enum))]
-
-    def types(self) -> str:
-        names = {str(name) for stated in self.stated("type") for name in _list(stated) or [stated]}
-        names = names or {_TYPE_OF.get(type(value), "null") for value in self.values()}
-        return ",".join(sorted(names - {"integer"} if "number" in names else names))
-
-    def required(self) -> set[str]:
-        """The properties that every value has, whichever alternative it takes."""
-        known: dict[int, set[str]] = {}
-
-        def of(node: Any, depth: int) -> set[str]:
-            if not isinstance(node, dict) or depth > 100:
-                return set()
-            if id(node) not in known:
-                known[id(node)] = set()  # for a cycle
-                names = set(map(str, _list(node.get("required"))))
-                for part in (self._target(node), *_list(node.get("allOf"))):
-                    names |= of(part, depth + 1)
-                for alternatives in (_list(node.get("anyOf")), _list(node.get("oneOf"))):
-                    objects = [each for each in alternatives if _dict(each).get("type", "object") == "object"]
-                    names |= (
-                        set.intersection(*(of(each, depth + 1) for each in objects)) if objects else set()
-                    )
-                known[id(node)] = names
-            return known[id(node)]
-
-        return set().union(*(of(start, 0) for start in self.starts))
-
-    def parts(self) -> dict[str, "_Shape"]:
-        """By what a path adds to reach them: `.name`, `[]`, `[0]`, or `.*` for a mapping's values."""
-        found: dict[str, list[Any]] = {}
-        for node in self.nodes.values():
-            children: list[tuple[str, Any]] = [
-                *((f".{name}", child) for name, child in _dict(node.get("properties")).items()),
-                *((f".{name}", {}) for name in _list(node.get("required"))),
-                *((f"[{index}]", child) for index, child in enumerate(_list(node.get("prefixItems")))),
-                *((".*", child) for child in _dict(node.get("patternProperties")).values()),
-            ]
-            for step, keyword in (("[]", "items"), (".*", "additionalProperties")):
-                children += [(step, node[keyword])] if _dict(node.get(keyword)) else []
-            for step, child in children:
-                found.setdefault(step, []).extend([child] if child else [])
-        return {step: _Shape(self.root, schemas) for step, schemas in sorted(found.items())}
+# Each change has its path from the value in hand. Its key says where in the schemas it arose, so that
+# a part which many paths reach is reported once.
+Changes = dict[tuple[Hashable, Hashable, Change], Change]
 
 
-def shape_changes(name: str, old: Schema, new: Schema) -> Iterator[Change]:
-    at = ("members", name, "schema")
-    pending = deque([(name, _Shape(old, [old]), _Shape(new, [new]))] if old != new else [])
-    seen = set()  # a schema may contain itself
-    while pending:
-        path, before, after = pending.popleft()
-        if (pair := (frozenset(before.nodes), frozenset(after.nodes))) in seen:
-            continue
-        seen.add(pair)
-        if before.types() and before.types() != after.types():
-            yield Change("member-type-changed", "", path, before.types(), after.types() or "any", at)
-            continue
-        yield from _value_changes(path, before, after, at)
-        old_parts, new_parts = before.parts(), after.parts()
-        was_required, is_required = before.required(), after.required()
-        for step in sorted(old_parts.keys() | new_parts.keys()):
-            is_named = step[0] == "." and step != ".*"
-            if is_named and (step not in new_parts or step not in old_parts):
-                yield Change(
-                    "member-defined" if step in new_parts else "member-withdrawn", "", path + step, at=at
-                )
+def shape_changes(name: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> list[Change]:
+    changes = _schema_changes(old, new) if old != new else []
+    placed = (replace(each, part=name + each.part, at=("members", name, "schema")) for each in changes)
+    return sorted(dict.fromkeys(placed), key=lambda change: change.part)
+
+
+def _schema_changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[Change]:
+    if not is_member_schema(old):
+        return [Change("member-not-compared", cause="the baseline's is not usable")]
+    before, after = Reader(old), Reader(new)
+    try:
+        found = _Comparison().values(before.alternatives([before.root]), after.alternatives([after.root]))
+    except (TooIntricate, RecursionError):
+        return [Change("member-not-compared", cause="it has too many alternatives or levels")]
+    return list(found.values())
+
+
+class _Comparison:
+    def __init__(self) -> None:
+        self._known: dict[tuple[int, int], Changes] = {}
+        self._count = 0
+
+    def values(self, old: list[Alternative], new: list[Alternative]) -> Changes:
+        key = (id(old), id(new))
+        if key not in self._known:
+            self._known[key] = {}  # a schema may contain itself
+            self._known[key] = self._values(old, new)
+        return self._known[key]
+
+    def _values(self, old: list[Alternative], new: list[Alternative]) -> Changes:
+        was, now = _types(old), _types(new)
+        if old and not all(any(each.admits(name) for each in old) for name in now):
+            return _arisen(
+                id(old), id(new), [Change("member-type-changed", old=",".join(was), new=",".join(now))]
+            )
+        own = list(_listed_value_changes(old, new))
+        if was not in (now, [ANY]):
+            own.append(Change("member-narrowed"))
+        found = _arisen(id(old), id(new), own)
+        for name in sorted({each.type for each in new}):
+            before = [each for each in old if each.admits(name)]
+            after = [each for each in new if each.type == name]
+            if not all(each.values is not None for each in before):  # else the values say it all
+                for changes in self._union_changes(before, after):
+                    _add(found, changes)
+        return found
+
+    def _union_changes(self, old: list[Alternative], new: list[Alternative]) -> Iterator[Changes]:
+        """An alternative that changed is compared with the closest of those that did not stay."""
+        rivals = {after: [each for each in old if not each.excludes(after)] for after in new}
+        trials = {after: {each: self._pair(each, after) for each in rivals[after]} for after in new}
+        kept: set[Alternative] = set()
+        for tried in trials.values():
+            kept.update([each for each, found in tried.items() if not found and each not in kept][:1])
+        edited = [each for each in old if each not in kept]
+        # One whose tag no alternative has any more may have been given another.
+        untagged = [each for each in edited if not any(each in tried for tried in trials.values())]
+        unmatched = set(edited)
+        for after, tried in trials.items():
+            if not all(tried.values()):
                 continue
-            if is_named and (step[1:] in was_required) != (step[1:] in is_required):
-                kind = "property-required" if step[1:] in is_required else "property-optional"
-                yield Change(kind, "", path + step, at=at)
-            if step in old_parts:
-                pending.append((path + step, old_parts[step], new_parts.get(step) or _Shape(new, [])))
+            successors = {each: tried[each] for each in edited if each in tried} or {
+                each: self._pair(each, after) for each in (() if tried else untagged)
+            }
+            if successors:
+                before = min(successors, key=lambda each: _distance(successors[each]))
+                unmatched.discard(before)
+                yield successors[before]
+            else:
+                yield self._addition(old, after, tried)
+        if unmatched:
+            yield _arisen(old[0], new[0], [Change("member-narrowed")])
+
+    def _addition(
+        self, old: list[Alternative], after: Alternative, tried: Mapping[Alternative, Changes]
+    ) -> Changes:
+        """A further alternative must fit an old one or, with a tag of its own, keep what all promised."""
+        if tried:
+            options = [_as_addition(before, found) for before, found in tried.items()]
+            found = min(options, key=_distance)
+        else:
+            first, *others = (_as_addition(before, self._pair(before, after)) for before in old)
+            broken = [{each.part for each in other.values() if each.is_breaking} for other in others]
+            found = {
+                key: each
+                for key, each in first.items()
+                if each.is_breaking and all(each.part in parts for parts in broken)
+            }
+        return found | _arisen(old[0], after, [Change("member-values-added")])
+
+    def _pair(self, old: Alternative, new: Alternative) -> Changes:
+        self._count += 1
+        if self._count > MAX_COMPARISONS:
+            raise TooIntricate
+        own = list(_constraint_changes(old, new))
+        found: Changes = {}
+        for step in sorted(old.children.keys() | new.children.keys()):
+            rest = ".*" if step[0] == "." else "[]"
+            if step[0] == "." and step != rest:
+                if step not in new.children:
+                    own.append(Change("member-withdrawn", part=step))
+                    continue
+                if step not in old.children:
+                    own.append(Change("member-defined", part=step))
+                elif (step in old.required) != (step in new.required):
+                    kind = "property-required" if step in new.required else "property-optional"
+                    own.append(Change(kind, part=step))
+            if before := old.children.get(step) or old.children.get(rest):
+                after = new.children.get(step) or new.children.get(rest, [])
+                _add(
+                    found, self.values(old.reader.alternatives(before), new.reader.alternatives(after)), step
+                )
+        return _arisen(old.origin, new.origin, own) | found
 
 
-def _value_changes(path: str, before: _Shape, after: _Shape, at: tuple[str, ...]) -> Iterator[Change]:
-    keywords = [
-        name for name in _CONSTRAINTS if _spelled(before.stated(name)) != _spelled(after.stated(name))
+def _types(alternatives: Sequence[Alternative]) -> list[str]:
+    return sorted(without_subtypes({each.type for each in alternatives}))
+
+
+def _listed_value_changes(old: Sequence[Alternative], new: Sequence[Alternative]) -> Iterator[Change]:
+    """Of `enum` and `const`, in the types that are left."""
+    removed: set[str] = set()
+    added: set[str] = set()
+    for name in _types(new):
+        before = _listed([each for each in old if each.admits(name) or admits(name, each.type)])
+        after = _listed([each for each in new if admits(name, each.type)])
+        if name == "null" or before == after:
+            continue
+        if before is None:
+            yield Change("member-narrowed")
+        elif after is None:
+            yield Change("member-values-changed", cause="`enum`")
+        else:
+            removed |= before - after
+            added |= after - before
+    if removed:
+        values = _shown(removed)
+        yield Change("member-values-changed", cause=f"`enum` lost {listed(values)}", values=values)
+    if added:
+        yield Change("member-values-added", values=_shown(added))
+
+
+def _listed(alternatives: Sequence[Alternative]) -> set[str] | None:
+    if any(each.values is None for each in alternatives):
+        return None
+    return {value for each in alternatives for value in each.values or ()}
+
+
+def _shown(values: set[str]) -> tuple[str, ...]:
+    return tuple((json.loads(each) or each) if type_of(each) == "string" else each for each in sorted(values))
+
+
+def _constraint_changes(old: Alternative, new: Alternative) -> Iterator[Change]:
+    changed = [
+        keyword
+        for keyword in (*_CONSTRAINTS.get(new.type, ()), *_CONDITIONS)
+        if _digests(old, keyword) != _digests(new, keyword)
     ]
-    old_values, new_values = _spelled(before.values()), _spelled(after.values())
-    if old_values - new_values or (new_values and not old_values):
-        keywords.append("enum")
-    elif new_values != old_values:
-        yield Change("member-values-added", "", path, at=at)
-    if keywords:
-        yield Change("member-values-changed", "", path, at=at, cause=listed(keywords))
+    if loosened := [keyword for keyword in changed if not _is_tightened(keyword, old, new)]:
+        yield Change("member-values-changed", cause=listed(loosened))
+    elif changed:
+        yield Change("member-narrowed")
 
 
-def _spelled(values: list[Any]) -> set[str]:
-    return {json.dumps(value, sort_keys=True) for value in values}
+def _digests(alternative: Alternative, keyword: str) -> set[str]:
+    return set(map(alternative.reader.digest, alternative.stated(keyword)))
 
 
-def _list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
+def _is_tightened(keyword: str, old: Alternative, new: Alternative) -> bool:
+    if keyword == "format":  # code generators choose a type by it
+        return False
+    before, after = old.stated(keyword), new.stated(keyword)
+    if before and after and keyword.startswith(("min", "exclusiveMin")):
+        return bool(max(after) >= max(before))
+    if before and after and keyword.startswith(("max", "exclusiveMax")):
+        return bool(min(after) <= min(before))
+    return _digests(old, keyword) <= _digests(new, keyword)
 
 
-def _dict(value: Any) -> dict[Any, Any]:
-    return value if isinstance(value, dict) else {}
+def _as_addition(old: Alternative, found: Changes) -> Changes:
+    """`old` is still there, so a property that its neighbour lacks is not withdrawn, only not promised."""
+    return {
+        key: replace(each, kind="property-optional") if each.kind == "member-withdrawn" else each
+        for key, each in found.items()
+        if each.kind != "member-withdrawn" or each.part in old.required or each.part not in old.children
+    }
+
+
+def _distance(found: Changes) -> tuple[int, int]:
+    return sum(each.is_breaking for each in found.values()), len(found)
+
+
+def _arisen(old: Hashable, new: Hashable, changes: Sequence[Change]) -> Changes:
+    return {(old, new, change): change for change in changes}
+
+
+def _add(found: Changes, more: Changes, step: str = "") -> None:
+    """Of two paths to one change, the shorter stays."""
+    for key, change in more.items():
+        if key not in found or len(step + change.part) < len(found[key].part):
+            found[key] = replace(change, part=step + change.part)

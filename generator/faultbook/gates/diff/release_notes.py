@@ -23,6 +23,7 @@ def release_notes(found: Difference, locale: str | None) -> str:
     sections: dict[str, list[str]] = {"breaking": [], "deprecated": [], "added": [], "other": []}
     for change in sorted(found.changes, key=lambda change: change.key):
         # A kind without words, such as a change of prose, is no news to the API's users.
+        # Nor is what the adapters would send: the API may not use them, or may choose its types itself.
         if change.kind in writer.strings["changes"]:
             section = "breaking" if change.is_breaking else _SECTIONS.get(change.kind, "other")
             sections[section].append(writer.item(change))
@@ -61,7 +62,7 @@ class _Writer:
     def item(self, change: Change) -> str:
         entry = self.registry.entries.get(change.key) or self.found.baseline.registry.entries.get(change.key)
         words = {name: _code(getattr(change, name)) for name in ("part", "old", "new")}
-        if change.kind.endswith("retry-changed"):
+        if "retry" in change.kind.split("-"):
             words |= {name: self.policies[getattr(change, name)]["label"] for name in ("old", "new")}
         if entry:
             words |= {
@@ -71,6 +72,12 @@ class _Writer:
         if isinstance(entry, ProblemType):
             words["status"] = str(entry.status)
         sentences = [self.fill(self.strings["changes"][change.kind], **words)]
+        if change.values:
+            pattern = self.strings[
+                "values_added" if change.kind == "member-values-added" else "values_removed"
+            ]
+            values = self.strings["between_values"].join(map(_code, change.values))
+            sentences.append(self.fill(pattern, values=values))
         remark = ""
         if change.kind == "deprecated" and entry and (deprecation := entry.deprecated):
             if deprecation.since:

@@ -3,10 +3,10 @@
 from itertools import islice
 from typing import Any
 
-from faultbook import schemas
 from faultbook.importers.records import Definition
 from faultbook.importers.sources.openapi.references import Node, References
 from faultbook.runtime.problems import STANDARD_MEMBERS
+from faultbook.schemas.members import is_member_schema
 
 # Past these, and where a schema holds itself, any value is allowed.
 MAX_SCHEMA_DEPTH = 12
@@ -88,6 +88,6 @@ def _own_keywords(written: dict[str, Any]) -> dict[str, Any]:
             schema[exclusive] = schema.pop(bound)
     if (written.get("nullable") or written.get("x-nullable")) and isinstance(schema.get("type"), str):
         schema["type"] = [schema["type"], "null"]
-    if schemas.is_member_schema(schema):
+    if is_member_schema(schema):
         return schema
-    return {keyword: value for keyword, value in schema.items() if schemas.is_member_schema({keyword: value})}
+    return {keyword: value for keyword, value in schema.items() if is_member_schema({keyword: value})}

@@ -19,6 +19,7 @@ from faultbook.importers.sources.openapi.references import Node, References
 from faultbook.importers.sources.openapi.shapes import Part
 from faultbook.importers.sources.openapi.sightings import Sighting, Weight
 from faultbook.runtime.statuses import phrase
+from faultbook.schemas.members import member_validator
 from faultbook.text.cjk import unwrap
 
 MAX_EXAMPLES = 10  # and descriptions, of one type
@@ -143,7 +144,7 @@ class RecordMaker:
             schema = standalone_schema(node, self.references)
             text = str(schema.pop("description", "")).strip()
             example = shown_value(node, self.references)
-            example = example if schemas.member_validator(schema).is_valid(example) else None
+            example = example if member_validator(schema).is_valid(example) else None
             self.definitions[id(node.value)] = Definition(
                 schema, {self._locale(text): text} if text else {}, example
             )
