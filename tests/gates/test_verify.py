@@ -5,7 +5,6 @@ import json
 import pytest
 
 from faultbook.gates.verify.conformance import Conformance
-from faultbook.gates.verify.masking import masked_name, masked_prose
 from faultbook.gates.verify.verification import MAX_GROUPS, Verification
 from faultbook.loader.project import load_project
 from faultbook.recordings import read_content
@@ -17,6 +16,11 @@ PLAIN = {"Content-Type": "application/json"}
 WAIT = LABELLED | {"retry-after": "1"}
 ERROR = {"code": "broken_file", "title": "Broken file", "next_action": "Upload it again."}
 OLD = {"problems/old": {"status": 409, "title": "Conflict", "deprecated": {"replaced_by": "conflict"}}}
+DATED = {
+    "registry members.until": {"schema": {"type": "string", "format": "date-time"}},
+    "registry members.cards": {"schema": {"type": "object", "additionalProperties": {"type": "integer"}}},
+    "problems/conflict members": ["until", "cards"],
+}
 
 
 def failed(**members):
@@ -26,7 +30,7 @@ def failed(**members):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    return put_registry(tmp_path_factory.mktemp("verify"), OLD)
+    return put_registry(tmp_path_factory.mktemp("verify"), OLD | DATED)
 
 
 @pytest.fixture(scope="module")
@@ -57,6 +61,12 @@ def verified(folder):
         (200, {"type": "video:mp4", "title": 1, "status": "done", "error": None}, PLAIN),
         (200, {"slug": "conflict", "type": BASE + "conflict", "status": 409}, PLAIN),
         (304, None, {}),
+        (
+            409,
+            body(until="2027-01-02T03:04:05Z"),
+            LABELLED | {"Retry-After": "Sat, 02 Jan 2027 03:04:05 GMT"},
+        ),
+        (409, {"type": "about:blank", "title": "Conflict"}, LABELLED),
     ],
 )
 def test_sound(verified, status, content, headers):
@@ -64,13 +74,26 @@ def test_sound(verified, status, content, headers):
 
 
 FAULTS = [
-    (409, body("nope"), LABELLED, "unregistered-type", f"`{BASE}nope` is not in the registry"),
+    (409, body("nope"), LABELLED, "unregistered-type", "of this 409 response is not in the registry"),
+    (
+        409,
+        body(until="soon"),
+        LABELLED,
+        "ill-typed-member",
+        "`until` does not meet its schema's `format`",
+    ),
+    (409, body(cards={"4111": "x"}), LABELLED, "ill-typed-member", "`cards.*` must be a whole number"),
+    (409, body(status=4111), LABELLED, "ill-typed-member", "`status` must be a whole number from 100"),
+    *(
+        (409, body(), LABELLED | {"Retry-After": wait}, "malformed-header", "`Retry-After`")
+        for wait in ("soon", "1.5", "-1", "", "2027-01-02T03:04:05Z")
+    ),
     (409, body(type=BASE + "conflict/"), LABELLED, "unregistered-type", f"did you mean `{BASE}conflict`?"),
     (400, body(status=400), LABELLED, "status-mismatch", "came with status 400, and is registered with 409"),
     (409, body(status=400), LABELLED, "status-mismatch", "`status: 400` in a response of HTTP status 409"),
     (502, {"status": 500}, LABELLED, "status-mismatch", "`about:blank` says `status: 500`"),
     (200, body(status=200), LABELLED, "status-mismatch", "came with status 200"),
-    (409, body(title="conflict"), LABELLED, "title-drift", "`conflict`, and is registered with `Conflict`"),
+    (409, body(title="conflict"), LABELLED, "title-drift", "other than the registered `Conflict`"),
     (409, body(), PLAIN, "wrong-media-type", "came as `application/json`"),
     (502, "<html>", {}, "wrong-media-type", "without a `Content-Type`"),
     (500, "[]", LABELLED, "malformed-body", "is not a JSON object"),
@@ -91,8 +114,8 @@ FAULTS = [
     (409, body(type=["a"]), LABELLED, "ill-typed-member", "`type` must be text"),
     (404, {"request_id": 1}, LABELLED, "ill-typed-member", "in `about:blank`, `request_id`"),
     (200, failed(code="broken-file"), PLAIN, "unregistered-code", "did you mean `broken_file`?"),
-    (200, {"data": [{"status": "done"}, failed(code="nope")]}, PLAIN, "unregistered-code", "`nope`"),
-    (200, failed(title="Bad file"), PLAIN, "title-drift", "`Bad file`"),
+    (200, {"data": [{"status": "done"}, failed(code="nope")]}, PLAIN, "unregistered-code", "is not in"),
+    (200, failed(title="Bad file"), PLAIN, "title-drift", "`Broken file`"),
     (200, failed(next_action=...), PLAIN, "missing-member", "`next_action`"),
     (200, failed(detail=1), PLAIN, "ill-typed-member", "`detail` must be text"),
     (200, {"status": "failed", "error": "Oops"}, PLAIN, "missing-member", "no `error` object"),
@@ -103,6 +126,7 @@ WARNINGS = [
     (409, body(title=...), LABELLED, "missing-member", "`title`"),
     (409, body(status=...), LABELLED, "missing-member", "`status`"),
     (409, None, LABELLED, "body-not-recorded", "409"),
+    (409, body(type=...), LABELLED, "missing-type", "has `conflict` for that status"),
 ]
 
 
@@ -124,8 +148,44 @@ def test_bodies_alone_are_checked_for_what_they_can_show(verified):
     found = verified(lines(*bodies, failed()).encode())
     assert [(each.place.line, each.rule) for each in found] == [
         (2, "status-mismatch"),
+        (3, "not-understood"),
         (4, "unregistered-code"),
     ]
+
+
+WRONG = {"type": "urn:wrong"}
+
+
+@pytest.mark.parametrize(
+    ("record", "rule"),
+    [
+        ({"statusCode": 500, "message": "boom"}, "not-understood"),
+        ({"status": 409, "response_body": json.dumps(WRONG)}, "unregistered-type"),
+        ({"type": "response", "statusCode": 409, "body": WRONG}, "unregistered-type"),
+        ({"status": 404, "body": {"error": {"code": "X"}}}, "not-understood"),
+        ({"status": 409, "body": body(), "responseBody": WRONG}, "unregistered-type"),
+        ({"status": 1, "statusCode": 409, "body": WRONG}, "unregistered-type"),
+        ({"status": 404, "payload": WRONG}, "not-understood"),
+        ({"status": "ok", "statusCode": 500}, "not-understood"),
+        ({"status": "error", "message": "boom"}, "not-understood"),
+        ({"status": "NOT_FOUND"}, "not-understood"),
+        ({"status": 0}, "not-understood"),
+        ({"res": {"statusCode": 500}}, "not-understood"),
+        (["boom"], "not-understood"),
+        ({"status": 409, "title": "Conflict"}, "missing-type"),
+    ],
+)
+def test_no_error_passes_unchecked_beside_a_good_one(verified, record, rule):
+    assert [(each.place.line, each.rule) for each in verified(lines(body(), record).encode())] == [(2, rule)]
+
+
+def test_every_record_is_counted_once(folder):
+    successes = [{"statusCode": 204}, {"status": 200, "body": "hello"}, {"status": "queued", "error": None}]
+    log = lines(body(), *successes, {"statusCode": 500}, {"message": "boom"})
+    assert faultbook(folder, "verify", "-", "--strict", stdin=log).returncode == 1
+    output = succeed(folder, "verify", "-", stdin=log).stdout
+    assert "<stdin>:5:1: warning[not-understood]" in output
+    assert output.endswith("6 responses (1 checked, 3 successful, 2 not understood): 0 errors, 1 warning\n")
 
 
 def test_repeats_are_counted_and_unseen_entries_named(folder):
@@ -133,11 +193,11 @@ def test_repeats_are_counted_and_unseen_entries_named(folder):
     result = faultbook(folder, "verify", "-", stdin=lines(failed(), *drifted) + "{oops\n")
     assert result.returncode == 1
     assert [line for line in result.stdout.split("\n") if line[:1].strip()] == [
-        "<stdin>:2:1: error[title-drift]: `conflict` came with the title `Order … is busy`, "
-        "and is registered with `Conflict` (1,200 times)",
+        "<stdin>:2:1: error[title-drift]: `conflict` came with a title other than the registered "
+        "`Conflict` (1,200 times)",
         "<stdin>:1202:1: error[unreadable-response]: not checked: this is not JSON",
         "registry/registry.yaml:1:1: note[never-seen]: 2 of 4 entries never seen: `invalid`, `too-fast`",
-        "1,202 responses, 1,201 with an error to check: 2 errors, 0 warnings",
+        "1,202 responses (1,201 checked, 0 successful, 1 not understood): 2 errors, 0 warnings",
     ]
 
 
@@ -148,8 +208,8 @@ def test_groups_are_bounded_without_hiding_other_rules(verified):
     assert (overflow.rule, overflow.message.endswith("(50 times)")) == ("unregistered-type", True)
 
 
-def test_no_secret_is_printed(folder, tmp_path):
-    secret = "s3cr3tT0k3nValue"
+@pytest.mark.parametrize("secret", ["s3cr3tT0k3nValue", "4111-1111-1111-1111", "john.smith", "swordfish"])
+def test_no_secret_is_printed(folder, tmp_path, secret):
     url = f"https://me:{secret}@api.acme.example/reset/{secret};s={secret}?key={secret}"
     headers = {"Set-Cookie": f"s={secret}", "Content-Type": f"text/plain; k={secret}"}
     bodies = [
@@ -157,42 +217,19 @@ def test_no_secret_is_printed(folder, tmp_path):
         body(type=f"urn:x?{secret}"),
         body(type=f"{BASE}x#token={secret}"),
         body(title=f"Bad key {secret}", detail=[secret], instance=url),
+        body(type=f"{BASE}{secret}", request_id=1),
+        body(title=secret, cards={secret: secret}, until=secret),
         body("too-fast", limit=secret, plan=secret, status=secret),
     ]
     entries = [har_entry(409, each, headers, url) for each in bodies]
     entries += [har_entry(200, failed(code=secret), headers, url), har_entry(500, secret, LABELLED, url)]
+    entries.append(har_entry(409, body(), {"Content-Type": secret, "Retry-After": secret}))
     entries[0]["request"]["headers"] = [{"name": "Authorization", "value": f"Bearer {secret}"}]
     write(tmp_path, {"a.har": har(*entries), "b.jsonl": lines(*bodies) + secret})
     for form in ("text", "json", "github"):
         result = faultbook(folder, "verify", tmp_path / "a.har", tmp_path / "b.jsonl", "--format", form)
-        assert (result.returncode, "/reset/" in result.stdout) == (1, True)
+        assert (result.returncode, "a.har" in result.stdout) == (1, True)
         assert secret not in result.stdout + result.stderr
-
-
-@pytest.mark.parametrize(
-    ("mask", "text", "shown"),
-    [
-        (masked_prose, "Can't re-open it (HTTP).", "Can't re-open it (HTTP)."),
-        (masked_name, "/errors/InvalidURL/2fa-required", "/errors/InvalidURL/2fa-required"),
-        (masked_prose, "Wrong password: swordfish", "Wrong password:…"),
-        (masked_prose, "Bearer swordfish has expired", "Bearer …"),
-        (masked_prose, "キー「swordfish」は無効です", "キー「…"),
-        (masked_prose, "No user ann@example.com at /a?b", "No user … at …"),
-        (masked_name, "https://a.example/e#QuotaExceeded", "https://a.example/e#QuotaExceeded"),
-        (
-            masked_name,
-            "/api/v1alpha1/E1001/RATE_LIMIT/00123/エラー",
-            "/api/v1alpha1/E1001/RATE_LIMIT/00123/エラー",
-        ),
-        (masked_name, "/keys/0190b5d4-7e1f-7a2b-9c3d-1234567890ab/x?a", "/keys/…/x?…"),
-        (masked_name, "https://me:swordfish@a.example/e", "https://a.example/e"),
-        (masked_name, "https://me:sword?fish@a.example/e", "https://a.example/e"),
-        (masked_name, "/users/ann@example.com", "/users/…"),
-        (masked_name, "a" * 150 + "1", "…"),
-    ],
-)
-def test_masking(mask, text, shown):
-    assert mask(text) == shown
 
 
 def test_only_passes_over_other_servers(folder, tmp_path):
@@ -200,13 +237,13 @@ def test_only_passes_over_other_servers(folder, tmp_path):
     recording = write(tmp_path, {"ブラウザー 1.har": har(*entries)}) / "ブラウザー 1.har"
     assert rules(findings_of(folder, "verify", recording)[1]) == ["never-seen", "wrong-media-type"]
     for prefix in ("https://api.acme.example/", "/things"):
-        assert "1 response, 1 with" in succeed(folder, "verify", recording, "--only", prefix).stdout
+        assert "1 response (1 checked" in succeed(folder, "verify", recording, "--only", prefix).stdout
 
 
 def test_checking_nothing_is_not_a_quiet_pass(folder):
     assert faultbook(folder, "verify", "-", stdin="\n").returncode == 2
     assert faultbook(folder, "verify", "absent.har").returncode == 2
-    code, findings = findings_of(folder, "verify", "-", "--strict", stdin=lines({"id": 1}))
+    code, findings = findings_of(folder, "verify", "-", "--strict", stdin=lines({"status": 200}))
     assert (code, rules(findings)) == (1, ["nothing-checked"])
 
 

@@ -68,6 +68,46 @@ def test_a_title_that_describes_an_occurrence_is_not_copied(project, titles, kep
     assert result.entries["no-credit"]["title"] == {"en": kept}
 
 
+@pytest.mark.parametrize(
+    ("sent", "kept"),
+    [
+        ("https://x.example/no-credit?token=SECRET", "https://x.example/no-credit"),
+        ("https://me:SECRET@x.example/no-credit", "https://x.example/no-credit"),
+        ("https://x.example/no-credit;jsessionid=SECRET", "https://x.example/no-credit"),
+        ("https://x.example/no-credit#access_token=SECRET/SECRET", "https://x.example/no-credit"),
+        ("https://x.example/no-credit%3Ftoken%3DSECRET", "https://x.example/no-credit"),
+        ("https://x.example/errors?to=SECRET@SECRET#no-credit", "https://x.example/errors#no-credit"),
+        ("/no-credit/token=SECRET", "/no-credit"),
+        ("urn:x:no-credit?SECRET", "urn:x:no-credit"),
+    ],
+)
+def test_the_values_in_a_type_or_code_are_not_copied(project, sent, kept):
+    failed = {"status": "failed", "error": {"code": "bad_video?token=SECRET", "title": "Bad video"}}
+    bodies = [BODY | {"type": sent}, BODY | {"type": sent.replace("SECRET", "SECRET2")}, failed]
+    result = run_import(project, {"a.jsonl": lines(*bodies)})
+    assert {name: entry["type"] for name, entry in result.entries.items()} == {"no-credit": kept}
+    assert list(entries(project, "registry/async")) == ["bad_video"]
+    assert [line for line, _ in result.found("left-out")] == [1, 3]
+    assert "SECRET" not in f"{snapshot(project / 'registry')}{result.findings}"
+
+
+def test_what_comes_late_in_a_long_log_still_counts(project):
+    early = [BODY | {"title": "No user ann"}] * 150
+    late = [BODY | {"title": f"No user {'b' * length}"} for length in range(1, 200)]
+    result = run_import(project, {"a.jsonl": lines(*early, *late, BODY | {"title": None, "plan": "free"})})
+    entry = result.entries["no-credit"]
+    assert (entry["title"], entry["members"]) == ({"en": "no-credit"}, ["balance", "account", "plan"])
+    assert result.found("repeats") == [(1, "left out of the counts: 249 records, each like 100 before it")]
+
+
+def test_a_long_list_of_error_types_is_no_recording(project):
+    rows = [
+        {"type": f"urn:x:{n}", "status": 400, "title": "Bad", "description": "Why. " * 9000}
+        for n in range(30)
+    ]
+    assert "description" in run_import(project, {"a.json": rows}).entries["7"]
+
+
 def test_failed_resources_and_other_responses(project):
     failed = {"status": "failed", "error": {"code": "bad_video", "title": "Bad video", "detail": "SECRET"}}
     blank = {"type": "about:blank", "status": 404}

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from faultbook.errors import UserError
-from faultbook.recordings import is_recording, read_content, read_recording, reader
+from faultbook.recordings import is_recording, read_content, read_recording, reader, window
 from gates_support import PROBLEM_JSON, body, har, har_entry
 from support import program
 
@@ -197,12 +197,39 @@ def test_other_json_is_left_to_other_importers(value):
     assert not is_recording(json.dumps(value).encode())
 
 
-def test_the_size_limit_spares_json_lines(monkeypatch):
-    monkeypatch.setattr(reader, "MAX_CHARACTERS", 10_000)
-    assert len(read(f"{LINES[1]}\n" * 1000)) == 1000
-    for content in (har(*[har_entry(400, TWO)] * 50), " " * 20_000, f"{LINES[1]}\n" * 60 + "x" * 20_000):
+def test_the_size_limit_is_that_of_one_response(monkeypatch):
+    monkeypatch.setattr(window, "MAX_CHARACTERS", 10_000)
+    monkeypatch.setattr(reader, "_PIECE", 1000)
+    assert len(read(f"{LINES[1]}\n" * 1000)) == len(read(har(*[har_entry(400, TWO)] * 1000))) == 1000
+    long = json.dumps(body(detail="x" * 20_000))
+    for content in (f"[{long}]", " " * 20_000, f"{LINES[1]}\n" * 60 + long, HEADS[0] + long):
         with pytest.raises(UserError, match="larger than the limit"):
             read(content)
+
+
+MANY = [body(detail="é\n" * (number * 37 % 900), balance=number / 8) for number in range(60)]
+LONG_RECORDINGS = {
+    "lines": "\n".join([LINES[0], *map(json.dumps, MANY), '{"a": oops' + " 1" * 3000, LINES[1]]),
+    "array": json.dumps(MANY, indent=1),
+    "array on one line": json.dumps(MANY),
+    "pasted": "".join(f"// next\n{json.dumps(each, indent=1)}\n" for each in MANY),
+    "har": har(*(har_entry(409, each) for each in MANY)).decode(),
+    "curl": "".join(HEADS[number % 2] + json.dumps(each) for number, each in enumerate(MANY)),
+}
+
+
+@pytest.mark.parametrize("kind", LONG_RECORDINGS)
+def test_where_a_piece_ends_changes_nothing(monkeypatch, kind):
+    whole = read(LONG_RECORDINGS[kind])
+    assert [each.body for each in whole if each.body in MANY] == MANY
+    for size in range(200, 3000, 131):
+        monkeypatch.setattr(reader, "_PIECE", size)
+        assert read(LONG_RECORDINGS[kind]) == whole
+
+
+def test_a_fault_far_into_a_file_has_its_place():
+    with pytest.raises(UserError, match="file:20002:4: the recording is not JSON"):
+        read("[\n" + f"{LINES[1]},\n" * 20_000 + "   oops]")
 
 
 def test_json_lines_are_streamed(tmp_path):

@@ -42,8 +42,11 @@ def _verify(project: Project, args: argparse.Namespace) -> int:
             # A recorder that wrote nothing must not pass for a server without faults.
             raise UserError(f"{'standard input' if name == STDIN else name} holds no response")
     findings = [*verification.findings(), *verification.coverage(Place(project.settings.file))]
-    checked = f"{verification.errors_checked:,} with an error to check"
-    subject = f"{counted(verification.responses, 'response')}, {checked}"
+    outcomes = verification.outcomes
+    subject = (
+        f"{counted(verification.responses, 'response')} ({outcomes['checked']:,} checked, "
+        f"{outcomes['success']:,} successful, {outcomes['not understood']:,} not understood)"
+    )
     return report(findings, args, subject=subject)
 
 

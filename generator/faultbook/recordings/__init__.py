@@ -2,7 +2,7 @@
 
 from faultbook.recordings.reader import STDIN, is_recording, read_content, read_recording
 from faultbook.recordings.record import Recorded
-from faultbook.recordings.shapes import async_errors, is_problem
+from faultbook.recordings.shapes import async_errors, is_problem, is_success
 
 __all__ = [
     "STDIN",
@@ -10,6 +10,7 @@ __all__ = [
     "async_errors",
     "is_problem",
     "is_recording",
+    "is_success",
     "read_content",
     "read_recording",
 ]

@@ -3,10 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import chain, pairwise
 from typing import Any
 
-from faultbook.recordings.record import Positions, Recorded, harmless_headers, parsed_body, why_unreadable
+from faultbook.recordings.record import Recorded, harmless_headers, parsed_body, why_unreadable
+from faultbook.recordings.window import Window
 
 _NAME = r"[!#$%&'*+.^_`|~0-9A-Za-z-]++"
 # A body seldom ends its line, so a status line may start anywhere. One quoted in JSON has a `"` after it.
@@ -16,18 +16,19 @@ HEAD = re.compile(
 )
 
 
-def read_curl(text: str, file: str) -> Iterator[Recorded]:
-    positions = Positions(text)
-    for head, following in pairwise(chain(HEAD.finditer(text), [None])):
-        assert head is not None
+def read_curl(window: Window) -> Iterator[Recorded]:
+    following = _next_head(window)
+    while head := following:
         status = int(head[1])
-        body = text[head.end() : following.start() if following else None].strip()
+        line, column = window.position(head.start())
+        window.offset = head.end()
+        following = _next_head(window)
+        body = window.text[window.offset : following.start() if following else None].strip()
         # `100 Continue`, a proxy's answer to CONNECT, and redirects that were followed.
         if status < 200 or (following and status < 400 and not body and status != 204):
             continue
         headers = harmless_headers(line.partition(":")[::2] for line in head[2].split("\n") if line)
-        line, column = positions.at(head.start())
-        response = Recorded(file, line, _first_value(body), column, status, headers)
+        response = Recorded(window.file, line, _first_value(body), column, status, headers)
         if response.body is None:
             # Without `--compressed`, curl prints the packed bytes. With `-I` or `-D`, it prints none.
             is_packed = "content-encoding" in headers and not body.startswith(("{", "<"))
@@ -35,6 +36,13 @@ def read_curl(text: str, file: str) -> Iterator[Recorded]:
             if body.startswith("{") and (why := why_unreadable(body)) != "is not JSON":
                 response.defect = why
         yield response
+
+
+def _next_head(window: Window) -> re.Match[str] | None:
+    while True:
+        head = HEAD.search(window.text, window.offset)
+        if not window.grows_past(head.end() if head else len(window.text)):
+            return head
 
 
 def _first_value(body: str) -> Any:

@@ -1,31 +1,40 @@
 """HTTP Archive 1.2 entries, and the plainer `{status, headers, body}` records that logs hold."""
 
 import base64
-import re
 from typing import Any
 
 from faultbook.recordings.record import Recorded, harmless_headers, harmless_url, parsed_body
+from faultbook.recordings.shapes import HTTP_STATUSES, stated_statuses, status_number
 
-_STATUS_NAMES = ("status", "status_code", "statusCode")
+# Beside one of the others, `body` is the request's.
+_BODY_NAMES = ("response_body", "responseBody", "body")
 
 
 def unwrapped(found: Recorded) -> list[Recorded]:
     """The responses that a JSON value stands for. Most values are just a body."""
     value = found.body
-    if type(value) is not dict or "type" in value or "title" in value:
+    # A log has a `type` too, but there it is no URI.
+    if type(value) is not dict or "title" in value or _is_uri(value.get("type")):
         return [found]
     if isinstance(entries := _mapping(value, "log").get("entries"), list):
         return [each for entry in entries for each in from_entry(entry, found)]
     if "request" in value and "status" in _mapping(value, "response"):
         return from_entry(value, found)
-    if "body" in value and (status := next(filter(None, map(_status, map(value.get, _STATUS_NAMES))), None)):
-        return [_from_log(value, status, found)]
+    for name in _BODY_NAMES:
+        if name in value:
+            numbers = map(status_number, stated_statuses(value))
+            if statuses := [number for number in numbers if number and number in HTTP_STATUSES]:
+                return [_from_log(value, max(statuses), value[name], found)]
     return [found]
+
+
+def _is_uri(kind: object) -> bool:
+    return type(kind) is str and (":" in kind or "/" in kind)
 
 
 def from_entry(entry: Any, at: Recorded) -> list[Recorded]:
     request, response = _mapping(entry, "request"), _mapping(entry, "response")
-    status = _status(response.get("status"))
+    status = status_number(response.get("status"))
     if status is None:
         return [Recorded(at.file, at.line, column=at.column, defect="is a HAR entry without a status")]
     if status < 200:  # 0 and -1 stand for a request that got no answer
@@ -50,13 +59,6 @@ def from_entry(entry: Any, at: Recorded) -> list[Recorded]:
     ]
 
 
-def _status(written: object) -> int | None:
-    number = (
-        re.fullmatch(r"(-?[0-9]{1,3})(?:\.0)?", str(written)) if type(written) in (int, float, str) else None
-    )
-    return int(number[1]) if number else None
-
-
 def _content(content: dict[str, Any]) -> str | bytes:
     text = content.get("text")
     if not isinstance(text, str):
@@ -67,8 +69,7 @@ def _content(content: dict[str, Any]) -> str | bytes:
         return text
 
 
-def _from_log(record: dict[str, Any], status: int, at: Recorded) -> Recorded:
-    body = record["body"]
+def _from_log(record: dict[str, Any], status: int, body: Any, at: Recorded) -> Recorded:
     return Recorded(
         at.file,
         at.line,
@@ -83,7 +84,7 @@ def _from_log(record: dict[str, Any], status: int, at: Recorded) -> Recorded:
 
 def _headers(written: Any) -> dict[str, str] | None:
     if isinstance(written, dict):
-        pairs = list(written.items())
+        pairs = [(name, value) for name, value in written.items() if value is not None]
     elif isinstance(written, list):
         pairs = [(each.get("name"), each.get("value")) for each in written if isinstance(each, dict)]
     else:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from faultbook.recordings.har import from_entry, unwrapped
-from faultbook.recordings.record import Positions, Recorded, parsed_body, why_unreadable
+from faultbook.recordings.record import Recorded, parsed_body, why_unreadable
+from faultbook.recordings.window import Window
 
 HAR_START = re.compile(r'\s*\{\s*"log"\s*:\s*\{\s*"(?:version|creator|browser|pages|entries|comment|_)')
 
@@ -20,29 +21,30 @@ class Malformed(Exception):
         self.line, self.column, self.why = line, column, why
 
 
-def read_json(text: str, file: str, first_line: int = 1) -> Iterator[Recorded]:
-    walk = _Walk(text, file, first_line)
+def read_json(window: Window) -> Iterator[Recorded]:
+    walk = _Walk(window)
     try:
         yield from walk.responses()
     except json.JSONDecodeError as fault:
-        cut = fault.pos >= len(text.rstrip()) or fault.msg.startswith("Unterminated")
+        cut = fault.pos >= len(window.text.rstrip()) or _is_in_open_string(fault)
         why = "breaks off in the middle of its JSON" if cut else "is not JSON"
-        raise Malformed(first_line + fault.lineno - 1, fault.colno, why) from None
+        raise Malformed(*window.position(fault.pos), why) from None
     except (RecursionError, ValueError):
         where = walk.here()
         raise Malformed(where.line, where.column, "is nested too deeply, or has an endless number") from None
 
 
+def _is_in_open_string(fault: json.JSONDecodeError) -> bool:
+    return fault.msg.startswith("Unterminated")
+
+
 class _Walk:
-    def __init__(self, text: str, file: str, first_line: int) -> None:
-        self.text = text
-        self.file = file
-        self.offset = 0
-        self.positions = Positions(text, first_line)
+    def __init__(self, window: Window) -> None:
+        self.window = window
 
     def responses(self) -> Iterator[Recorded]:
         while opening := self._peek():
-            if HAR_START.match(self.text, self.offset):
+            if HAR_START.match(self.window.text, self.window.offset):
                 yield from self._entries(("log", "entries"))
             elif opening == "[":
                 for _ in self._parts("[]"):
@@ -50,17 +52,17 @@ class _Walk:
             elif opening == "{":
                 yield from self._body()
             else:
-                raise json.JSONDecodeError("", self.text, self.offset)
+                raise self._unexpected()
 
     def here(self) -> Recorded:
-        line, column = self.positions.at(self.offset)
-        return Recorded(self.file, line, column=column)
+        line, column = self.window.position(self.window.offset)
+        return Recorded(self.window.file, line, column=column)
 
     def _body(self) -> list[Recorded]:
-        found, start = self.here(), self.offset
-        self._value()
+        found = self.here()
+        _, start = self._value()
         # Parsed again, so that a body means the same in every kind of recording.
-        source = self.text[start : self.offset]
+        source = self.window.text[start : self.window.offset]
         found.body = parsed_body(source)
         if found.body is None and source != "null":
             found.defect = why_unreadable(source)
@@ -70,9 +72,9 @@ class _Walk:
         for _ in self._parts("{}" if path else "[]"):
             if not path:
                 at = self.here()
-                yield from from_entry(self._value(), at)
+                yield from from_entry(self._value()[0], at)
                 continue
-            name = self._value()
+            name, _ = self._value()
             self._expect(":")
             if name == path[0]:
                 yield from self._entries(path[1:])
@@ -89,18 +91,34 @@ class _Walk:
                 yield None
         self._expect(brackets[1])
 
-    def _value(self) -> Any:
-        value, self.offset = _decode(self.text, self.offset)
-        return value
+    def _value(self) -> tuple[Any, int]:
+        """The next value, and the offset at which it starts."""
+        window = self.window
+        while True:
+            try:
+                value, end = _decode(window.text, window.offset)
+            except json.JSONDecodeError as fault:
+                if not window.grows_past(len(window.text) if _is_in_open_string(fault) else fault.pos):
+                    raise
+            else:
+                if not window.grows_past(end):
+                    start, window.offset = window.offset, end
+                    return value, start
 
     def _peek(self) -> str:
-        space = _SPACE.match(self.text, self.offset)
-        assert space is not None
-        self.offset = space.end()
-        return self.text[self.offset : self.offset + 1]
+        window = self.window
+        while True:
+            space = _SPACE.match(window.text, window.offset)
+            assert space is not None
+            if not window.grows_past(space.end()):
+                window.offset = space.end()
+                return window.text[window.offset : window.offset + 1]
 
     def _expect(self, mark: str) -> None:
         if self._peek() != mark:
-            raise json.JSONDecodeError("", self.text, self.offset)
-        self.offset += 1
+            raise self._unexpected()
+        self.window.offset += 1
         self._peek()
+
+    def _unexpected(self) -> json.JSONDecodeError:
+        return json.JSONDecodeError("", self.window.text, self.window.offset)

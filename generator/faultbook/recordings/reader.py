@@ -3,7 +3,7 @@
 import io
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice, pairwise
 from pathlib import Path
@@ -17,11 +17,12 @@ from faultbook.recordings.har import unwrapped
 from faultbook.recordings.json_text import HAR_START, Malformed, read_json
 from faultbook.recordings.record import Recorded, parsed_body
 from faultbook.recordings.shapes import async_errors, is_problem
+from faultbook.recordings.window import Window
 
 STDIN = "-"
-# Of a whole HAR, `curl -i` or JSON file, and of one line of JSON Lines.
-MAX_CHARACTERS = 512 * 1024**2
 
+# The characters read at a time. A longer line comes in pieces.
+_PIECE = 256 * 1024
 _OPENING_LINES = 50
 _SAMPLED_RESPONSES = 200
 _KINDS = "give a HAR file, the output of `curl -i`, or response bodies as JSON or JSON Lines"
@@ -80,57 +81,58 @@ def _read(stream: BinaryIO, file: str) -> Iterator[Recorded]:
 
 
 def _responses(text: TextIO, file: str) -> Iterator[Recorded]:
-    lines = iter(partial(text.readline, MAX_CHARACTERS + 1), "")
+    lines = iter(partial(text.readline, _PIECE), "")
     opening: list[str] = []
-    room = MAX_CHARACTERS
     for line in islice(lines, _OPENING_LINES):
         opening.append(line)
-        if (room := room - len(line)) < 0:
-            raise _too_large(file)
+        if _is_cut(line):
+            break
     if _is_json_lines(opening):
         return _read_lines(chain(opening, lines), file)
-    rest = "".join(islice(iter(partial(text.read, 2**20), ""), room // 2**20 + 2))
-    if len(rest) > room:
-        raise _too_large(file)
-    whole = "".join((*opening, rest))
-    return read_curl(whole, file) if HEAD.search("".join(opening)) else read_json(whole, file)
+    window = Window(chain(opening, iter(partial(text.read, _PIECE), "")), file)
+    return read_curl(window) if HEAD.search("".join(opening)) else read_json(window)
+
+
+def _is_cut(line: str) -> bool:
+    return len(line) == _PIECE and line[-1] != "\n"
 
 
 def _is_json_lines(opening: list[str]) -> bool:
     filled = [line for line in opening if not line.isspace()]
     if not filled or HAR_START.match(filled[0]):
         return False
-    whole = [line.lstrip().startswith("{") and parsed_body(line) is not None for line in filled]
+    whole = [
+        line.lstrip().startswith("{") and (_is_cut(line) or parsed_body(line) is not None) for line in filled
+    ]
     # A log that was cut, or given a heading, starts with a line that is not JSON.
     has_run = any(first and second for first, second in pairwise(whole))
     return whole[0] or (has_run and not HEAD.search("".join(opening)))
 
 
-def _read_lines(lines: Iterable[str], file: str) -> Iterator[Recorded]:
+def _read_lines(lines: Iterator[str], file: str) -> Iterator[Recorded]:
     for number, line in enumerate(lines, 1):
         try:
-            body = orjson.loads(line)
+            body = orjson.loads(line) if len(line) < _PIECE else None
         except orjson.JSONDecodeError:
             body = None
         if type(body) is not dict:
-            yield from _odd_line(line, file, number)
-        elif "type" in body:
+            yield from _odd_line(_pieces_of(line, lines), file, number)
+        elif "title" in body:  # most lines, which `unwrapped` would only hand back
             yield Recorded(file, number, body)
         else:
             yield from unwrapped(Recorded(file, number, body))
 
 
-def _odd_line(line: str, file: str, number: int) -> Iterator[Recorded]:
-    if len(line) > MAX_CHARACTERS:
-        raise _too_large(f"{file}:{number}")
+def _pieces_of(line: str, following: Iterator[str]) -> Iterator[str]:
+    yield line
+    while _is_cut(line) and (line := next(following, "")):
+        yield line
+
+
+def _odd_line(pieces: Iterator[str], file: str, number: int) -> Iterator[Recorded]:
     try:
-        yield from read_json(line, file, number)
+        yield from read_json(Window(pieces, file, number))
     except Malformed as fault:
         yield Recorded(file, number, defect=fault.why)
-
-
-def _too_large(where: str) -> UserError:
-    return UserError(
-        f"{where} is larger than the limit of {MAX_CHARACTERS // 1024**2} MiB",
-        hint="split it, or write one response a line: JSON Lines may be of any length",
-    )
+        for _ in pieces:  # the rest of the line is no line of its own
+            pass

@@ -69,19 +69,3 @@ def parsed_body(content: str | bytes) -> Any:
 def why_unreadable(text: str) -> str:
     """Never a quotation: the text may hold a secret."""
     return "is not UTF-8" if _SURROGATE.search(text) else "is not JSON"
-
-
-class Positions:
-    """Offsets in a text, in rising order, as lines and columns."""
-
-    def __init__(self, text: str, first_line: int = 1) -> None:
-        self._text = text
-        self._line = first_line
-        self._offset = self._line_start = 0
-
-    def at(self, offset: int) -> tuple[int, int]:
-        if breaks := self._text.count("\n", self._offset, offset):
-            self._line += breaks
-            self._line_start = self._text.rindex("\n", self._offset, offset) + 1
-        self._offset = offset
-        return self._line, offset - self._line_start + 1

@@ -1,9 +1,53 @@
 """Telling errors from other bodies."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from faultbook.recordings.record import Recorded
+
+HTTP_STATUSES = range(100, 600)
+
+_STATUS_NAMES = ("status", "status_code", "statusCode")
+_NUMBER = re.compile(r"(-?[0-9]{1,3})(?:\.0)?")
+# Any other word may name an error, as `error`, `NOT_FOUND` and `rejected` do.
+_SOUND_STATES = (
+    "queued",
+    "pending",
+    "running",
+    "processing",
+    "succeeded",
+    "completed",
+    "done",
+    "success",
+    "ok",
+)
+
+
+def stated_statuses(record: dict[str, Any]) -> list[Any]:
+    return [record[name] for name in _STATUS_NAMES if name in record]
+
+
+def status_number(written: object) -> int | None:
+    number = _NUMBER.fullmatch(str(written)) if type(written) in (int, float, str) else None
+    return int(number[1]) if number else None
+
+
+def is_success(response: Recorded) -> bool:
+    """Whether its status is known to be below 400, or it is a resource in a state that is no failure."""
+    if response.status is not None:
+        return response.status < 400
+    body = response.body
+    if type(body) is not dict or body.get("error"):
+        return False
+    statuses = stated_statuses(body)
+    return bool(statuses) and all(map(_is_sound, statuses))
+
+
+def _is_sound(status: object) -> bool:
+    if type(status) is str and status.lower() in _SOUND_STATES:
+        return True
+    return 100 <= ((status if type(status) is int else status_number(status)) or 0) < 400
 
 
 def is_problem(response: Recorded) -> bool:

@@ -1,19 +1,24 @@
 """How one response differs from what the registry promises."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, Literal
 
-from faultbook import schemas
 from faultbook.gates.verify import faults
 from faultbook.gates.verify.faults import Fault
-from faultbook.gates.verify.masking import masked_name
+from faultbook.gates.verify.members import MemberCheck
 from faultbook.model import ASYNC_PREFIX, Entry, ProblemType, Registry
-from faultbook.recordings import Recorded, async_errors, is_problem
+from faultbook.recordings import Recorded, async_errors, is_problem, is_success
+from faultbook.recordings.shapes import HTTP_STATUSES
 from faultbook.runtime.parsing import resolved_type
 from faultbook.runtime.problems import ASYNC_MEMBERS, BLANK, MEDIA_TYPE
-from faultbook.schemas.wording import mismatch
+from faultbook.runtime.retry_after import retry_after
+from faultbook.schemas.members import is_member_schema
 
 Report = Callable[[Fault], None]
+Outcome = Literal["checked", "success", "not understood"]
+
+# In place of a name that the registry lacks, which must not be shown.
+_UNREGISTERED = "(unregistered)"
 
 
 class Conformance:
@@ -22,24 +27,31 @@ class Conformance:
         self.types = {problem.type: problem for problem in registry.problems}
         self._wire_locale = registry.locales[0]
         self._common = {name: False for name, member in registry.members.items() if member.common}
-        self._validators = {
-            name: schemas.member_validator(member.schema)
+        self._member_checks = {
+            name: MemberCheck(member.schema)
             for name, member in registry.members.items()
-            if member.schema and schemas.is_member_schema(member.schema)
+            if member.schema and is_member_schema(member.schema)
         }
+        slugs: dict[int, list[str]] = {}
+        for problem in registry.problems:
+            for status in () if problem.deprecated else problem.statuses:
+                slugs.setdefault(status, []).append(problem.slug)
+        self._missing_types = {status: faults.missing_type(status, each) for status, each in slugs.items()}
 
-    def check(self, response: Recorded, report: Report, seen: set[str]) -> bool:
-        """Adds the keys of the entries met to `seen`. Returns whether the response holds an error at all."""
+    def check(self, response: Recorded, report: Report, seen: set[str]) -> Outcome:
+        """Adds the keys of the entries met to `seen`. What is not understood is always reported."""
         if response.defect:
             report(faults.unreadable(response.defect))
-            return False
+            return "not understood"
         if is_problem(response) or self._is_problem_in_disguise(response):
-            if problem := self._check_problem(response, report):
-                seen.add(problem.slug)
-            return True
-        errors = self._async_errors(response)
-        seen.update(entry.key for error in errors if (entry := self._check_async(error, report)))
-        return bool(errors)
+            return self._check_error_response(response, report, seen)
+        if errors := self._async_errors(response):
+            seen.update(entry.key for error in errors if (entry := self._check_async(error, report)))
+            return "checked"
+        if is_success(response):
+            return "success"
+        report(faults.NOT_UNDERSTOOD)
+        return "not understood"
 
     def _is_problem_in_disguise(self, response: Recorded) -> bool:
         """A problem under a status of success, or a body that only its type gives away."""
@@ -57,55 +69,63 @@ class Conformance:
         is_failed = type(response.body) is dict and response.body.get("status") == "failed"
         return errors or ([None] if is_failed else [])
 
-    def _check_problem(self, response: Recorded, report: Report) -> ProblemType | None:
+    def _check_error_response(self, response: Recorded, report: Report, seen: set[str]) -> Outcome:
         body, headers = response.body, response.headers
         media_type = MEDIA_TYPE if headers is None else _media_type(headers)
         if media_type != MEDIA_TYPE:
             report(faults.wrong_media_type(response.status, media_type))
+        if headers and "retry-after" in headers and retry_after(headers) is None:
+            report(faults.malformed_retry_after(response.status))
         if type(body) is not dict:
             if not response.has_body:
                 report(faults.body_not_recorded(response.status))
-            elif media_type == MEDIA_TYPE:
+                return "not understood"
+            if media_type == MEDIA_TYPE:
                 report(faults.malformed_body(response.status))
-            return None
+        elif headers is None and "type" not in body and "title" not in body:
+            # Any object is a legal problem, but only its media type could say that this one is meant as one.
+            report(faults.NOT_UNDERSTOOD)
+            return "not understood"
+        elif problem := self._check_problem(response, report):
+            seen.add(problem.slug)
+        return "checked"
+
+    def _check_problem(self, response: Recorded, report: Report) -> ProblemType | None:
+        body = response.body
+        stated = body.get("status")
+        if type(stated) is float and stated.is_integer():  # JSON has one kind of number
+            stated = int(stated)
+        if type(stated) is not int or stated not in HTTP_STATUSES:
+            stated = None
+        status = response.status or stated
 
         uri, name, problem = body.get("type"), BLANK, None
         if type(uri) is str and uri != BLANK:
             problem = self.types.get(resolved_type(uri, response.url, self.types))
-            name = problem.slug if problem else masked_name(uri)
+            name = problem.slug if problem else _UNREGISTERED
             if problem is None:
-                report(faults.unregistered_type(name))
+                report(faults.unregistered_type(uri, status))
+        elif "type" not in body and status in self._missing_types:
+            report(self._missing_types[status])
         for member in ("type", "title", "detail", "instance"):
             if type(body.get(member, "")) is not str:
                 report(faults.ill_typed(name, member, "must be text"))
-        status, stated = response.status, body.get("status")
-        if type(stated) is float and stated.is_integer():  # JSON has one kind of number
-            stated = int(stated)
-        if type(stated) is int:
-            if status is None:
-                status = stated
-            elif status != stated:
+        if stated:
+            if status != stated:
                 report(faults.two_statuses(name, stated, status))
         elif "status" in body:
-            report(faults.ill_typed(name, "status", "must be a whole number"))
+            report(faults.ill_typed(name, "status", "must be a whole number from 100 to 599"))
         elif problem:
             report(faults.missing_member(name, "status", "warning"))
         for member, is_required in (problem.members if problem else self._common).items():
             if member in body:
-                self._check_member(name, member, body[member], report)
+                if (check := self._member_checks.get(member)) and (found := check.mismatch(body[member])):
+                    report(faults.ill_typed(name, member + found[0], found[1]))
             elif is_required:
                 report(faults.missing_member(name, member))
         if problem:
             self._check_registered(problem, response, status, report)
         return problem
-
-    def _check_member(self, name: str, member: str, value: object, report: Report) -> None:
-        validator = self._validators.get(member)
-        try:
-            if validator and not validator.is_valid(value) and (found := mismatch(validator, value)):
-                report(faults.ill_typed(name, member, found[1], found[0]))
-        except ValueError:  # the validator's limit
-            report(faults.ill_typed(name, member, "is nested too deeply"))
 
     def _check_registered(
         self, problem: ProblemType, response: Recorded, status: int | None, report: Report
@@ -128,7 +148,7 @@ class Conformance:
         if type(title) is str and title != registered:
             if title in entry.title.values():
                 return True
-            report(faults.title_drift(entry.name, title, registered))
+            report(faults.title_drift(entry.name, registered))
         elif "title" not in body:
             report(faults.missing_member(entry.name, "title", "warning"))
         return False
@@ -139,7 +159,7 @@ class Conformance:
             return None
         code = error["code"]
         entry = self.registry.entries.get(f"{ASYNC_PREFIX}{code}") if type(code) in (str, int) else None
-        name = entry.name if entry else masked_name(code) if type(code) is str else "error"
+        name = entry.name if entry else _UNREGISTERED
         for member in ASYNC_MEMBERS:
             if type(error.get(member, "")) is not str:
                 report(faults.ill_typed(name, member, "must be text"))
@@ -149,7 +169,7 @@ class Conformance:
                 if getattr(entry, member) and member not in error:
                     report(faults.missing_member(name, member))
         elif type(code) is str:
-            report(faults.unregistered_code(name))
+            report(faults.unregistered_code(code))
         return entry
 
 

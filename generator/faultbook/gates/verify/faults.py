@@ -1,11 +1,18 @@
-"""What `verify` can find, worded without anything of one occurrence, so that repeats are equal."""
+"""What `verify` can find, worded without anything of one occurrence, so that repeats are equal.
 
+A recording may hold a secret anywhere. So a message holds only statuses, and text of ours or of the registry.
+"""
+
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from faultbook.findings import Severity
-from faultbook.gates.verify.masking import masked_name, masked_prose
 from faultbook.model import ASYNC_PREFIX, Deprecation, ProblemType
 from faultbook.runtime.problems import MEDIA_TYPE
+from faultbook.text.suggest import listed
+
+_NAMED_MEDIA_TYPES = ("application/json", "application/xml", "text/html", "text/plain", "text/xml")
+_MOST_NAMED = 5
 
 
 class Fault(NamedTuple):
@@ -13,13 +20,19 @@ class Fault(NamedTuple):
     message: str
     hint: str
     severity: Severity = "error"
-    unknown: str = ""  # a type or code to suggest a near miss for
+    unknown: str = ""  # never shown: a type or code, to tell it from others and to find a near miss
 
 
 NO_ERROR_OBJECT = Fault(
     "missing-member",
     "a failed resource has no `error` object with a `code`",
     "clients branch on `error.code`: send it",
+)
+NOT_UNDERSTOOD = Fault(
+    "not-understood",
+    "not checked: this is neither a problem, a failed resource nor a known success",
+    "send each error as a problem, and record it alone or as `body` beside `status` and `headers`",
+    "warning",
 )
 
 
@@ -40,19 +53,36 @@ def malformed_body(status: int | None) -> Fault:
 
 
 def wrong_media_type(status: int | None, media_type: str) -> Fault:
-    how = f"as `{media_type[:100]}`" if media_type else "without a `Content-Type`"
+    if media_type in _NAMED_MEDIA_TYPES:
+        how = f"as `{media_type}`"
+    else:
+        how = "with another media type" if media_type else "without a `Content-Type`"
     hint = f"send every error as `{MEDIA_TYPE}`, those of the framework and of proxies too"
     return Fault("wrong-media-type", f"a {status} response came {how}", hint)
 
 
-def unregistered_type(shown: str) -> Fault:
+def malformed_retry_after(status: int | None) -> Fault:
+    message = (
+        f"the `Retry-After` of a {status} response is neither a whole number of seconds nor an HTTP date"
+    )
+    return Fault("malformed-header", message, "send one of those: clients ignore anything else")
+
+
+def missing_type(status: int, slugs: Sequence[str]) -> Fault:
+    named = listed(slugs[:_MOST_NAMED]) + (", …" if len(slugs) > _MOST_NAMED else "")
+    message = f"a {status} response has no `type`, and the registry has {named} for that status"
+    return Fault("missing-type", message, "send the entry's type, or `about:blank` if none fits", "warning")
+
+
+def unregistered_type(uri: str, status: int | None) -> Fault:
+    message = f"the type of this {status or 'error'} response is not in the registry"
     hint = "add it with `faultbook new`, or `faultbook import` this recording"
-    return Fault("unregistered-type", f"the type `{shown}` is not in the registry", hint, unknown=shown)
+    return Fault("unregistered-type", message, hint, unknown=uri)
 
 
-def unregistered_code(shown: str) -> Fault:
-    message = f"the asynchronous code `{shown}` is not in the registry"
-    return Fault("unregistered-code", message, "add it under registry/async/", unknown=shown)
+def unregistered_code(code: str) -> Fault:
+    message = "the code of this failed resource is not in the registry"
+    return Fault("unregistered-code", message, "add it under registry/async/", unknown=code)
 
 
 def two_statuses(name: str, stated: int, sent: int | None) -> Fault:
@@ -67,8 +97,8 @@ def unregistered_status(problem: ProblemType, status: int) -> Fault:
     return Fault("status-mismatch", message, hint)
 
 
-def title_drift(name: str, title: str, registered: str | None) -> Fault:
-    message = f"`{name}` came with the title `{masked_prose(title)}`, and is registered with `{registered}`"
+def title_drift(name: str, registered: str | None) -> Fault:
+    message = f"`{name}` came with a title other than the registered `{registered}`"
     return Fault("title-drift", message, "send the registered title; put what varies in `detail`")
 
 
@@ -87,8 +117,7 @@ def missing_member(name: str, member: str, severity: Severity = "error") -> Faul
     return Fault("missing-member", f"`{name}` came without the member `{member}`", hint, severity)
 
 
-def ill_typed(name: str, member: str, how: str, path: tuple[str | int, ...] = ()) -> Fault:
-    member += "".join("[]" if isinstance(step, int) else f".{masked_name(step)}" for step in path)
+def ill_typed(name: str, member: str, how: str) -> Fault:
     hint = "clients take a member of the wrong type for absent: correct the server, or the schema"
     return Fault("ill-typed-member", f"in `{name}`, `{member}` {how}", hint)
 

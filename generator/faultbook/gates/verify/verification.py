@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from faultbook.findings import Finding, Place, Severity, note, warning
-from faultbook.gates.verify.conformance import Conformance
+from faultbook.gates.verify.conformance import Conformance, Outcome
 from faultbook.gates.verify.faults import Fault
-from faultbook.gates.verify.masking import masked_name
 from faultbook.recordings import Recorded
 from faultbook.report import counted
 from faultbook.text.suggest import listed, nearest
@@ -20,25 +19,27 @@ MAX_GROUPS = 200
 @dataclass(slots=True)
 class _Group:
     place: Place  # of the first occurrence
-    path: str | None
     count: int = 1
 
 
 class Verification:
     def __init__(self, conformance: Conformance) -> None:
-        self.responses = self.errors_checked = 0
+        self.outcomes: dict[Outcome, int] = {"checked": 0, "success": 0, "not understood": 0}
         self._conformance = conformance
         self._registry = conformance.registry
         self._seen: set[str] = set()
         self._groups: dict[Fault, _Group] = {}
         self._sizes: Counter[tuple[str, Severity]] = Counter()
 
+    @property
+    def responses(self) -> int:
+        return sum(self.outcomes.values())
+
     def add(self, responses: Iterable[Recorded]) -> None:
         found: list[Fault] = []
         check, report = self._conformance.check, found.append
         for response in responses:
-            self.responses += 1
-            self.errors_checked += check(response, report, self._seen)
+            self.outcomes[check(response, report, self._seen)] += 1
             while found:
                 fault = found.pop()
                 if group := self._groups.get(fault):
@@ -56,7 +57,7 @@ class Verification:
         if fault in self._groups:
             self._groups[fault].count += 1
         else:
-            self._groups[fault] = _Group(response.place, response.path)
+            self._groups[fault] = _Group(response.place)
 
     def findings(self) -> list[Finding]:
         return [
@@ -64,7 +65,7 @@ class Verification:
                 group.place,
                 fault.severity,
                 fault.rule,
-                fault.message + _occurrences(group),
+                fault.message + (f" ({group.count:,} times)" if group.count > 1 else ""),
                 self._hint(fault),
             )
             for fault, group in self._groups.items()
@@ -72,8 +73,8 @@ class Verification:
 
     def coverage(self, place: Place) -> list[Finding]:
         """What the recordings leave unchecked."""
-        if not self.errors_checked:
-            message = f"no error was found among {counted(self.responses, 'response')}"
+        if not self.outcomes["checked"]:
+            message = f"no error was checked among {counted(self.responses, 'response')}"
             return [warning("nothing-checked", place, message, "record requests that fail")]
         # A deprecated entry is meant not to be seen.
         expected = [key for key, entry in self._registry.entries.items() if not entry.deprecated]
@@ -101,10 +102,3 @@ class Verification:
 
 def _last_part(uri: str) -> str:
     return uri.partition("?")[0].rstrip("/").replace("#", "/").replace(":", "/").rpartition("/")[2]
-
-
-def _occurrences(group: _Group) -> str:
-    where = f"at `{masked_name(group.path)}`" if group.path else ""
-    if group.count == 1:
-        return f" ({where})" if where else ""
-    return f" ({group.count:,} times{', first ' + where if where else ''})"

@@ -1,7 +1,9 @@
 """Telling the kind of a source from its content."""
 
+import json
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +17,16 @@ from faultbook.importers.sources.from_catalog import is_catalog, read_from_catal
 from faultbook.importers.sources.nested import read_nested
 from faultbook.importers.sources.openapi.reader import is_openapi, read_openapi
 from faultbook.importers.sources.recorded import read_recorded
-from faultbook.recordings import STDIN, is_recording, read_content, read_recording
+from faultbook.recordings import STDIN, Recorded, is_recording, read_content, read_recording
 
 _ONLY_RECORDINGS = (".har", ".jsonl", ".ndjson")
 _DATA_START = re.compile(r"(?:\s*+#.*\n)*+\s*+(?:[\[{]|---|%YAML|- |[^\n,;\t:]+:\s)")
 _SEVERAL_VALUES = re.compile(r"\}\s*\{")
 _HTTP = re.compile(r"(?m)^HTTP/[0-9.]+ [0-9]{3}")
 _HAR = re.compile(r'\s*\{\s*"log"\s*:\s*\{\s*"(?:version|creator|entries|pages|browser)"')
+# A longer file is told by this much of its start: parsed whole, a log takes 15 times its size in memory.
+_SAMPLE_BYTES = 1024**2
+_JSON_OPENING = re.compile(r"(?m)(?:\A[\s\ufeff]*|^)([\[{])")
 
 
 def read_source(name: str, options: Options) -> Source:
@@ -40,6 +45,9 @@ def read_source(name: str, options: Options) -> Source:
         return read_workbook(content, file, options)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise UserError(f"{file} is an xls workbook, or has a password", "save it as plain xlsx, or as CSV")
+    is_long = len(content) > _SAMPLE_BYTES and suffix not in (".csv", ".tsv")
+    if is_long and (source := _read_long_recording(content, file, options)):
+        return source
     if content.startswith(b"HTTP/"):  # a body may be an image
         return read_recorded(read_content(content, file), file, options)
     text = decode(content, file)
@@ -72,14 +80,38 @@ def _read_data(text: str, name: str, file: str, options: Options) -> Source:
         )
     if not isinstance(data, dict | list):
         raise UserError(f"{file} is not an OpenAPI file, a table, a message bundle, a recording or a catalog")
-    if not options.columns and not _has_prose(data, options) and is_recording(content):
-        source = read_recorded(read_content(content, file), file, options)
-        if isinstance(data, list):
-            message = "this list is read as responses, so nothing that may be of one occurrence is copied"
-            hint = "if it is a list of error types, add --map type=type to take all of its text"
-            source.findings.append(note("read-as-responses", Place(file), message, hint))
-        return source
+    if _are_responses(data, content, options):
+        return _read_responses(content, file, options, is_list=isinstance(data, list))
     return read_nested(document, repeats, options)
+
+
+def _read_long_recording(content: bytes, file: str, options: Options) -> Source | None:
+    start = content[:_SAMPLE_BYTES]
+    text = start[:5000].decode(json.detect_encoding(start), "replace")
+    opening = _JSON_OPENING.search(text)
+    if not opening and not _HTTP.search(text):
+        return None
+    sample: list[Recorded] = []
+    with suppress(UserError):  # it breaks off
+        sample.extend(read_content(start, file))
+    bodies = [response.body for response in sample if not response.defect]
+    # A list may be a table. Any other document is a single value, of which the sample holds no whole one.
+    is_list = opening is not None and opening[1] == "[" and not _HTTP.search(text)
+    is_recorded = _are_responses(bodies, start, options) if is_list else len(bodies) > 1 or _HAR.match(text)
+    return _read_responses(content, file, options, is_list=is_list) if is_recorded else None
+
+
+def _are_responses(data: Any, content: bytes, options: Options) -> bool:
+    return not options.columns and not _has_prose(data, options) and is_recording(content)
+
+
+def _read_responses(content: bytes, file: str, options: Options, *, is_list: bool) -> Source:
+    source = read_recorded(read_content(content, file), file, options)
+    if is_list:
+        message = "this list is read as responses, so nothing that may be of one occurrence is copied"
+        hint = "if it is a list of error types, add --map type=type to take all of its text"
+        source.findings.append(note("read-as-responses", Place(file), message, hint))
+    return source
 
 
 def _has_prose(data: Any, options: Options) -> bool:

@@ -2,17 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
-from faultbook.findings import warning
+from faultbook.findings import Place, note, warning
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Record, Source, excerpt
 from faultbook.importers.sources.cells import status_of, why_no_type
 from faultbook.importers.sources.languages import locale_named, locale_of_texts
 from faultbook.importers.sources.member_schemas import definition_from_value, is_extension
 from faultbook.recordings import Recorded, async_errors, is_problem
+from faultbook.report import counted
 from faultbook.runtime.statuses import ERROR_STATUSES
+
+# Of responses that say the same, those beyond this many are only counted, so that a long log fits in memory.
+MAX_ALIKE = 100
 
 _HEADERS = ("Allow", "Proxy-Authenticate", "Retry-After", "WWW-Authenticate")
 # An address, a path, a quotation or a number that is no status.
@@ -21,86 +25,147 @@ _VALUE_OF_ONE = re.compile(
     r"|(?<![A-Za-z0-9])(?![45][0-9][0-9](?![0-9]))[0-9]+(?![A-Za-z0-9])"
 )
 _MEMBER_NAME = re.compile(r"[A-Za-z_](?:[A-Za-z_-]|[0-9](?![0-9])){0,63}")
+# The parts of a URI that carry values, plain or percent-encoded.
+_VALUES_IN_URI = (
+    re.compile(r"(?<=//)[^/?#]*@"),  # a user and password
+    re.compile(r"(?i)(?:[?;]|%3[FB])[^#]*"),  # a query, or path parameters
+    re.compile(r"(?is)(?:^|[/:#])[^/:#]*?(?:=|%3D).*"),  # all from a `name=value` on
+)
 
 
 def read_recorded(responses: Iterable[Recorded], file: str, options: Options) -> Source:
-    source = Source(file, "recorded responses")
+    reader = _Reader(Source(file, "recorded responses"), options)
     for response in progress(responses, "reading responses"):
+        reader.read(response)
+    return reader.finish()
+
+
+class _Reader:
+    def __init__(self, source: Source, options: Options) -> None:
+        self.source = source
+        self.options = options
+        self.alike: Counter[Hashable] = Counter()
+        self.warned: set[Hashable] = set()
+        # By error and locale, over all responses. None counts the titles that no kept record has.
+        self.titles: dict[Hashable, Counter[str | None]] = {}
+
+    def read(self, response: Recorded) -> None:
         if response.defect:
-            source.skip(response.place, f"this {response.defect}")
+            self._skip(response, f"this {response.defect}")
         elif is_problem(response):
-            _add_problem(response, source, options)
+            self._add_problem(response)
         elif errors := list(async_errors(response)):
             for error in errors:
-                _add_async_error(error, response, source, options)
+                self._add_async_error(error, response)
         else:
-            source.skip(response.place, "the response is no error")
-    by_error: dict[tuple[str | None, str | None], list[Record]] = {}
-    for record in source.records:
-        by_error.setdefault((record.type, record.code), []).append(record)
-    for records in by_error.values():
-        _keep_what_is_shared(records, source)
-    return source
+            self._skip(response, "the response is no error")
+
+    def finish(self) -> Source:
+        by_error: dict[tuple[str | None, str | None], list[Record]] = {}
+        for record in self.source.records:
+            by_error.setdefault((record.type, record.code), []).append(record)
+        for error, records in by_error.items():
+            for key in dict.fromkeys(key for record in records for key in record.texts):
+                _keep_steady_title(records, key, self.titles[error, key], self.source)
+            _keep_steady_headers(records)
+        if repeats := sum(max(0, count - MAX_ALIKE) for count in self.alike.values()):
+            message = (
+                f"left out of the counts: {counted(repeats, 'record')}, each like {MAX_ALIKE:,} before it"
+            )
+            self.source.findings.append(note("repeats", Place(self.source.file), message, ""))
+        return self.source
+
+    def _has_room_for(self, likeness: Hashable) -> bool:
+        self.alike[likeness] += 1
+        return self.alike[likeness] <= MAX_ALIKE
+
+    def _skip(self, response: Recorded, reason: str) -> None:
+        if self._has_room_for(reason):
+            self.source.skip(response.place, reason)
+
+    def _warn_once(self, rule: str, record: Record, message: str) -> None:
+        if (warned := (record.type, record.code, message)) not in self.warned:
+            self.warned.add(warned)
+            self.source.findings.append(warning(rule, record.place, f"{record.label}: {message}", ""))
+
+    def _add_problem(self, response: Recorded) -> None:
+        body = response.body if isinstance(response.body, dict) else {}
+        sent = body.get("type")
+        if not isinstance(sent, str) or not (uri := _without_values(sent)):
+            return self._skip(response, "the response has no problem `type`")
+        if reason := why_no_type(uri):
+            return self._skip(response, reason)
+        record = Record(response.place, type=uri)
+        stated = status_of(body.get("status"))
+        if status := response.status or stated:
+            if status not in ERROR_STATUSES:
+                return self._skip(response, f"{status} is not an HTTP error status, 400 to 599")
+            record.statuses = (status,)
+        if stated and stated != status:
+            message = f"the body's `status` is {stated}; the HTTP status {status} is kept"
+            self._warn_once("contradiction", record, message)
+        for name, value in body.items():
+            if is_extension(name) and _MEMBER_NAME.fullmatch(name):
+                record.members[name] = False
+                record.definitions[name] = definition_from_value(value)
+        if response.headers is not None:
+            record.lists["headers"] = [name for name in _HEADERS if name.lower() in response.headers]
+        return self._add(record, sent, body, response)
+
+    def _add_async_error(self, error: Any, response: Recorded) -> None:
+        sent = error.get("code") if isinstance(error, dict) else None
+        if type(sent) in (str, int) and (code := _without_values(str(sent))).strip():
+            self._add(Record(response.place, code=code, kind="async-error"), str(sent), error, response)
+        else:
+            self._skip(response, "the failed resource's `error` has no `code`")
+
+    def _add(self, record: Record, sent_name: str, body: dict[str, Any], response: Recorded) -> None:
+        if sent_name != (record.type or record.code):
+            self._warn_once(
+                "left-out", record, "it came with a query, parameters or a user, which are not copied"
+            )
+        if isinstance(title := body.get("title"), str):
+            locales = self.options.locales
+            sent = locale_named((response.headers or {}).get("content-language", ""), locales)
+            record.set_text("title", sent or self.options.locale or locale_of_texts([title], locales), title)
+        error = (record.type, record.code)
+        members = frozenset((name, each.schema.get("type")) for name, each in record.definitions.items())
+        is_kept = self._has_room_for((error, record.statuses, members, str(record.lists), *record.texts))
+        if is_kept:
+            self.source.records.append(record)
+        for key, text in record.texts.items():
+            titles, folded = self.titles.setdefault((error, key), Counter()), str(text).lower()
+            titles[folded if is_kept or folded in titles else None] += 1
 
 
-def _add_problem(response: Recorded, source: Source, options: Options) -> None:
-    body = response.body if isinstance(response.body, dict) else {}
-    uri = body.get("type")
-    if not isinstance(uri, str) or not uri:
-        return source.skip(response.place, "the response has no problem `type`")
-    if reason := why_no_type(uri):
-        return source.skip(response.place, reason)
-    record = Record(response.place, type=uri)
-    stated = status_of(body.get("status"))
-    if status := response.status or stated:
-        if status not in ERROR_STATUSES:
-            return source.skip(response.place, f"{status} is not an HTTP error status, 400 to 599")
-        record.statuses = (status,)
-    if stated and stated != status:
-        message = f"{record.label}: the body's `status` is {stated}; the HTTP status {status} is kept"
-        source.findings.append(warning("contradiction", response.place, message, ""))
-    for name, value in body.items():
-        if is_extension(name) and _MEMBER_NAME.fullmatch(name):
-            record.members[name] = False
-            record.definitions[name] = definition_from_value(value)
-    if response.headers is not None:
-        record.lists["headers"] = [name for name in _HEADERS if name.lower() in response.headers]
-    return _add(record, body, response, source, options)
+def _without_values(name: str) -> str:
+    for part in _VALUES_IN_URI:
+        name = part.sub("", name)
+    return name
 
 
-def _add_async_error(error: Any, response: Recorded, source: Source, options: Options) -> None:
-    code = error.get("code") if isinstance(error, dict) else None
-    if type(code) in (str, int) and str(code).strip():
-        _add(Record(response.place, code=str(code), kind="async-error"), error, response, source, options)
-    else:
-        source.skip(response.place, "the failed resource's `error` has no `code`")
-
-
-def _add(record: Record, body: dict[str, Any], response: Recorded, source: Source, options: Options) -> None:
-    if isinstance(title := body.get("title"), str):
-        sent = locale_named((response.headers or {}).get("content-language", ""), options.locales)
-        record.set_text("title", sent or options.locale or locale_of_texts([title], options.locales), title)
-    source.records.append(record)
-
-
-def _keep_what_is_shared(records: list[Record], source: Source) -> None:
+def _keep_steady_title(
+    records: list[Record], key: tuple[str, str], titles: Counter[str | None], source: Source
+) -> None:
     """A title that holds a value, or changes from one response to the next, describes an occurrence."""
-    for key in dict.fromkeys(key for record in records for key in record.texts):
-        titled = [record for record in records if key in record.texts]
-        titles = Counter(str(record.texts[key]) for record in titled)
-        usual = titles.most_common(1)[0][0]
-        is_steady = sum(titles[title] for title in titles if title.lower() == usual.lower()) * 2 > len(titled)
-        is_kept = is_steady and not _VALUE_OF_ONE.search(usual)
-        others = [record for record in titled if not is_kept or record.texts[key] != usual]
-        for record in others:
-            del record.texts[key]
-        if is_kept and others:
-            message = f"{others[0].label}: the title here is not the usual {excerpt(usual)}, which is kept"
-            source.findings.append(warning("contradiction", others[0].place, message, ""))
-        elif others:
-            why = "seems to hold a value of one occurrence" if is_steady else "differs between responses"
-            message = f"{others[0].label}: its title {why}, so it is not copied"
-            source.findings.append(warning("left-out", others[0].place, message, ""))
+    titled = [record for record in records if key in record.texts]
+    spellings = Counter(str(record.texts[key]) for record in titled)
+    usual = max(spellings, key=lambda title: (titles[title.lower()], spellings[title]))
+    is_steady = titles[usual.lower()] * 2 > titles.total()
+    is_kept = is_steady and not _VALUE_OF_ONE.search(usual)
+    others = [record for record in titled if not is_kept or record.texts[key] != usual]
+    for record in others:
+        del record.texts[key]
+    if is_kept and others:
+        message = f"{others[0].label}: the title here is not the usual {excerpt(usual)}, which is kept"
+        source.findings.append(warning("contradiction", others[0].place, message, ""))
+    elif others:
+        why = "seems to hold a value of one occurrence" if is_steady else "differs between responses"
+        message = f"{others[0].label}: its title {why}, so it is not copied"
+        source.findings.append(warning("left-out", others[0].place, message, ""))
+
+
+def _keep_steady_headers(records: list[Record]) -> None:
     seen = [record.lists["headers"] for record in records if "headers" in record.lists]
     always = [name for name in _HEADERS if seen and all(name in names for names in seen)]
     for record in records:
