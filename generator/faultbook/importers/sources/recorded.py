@@ -130,7 +130,9 @@ class _Reader:
             record.set_text("title", sent or self.options.locale or locale_of_texts([title], locales), title)
         error = (record.type, record.code)
         members = frozenset((name, each.schema.get("type")) for name, each in record.definitions.items())
-        is_kept = self._has_room_for((error, record.statuses, members, str(record.lists), *record.texts))
+        is_kept = self._has_room_for(
+            (error, record.statuses, members, str(record.lists), tuple(record.texts))
+        )
         if is_kept:
             self.source.records.append(record)
         for key, text in record.texts.items():
