@@ -1,5 +1,6 @@
 """Several records of one error, as one."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -19,6 +20,10 @@ def combine(records: Sequence[Record], findings: list[Finding]) -> Record:
     whole.statuses = ()
     origins: dict[object, Place] = {}
     reported: set[tuple[object, str]] = set()
+    # Dictionaries serve as ordered sets, so that each record costs only its own size.
+    steps: dict[tuple[str, str], dict[str, None]] = {}
+    lists: dict[str, dict[str, None]] = {}
+    examples: dict[str, dict[str, Any]] = {}
 
     def keep(into: dict[Any, Any], key: object, value: object, name: str, record: Record) -> None:
         origin = origins.setdefault(key, record.place)
@@ -41,17 +46,20 @@ def combine(records: Sequence[Record], findings: list[Finding]) -> Record:
             whole.statuses += more
         for (name, locale), text in record.texts.items():
             if isinstance(text, tuple):  # a table may have a row for each cause
-                whole.texts[name, locale] = tuple(
-                    dict.fromkeys((*whole.texts.get((name, locale), ()), *text))
-                )
+                whole.texts.setdefault((name, locale), ())  # to keep the order of the locales
+                steps.setdefault((name, locale), {}).update(dict.fromkeys(text))
             else:
                 keep(whole.texts, (name, locale), text, f"`{name}.{locale}`", record)
         for name, value in record.values.items():
             keep(whole.values, name, value, f"`{name}`", record)
         for name, items in record.lists.items():
-            whole.lists[name] = list(dict.fromkeys((*whole.lists.get(name, ()), *items)))
+            lists.setdefault(name, {}).update(dict.fromkeys(items))
         whole.spare_titles = record.spare_titles | whole.spare_titles
         for name, is_required in record.members.items():
             whole.members[name] = whole.members.get(name, False) or is_required
-        whole.examples += [body for body in record.examples if body not in whole.examples]
+        for body in record.examples:
+            examples.setdefault(json.dumps(body, sort_keys=True), body)
+    whole.texts |= {key: tuple(items) for key, items in steps.items()}
+    whole.lists = {name: list(items) for name, items in lists.items()}
+    whole.examples = list(examples.values())
     return whole
