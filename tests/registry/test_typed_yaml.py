@@ -2,7 +2,7 @@
 
 import pytest
 
-from registry_support import catalog, findings
+from registry_support import catalog, findings, located
 from support import ENTRY, SETTINGS, make_project, write
 
 TITLE = "title: {en: T, ja: 題}\n"
@@ -32,7 +32,7 @@ MEANT = {
     "comment": (f"status: 404 #not found\n{TITLE}", "status", 404),
     "type-block": (f"status: 404\n{TITLE}type: >\n  urn:a\n", "type", "urn:a"),
     "steps-block": (f"status: 404\n{TITLE}resolution: |\n  1. First\n     thing\n  2. Second\n", "resolution", {"en": ["First\nthing", "Second"]}),
-    "comments-meant": ("status: 404\nretry: never #later\ntitle: 競合 # 要確認", "title", {"en": "競合"}),
+    "comments-meant": ("status: 404\nretry: never #later\ntitle: 競合  # 要確認", "title", {"en": "競合"}),
     "many-braces": (f"status: 404\n{TITLE}detail: '：{'{' * 500_000}'", "status", 404),
     "title-block": ("status: 404\ntitle: |\n  Two\n  lines\n", "title", {"en": "Two lines"}),
     "wrapped-plain": ("status: 404\ntitle: レート制限を\n  超えました 本当に", "title", {"en": "レート制限を超えました 本当に"}),
@@ -73,7 +73,7 @@ AMBIGUOUS = {
     "pointer": (ENTRY + "examples:\n  - pointer: #/age\n", "accidental-comment", 6, "starts a comment"),
     "cut-short": ("status: 404\ntitle: Error #5 occurred\n", "accidental-comment", 2, "cut short"),
     "channel": ("status: 404\ntitle: Slack の #support へ\n", "accidental-comment", 2, "cut short"),
-    "bare-hash": (ENTRY + "causes:\n  - 色は # で始めます。\n", "accidental-comment", 6, "cut short"),
+    "hash-in-example": (ENTRY + "examples:\n  - detail: Order #5\n", "accidental-comment", 6, "cut short"),
     "ampersand": (ENTRY + "causes:\n  - &amp is not allowed\n", "accidental-anchor", 6, "anchor"),
     "dot-bullet": (ENTRY + "causes:\n  ・原因\n", "bullet", 6, "no list item"),
     "tight-dash": (ENTRY + "causes:\n  -first\n", "bullet", 6, "no list item"),
@@ -120,6 +120,56 @@ def test_the_finding_names_the_cause(ambiguous, name):
     assert (found["rule"], found["line"], found["severity"]) == (rule, line, "error")
     assert words in found["message"]
     assert found["hint"]
+
+
+DOUBTFUL = {
+    "hash": ("title:\n  en: Max # of items exceeded", "accidental-comment", 3, 11),
+    "hash-in-japanese": (TITLE + "causes:\n  - 色は # で始めます。", "accidental-comment", 4, 8),
+    "hash-first": (TITLE + "detail: # of items", "accidental-comment", 3, 9),
+    "hash-after-bracket": ("title: See [a] #5", "accidental-comment", 2, 16),
+    "hash-in-note": (TITLE + "deprecated:\n  since: '1'\n  note: Use # 2", "accidental-comment", 5, 13),
+    "commas": (TITLE + "resolution:\n  en: [Wait 1,000 ms, then retry]", "flow-comma", 4, 14),
+    "comma-in-japanese": (TITLE + "causes: {ja: [上限は1,000件です]}", "flow-comma", 3, 19),
+}
+ORDINARY = """\
+status: 404 # why
+retry: never # why
+title:  # why
+  en: Gone  # translate this
+  ja: "なし" # why
+detail: # why
+  en: C# is not F#
+  ja: | # why
+    色は # で始めます。
+tags: [a, b c, d] # why
+headers:
+  - Retry-After #why
+causes: {en: [Typo, Timeout], ja: [一つ目です、本当に。]}
+resolution:
+  en: ["Wait 1,000 ms", 'Retry, once']
+  ja:
+    - 1,000 ミリ秒待ちます
+"""
+
+
+def test_text_that_may_be_cut_is_a_warning_and_still_loads(project):
+    write(
+        project,
+        {f"registry/problems/{name}.yaml": f"status: 404\n{case[0]}" for name, case in DOUBTFUL.items()},
+    )
+    found = [each for each in findings(project) if each["rule"] != "missing-translation"]
+    assert {each["severity"] for each in found} == {"warning"}
+    assert sorted(located(found)) == sorted(
+        f"registry/problems/{name}.yaml:{line}:{column} {rule}"
+        for name, (_, rule, line, column) in DOUBTFUL.items()
+    )
+    assert len(catalog(project)["problems"]) == len(DOUBTFUL)
+
+
+def test_ordinary_comments_and_lists_are_quiet(project):
+    members = "members:\n  name:\n    schema:\n      type: string # why\n    example: Ann # why\n"
+    write(project, {"registry/problems/a.yaml": ORDINARY, "registry/registry.yaml": SETTINGS + members})
+    assert findings(project) == []
 
 
 @pytest.mark.parametrize(

@@ -53,25 +53,6 @@ _SLIPS = (
         "add the space; if this is text, put it in quotes",
     ),
     _Slip(
-        "accidental-comment",
-        " #",
-        re.compile(r"^ *(?:- +)*(?:[\w-]+: +|- +)(#/\S*)"),
-        "`#` starts a comment here, so the value is empty",
-        "put the value in quotes",
-    ),
-    _Slip(
-        "accidental-comment",
-        " #",
-        # After a word that cannot be prose, or with a space after it, `#` is taken as meant,
-        # unless Japanese runs on through it.
-        re.compile(
-            r"^(?! *(?:status|retry|common|required|base_uri|type): )(?! *\w+: [0-9]+ +#[^0-9])"
-            r" *[^\s#](?:[^#]|(?<=\S)#)*?(?<![:'\"\]}|>\s]) (#[^\s#].*|# [をはがでとのにか].*)"
-        ),
-        "`#` starts a comment here, so the text is cut short",
-        "put the text in quotes; if this is a comment, add a space after `#`",
-    ),
-    _Slip(
         "full-width-comma",
         "{",
         re.compile(r"^[^#{]*\{.*?([、，]) ?[a-z]{2,3}(?:-\w+)?: "),
@@ -95,7 +76,7 @@ _SLIPS = (
 )
 # One cheap search that most files fail. It must match wherever a slip above does.
 _ANY_SLIP = re.compile(
-    r"[：\u3000\xa0]| #(?:\S| [ぁ-ん])|\{[^:{}\n]+\}|[、，] ?[a-z]{2,3}(?:-\w+)?: "
+    r"[：\u3000\xa0]|\{[^:{}\n]+\}|[、，] ?[a-z]{2,3}(?:-\w+)?: "
     r"|\n +(?:[・•]|-\S|[a-z]{2}(?:-\w+)?:\S)"
 )
 

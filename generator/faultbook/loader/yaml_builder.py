@@ -17,6 +17,7 @@ from yaml import (
 )
 
 from faultbook.findings import Finding, error
+from faultbook.loader.cut_text import cut_by_comma, cut_by_comment
 from faultbook.loader.document import DataPath, Document
 from faultbook.loader.scalars import MAY_BE_TYPED, typed, without_fold_spaces
 from faultbook.loader.typing_slips import BRACES
@@ -48,7 +49,7 @@ class _Anchored:
 class _Open:
     """A mapping or list whose end has not come yet."""
 
-    __slots__ = ("deepest", "event", "key", "key_events", "size_before", "value")
+    __slots__ = ("deepest", "event", "key", "key_events", "scalars", "size_before", "value")
 
     def __init__(self, event: Any, value: Any, size_before: int, depth: int) -> None:
         self.event = event
@@ -57,6 +58,7 @@ class _Open:
         self.deepest = depth
         self.key: str | None = None
         self.key_events: dict[str, Any] | None = {} if type(value) is dict else None
+        self.scalars: list[Any] = []  # the events of a list's items, between `[` and `]`
 
 
 class Builder:
@@ -70,6 +72,7 @@ class Builder:
         self.unused_anchors: dict[str, Any] = {}  # those on text
         self.size = 0
         self.alias_growth = 0
+        self.has_comments = not foreign and " #" in document.text
 
     def build(self) -> Any:
         try:
@@ -87,6 +90,8 @@ class Builder:
             kind = type(event)
             if kind is ScalarEvent:
                 value = self._scalar(event, is_key=top.key is None and top.key_events is not None)
+                if top.key_events is None and top is not documents and top.event.flow_style:
+                    top.scalars.append(event)
             elif kind is MappingStartEvent or kind is SequenceStartEvent:
                 top = self._open(event, {} if kind is MappingStartEvent else [])
                 continue
@@ -130,6 +135,8 @@ class Builder:
         self.size += len(text) + 10
         if event.tag:
             self._check_tag(event)
+        if self.has_comments and not is_key and not event.style:
+            self._report(cut_by_comment(self.document, self._path(), event))
         if is_key:
             pass
         elif not event.style and text[:1] in MAY_BE_TYPED and (meant := typed(text)) is not text:
@@ -167,6 +174,8 @@ class Builder:
         closed = self.stack.pop()
         parent = self.stack[-1]
         parent.deepest = max(parent.deepest, closed.deepest)
+        if len(closed.scalars) > 1 and not self.foreign:
+            self._report(cut_by_comma(self.document, self._path(), closed.scalars))
         if closed.key_events and "<<" in closed.key_events:
             self._merge(closed, closed.key_events["<<"])
         if closed.event.anchor:
@@ -245,6 +254,12 @@ class Builder:
                 f"YAML reads `{event.tag.replace(_STANDARD_TAG, '!!')}` as a tag, which is not supported"
             )
             raise self._refuse("syntax", event, message, "put text that starts with `!` in quotes")
+
+    def _report(self, finding: Finding | None) -> None:
+        if finding and finding.severity == "error":
+            raise Refused(finding)
+        if finding:
+            self.findings.append(finding)
 
     def _refuse(self, rule: str, event: Any, message: str, hint: str) -> Refused:
         return Refused(error(rule, self.document.span(event.start_mark, event.end_mark), message, hint))

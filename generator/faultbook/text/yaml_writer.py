@@ -60,10 +60,19 @@ def flow(value: Any) -> str:
     if isinstance(value, Mapping):
         return "{" + ", ".join(f"{flow(key)}: {flow(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(flow, value)) + "]"
+        return "[" + ", ".join(map(_one_of_several if len(value) > 1 else flow, value)) + "]"
     if isinstance(value, str) and re.search(r"[,\[\]{}:?]", value):
         return _quoted(value)
     return _scalar(value)
+
+
+def is_word(text: str) -> bool:
+    """Whether `text` is beyond doubt one item between brackets, even without quotes."""
+    return _WORD.fullmatch(text) is not None
+
+
+def _one_of_several(item: Any) -> str:
+    return _quoted(item) if isinstance(item, str) and not is_word(item) else flow(item)
 
 
 def _block(collection: Any, indent: str) -> str:
@@ -99,7 +108,7 @@ def _is_collection(value: Any) -> bool:
 
 
 def _fits_one_line(items: list[Any] | tuple[Any, ...]) -> bool:
-    are_words = all(type(item) is int or (type(item) is str and _WORD.fullmatch(item)) for item in items)
+    are_words = all(type(item) is int or (type(item) is str and is_word(item)) for item in items)
     return are_words and len(flow(items)) <= _LONGEST_FLOW_LIST
 
 
