@@ -49,6 +49,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="take only codes or types such as '401-*'",
     )
     add("--exclude", action="append", default=[], metavar="PATTERN", help="leave out such codes or types")
+    add("--encoding", metavar="NAME", help="the encoding of the text files, such as cp1252 or euc-jp")
     add("--dry-run", action="store_true", help="show the plan and write nothing")
     add_report_options(parser)
 
@@ -56,6 +57,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.status is not None and args.status not in ERROR_STATUSES:
         raise UserError(f"--status {args.status} is not an HTTP error status", "give one from 400 to 599")
+    try:
+        "a".encode("utf-8" if args.encoding is None else args.encoding)
+    except (LookupError, ValueError):
+        hint = "give a name such as utf-8, cp932, euc-jp or cp1252"
+        raise UserError(f"--encoding {args.encoding} is not a text encoding", hint) from None
     with exclusively(Path(FOLDER)):  # or two imports could each undo the other's edit of the settings
         return _import(args)
 
@@ -65,7 +71,7 @@ def _import(args: argparse.Namespace) -> int:
     locales = project.registry.locales
     columns = _columns(args.map, locales)
     sources = [
-        read_source(name, Options(locales, locale, columns))
+        read_source(name, Options(locales, locale, columns, args.encoding))
         for name, locale in zip(args.files, _locales(args, locales), strict=True)
     ]
     plan = plan_import(

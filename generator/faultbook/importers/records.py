@@ -20,6 +20,7 @@ class Options:
     locales: tuple[str, ...]  # the registry's
     locale: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)  # `--map`
+    encoding: str | None = None
 
 
 @dataclass(slots=True)

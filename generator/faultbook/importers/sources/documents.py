@@ -1,11 +1,12 @@
 """Other people's files as text, and as JSON or YAML data, within limits."""
 
+import codecs
 import math
 import re
 from typing import BinaryIO
 
 from faultbook.errors import UserError
-from faultbook.findings import Finding, Place
+from faultbook.findings import Finding, Place, note
 from faultbook.loader.document import Document, Step
 from faultbook.loader.yaml_reader import Limits, read_yaml
 
@@ -13,7 +14,12 @@ MAX_FILE_BYTES = 64 * 1024**2
 # Text may triple on its way to UTF-8.
 LIMITS = Limits(file_bytes=3 * MAX_FILE_BYTES, depth=128, alias_growth=20_000_000)
 
-_ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
+# Only encodings that show themselves. Any bytes are valid in a one-byte encoding, or nearly.
+_EVIDENT_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp932"]
+# No other encoding's text gives three kana in a row when read as CP932, and UTF-8's kana give these kanji.
+_KANA_RUN = re.compile("[ぁ-んァ-ヶー]{3}")
+_MISREAD_KANA = re.compile("[縺繧繝]")
+_ENCODING_HINT = "save it as UTF-8, or name its encoding, as in --encoding cp932, euc-jp or cp1252"
 _JSON_START = re.compile(r'\s*(?:\[\s*)*\{\s*"')
 # What JSON allows in a string and YAML does not. An escaped backslash is matched only to step over it.
 _JSON_ONLY = re.compile(
@@ -28,17 +34,33 @@ def read_bytes(stream: BinaryIO, file: str) -> bytes:
     return content
 
 
-def decode(content: bytes, file: str) -> str:
+def decode(content: bytes, file: str, encoding: str | None = None) -> tuple[str, list[Finding]]:
+    """The text, and a note of its encoding unless that is UTF-8. Raises UserError where in doubt."""
+    name = codecs.lookup(encoding or _evident_encoding(content)).name.upper()
+    try:
+        text = content.decode(name).removeprefix("\ufeff")
+    except UnicodeDecodeError as fault:
+        line = content[: fault.start].decode(name, "replace").count("\n") + 1
+        message = f"{file}:{line}: the byte 0x{content[fault.start]:02X} is not valid {name}"
+        doubt = "" if encoding else ", and no other encoding is certain"
+        raise UserError(message + doubt, f"correct that character, or {_ENCODING_HINT}") from None
+    # UTF-16 without a BOM and ISO-2022-JP both pass for UTF-8.
+    if text.count("\0") * 100 > len(text) or "\x1b$" in text:
+        raise UserError(f"{file} is not text in {name}: it holds NUL bytes or escape codes", _ENCODING_HINT)
+    notes = [] if name == "UTF-8" else [note("encoding", Place(file), f"this file is read as {name}", "")]
+    return text.replace("\0", ""), notes  # NUL is padding, from a fixed-width export
+
+
+def _evident_encoding(content: bytes) -> str:
+    """UTF-8, unless the file has a BOM or is Japanese in CP932."""
     from charset_normalizer import from_bytes
 
-    # Errors' texts are full of symbols, so no reading is too messy. Valid UTF-8 is never an accident,
-    # though `é` in it also reads as two kana of CP932.
-    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
-    best = next((each for each in readings if "utf_8" in each.could_be_from_charset), readings.best())
-    text = "" if best is None else str(best).removeprefix("\ufeff")
-    if best is None or text.count("\0") * 100 > len(text):
-        raise UserError(f"{file} is not text in UTF-8, UTF-16, CP932 or Windows-1252", "save it as UTF-8")
-    return text.replace("\0", "")  # padding, from a fixed-width export
+    # Errors' texts are full of symbols, so no reading is too messy.
+    readings = from_bytes(content, cp_isolation=_EVIDENT_ENCODINGS, threshold=math.inf)
+    for reading in readings:
+        if reading.bom or (_KANA_RUN.search(text := str(reading)) and not _MISREAD_KANA.search(text)):
+            return reading.encoding
+    return "utf_8"
 
 
 def parse(text: str, file: str) -> tuple[Document, list[Finding]]:

@@ -50,7 +50,14 @@ def read_source(name: str, options: Options) -> Source:
         return source
     if content.startswith(b"HTTP/"):  # a body may be an image
         return read_recorded(read_content(content, file), file, options)
-    text = decode(content, file)
+    text, notes = decode(content, file, options.encoding)
+    source = _read_text(text, content, name, file, options)
+    source.findings += notes
+    return source
+
+
+def _read_text(text: str, content: bytes, name: str, file: str, options: Options) -> Source:
+    suffix = Path(name).suffix.lower()
     if not text.strip():
         raise UserError(f"{file} is empty")
     if suffix in (".csv", ".tsv"):

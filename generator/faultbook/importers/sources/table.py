@@ -1,7 +1,7 @@
 """Rows of text, from any kind of table, as records."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from faultbook.errors import UserError
@@ -32,6 +32,7 @@ class Row:
     place: Place
     cells: Sequence[str]  # stripped
     defect: str = ""
+    struck: Collection[int] = ()  # the indexes of cells whose struck-out text was taken out
 
 
 @dataclass
@@ -86,15 +87,23 @@ def read_table(table: Table, source: Source, options: Options) -> None:
         raise unknown_layout(table.header.place.file, header, table.columns, fault)
     columns = _with_locales(table, stated_locale(source.file, options), options.locales)
     titled = {column.locale for column in columns if column.field == "title"}
+    used = {column.index for column in columns}
+    _report_struck(table.header, table.header.struck, source)
     for row in progress(table.rows, "reading records"):
         if reason := row.defect or (table.is_text and _why_no_record(row, header, columns)):
             source.skip(row.place, reason)
         elif record := _record(row, columns, titled, source):
             source.records.append(record)
-    used = {column.index for column in columns}
+            _report_struck(row, used.intersection(row.struck), source)
     if unused := [cell for index, cell in enumerate(header) if cell and index not in used]:
         message = "these columns are not imported: " + ", ".join(map(excerpt, unused[:40]))
         source.findings.append(note("unused-column", table.header.place, message, "use --map FIELD=COLUMN"))
+
+
+def _report_struck(row: Row, indexes: Collection[int], source: Source) -> None:
+    for index in sorted(indexes):
+        message = f"struck-out text in column {index + 1} is left out"
+        source.findings.append(warning("left-out", row.place, message, ""))
 
 
 def _with_locales(table: Table, stated: str | None, locales: tuple[str, ...]) -> list[Column]:
@@ -115,6 +124,10 @@ def _with_locales(table: Table, stated: str | None, locales: tuple[str, ...]) ->
 
 
 def _why_no_record(row: Row, header: Sequence[str], columns: Sequence[Column]) -> str | None:
+    for fields in (("code",), ("type",), TEXT_FIELDS) if row.struck else ():
+        group = [column for column in columns if column.field in fields]
+        if any(each.index in row.struck for each in group) and not any(_cell(row, each) for each in group):
+            return "the row is struck out"
     filled = [cell for cell in row.cells if cell]
     if filled == [cell for cell in header if cell]:
         return "the row repeats the header"

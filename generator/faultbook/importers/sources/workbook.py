@@ -1,40 +1,58 @@
-"""Excel's xlsx: every sheet that holds a table of errors."""
+"""Excel's xlsx: every sheet that holds a table of errors, without what is hidden or struck out."""
 
 import io
-import re
 import warnings
 import zipfile
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 import openpyxl  # type: ignore[import-untyped,unused-ignore]
-from openpyxl.utils.cell import range_boundaries  # type: ignore[import-untyped,unused-ignore]
+from openpyxl.cell.read_only import ReadOnlyCell  # type: ignore[import-untyped,unused-ignore]
 from openpyxl.utils.escape import unescape  # type: ignore[import-untyped,unused-ignore]
+from openpyxl.worksheet._reader import WorkSheetParser  # type: ignore[import-untyped,unused-ignore]
 
 from faultbook.errors import UserError
-from faultbook.findings import Place, note
+from faultbook.findings import Finding, Place, note, warning
 from faultbook.importers.records import Options, Source
 from faultbook.importers.sources.table import MAX_COLUMNS, Row, fault_in_layout, read_table, with_header
 
 MAX_UNPACKED_BYTES = 128 * 1024**2
 MAX_CELLS = 5_000_000  # empty ones between others included
 
-_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})"')
+
+class _Cell(NamedTuple):
+    text: str = ""  # without what is struck out
+    is_struck: bool = False  # wholly or in part
+
+
+_EMPTY = _Cell()
 
 
 def read_workbook(content: bytes, file: str, options: Options) -> Source:
+    book = _Workbook(file)
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions that it drops
-            sheets = _Workbook(file).sheets(content)
+            sheets = book.sheets(content)
     except UserError:
         raise
     except Exception as fault:  # openpyxl has no error of its own for a damaged file
         hint = "open it in a spreadsheet program, and save it as xlsx or CSV"
         raise UserError(f"{file} is not a readable xlsx workbook ({fault})", hint) from None
+    source = Source(file, "table", findings=book.findings)
+    try:
+        _read_sheets(sheets, source, options)
+    except UserError as fault:
+        if not book.hides_something:
+            raise
+        raise UserError(f"{fault} (hidden sheets, rows and columns are not read)", fault.hint) from None
+    return source
+
+
+def _read_sheets(sheets: list[list[Row]], source: Source, options: Options) -> None:
     tables = [with_header(rows, options) for rows in sheets if rows]
     if not tables:
-        raise UserError(f"{file} is empty")
+        raise UserError(f"{source.file} is empty")
     faults = [fault_in_layout(table, options) for table in tables]
-    source = Source(file, "table")
     if all(faults):  # the most likely sheet says what is wrong
         read_table(max(tables, key=lambda table: (table.score, len(table.rows))), source, options)
     for table, why in zip(tables, faults, strict=True):
@@ -43,44 +61,94 @@ def read_workbook(content: bytes, file: str, options: Options) -> Source:
             source.findings.append(note("unused-sheet", table.header.place, message, ""))
         else:
             read_table(table, source, options)
-    return source
 
 
 class _Workbook:
     def __init__(self, file: str) -> None:
         self.file = file
         self.cells = 0
+        self.findings: list[Finding] = []
+        self.hides_something = False
 
     def sheets(self, content: bytes) -> list[list[Row]]:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             # zipfile unpacks no more than a member says it holds.
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise self._too_large(f"{MAX_UNPACKED_BYTES // 1024**2} MiB unpacked")
-            book = openpyxl.load_workbook(
-                io.BytesIO(content), read_only=True, data_only=True, keep_links=False
-            )
-            # Read-only sheets do not tell their merged cells, and the others make an object of each.
-            return [self._rows(sheet, archive.read(sheet._worksheet_path)) for sheet in book.worksheets]
+        book = openpyxl.load_workbook(
+            io.BytesIO(content), read_only=True, data_only=True, keep_links=False, rich_text=True
+        )
+        return [self._rows(sheet) for sheet in book.worksheets]
 
-    def _rows(self, sheet: Any, markup: bytes) -> list[Row]:
-        sheet.reset_dimensions()  # many writers state them wrongly
-        rows: dict[int, list[str]] = {}
-        for number, cells in enumerate(sheet.iter_rows(), 1):
-            self._count(len(cells) + 1)
-            if any(texts := [_text(cell) for cell in cells[:MAX_COLUMNS]]):
-                rows[number] = texts
-        width = max(map(len, rows.values()), default=0)
-        for texts in rows.values():
-            texts += [""] * (width - len(texts))
-        last = max(rows, default=0)
-        for merged in _MERGED.findall(markup):  # a status is often merged down over its codes
-            column, top, _, bottom = range_boundaries(merged.decode())
-            below = range(top + 1, min(bottom, last) + 1) if top in rows and column <= width else range(0)
+    def _rows(self, sheet: Any) -> list[Row]:
+        name = f"{self.file}[{sheet.title}]"
+        if sheet.sheet_state != "visible":
+            self._leave_out(name, "this sheet is hidden, so it is not imported")
+            return []
+        grid, layout = self._parse(sheet)
+        width = max(map(len, grid.values()), default=0)
+        for cells in grid.values():
+            cells += [_EMPTY] * (width - len(cells))
+        self._fill_merged(grid, width, layout.merged_cells.mergeCell if layout.merged_cells else ())
+        for index in _hidden_columns(layout, width):
+            if any(cells[index].text for cells in grid.values()):
+                self._leave_out(name, f"column {index + 1} is hidden, so it is not imported")
+            for cells in grid.values():
+                cells[index] = _EMPTY
+        rows = []
+        for number, cells in grid.items():
+            place = Place(name, number)
+            if _is_hidden(layout.row_dimensions.get(str(number), {}), "ht"):
+                self.hides_something = True
+                rows.append(Row(place, (), "the row is hidden, or filtered out"))
+            elif any(cell != _EMPTY for cell in cells):
+                struck = [index for index, cell in enumerate(cells) if cell.is_struck]
+                rows.append(Row(place, [cell.text for cell in cells], struck=struck))
+        return rows
+
+    def _parse(self, sheet: Any) -> tuple[dict[int, list[_Cell]], Any]:
+        """The rows that hold anything, by number, and the parser, which then knows the sheet's layout.
+
+        A read-only sheet does not tell what is merged or hidden, and the other kind makes an object of
+        each merged cell. The parser behind both does neither.
+        """
+        book = sheet.parent
+        grid = {}
+        with sheet._get_source() as markup:
+            parser = WorkSheetParser(
+                markup,
+                sheet._shared_strings,
+                data_only=True,
+                epoch=book.epoch,
+                date_formats=book._date_formats,
+                timedelta_formats=book._timedelta_formats,
+                rich_text=True,
+            )
+            for number, found in parser.parse():
+                self._count(max((each["column"] for each in found), default=0) + 1)
+                cells = {
+                    each["column"]: cell
+                    for each in found
+                    if each["column"] <= MAX_COLUMNS
+                    and (cell := _cell(ReadOnlyCell(sheet, **each))) != _EMPTY
+                }
+                if cells:
+                    grid[number] = [cells.get(column, _EMPTY) for column in range(1, max(cells) + 1)]
+        return grid, parser
+
+    def _fill_merged(self, grid: dict[int, list[_Cell]], width: int, ranges: Iterable[Any]) -> None:
+        """A status is often merged down over its codes."""
+        last = max(grid, default=0)
+        for column, top, _, bottom in (merged.bounds for merged in ranges):
+            below = range(top + 1, min(bottom, last) + 1) if top in grid and column <= width else range(0)
             self._count(len(below))
             for number in below:
-                if number in rows:
-                    rows[number][column - 1] = rows[top][column - 1]
-        return [Row(Place(f"{self.file}[{sheet.title}]", number), texts) for number, texts in rows.items()]
+                if number in grid:
+                    grid[number][column - 1] = grid[top][column - 1]
+
+    def _leave_out(self, sheet: str, message: str) -> None:
+        self.hides_something = True
+        self.findings.append(warning("left-out", Place(sheet), message, "to import it, unhide it"))
 
     def _count(self, cells: int) -> None:
         self.cells += cells
@@ -91,10 +159,32 @@ class _Workbook:
         return UserError(f"{self.file} is larger than the limit of {limit}", "save the errors' sheet as CSV")
 
 
-def _text(cell: Any) -> str:
-    value = cell.value
-    if value is None:
-        return ""
+def _hidden_columns(layout: Any, width: int) -> set[int]:
+    return {
+        index
+        for span in layout.column_dimensions.values()
+        if _is_hidden(span, "width")
+        for index in range(int(span["min"]) - 1, min(int(span.get("max", span["min"])), width))
+    }
+
+
+def _is_hidden(attributes: Mapping[str, str], size: str) -> bool:
+    return attributes.get("hidden") in ("1", "true") or float(attributes.get(size, 1)) == 0
+
+
+def _cell(cell: Any) -> _Cell:
+    if cell.value is None:
+        return _EMPTY
+    if not isinstance(cell.value, list):
+        text = _text(cell.value, cell)
+        return _Cell("", bool(text)) if cell.font.strike else _Cell(text)
+    # A run of rich text has its own font, or else the cell's.
+    runs = [(str(run), getattr(run, "font", cell.font).strike) for run in cell.value]
+    kept = "".join(text for text, is_struck in runs if not is_struck)
+    return _Cell(_text(kept, cell), any(is_struck and text.strip() for text, is_struck in runs))
+
+
+def _text(value: object, cell: Any) -> str:
     if type(value) is int or (type(value) is float and value.is_integer()):
         # 123 in a cell formatted `00000` is the code 00123.
         shown = cell.number_format or ""

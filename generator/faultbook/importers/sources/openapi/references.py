@@ -98,7 +98,9 @@ class References:
             file = path.as_posix()
             try:
                 with path.open("rb") as stream:
-                    self._documents[real] = parse(decode(read_bytes(stream, file), file), file)[0]
+                    text, notes = decode(read_bytes(stream, file), file)
+                self.findings.update(notes)
+                self._documents[real] = parse(text, file)[0]
             except (UserError, OSError) as fault:
                 self._documents[real] = str(fault)
         return self._documents[real]
