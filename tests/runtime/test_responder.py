@@ -8,12 +8,15 @@ import shutil
 import uuid
 from pathlib import Path
 from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
 
 import flask
 import httpx
 import pytest
 from fastapi import FastAPI, Header, HTTPException
-from pydantic import BaseModel, Field, field_validator
+from pydantic import BaseModel, ByteSize, Field, ValidationError, field_validator
+from pydantic_core import PydanticCustomError
+from pydantic_core._pydantic_core import list_all_errors
 from starlette.applications import Starlette
 from starlette.responses import Response
 from starlette.routing import Route
@@ -21,7 +24,7 @@ from starlette.routing import Route
 from faultbook.runtime import flask as flask_adapter
 from faultbook.runtime.languages import preferred_locale
 from faultbook.runtime.starlette import install
-from faultbook.runtime.validation import MAX_ERRORS
+from faultbook.runtime.validation import MAX_ERRORS, field_errors
 from runtime_support import BASE, catalog_of, reference, reference_bytes
 from support import SETTINGS
 
@@ -46,12 +49,20 @@ class Order(BaseModel):
     id: uuid.UUID | None = None
     day: datetime.date | None = None
     code: str = ""
+    zone: ZoneInfo | None = None
+    size: ByteSize | None = None
+    limits: dict[int, int] = {}
 
     @field_validator("code")
     @classmethod
     def check(cls, code):
         if code.startswith("!"):
-            raise ValueError("must start with a digit")
+            raise PydanticCustomError("codec", "codec must be one of h264, vp9")
+        if code.startswith("="):
+            raise PydanticCustomError("value_error", "Input should be h264, not {error}", {"error": code[1:]})
+        if code.startswith("#"):
+            raise ValueError(f"bad number {code[1:].replace('-', '')}")
+        assert not code.startswith("?"), code[::-1]
         return str(int(code.lower()[1:]))
 
 
@@ -91,6 +102,7 @@ def errors_for(**order):
         ({"a/b~c 名": "x"}, ["#/a~1b~0c%20%E5%90%8D"]),
         ({"either": "x"}, ["#/either", "#/either"]),
         ({"pet": {"kind": "cat"}}, ["#/pet/lives"]),
+        ({"limits": {"hunter2": 1, "7": "x"}}, ["#/limits", "#/limits/7"]),
     ],
 )
 def test_pointers_lead_into_the_body(order, pointers):
@@ -110,13 +122,33 @@ def test_parameters_and_headers_are_named():
         ({"id": "hunter2"}, "Input should be a valid UUID"),
         ({"day": "hunter2"}, "Input should be a valid date or datetime"),
         ({"code": "xHUNTER2"}, "The value is not valid"),
-        ({"code": "x合言葉"}, "The value is not valid"),
-        ({"code": "xab"}, "The value is not valid"),
-        ({"code": "!hunter2"}, "must start with a digit"),
+        ({"code": "#4111-1111-1111-1111"}, "The value is not valid"),
+        ({"code": "?hunter2"}, "The value is not valid"),
+        ({"code": "!h264x"}, "codec must be one of h264, vp9"),
+        ({"code": "=h264x"}, "Input should be h264, not h264x"),
+        ({"zone": "hunter2"}, "Input should be a valid timezone"),
+        ({"size": "1 hunter"}, "Input should have a valid byte unit"),
     ],
 )
 def test_rejected_input_is_not_echoed(order, detail):
     assert [error["detail"] for error in errors_for(**order)] == [detail]
+
+
+def test_a_bare_exception_is_withheld_without_its_context_too():
+    with pytest.raises(ValidationError) as caught:
+        Order(name="n", code="#4111-1111")
+    errors = field_errors(caught.value.errors(include_context=False), None)
+    assert errors == [{"detail": "The value is not valid", "pointer": "#/code"}]
+
+
+def test_no_message_of_pydantic_quotes_the_input():
+    quoting = ("error", "encoding_error", "tag", "tz_actual")
+    for known in list_all_errors():
+        context = {name: "hunter2" if name in quoting else "1" for name in known["example_context"] or ()}
+        message = known["message_template_python"].format(expected_plural="", **context)
+        [error] = field_errors([{"type": known["type"], "msg": message, "ctx": context}], None)
+        assert "hunter2" not in error["detail"]
+        assert "hunter2" in message or error["detail"] == message
 
 
 def test_the_list_of_errors_is_bounded():

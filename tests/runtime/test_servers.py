@@ -1,6 +1,7 @@
 """Each framework as a real server, in debug mode, where it would rather send a traceback."""
 
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -30,7 +31,8 @@ def client(request, tmp_path_factory):
     with (
         open(folder / "log", "wb") as log,
         server(command, port, cwd=Path(__file__).with_name("apps"), env=env, stdout=log, stderr=log) as url,
-        httpx.Client(base_url=url, trust_env=False) as client,
+        # Uvicorn closes the connection after a crash.
+        httpx.Client(base_url=url, trust_env=False, headers={"Connection": "close"}) as client,
     ):
         client.log, client.framework = folder / "log", request.param
         yield client
@@ -71,6 +73,13 @@ def test_middleware_may_raise_one(client):
     assert response.headers["retry-after"] == "7"
 
 
+@pytest.mark.parametrize("how", ["limited", "crash"])
+@pytest.mark.parametrize("place", ["view", "middleware"])
+def test_a_browser_may_read_every_error(client, how, place):
+    headers = {"Origin": "http://127.0.0.1:3000"} | ({"X-Fail": how} if place == "middleware" else {})
+    assert client.get(f"/fail/{how}", headers=headers).headers["access-control-allow-origin"] == "*"
+
+
 def test_an_unknown_route(client):
     response = client.get("/no such/動画")
     body = body_of(response, 404, "resource-not-found")
@@ -98,11 +107,14 @@ def test_the_frameworks_own_refusals(client):
 @pytest.mark.parametrize("how", ["crash", "upstream", "misspelt"])
 @pytest.mark.parametrize("place", ["view", "middleware"])
 def test_an_unhandled_exception_is_logged_and_not_sent(client, how, place):
+    start = client.log.stat().st_size
     response = client.get(f"/fail/{how}", headers={"X-Fail": how} if place == "middleware" else {})
     body = body_of(response, 500, "internal-error")
     assert "hunter2" not in response.text + str(response.headers.raw)
-    _, found, traceback = client.log.read_text(errors="replace").partition(body["request_id"])
-    assert found and "hunter2" in traceback
+    client.get("/own")  # Uvicorn logs a crash after the response, and before it answers the next request
+    log = client.log.read_bytes()[start:].decode(errors="replace")
+    assert body["request_id"] in log
+    assert len(re.findall(r"^[\w.]+Error: .*hunter2", log, re.MULTILINE)) == 1
 
 
 def test_the_applications_own_responses_are_left_alone(client):

@@ -3,22 +3,32 @@
 # An exported copy is type-checked where this library may be absent.
 # mypy: disable-error-code="import-not-found, import-untyped"
 
-import sys
+from functools import cache
 from typing import Any, ClassVar, Unpack
 
 from asgiref.sync import iscoroutinefunction, markcoroutinefunction
-from django.core.signals import got_request_exception
-from django.http import HttpResponse
+from django.conf import global_settings, settings
+from django.core.exceptions import BadRequest, PermissionDenied, SuspiciousOperation
+from django.http import Http404, HttpResponse
+from django.http.multipartparser import MultiPartParserError
+from django.urls import get_resolver, get_urlconf
 
 from .catalog import Catalog
 from .responder import BODY_HEADERS, Incoming, Options, Reply, Responder
 from .responses import lower_headers
 
-_ERROR = "problem_error"  # the request's attribute for the exception that ended it
+# Which handler Django picks for an exception. Any other goes to `handler500`.
+_STATUSES = {
+    Http404: 404,
+    PermissionDenied: 403,
+    MultiPartParserError: 400,
+    BadRequest: 400,
+    SuspiciousOperation: 400,
+}
 
 
 def install(middleware: list[str], catalog: Catalog, **options: Unpack[Options]) -> None:
-    """Make every error leave as `application/problem+json`, by putting ProblemMiddleware first."""
+    """Make every error that the project has no handler for leave as `application/problem+json`."""
     if not isinstance(middleware, list):
         raise TypeError("give `install` the MIDDLEWARE setting, as a list")
     ProblemMiddleware.responder = Responder(catalog, **options)
@@ -38,9 +48,10 @@ class ProblemMiddleware:
         self._is_async = iscoroutinefunction(get_response)
         if self._is_async:
             markcoroutinefunction(self)
-        got_request_exception.connect(_remember_exception)
+        _watch_exceptions()
 
     def __call__(self, request: Any) -> Any:
+        request.problem_middleware = self
         return (
             self._call_async(request)
             if self._is_async
@@ -52,30 +63,57 @@ class ProblemMiddleware:
 
     def process_exception(self, request: Any, error: Exception) -> Any:
         if self._responder.is_ours(error):
-            return _fill(
-                HttpResponse(), self._responder.for_exception(error, Incoming(request, request.path))
-            )
-        # Left to Django, which picks the status, logs, signals and mails. `_finish` replaces its page.
-        request.problem_raised = True
+            return _fill(HttpResponse(), self._responder.for_problem(error, Incoming(request, request.path)))
         return None
 
     def _finish(self, request: Any, response: Any) -> Any:
-        if response.status_code < 400 or response.streaming:
+        if response.status_code < 400 or response.streaming or hasattr(response, "from_own_handler"):
             return response
-        incoming = Incoming(request, request.path)
-        if error := vars(request).pop(_ERROR, None):
-            return _fill(response, self._responder.for_exception(error, incoming, response.headers))
+        incoming, headers = Incoming(request, request.path), response.headers
+        if (crash := vars(response).pop("crash", None)) is not None:
+            # Outside debug mode, Django's default logging only mails the traceback.
+            reply = self._responder.for_crash(crash, incoming, headers, traceback=not settings.DEBUG)
+            return _fill(response, reply)
         if _is_djangos_page(request, response):
-            return _fill(
-                response, self._responder.for_status(response.status_code, incoming, response.headers)
-            )
+            return _fill(response, self._responder.for_status(response.status_code, incoming, headers))
         return response
 
 
-def _remember_exception(request: Any = None, **_: object) -> None:
-    """Django turns a middleware's exception into a response at once. Only this signal shows it."""
-    if request is not None:
-        setattr(request, _ERROR, sys.exception())
+@cache
+def _watch_exceptions() -> None:
+    """Wrap the function that Django gives every exception to.
+
+    No hook sees an exception from a middleware before Django has reported it as a crash, even a 429.
+    """
+    from django.core.handlers import exception as handling
+
+    djangos_response = handling.response_for_exception
+
+    def response_for_exception(request: Any, error: Exception) -> Any:
+        middleware = getattr(request, "problem_middleware", None)
+        if middleware is None:
+            return djangos_response(request, error)
+        if (problem := middleware.process_exception(request, error)) is not None:
+            return problem
+        response = djangos_response(request, error)  # picks the status, logs, signals and mails
+        if _own_handler_answered(error):
+            response.from_own_handler = True
+        else:
+            # The problem is filled in last, when it can take the request id that a middleware has set.
+            response.content = b""
+            response.crash = error if response.status_code == 500 else None
+        return response
+
+    handling.response_for_exception = response_for_exception
+
+
+def _own_handler_answered(error: Exception) -> bool:
+    """Whether Django gave the error to a `handler404` or the like that the project has set."""
+    if settings.DEBUG and not isinstance(error, PermissionDenied | MultiPartParserError):
+        return False  # it made a debug page instead
+    status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 500)
+    handler = get_resolver(get_urlconf()).resolve_error_handler(status)
+    return getattr(handler, "__module__", None) != "django.views.defaults"
 
 
 def _is_djangos_page(request: Any, response: Any) -> bool:
@@ -84,9 +122,9 @@ def _is_djangos_page(request: Any, response: Any) -> bool:
         return True
     if not response.get("Content-Type", "").startswith(("text/html", "text/plain")):
         return False
-    # Django marks the refusals that it has logged: CSRF, a bad host, too large a body.
-    refused = getattr(response, "_has_been_logged", False)
-    return bool(refused or request.resolver_match is None or hasattr(request, "problem_raised"))
+    if getattr(response, "_has_been_logged", False):  # the mark of a CSRF refusal
+        return bool(settings.CSRF_FAILURE_VIEW == global_settings.CSRF_FAILURE_VIEW)
+    return request.resolver_match is None
 
 
 def _fill(response: Any, reply: Reply) -> Any:

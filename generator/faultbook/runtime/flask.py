@@ -3,43 +3,65 @@
 # An exported copy is type-checked where this library may be absent.
 # mypy: disable-error-code="import-not-found, import-untyped"
 
-from typing import Unpack
+from typing import Any, Unpack
 
 from flask import Flask, Response, request
-from werkzeug.exceptions import HTTPException, SecurityError
+from werkzeug.exceptions import BadRequestKeyError, HTTPException, SecurityError, default_exceptions
+from werkzeug.local import LocalProxy
 
 from .catalog import Catalog
+from .errors import ProblemError
 from .responder import Incoming, Options, Reply, Responder
 
 
 def install(app: Flask, catalog: Catalog, **options: Unpack[Options]) -> None:
-    """Make every error of `app` leave as `application/problem+json`."""
+    """Make every error that `app` has no handler for leave as `application/problem+json`."""
     responder = Responder(catalog, **options)
+    find_own_handler = app._find_error_handler
 
     def respond(reply: Reply) -> Response:
         return app.response_class(reply.body, reply.status, reply.headers)
 
-    def handle_problem(error: Exception) -> Response:
-        if not responder.is_ours(error):
-            raise error  # Flask then treats it as any unhandled exception
-        return respond(responder.for_exception(error, _incoming()))
+    def handle_problem(error: ProblemError) -> Response:
+        return respond(responder.for_problem(error, _incoming()))
 
     def handle_http(error: HTTPException) -> Response | HTTPException:
-        # An unhandled exception arrives wrapped, after Flask's signal. A handler for `Exception` would
-        # hide it from that signal and from teardown functions, which may roll back on it.
+        # An unhandled exception arrives wrapped, after Flask has signalled and logged it.
         if (original := getattr(error, "original_exception", None)) is not None:
-            return respond(responder.for_exception(original, _incoming()))
+            if responder.is_ours(original):  # from an `after_request` function or a handler
+                return handle_problem(original)
+            return respond(responder.for_crash(original, _incoming()))
         if error.code is None or error.code < 400 or error.response is not None:
             return error
-        # Only a description given to this instance; that of SecurityError quotes the request.
-        written = None if isinstance(error, SecurityError) else vars(error).get("description")
-        detail = written if isinstance(written, str) else None
-        return respond(responder.for_status(error.code, _incoming(), error.get_headers(), detail))
+        return respond(responder.for_status(error.code, _incoming(), error.get_headers(), _written(error)))
 
-    app.register_error_handler(catalog.error_class, handle_problem)
-    app.register_error_handler(HTTPException, handle_http)
-    if app.config["PROPAGATE_EXCEPTIONS"] is None:  # in debug mode, that would send the traceback
-        app.config["PROPAGATE_EXCEPTIONS"] = False
+    # Registered handlers of ours would replace the application's, or hide its handler for `Exception`.
+    def find_handler(error: Exception, blueprints: list[str]) -> Any:
+        own = find_own_handler(error, blueprints)
+        if responder.is_ours(error):
+            return handle_problem if own is find_own_handler(Exception(), blueprints) else own
+        if not isinstance(error, HTTPException):
+            return own
+
+        def handle(error: HTTPException) -> Any:
+            answer = app.ensure_sync(own)(error) if own else error
+            # A handler declines an error by returning it.
+            return handle_http(answer) if isinstance(answer, HTTPException) else answer
+
+        return handle
+
+    app._find_error_handler = find_handler  # type: ignore[method-assign, assignment, unused-ignore]
+    if app.config["PROPAGATE_EXCEPTIONS"] is None:
+        # Flask would also propagate in debug mode, which sends the traceback. `testing` may be set later.
+        app.config["PROPAGATE_EXCEPTIONS"] = LocalProxy(lambda: app.testing)
+
+
+def _written(error: HTTPException) -> object:
+    """The description, unless it is Werkzeug's stock text or quotes the request."""
+    stock = default_exceptions.get(error.code or 0, HTTPException).description
+    if isinstance(error, SecurityError | BadRequestKeyError) or error.description == stock:
+        return None
+    return error.description
 
 
 def _incoming() -> Incoming:

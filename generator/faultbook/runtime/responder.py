@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+import sys
 import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypedDict, TypeGuard, Unpack
@@ -14,7 +15,7 @@ from .errors import ProblemError
 from .languages import preferred_locale
 from .mapping import VALIDATION, framework_types, takes_errors
 from .parsing import has_type
-from .problems import BLANK, MEDIA_TYPE, Problem
+from .problems import BLANK, MEDIA_TYPE, STANDARD_MEMBERS, Problem
 from .responses import Headers, lower_headers
 from .statuses import phrase
 
@@ -61,23 +62,30 @@ class Responder:
         """Raised to be sent. A problem received from another API is a failure of ours, like any other."""
         return isinstance(error, self._catalog.error_class) and not error.problem.received
 
-    def for_exception(self, error: BaseException, incoming: Incoming, headers: Headers = ()) -> Reply:
-        if self.is_ours(error):
-            return self._reply(error.problem, incoming, headers)
+    def for_problem(self, error: ProblemError, incoming: Incoming) -> Reply:
+        reply = self._reply(error.problem, incoming, ())
+        has_cause = error.__cause__ or (error.__context__ and not error.__suppress_context__)
+        if reply.status >= 500 and has_cause:
+            # The framework takes this error for handled, so nobody else will report its cause.
+            if sentry := sys.modules.get("sentry_sdk"):  # it need not be listening to the log
+                sentry.capture_exception(error)
+            self._log(error, incoming, reply, traceback=True)
+        return reply
+
+    def for_crash(
+        self, error: BaseException, incoming: Incoming, headers: Headers = (), *, traceback: bool = False
+    ) -> Reply:
+        """The framework reports a crash itself. Our line in the log ties the request id to that report."""
         reply = self.for_status(500, incoming, headers)
-        request_id = dict(reply.headers)[self._id_header]
-        logger.error(
-            "Unhandled exception at %s (request id %s)",
-            _instance(incoming.path),
-            request_id,
-            exc_info=error,
-        )
+        self._log(error, incoming, reply, traceback=traceback)
         return reply
 
     def for_status(
-        self, status: int, incoming: Incoming, headers: Headers = (), detail: str | None = None
+        self, status: int, incoming: Incoming, headers: Headers = (), detail: object = None
     ) -> Reply:
-        return self._reply(_problem(self._types.get(status), status, detail, {}), incoming, headers)
+        members = _as_members(detail)
+        text = members.pop("detail", None)
+        return self._reply(_problem(self._types.get(status), status, text, members), incoming, headers)
 
     def for_validation(self, errors: Sequence[Mapping[str, str]], incoming: Incoming) -> Reply:
         entry = self._types.get(VALIDATION)
@@ -86,6 +94,17 @@ class Responder:
             return self._reply(_problem(entry, status, None, {"errors": errors}), incoming, ())
         detail = "; ".join(": ".join(reversed(list(error.values()))) for error in errors)
         return self._reply(_problem(entry, status, detail, {}), incoming, ())
+
+    def _log(self, error: BaseException, incoming: Incoming, reply: Reply, *, traceback: bool) -> None:
+        # An error tracker would count an ERROR that has no traceback as a second failure.
+        logger.log(
+            logging.ERROR if traceback else logging.WARNING,
+            "%s at %s (request id %s)",
+            type(error).__name__,
+            _instance(incoming.path),
+            dict(reply.headers)[self._id_header],
+            exc_info=error if traceback else None,
+        )
 
     def _reply(self, problem: Problem, incoming: Incoming, kept: Headers) -> Reply:
         pairs: Iterable[tuple[str, str]] = kept.items() if hasattr(kept, "items") else kept
@@ -112,7 +131,7 @@ class Responder:
         headers += [(name, value) for name, value in needed.items() if name not in present]
         if self._negotiate and "accept-language" not in present.get("vary", "").lower():
             headers.append(("vary", "Accept-Language"))
-        content = json.dumps(body, ensure_ascii=False, separators=(",", ":"))
+        content = json.dumps(body, ensure_ascii=False, separators=(",", ":"), default=str)
         return Reply(problem.status, headers, content.encode(errors="backslashreplace"))
 
     def _request_id(self, incoming: Incoming, *given: object) -> str:
@@ -142,6 +161,24 @@ class Responder:
             if "detail" in body and body["detail"] == entry.detail():
                 body["detail"] = entry.detail(locale)
         return entry.language("title", locale) or self._catalog.locales[0]
+
+
+def _as_members(detail: object) -> dict[str, Any]:
+    """What the application gave to `HTTPException` or `abort`, with none of it lost."""
+    if detail is None:
+        return {}
+    if isinstance(detail, list | tuple):
+        return {"details": detail}
+    if not isinstance(detail, Mapping):
+        return {"detail": str(detail)}
+    members = {}
+    for key, value in detail.items():
+        name = str(key)
+        if name in STANDARD_MEMBERS and not (name == "detail" and isinstance(value, str)):
+            while name in detail:
+                name = f"detail_{name}"
+        members[name] = value
+    return members
 
 
 def _problem(

@@ -4,14 +4,19 @@
 # mypy: disable-error-code="import-not-found, import-untyped"
 
 import sys
+from collections.abc import Mapping, Sequence
 from http.client import responses as default_details
 from typing import Any, Unpack
 
+from starlette._utils import is_async_callable
 from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.errors import ServerErrorMiddleware
-from starlette.requests import HTTPConnection
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -21,18 +26,48 @@ from .statuses import phrase
 from .validation import field_errors
 
 MAX_DETAIL_BYTES = 4096  # of a middleware's plain-text error
+_OWN_ANSWER = "faultbook.own_answer"  # in the scope, once a handler of the application has run
 
 
 def install(app: Starlette, catalog: Catalog, **options: Unpack[Options]) -> None:
-    """Make every error of `app` leave as `application/problem+json`."""
+    """Make every error that `app` has no handler for leave as `application/problem+json`."""
     if app.middleware_stack is not None:
         raise RuntimeError("call `install` before the application starts")
     responder = Responder(catalog, **options)
+    build = app.build_middleware_stack
 
-    async def handle(connection: HTTPConnection, error: Exception) -> Response:
-        if not (isinstance(error, HTTPException) or responder.is_ours(error)):
+    # Only when the stack is built are all of the application's handlers and middleware known.
+    def build_with_problems() -> ASGIApp:
+        registered, middleware = app.exception_handlers, app.user_middleware
+        handlers = {**registered, **_our_handlers(catalog, responder), **_own_handlers(registered)}
+        app.exception_handlers = handlers
+        app.user_middleware = [Middleware(_RaisedInMiddleware, responder, handlers, middleware), *middleware]
+        try:
+            stack = build()
+        finally:
+            app.exception_handlers, app.user_middleware = registered, middleware
+        # This layer sends its handler's response, and then raises the crash again for all who report it.
+        crashes = _crash_layer(stack)
+        crashes.debug = False
+        crashes.handler = _crash_handler(responder, crashes.handler, middleware)
+        crashes.app = _PlainTextErrors(crashes.app, responder)
+        return stack
+
+    app.build_middleware_stack = build_with_problems  # type: ignore[method-assign, unused-ignore]
+
+
+def _our_handlers(catalog: Catalog, responder: Responder) -> dict[Any, Any]:
+    async def handle_problem(connection: HTTPConnection, error: Exception) -> Response:
+        if not responder.is_ours(error):
             raise error  # on through the application's middleware, like any unhandled exception
-        return _answer(responder, connection, error)
+        return _response(responder.for_problem(error, _incoming(connection)))
+
+    async def handle_http(connection: HTTPConnection, error: HTTPException) -> Response:
+        status = error.status_code
+        if status < 400:
+            return Response(status_code=status, headers=error.headers)
+        detail = _written(status, error.detail)
+        return _response(responder.for_status(status, _incoming(connection), error.headers or (), detail))
 
     async def handle_validation(connection: HTTPConnection, error: Any) -> Response:
         errors = error.errors()
@@ -40,60 +75,121 @@ def install(app: Starlette, catalog: Catalog, **options: Unpack[Options]) -> Non
             return _response(responder.for_status(400, _incoming(connection)))
         return _response(responder.for_validation(field_errors(errors, error.body), _incoming(connection)))
 
-    app.add_exception_handler(catalog.error_class, handle)
-    app.add_exception_handler(HTTPException, handle)
+    handlers: dict[Any, Any] = {catalog.error_class: handle_problem, HTTPException: handle_http}
     if fastapi_errors := sys.modules.get("fastapi.exceptions"):  # loaded if this is a FastAPI application
-        app.add_exception_handler(fastapi_errors.RequestValidationError, handle_validation)
-
-    build = app.build_middleware_stack
-
-    # The guard must enclose middleware that is added after this call too, which `add_middleware` cannot
-    # do. A handler for `Exception` will not do either: it is skipped in debug mode.
-    def build_guarded() -> ASGIApp:
-        stack = build()
-        layer: Any = stack
-        while not isinstance(layer, ServerErrorMiddleware):
-            layer = layer.app
-        layer.app = _Guard(layer.app, responder)
-        return stack
-
-    app.build_middleware_stack = build_guarded  # type: ignore[method-assign, unused-ignore]
+        handlers[fastapi_errors.RequestValidationError] = handle_validation
+    return handlers
 
 
-class _Guard:
-    """Answers for what the handlers never see: unhandled exceptions, and the errors of middleware."""
+def _own_handlers(registered: Mapping[Any, Any]) -> dict[Any, Any]:
+    """The application's handlers without FastAPI's defaults, each made to note that it has answered."""
 
-    def __init__(self, app: ASGIApp, responder: Responder) -> None:
+    def noting(handler: Any) -> Any:
+        async def handle(connection: HTTPConnection, error: Exception) -> Any:
+            connection.scope[_OWN_ANSWER] = True
+            if is_async_callable(handler):
+                return await handler(connection, error)
+            return await run_in_threadpool(handler, connection, error)
+
+        return handle
+
+    return {
+        key: noting(handler)
+        for key, handler in registered.items()
+        if getattr(handler, "__module__", None) != "fastapi.exception_handlers"
+    }
+
+
+def _crash_layer(stack: Any) -> ServerErrorMiddleware:
+    """The one nearest to the application's middleware. OpenTelemetry puts a second around its own."""
+    layers = []
+    while not isinstance(stack, _RaisedInMiddleware):
+        layers.append(stack)
+        stack = stack.app
+    return next(layer for layer in reversed(layers) if isinstance(layer, ServerErrorMiddleware))
+
+
+def _crash_handler(responder: Responder, own: Any, middleware: Sequence[Middleware]) -> Any:
+    async def handle(request: Request, error: Exception) -> ASGIApp:
+        # Made only if it is sent: after a response has started, no client would get the logged id.
+        async def problem(scope: Scope, receive: Receive, send: Send) -> None:
+            await _response(responder.for_crash(error, _incoming(request)))(scope, receive, send)
+
+        return _with_cors(await own(request, error) if own else problem, request, middleware)
+
+    return handle
+
+
+def _with_cors(response: ASGIApp, request: Request, middleware: Sequence[Middleware]) -> ASGIApp:
+    """For a response that is made outside the application's CORS middleware."""
+    if request.method == "OPTIONS" and "access-control-request-method" in request.headers:
+        return response  # the middleware would answer a preflight itself
+    for factory, args, kwargs in reversed(middleware):
+        if isinstance(factory, type) and issubclass(factory, CORSMiddleware):
+            response = factory(response, *args, **kwargs)
+    return response
+
+
+class _RaisedInMiddleware:
+    """Gives a problem or an `HTTPException` from a middleware to the handler that a route's would get."""
+
+    def __init__(
+        self,
+        app: ASGIApp,
+        responder: Responder,
+        handlers: Mapping[Any, Any],
+        middleware: Sequence[Middleware],
+    ) -> None:
         self.app = app
         self._responder = responder
+        self._handlers = {key: handler for key, handler in handlers.items() if key not in (500, Exception)}
+        self._middleware = middleware
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self.app(scope, receive, send)
             return
         started = False
-        held: Message | None = None
-        text = b""
 
         async def watch(message: Message) -> None:
-            nonlocal started, held, text
-            if message["type"] == "http.response.start" and _is_middleware_text(scope, message):
-                held = message
-            elif held is None:
-                started = True
-                await send(message)
-            elif message["type"] == "http.response.body":
-                text = (text + message.get("body", b""))[:MAX_DETAIL_BYTES]
-                if not message.get("more_body"):
-                    started = True
-                    await self._in_place_of(held, text, scope)(scope, receive, send)
+            nonlocal started
+            started = True
+            await send(message)
 
         try:
             await self.app(scope, receive, watch)
         except Exception as error:
-            if started:
-                raise  # too late for a problem: the server logs it and drops the connection
-            await _answer(self._responder, HTTPConnection(scope), error)(scope, receive, send)
+            if started or not (isinstance(error, HTTPException) or self._responder.is_ours(error)):
+                raise
+            keys = (getattr(error, "status_code", None), *type(error).__mro__)
+            handler = next(self._handlers[key] for key in keys if key in self._handlers)
+            request = Request(scope)
+            await _with_cors(await handler(request, error), request, self._middleware)(scope, receive, send)
+
+
+class _PlainTextErrors:
+    """Replaces the plain-text refusals of middleware, such as that of an untrusted host."""
+
+    def __init__(self, app: ASGIApp, responder: Responder) -> None:
+        self.app = app
+        self._responder = responder
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        held: Message | None = None
+        text = b""
+
+        async def watch(message: Message) -> None:
+            nonlocal held, text
+            if message["type"] == "http.response.start" and _is_middleware_text(scope, message):
+                held = message
+            elif held is None:
+                await send(message)
+            elif message["type"] == "http.response.body":
+                text = (text + message.get("body", b""))[:MAX_DETAIL_BYTES]
+                if not message.get("more_body"):
+                    await self._in_place_of(held, text, scope)(scope, receive, send)
+
+        await self.app(scope, receive, watch)
 
     def _in_place_of(self, start: Message, text: bytes, scope: Scope) -> Response:
         status, headers = start["status"], Headers(raw=list(start["headers"]))
@@ -105,28 +201,15 @@ class _Guard:
 
 def _is_middleware_text(scope: Scope, start: Message) -> bool:
     # Before routing there is no endpoint. The body limit also answers in an endpoint's place.
-    if start["status"] < 400 or ("endpoint" in scope and start["status"] != 413):
+    if start["status"] < 400 or _OWN_ANSWER in scope or ("endpoint" in scope and start["status"] != 413):
         return False
     headers = Headers(raw=list(start.get("headers", ())))
     return headers.get("content-type", "").startswith("text/plain") and "content-encoding" not in headers
 
 
-def _answer(responder: Responder, connection: HTTPConnection, error: Exception) -> Response:
-    if not isinstance(error, HTTPException):
-        return _response(responder.for_exception(error, _incoming(connection)))
-    if error.status_code < 400:
-        return Response(status_code=error.status_code, headers=error.headers)
-    detail = _written(error.status_code, error.detail)
-    return _response(
-        responder.for_status(error.status_code, _incoming(connection), error.headers or (), detail)
-    )
-
-
-def _written(status: int, detail: object) -> str | None:
-    """The detail, if it is text and more than the status's phrase."""
-    if isinstance(detail, str) and detail not in ("", default_details.get(status), phrase(status)):
-        return detail
-    return None
+def _written(status: int, detail: object) -> object:
+    """The detail, if it is more than the status's phrase."""
+    return None if detail in ("", default_details.get(status), phrase(status)) else detail
 
 
 def _incoming(connection: HTTPConnection) -> Incoming:

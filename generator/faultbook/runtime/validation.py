@@ -1,6 +1,5 @@
 """Pydantic's validation errors as the `errors` of RFC 9457, without the rejected input."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
@@ -8,12 +7,31 @@ from urllib.parse import quote
 MAX_ERRORS = 100
 
 _WITHHELD = "The value is not valid"
-# How Pydantic's own messages start. They state the rule, and quote input only in `_QUOTING` parts.
-_RULE = re.compile(
-    r"(Input|String|Data|Date|Datetime|Decimal input|Dictionary|Frozenset|List|Set|Tuple|URL|Value) should "
-    r"|Field required$|Extra inputs are not permitted$"
-)
-_QUOTING = ("error", "encoding_error")
+# Pydantic's types of error whose message quotes the input or an exception, and what is sent for each.
+_WITHOUT_INPUT = {
+    "base64_decode": "Input should be valid Base64",
+    "byte_size_unit": "Input should have a valid byte unit",
+    "bytes_invalid_encoding": "Data should be validly encoded",
+    "date_from_datetime_parsing": "Input should be a valid date or datetime",
+    "date_parsing": "Input should be a valid date in the format YYYY-MM-DD",
+    "datetime_from_date_parsing": "Input should be a valid datetime or date",
+    "datetime_object_invalid": "Input should be a valid datetime",
+    "datetime_parsing": "Input should be a valid datetime",
+    "get_attribute_error": _WITHHELD,
+    "import_error": "Input should be a valid Python path",
+    "iteration_error": _WITHHELD,
+    "json_invalid": "Input should be valid JSON",
+    "mapping_type": "Input should be a valid mapping",
+    "time_delta_parsing": "Input should be a valid timedelta",
+    "time_parsing": "Input should be in a valid time format",
+    "timezone_offset": "Input should have the required timezone offset",
+    "union_tag_invalid": "Input should have one of the expected tags",
+    "url_parsing": "Input should be a valid URL",
+    "url_syntax_violation": "Input should be a valid URL",
+    "uuid_parsing": "Input should be a valid UUID",
+    "zoneinfo_str": "Input should be a valid timezone",
+}
+_NOT_AN_EMAIL = "value is not a valid email address"
 
 
 def field_errors(errors: Sequence[Mapping[str, Any]], body: object) -> list[dict[str, str]]:
@@ -28,6 +46,8 @@ def _place(error: Mapping[str, Any], body: object) -> dict[str, str]:
         return {"header" if source == "header" else "parameter": str(steps[0])} if steps else {}
     if source != "body":  # a model's own errors, raised again by the application
         steps.insert(0, source)
+    if "[key]" in steps[1:]:  # the step before this mark is a key that was itself rejected
+        steps = steps[: steps.index("[key]", 1) - 1]
     if body is not None:
         steps = list(_steps_in(body, steps, missing=error.get("type") == "missing"))
     tokens = (str(step).replace("~", "~0").replace("/", "~1") for step in steps)
@@ -46,37 +66,16 @@ def _steps_in(value: Any, steps: Sequence[Any], *, missing: bool) -> Iterator[ob
 
 
 def _message(error: Mapping[str, Any]) -> str:
-    message = str(error.get("msg", _WITHHELD))
+    kind, message = error.get("type", ""), str(error.get("msg", _WITHHELD))
     context = error.get("ctx") or {}
-    if error.get("type") == "union_tag_invalid":
-        return f"{context.get('discriminator')} should be one of {context.get('expected_tags')}"
-    if _RULE.match(message):
-        for name in _QUOTING & context.keys():
-            message = message.removesuffix(str(context[name])).rstrip(",: ")
-        return message
-    message = message.removeprefix("Value error, ").removeprefix("Assertion failed, ")
-    return _WITHHELD if _quotes(message, error.get("input")) else message
-
-
-def _quotes(message: str, rejected: object) -> bool:
-    """Whether a validator's own message repeats a value of the input, or a part of one."""
-    message = message.casefold()
-    words = set(re.findall(r"\w+", message))
-    parts = {word for word in words if not _is_short(word)} | set(
-        re.findall(r"""['"`]([^'"`]+)['"`]""", message)
-    )
-    pending = [rejected]
-    while pending:
-        value = pending.pop()
-        if isinstance(value, Mapping | list):
-            pending.extend(value.values() if isinstance(value, Mapping) else value)
-        elif text := str(value).casefold().strip():
-            whole = text in words if _is_short(text) else text in message
-            if whole or any(part in text for part in parts):
-                return True
-    return False
-
-
-def _is_short(text: str) -> bool:
-    """So short that any English sentence holds it by chance."""
-    return len(text) < 4 and text.isascii() and text.isalnum()
+    if kind == "union_tag_invalid" and "expected_tags" in context:
+        return f"{context.get('discriminator')} should be one of {context['expected_tags']}"
+    if kind not in ("value_error", "assertion_error"):
+        return _WITHOUT_INPUT.get(kind, message)
+    # Custom errors use these two types as well. Pydantic's prefix still marks a bare exception
+    # after `errors(include_context=False)` has dropped the exception itself.
+    if isinstance(context.get("error"), Exception) or message.startswith(
+        ("Value error, ", "Assertion failed, ")
+    ):
+        return _WITHHELD
+    return _NOT_AN_EMAIL if message.startswith(f"{_NOT_AN_EMAIL}: ") else message

@@ -22,11 +22,18 @@ class Stamp(MiddlewareMixin):
         return response
 
 
+class Cors(MiddlewareMixin):
+    def process_response(self, request, response):
+        response["Access-Control-Allow-Origin"] = "*"
+        return response
+
+
 def denied(request):
     raise PermissionDenied("hunter2")
 
 
 MIDDLEWARE = [
+    f"{__name__}.Cors",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

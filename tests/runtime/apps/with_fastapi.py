@@ -1,6 +1,7 @@
 from fastapi import FastAPI, HTTPException
 from fastapi.responses import PlainTextResponse
 from shared import OPTIONS, catalog, fail
+from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from faultbook.runtime.starlette import install
@@ -19,6 +20,7 @@ async def stamp(request, call_next):
     return response
 
 
+app.add_middleware(CORSMiddleware, allow_origins=["*"])
 app.get("/fail/{how}")(fail)
 
 

@@ -17,6 +17,7 @@ def maybe_fail():
 @app.after_request
 def stamp(response):
     response.set_cookie("stamp", "1")
+    response.headers["Access-Control-Allow-Origin"] = "*"
     return response
 
 
