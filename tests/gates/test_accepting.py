@@ -1,6 +1,7 @@
 """`--accept` loses nothing, and covers whatever can fail a run."""
 
 from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
 from faultbook.gates.diff.accepted import Acceptance, add_accepted, read_accepted
 from faultbook.gates.translations import accept, select, survey
@@ -12,13 +13,22 @@ NAMES = [f"n{number}" for number in range(24)]
 
 
 def in_parallel(work):
-    with ThreadPoolExecutor(8) as pool:
-        list(pool.map(work, NAMES))
+    start = Barrier(len(NAMES), timeout=60)
+
+    def run(name):
+        start.wait()
+        work(name)
+
+    with ThreadPoolExecutor(len(NAMES)) as pool:
+        list(pool.map(run, NAMES))
 
 
 def test_parallel_runs_keep_every_accepted_change(tmp_path):
+    # A long file keeps each run between reading and writing for a while.
+    earlier = "format: 1\naccepted:\n" + "  - {change: old, reason: Spent.}\n" * 1000
+    write(tmp_path, {"faultbook-accepted.yaml": earlier})
     in_parallel(lambda name: add_accepted(tmp_path, Acceptance(name, "Unused.")))
-    assert sorted(each.change for each in read_accepted(tmp_path)) == sorted(NAMES)
+    assert sorted(each.change for each in read_accepted(tmp_path)[1000:]) == sorted(NAMES)
 
 
 def test_parallel_runs_keep_every_accepted_translation(project):

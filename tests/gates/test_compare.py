@@ -329,6 +329,12 @@ def pair(kind):
         (anchored(CARD), anchored(arm("card", "id")), ["member-withdrawn:m.last4"]),
         (anchored(CARD), CARD, []),
         (
+            union({"type": "string", "maxLength": 1}, {"const": "all"}),
+            {"type": "string"},
+            ["member-values-changed:m", "member-narrowed:m"],
+        ),
+        ({"anyOf": [{}, CARD]}, {"anyOf": [CARD, {}]}, []),
+        (
             {"allOf": [{"type": "number"}, {"type": "integer"}]},
             {"type": "number"},
             ["member-type-changed:m:integer:number"],

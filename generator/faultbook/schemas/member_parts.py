@@ -1,10 +1,10 @@
 """A member's schema refers to parts of itself. Here, and nowhere else, those references are resolved."""
 
+import json
 from collections.abc import Callable, Collection, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-import orjson
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT202012
@@ -59,7 +59,7 @@ def expansion(schema: Mapping[str, Any]) -> int:
 
 
 def _split(schema: Mapping[str, Any], name: str, namer: Namer, prefix: str) -> dict[str, Schema]:
-    root: Schema = orjson.loads(orjson.dumps(schema))  # a copy, in which YAML's aliases share nothing
+    root: Schema = json.loads(json.dumps(schema))  # a copy, in which YAML's aliases share nothing
     parts, names = {name: root}, {id(root): name}
     targets: dict[int, tuple[Schema, list[str]]] = {}
     resource = DRAFT202012.create_resource(root)

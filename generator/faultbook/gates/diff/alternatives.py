@@ -143,7 +143,10 @@ class Reader:
             types = {ANY} if allowed is None else set(map(type_of, allowed))
         for name in sorted(without_subtypes(types)):
             values = frozenset(each for each in allowed or () if admits(name, type_of(each)))
-            yield Alternative(self, name, nodes, None if allowed is None else values)
+            if values:
+                yield Alternative(self, name, nodes, values)
+            elif allowed is None:
+                yield Alternative(self, name, nodes, frozenset(["null"]) if name == "null" else None)
 
 
 def admits(wide: str, narrow: str) -> bool:

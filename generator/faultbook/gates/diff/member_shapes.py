@@ -71,7 +71,7 @@ class _Comparison:
 
     def _values(self, old: list[Alternative], new: list[Alternative]) -> Changes:
         was, now = _types(old), _types(new)
-        if old and not all(any(each.admits(name) for each in old) for name in now):
+        if not all(any(each.admits(name) for each in old) for name in now):
             return _arisen(
                 id(old), id(new), [Change("member-type-changed", old=",".join(was), new=",".join(now))]
             )
@@ -97,20 +97,18 @@ class _Comparison:
         edited = [each for each in old if each not in kept]
         # One whose tag no alternative has any more may have been given another.
         untagged = [each for each in edited if not any(each in tried for tried in trials.values())]
-        unmatched = set(edited)
         for after, tried in trials.items():
             if not all(tried.values()):
                 continue
-            successors = {each: tried[each] for each in edited if each in tried} or {
-                each: self._pair(each, after) for each in (() if tried else untagged)
-            }
+            successors = [tried[each] for each in edited if each in tried]
+            if not tried:
+                successors = [self._pair(each, after) for each in untagged]
             if successors:
-                before = min(successors, key=lambda each: _distance(successors[each]))
-                unmatched.discard(before)
-                yield successors[before]
+                yield min(successors, key=_distance)
             else:
                 yield self._addition(old, after, tried)
-        if unmatched:
+        # One of a wider type is compared with the new alternatives of that type too.
+        if sum(each.type == new[0].type for each in old) > len(new):
             yield _arisen(old[0], new[0], [Change("member-narrowed")])
 
     def _addition(
@@ -135,6 +133,8 @@ class _Comparison:
         if self._count > MAX_COMPARISONS:
             raise TooIntricate
         own = list(_constraint_changes(old, new))
+        if old.values is not None:
+            own += _listed_value_changes([old], [new])
         found: Changes = {}
         for step in sorted(old.children.keys() | new.children.keys()):
             rest = ".*" if step[0] == "." else "[]"
@@ -166,7 +166,7 @@ def _listed_value_changes(old: Sequence[Alternative], new: Sequence[Alternative]
     for name in _types(new):
         before = _listed([each for each in old if each.admits(name) or admits(name, each.type)])
         after = _listed([each for each in new if admits(name, each.type)])
-        if name == "null" or before == after:
+        if before == after:
             continue
         if before is None:
             yield Change("member-narrowed")
