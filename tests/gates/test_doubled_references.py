@@ -54,3 +54,10 @@ def test_import_reads_it(project, keyword):
     succeed(write(project, {"api.json": json.dumps(document)}), "import", "api.json", timeout=60)
     assert "limit" in (project / "registry/problems/busy.yaml").read_text()
     succeed(project, "check", timeout=60)
+
+
+def test_a_deep_value_stops_at_its_first_fault(tmp_path):
+    schema = {"type": "array", "allOf": [{"items": {"$ref": "#"}} for _ in "ab"]}
+    example = json.loads("[" * 26 + "1" + "]" * 26)
+    put_registry(tmp_path, {"registry members.limit": {"schema": schema, "example": example}})
+    assert rules(findings_of(tmp_path, "check", timeout=60)[1]) == ["example-mismatch"]

@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+import jsonschema_rs
+
 from faultbook.text.suggest import listed
 
 TYPE_NAMES = {
@@ -29,9 +31,14 @@ def shown(value: object) -> str:
 
 def mismatch(validator: Any, value: object) -> tuple[tuple[str | int, ...], str] | None:
     """Where inside `value` a member's schema is first missed, and how. It never quotes the value."""
-    fault = next(iter(validator.iter_errors(value)), None)
-    if fault is None:
-        return None
+    try:
+        validator.validate(value)  # `iter_errors` would find every fault before it gave the first
+    except jsonschema_rs.ValidationError as fault:
+        return tuple(fault.instance_path), _how(fault)
+    return None
+
+
+def _how(fault: jsonschema_rs.ValidationError) -> str:
     keyword, details = fault.kind.name, fault.kind.as_dict()
     if keyword == "type":
         how = f"must be {type_names(sorted(details['types']))}"
@@ -41,4 +48,4 @@ def mismatch(validator: Any, value: object) -> tuple[tuple[str | int, ...], str]
         how = f"must be one of {listed(details['options'])}"
     else:
         how = f"does not meet its schema's `{keyword}`"
-    return tuple(fault.instance_path), how
+    return how
