@@ -1,6 +1,9 @@
 site_name: Deepframe API
 site_url: https://developers.deepframe.cloud/
 
+# Faultbook's own manual is not part of the API's site.
+exclude_docs: /manual/
+
 theme:
   name: material
   features:

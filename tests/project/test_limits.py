@@ -96,6 +96,18 @@ def test_just_past_the_limit_is_refused_by_name(project, name):
     assert words in result.stdout + result.stderr
 
 
+def test_a_request_head_that_arrives_whole(project):
+    port = free_port()
+    with server([BIN / "faultbook", "serve", "--port", port], port, cwd=project):
+        for padding in (b"x", b" "):
+            for size, status in ((64 * 1024, b"200"), (64 * 1024 + 1, b"400")):
+                with socket.create_connection(("127.0.0.1", port), timeout=30) as client:
+                    client.sendall(
+                        b"GET / HTTP/1.1\r\nHost: a\r\nX: ".ljust(size - 5, padding) + b"x\r\n\r\n"
+                    )
+                    assert client.recv(100).split()[1] == status
+
+
 def test_a_request_head_past_the_limit(project):
     port = free_port()
     with (

@@ -1,14 +1,9 @@
-import os
 import resource
-import signal
 import subprocess
-import time
-from contextlib import suppress
 
 import pytest
 
 from faultbook.findings import FindingsError
-from faultbook.site import output_folder
 from faultbook.site.builder import SiteBuilder
 from support import BIN, ENTRY, MKDOCS, faultbook, snapshot, succeed, write
 
@@ -72,23 +67,6 @@ def test_added_files_stay_and_our_old_ones_go(built):
     assert "errors/b/index.html" in files and not (built / "site/errors/a").exists()
 
 
-def test_killed_at_any_moment_the_site_is_the_old_or_the_new(built):
-    old = snapshot(built / "site")
-    write(built, {f"registry/problems/e{n}.yaml": ENTRY for n in range(250)})
-    started = time.monotonic()
-    succeed(built, "build", "--out", "new")
-    duration, new = time.monotonic() - started, snapshot(built / "new")
-    for step in range(3, 13):
-        with subprocess.Popen([BIN / "faultbook", "build"], cwd=built, start_new_session=True) as process:
-            time.sleep(duration * step / 12)
-            with suppress(ProcessLookupError):
-                (os.killpg if step % 2 else os.kill)(process.pid, signal.SIGKILL)
-        assert snapshot(built / "site") in (old, new)
-    succeed(built, "build")
-    assert snapshot(built / "site") == new
-    assert not list(built.glob(".*"))
-
-
 def test_a_disk_that_takes_no_more(built):
     before = snapshot(built / "site")
     result = subprocess.run(
@@ -108,20 +86,6 @@ def test_two_builds_at_once(built):
     builds = [subprocess.Popen([BIN / "faultbook", "build"], cwd=built) for _ in range(3)]
     assert [build.wait() for build in builds] == [0, 0, 0]
     assert snapshot(built / "site") == before
-
-
-def test_a_system_without_an_atomic_exchange(built, monkeypatch):
-    monkeypatch.setattr(output_folder, "_exchange", lambda first, second: False)
-    before = snapshot(built / "site")
-    # As left by a build that was killed between its two renames.
-    (built / ".site.faultbook-x").mkdir()
-    (built / "site").rename(built / ".site.faultbook-x/old")
-    with pytest.raises(KeyError), output_folder.replacing(built / "site"):
-        raise KeyError
-    assert snapshot(built / "site") == before
-    with output_folder.replacing(built / "site") as new:
-        write(new, {"index.html": "new"})
-    assert snapshot(built / "site")["index.html"] == b"new"
 
 
 def test_an_update_gives_the_site_that_a_build_gives(built):

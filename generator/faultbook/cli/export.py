@@ -8,6 +8,7 @@ from faultbook.errors import UserError
 from faultbook.exports.output import File, differences, write
 from faultbook.findings import FindingsError
 from faultbook.report import printable
+from faultbook.system.files import real_path
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,6 +27,8 @@ def run(args: argparse.Namespace) -> int:
     out = None if args.out in (None, "-") else Path(args.out)
     if args.check and out is None:
         raise UserError("--check needs something to compare with", hint="add --out PATH")
+    if out:
+        real_path(out)  # `exists` takes a loop of links for a missing file
     output = exports.render(exports.Job(args.kind, sound_project, out))
     if out is None:
         if not isinstance(output, File):

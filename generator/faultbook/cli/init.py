@@ -14,6 +14,7 @@ from faultbook.loader.site_settings import SiteSettings, find_site_settings, rea
 from faultbook.report import printable
 from faultbook.scaffold import starters
 from faultbook.scaffold.workflow import install_source, workflow, workflow_path
+from faultbook.system.files import real_path
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    root = Path(args.folder).resolve()
+    root = real_path(Path(args.folder))
     locales = re.findall(r"[^\s,、，]+", args.locales or "")
     if len(locales) == 1 and re.fullmatch(r"[a-z]{2}(-[A-Z][A-Za-z]+)?", args.folder):
         hint = f"write --locales {locales[0]},{args.folder} or, for a folder, ./{args.folder}"

@@ -1,29 +1,46 @@
 """Which files under docs/ each locale's site is made of."""
 
-import os
+import errno
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from faultbook.errors import UserError
 from faultbook.loader.document import Document
+from faultbook.system.files import walk
 
 PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
+# A host reads these at the site's root. They are not for readers.
+HOST_FILES = ("_headers", "_redirects", "nginx.conf")
+
+_LEFTOVER = re.compile(
+    r"(~|\.(bak|orig|rej|sw[op]|save|tmp|mine)|___jb_(tmp|old)___)(/|$)"
+    r"|(^|/)(#[^/]*#$|\.#)"  # Emacs
+    r"|_(BACKUP|BASE|LOCAL|REMOTE)_\d+(\.\w+)?$"  # git mergetool
+)
 
 
 @dataclass(frozen=True)
 class Guides:
+    """A file beside the locale folders belongs to the first locale, as if it were in that one's folder."""
+
     locales: tuple[str, ...]
     folders: dict[str, Path]  # a locale's own folder, which may not exist
-    own: dict[str, dict[str, Path]]  # per locale, its own files by path below that folder
-    # False where docs/ itself is the first locale: such a site's pages are not expected in translation.
+    own: dict[str, dict[str, Path]]  # per locale, its own files by path from the locale's root
+    # False where docs/ itself is the first locale's folder: other locales do not borrow such a site's pages.
     per_locale: bool
+    beside: frozenset[str]  # the first locale's files that are outside docs/<first locale>/
+    clashes: dict[Path, Path]  # such a file, to the one inside that has its address
+    unreadable: dict[Path, str]  # with the reason
 
     def files(self, locale: str) -> dict[str, Path]:
         """The locale's own files, and the first locale's where it has none."""
-        first = self.own[self.locales[0]]
-        borrowed = {name: path for name, path in first.items() if self.per_locale or not is_page(name)}
+        borrowed = {
+            name: path
+            for name, path in self.own[self.locales[0]].items()
+            if name not in HOST_FILES and (self.per_locale or not is_page(name))
+        }
         return borrowed | self.own[locale]
 
 
@@ -39,6 +56,11 @@ def is_page(name: str) -> bool:
     return name.endswith(PAGE_SUFFIXES)
 
 
+def is_leftover(name: str) -> bool:
+    """Whether an editor or a merge tool left the file behind."""
+    return bool(_LEFTOVER.search(name))
+
+
 def page_url(name: str, *, directory_urls: bool = True) -> str:
     """Where the engine puts a page, from its locale's root."""
     folder, slash, file = name.rpartition("/")
@@ -48,41 +70,73 @@ def page_url(name: str, *, directory_urls: bool = True) -> str:
     return folder + slash + stem + ("/" if directory_urls else ".html")
 
 
-def find_guides(docs_dir: Path, locales: tuple[str, ...], excluded: str = "") -> Guides:
-    """`excluded` holds mkdocs.yml's patterns for files that are not published."""
+def find_guides(docs_dir: Path, locales: tuple[str, ...], excluded: str = "", drafts: str = "") -> Guides:
+    """`excluded` and `drafts` hold mkdocs.yml's patterns for files that are not published."""
+    is_withheld = _matcher(excluded, drafts)
+    own: dict[str, dict[str, Path]] = {locale: {} for locale in locales}
+    beside: dict[str, Path] = {}
+    unreadable = {}
+    errors: list[OSError] = []
+    for folder, _, names in walk(docs_dir, errors.append) if docs_dir.is_dir() else ():
+        for path in (folder / name for name in names):
+            from_docs = path.relative_to(docs_dir).as_posix()
+            locale, _slash, rest = from_docs.partition("/")
+            files, name = (own[locale], rest) if rest and locale in own else (beside, from_docs)
+            if is_leftover(name) or is_withheld(name, from_docs):
+                continue
+            if path.is_file():
+                files[name] = path
+            else:  # reading a FIFO would wait for ever
+                unreadable[path] = "this is not a regular file, or a link to one"
+    # The engine follows a loop in an excluded folder too, but passes over a folder that it cannot list.
+    for error in errors:
+        path = Path(error.filename)
+        from_docs = path.relative_to(docs_dir).as_posix() + "/"
+        locale, _slash, rest = from_docs.partition("/")
+        if error.errno == errno.ELOOP or not is_withheld(rest if locale in own else from_docs, from_docs):
+            unreadable[path] = str(error.strerror)
+
+    first = locales[0]
+    inside = {_address(name): path for name, path in own[first].items()}
+    clashes = {path: inside[_address(name)] for name, path in beside.items() if _address(name) in inside}
+    beside = {name: path for name, path in beside.items() if path not in clashes}
+    own[first] |= beside
     folders = {locale: docs_dir / locale for locale in locales}
-    per_locale = folders[locales[0]].is_dir()
+    per_locale = folders[first].is_dir() and "index.html" not in map(_address, beside)
     if not per_locale:
-        folders[locales[0]] = docs_dir
-    own = {locale: _files_below(folder, set(folders.values())) for locale, folder in folders.items()}
-    is_excluded = _matcher(excluded)
-    own = {
-        locale: {name: path for name, path in own[locale].items() if not is_excluded(name)} for locale in own
-    }
-    return Guides(locales, folders, own, per_locale)
+        folders[first] = docs_dir
+    return Guides(locales, folders, own, per_locale, frozenset(beside), clashes, unreadable)
 
 
-def _matcher(patterns: str) -> Callable[[str], bool]:
-    """MkDocs' own exclusions, hidden files and `templates/`, then the user's. We publish `.well-known/`."""
-    if not patterns.strip():
-        return lambda name: name.startswith("templates/") or "/." in "/" + name.removeprefix(".well-known/")
+def _address(name: str) -> str:
+    return page_url(name) + "index.html" if is_page(name) else name
+
+
+def _matcher(excluded: str, drafts: str) -> Callable[[str, str], bool]:
+    """MkDocs' own exclusions, hidden files and `templates/`, then the user's. We publish `.well-known/`.
+
+    It takes a file's path in its locale and its path from docs/. The last pattern to match either decides.
+    """
+    if not (excluded + drafts).strip():
+        return lambda name, _: (
+            name.startswith("templates/") or "/." in "/" + name.removeprefix(".well-known/")
+        )
     from pathspec import GitIgnoreSpec
 
+    built_in = [".*", "/templates/", "!/.well-known/", "/.well-known/**/.*"]
     try:
-        spec = GitIgnoreSpec.from_lines([".*", "/templates/", "!/.well-known/", *patterns.splitlines()])
+        specs = [
+            GitIgnoreSpec.from_lines(lines)
+            for lines in ([*built_in, *excluded.splitlines()], drafts.splitlines())
+        ]
     except (ValueError, re.error) as fault:
         raise UserError(f"mkdocs.yml: `exclude_docs` or `draft_docs` has a bad pattern: {fault}") from None
-    return spec.match_file
 
+    def matches(spec: GitIgnoreSpec, spellings: Sequence[str]) -> bool:
+        results = [result for result in map(spec.check_file, spellings) if result.index is not None]
+        return bool(results and max(results, key=lambda result: result.index or 0).include)
 
-def _files_below(folder: Path, other_locales: set[Path]) -> dict[str, Path]:
-    files = {}
-    for parent, folders, names in os.walk(folder, followlinks=True):
-        folders[:] = sorted(name for name in folders if Path(parent, name) not in other_locales)
-        for name in sorted(names):
-            path = Path(parent, name)
-            files[path.relative_to(folder).as_posix()] = path
-    return files
+    return lambda *spellings: any(matches(spec, spellings) for spec in specs)
 
 
 def read_page(locale: str, name: str, path: Path, file: str) -> GuidePage:

@@ -39,8 +39,8 @@ class Project:
     def guides(self) -> Guides:
         if self.site is None:
             return find_guides(self.root / "docs", self.registry.locales)
-        excluded = "\n".join(str(self.site.values.get(name) or "") for name in ("exclude_docs", "draft_docs"))
-        return find_guides(self.site.docs_dir, self.registry.locales, excluded)
+        excluded, drafts = (str(self.site.values.get(name) or "") for name in ("exclude_docs", "draft_docs"))
+        return find_guides(self.site.docs_dir, self.registry.locales, excluded, drafts)
 
     @cached_property
     def guide_pages(self) -> list[GuidePage]:

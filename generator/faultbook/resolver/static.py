@@ -11,6 +11,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response, StreamingResponse
 
 from faultbook.kept_uris import is_public
+from faultbook.loader.guides import HOST_FILES
 
 _CHUNK_BYTES = 256 * 1024
 _ABSENT = (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG, errno.EINVAL)
@@ -18,16 +19,15 @@ _TYPES = mimetypes.MimeTypes()  # Python's own table: the system's varies
 
 
 def open_file(folder: str, path: str) -> BinaryIO | None:
-    if not is_public(path):
+    # A disk may ignore letter case, and Windows a closing dot or space.
+    if not is_public(path) or path.casefold().rstrip(". ") in HOST_FILES:
         return None
-    # Twice: a look-up that began in the previous site fails once a build has deleted it.
-    for _ in range(2):
-        try:
-            return open(f"{folder}/{path}", "rb", buffering=0)
-        except OSError as error:
-            # Windows says "permission denied" of a folder.
-            if error.errno not in _ABSENT and not os.path.isdir(f"{folder}/{path}"):
-                raise
+    try:
+        return open(f"{folder}/{path}", "rb", buffering=0)
+    except OSError as error:
+        # Windows says "permission denied" of a folder.
+        if error.errno not in _ABSENT and not os.path.isdir(f"{folder}/{path}"):
+            raise
     return None
 
 

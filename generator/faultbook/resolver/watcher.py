@@ -6,6 +6,8 @@ from pathlib import Path
 
 import watchfiles
 
+from faultbook.system.files import walk
+
 _QUIET_MS = 20  # an editor's save is several events, closer together than this
 _LONGEST_BATCH_MS = 500
 _TIMEOUT_MS = 100
@@ -64,6 +66,6 @@ def _counts(relative: Path) -> bool:
 
 def _folders_for(source: Path) -> Iterable[Path]:
     yield next(parent for parent in source.parents if parent.is_dir())
-    for parent, folders, _ in os.walk(source, followlinks=True):
+    for parent, folders, _ in walk(source):
         folders[:] = [name for name in folders if _counts(Path(name))]
-        yield Path(parent)
+        yield parent

@@ -1,4 +1,4 @@
-"""A guide's directives name things that exist, and stand where they can be rendered."""
+"""The files under docs/ can be published, and guides' directives can be rendered."""
 
 from collections.abc import Iterator
 
@@ -8,6 +8,17 @@ from faultbook.model import ASYNC_PREFIX
 from faultbook.rules import rule
 from faultbook.text.guide_syntax import DIRECTIVES, SETTINGS, Directive, find_directives
 from faultbook.text.suggest import did_you_mean, listed
+
+
+@rule
+def files_in_docs(project: Project) -> Iterator[Finding]:
+    for path, reason in project.guides.unreadable.items():
+        hint = "repair it, or move it away from the guides"
+        yield error("unreadable-file", Place(project.relative(path)), reason, hint)
+    for beside, inside in project.guides.clashes.items():
+        message = f"this file and {project.relative(inside)} would be published at the same address"
+        hint = "files beside the locale folders belong to the first locale: keep one of the two"
+        yield error("reserved-path", Place(project.relative(beside)), message, hint)
 
 
 @rule

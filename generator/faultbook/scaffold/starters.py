@@ -54,7 +54,7 @@ def project_files(
         raise UserError(_OPTIONS["locales"])
 
     files = {}
-    if site is None:  # in an existing site, docs/<locale>/ would hide the pages in docs/
+    if site is None:  # an existing site has its own home page
         for locale in locales:
             words = load_strings(root, "scaffold", locale)
             heading = words["heading"].format(name=_markdown_text(name))

@@ -62,11 +62,11 @@ class Assembly:
         write(self.project.addresses.disk_folder + "catalog.json", catalog_bytes(self.project.registry))
 
 
-def assemble(project: Project, out: Path) -> Assembly:
-    """Finish the site in `out`, where an engine has built every locale's plan."""
+def assemble(project: Project, out: Path, foreign: Iterable[str] = ()) -> Assembly:
+    """Finish the site in `out`, where an engine has built every locale's plan beside `foreign` files."""
     addresses, entries = project.addresses, project.registry.entries
     shells = take_shells(addresses, out)
-    paths = {path for path in files_below(out) if not path.startswith(".")}
+    paths = set(files_below(out)).difference(foreign)
     templates = site_templates(project.root)
     locales = [LocaleSite(Renderer(project, locale, templates), shells) for locale in addresses.locales]
     assembly = Assembly(project, locales, {}, [])

@@ -11,9 +11,11 @@ from faultbook.kept_uris import kept_paths
 from faultbook.loader.discover import FOLDER, discover
 from faultbook.loader.project import Project, load_entries, load_settings
 from faultbook.model import Entry
+from faultbook.rules.guides import files_in_docs
 from faultbook.rules.site_paths import base_uri_in_site, site_configuration
 from faultbook.site.engines import plan_site, run_engine, site_settings
-from faultbook.site.output_folder import refuse_foreign_folder, replacing
+from faultbook.site.output_folder import publishing, refuse_foreign_folder
+from faultbook.system.files import real_path
 from faultbook.system.processes import Background
 
 if TYPE_CHECKING:
@@ -36,23 +38,27 @@ class SiteBuilder:
     def __init__(self, root: Path, out: Path | None = None, engine: str = "mkdocs") -> None:
         """Without `out`, the site goes to mkdocs.yml's `site_dir`."""
         self.root = root.resolve()
-        self.out = out.resolve() if out else None
+        self.out = real_path(out) if out else None
         self.engine = engine
         self._last: tuple[Project, Assembly] | None = None  # the project as loaded, before the rules
         self._unbuilt: set[Path] = set()  # changes that a failed update left behind
 
     def build(self) -> Project:
-        """Check, then replace the site. On any failure the previous site stays as it was."""
+        """Check, then bring the site up to date. A build that fails leaves the previous site as it was."""
         self._last = None
         project = load_settings(self.root)
         # These rules guard what the engine reads and where it writes, so they cannot wait for it.
-        if project.findings or [*base_uri_in_site(project), *site_configuration(project)]:
+        if project.findings or [
+            *base_uri_in_site(project),
+            *site_configuration(project),
+            *files_in_docs(project),
+        ]:
             require_sound(check(load_entries(project)))
         site = site_settings(project)
-        self.out = out = self.out or site.site_dir.resolve()
+        self.out = out = self.out or real_path(site.site_dir)
         refuse_foreign_folder(out, [path for path in watched_paths(project) if path != self.root])
         with (
-            replacing(out) as new,
+            publishing(out) as new,
             Background(run_engine, self.engine, site, plan_site(project), new) as engine,
         ):
             from faultbook.site.assembly import assemble  # while the engine starts

@@ -1,6 +1,5 @@
 """The files with which static hosts serve the site properly. None of their rules is per entry."""
 
-import posixpath
 import re
 import zlib
 from collections.abc import Collection, Iterator
@@ -10,8 +9,9 @@ import jinja2
 
 from faultbook.findings import Finding, Place, note
 from faultbook.kept_uris import FORWARDING_MARK, kept_paths
+from faultbook.loader.guides import HOST_FILES
 from faultbook.loader.project import Project
-from faultbook.site.output_folder import MARKER
+from faultbook.site.output_folder import MARKER, folders_of
 from faultbook.templating import jinja_environment, template_folders
 
 CLOUDFLARE_MAX_FILES = 20_000
@@ -19,7 +19,7 @@ CLOUDFLARE_MAX_HEADER_RULES = 100
 
 _MAX_FILE_NAME_BYTES = 255
 # Kept from the user's docs, whether or not the engine copies them.
-_USERS_FILES = (".nojekyll", "_headers", "_redirects", "nginx.conf")
+_USERS_FILES = (".nojekyll", *HOST_FILES)
 
 
 def host_files(project: Project, paths: Collection[str]) -> tuple[dict[str, bytes], list[Finding]]:
@@ -48,11 +48,11 @@ def _forwarding_pages(project: Project, templates: jinja2.Environment, paths: li
     """A page at each kept type URI. Unlike a redirect rule, it works on every host."""
     kept = kept_paths(project.registry, project.addresses)
     taken = {path.lower() for path in paths} if kept else set()  # the disk may ignore case
-    folders = {folder for path in taken for folder in _folders_of(path)}
+    folders = {folder for path in taken for folder in folders_of(path)}
     pages = {}
     for path, key in kept.items():
         file = path if path.endswith(".html") else f"{path}/index.html"
-        above = set(_folders_of(file.lower()))
+        above = set(folders_of(file.lower()))
         too_long = max(len(step.encode()) for step in file.split("/")) > _MAX_FILE_NAME_BYTES
         if too_long or file.lower() in taken or file.lower() in folders or not taken.isdisjoint(above):
             continue
@@ -63,11 +63,6 @@ def _forwarding_pages(project: Project, templates: jinja2.Environment, paths: li
         page = templates.get_template("forward.html.j2")
         pages[file] = page.render(entry=entry, locale=first, target=target, mark=FORWARDING_MARK).encode()
     return pages
-
-
-def _folders_of(path: str) -> Iterator[str]:
-    while path := posixpath.dirname(path):
-        yield path
 
 
 def _limit_notes(project: Project, files: dict[str, bytes], count: int) -> Iterator[Finding]:

@@ -74,6 +74,8 @@ class LocaleSite:
         for path, shell in self._pages.items():
             html = self._fill(shell, path, index_rows)
             write(self.prefix + path, html.encode())
+            if markers.slot("unsearched") in shell:
+                continue
             # Without the index's list: entries are searched as entries.
             text = self._fill(shell, path, None) if markers.slot("index") in shell else html
             sections += guide_sections(quote(url_of(path)), text)
@@ -118,7 +120,7 @@ class LocaleSite:
 
         def fill(match: re.Match[str]) -> str:
             name, argument = markers.read_slot(match)
-            if name == "untranslated" or (name == "index" and rows is None):
+            if name in ("untranslated", "unsearched") or (name == "index" and rows is None):
                 return ""
             body = slots.fill(name, argument)
             if html.rfind("<", 0, match.start()) > html.rfind(">", 0, match.start()):

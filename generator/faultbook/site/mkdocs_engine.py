@@ -12,14 +12,15 @@ from mkdocs.commands.build import build as mkdocs_build
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import BasePlugin, event_priority
-from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.files import File, Files, InclusionLevel, set_exclusions
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.theme import Theme
 
 from faultbook.errors import UserError
+from faultbook.loader.guides import is_leftover
 from faultbook.loader.site_settings import SiteSettings, plugin_name
-from faultbook.site.plan import LocalePlan
+from faultbook.site.plan import LocalePlan, search_ending
 
 FIRST = 200  # above MkDocs' recommended range, so that other plugins see the locale's own sources
 
@@ -93,8 +94,9 @@ class LocaleBuild(BasePlugin):  # type: ignore[type-arg]  # its options are a sc
             file.src_uri: file
             for file in files
             if file.src_uri in plan.files
-            or file.src_dir != config.docs_dir
-            or (plan.has_own_folder and not file.src_uri.startswith(foreign))  # a draft, say
+            or (file.src_dir != config.docs_dir and not is_leftover(file.src_uri))
+            # MkDocs will not publish these, but plugins read some, and `mkdocs serve` shows drafts.
+            or (file.inclusion.is_excluded() and plan.has_own_folder and not file.src_uri.startswith(foreign))
         }
         for name, path in plan.files.items():
             folder = path.parents[name.count("/")]
@@ -102,6 +104,11 @@ class LocaleBuild(BasePlugin):  # type: ignore[type-arg]  # its options are a sc
                 kept[name] = File(name, str(folder), config.site_dir, config.use_directory_urls)
             if name in kept:
                 kept[name].edit_uri = path.relative_to(plan.docs_root).as_posix()
+        # The plan has the last word, because MkDocs matches patterns to paths within the locale only.
+        set_exclusions(kept.values(), config)
+        for name in plan.files.keys() & kept.keys():
+            if kept[name].inclusion.is_excluded() and not name.startswith(".well-known/"):
+                kept[name].inclusion = InclusionLevel.INCLUDED
         for name, markdown in plan.generated.items():
             level = InclusionLevel.NOT_IN_NAV if name in plan.frames else InclusionLevel.INCLUDED
             kept[name] = File.generated(config, name, content=markdown, inclusion=level)
@@ -110,6 +117,9 @@ class LocaleBuild(BasePlugin):  # type: ignore[type-arg]  # its options are a sc
     @event_priority(FIRST)
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         return self.plan.prepare(page.file.src_uri, markdown)
+
+    def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        return html + search_ending(page.meta)  # by now, the `meta` plugin has added its part
 
     @event_priority(-FIRST)
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:

@@ -1,27 +1,36 @@
-"""Replacing the built site in one step, and only a folder that we wrote."""
+"""Bringing the output folder up to date. The folder itself stays, because it may be mounted somewhere."""
 
-import ctypes
 import errno
 import glob
 import hashlib
 import os
+import posixpath
 import shutil
-import sys
+import stat
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 
 from faultbook.errors import UserError
-from faultbook.system.files import exclusively
+from faultbook.system.files import PARTIAL_SUFFIX, exclusively, real_path
+from faultbook.system.processes import in_shares
 
 MARKER = ".faultbook-site"
 _MARKER_HEAD = "Faultbook wrote this folder. Format 1: a digest of each path that it wrote.\n"
+# Where changed files wait in the output folder, since a rename cannot cross file systems.
+_WAITING = PARTIAL_SUFFIX
 
 
 def marker_content(paths: Iterable[str]) -> bytes:
     # Digests, because the marker is published with the site and must not list its unlinked pages.
     return (_MARKER_HEAD + "".join(sorted(_digest(path) + "\n" for path in paths))).encode()
+
+
+def folders_of(path: str) -> Iterator[str]:
+    while path := posixpath.dirname(path):
+        yield path
 
 
 def files_below(folder: Path, *, with_empty_folders: bool = False) -> list[str]:
@@ -36,12 +45,16 @@ def files_below(folder: Path, *, with_empty_folders: bool = False) -> list[str]:
 
 
 def refuse_foreign_folder(out: Path, sources: Iterable[Path]) -> None:
-    for source in map(Path.resolve, sources):
+    for source in map(real_path, sources):
         if source.is_relative_to(out) or out.is_relative_to(source):
             raise UserError(
                 f"{out} overlaps the project's sources at {source}", hint="choose another with --out"
             )
-    if out.exists() and not (out / MARKER).is_file() and (not out.is_dir() or any(out.iterdir())):
+    if (
+        out.exists()
+        and not (out / MARKER).is_file()
+        and (not out.is_dir() or {*os.listdir(out)} - {_WAITING})
+    ):
         raise UserError(
             f"{out} was not written by Faultbook, so it is left as it is",
             hint="move or delete it, or choose another folder with --out",
@@ -49,64 +62,130 @@ def refuse_foreign_folder(out: Path, sources: Iterable[Path]) -> None:
 
 
 @contextmanager
-def replacing(out: Path) -> Iterator[Path]:
-    """An empty folder, which takes the place of `out` if the block succeeds."""
-    out.parent.mkdir(parents=True, exist_ok=True)
+def publishing(out: Path) -> Iterator[Path]:
+    """An empty folder, whose files become those of `out` if the block succeeds."""
     with exclusively(out):
-        _clear_leftovers(out)
-        work = Path(tempfile.mkdtemp(prefix=_work_prefix(out), dir=out.parent))
-        try:
-            (work / "new").mkdir()
-            yield work / "new"
-            if out.exists():
-                _keep_additions(out, work / "new")
-                shutil.copymode(out, work / "new")
-            if not (out.exists() and _exchange(work / "new", out)):
-                if out.exists():
-                    out.rename(work / "old")
-                (work / "new").rename(out)
-        except OSError as error:
-            if error.errno in (errno.ENOSPC, errno.EDQUOT):  # it names the file being copied, or none
-                raise OSError(error.errno, error.strerror, str(out)) from None
-            raise
-        finally:
-            _clear_leftovers(out)
+        beside = out.parent / f".{out.name}.faultbook-"
+        elsewhere = Path(tempfile.gettempdir(), f"faultbook-{_digest(str(out))}-")
+        for start in (beside, elsewhere):
+            for left_by_a_killed_build in start.parent.glob(glob.escape(start.name) + "*"):
+                shutil.rmtree(left_by_a_killed_build, ignore_errors=True)
+        # A first site is renamed into place. For a later one, the parent need not be writable.
+        is_first = not out.exists()
+        start = beside if is_first else elsewhere
+        out.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=start.name, dir=start.parent) as work:
+            new = Path(work, "new")
+            new.mkdir()
+            with _naming_a_full_disk(start.parent):
+                yield new
+            with _naming_a_full_disk(out):
+                if is_first:
+                    new.rename(out)
+                else:
+                    _update(out, new)
 
 
-def _work_prefix(out: Path) -> str:
-    return f".{out.name}.faultbook-"
+def remove_our_files(out: Path) -> None:
+    _remove(out, _ours(out, files_below(out)))
 
 
-def _clear_leftovers(out: Path) -> None:
-    for work in out.parent.glob(glob.escape(_work_prefix(out)) + "*"):
-        if (work / "old").exists() and not out.exists():  # stopped between the two renames
-            (work / "old").rename(out)
-        shutil.rmtree(work, ignore_errors=True)
+def write_times(out: Path) -> set[tuple[str, int]]:
+    return {(path, os.lstat(f"{out}/{path}").st_mtime_ns) for path in files_below(out)}
 
 
-def _keep_additions(old: Path, new: Path) -> None:
-    """What someone else put into the site, such as CNAME or .git, moves on to the new one."""
-    marker = old / MARKER
-    ours = set(marker.read_text(encoding="utf-8").split()) if marker.exists() else set()
-    for path in files_below(old, with_empty_folders=True):
-        if _digest(path) not in ours and not os.path.lexists(new / path):
-            (new / path).parent.mkdir(parents=True, exist_ok=True)
-            if path.endswith("/"):
-                (new / path).mkdir()
-            else:
-                shutil.copy2(old / path, new / path, follow_symlinks=False)
+@contextmanager
+def _naming_a_full_disk(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):  # it names the file being copied, or none
+            raise OSError(error.errno, error.strerror, str(folder)) from None
+        raise
 
 
-def _exchange(first: Path, second: Path) -> bool:
-    """Swap two folders atomically, where the system can. Python has no call for it."""
-    if os.name != "posix":
-        return False
-    system, swap, here = ctypes.CDLL(None), 2, -100  # RENAME_EXCHANGE or RENAME_SWAP; AT_FDCWD
-    if sys.platform == "darwin":
-        return bool(system.renamex_np(bytes(first), bytes(second), swap) == 0)
-    return (
-        hasattr(system, "renameat2") and system.renameat2(here, bytes(first), here, bytes(second), swap) == 0
-    )
+def _update(out: Path, new: Path) -> None:
+    """All that needs room is written before any file changes. What others added, such as .git, stays."""
+    waiting = out / _WAITING
+    shutil.rmtree(waiting, ignore_errors=True)
+    present = set(files_below(out, with_empty_folders=True))
+    wanted = set(files_below(new)) - {MARKER}
+    stale = _ours(out, present - wanted)
+    added = wanted - present
+    in_the_way = _in_the_way(out, added, present - wanted, stale)
+
+    def stage(paths: Sequence[str]) -> list[str]:
+        changed = []
+        for path in paths:
+            content = _read(f"{new}/{path}")
+            if path not in present or not _holds(f"{out}/{path}", content):
+                waiting.mkdir(exist_ok=True)
+                (waiting / _digest(path)).write_bytes(content)
+                changed.append(path)
+        return changed
+
+    try:
+        changed = list(chain.from_iterable(in_shares(stage, sorted(wanted), least=1000)))
+        marker = (new / MARKER).read_bytes()
+        claims_change = added or stale or MARKER not in present or not _holds(f"{out}/{MARKER}", marker)
+        if claims_change:
+            # Meanwhile the marker claims both sites and their folders, so the next build can tidy either.
+            folders = {f"{folder}/" for path in added | stale for folder in folders_of(path)}
+            waiting.mkdir(exist_ok=True)
+            (waiting / _digest(MARKER)).write_bytes(marker)
+            (waiting / MARKER).write_bytes(marker_content(wanted | stale | folders))
+            (waiting / MARKER).replace(out / MARKER)
+        _remove(out, in_the_way)
+        # Nothing links to a file before it is there: new files come first, and assets before pages.
+        for path in sorted(changed, key=lambda path: (path in present, path.endswith(".html"))):
+            if path in added:
+                (out / path).parent.mkdir(parents=True, exist_ok=True)
+            os.replace(f"{waiting}/{_digest(path)}", f"{out}/{path}")
+        _remove(out, stale - in_the_way)
+        if claims_change:
+            (waiting / _digest(MARKER)).replace(out / MARKER)
+    finally:
+        shutil.rmtree(waiting, ignore_errors=True)
+
+
+def _in_the_way(out: Path, added: Collection[str], others: Iterable[str], stale: Collection[str]) -> set[str]:
+    """The stale paths that cannot wait: a file where a folder must go, or the reverse, in any letter case."""
+    files = {path.lower() for path in added}
+    taken = files | {folder for path in files for folder in folders_of(path)}
+    found = {
+        path for path in others if path.lower() in taken or not files.isdisjoint(folders_of(path.lower()))
+    }
+    for path in sorted(found.difference(stale)):
+        raise UserError(
+            f"{out / path} was not written by Faultbook, and the site needs its place",
+            hint="move or delete it",
+        )
+    return found
+
+
+def _ours(out: Path, paths: Iterable[str]) -> set[str]:
+    digests = set((out / MARKER).read_bytes().split()) if (out / MARKER).is_file() else set()
+    return {path for path in paths if _digest(path).encode() in digests}
+
+
+def _remove(out: Path, paths: Iterable[str]) -> None:
+    """With the folders that this leaves empty."""
+    for path in paths:
+        if not path.endswith("/"):
+            (out / path).unlink()
+        with suppress(OSError):  # not empty
+            for folder in folders_of(path):
+                (out / folder).rmdir()
+
+
+def _holds(file: str, content: bytes) -> bool:
+    status = os.lstat(file)
+    return stat.S_ISREG(status.st_mode) and status.st_size == len(content) and _read(file) == content
+
+
+def _read(file: str) -> bytes:
+    with open(file, "rb", buffering=0) as opened:
+        return opened.read()
 
 
 def _digest(path: str) -> str:

@@ -1,6 +1,7 @@
 """What an engine must build for one locale. Both engines are given the same plan."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,7 +27,7 @@ class LocalePlan:
     docs_root: Path
     docs_dir: Path  # the locale's own if it has one, else the first locale's; it may not exist
     has_own_folder: bool
-    files: dict[str, Path]  # the user's, by path below `docs_dir`; some are borrowed from the first locale
+    files: dict[str, Path]  # the user's, by path from the locale's root; some lie outside `docs_dir`
     generated: dict[str, str]  # our Markdown pages
     index: str  # the page that lists the entries
     frames: tuple[str, ...]  # those of them that stay out of the navigation
@@ -108,6 +109,12 @@ def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan
         # Our search takes the theme's place. Page makers would miss their sources in a partial site.
         dropped_plugins=frozenset({"search"} if has_all_pages else {"search", *PAGE_MAKING_PLUGINS}),
     )
+
+
+def search_ending(meta: Mapping[str, Any]) -> str:
+    """What to append to a page with this front matter, so that our search honours `search.exclude`."""
+    search = meta.get("search")
+    return _paragraph("unsearched") if isinstance(search, dict) and search.get("exclude") else ""
 
 
 def _paragraph(slot_name: str) -> str:

@@ -18,6 +18,7 @@ from faultbook.loader.project import Project, load_entries, load_settings
 from faultbook.report import as_text
 from faultbook.site.engines import plan_site, site_settings
 from faultbook.site.mkdocs_engine import FIRST, LocaleBuild, locale_config
+from faultbook.site.output_folder import remove_our_files, write_times
 
 log = get_plugin_logger(__name__)
 
@@ -29,6 +30,7 @@ class FaultbookPlugin(LocaleBuild):
 
     # None in a build that Faultbook itself started, which only follows its plan.
     _project: Project | None = None
+    _found: set[tuple[str, int]]  # what others had put into the output folder
 
     @event_priority(FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
@@ -39,6 +41,13 @@ class FaultbookPlugin(LocaleBuild):
                 _log(self._project.findings)
                 self.plan, *self._other_plans = plan_site(self._project)
         super().on_config(config)
+
+    @event_priority(FIRST)
+    def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        """MkDocs keeps hidden files, and all with `--dirty`. Finished pages cannot be poured into again."""
+        if self._project is not None:
+            remove_our_files(Path(config.site_dir))
+            self._found = write_times(Path(config.site_dir))
 
     @event_priority(-FIRST)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
@@ -51,7 +60,8 @@ class FaultbookPlugin(LocaleBuild):
         with _as_plugin_errors():
             for plan in self._other_plans:
                 mkdocs_build(locale_config(site_settings(self._project), plan, out))
-            _log(assemble(self._project, out).findings)
+            untouched = [path for path, _ in self._found & write_times(out)] if self._found else []
+            _log(assemble(self._project, out, untouched).findings)
 
     def on_serve(self, server: Any, /, *, config: MkDocsConfig, builder: Callable[..., Any]) -> Any:
         from faultbook.site.builder import watched_paths

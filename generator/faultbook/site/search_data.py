@@ -11,11 +11,13 @@ from faultbook.runtime.statuses import PHRASES, phrase
 from faultbook.site.entry_view import EntryView
 from faultbook.site.parts import MemberRow, extension_rows, standard_rows
 from faultbook.site.renderer import Renderer
+from faultbook.site.search_exclusion import EXCLUDE, without_excluded_blocks
 from faultbook.text import prose
 
 _ARTICLE = re.compile(r"<article\b[^>]*>(.*)</article>", re.DOTALL)
 _NOT_CONTENT = re.compile(
-    r"<(script|style|svg|button|form|nav|thead)\b.*?</\1>|<a\b[^>]*\b(?:headerlink|md-content__button)\b.*?</a>",
+    r"<(script|style|svg|button|form|nav|thead)\b.*?</\1>|<a\b[^>]*\b(?:headerlink|md-content__button)\b.*?</a>"
+    r"|<article\b[^>]*\bmd-post--excerpt\b.*?</article>",  # a post is found on its own page, or not at all
     re.DOTALL,
 )
 _HEADING = re.compile(r"<h([1-6])\b([^>]*)>(.*?)</h\1>", re.DOTALL)
@@ -50,10 +52,14 @@ def entry_row(view: EntryView, entry: Entry) -> bytes:
 def guide_sections(url: str, html: str) -> Iterator[dict[str, str]]:
     """A built page, cut at its headings."""
     article = _ARTICLE.search(html)
-    lead, *pieces = _HEADING.split(_NOT_CONTENT.sub("", article[1]) if article else "")
-    page = _text(pieces[2]) if pieces else ""
+    lead, *pieces = _HEADING.split(
+        _NOT_CONTENT.sub("", without_excluded_blocks(article[1])) if article else ""
+    )
+    page = _text(pieces[2]) if pieces and EXCLUDE not in pieces[1] else ""
     for index in range(0, len(pieces), 4):
         _, attributes, heading, body = pieces[index : index + 4]
+        if EXCLUDE in attributes:
+            continue
         anchor = _ID.search(attributes) if index else None
         yield {
             "url": url + (f"#{anchor[1]}" if anchor else ""),

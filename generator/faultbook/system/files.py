@@ -1,9 +1,11 @@
-"""Writing users' files so that a crash or a full disk leaves the old content or the new, never a part."""
+"""Users' files: following their links safely, and writing so that a crash never leaves a part of one."""
 
+import errno
 import hashlib
 import os
 import shutil
 import tempfile
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -11,18 +13,45 @@ from pathlib import Path
 PARTIAL_SUFFIX = ".faultbook-partial"
 
 
+def real_path(path: Path) -> Path:
+    """Like `Path.resolve`, but a loop of links is an OSError on every version of Python."""
+    try:
+        path.stat()
+    except OSError as error:
+        if error.errno == errno.ELOOP:
+            raise
+    return Path(os.path.realpath(path))
+
+
+def walk(
+    top: Path, on_error: Callable[[OSError], object] = lambda error: None
+) -> Iterator[tuple[Path, list[str], list[str]]]:
+    """Like `os.walk` through links, but a link to a folder that holds it is an error, and is not entered."""
+    real_parents: dict[Path, tuple[Path, ...]] = {}
+    for name, folders, files in os.walk(top, onerror=on_error, followlinks=True):
+        folder, real = Path(name), Path(os.path.realpath(name))
+        parents = real_parents.get(folder.parent, ())
+        if any(parent.is_relative_to(real) for parent in parents):
+            folders.clear()
+            on_error(OSError(errno.ELOOP, "this link leads back to a folder that holds it", name))
+            continue
+        real_parents[folder] = (*parents, real)
+        folders.sort()
+        yield folder, folders, sorted(files)
+
+
 def exclusively(path: Path) -> AbstractContextManager[object]:
     """Waits while another run works on `path`. The lock is kept away from the user's folders."""
     from filelock import FileLock
 
     name = hashlib.blake2s(
-        os.fsencode(os.path.expanduser("~") + str(path.resolve())), digest_size=8
+        os.fsencode(os.path.expanduser("~") + str(real_path(path))), digest_size=8
     ).hexdigest()
     return FileLock(Path(tempfile.gettempdir(), f"faultbook-{name}.lock"))
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    path = path.resolve()  # write through a symbolic link, not over it
+    path = real_path(path)  # write through a symbolic link, not over it
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{os.getpid()}{PARTIAL_SUFFIX}")
     try:
