@@ -108,7 +108,7 @@ def test_the_search_follows_the_meta_plugin(project, engine):
 
 
 def test_an_excluded_post_is_not_found_by_its_excerpt(project):
-    post = "---\ndate: 2026-01-02\nsearch: {exclude: true}\n---\n# Unfindable"
+    post = "---\ndate: 2026-01-02\nsearch: {exclude: true}\n---\n# Unfindable\n\n<!-- more -->\n\nMore."
     files = {"docs/index.md": "# Home", "docs/blog/index.md": "# Blog", "docs/blog/posts/a.md": post}
     site = build(write(project, files | {"mkdocs.yml": MKDOCS.replace("search", "blog")}), "mkdocs")
     assert b"Unfindable" not in (site / "assets/faultbook/search.json").read_bytes()

@@ -119,7 +119,7 @@ class LocaleBuild(BasePlugin):  # type: ignore[type-arg]  # its options are a sc
         return self.plan.prepare(page.file.src_uri, markdown)
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        return html + search_ending(page.meta)  # by now, the `meta` plugin has added its part
+        return html + search_ending(page.meta)  # for pages and front matter that a plugin or hook made
 
     @event_priority(-FIRST)
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:

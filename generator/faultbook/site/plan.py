@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from faultbook.addresses import FRAME_NAME
+from faultbook.loader.front_matter import front_matter
 from faultbook.loader.guides import is_page, page_url
 from faultbook.loader.project import Project
 from faultbook.loader.site_settings import PAGE_MAKING_PLUGINS, SiteSettings
@@ -31,7 +32,7 @@ class LocalePlan:
     generated: dict[str, str]  # our Markdown pages
     index: str  # the page that lists the entries
     frames: tuple[str, ...]  # those of them that stay out of the navigation
-    endings: dict[str, str]  # what to append to some of the user's pages
+    endings: dict[str, str]  # what to append to the user's pages
     settings: dict[str, Any]  # replacing those of mkdocs.yml
     theme: dict[str, Any]  # added to mkdocs.yml's theme
     alternates: list[dict[str, str]]
@@ -64,12 +65,16 @@ def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan
     labels = {label: str(text) for label, text in translations.get(locale, {}).items()}
     files = guides.files(locale)
     pages = {page_url(name): name for name in files if is_page(name)}
-    endings = {name: _paragraph("untranslated") for name in pages.values() if name not in guides.own[locale]}
+    endings = {
+        name: ("" if name in guides.own[locale] else _paragraph("untranslated"))
+        + search_ending(front_matter(site, name, files[name]))
+        for name in pages.values()
+    }
 
     generated = {}
     index = pages.get(addresses.disk_folder, addresses.disk_folder + "index.md")
     if index in files:
-        endings[index] = endings.get(index, "") + _paragraph("index")
+        endings[index] += _paragraph("index")
     else:
         generated[index] = _page(strings["index_title"], strings["index_description"], "index")
     if "" not in pages and addresses.folder:

@@ -16,10 +16,11 @@ from faultbook.text import prose
 
 _ARTICLE = re.compile(r"<article\b[^>]*>(.*)</article>", re.DOTALL)
 _NOT_CONTENT = re.compile(
-    r"<(script|style|svg|button|form|nav|thead)\b.*?</\1>|<a\b[^>]*\b(?:headerlink|md-content__button)\b.*?</a>"
-    r"|<article\b[^>]*\bmd-post--excerpt\b.*?</article>",  # a post is found on its own page, or not at all
+    r"<(script|style|svg|button|form|nav|thead)\b.*?</\1>|<a\b[^>]*\b(?:headerlink|md-content__button)\b.*?</a>",
     re.DOTALL,
 )
+# A blog's post is found on its own page, or not at all.
+_EXCERPT = re.compile(r"<article\b[^>]*\bmd-post--excerpt\b.*?</article>", re.DOTALL)
 _HEADING = re.compile(r"<h([1-6])\b([^>]*)>(.*?)</h\1>", re.DOTALL)
 _ID = re.compile(r"""\bid=["']?([^\s"'>]+)""")
 _LINE_START = re.compile(r"<(?=(?:tr|li|p|pre|dt)\b)")
@@ -51,7 +52,7 @@ def entry_row(view: EntryView, entry: Entry) -> bytes:
 
 def guide_sections(url: str, html: str) -> Iterator[dict[str, str]]:
     """A built page, cut at its headings."""
-    article = _ARTICLE.search(html)
+    article = _ARTICLE.search(_EXCERPT.sub("", html))
     lead, *pieces = _HEADING.split(
         _NOT_CONTENT.sub("", without_excluded_blocks(article[1])) if article else ""
     )

@@ -11,13 +11,12 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from mkdocs.utils.meta import get_data
 
 from faultbook.errors import UserError
 from faultbook.loader.guides import is_leftover, is_page, page_url
 from faultbook.loader.site_settings import SiteSettings, Tagged, merged, plugin_name
 from faultbook.site.output_folder import files_below
-from faultbook.site.plan import LocalePlan, search_ending
+from faultbook.site.plan import LocalePlan
 
 # MkDocs always has these. Zensical has others, unless it is given a list.
 _BUILT_IN_EXTENSIONS: dict[str, Any] = {"toc": {}, "tables": {}, "fenced_code": {}}
@@ -50,7 +49,7 @@ def build(site: SiteSettings, plans: Sequence[LocalePlan], out: Path) -> list[st
         # Zensical wants its sources and output beside its configuration.
         with tempfile.TemporaryDirectory(prefix="faultbook-") as folder:
             stage = Path(folder)
-            _stage_sources(site, plan, stage / "docs")
+            _stage_sources(plan, stage / "docs")
             config = stage / "mkdocs.yml"
             config.write_text(
                 yaml.dump(_config(site, plan), Dumper=_Dumper, sort_keys=False), encoding="utf-8"
@@ -65,31 +64,18 @@ def build(site: SiteSettings, plans: Sequence[LocalePlan], out: Path) -> list[st
     return list(dict.fromkeys(warnings))
 
 
-def _stage_sources(site: SiteSettings, plan: LocalePlan, docs: Path) -> None:
-    pages = {}
-    for name, path in plan.files.items():
-        if is_page(name):
-            markdown = path.read_text(encoding="utf-8-sig")
-            meta = merged(_folder_meta(site, name, path), get_data(markdown)[1])
-            pages[name] = plan.prepare(name, markdown) + search_ending(meta)
+def _stage_sources(plan: LocalePlan, docs: Path) -> None:
+    pages = {
+        name: plan.prepare(name, path.read_text(encoding="utf-8-sig"))
+        for name, path in plan.files.items()
+        if is_page(name)
+    }
     pages |= plan.generated
     for name in plan.files.keys() - pages.keys():
         _copy(plan.files[name], docs / name)
     for name, markdown in pages.items():
         (docs / name).parent.mkdir(parents=True, exist_ok=True)
         (docs / name).write_text(markdown, encoding="utf-8")
-
-
-def _folder_meta(site: SiteSettings, name: str, page: Path) -> dict[str, Any]:
-    """The front matter that the `meta` plugin gives a page from the folders above it."""
-    meta: dict[str, Any] = {}
-    if "meta" in site.plugins:
-        for folder in reversed(page.parents[: name.count("/") + 1]):
-            file = folder / site.plugins["meta"].get("meta_file", ".meta.yml")
-            if file.is_file():
-                text = file.read_text(encoding="utf-8-sig", errors="replace").removeprefix("---")
-                meta = merged(meta, get_data(f"---\n{text}\n---\n")[1])
-    return meta
 
 
 def _remove_dead_edit_links(plan: LocalePlan, built: Path) -> None:
