@@ -124,6 +124,12 @@ def test_a_page_in_a_new_locale_folder_drops_nothing(project, builder):
     assert "old.md" not in faultbook(project, "translations").stdout
 
 
+def test_the_folder_of_a_dropped_locale_is_withheld_with_a_warning(project):
+    write(project, {f"docs/{folder}/index.md": "# Home" for folder in ("en", "fr", "faq")})
+    assert "`fr` is not in `locales`" in succeed(project, "build").stderr
+    assert (project / "site/faq").is_dir() and not (project / "site/fr").exists()
+
+
 @pytest.mark.parametrize(("beside", "inside"), [("a.txt", "a.txt"), ("README.md", "index.md")])
 def test_one_address_in_both_places_is_an_error(project, beside, inside):
     result = faultbook(write(project, {f"docs/{beside}": "a", f"docs/en/{inside}": "b"}), "check")

@@ -33,6 +33,7 @@ class Guides:
     beside: frozenset[str]  # the first locale's files that are outside docs/<first locale>/
     clashes: dict[Path, Path]  # such a file, to the one inside that has its address
     unreadable: dict[Path, str]  # with the reason
+    unlisted: dict[str, Path]  # the home pages of locales that have a folder, but are not in the settings
 
     def files(self, locale: str) -> dict[str, Path]:
         """The locale's own files, and the first locale's where it has none."""
@@ -100,12 +101,30 @@ def find_guides(docs_dir: Path, locales: tuple[str, ...], excluded: str = "", dr
     inside = {_address(name): path for name, path in own[first].items()}
     clashes = {path: inside[_address(name)] for name, path in beside.items() if _address(name) in inside}
     beside = {name: path for name, path in beside.items() if path not in clashes}
-    own[first] |= beside
     folders = {locale: docs_dir / locale for locale in locales}
     per_locale = folders[first].is_dir() and "index.html" not in map(_address, beside)
+    unlisted = _language_homes(beside) if per_locale else {}
+    beside = {name: path for name, path in beside.items() if name.partition("/")[0] not in unlisted}
+    own[first] |= beside
     if not per_locale:
         folders[first] = docs_dir
-    return Guides(locales, folders, own, per_locale, frozenset(beside), clashes, unreadable)
+    return Guides(locales, folders, own, per_locale, frozenset(beside), clashes, unreadable, unlisted)
+
+
+def _language_homes(files: dict[str, Path]) -> dict[str, Path]:
+    """The top folders that are named after a language and hold a home page."""
+    homes = {
+        folder: path
+        for name, path in files.items()
+        for folder, _, rest in [name.partition("/")]
+        if is_page(rest) and page_url(rest) == ""
+    }
+    if not homes:
+        return {}
+    from babel.localedata import locale_identifiers
+
+    languages = set(locale_identifiers()) - {"root"}
+    return {folder: path for folder, path in homes.items() if folder.replace("-", "_") in languages}
 
 
 def _address(name: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from faultbook.findings import Finding, Place, error
+from faultbook.findings import Finding, Place, error, warning
 from faultbook.loader.project import Project
 from faultbook.model import ASYNC_PREFIX
 from faultbook.rules import rule
@@ -19,6 +19,14 @@ def files_in_docs(project: Project) -> Iterator[Finding]:
         message = f"this file and {project.relative(inside)} would be published at the same address"
         hint = "files beside the locale folders belong to the first locale: keep one of the two"
         yield error("reserved-path", Place(project.relative(beside)), message, hint)
+
+
+@rule
+def unlisted_locales(project: Project) -> Iterator[Finding]:
+    for locale, home in project.guides.unlisted.items():
+        message = f"this folder is not published, because `{locale}` is not in `locales`"
+        hint = "add the locale, delete or exclude the folder, or move it into the first locale's"
+        yield warning("unknown-locale", Place(project.relative(home)), message, hint)
 
 
 @rule
