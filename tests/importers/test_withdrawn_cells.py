@@ -1,5 +1,8 @@
 """What a workbook hides or strikes out is reported, and never published."""
 
+import re
+import zipfile
+
 import openpyxl
 import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
@@ -85,3 +88,23 @@ def test_struck_out_cells_and_words(project, sheet):
         (2, "struck-out text in column 4 is left out"),
         (3, "struck-out text in column 3 is left out"),
     ]
+
+
+def test_struck_out_words_in_a_shared_string_as_excel_saves_them(project, sheet):
+    sheet["C3"].font = Font(strike=True)  # which the first run inherits
+    sheet.parent.save(project / "inline.xlsx")
+    with zipfile.ZipFile(project / "inline.xlsx") as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    markup, types = "xl/worksheets/sheet1.xml", "[Content_Types].xml"
+    parts[markup] = re.sub('(<c r="C3" s="1").*?</c>', r'\1 t="s"><v>0</v></c>', parts[markup])
+    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+    override = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{kind}"/>'
+    parts[types] = parts[types].replace("</Types>", override + "</Types>")
+    parts["xl/sharedStrings.xml"] = (
+        '<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><si>'
+        "<r><t>Old </t></r><r><rPr><sz val='11'/></rPr><t>Second</t></r></si></sst>"
+    )
+    with zipfile.ZipFile(project / "a.xlsx", "w") as archive:
+        for name, text in parts.items():
+            archive.writestr(name, text)
+    assert run_import(project, ["a.xlsx"]).entries["B"] == B

@@ -32,8 +32,8 @@ def test_each_entry_has_an_unknown_related(project):
 
 
 def test_each_member_is_misspelt(project):
-    members = "".join(f"  limit_{n}_left: {{}}\n" for n in range(SIZE))
-    entry = "status: 404\ntitle: A\nmembers:\n" + "".join(f"  - limt_{n}_left\n" for n in range(SIZE))
+    members = "".join(f"  limit_{n}_left: {{}}\n" for n in range(2 * SIZE))
+    entry = "status: 404\ntitle: A\nmembers:\n" + "".join(f"  - limt_{n}_left\n" for n in range(2 * SIZE))
     write(
         project,
         {"registry/registry.yaml": f"{SETTINGS}members:\n{members}", "registry/problems/a.yaml": entry},
