@@ -63,6 +63,14 @@ def test_the_folder_and_its_unchanged_files_stay(project):
     assert project.stat().st_mtime_ns == parent_time  # so the parent may be read-only
 
 
+def test_a_rebuild_mends_files_that_were_changed_or_deleted(project):
+    succeed(write(project, {A: ENTRY, B: ENTRY}), "build")
+    before = snapshot(project / "site")
+    damaged = before["errors/a/index.html"].replace(b"Conflict", b"Conflicz")
+    succeed(write(project, {"site/errors/a/index.html": damaged, "site/errors/b.json": None}), "build")
+    assert snapshot(project / "site") == before
+
+
 @pytest.mark.parametrize("old", [{}, {"index.html": "old", "old/a/index.html": "a", "same.css": "same"}])
 def test_killed_at_each_step_every_link_works_and_the_next_build_repairs(tmp_path, old):
     new = {"index.html": "new/index.html", "new/index.html": "z.css", "z.css": "", "same.css": "same"}

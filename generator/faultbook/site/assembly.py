@@ -2,7 +2,7 @@
 
 import gzip
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -62,8 +62,17 @@ class Assembly:
         write(self.project.addresses.disk_folder + "catalog.json", catalog_bytes(self.project.registry))
 
 
-def assemble(project: Project, out: Path, foreign: Iterable[str] = ()) -> Assembly:
-    """Finish the site in `out`, where an engine has built every locale's plan beside `foreign` files."""
+def assemble(
+    project: Project,
+    out: Path,
+    *,
+    foreign: Iterable[str] = (),
+    is_published: Callable[[str, bytes], bool] = lambda path, content: False,
+) -> Assembly:
+    """Finish the site in `out`, where an engine has built every locale's plan beside `foreign` files.
+
+    An entry's file that `is_published` is left out, except from the marker.
+    """
     addresses, entries = project.addresses, project.registry.entries
     shells = take_shells(addresses, out)
     paths = set(files_below(out)).difference(foreign)
@@ -73,7 +82,13 @@ def assemble(project: Project, out: Path, foreign: Iterable[str] = ()) -> Assemb
 
     def write_share(share: Sequence[Entry]) -> tuple[dict[str, tuple[Listed, ...]], set[str]]:
         writer = _NewFiles(out)
-        return assembly.write_entries(share, writer.write), writer.paths
+
+        def write(path: str, content: bytes) -> None:
+            if path in paths or not is_published(path, content):
+                writer.write(path, content)
+            writer.paths.add(path)
+
+        return assembly.write_entries(share, write), writer.paths
 
     for listed, written in in_shares(write_share, list(entries.values()), least=100):
         assembly.listed |= listed

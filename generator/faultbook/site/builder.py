@@ -14,7 +14,7 @@ from faultbook.model import Entry
 from faultbook.rules.guides import files_in_docs
 from faultbook.rules.site_paths import base_uri_in_site, site_configuration
 from faultbook.site.engines import plan_site, run_engine, site_settings
-from faultbook.site.output_folder import publishing, refuse_foreign_folder
+from faultbook.site.output_folder import already_in, publishing, refuse_foreign_folder
 from faultbook.system.files import real_path
 from faultbook.system.processes import Background
 
@@ -66,7 +66,7 @@ class SiteBuilder:
             loaded = load_entries(project)
             project = require_sound(check(loaded))
             warnings = [_engine_warning(project, message) for message in engine.result()]
-            assembly = assemble(project, new)
+            assembly = assemble(project, new, is_published=already_in(out))
         self._last = loaded, assembly
         self._unbuilt.clear()
         return replace(project, findings=(*project.findings, *warnings, *assembly.findings))

@@ -8,7 +8,7 @@ import posixpath
 import shutil
 import stat
 import tempfile
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
@@ -86,6 +86,12 @@ def publishing(out: Path) -> Iterator[Path]:
                     _update(out, new)
 
 
+def already_in(out: Path) -> Callable[[str, bytes], bool]:
+    """Tells whether `out` holds a file already. A new site need only name such a file in its marker."""
+    present = set(files_below(out))
+    return lambda path, content: path in present and _holds(f"{out}/{path}", content)
+
+
 def remove_our_files(out: Path) -> None:
     _remove(out, _ours(out, files_below(out)))
 
@@ -109,7 +115,8 @@ def _update(out: Path, new: Path) -> None:
     waiting = out / _WAITING
     shutil.rmtree(waiting, ignore_errors=True)
     present = set(files_below(out, with_empty_folders=True))
-    wanted = set(files_below(new)) - {MARKER}
+    built = set(files_below(new)) - {MARKER}
+    wanted = built | _ours(new, present)
     stale = _ours(out, present - wanted)
     added = wanted - present
     in_the_way = _in_the_way(out, added, present - wanted, stale)
@@ -125,7 +132,7 @@ def _update(out: Path, new: Path) -> None:
         return changed
 
     try:
-        changed = list(chain.from_iterable(in_shares(stage, sorted(wanted), least=1000)))
+        changed = list(chain.from_iterable(in_shares(stage, sorted(built), least=1000)))
         marker = (new / MARKER).read_bytes()
         claims_change = added or stale or MARKER not in present or not _holds(f"{out}/{MARKER}", marker)
         if claims_change:
@@ -163,8 +170,8 @@ def _in_the_way(out: Path, added: Collection[str], others: Iterable[str], stale:
     return found
 
 
-def _ours(out: Path, paths: Iterable[str]) -> set[str]:
-    digests = set((out / MARKER).read_bytes().split()) if (out / MARKER).is_file() else set()
+def _ours(site: Path, paths: Iterable[str]) -> set[str]:
+    digests = set((site / MARKER).read_bytes().split()) if (site / MARKER).is_file() else set()
     return {path for path in paths if _digest(path).encode() in digests}
 
 

@@ -61,7 +61,7 @@ class FaultbookPlugin(LocaleBuild):
             for plan in self._other_plans:
                 mkdocs_build(locale_config(site_settings(self._project), plan, out))
             untouched = [path for path, _ in self._found & write_times(out)] if self._found else []
-            _log(assemble(self._project, out, untouched).findings)
+            _log(assemble(self._project, out, foreign=untouched).findings)
 
     def on_serve(self, server: Any, /, *, config: MkDocsConfig, builder: Callable[..., Any]) -> Any:
         from faultbook.site.builder import watched_paths
