@@ -1,10 +1,15 @@
-"""The resolved registry: every default filled in. All that follows the loader reads only this."""
+"""The resolved registry, and the one declaration of each of its fields.
+
+Every default is filled in, and all that follows the loader reads only this.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
+from faultbook import kinds
+from faultbook.fields import Entries, OptionalRecord, Table, declare, defined
 from faultbook.runtime.statuses import RetryPolicy, default_policy
 
 # Locale to text. A locale without a translation is absent, and so is a field that nobody wrote.
@@ -16,48 +21,147 @@ ASYNC_PREFIX = "async/"
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Member:
-    schema: Mapping[str, Any]
-    description: Text
-    example: Any  # None when there is none
-    common: bool
+    schema: Mapping[str, Any] = declare(
+        kinds.JSON_SCHEMA,
+        "A JSON Schema (2020-12) for the member's value. It may refer only to parts of itself.",
+        in_catalog="A JSON Schema for the value.",
+        change="contract",
+    )
+    description: Text = declare(kinds.MARKDOWN, "What the member means. CommonMark.")
+    example: Any = declare(
+        kinds.ANY_VALUE,
+        "A value for generated examples.",
+        in_catalog="Null when there is none.",
+        change="nothing",
+    )
+    common: bool = declare(
+        kinds.FLAG,
+        "True if it may appear on every problem, without being listed there.",
+        in_catalog="May appear on every problem.",
+        change="contract",
+    )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Status:
-    retry: RetryPolicy
-    guidance: Text
+    retry: RetryPolicy = declare(
+        kinds.RETRY_POLICY,
+        "The policy of this status's problem types, unknown ones included.",
+        change="contract",
+    )
+    guidance: Text = declare(kinds.MARKDOWN, "What a client does on this status. CommonMark.")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Deprecation:
-    since: str | None
-    replaced_by: str | None  # an entry's key
-    note: Text
+    since: str | None = declare(kinds.DATE_OR_VERSION, "The date or version from which it is deprecated.")
+    replaced_by: str | None = declare(
+        kinds.REFERENCE, "The entry that takes its place.", in_catalog="A slug, or `async/<code>`."
+    )
+    note: Text = declare(kinds.MARKDOWN, "What a client should change. CommonMark.")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class _Entry:
-    title: Text
-    description: Text
-    causes: TextList
-    resolution: TextList
-    detail: Text
-    examples: tuple[Mapping[str, Any], ...]  # whole bodies, at least one
-    related: tuple[str, ...]  # entries' keys
-    tags: tuple[str, ...]
-    deprecated: Deprecation | None
-    pages: Mapping[str, str]  # locale to URL
+class EntryFields:
+    """What both kinds of entry have."""
+
+    title: Text = declare(
+        kinds.PLAIN_TEXT,
+        "A short summary that never varies between occurrences. Plain text. "
+        "The first locale's is sent on the wire.",
+        in_catalog="Plain text. The first locale's is sent on the wire.",
+        required=True,
+    )
+    description: Text = declare(
+        kinds.MARKDOWN,
+        "What happened, for the developer who follows the link. CommonMark; raw HTML is shown as text.",
+        in_catalog="CommonMark.",
+    )
+    causes: TextList = declare(
+        kinds.MARKDOWN_ITEMS, "The usual causes, one per item. CommonMark.", in_catalog="CommonMark."
+    )
+    resolution: TextList = declare(
+        kinds.MARKDOWN_ITEMS,
+        "The steps that mend it, in order. CommonMark.",
+        in_catalog="CommonMark, in order.",
+    )
+    detail: Text = declare(
+        kinds.PLAIN_TEXT,
+        "The `detail` that a server sends unless it gives its own. Plain text.",
+        in_catalog="The default `detail`. Plain text.",
+    )
+    examples: tuple[Mapping[str, Any], ...] = declare(
+        kinds.PROBLEM_EXAMPLES,
+        "Example bodies. `type`, `title` and `status` are filled in where left out. "
+        "Without any, one is generated.",
+        in_catalog="Whole example bodies.",
+        change="nothing",
+    )
+    related: tuple[str, ...] = declare(
+        kinds.REFERENCES,
+        "Entries that a reader may have meant or will meet next: slugs, or `async/<code>`.",
+        in_catalog="Slugs, or `async/<code>`.",
+    )
+    tags: tuple[str, ...] = declare(
+        kinds.LABELS, "Labels that help people search, such as `billing`.", in_catalog="Labels for searching."
+    )
+    deprecated: Deprecation | None = declare(
+        OptionalRecord(Deprecation, "deprecation"), in_catalog="Null unless the entry is deprecated."
+    )
+    pages: Mapping[str, str] = declare(
+        kinds.PAGES, in_catalog="Locale to the URL of the entry's page.", change="nothing"
+    )
+
+    @property
+    def linked_keys(self) -> tuple[str, ...]:
+        """The entries that this one's page shows."""
+        successor = self.deprecated and self.deprecated.replaced_by
+        return (*self.related, successor) if successor else self.related
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class ProblemType(_Entry):
-    slug: str
-    type: str
-    status: int
-    other_statuses: tuple[int, ...]
-    retry: RetryPolicy
-    members: Mapping[str, bool]  # name to "is required", common members included
-    headers: tuple[str, ...]
+class ProblemType(EntryFields):
+    slug: str = declare(
+        kinds.FILE_NAME, in_catalog="The name of the entry's file and page.", change="contract"
+    )
+    type: str = declare(
+        kinds.TYPE_URI,
+        "A URN or foreign URI to send in place of `base_uri` + slug. The page stays under the slug.",
+        in_catalog="The URI that clients branch on.",
+        change="contract",
+        before="title",
+    )
+    status: int = declare(
+        kinds.STATUS,
+        "The HTTP status that this problem is sent with.",
+        required=True,
+        change="contract",
+        before="title",
+    )
+    other_statuses: tuple[int, ...] = declare(
+        kinds.STATUSES, "Further statuses that it may be sent with.", change="contract", before="title"
+    )
+    retry: RetryPolicy = declare(
+        kinds.RETRY_POLICY,
+        "Whether a client may send the request again. The default is the status's policy.",
+        change="contract",
+        before="examples",
+    )
+    members: Mapping[str, bool] = declare(
+        kinds.MEMBER_USES,
+        "The extension members that it carries: a list of names from registry.yaml, "
+        "or a mapping from each name to `required` or `optional`.",
+        in_catalog="The extension members that it may carry, common ones included.",
+        change="contract",
+        before="examples",
+    )
+    headers: tuple[str, ...] = declare(
+        kinds.HEADERS,
+        "The response headers that always come with it.",
+        in_catalog="Response headers that always come with it.",
+        change="contract",
+        before="examples",
+    )
 
     @property
     def name(self) -> str:
@@ -74,9 +178,20 @@ class ProblemType(_Entry):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class AsyncError(_Entry):
-    code: str
-    next_action: Text
+class AsyncError(EntryFields):
+    code: str = declare(kinds.FILE_NAME, in_catalog="The value of `error.code`.", change="contract")
+    next_action: Text = declare(
+        kinds.PLAIN_TEXT,
+        "What the client shows its user as the next step. Plain text.",
+        in_catalog="Plain text.",
+        before="examples",
+    )
+    examples: tuple[Mapping[str, Any], ...] = declare(
+        kinds.ASYNC_EXAMPLES,
+        "Example `error` objects. `code` and `title` are filled in where left out. "
+        "Without any, one is generated.",
+        change="nothing",
+    )
 
     @property
     def name(self) -> str:
@@ -92,15 +207,56 @@ Entry = ProblemType | AsyncError
 
 @dataclass(frozen=True, kw_only=True)
 class Registry:
-    name: str
-    base_uri: str
-    locales: tuple[str, ...]
-    idempotency_header: str | None
-    idempotency_methods: tuple[str, ...]  # empty without a header
-    members: Mapping[str, Member]
-    statuses: Mapping[int, Status]  # the rows that the registry declares
-    problems: tuple[ProblemType, ...] = ()  # sorted by slug
-    async_errors: tuple[AsyncError, ...] = ()  # sorted by code
+    name: str = declare(kinds.API_NAME, "The API's name.", in_catalog="The API's name.", required=True)
+    base_uri: str = declare(
+        kinds.BASE_URI,
+        "A problem's type URI is this plus its slug. It lies under `site_url` of mkdocs.yml, at any depth.",
+        in_catalog="The prefix of type URIs.",
+        required=True,
+        change="contract",
+    )
+    locales: tuple[str, ...] = declare(
+        kinds.LOCALES,
+        "The site's languages. The first is served at the type URI and sent on the wire.",
+        in_catalog="The first is sent on the wire.",
+        required=True,
+        change="contract",
+    )
+    idempotency_header: str | None = declare(
+        kinds.HEADER,
+        "The request header that makes a repeated request safe. Name one only if the API honours it.",
+        in_catalog="Null unless the API honours one.",
+        change="contract",
+    )
+    idempotency_methods: tuple[str, ...] = declare(
+        kinds.METHODS,
+        "The methods on which the API honours `idempotency_header`.",
+        in_catalog="Where the header is honoured. Empty without a header.",
+        change="contract",
+    )
+    members: Mapping[str, Member] = declare(
+        Table(Member, "member", names=defined("line")),
+        "Extension members, defined once and listed by name in the entries that carry them.",
+        in_catalog="Extension members by name.",
+        change="contract",
+    )
+    statuses: Mapping[int, Status] = declare(
+        Table(
+            Status,
+            "statusRow",
+            names={"title": "an HTTP error status, 400 to 599", "pattern": "^[45][0-9][0-9]$"},
+            key=int,
+        ),
+        "Guidance and the default retry policy, per HTTP status.",
+        in_catalog="The registry's rows, by HTTP status.",
+        change="contract",
+    )
+    problems: tuple[ProblemType, ...] = declare(
+        Entries(ProblemType, "problem"), in_catalog="Sorted by slug.", change="contract"
+    )
+    async_errors: tuple[AsyncError, ...] = declare(
+        Entries(AsyncError, "asyncError"), in_catalog="Sorted by code.", change="contract"
+    )
 
     @cached_property
     def entries(self) -> Mapping[str, Entry]:
@@ -133,3 +289,12 @@ class Registry:
     def text(self, field: Text, locale: str) -> str:
         shown = self.shown_locale(field, locale)
         return field[shown] if shown else ""
+
+
+# The kinds of file in a registry, and what each one holds.
+FileKind = Literal["settings", "problem", "async-error"]
+RECORD_CLASSES: dict[FileKind, type] = {
+    "settings": Registry,
+    "problem": ProblemType,
+    "async-error": AsyncError,
+}

@@ -1,14 +1,16 @@
 """Finding templates and interface strings: the project's `templates/` first, then ours."""
 
+import re
 import tomllib
 from collections.abc import Sequence
 from importlib.resources import files
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from faultbook.errors import UserError
-from faultbook.model import Registry
-from faultbook.text.cjk import unwrap
+from faultbook.runtime.languages import match_locale
+from faultbook.text.suggest import listed
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -32,25 +34,28 @@ def jinja_environment(folders: Sequence[Path], **options: Any) -> "Environment":
     return Environment(loader=FileSystemLoader(folders, encoding="utf-8-sig"), **defaults | options)
 
 
-def load_strings(root: Path, topic: str, locale: str) -> dict[str, Any]:
+def chosen_locale(typed: str | None, locales: Sequence[str]) -> str:
+    """The locale that serves `--locale`, as it would serve a browser. The default is the first."""
+    if locale := match_locale(typed or locales[0], locales):
+        return locale
+    raise UserError(f"there is no locale `{typed}`", f"use one of {listed(locales)}")
+
+
+def load_strings(root: Path, locale: str, *topics: str) -> dict[str, Any]:
     """`strings/<locale>/<topic>.toml`. A missing key falls back to the bare language, then English."""
     strings: dict[str, Any] = {}
-    for tag in dict.fromkeys(("en", locale.partition("-")[0], locale)):
-        for folder in reversed(template_folders(root)):
-            path = folder / "strings" / tag / f"{topic}.toml"
-            if path.is_file():
-                _merge(strings, _read(path))
+    tags = dict.fromkeys(("en", locale.partition("-")[0], locale))
+    for topic, tag, folder in product(topics, tags, reversed(template_folders(root))):
+        path = folder / "strings" / tag / f"{topic}.toml"
+        if path.is_file():
+            _merge(strings, _read(path))
     return strings
 
 
-def retry_advice(strings: dict[str, Any], registry: Registry, policy: str) -> tuple[str, str]:
-    """The answer to "may I retry?", and its explanation in CommonMark. `strings` is the `entry` topic."""
-    words = strings["retry"][policy]
-    text = words["text"]
-    if "keyed" in words and registry.idempotency_header:
-        keyed = words["keyed"].replace("{methods}", "/".join(registry.idempotency_methods))
-        text = unwrap(text + "\n" + keyed.replace("{header}", registry.idempotency_header))
-    return words["answer"], text
+def filled(pattern: str, **words: object) -> str:
+    """An interface string with its `{name}` filled in."""
+    # Not `str.format`: a team's own strings may hold braces, or a name that we do not know.
+    return re.sub(r"\{(\w+)\}", lambda name: str(words.get(name[1], name[0])), pattern)
 
 
 def _read(path: Path) -> dict[str, Any]:

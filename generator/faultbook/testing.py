@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 
 from faultbook.catalog import read_catalog
+from faultbook.check import with_sound_registry
 from faultbook.errors import UserError
 from faultbook.findings import Finding, FindingsError, fails
-from faultbook.gates.checked import with_sound_registry
 from faultbook.gates.verify.conformance import Conformance
 from faultbook.gates.verify.verification import Verification
 from faultbook.loader.discover import FOLDER

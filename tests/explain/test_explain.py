@@ -6,29 +6,28 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from faultbook.catalog import read_catalog
+from faultbook.errors import UserError
+from faultbook.templating import load_strings
 from hypothesis import given
 from hypothesis import strategies as st
 
 import cases_support
-from faultbook.catalog import read_catalog
-from faultbook.errors import UserError
 from faultbook.explain.subjects import answer, errors_in
 from faultbook.explain.terminal import Explainer
+from faultbook.pages.reader import Reader
 from faultbook.recordings import read_content
-from faultbook.templating import load_strings, retry_advice
 from runtime_support import BASE, reference_bytes
 from support import BIN, ENTRY, ROOT, faultbook, succeed, write
 
 REGISTRY = read_catalog(reference_bytes(), "catalog.json")
-WORDS = load_strings(ROOT, "entry", "en") | load_strings(ROOT, "explain", "en")
+WORDS = load_strings(ROOT, "en", "entry", "site", "explain")
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e]")
 
 
 def explained(query):
     question = errors_in(read_content(query, "input")) if isinstance(query, bytes) else query
-    return "".join(
-        map(Explainer(registry=REGISTRY, locale="en", words=WORDS).text, answer(question, REGISTRY))
-    )
+    return "".join(map(Explainer(reader=Reader(REGISTRY, "en", WORDS)).text, answer(question, REGISTRY)))
 
 
 def body(**members):
@@ -144,9 +143,9 @@ def test_the_runtimes_cases(row):
         response = {"status": row.status, "headers": [], "content": {"text": row.body.decode()}}
         recording = body(log={"entries": [{"request": {"url": row.url}, "response": response}]})
     [subject] = answer(errors_in(read_content(recording, "input")), registry)
-    text = Explainer(registry=registry, locale="en", words=WORDS).text(subject)
+    text = Explainer(reader=Reader(registry, "en", WORDS)).text(subject)
     assert (subject.entry and subject.entry.key, subject.status) == (slug, row.status)
-    assert f"May I retry?\n  {retry_advice(WORDS, registry, policy)[0]}\n" in text
+    assert f"May I retry?\n  {WORDS['retry'][policy]['answer']}\n" in text
 
 
 @pytest.mark.parametrize(

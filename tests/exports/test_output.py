@@ -6,11 +6,12 @@ import resource
 import subprocess
 
 import pytest
+from faultbook.catalog import catalog_bytes
+from faultbook.check import sound_project
+from faultbook.model import RECORD_CLASSES
 
 from exports_support import awkward_project
 from faultbook import exports, schemas
-from faultbook.catalog import catalog_bytes
-from faultbook.check import sound_project
 from faultbook.exports import output
 from support import BIN, ENTRY, faultbook, snapshot, succeed, write
 
@@ -90,7 +91,7 @@ def test_a_registry_with_errors_exports_nothing(project):
 
 def test_schemas_need_no_project(tmp_path):
     succeed(tmp_path, "export", "schema", "--out", "s")
-    for kind in schemas.FILE_KINDS:
+    for kind in RECORD_CLASSES:
         assert json.loads((tmp_path / f"s/{kind}.schema.json").read_bytes()) == schemas.schema(kind)
 
 

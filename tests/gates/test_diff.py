@@ -1,14 +1,15 @@
 """`faultbook diff`: its baselines, accepted breaks and release notes."""
 
 import shlex
+import shutil
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import comrak
 import pytest
-
 from faultbook.errors import UserError
+
 from faultbook.gates.diff.baseline import read_baseline
 from faultbook.gates.diff.download import download
 from faultbook.loader.project import load_project
@@ -43,17 +44,52 @@ def test_a_warning_fails_only_when_strict(repository):
     assert faultbook(repository, "diff", "HEAD", "--strict").returncode == 1
 
 
-def test_a_project_below_the_root_is_read_as_committed_in_one_git_call(tmp_path):
+def test_a_project_below_the_root_is_read_as_committed(tmp_path):
     project = put_registry(tmp_path / "repo" / "services" / "a: 課金")
     put_registry(tmp_path / "repo", {"problems/conflict": None})
     write(tmp_path / "repo", {".gitattributes": "services export-ignore\n"})
     git(commit(tmp_path / "repo"), "tag", "-a", "v1", "-m", "v1")
     put_registry(project, {"problems/conflict": None})
-    trace = tmp_path / "trace"
-    as_in_a_hook = {"GIT_DIR": str(tmp_path / "repo/.git"), "GIT_TRACE": str(trace)}
+    as_in_a_hook = {"GIT_DIR": str(tmp_path / "repo/.git")}
     code, findings = findings_of(project, "diff", "v1", env=as_in_a_hook)
     assert (code, rules(findings)) == (1, ["type-removed"])
-    assert trace.read_text().count("built-in: git") == 1
+
+
+def test_git_is_run_no_more_often_for_more_entries(tmp_path):
+    def runs(folder, edits):
+        succeed(
+            commit(put_registry(folder, edits)), "diff", "main", env={"GIT_TRACE": str(tmp_path / "trace")}
+        )
+        return (tmp_path / "trace").read_text().count("built-in: git")
+
+    few = runs(tmp_path / "few", {})
+    assert (
+        runs(tmp_path / "many", {f"problems/e{n}": {"status": 400, "title": "T"} for n in range(40)})
+        == 2 * few
+    )
+
+
+@pytest.mark.parametrize("before, after", [("docs", "api/errors"), (".", "docs"), ("docs", ".")])
+@pytest.mark.parametrize("edits", [{}, {"registry base_uri": BASE + "v2/"}])
+def test_a_project_that_moved_is_compared_with_where_it_was(tmp_path, before, after, edits):
+    put_registry(tmp_path / "other", {"registry base_uri": BASE + "other/", "problems/conflict": None})
+    put_registry(tmp_path / before)
+    commit(tmp_path)
+    shutil.rmtree(tmp_path / before / "registry")
+    code, findings = findings_of(
+        put_registry(tmp_path / after, {"problems/conflict": None, **edits}), "diff", "main"
+    )
+    assert code == 1
+    assert {"moved-baseline", "type-removed"} <= set(rules(findings))
+
+
+def test_a_move_from_one_of_several_places_is_not_guessed(tmp_path):
+    for name in "ab":
+        put_registry(tmp_path / name, {"registry base_uri": f"{BASE}{name}/"})
+    commit(tmp_path)
+    git(tmp_path, "rm", "-rq", "a", "b")
+    result = faultbook(put_registry(tmp_path / "c"), "diff", "main")
+    assert (result.returncode, "any of `a/`, `b/`" in result.stderr) == (2, True)
 
 
 def test_links_within_the_repository_are_followed(tmp_path):
@@ -68,6 +104,7 @@ def test_links_within_the_repository_are_followed(tmp_path):
 
 
 def test_a_ref_without_a_registry_is_an_empty_baseline(tmp_path):
+    put_registry(tmp_path / "other", {"registry base_uri": BASE + "other/"})
     project = put_registry(commit(tmp_path) / "docs")
     code, findings = findings_of(project, "diff", "main")
     assert (code, set(rules(findings))) == (0, {"empty-baseline", "type-added", "code-added"})

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from faultbook.cli import VERBS
+from faultbook.rule_names import Rule
 from site_support import Page
 from support import ENTRY, ROOT, faultbook, make_project, manual_blocks, shell, succeed, write
 
@@ -57,10 +58,7 @@ def test_every_verb_and_every_rule_of_check_is_in_the_manual():
         (ROOT / f"docs/manual/{name}.md").read_text("utf-8") for name in ("commands", "registry")
     )
     assert [verb for verb in VERBS if f"| `{verb}" not in commands] == []
-    source = "".join(path.read_text("utf-8") for path in (ROOT / "generator/faultbook/rules").glob("*.py"))
-    rules = set(re.findall(r'(?:error|warning)\(\s*"([a-z0-9-]+)"', source))
-    assert len(rules) > 15
-    assert [rule for rule in rules if f"`{rule}`" not in registry] == []
+    assert [rule for rule in Rule if f"`{rule}`" not in registry] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,12 +1,13 @@
 import json
 
 import pytest
-from jsonschema import Draft202012Validator
-
-from faultbook import schemas
 from faultbook.catalog import catalog_bytes, read_catalog
 from faultbook.check import sound_project
 from faultbook.errors import UserError
+from faultbook.model import RECORD_CLASSES
+from jsonschema import Draft202012Validator
+
+from faultbook import schemas
 from registry_support import catalog
 from support import ENTRY, MKDOCS, ROOT, SAMPLES, SETTINGS, needs_samples, succeed, write
 
@@ -108,7 +109,7 @@ def test_what_is_no_catalog_is_refused(content, words):
         read_catalog(content, "x.json")
 
 
-@pytest.mark.parametrize("kind", [*schemas.FILE_KINDS, "catalog"])
+@pytest.mark.parametrize("kind", [*RECORD_CLASSES, "catalog"])
 def test_the_schemas_are_valid_and_describe_each_field(kind):
     schema = schemas.schema(kind)
     Draft202012Validator.check_schema(schema)

@@ -124,6 +124,12 @@ def test_a_page_in_a_new_locale_folder_drops_nothing(project, builder):
     assert "old.md" not in faultbook(project, "translations").stdout
 
 
+def test_a_page_beside_the_locale_folders_needs_no_translation(project):
+    write(project, {"docs/en/index.md": "# Home", "docs/terms.md": "# Terms"})
+    report = faultbook(project, "translations").stdout
+    assert "index.md" in report and "terms.md" not in report
+
+
 def test_the_folder_of_a_dropped_locale_is_withheld_with_a_warning(project):
     write(project, {f"docs/{folder}/index.md": "# Home" for folder in ("en", "fr", "faq")})
     assert "`fr` is not in `locales`" in succeed(project, "build").stderr

@@ -7,10 +7,9 @@ from pathlib import Path
 from faultbook.errors import UserError
 from faultbook.explain.subjects import Question, answer, answer_from_project, errors_in
 from faultbook.explain.terminal import Explainer
+from faultbook.pages.reader import Reader
 from faultbook.recordings import STDIN, read_content, read_recording
-from faultbook.runtime.languages import match_locale
-from faultbook.templating import load_strings
-from faultbook.text.suggest import listed
+from faultbook.templating import chosen_locale, load_strings
 
 MAX_WIDTH = 100
 
@@ -40,16 +39,10 @@ def run(args: argparse.Namespace) -> int:
             f"there is no registry/ folder in {Path.cwd()}",
             hint="name a project with `faultbook -C DIR`, or a catalog with `--catalog PATH`",
         )
-    locale = match_locale(args.locale or registry.locales[0], registry.locales)
-    if locale is None:
-        raise UserError(
-            f"{registry.name} has no locale `{args.locale}`", f"use one of {listed(registry.locales)}"
-        )
+    locale = chosen_locale(args.locale, registry.locales)
     on_terminal = sys.stdout.isatty()
     explainer = Explainer(
-        registry=registry,
-        locale=locale,
-        words=load_strings(Path(), "entry", locale) | load_strings(Path(), "explain", locale),
+        reader=Reader(registry, locale, load_strings(Path(), locale, "entry", "site", "explain")),
         width=min(shutil.get_terminal_size().columns, MAX_WIDTH) if on_terminal else None,
         bold=on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb",
     )

@@ -3,9 +3,9 @@
 import argparse
 from collections.abc import Callable
 
+from faultbook.check import with_sound_registry
 from faultbook.cli.reporting import report
 from faultbook.findings import FindingsError
-from faultbook.gates.checked import with_sound_registry
 from faultbook.loader.project import Project
 from faultbook.report import FORMATS
 

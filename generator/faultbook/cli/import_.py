@@ -105,7 +105,7 @@ def _locales(args: argparse.Namespace, locales: tuple[str, ...]) -> list[str | N
     named: list[str | None] = []
     for given in args.locale:
         named.append(locale := locale_named(given, locales) or given)
-        if not re.fullmatch(schemas.schema("settings")["$defs"]["locale"]["pattern"], locale):
+        if not re.fullmatch(schemas.LOCALE_PATTERN, locale):
             raise UserError(f"--locale {given} is not a language tag", "write it like en, ja or pt-BR")
     if len(named) not in (0, 1, len(args.files)):
         raise UserError("give --locale once, or once for each file")
@@ -115,7 +115,7 @@ def _locales(args: argparse.Namespace, locales: tuple[str, ...]) -> list[str | N
 def _is_wanted(record: Record, args: argparse.Namespace) -> bool:
     def matches(patterns: Sequence[str]) -> bool:
         return any(
-            fnmatchcase(name, each) for each in patterns for name in (record.code, record.type) if name
+            fnmatchcase(name, each) for each in patterns for name in (record.name, record.type) if name
         )
 
     return (not args.only or matches(args.only)) and not matches(args.exclude)

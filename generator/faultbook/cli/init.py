@@ -7,6 +7,7 @@ from pathlib import Path
 
 from faultbook.errors import UserError
 from faultbook.exports.to_schema import write_schemas
+from faultbook.file_sources import Folder
 from faultbook.findings import FindingsError
 from faultbook.loader.discover import FOLDER, discover
 from faultbook.loader.project import load_settings
@@ -41,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
         hint = f"write --locales {locales[0]},{args.folder} or, for a folder, ./{args.folder}"
         raise UserError(f"`{args.folder}` could be a locale or the project's folder", hint)
     files = {workflow_path(root): workflow(root)} if args.github_actions else {}
-    is_new = not ((root / FOLDER).is_dir() and discover(root).settings)
+    is_new = not discover(Folder(root)).settings
     if is_new:
         site = _existing_site(root)
         files |= starters.project_files(root, site, name=args.name, site_url=args.site_url, locales=locales)
@@ -64,8 +65,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _existing_site(root: Path) -> SiteSettings | None:
-    path = find_site_settings(root)
-    site, findings = read_site_settings(path) if path else (None, [])
+    name = find_site_settings(Folder(root))
+    site, findings = read_site_settings(Folder(root), name) if name else (None, [])
     if findings:
         raise FindingsError(findings)
     return site

@@ -105,11 +105,14 @@ def answer_from_project(question: Question, root: Path) -> tuple[list[Subject], 
     texts = [question] if isinstance(question, str) else [subject.name or "" for subject in question]
     names = {_last_segment(text) for text in texts}
     named = {source.file for source in project.listing.entries if source.name in names}
-    registry = require_sound(load_entries(project, only=named)).registry
-    subjects = _match(question, registry)
+    project = require_sound(load_entries(project, only=named))
+    subjects = _match(question, project.registry)
     if subjects and all(subject.entry for subject in subjects):
-        return subjects, registry
-    registry = require_sound(load_entries(project)).registry
+        linked = {key for entry in project.registry.entries.values() for key in entry.linked_keys}
+        if linked <= project.listing.entry_keys():  # else the whole check says what is wrong
+            files = {source.file for source in project.listing.entries if source.key in linked}
+            return subjects, require_sound(load_entries(project, only=files)).registry
+    registry = require_sound(load_entries(load_settings(root))).registry
     return answer(question, registry), registry
 
 

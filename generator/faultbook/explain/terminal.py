@@ -1,20 +1,23 @@
-"""An explanation as text for a terminal."""
+"""The terminal's view of a page, with what a response adds to it."""
 
 import math
 import re
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urljoin
 
 import orjson
 
 from faultbook.explain.plain_text import plain_text
 from faultbook.explain.subjects import Subject
-from faultbook.model import AsyncError, Entry, ProblemType, Registry, Text, TextList
+from faultbook.model import Entry, ProblemType
+from faultbook.pages.blocks import Block, Items, Links, Passage, Prose
+from faultbook.pages.entry import EntryPage, describe_entry
+from faultbook.pages.reader import Reader
 from faultbook.report import printable
 from faultbook.runtime.statuses import phrase
-from faultbook.templating import retry_advice
 
 MAX_VALUE_CHARACTERS = 500
 MAX_LISTED = 20  # members of a body, and types of a status
@@ -26,119 +29,109 @@ _MARKER = re.compile(r" *(?:- |[0-9]+\. )?")
 
 @dataclass(frozen=True, kw_only=True)
 class Explainer:
-    registry: Registry
-    locale: str
-    words: dict[str, Any]  # the `entry` and `explain` topics
+    reader: Reader  # with the `entry` and `explain` strings
     width: int | None = None  # None: lines are not wrapped
     bold: bool = False
 
     def text(self, subject: Subject) -> str:
-        entry = subject.entry
-        status = subject.status or (entry.status if isinstance(entry, ProblemType) else None)
-        row = self.registry.statuses.get(status or 0)
-        page = self._text(entry.pages) if entry else self.registry.base_uri
-        guidance = plain_text(self._text(row.guidance), page) if row else ""
+        words = self.reader.strings
+        page = describe_entry(subject.entry, self.reader) if subject.entry else None
+        status = subject.status or (page.statuses[0][0] if page and page.statuses else None)
+        name = (page.type or page.name) if page else _one_line(subject.name or "")
+        url = self.reader.registry.text(subject.entry.pages, self.reader.locale) if subject.entry else ""
         sections: list[Section] = [
-            (self._heading(subject, status), [_name(subject), self._caveat(subject)]),
-            (self.words["deprecated"], self._deprecation(entry, page)),
-            (self.words["this_response"], self._members(subject.body or {})),
-            (self.words["what_happened"], [self._description(entry, page)] if entry else []),
-            (self.words["may_i_retry"], self._retry(subject, status)),
-            (self.words["what_to_do"], self._steps(subject, page) or [guidance]),
-            (self.words["causes"], _bulleted(self._list(entry.causes, page)) if entry else []),
-            (self.words["related"], _bulleted(entry.related) if entry else []),
-            (self.words["did_you_mean"], self._entries(subject.near)),
-            (self.words["types_of_status"], [] if entry else self._entries(self._types_of(status))),
-            (self.words["page"], [page] if entry else []),
+            (words["deprecated"], self._deprecation(page, url)),
+            (words["this_response"], self._members(subject.body or {})),
+            *(self._of_entry(page, subject, status, url) if page else self._of_status(subject, status)),
         ]
-        shown = (section for index, section in enumerate(sections) if index == 0 or any(section[1]))
-        return "\n".join(self._section(*section) for section in shown)
+        opening = self._section(self._heading(page, subject, status), [name, self._caveat(subject)])
+        return "\n".join([opening, *(self._section(*section) for section in sections if any(section[1]))])
 
-    def _heading(self, subject: Subject, status: int | None) -> str:
-        title = self._text(subject.entry.title) if subject.entry else ""
-        if subject.is_async or isinstance(subject.entry, AsyncError):
-            return f"{self.words['async_error']}: {title}" if title else str(self.words["async_error"])
-        return f"{status} {title or phrase(status)}" if status else self.registry.name
+    def _of_entry(self, page: EntryPage, subject: Subject, status: int | None, url: str) -> Iterator[Section]:
+        words = self.reader.strings
+        if not page.lead:
+            yield words["what_happened"], [page.title.text]
+        for part, sections in page.parts.items():
+            for section in sections if part != "reference" else ():
+                if section.id == "retry":  # the response may change the answer
+                    yield section.heading, self._retry(subject, status)
+                else:
+                    yield (
+                        section.heading,
+                        [line for block in section.blocks for line in self._lines(block, url)],
+                    )
+        yield words["page"], [url]
+
+    def _of_status(self, subject: Subject, status: int | None) -> Iterator[Section]:
+        registry, words = self.reader.registry, self.reader.strings
+        yield words["may_i_retry"], self._retry(subject, status)
+        yield words["what_to_do"], [_plain(self.reader.guidance(status or 0, "./"), registry.base_uri)]
+        yield words["did_you_mean"], self._entries(subject.near)
+        yield (
+            words["types_of_status"],
+            self._entries([each for each in registry.problems if status in each.statuses]),
+        )
+
+    def _lines(self, block: Block, url: str) -> list[str]:
+        if isinstance(block, Prose) and block.role != "filler":
+            label = f"{self.reader.strings['next_action']}: " if block.role == "next-action" else ""
+            return [label + _plain(block.passage, url)]
+        if isinstance(block, Items):
+            return [
+                _hanging(f"{number}. " if block.is_ordered else "- ", _plain(passage, url))
+                for number, passage in enumerate(block.passages, start=1)
+            ]
+        return [f"- {link.key}" for link in block.links] if isinstance(block, Links) else []
+
+    def _heading(self, page: EntryPage | None, subject: Subject, status: int | None) -> str:
+        title = page.title.text if page else ""
+        if subject.is_async or (page and not page.type):
+            return ": ".join(filter(None, (self.reader.strings["async_error"], title)))
+        return f"{status} {title or phrase(status)}" if status else self.reader.registry.name
 
     def _caveat(self, subject: Subject) -> str:
         if subject.entry or subject.body is None:
             return ""
         key = "unknown_code" if subject.is_code else "unknown_type" if subject.name else "no_type"
-        return self._say(key, name=self.registry.name)
+        return self.reader.say(key, name=self.reader.registry.name)
 
-    def _deprecation(self, entry: Entry | None, page: str) -> list[str]:
-        if not (entry and (deprecated := entry.deprecated)):
+    def _deprecation(self, page: EntryPage | None, url: str) -> list[str]:
+        if not (page and (notice := page.deprecation)):
             return []
-        return [
-            self._say("deprecated_since", since=deprecated.since)
-            if deprecated.since
-            else self._say("deprecated"),
-            f"{self.words['replaced_by']}: {deprecated.replaced_by}" if deprecated.replaced_by else "",
-            plain_text(self._text(deprecated.note), page),
-        ]
+        successor = (
+            f"{self.reader.strings['replaced_by']}: {notice.replacement.key}" if notice.replacement else ""
+        )
+        return [notice.headline, successor, _plain(notice.note, url)]
 
     def _members(self, body: Mapping[str, Any]) -> list[str]:
         names = [name for name in body if name not in ("type", "status", "code")]
         lines = [f"{_one_line(name)}: {_one_line(body[name])}" for name in names[:MAX_LISTED]]
         return lines + self._more(len(names))
 
-    def _description(self, entry: Entry, page: str) -> str:
-        return (
-            plain_text(self._text(entry.description), page)
-            or self._text(entry.detail)
-            or self._text(entry.title)
-        )
-
     def _retry(self, subject: Subject, status: int | None) -> list[str]:
-        entry = subject.entry
+        entry, reader = subject.entry, self.reader
         if status is None:
-            return [self.words["no_automatic_retry"]] if entry or subject.is_async else []
-        caveat, policy = "", self.registry.policy_for(status)
+            return [reader.strings["no_automatic_retry"]] if entry or subject.is_async else []
+        caveat, name = "", reader.registry.policy_for(status)
         if isinstance(entry, ProblemType) and status in entry.statuses:
-            policy = entry.retry
+            name = entry.retry
         elif entry:
-            caveat = self._say("other_status", status=status)
-        verdict, advice = retry_advice(self.words, self.registry, policy)
+            caveat = reader.say("other_status", status=status)
         wait = ""
-        if subject.wait is not None and math.isfinite(subject.wait) and policy != "never":
-            wait = self._say("retry_after", seconds=f"{math.ceil(subject.wait):,}")
-        return [verdict, plain_text(advice, ""), wait, caveat]
-
-    def _steps(self, subject: Subject, page: str) -> list[str]:
-        entry = subject.entry
-        steps = self._list(entry.resolution, page) if entry else []
-        lines = [_hanging(f"{number}. ", step) for number, step in enumerate(steps, start=1)]
-        if isinstance(entry, AsyncError) and entry.next_action:
-            lines.insert(0, f"{self.words['next_action']}: {self._text(entry.next_action)}")
-        return lines
-
-    def _types_of(self, status: int | None) -> list[ProblemType]:
-        return [entry for entry in self.registry.problems if status in entry.statuses]
+        if subject.wait is not None and math.isfinite(subject.wait) and name != "never":
+            wait = reader.say("retry_after", seconds=f"{math.ceil(subject.wait):,}")
+        policy = reader.policies[name]
+        return [policy.answer, _plain(policy.text, ""), wait, caveat]
 
     def _entries(self, entries: Sequence[Entry]) -> list[str]:
         lines = []
         for entry in entries[:MAX_LISTED]:
-            policy = (
-                f" ({self.words['retry'][entry.retry]['label']})" if isinstance(entry, ProblemType) else ""
-            )
-            lines.append(f"- {entry.key}: {self._text(entry.title)}{policy}")
+            policy = f" ({self.reader.policies[entry.retry].label})" if isinstance(entry, ProblemType) else ""
+            lines.append(f"- {entry.key}: {self.reader.title(entry).text}{policy}")
         return lines + self._more(len(entries))
 
     def _more(self, total: int) -> list[str]:
-        return [self._say("more", count=f"{total - MAX_LISTED:,}")] if total > MAX_LISTED else []
-
-    def _text(self, field: Text) -> str:
-        return self.registry.text(field, self.locale)
-
-    def _list(self, field: TextList, page: str) -> list[str]:
-        shown = self.registry.shown_locale(field, self.locale)
-        return [plain_text(item, page) for item in field[shown]] if shown else []
-
-    def _say(self, key: str, **values: object) -> str:
-        text: str = self.words[key]
-        for name, value in values.items():
-            text = text.replace(f"{{{name}}}", str(value))
-        return text
+        return [self.reader.say("more", count=f"{total - MAX_LISTED:,}")] if total > MAX_LISTED else []
 
     def _section(self, heading: str, paragraphs: Iterable[str]) -> str:
         heading = printable(heading)
@@ -156,15 +149,10 @@ class Explainer:
         )
 
 
-def _name(subject: Subject) -> str:
-    entry = subject.entry
-    return (
-        entry.type
-        if isinstance(entry, ProblemType)
-        else entry.name
-        if entry
-        else _one_line(subject.name or "")
-    )
+def _plain(passage: Passage | None, url: str) -> str:
+    if passage is None or not passage.is_markdown:
+        return passage.text if passage else ""
+    return plain_text(passage.text, urljoin(url, passage.base))
 
 
 def _one_line(value: object) -> str:
@@ -175,10 +163,6 @@ def _one_line(value: object) -> str:
         text = "…"
     cut = text[:MAX_VALUE_CHARACTERS] + ("…" if len(text) > MAX_VALUE_CHARACTERS else "")
     return re.sub(r"[\t\r\n]+", " ", cut)
-
-
-def _bulleted(items: Iterable[str]) -> list[str]:
-    return [_hanging("- ", item) for item in items]
 
 
 def _hanging(marker: str, text: str) -> str:

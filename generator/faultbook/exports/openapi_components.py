@@ -1,6 +1,5 @@
 """The registry as OpenAPI's `components`."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -11,11 +10,11 @@ from faultbook.exports.naming import distinct, identifier, registry_names
 from faultbook.model import AsyncError, Entry, ProblemType, Registry
 from faultbook.runtime.problems import ASYNC_MEMBERS, MEDIA_TYPE
 from faultbook.runtime.statuses import ERROR_STATUSES, phrase
+from faultbook.text.prose import escaped
 
 Record = dict[str, Any]
 
 _RESERVED = {"Problem", "AsyncError", *(f"Status{status}" for status in ERROR_STATUSES)}
-_MARKUP = re.compile(r"[\\`*_<\[\]&]")
 _STRING = {"type": "string"}
 _URI = {"type": "string", "format": "uri-reference"}
 _STANDARD_PROPERTIES = {
@@ -113,7 +112,7 @@ class Components:
         responses = {"Problem": self._response("Any problem.", [])}
         by_status: dict[int, list[ProblemType]] = {status: [] for status in registry.statuses}
         for problem in registry.problems:
-            title = _MARKUP.sub(r"\\\g<0>", prose.first_text(registry, problem.title))
+            title = escaped(prose.first_text(registry, problem.title), also="_]&")
             responses[self.names.entries[problem.key]] = self._response(title, [problem])
             for status in problem.statuses:
                 by_status.setdefault(status, []).append(problem)

@@ -6,6 +6,7 @@ from faultbook import schemas
 from faultbook.catalog import json_bytes
 from faultbook.exports import Job
 from faultbook.exports.output import Folder, write
+from faultbook.model import RECORD_CLASSES
 
 
 def render(job: Job) -> Folder:
@@ -13,12 +14,8 @@ def render(job: Job) -> Folder:
 
 
 def schema_folder() -> Folder:
-    files = {schema_file_name(kind): json_bytes(schemas.schema(kind)) for kind in schemas.FILE_KINDS}
+    files = {schemas.file_name(kind): json_bytes(schemas.schema(kind)) for kind in RECORD_CLASSES}
     return Folder("schema", files)
-
-
-def schema_file_name(kind: schemas.FileKind) -> str:
-    return f"{kind}.schema.json"
 
 
 def write_schemas(out: Path) -> None:

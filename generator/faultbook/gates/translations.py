@@ -14,6 +14,7 @@ from faultbook.loader.translation_state import FILE, TranslationState, fingerpri
 from faultbook.report import counted
 from faultbook.rules.stale_translations import Part, Translatable, is_stale, stale_finding, translatables
 from faultbook.system.files import exclusively, write_atomically
+from faultbook.templating import chosen_locale
 from faultbook.text.suggest import did_you_mean, listed
 
 
@@ -46,10 +47,7 @@ def select(project: Project, names: Sequence[str], locale: str | None) -> Select
     if names:
         owners = _owners(names, texts)
         texts = [text for text in texts if text.owner in owners]
-    chosen = [each for each in locales if locale is None or each.lower() == locale.lower()]
-    if not chosen:
-        raise UserError(f"`{locale}` is not one of the registry's locales", f"use {listed(locales)}")
-    return Selection(texts, chosen, bool(names))
+    return Selection(texts, [chosen_locale(locale, locales)] if locale else locales, bool(names))
 
 
 def _owners(names: Sequence[str], texts: list[Translatable]) -> set[str]:

@@ -2,12 +2,11 @@
 
 import re
 
-from faultbook.text.prose import text_of, to_html
+from faultbook.text.prose import escaped, text_of, to_html
 
 _FENCED_CODE = re.compile(r"(?m)^(```[\w+-]*\n(?:(?!```).*\n)*```)$")
 # Nobody types a code span or a link by accident, so they stay. All other punctuation is just that.
-_MEANT = r"(?<!`)`[^`\n]+`(?!`)|\[[^\[\]\n\\]+\]\((?:https?://|\.{0,2}/|#)[^\s()<>\\`]*\)"
-_INLINE = re.compile(rf"({_MEANT})|[\\`*\[<~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|!(?=\[)")
+_MEANT = re.compile(r"((?<!`)`[^`\n]+`(?!`)|\[[^\[\]\n\\]+\]\((?:https?://|\.{0,2}/|#)[^\s()<>\\`]*\))")
 _BLOCK_START = re.compile(r"^([0-9]{1,9}(?=[.)](?:\s|$))|(?=[-+=#>:]))")
 _MAY_BE_MARKUP = re.compile(r"[\\`*\[<~_&\n]|^[-+#>0-9]")
 _BULLET = re.compile(
@@ -51,9 +50,12 @@ def _shows_as_typed(line: str) -> bool:
 
 
 def _paragraph(text: str) -> str:
-    lines = (_INLINE.sub(_escaped, line.strip()) for line in text.split("\n"))
+    lines = (_line(line.strip()) for line in text.split("\n"))
     return "\\\n".join(_BLOCK_START.sub(r"\1\\", line) for line in lines)
 
 
-def _escaped(match: re.Match[str]) -> str:
-    return match[1] or "\\" + match[0]
+def _line(text: str) -> str:
+    parts = _MEANT.split(text)
+    # A `!` before a link would make it an image.
+    parts[::2] = [re.sub(r"!\Z", r"\\!", escaped(plain)) for plain in parts[:-1:2]] + [escaped(parts[-1])]
+    return "".join(parts)

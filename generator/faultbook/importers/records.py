@@ -1,15 +1,15 @@
 """What every kind of source is read into."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from faultbook.fields import Kind, Localised, file_fields
 from faultbook.findings import Finding, Place, warning
-from faultbook.model import Registry
-from faultbook.schemas import FileKind
-from faultbook.text.cjk import unwrap
+from faultbook.model import RECORD_CLASSES, FileKind, Registry
 
-PLAIN_FIELDS = ("title", "detail", "next_action")
+# The members that the loader adds to an example.
+FILLED_IN = ("type", "title", "status", "code")
 _EXCERPT_LENGTH = 80
 
 
@@ -25,30 +25,54 @@ class Options:
 
 @dataclass(slots=True)
 class Record:
-    """One error as a source tells it. It has a code, a type URI, or both."""
+    """One error as a source tells it: a partial entry. It has a name, a `type`, or both."""
 
     place: Place
-    code: str | None = None
-    type: str | None = None
+    name: str | None = None  # what the source calls it, such as its code
     kind: FileKind = "problem"
-    statuses: tuple[int, ...] = ()
-    texts: dict[tuple[str, str], str | tuple[str, ...]] = field(default_factory=dict)  # by field and locale
+    # As in a registry file. Texts are by locale, and `members` is a mapping.
+    data: dict[str, Any] = field(default_factory=dict)
     # By locale: text that can serve as the title where nothing gives one.
     spare_titles: dict[str, str] = field(default_factory=dict)
-    lists: dict[str, list[str]] = field(default_factory=dict)  # `headers`, `related` and `tags`
-    values: dict[str, Any] = field(default_factory=dict)  # `retry` and `deprecated`
-    members: dict[str, bool] = field(default_factory=dict)  # name to "is required"
-    definitions: dict[str, "Definition"] = field(default_factory=dict)
-    examples: list[dict[str, Any]] = field(default_factory=list)
+    definitions: dict[str, "Definition"] = field(default_factory=dict)  # of its members, for the settings
+
+    @property
+    def type(self) -> str | None:
+        return self.data.get("type")
 
     @property
     def label(self) -> str:
-        return excerpt(self.code or self.type)
+        return excerpt(self.name or self.type)
+
+    @property
+    def statuses(self) -> tuple[int, ...]:
+        return (self.data["status"], *self.data.get("other_statuses", ())) if "status" in self.data else ()
+
+    @statuses.setter
+    def statuses(self, statuses: tuple[int, ...]) -> None:
+        if statuses:
+            self.data |= {"status": statuses[0], "other_statuses": list(statuses[1:])}
+
+    @property
+    def locales(self) -> list[str]:
+        """Those that it has text in, with repeats."""
+        texts = (value for name, value in self.data.items() if isinstance(self.kind_of(name), Localised))
+        return [locale for by_locale in texts for locale in by_locale]
+
+    def kind_of(self, name: str) -> Kind:
+        return file_fields(RECORD_CLASSES[self.kind])[name].kind
 
     def set_text(self, name: str, locale: str, text: object) -> None:
         """In the form that the loader resolves it to, so that the two can be compared."""
         if isinstance(text, str) and (text := text.replace("\r\n", "\n").replace("\r", "\n").strip()):
-            self.texts[name, locale] = unwrap(text) if name in PLAIN_FIELDS else text
+            self.data.setdefault(name, {}).update(self.kind_of(name).read(text, locale))
+
+    def add_member(self, name: str, definition: "Definition", *, is_required: bool = False) -> None:
+        self.definitions[name] = definition
+        self.data.setdefault("members", {})[name] = "required" if is_required else "optional"
+
+    def add_tags(self, tags: Iterable[str]) -> None:
+        self.data["tags"] = list(dict.fromkeys(filter(None, (*self.data.get("tags", ()), *tags))))
 
 
 @dataclass(slots=True)
@@ -77,7 +101,7 @@ class Source:
 
 def excerpt(value: object) -> str:
     """In backticks, on one line and short, for a message."""
-    text = " ".join((" / ".join(map(str, value)) if isinstance(value, tuple) else str(value)).split())
+    text = " ".join((" / ".join(map(str, value)) if isinstance(value, tuple | list) else str(value)).split())
     return f"`{text[:_EXCERPT_LENGTH]}…`" if len(text) > _EXCERPT_LENGTH else f"`{text}`"
 
 

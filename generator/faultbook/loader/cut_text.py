@@ -6,6 +6,7 @@ from typing import Any
 
 from faultbook.findings import Finding, error, warning
 from faultbook.loader.document import DataPath, Document
+from faultbook.rule_names import Rule
 from faultbook.text.yaml_writer import is_word
 
 _PROSE = {"name", "title", "detail", "description", "causes", "resolution", "next_action", "note", "guidance"}
@@ -24,14 +25,16 @@ def cut_by_comment(document: Document, path: DataPath, scalar: Any) -> Finding |
     place = document.at(line, column + rest.index("#"))
     if not scalar.value and rest.lstrip().startswith("#/"):
         message = "`#` starts a comment here, so the value is empty"
-        return error("accidental-comment", place, message, "put the value in quotes")
+        return error(Rule.ACCIDENTAL_COMMENT, place, message, "put the value in quotes")
     is_hash_word = _HASH_WORD.match(rest) is not None
     if not rest.startswith(" #") or not _is_under(path, _PROSE | _FREE_VALUES if is_hash_word else _PROSE):
         return None
     # `Error #5` can hardly be a comment, while `Gone # check this` may well be one.
     finding = error if is_hash_word and scalar.value[-1:].isalpha() else warning
     hint = "put the text in quotes; if this is a comment, put two spaces before `#`"
-    return finding("accidental-comment", place, "`#` starts a comment here, so the text is cut short", hint)
+    return finding(
+        Rule.ACCIDENTAL_COMMENT, place, "`#` starts a comment here, so the text is cut short", hint
+    )
 
 
 def cut_by_comma(document: Document, path: DataPath, items: list[Any]) -> Finding | None:
@@ -41,7 +44,7 @@ def cut_by_comma(document: Document, path: DataPath, items: list[Any]) -> Findin
             message = "inside `[ ]` a comma ends the item, so this text is split here"
             hint = "put each item in quotes, or on its own line after `- `"
             return warning(
-                "flow-comma", document.at(before.end_mark.line, before.end_mark.column, 1), message, hint
+                Rule.FLOW_COMMA, document.at(before.end_mark.line, before.end_mark.column, 1), message, hint
             )
     return None
 

@@ -3,11 +3,11 @@
 import os
 import re
 from dataclasses import dataclass, field
-from pathlib import Path
 
+from faultbook.file_sources import FileSource
 from faultbook.findings import Finding, Place, error
-from faultbook.model import ASYNC_PREFIX
-from faultbook.schemas import FileKind
+from faultbook.model import ASYNC_PREFIX, FileKind
+from faultbook.rule_names import Rule
 from faultbook.text.suggest import did_you_mean
 
 FOLDER = "registry"
@@ -45,25 +45,25 @@ class Listing:
         return {source.key for source in self.entries}
 
     def stray(self, file: str, why: str, hint: str) -> None:
-        self.findings.append(error("stray-file", Place(file), f"this would be ignored: {why}", hint))
+        self.findings.append(error(Rule.STRAY_FILE, Place(file), f"this would be ignored: {why}", hint))
 
 
 def is_valid_name(name: str) -> bool:
     return _NAME.fullmatch(name) is not None
 
 
-def discover(root: Path) -> Listing:
+def discover(files: FileSource) -> Listing:
     listing = Listing()
     kinds = {folder: kind for kind, folder in ENTRY_FOLDERS.items()}
-    for item in _visible(root / FOLDER):
-        file = f"{FOLDER}/{item.name}"
-        if item.name in kinds and item.is_dir():
-            _list_entries(listing, Path(item), file, kinds[item.name])
-        elif yaml_stem(item.name) != "registry":
+    for child, is_folder in _visible(files, FOLDER):
+        file = f"{FOLDER}/{child}"
+        if child in kinds and is_folder:
+            _list_entries(listing, files, file, kinds[child])
+        elif yaml_stem(child) != "registry":
             moved = (
                 f"move entries to {FOLDER}/problems/ or {FOLDER}/async/, and anything else out of {FOLDER}/"
             )
-            hint = did_you_mean(item.name, ["registry.yaml", *kinds], moved)
+            hint = did_you_mean(child, ["registry.yaml", *kinds], moved)
             listing.stray(file, "a registry holds only registry.yaml, problems/ and async/", hint)
         elif listing.settings:
             listing.stray(file, f"the settings are read from {listing.settings}", "merge the two files")
@@ -72,12 +72,12 @@ def discover(root: Path) -> Listing:
     return listing
 
 
-def _list_entries(listing: Listing, folder: Path, shown: str, kind: FileKind) -> None:
+def _list_entries(listing: Listing, files: FileSource, folder: str, kind: FileKind) -> None:
     taken: dict[str, EntryFile] = {}
-    for item in _visible(folder):
-        file, name = f"{shown}/{item.name}", yaml_stem(item.name)
-        if item.is_dir():
-            listing.stray(file, "entries are not read from sub-folders", f"move its files up to {shown}/")
+    for child, is_folder in _visible(files, folder):
+        file, name = f"{folder}/{child}", yaml_stem(child)
+        if is_folder:
+            listing.stray(file, "entries are not read from sub-folders", f"move its files up to {folder}/")
         elif name is None:
             listing.stray(
                 file, "its name does not end in .yaml or .yml", f"rename it, or move it out of {FOLDER}/"
@@ -85,23 +85,22 @@ def _list_entries(listing: Listing, folder: Path, shown: str, kind: FileKind) ->
         elif not is_valid_name(name):
             message = f"`{name}` cannot be a slug or code"
             listing.findings.append(
-                error("invalid-slug", Place(file), message, f"rename the file: {NAME_RULE}")
+                error(Rule.INVALID_SLUG, Place(file), message, f"rename the file: {NAME_RULE}")
             )
         elif other := taken.get(name.lower()):
             where = "" if other.name == name else " on a case-insensitive disk"
             message = f"`{name}` collides with {other.file}{where}"
             hint = "rename one file; `type` can keep a URI that is already in use"
-            listing.findings.append(error("slug-collision", Place(file), message, hint))
+            listing.findings.append(error(Rule.SLUG_COLLISION, Place(file), message, hint))
         else:
             taken[name.lower()] = EntryFile(kind, name, file)
     listing.entries += sorted(taken.values(), key=lambda entry: entry.name)
 
 
-def _visible(folder: Path) -> list[os.DirEntry[str]]:
+def _visible(files: FileSource, folder: str) -> list[tuple[str, bool]]:
     """All but what editors and tools leave around. A hidden YAML file may be meant as an entry."""
-    with os.scandir(folder) as items:
-        shown = [item for item in items if not _BYSTANDERS.fullmatch(item.name) or _is_hidden_yaml(item.name)]
-    return sorted(shown, key=lambda item: item.name)
+    children = sorted(files.children(folder).items())
+    return [each for each in children if not _BYSTANDERS.fullmatch(each[0]) or _is_hidden_yaml(each[0])]
 
 
 def _is_hidden_yaml(name: str) -> bool:

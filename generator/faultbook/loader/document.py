@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from faultbook.findings import Place
+from faultbook.findings import Finding, Place
 
 Step = str | int
 DataPath = tuple[Step, ...]
@@ -23,11 +23,12 @@ class Document:
     data: Any = None
     # How each number, boolean or null was typed, for where text turns out to be meant: `1.10`.
     spellings: dict[DataPath, str] = field(default_factory=dict)
+    findings: tuple[Finding, ...] = ()  # of reading and validating it
     _children: dict[int, dict[str, tuple[yaml.Node, yaml.Node]]] = field(default_factory=dict, repr=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # libyaml's marks, in the cached nodes, cannot be sent to another process.
-        return Document, (self.file, self.text, self.data, self.spellings)
+        return Document, (self.file, self.text, self.data, self.spellings, self.findings)
 
     @cached_property
     def lines(self) -> list[str]:

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from faultbook import schemas
 from faultbook.loader.conform import Conformer
 from faultbook.loader.document import DataPath, Document
 from faultbook.model import Member, Registry
+from faultbook.schemas.members import is_member_schema, member_validator
 
 Body = Mapping[str, Any]
 
@@ -14,7 +14,7 @@ _STAND_INS = {"string": "string", "integer": 0, "number": 0, "boolean": True, "a
 
 
 def conform_to_member(value: Any, schema: Body, document: Document, path: DataPath) -> Any:
-    if not schema or not schemas.is_member_schema(schema):
+    if not schema or not is_member_schema(schema):
         return value
     return Conformer(schema, document.spellings, lenient=False).conform(value, schema, path)
 
@@ -49,7 +49,7 @@ def _present(wire: Body) -> dict[str, Any]:
 
 
 def _value(member: Member, *, required: bool) -> Any:
-    if member.example is not None or not schemas.is_member_schema(member.schema):
+    if member.example is not None or not is_member_schema(member.schema):
         return member.example
     schema = member.schema
     candidates = [
@@ -60,5 +60,5 @@ def _value(member: Member, *, required: bool) -> Any:
     ]
     if required:
         candidates += _STAND_INS.values()
-    fits = schemas.member_validator(schema).is_valid
+    fits = member_validator(schema).is_valid
     return next((value for value in candidates if value is not None and fits(value)), None)

@@ -1,12 +1,16 @@
 """Which files under docs/ each locale's site is made of."""
 
 import errno
+import io
 import re
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from faultbook.errors import UserError
+from faultbook.file_sources import FileSource
 from faultbook.loader.document import Document
 from faultbook.system.files import walk
 
@@ -71,24 +75,31 @@ def page_url(name: str, *, directory_urls: bool = True) -> str:
     return folder + slash + stem + ("/" if directory_urls else ".html")
 
 
-def find_guides(docs_dir: Path, locales: tuple[str, ...], excluded: str = "", drafts: str = "") -> Guides:
-    """`excluded` and `drafts` hold mkdocs.yml's patterns for files that are not published."""
+def find_guides(
+    docs_dir: Path, locales: tuple[str, ...], excluded: str, drafts: str, pending: Collection[Path]
+) -> Guides:
+    """`excluded` and `drafts` hold mkdocs.yml's patterns for files that are not published.
+
+    The engines list the disk, so this does too. `pending` holds the pages that an edit is about to write.
+    """
     is_withheld = _matcher(excluded, drafts)
     own: dict[str, dict[str, Path]] = {locale: {} for locale in locales}
     beside: dict[str, Path] = {}
     unreadable = {}
     errors: list[OSError] = []
-    for folder, _, names in walk(docs_dir, errors.append) if docs_dir.is_dir() else ():
-        for path in (folder / name for name in names):
-            from_docs = path.relative_to(docs_dir).as_posix()
-            locale, _slash, rest = from_docs.partition("/")
-            files, name = (own[locale], rest) if rest and locale in own else (beside, from_docs)
-            if is_leftover(name) or is_withheld(name, from_docs):
-                continue
-            if path.is_file():
-                files[name] = path
-            else:  # reading a FIFO would wait for ever
-                unreadable[path] = "this is not a regular file, or a link to one"
+    folders_found = walk(docs_dir, errors.append) if docs_dir.is_dir() else ()
+    on_disk = (folder / name for folder, _, names in folders_found for name in names)
+    for path in chain(on_disk, (path for path in pending if path.is_relative_to(docs_dir))):
+        from_docs = path.relative_to(docs_dir).as_posix()
+        locale, _slash, rest = from_docs.partition("/")
+        files, name = (own[locale], rest) if rest and locale in own else (beside, from_docs)
+        if is_leftover(name) or is_withheld(name, from_docs):
+            continue
+        if path in pending or path.is_file():
+            files[name] = path
+        else:  # reading a FIFO would wait for ever
+            unreadable[path] = "this is not a regular file, or a link to one"
+
     # The engine follows a loop in an excluded folder too, but passes over a folder that it cannot list.
     for error in errors:
         path = Path(error.filename)
@@ -102,7 +113,7 @@ def find_guides(docs_dir: Path, locales: tuple[str, ...], excluded: str = "", dr
     clashes = {path: inside[_address(name)] for name, path in beside.items() if _address(name) in inside}
     beside = {name: path for name, path in beside.items() if path not in clashes}
     folders = {locale: docs_dir / locale for locale in locales}
-    per_locale = folders[first].is_dir() and "index.html" not in map(_address, beside)
+    per_locale = (folders[first].is_dir() or bool(inside)) and "index.html" not in map(_address, beside)
     unlisted = _language_homes(beside) if per_locale else {}
     beside = {name: path for name, path in beside.items() if name.partition("/")[0] not in unlisted}
     own[first] |= beside
@@ -158,9 +169,10 @@ def _matcher(excluded: str, drafts: str) -> Callable[[str, str], bool]:
     return lambda *spellings: any(matches(spec, spellings) for spec in specs)
 
 
-def read_page(locale: str, name: str, path: Path, file: str) -> GuidePage:
+def read_page(files: FileSource, file: str, locale: str, name: str) -> GuidePage:
     try:
-        return GuidePage(locale, name, Document(file, path.read_text(encoding="utf-8-sig")))
+        with io.TextIOWrapper(io.BytesIO(files.read(file, sys.maxsize)), encoding="utf-8-sig") as text:
+            return GuidePage(locale, name, Document(file, text.read()))
     except (OSError, UnicodeDecodeError) as fault:
         why = fault.strerror if isinstance(fault, OSError) else "the file is not UTF-8"
         return GuidePage(locale, name, Document(file, ""), why)

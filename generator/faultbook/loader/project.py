@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from faultbook.addresses import Addresses, reserved_names
 from faultbook.errors import UserError
+from faultbook.file_sources import FileSource, Folder
 from faultbook.findings import Finding, Place, error
 from faultbook.loader.discover import FOLDER, EntryFile, Listing, discover
 from faultbook.loader.document import Document
@@ -16,9 +18,9 @@ from faultbook.loader.guides import GuidePage, Guides, find_guides, is_page, rea
 from faultbook.loader.resolve import resolve_entry, resolve_settings
 from faultbook.loader.site_settings import SiteSettings, find_site_settings, read_site_settings
 from faultbook.loader.validate import validate
-from faultbook.loader.yaml_reader import read_yaml_file
-from faultbook.model import Entry, Registry
-from faultbook.schemas import FileKind
+from faultbook.loader.yaml_reader import REGISTRY_LIMITS, read_yaml_file
+from faultbook.model import Entry, FileKind, Registry
+from faultbook.rule_names import Rule
 from faultbook.system.processes import in_shares
 
 
@@ -26,7 +28,7 @@ from faultbook.system.processes import in_shares
 class Project:
     """A project as read. Where `findings` holds an error, `registry` is only what could be made out."""
 
-    root: Path
+    files: FileSource
     site: SiteSettings | None  # None without a readable mkdocs.yml
     listing: Listing
     settings: Document
@@ -35,17 +37,22 @@ class Project:
     findings: tuple[Finding, ...]
     documents: dict[str, Document] = field(default_factory=dict)  # by entry key
 
+    @property
+    def root(self) -> Path:
+        return self.files.root
+
     @cached_property
     def guides(self) -> Guides:
-        if self.site is None:
-            return find_guides(self.root / "docs", self.registry.locales)
-        excluded, drafts = (str(self.site.values.get(name) or "") for name in ("exclude_docs", "draft_docs"))
-        return find_guides(self.site.docs_dir, self.registry.locales, excluded, drafts)
+        values = self.site.values if self.site else {}
+        excluded, drafts = (str(values.get(name) or "") for name in ("exclude_docs", "draft_docs"))
+        docs_dir = self.site.docs_dir if self.site else self.root / "docs"
+        pending = {self.root / name for name in self.files.pending if is_page(name)}
+        return find_guides(docs_dir, self.registry.locales, excluded, drafts, pending)
 
     @cached_property
     def guide_pages(self) -> list[GuidePage]:
         return [
-            read_page(locale, name, path, self.relative(path))
+            read_page(self.files, self.relative(path), locale, name)
             for locale, files in self.guides.own.items()
             for name, path in files.items()
             if is_page(name)
@@ -65,51 +72,53 @@ class Project:
         return name in (self.settings.data or {})
 
 
-def load_project(root: Path) -> Project:
-    return load_entries(load_settings(root))
+def load_project(source: Path | FileSource, *, like: Project | None = None) -> Project:
+    """`like` is another version of the project. A file that is the same there is not parsed again."""
+    return load_entries(load_settings(source), like=like)
 
 
-def load_settings(root: Path, config_file: Path | None = None) -> Project:
+def load_settings(source: Path | FileSource, config_file: str | None = None) -> Project:
     """The project without its entries, which is enough to start the site's engine."""
-    root = root.resolve()
-    if not (root / FOLDER).is_dir():
-        raise UserError(
-            f"there is no {FOLDER}/ folder in {root}",
-            hint="start a project with `faultbook init`, or name one with `faultbook -C DIR`",
-        )
-    listing = discover(root)
-    config_file = config_file or find_site_settings(root)
-    site, site_findings = read_site_settings(config_file) if config_file else (None, [])
+    files = _project_folder(source) if isinstance(source, Path) else source
+    listing = discover(files)
+    config_file = config_file or find_site_settings(files)
+    site, site_findings = read_site_settings(files, config_file) if config_file else (None, [])
     if listing.settings:
-        settings, findings = _read(root, listing.settings, "settings")
+        settings = _read(files, listing.settings, "settings")
     else:
-        settings = Document(f"{FOLDER}/registry.yaml", "")
-        hint = "create it, with `name`, `base_uri` and `locales`"
-        findings = [
-            error("missing-settings", Place(settings.file), "the registry's settings file is missing", hint)
-        ]
+        file, hint = f"{FOLDER}/registry.yaml", "create it, with `name`, `base_uri` and `locales`"
+        missing = error(Rule.MISSING_SETTINGS, Place(file), "the registry's settings file is missing", hint)
+        settings = Document(file, "", findings=(missing,))
     registry = resolve_settings(settings)
     addresses = Addresses.of(registry.base_uri, site.site_url if site else None, registry.locales)
-    return Project(
-        root, site, listing, settings, addresses, registry, (*listing.findings, *site_findings, *findings)
-    )
+    findings = (*listing.findings, *site_findings, *settings.findings)
+    return Project(files, site, listing, settings, addresses, registry, findings)
 
 
-def load_entries(project: Project, only: Collection[str] | None = None) -> Project:
+def load_entries(
+    project: Project, *, only: Collection[str] | None = None, like: Project | None = None
+) -> Project:
     """The project with its entries. With `only`, just those files are read again."""
     keys = project.listing.entry_keys()
     findings = [finding for finding in project.findings if finding.place.file not in (only or ())]
     documents = dict(project.documents)
     loaded = dict(project.registry.entries)
     sources = [source for source in project.listing.entries if only is None or source.file in only]
+    known = like.documents if like else {}
 
-    def read_share(share: Sequence[EntryFile]) -> list[tuple[Document, list[Finding]]]:
-        return [_read(project.root, source.file, source.kind) for source in share]
+    def read_share(share: Sequence[EntryFile]) -> list[Document | None]:
+        """None stands for the known document, which need not travel back from another process."""
+        return [
+            None
+            if _is_same(project.files, source.file, known.get(source.key))
+            else _read(project.files, source.file, source.kind)
+            for source in share
+        ]
 
     read = chain.from_iterable(in_shares(read_share, sources, least=500))
-    for source, (document, found) in zip(sources, read, strict=True):
-        findings += found
-        documents[source.key] = document
+    for source, fresh in zip(sources, read, strict=True):
+        documents[source.key] = document = fresh or known[source.key]
+        findings += document.findings
         loaded.pop(source.key, None)
         if document.data is not None:
             loaded[source.key] = resolve_entry(source, document, project.registry, project.addresses, keys)
@@ -118,6 +127,24 @@ def load_entries(project: Project, only: Collection[str] | None = None) -> Proje
     return replace(project, registry=registry, documents=documents, findings=tuple(findings))
 
 
-def _read(root: Path, file: str, kind: FileKind) -> tuple[Document, list[Finding]]:
-    document, findings = read_yaml_file(root / file, file)
-    return document, findings + validate(document, kind)
+def _project_folder(root: Path) -> Folder:
+    root = root.resolve()
+    if not (root / FOLDER).is_dir():
+        raise UserError(
+            f"there is no {FOLDER}/ folder in {root}",
+            hint="start a project with `faultbook init`, or name one with `faultbook -C DIR`",
+        )
+    return Folder(root)
+
+
+def _is_same(files: FileSource, file: str, known: Document | None) -> bool:
+    with suppress(OSError):
+        if known and known.file == file:
+            return files.read(file, REGISTRY_LIMITS.file_bytes) == known.text.encode()
+    return False
+
+
+def _read(files: FileSource, file: str, kind: FileKind) -> Document:
+    document, findings = read_yaml_file(files, file)
+    document.findings = (*findings, *validate(document, kind))
+    return document

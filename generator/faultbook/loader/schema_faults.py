@@ -9,6 +9,7 @@ from jsonschema import Draft202012Validator, ValidationError
 
 from faultbook.findings import Finding, error
 from faultbook.loader.document import DataPath, Document
+from faultbook.rule_names import Rule
 from faultbook.schemas.wording import shown, type_names
 from faultbook.text.suggest import did_you_mean, listed
 
@@ -29,7 +30,7 @@ def schema_faults(document: Document, schema: Mapping[str, Any]) -> Iterator[tup
                 message = f"`{name}` is not a field of {rules['title']}"
                 yield (
                     (*path, name),
-                    error("unknown-field", document.place(*path, name, key=True), message, hint),
+                    error(Rule.UNKNOWN_FIELD, document.place(*path, name, key=True), message, hint),
                 )
         elif fault.validator == "required":
             for name in (name for name in rules["required"] if name not in data):
@@ -37,17 +38,17 @@ def schema_faults(document: Document, schema: Mapping[str, Any]) -> Iterator[tup
                 message = f"{rules['title']} needs `{name}`"
                 yield (
                     (*path, name),
-                    error("missing-field", document.place(*path), message, f"add `{name}: {sample}`"),
+                    error(Rule.MISSING_FIELD, document.place(*path), message, f"add `{name}: {sample}`"),
                 )
         elif "propertyNames" in fault.absolute_schema_path:
             message = f"the key `{data}` must be {rules.get('title', 'a name')}"
             yield (
                 (*path, data),
-                error("invalid-value", document.place(*path, data, key=True), message, "rename it"),
+                error(Rule.INVALID_VALUE, document.place(*path, data, key=True), message, "rename it"),
             )
         else:
             message, hint = _describe(fault, _subject(path))
-            rule = "wrong-type" if fault.validator == "type" else "invalid-value"
+            rule = Rule.WRONG_TYPE if fault.validator == "type" else Rule.INVALID_VALUE
             yield path, error(rule, document.place(*path), message, hint)
 
 

@@ -1,5 +1,6 @@
 """mkdocs.yml as data, without importing an engine or running any of its Python tags."""
 
+import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,9 +9,11 @@ from typing import Any
 import yaml
 from yaml_env_tag import construct_env_tag
 
+from faultbook.file_sources import FileSource
 from faultbook.findings import Finding, error
 from faultbook.loader.document import Document
 from faultbook.loader.yaml_reader import read_yaml_file
+from faultbook.rule_names import Rule
 
 FILE_NAMES = ("mkdocs.yml", "mkdocs.yaml")
 _MAX_INHERITANCE = 10
@@ -78,24 +81,34 @@ def plugin_name(written: str) -> str:
     return written.removeprefix("material/").partition(" #")[0]
 
 
-def find_site_settings(root: Path) -> Path | None:
-    return next((root / name for name in FILE_NAMES if (root / name).is_file()), None)
+def find_site_settings(files: FileSource) -> str | None:
+    for name in FILE_NAMES:
+        try:
+            files.read(name, 0)
+        except FileNotFoundError:
+            continue
+        except OSError:
+            pass  # reading it reports why
+        return name
+    return None
 
 
-def read_site_settings(path: Path, *, depth: int = 0) -> tuple[SiteSettings | None, list[Finding]]:
-    document, findings = read_yaml_file(path, path.name, foreign=True)
-    findings = [finding for finding in findings if finding.rule != "duplicate-key"]  # MkDocs allows it
+def read_site_settings(
+    files: FileSource, name: str, *, depth: int = 0
+) -> tuple[SiteSettings | None, list[Finding]]:
+    document, findings = read_yaml_file(files, name, foreign=True)
+    findings = [finding for finding in findings if finding.rule != Rule.DUPLICATE_KEY]  # MkDocs allows it
     if findings:
         return None, findings
     try:
         values = yaml.load(document.text, _Loader)
     except (yaml.YAMLError, ValueError) as fault:
         return None, [
-            error("site-config", document.place(), f"MkDocs cannot read this: {fault}", "quote the value")
+            error(Rule.SITE_CONFIG, document.place(), f"MkDocs cannot read this: {fault}", "quote the value")
         ]
     if not isinstance(values, dict):
         return None, [
-            error("site-config", document.place(), "the file must be a mapping", "start with `site_name:`")
+            error(Rule.SITE_CONFIG, document.place(), "the file must be a mapping", "start with `site_name:`")
         ]
     if findings := list(_misshapen(values, document)):
         return None, findings
@@ -104,18 +117,20 @@ def read_site_settings(path: Path, *, depth: int = 0) -> tuple[SiteSettings | No
         if depth == _MAX_INHERITANCE:
             return None, [
                 error(
-                    "site-config",
+                    Rule.SITE_CONFIG,
                     document.place("INHERIT"),
                     f"`INHERIT` goes on past {depth} files",
                     "look for a circle",
                 )
             ]
-        parent, findings = read_site_settings(path.parent / str(parent_name), depth=depth + 1)
+        parent, findings = read_site_settings(
+            files, posixpath.join(posixpath.dirname(name), str(parent_name)), depth=depth + 1
+        )
         if parent is None:
             return None, findings
         values = merged(parent.values, values)
         inherited = (parent.path, *parent.inherited)
-    return SiteSettings(path, inherited, document, values), []
+    return SiteSettings(files.root / name, inherited, document, values), []
 
 
 def _misshapen(values: dict[str, Any], document: Document) -> Iterator[Finding]:
@@ -123,11 +138,11 @@ def _misshapen(values: dict[str, Any], document: Document) -> Iterator[Finding]:
     for name in ("hooks", "watch", "extra_css", "extra_javascript"):
         if not isinstance(values.get(name) or [], list):
             yield error(
-                "site-config", document.place(name), f"`{name}` must be a list", "write it as `[a, b]`"
+                Rule.SITE_CONFIG, document.place(name), f"`{name}` must be a list", "write it as `[a, b]`"
             )
     for name in ("docs_dir", "site_dir", "INHERIT"):
         if "\0" in str(values.get(name)):
-            yield error("site-config", document.place(name), f"`{name}` is not a path", "remove the NUL")
+            yield error(Rule.SITE_CONFIG, document.place(name), f"`{name}` is not a path", "remove the NUL")
 
 
 def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from faultbook.findings import Finding, Place, warning
+from faultbook.rule_names import Rule
 from faultbook.text.cjk import is_japanese, joins_without_space
 
 FILE = "faultbook-translations.lock"
@@ -39,7 +40,7 @@ class TranslationState:
 
     def complain(self, line: int, message: str, hint: str) -> None:
         if not self.findings:  # one is enough: the cure is the same for the rest
-            self.findings.append(warning("translation-state", Place(FILE, line), message, hint))
+            self.findings.append(warning(Rule.TRANSLATION_STATE, Place(FILE, line), message, hint))
 
 
 def read_state(root: Path) -> TranslationState | None:

@@ -10,6 +10,7 @@ import yaml
 
 from faultbook.findings import Finding, error
 from faultbook.loader.document import Document
+from faultbook.rule_names import Rule
 
 
 @dataclass(frozen=True)
@@ -25,49 +26,49 @@ BRACES = "YAML reads text that starts with `{` as a mapping"
 
 _SLIPS = (
     _Slip(
-        "full-width-colon",
+        Rule.FULL_WIDTH_COLON,
         "：",
         re.compile(r"^(?: *|[^#'\"]*\{ *)(?:[a-z][a-z0-9_]*(?:-[A-Za-z0-9]+)*|[0-9]{3}) ?(：)"),
         "a full-width colon does not end a key",
         "type `:` and a space in half-width; if this is text, put it in quotes",
     ),
     _Slip(
-        "full-width-space",
+        Rule.FULL_WIDTH_SPACE,
         "\u3000",
         re.compile(r"^ *(?:-|[\w-]+:)?(\u3000+)(?=\S)"),
         "a full-width space (U+3000) is neither indentation nor a separator in YAML",
         "replace it with ordinary spaces",
     ),
     _Slip(
-        "missing-space",
+        Rule.MISSING_SPACE,
         "\xa0",
         re.compile(r"^ *(?:-|[\w-]+:)?(\xa0+)"),
         "a no-break space (U+00A0), as in text copied from a web page, is no space in YAML",
         "replace it with ordinary spaces",
     ),
     _Slip(
-        "missing-space",
+        Rule.MISSING_SPACE,
         ":",
         re.compile(r"^ +[a-z]{2}(?:-[A-Za-z]{2,4})?(:)[^\s/:]"),
         "a key needs a space after its colon",
         "add the space; if this is text, put it in quotes",
     ),
     _Slip(
-        "full-width-comma",
+        Rule.FULL_WIDTH_COMMA,
         "{",
         re.compile(r"^[^#{]*\{.*?([、，]) ?[a-z]{2,3}(?:-\w+)?: "),
         "a full-width comma does not separate fields",
         "type `,` in half-width",
     ),
     _Slip(
-        "bullet",
+        Rule.BULLET,
         "",
         re.compile(r"^ +([・•]|-(?=[^\s0-9-]))"),
         "this starts no list item, so YAML would join the lines",
         "start each item with `-` and a space; if this is text, put it in quotes",
     ),
     _Slip(
-        "braces",
+        Rule.BRACES,
         "{",
         re.compile(r"^ *(?:- +)*(?:[\w-]+: +|- +)(\{+[^\s:{}][^:：{}]*\}+)"),
         BRACES,
@@ -136,8 +137,8 @@ def explain_syntax_error(document: Document, fault: yaml.YAMLError) -> Finding:
         if document.text.lstrip().startswith("```"):
             hint = "remove the lines of the Markdown code fence around it"
         return error(
-            "syntax", document.at(mark.line, mark.column, 1), f"this is not valid YAML: {told}", hint
+            Rule.SYNTAX, document.at(mark.line, mark.column, 1), f"this is not valid YAML: {told}", hint
         )
     found = yaml.reader.Reader.NON_PRINTABLE.search(document.text)
     place = document.place_of_text(found[0] if found else "")
-    return error("syntax", place, "YAML does not allow this control character", "delete it")
+    return error(Rule.SYNTAX, place, "YAML does not allow this control character", "delete it")

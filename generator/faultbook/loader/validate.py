@@ -6,7 +6,7 @@ from faultbook import schemas
 from faultbook.findings import Finding
 from faultbook.loader.conform import Conformer
 from faultbook.loader.document import DataPath, Document
-from faultbook.schemas import FileKind
+from faultbook.model import FileKind
 
 
 def validate(document: Document, kind: FileKind) -> list[Finding]:

@@ -21,6 +21,7 @@ from faultbook.loader.cut_text import cut_by_comma, cut_by_comment
 from faultbook.loader.document import DataPath, Document
 from faultbook.loader.scalars import MAY_BE_TYPED, typed, without_fold_spaces
 from faultbook.loader.typing_slips import BRACES
+from faultbook.rule_names import Rule
 
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _HARMLESS_TAGS = {_STANDARD_TAG + name for name in ("str", "int", "float", "bool", "null", "map", "seq")}
@@ -116,7 +117,7 @@ class Builder:
         for name, event in self.unused_anchors.items():
             message = f"YAML reads `&{name}` as an anchor, so it would be lost from the text"
             raise self._refuse(
-                "accidental-anchor", event, message, "put the text in quotes, or remove the anchor"
+                Rule.ACCIDENTAL_ANCHOR, event, message, "put the text in quotes, or remove the anchor"
             )
         return documents.value[0] if documents.value else None
 
@@ -127,7 +128,7 @@ class Builder:
         elif len(documents) > 1:
             message = "a second YAML document starts here"
             raise self._refuse(
-                "several-documents", event, message, "keep one per file: remove the `---` above"
+                Rule.SEVERAL_DOCUMENTS, event, message, "keep one per file: remove the `---` above"
             )
 
     def _scalar(self, event: Any, *, is_key: bool) -> Any:
@@ -198,7 +199,7 @@ class Builder:
         sources = mapping.value.pop("<<")
         for source in sources if isinstance(sources, list) else [sources]:
             if not isinstance(source, dict):
-                raise self._refuse("syntax", event, "`<<` merges mappings only", "write `<<: *name`")
+                raise self._refuse(Rule.SYNTAX, event, "`<<` merges mappings only", "write `<<: *name`")
             for key, value in source.items():
                 mapping.value.setdefault(key, value)
 
@@ -206,15 +207,15 @@ class Builder:
         anchored = self.anchors.get(event.anchor)
         if anchored is None:
             if any(opened.event.anchor == event.anchor for opened in self.stack[1:]):
-                raise self._refuse("limit", event, "this alias refers to itself, without end", "remove it")
+                raise self._refuse(Rule.LIMIT, event, "this alias refers to itself, without end", "remove it")
             message = f"YAML reads `*{event.anchor}` as an alias, and no such anchor comes before it"
-            raise self._refuse("syntax", event, message, "put text that starts with `*` in quotes")
+            raise self._refuse(Rule.SYNTAX, event, message, "put text that starts with `*` in quotes")
         self.unused_anchors.pop(event.anchor, None)
         self.size += anchored.size
         self.alias_growth += anchored.size
         if self.alias_growth > self.limits.alias_growth:
             message = f"aliases expand past the limit of {self.limits.alias_growth:,} characters"
-            raise self._refuse("limit", event, message, "use fewer aliases inside aliases")
+            raise self._refuse(Rule.LIMIT, event, message, "use fewer aliases inside aliases")
         top = self.stack[-1]
         top.deepest = max(top.deepest, len(self.stack) - 1 + anchored.height)
         self._check_depth(event, top.deepest)
@@ -225,11 +226,13 @@ class Builder:
     def _key(self, event: Any, key: Any, seen: dict[str, Any]) -> str:
         if type(key) is not str:
             hint = "put text that starts with `{` or `[` in quotes"
-            raise self._refuse("syntax", event, "YAML reads this as a key that is not text", hint)
+            raise self._refuse(Rule.SYNTAX, event, "YAML reads this as a key that is not text", hint)
         first = seen.setdefault(key, event)
         if first is not event:
             message = f"`{key}` appears twice: also on line {first.start_mark.line + 1}"
-            self.findings.append(self._refuse("duplicate-key", event, message, "keep one of the two").finding)
+            self.findings.append(
+                self._refuse(Rule.DUPLICATE_KEY, event, message, "keep one of the two").finding
+            )
         return key
 
     def _path(self) -> DataPath:
@@ -238,22 +241,22 @@ class Builder:
     def _check_depth(self, event: Any, depth: int) -> None:
         if depth > self.limits.depth:
             message = f"nested deeper than the limit of {self.limits.depth} levels"
-            raise self._refuse("limit", event, message, "flatten the structure")
+            raise self._refuse(Rule.LIMIT, event, message, "flatten the structure")
 
     def _check_colon(self, key: Any, *, is_first: bool) -> None:
         """Inside `{ }`, YAML takes bare text for a key without a value."""
         if not self.document.lines[key.end_mark.line][key.end_mark.column :].lstrip().startswith(":"):
             if is_first:
-                raise self._refuse("braces", key, BRACES, "put the text in quotes")
+                raise self._refuse(Rule.BRACES, key, BRACES, "put the text in quotes")
             message = "inside `{ }` a comma ends the text, so these words would be lost"
-            raise self._refuse("flow-comma", key, message, "put the text in quotes")
+            raise self._refuse(Rule.FLOW_COMMA, key, message, "put the text in quotes")
 
     def _check_tag(self, event: Any) -> None:
         if not self.foreign and event.tag not in _HARMLESS_TAGS:
             message = (
                 f"YAML reads `{event.tag.replace(_STANDARD_TAG, '!!')}` as a tag, which is not supported"
             )
-            raise self._refuse("syntax", event, message, "put text that starts with `!` in quotes")
+            raise self._refuse(Rule.SYNTAX, event, message, "put text that starts with `!` in quotes")
 
     def _report(self, finding: Finding | None) -> None:
         if finding and finding.severity == "error":

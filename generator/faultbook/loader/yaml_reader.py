@@ -1,29 +1,28 @@
 """YAML bytes to a document, or to findings that say why not."""
 
 import json
-import os
-from pathlib import Path
 
 import yaml
 
+from faultbook.file_sources import FileSource
 from faultbook.findings import Finding, Place, error
 from faultbook.loader.document import Document
 from faultbook.loader.typing_slips import explain_syntax_error, find_slips
 from faultbook.loader.yaml_builder import Builder, Refused
 from faultbook.loader.yaml_builder import Limits as Limits
+from faultbook.rule_names import Rule
 
 REGISTRY_LIMITS = Limits()
 
 
 def read_yaml_file(
-    path: Path, file: str, limits: Limits = REGISTRY_LIMITS, *, foreign: bool = False
+    files: FileSource, file: str, limits: Limits = REGISTRY_LIMITS, *, foreign: bool = False
 ) -> tuple[Document, list[Finding]]:
     try:
-        with open(path, "rb") as stream:
-            content = stream.read(min(os.fstat(stream.fileno()).st_size, limits.file_bytes) + 1)
+        content = files.read(file, limits.file_bytes)
     except OSError as fault:
         hint = "check the file's permissions, and its target if it is a link"
-        return Document(file, ""), [error("unreadable-file", Place(file), f"{fault.strerror}", hint)]
+        return Document(file, ""), [error(Rule.UNREADABLE_FILE, Place(file), f"{fault.strerror}", hint)]
     return read_yaml(content, file, limits, foreign=foreign)
 
 
@@ -36,26 +35,28 @@ def read_yaml(
     """
     if len(content) > limits.file_bytes:
         message = f"the file is larger than the limit of {limits.file_bytes // 1024**2} MiB"
-        return Document(file, ""), [error("limit", Place(file), message, "split it, or move long text out")]
+        return Document(file, ""), [
+            error(Rule.LIMIT, Place(file), message, "split it, or move long text out")
+        ]
     try:
         # YAML tells UTF-8, UTF-16 and UTF-32 apart by the same rule as JSON.
         text = content.decode(json.detect_encoding(content))
     except UnicodeDecodeError as fault:
         place = Place(file, content.count(b"\n", 0, fault.start) + 1)
-        return Document(file, ""), [error("encoding", place, "the file is not UTF-8", "save it as UTF-8")]
+        return Document(file, ""), [error(Rule.ENCODING, place, "the file is not UTF-8", "save it as UTF-8")]
     document = Document(file, text.replace("\r\n", "\n").replace("\r", "\n"))
     builder = Builder(document, limits, foreign=foreign)
     try:
         data = builder.build()
     except Refused as refusal:
-        causes = [] if foreign or refusal.finding.rule == "limit" else find_slips(document)
+        causes = [] if foreign or refusal.finding.rule == Rule.LIMIT else find_slips(document)
         return document, builder.findings + (causes or [refusal.finding])
     except yaml.YAMLError as fault:
         causes = [] if foreign else find_slips(document)
         return document, builder.findings + (causes or [explain_syntax_error(document, fault)])
     if data is None:
         message = "the file is empty" + (" apart from comments" if "#" in text else "")
-        return document, [error("empty-file", Place(file), message, "fill it in, or delete it")]
+        return document, [error(Rule.EMPTY_FILE, Place(file), message, "fill it in, or delete it")]
     slips = [] if foreign else find_slips(document)
     if not slips:  # else the data is not what was meant, and would only draw misleading findings
         document.data = data

@@ -27,7 +27,7 @@ class Publication:
             keys=frozenset(registry.entries),
             kept=kept_paths(registry, project.addresses),
             not_found={
-                locale: str(load_strings(project.root, "resolver", locale)["not_found"])
+                locale: str(load_strings(project.root, locale, "resolver")["not_found"])
                 for locale in registry.locales
             },
         )

@@ -3,26 +3,24 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from faultbook import schemas
 from faultbook.findings import Finding, error, warning
 from faultbook.loader.document import DataPath, Document
 from faultbook.loader.project import Project
 from faultbook.loader.resolve import NO_STATUS
 from faultbook.model import Entry, Member, ProblemType, Registry
-from faultbook.rules import rule
+from faultbook.rule_names import Rule
 from faultbook.runtime.problems import STANDARD_MEMBERS
+from faultbook.schemas.members import is_member_schema, member_validator
 from faultbook.schemas.wording import mismatch
 from faultbook.text.suggest import did_you_mean, listed
 
 
-@rule
 def member_examples(project: Project) -> Iterator[Finding]:
     for name, member in project.registry.members.items():
         if member.example is not None:
             yield from _misfit(name, member, member.example, project.settings, ("members", name, "example"))
 
 
-@rule
 def entry_examples(project: Project) -> Iterator[Finding]:
     for entry, document in project.entries():
         if document.data.get("examples"):
@@ -34,7 +32,9 @@ def entry_examples(project: Project) -> Iterator[Finding]:
             for name in _absent_members(entry, entry.examples[0], project.registry):
                 message = f"the generated example lacks the required member `{name}`"
                 hint = f"give `{name}` an `example` in {project.settings.file}"
-                yield warning("incomplete-example", document.place("members", name, key=True), message, hint)
+                yield warning(
+                    Rule.INCOMPLETE_EXAMPLE, document.place("members", name, key=True), message, hint
+                )
 
 
 def _disagreements(
@@ -49,7 +49,7 @@ def _disagreements(
         if values and body[name] not in values:
             message = f"the example's `{name}` is `{body[name]}`, but the entry's is {listed(values)}"
             yield error(
-                "example-mismatch", document.place(*at, name), message, "leave it out: it is filled in"
+                Rule.EXAMPLE_MISMATCH, document.place(*at, name), message, "leave it out: it is filled in"
             )
 
 
@@ -62,12 +62,14 @@ def _member_faults(
                 name, [*problem.members, *STANDARD_MEMBERS], "list it under the entry's `members`"
             )
             message = f"the example has `{name}`, which the entry does not declare"
-            yield error("example-mismatch", document.place(*at, name, key=True), message, hint)
+            yield error(Rule.EXAMPLE_MISMATCH, document.place(*at, name, key=True), message, hint)
         elif name in registry.members:
             yield from _misfit(name, registry.members[name], value, document, (*at, name))
     for name in _absent_members(problem, body, registry):
         message = f"the example lacks the required member `{name}`"
-        yield error("example-mismatch", document.place(*at), message, "add it, or make the member optional")
+        yield error(
+            Rule.EXAMPLE_MISMATCH, document.place(*at), message, "add it, or make the member optional"
+        )
 
 
 def _absent_members(problem: ProblemType, body: Mapping[str, Any], registry: Registry) -> list[str]:
@@ -79,12 +81,10 @@ def _absent_members(problem: ProblemType, body: Mapping[str, Any], registry: Reg
 
 
 def _misfit(name: str, member: Member, value: Any, document: Document, at: DataPath) -> Iterator[Finding]:
-    if schemas.is_member_schema(member.schema) and (
-        found := mismatch(schemas.member_validator(member.schema), value)
-    ):
+    if is_member_schema(member.schema) and (found := mismatch(member_validator(member.schema), value)):
         path, how = found
         subject = ".".join(map(str, (name, *path)))
         hint = f"correct the example, or the schema of `{name}`"
         yield error(
-            "example-mismatch", document.place(*at, *path), f"in the example, `{subject}` {how}", hint
+            Rule.EXAMPLE_MISMATCH, document.place(*at, *path), f"in the example, `{subject}` {how}", hint
         )

@@ -5,40 +5,36 @@ from collections.abc import Iterator
 from faultbook.findings import Finding, Place, error, warning
 from faultbook.loader.project import Project
 from faultbook.model import ASYNC_PREFIX
-from faultbook.rules import rule
+from faultbook.rule_names import Rule
 from faultbook.text.guide_syntax import DIRECTIVES, SETTINGS, Directive, find_directives
 from faultbook.text.suggest import did_you_mean, listed
 
 
-@rule
 def files_in_docs(project: Project) -> Iterator[Finding]:
     for path, reason in project.guides.unreadable.items():
         hint = "repair it, or move it away from the guides"
-        yield error("unreadable-file", Place(project.relative(path)), reason, hint)
+        yield error(Rule.UNREADABLE_FILE, Place(project.relative(path)), reason, hint)
     for beside, inside in project.guides.clashes.items():
         message = f"this file and {project.relative(inside)} would be published at the same address"
         hint = "files beside the locale folders belong to the first locale: keep one of the two"
-        yield error("reserved-path", Place(project.relative(beside)), message, hint)
+        yield error(Rule.RESERVED_PATH, Place(project.relative(beside)), message, hint)
 
 
-@rule
 def unlisted_locales(project: Project) -> Iterator[Finding]:
     for locale, home in project.guides.unlisted.items():
         message = f"this folder is not published, because `{locale}` is not in `locales`"
         hint = "add the locale, delete or exclude the folder, or move it into the first locale's"
-        yield warning("unknown-locale", Place(project.relative(home)), message, hint)
+        yield warning(Rule.UNKNOWN_LOCALE, Place(project.relative(home)), message, hint)
 
 
-@rule
 def unreadable_guides(project: Project) -> Iterator[Finding]:
     for page in project.guide_pages:
         if page.fault:
             yield error(
-                "unreadable-file", Place(page.document.file), page.fault, "guides are UTF-8 text files"
+                Rule.UNREADABLE_FILE, Place(page.document.file), page.fault, "guides are UTF-8 text files"
             )
 
 
-@rule
 def directives(project: Project) -> Iterator[Finding]:
     keys = project.listing.entry_keys()
     for page in project.guide_pages:
@@ -46,7 +42,7 @@ def directives(project: Project) -> Iterator[Finding]:
         for directive in find_directives(text):
             if fault := _misuse(directive, project, keys) or _misplacement(directive, text):
                 place = page.document.at_offset(directive.start, directive.end - directive.start)
-                yield error("guide-directive", place, *fault)
+                yield error(Rule.GUIDE_DIRECTIVE, place, *fault)
 
 
 def _misuse(directive: Directive, project: Project, keys: set[str]) -> tuple[str, str] | None:

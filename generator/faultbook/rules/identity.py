@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from faultbook.findings import Finding, error, warning
 from faultbook.loader.project import Project
-from faultbook.rules import rule
+from faultbook.rule_names import Rule
 from faultbook.runtime.parsing import URI_SCHEME
 
 
-@rule
 def duplicate_uris(project: Project) -> Iterator[Finding]:
     documents = project.documents
     owners: dict[str, str] = {}
@@ -18,21 +17,20 @@ def duplicate_uris(project: Project) -> Iterator[Finding]:
         if owner != problem.key:
             message = f"`{problem.type}` is also the type of {documents[owner].file}"
             hint = "clients branch on the URI: give each entry its own"
-            yield error("duplicate-uri", documents[problem.key].place("type"), message, hint)
+            yield error(Rule.DUPLICATE_URI, documents[problem.key].place("type"), message, hint)
 
 
-@rule
 def unusable_uris(project: Project) -> Iterator[Finding]:
     for problem in project.registry.problems:
         document = project.documents[problem.key]
         if problem.type == "about:blank":
             message = "`about:blank` means that a problem has no type of its own"
             yield error(
-                "invalid-type",
+                Rule.INVALID_TYPE,
                 document.place("type"),
                 message,
                 "describe the status under `statuses` instead",
             )
         elif not URI_SCHEME.match(problem.type):
             message = f"`{problem.type}` is relative, so clients resolve it against each request's URL"
-            yield warning("relative-type", document.place("type"), message, "prefer an absolute URI")
+            yield warning(Rule.RELATIVE_TYPE, document.place("type"), message, "prefer an absolute URI")

@@ -10,13 +10,12 @@ from faultbook.findings import Finding, error, warning
 from faultbook.loader.guides import GuidePage, is_page, page_url
 from faultbook.loader.project import Project
 from faultbook.loader.texts import localised_fields
-from faultbook.rules import rule
+from faultbook.rule_names import Rule
 from faultbook.text.guide_syntax import find_links
 from faultbook.text.prose import link_targets
 from faultbook.text.suggest import nearest
 
 
-@rule
 def links_in_entries(project: Project) -> Iterator[Finding]:
     site, addresses = _Site(project), project.addresses
     for field in localised_fields(project):
@@ -30,11 +29,10 @@ def links_in_entries(project: Project) -> Iterator[Finding]:
                         missing, page, "link to another entry as `../<slug>/`, or give a whole URL"
                     )
                     yield warning(
-                        "broken-link", place, f"`{unquote(target)}` leads to no page of the site", hint
+                        Rule.BROKEN_LINK, place, f"`{unquote(target)}` leads to no page of the site", hint
                     )
 
 
-@rule
 def links_in_guides(project: Project) -> Iterator[Finding]:
     site = _Site(project)
     # Where a plugin or hook may make the target, the link is only suspect.
@@ -50,7 +48,7 @@ def links_in_guides(project: Project) -> Iterator[Finding]:
                 )
                 place = page.document.at_offset(offset, len(target))
                 message = f"`{target}` leads to no page or file of the site"
-                yield (error if is_sure else warning)("broken-link", place, message, hint)
+                yield (error if is_sure else warning)(Rule.BROKEN_LINK, place, message, hint)
 
 
 def _guide_link_hint(site: "_Site", page: GuidePage, target: str) -> str | None:

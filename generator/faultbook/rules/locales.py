@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from faultbook.findings import Finding, error, warning
 from faultbook.loader.project import Project
 from faultbook.loader.texts import LocalisedField, localised_fields
-from faultbook.rules import rule
+from faultbook.rule_names import Rule
 from faultbook.text.suggest import did_you_mean, listed
 
 
-@rule
 def locales_of_fields(project: Project) -> Iterator[Finding]:
     if not project.has_setting("locales"):
         return
@@ -25,7 +24,7 @@ def _unknown(field: LocalisedField, project: Project) -> list[Finding]:
     otherwise = f"use {listed(locales)}, or add it to `locales` in {project.settings.file}"
     return [
         error(
-            "unknown-locale",
+            Rule.UNKNOWN_LOCALE,
             field.document.place(*field.path, key, key=True),
             f"`{key}` is not one of the registry's locales",
             did_you_mean(
@@ -44,16 +43,15 @@ def _missing(field: LocalisedField, locales: tuple[str, ...]) -> Iterator[Findin
     place = field.document.place(*field.path, key=True)
     if locales[0] in absent and field.path == ("title",):
         message = f"`title` has no `{locales[0]}` text, which is the one sent on the wire"
-        yield error("missing-wire-title", place, message, f"add `{locales[0]}:` under it")
+        yield error(Rule.MISSING_WIRE_TITLE, place, message, f"add `{locales[0]}:` under it")
     else:
         message = f"`{field.label}` has no text in {listed(absent)}"
-        yield warning("missing-translation", place, message, f"add `{absent[0]}:` under it")
+        yield warning(Rule.MISSING_TRANSLATION, place, message, f"add `{absent[0]}:` under it")
 
 
-@rule
 def locales_that_collide(project: Project) -> Iterator[Finding]:
     seen: dict[str, str] = {}
     for index, locale in enumerate(project.registry.locales):
         if (other := seen.setdefault(locale.lower(), locale)) != locale:
             place = project.settings.place("locales", index)
-            yield error("invalid-value", place, f"`{locale}` and `{other}` are one locale", "remove one")
+            yield error(Rule.INVALID_VALUE, place, f"`{locale}` and `{other}` are one locale", "remove one")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from faultbook.findings import Finding, error, warning
 from faultbook.loader.project import Project
-from faultbook.rules import rule
+from faultbook.rule_names import Rule
 from faultbook.runtime.problems import STANDARD_MEMBERS
 from faultbook.schemas.members import schema_defect
 from faultbook.text.suggest import did_you_mean
@@ -13,29 +13,30 @@ from faultbook.text.suggest import did_you_mean
 _RECOMMENDED_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{2,}")
 
 
-@rule
 def member_names(project: Project) -> Iterator[Finding]:
     for name in project.registry.members:
         if name.lower() in STANDARD_MEMBERS:
             place = project.settings.place("members", name, key=True)
             message = f"`{name}` is named like the standard member `{name.lower()}`"
-            yield error("reserved-member", place, message, "give the extension member a name of its own")
+            yield error(Rule.RESERVED_MEMBER, place, message, "give the extension member a name of its own")
         elif not _RECOMMENDED_NAME.fullmatch(name):
             place = project.settings.place("members", name, key=True)
             hint = "RFC 9457 recommends a letter, then two or more letters, digits or `_`"
-            yield warning("member-name", place, f"`{name}` may not survive in formats other than JSON", hint)
+            yield warning(
+                Rule.MEMBER_NAME, place, f"`{name}` may not survive in formats other than JSON", hint
+            )
 
 
-@rule
 def member_schemas(project: Project) -> Iterator[Finding]:
     for name, member in project.registry.members.items():
         if defect := schema_defect(member.schema):
             path, hint = defect
             place = project.settings.place("members", name, "schema", *path)
-            yield error("invalid-schema", place, f"the schema of `{name}` is not a usable JSON Schema", hint)
+            yield error(
+                Rule.INVALID_SCHEMA, place, f"the schema of `{name}` is not a usable JSON Schema", hint
+            )
 
 
-@rule
 def unknown_members(project: Project) -> Iterator[Finding]:
     if project.settings.data is None:
         return
@@ -49,12 +50,11 @@ def unknown_members(project: Project) -> Iterator[Finding]:
                 hint = did_you_mean(name, declared, f"define it under `members` in {project.settings.file}")
                 if name in STANDARD_MEMBERS:
                     hint = "every problem may carry the standard members: list only extensions"
-                yield error("unknown-member", place, f"`{name}` is not a defined member", hint)
+                yield error(Rule.UNKNOWN_MEMBER, place, f"`{name}` is not a defined member", hint)
 
 
-@rule
 def idempotency_methods_without_header(project: Project) -> Iterator[Finding]:
     if project.has_setting("idempotency_methods") and not project.has_setting("idempotency_header"):
         place = project.settings.place("idempotency_methods", key=True)
         message = "`idempotency_methods` has no effect without `idempotency_header`"
-        yield error("missing-field", place, message, "name the header, or remove the methods")
+        yield error(Rule.MISSING_FIELD, place, message, "name the header, or remove the methods")

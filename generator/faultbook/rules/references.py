@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from faultbook.findings import Finding, error
 from faultbook.loader.document import DataPath
 from faultbook.loader.project import Project
-from faultbook.rules import rule
+from faultbook.rule_names import Rule
 from faultbook.text.suggest import did_you_mean
 
 
-@rule
 def unknown_targets(project: Project) -> Iterator[Finding]:
     keys = project.listing.entry_keys()
     for entry, document in project.entries():
@@ -21,10 +20,9 @@ def unknown_targets(project: Project) -> Iterator[Finding]:
         for path, key in targets:
             if key not in keys:
                 hint = did_you_mean(key, keys, "name a file in registry/problems/ or registry/async/")
-                yield error("unknown-target", document.place(*path), f"there is no entry `{key}`", hint)
+                yield error(Rule.UNKNOWN_TARGET, document.place(*path), f"there is no entry `{key}`", hint)
 
 
-@rule
 def replacement_cycles(project: Project) -> Iterator[Finding]:
     successors = {
         key: entry.deprecated.replaced_by
@@ -40,4 +38,4 @@ def replacement_cycles(project: Project) -> Iterator[Finding]:
             circle = " → ".join([*chain[chain.index(key) :], key])
             place = project.documents[key].place("deprecated", "replaced_by")
             hint = "end the chain at an entry that is not deprecated"
-            yield error("replacement-cycle", place, f"the replacements go in a circle: {circle}", hint)
+            yield error(Rule.REPLACEMENT_CYCLE, place, f"the replacements go in a circle: {circle}", hint)

@@ -13,7 +13,7 @@ from faultbook.loader.texts import LocalisedField, localised_fields
 from faultbook.loader.translation_state import Fingerprints, fingerprint, read_state
 from faultbook.model import ASYNC_PREFIX
 from faultbook.report import printable
-from faultbook.rules import rule
+from faultbook.rule_names import Rule
 
 Part = Literal["entries", "settings", "guides"]
 
@@ -57,9 +57,10 @@ def translatables(project: Project) -> Iterator[Translatable]:
     versions: dict[str, dict[str, Document]] = {}
     for page in project.guide_pages:
         versions.setdefault(_one_line(f"guides/{page.name}"), {})[page.locale] = page.document
+    beside = {_one_line(f"guides/{name}") for name in project.guides.beside}
     for owner, pages in versions.items():
-        # A site from before Faultbook is not expected in translation.
-        if project.registry.locales[0] in pages and (project.guides.per_locale or len(pages) > 1):
+        # A page beside the locale folders is not expected in translation.
+        if project.registry.locales[0] in pages and (owner not in beside or len(pages) > 1):
             yield Translatable(
                 "guides", owner, owner, {locale: page.text for locale, page in pages.items()}, pages
             )
@@ -70,7 +71,6 @@ def _one_line(name: str) -> str:
     return " ".join(printable(unicodedata.normalize("NFC", name)).split())
 
 
-@rule
 def stale_translations(project: Project) -> Iterator[Finding]:
     state = read_state(project.root)
     if state is None:
@@ -103,4 +103,4 @@ def stale_finding(
         hint = f"bring the translation up to date, then run {command}"
     else:
         hint = f"the translation was edited too; if the two agree, run {command}"
-    return warning("stale-translation", text.place(locale), message, hint)
+    return warning(Rule.STALE_TRANSLATION, text.place(locale), message, hint)

@@ -1,6 +1,7 @@
 """What servers and clients import. Standard library only; each adapter adds its own framework."""
 
-from .catalog import Catalog, CatalogError
+from .catalog import Catalog
+from .contract import CatalogError
 from .entries import AsyncEntry, ProblemEntry
 from .errors import ProblemError
 from .problems import AsyncFailure, Problem

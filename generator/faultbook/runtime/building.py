@@ -2,22 +2,20 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
+from .contract import Contract, unknown
 from .parsing import has_type
 from .problems import Problem
 from .responses import lower_headers
-
-if TYPE_CHECKING:
-    from .catalog import Catalog
 
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9a-z-]+")
 _HEADER_VALUE = re.compile(r"[\t -~\x80-\xff]*")
 
 
 def build_problem(
-    catalog: "Catalog",
+    catalog: Contract,
     slug: str,
     detail: str | None,
     *,
@@ -26,9 +24,7 @@ def build_problem(
     headers: Mapping[str, str | int] | None,
     members: Mapping[str, Any],
 ) -> Problem:
-    entry = catalog.problems.get(slug)
-    if entry is None:
-        raise LookupError(unknown(slug, f"a problem type of {catalog.name}", catalog.problems))
+    entry = catalog.problem_entry(slug)
     if status is not None and status not in entry.statuses:
         raise ValueError(
             f"`{slug}` is not sent with status {status}: add it to `other_statuses` in the registry"
@@ -59,7 +55,7 @@ def build_problem(
 
 
 def build_failure(
-    catalog: "Catalog", code: str, detail: str | None, next_action: str | None, locale: str | None
+    catalog: Contract, code: str, detail: str | None, next_action: str | None, locale: str | None
 ) -> dict[str, str]:
     entry = catalog.async_errors.get(code)
     if entry is None:
@@ -72,14 +68,6 @@ def build_failure(
         "next_action": next_action or entry.next_action(locale),
     }
     return {name: text for name, text in error.items() if text is not None}
-
-
-def unknown(name: object, what: str, known: Collection[str]) -> str:
-    from difflib import get_close_matches
-
-    near = get_close_matches(str(name), known, n=1)
-    advice = f"did you mean `{near[0]}`?" if near else "declare it in the registry and export again"
-    return f"`{name}` is not {what}: {advice}"
 
 
 def _require_text(**values: object) -> None:

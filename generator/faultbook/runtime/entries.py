@@ -16,7 +16,7 @@ class _Entry:
 
     def language(self, field: str, locale: str | None = None) -> str | None:
         """The locale that a field is shown in: the one asked for, else the first that has it."""
-        texts = self.record[field]
+        texts = self.record.get(field, ())
         if locale and (matched := match_locale(locale, self.locales)) in texts:
             return matched
         return next((other for other in self.locales if other in texts), None)
@@ -26,16 +26,21 @@ class _Entry:
         return str(self.record[field][language]) if language else None
 
     def title(self, locale: str | None = None) -> str:
+        """In the locale that serves a language tag, or else in the first. The other texts work alike."""
         return self._text("title", locale) or ""
 
     def detail(self, locale: str | None = None) -> str | None:
+        """What a server sends unless it gives its own."""
         return self._text("detail", locale)
 
     def page(self, locale: str | None = None) -> str:
+        """The URL of the entry's page."""
         return self._text("pages", locale) or ""
 
 
 class ProblemEntry(_Entry):
+    """A problem type, as the registry describes it."""
+
     __slots__ = ("members", "retry", "slug", "status", "statuses", "type")
 
     def __init__(self, record: Mapping[str, Any], locales: Sequence[str]) -> None:
@@ -43,15 +48,17 @@ class ProblemEntry(_Entry):
         self.slug: str = record["slug"]
         self.type: str = record["type"]
         self.status: int = record["status"]
-        self.statuses: tuple[int, ...] = (self.status, *record["other_statuses"])
+        self.statuses: tuple[int, ...] = (self.status, *record.get("other_statuses", ()))
         self.retry: RetryPolicy = record["retry"]
-        self.members: Mapping[str, Mapping[str, bool]] = record["members"]
+        self.members: Mapping[str, Mapping[str, bool]] = record.get("members", {})
 
     def __repr__(self) -> str:
         return f"<ProblemEntry {self.slug}>"
 
 
 class AsyncEntry(_Entry):
+    """An asynchronous error, as the registry describes it."""
+
     __slots__ = ("code",)
 
     def __init__(self, record: Mapping[str, Any], locales: Sequence[str]) -> None:
@@ -59,6 +66,7 @@ class AsyncEntry(_Entry):
         self.code: str = record["code"]
 
     def next_action(self, locale: str | None = None) -> str | None:
+        """What a client shows its user as the next step."""
         return self._text("next_action", locale)
 
     def __repr__(self) -> str:

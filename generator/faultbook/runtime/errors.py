@@ -2,14 +2,12 @@
 
 import json
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from .building import build_problem
+from .contract import Contract
 from .entries import ProblemEntry
 from .problems import Problem
-
-if TYPE_CHECKING:
-    from .catalog import Catalog
 
 _RECEIVED = "received_problem"
 
@@ -23,9 +21,9 @@ class ProblemError(Exception):
     """
 
     problem: Problem
-    _stands_for: ClassVar["tuple[Catalog, str] | None"] = None
+    _stands_for: ClassVar[tuple[Contract, str] | None] = None
 
-    def __init_subclass__(cls, *, catalog: "Catalog | None" = None, slug: str | None = None) -> None:
+    def __init_subclass__(cls, *, catalog: Contract | None = None, slug: str | None = None) -> None:
         super().__init_subclass__()
         if catalog is not None and slug is not None:
             catalog.register(slug, cls)
@@ -56,6 +54,7 @@ class ProblemError(Exception):
 
     @classmethod
     def from_problem(cls, problem: Problem) -> Self:
+        """Wrap a problem as it is."""
         # Not through `__init__`, whose checks are for what we send: a received problem may lack anything.
         error = cls.__new__(cls)
         error.problem = problem

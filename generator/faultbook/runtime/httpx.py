@@ -22,6 +22,8 @@ MAX_HELD_BYTES = 2**20
 
 
 class RetryTransport(httpx.BaseTransport, httpx.AsyncBaseTransport):
+    """Adds idempotency keys, and retries as the catalog says. `transport` sends each attempt."""
+
     def __init__(
         self,
         catalog: Catalog,

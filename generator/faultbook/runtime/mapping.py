@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from .building import unknown
 from .catalog import Catalog
 from .entries import ProblemEntry
 from .statuses import ERROR_STATUSES, PHRASES
@@ -49,9 +48,7 @@ def framework_types(catalog: Catalog, chosen: Mapping[Any, str | None]) -> dict[
             raise ValueError(f'a key of `types` is a status from 400 to 599 or "{VALIDATION}", not {kind!r}')
         if slug is None:
             types.pop(kind, None)
-        elif slug not in catalog.problems:
-            raise LookupError(unknown(slug, f"a problem type of {catalog.name}", catalog.problems))
-        elif objection := _objection(catalog, kind, catalog.problems[slug]):
+        elif objection := _objection(catalog, kind, catalog.problem_entry(slug)):
             raise ValueError(f"`{slug}` cannot stand for {kind}: {objection}")
         else:
             types[kind] = catalog.problems[slug]

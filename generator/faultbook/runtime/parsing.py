@@ -3,13 +3,11 @@
 import json
 import re
 from collections.abc import Container, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from .contract import Contract
 from .problems import ASYNC_MEMBERS, BLANK, STANDARD_MEMBERS, AsyncFailure, Problem
 from .statuses import phrase
-
-if TYPE_CHECKING:
-    from .catalog import Catalog
 
 # A body past either limit is read as an empty one.
 MAX_BODY_BYTES = 8 * 2**20
@@ -35,7 +33,7 @@ _JSON_TYPES: Mapping[type, str] = {
 
 
 def parse_problem(
-    catalog: "Catalog", status: int, headers: Mapping[str, str], body: bytes | str, url: str | None
+    catalog: Contract, status: int, headers: Mapping[str, str], body: bytes | str, url: str | None
 ) -> Problem:
     members = json_object(body)
     uri = resolved_type(_string(members, "type") or BLANK, url, catalog.types)
@@ -54,7 +52,7 @@ def parse_problem(
     return Problem(uri, status, title, detail, instance, extensions, kept, entry, True)
 
 
-def parse_failure(catalog: "Catalog", error: object) -> AsyncFailure | None:
+def parse_failure(catalog: Contract, error: object) -> AsyncFailure | None:
     if not isinstance(error, Mapping):
         return None
     code = _string(error, "code")

@@ -13,6 +13,8 @@ ASYNC_MEMBERS = ("code", "title", "detail", "next_action")
 
 
 class Problem(NamedTuple):
+    """One RFC 9457 problem, received or about to be sent. Branch on `type` or `slug`."""
+
     type: str
     status: int  # the HTTP status, whatever the body says
     title: str
@@ -25,9 +27,11 @@ class Problem(NamedTuple):
 
     @property
     def slug(self) -> str | None:
+        """None for a type that the catalog lacks."""
         return self.entry.slug if self.entry else None
 
     def page(self, locale: str | None = None) -> str | None:
+        """The URL of the page that explains it, if the catalog knows it."""
         return self.entry.page(locale) if self.entry else None
 
     def retry_after(self, now: float | None = None) -> float | None:
@@ -35,6 +39,7 @@ class Problem(NamedTuple):
         return retry_after(self.headers, now)
 
     def as_dict(self) -> dict[str, Any]:
+        """The body, ready for JSON."""
         body: dict[str, Any] = {"type": self.type, "title": self.title, "status": self.status}
         if self.detail is not None:
             body["detail"] = self.detail
@@ -49,6 +54,8 @@ class Problem(NamedTuple):
 
 
 class AsyncFailure(NamedTuple):
+    """The `error` of a resource that failed after its request was accepted. Branch on `code`."""
+
     code: str | None
     title: str | None
     detail: str | None
@@ -57,4 +64,5 @@ class AsyncFailure(NamedTuple):
     entry: AsyncEntry | None  # None for a code that the catalog lacks
 
     def page(self, locale: str | None = None) -> str | None:
+        """The URL of the page that explains it, if the catalog knows it."""
         return self.entry.page(locale) if self.entry else None

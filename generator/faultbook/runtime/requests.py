@@ -24,6 +24,8 @@ _LOSSES = (requests.ConnectionError, requests.Timeout, ChunkedEncodingError)
 
 
 class RetryAdapter(BaseAdapter):
+    """Adds idempotency keys, and retries as the catalog says. `adapter` sends each attempt."""
+
     def __init__(
         self,
         catalog: Catalog,
@@ -108,7 +110,7 @@ class _PeekedBody(io.RawIOBase):
     def unpacked(self) -> bytes:
         """The start without its content coding, up to just past what can be parsed; empty if that fails."""
         try:
-            return self._reading(io.BytesIO(self._start.getvalue())).read(MAX_BODY_BYTES + 1, True)
+            return bytes(self._reading(io.BytesIO(self._start.getvalue())).read(MAX_BODY_BYTES + 1, True))
         except DecodeError:
             return b""
 

@@ -1,12 +1,10 @@
 """The retry decision. No I/O."""
 
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from .contract import Contract
 from .problems import Problem
 from .statuses import RetryPolicy
-
-if TYPE_CHECKING:
-    from .catalog import Catalog
 
 IDEMPOTENT_METHODS = frozenset(("GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE"))
 
@@ -15,6 +13,8 @@ NoResponse = Literal["unsent", "lost"]
 
 
 class Budget(NamedTuple):
+    """How long to go on retrying one request."""
+
     attempts: int = 4  # the first included
     total_wait: float = 60.0  # seconds, over all waits
     first_delay: float = 0.5  # doubles with each attempt
@@ -25,6 +25,8 @@ DEFAULT_BUDGET = Budget()
 
 
 class Decision(NamedTuple):
+    """Whether to send a request again, when, and why. True if it is to be sent."""
+
     retry: bool
     delay: float  # seconds; 0 when there is no retry
     reason: str
@@ -34,7 +36,7 @@ class Decision(NamedTuple):
 
 
 def decide(
-    catalog: "Catalog",
+    catalog: Contract,
     outcome: Problem | NoResponse,
     *,
     method: str,
@@ -71,7 +73,7 @@ def decide(
     return Decision(True, delay, reason)
 
 
-def _policy(catalog: "Catalog", outcome: Problem | NoResponse) -> RetryPolicy:
+def _policy(catalog: Contract, outcome: Problem | NoResponse) -> RetryPolicy:
     if isinstance(outcome, Problem):
         return catalog.policy(outcome)
     if outcome not in ("unsent", "lost"):

@@ -13,14 +13,14 @@ from faultbook import schemas
 from faultbook.addresses import lies_under
 from faultbook.check import check
 from faultbook.errors import UserError
-from faultbook.exports.to_schema import schema_file_name
 from faultbook.loader.discover import FOLDER, NAME_RULE, EntryFile, is_valid_name
 from faultbook.loader.project import Project, load_entries
 from faultbook.loader.site_settings import SiteSettings
+from faultbook.model import FileKind
 from faultbook.runtime.statuses import phrase
-from faultbook.schemas import FileKind
 from faultbook.system.files import write_atomically
 from faultbook.templating import BUILT_IN, jinja_environment, load_strings
+from faultbook.text.prose import escaped
 from faultbook.text.yaml_writer import dump_yaml
 
 PLACEHOLDER_NAME = "Example API"
@@ -56,7 +56,7 @@ def project_files(
     files = {}
     if site is None:  # an existing site has its own home page
         for locale in locales:
-            words = load_strings(root, "scaffold", locale)
+            words = load_strings(root, locale, "scaffold")
             heading = words["heading"].format(name=_markdown_text(name))
             files[root / "docs" / locale / "index.md"] = render("index.md", heading=heading, words=words)
         files[root / ".gitignore"] = render("gitignore", ignored=IGNORED)
@@ -138,11 +138,12 @@ def _locales_around(language: str) -> Sequence[str]:
 
 
 def _schema_file(kind: FileKind) -> str:
-    return f"{SCHEMA_FOLDER}/{schema_file_name(kind)}"
+    return f"{SCHEMA_FOLDER}/{schemas.file_name(kind)}"
 
 
 def _markdown_text(text: str) -> str:
-    return re.sub(r"[\\`*_{}\[\]<>&#]", lambda match: f"&#{ord(match[0])};", text)
+    # Python-Markdown takes a backslash before only some characters.
+    return escaped(text, also="_{}]>&#", spelling=lambda character: f"&#{ord(character)};")
 
 
 @cache

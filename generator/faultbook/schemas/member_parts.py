@@ -67,13 +67,13 @@ def _split(schema: Mapping[str, Any], name: str, namer: Namer, prefix: str) -> d
     # Crawled once, or each look-up of an anchor would search the whole schema.
     pending = [(root, Registry[Any]().with_resource(uri, resource).crawl().resolver(uri))]
     while pending:
-        node, resolver = pending.pop()
+        node, scope = pending.pop()
         if id(node) in targets:
             continue
         targets[id(node)] = (node, [])
         for reference in (node[keyword] for keyword in _REFERENCES if keyword in node):
             try:
-                found = resolver.lookup(reference)
+                found = scope.lookup(reference)
             except Unresolvable:  # a meta-schema, the only outside reference that passes `check`
                 continue
             part = found.contents
@@ -85,7 +85,7 @@ def _split(schema: Mapping[str, Any], name: str, namer: Namer, prefix: str) -> d
                 pending.append((part, found.resolver))
             targets[id(node)][1].append(prefix + names[id(part)])
         pending += [
-            (child, resolver.in_subresource(DRAFT202012.create_resource(child)))
+            (child, scope.in_subresource(DRAFT202012.create_resource(child)))
             for child in _children(node, node)
         ]
     # Only now: the look-ups above need the schema as it was written.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from faultbook import schemas
-from faultbook.catalog import catalog_bytes, entry_record, json_bytes
+from faultbook.catalog import catalog_bytes, entry_bytes, json_bytes
 from faultbook.findings import Finding
 from faultbook.loader.project import Project
 from faultbook.model import Entry
@@ -36,7 +36,9 @@ class Assembly:
         before, entries = self.project.registry.entries, project.registry.entries
         changed = {key for key, entry in entries.items() if entry is not before[key]}
         referring = [
-            entry for key, entry in entries.items() if key not in changed and _mentions(entry, changed)
+            entry
+            for key, entry in entries.items()
+            if key not in changed and not changed.isdisjoint(entry.linked_keys)
         ]
         self.project = project
         for site in self.locales:
@@ -53,7 +55,7 @@ class Assembly:
         listed = {}
         for entry in entries:
             listed[entry.key] = tuple(site.write_entry(entry, write) for site in self.locales)
-            write(f"{folder}{entry.key}.json", json_bytes(entry_record(entry)))
+            write(f"{folder}{entry.key}.json", entry_bytes(entry))
         return listed
 
     def write_overviews(self, write: Write) -> None:
@@ -112,12 +114,6 @@ def assemble(
         writer.write(path, content)
     writer.write(MARKER, marker_content(paths | writer.paths))
     return assembly
-
-
-def _mentions(entry: Entry, keys: set[str]) -> bool:
-    return not keys.isdisjoint(entry.related) or bool(
-        entry.deprecated and entry.deprecated.replaced_by in keys
-    )
 
 
 class _NewFiles:

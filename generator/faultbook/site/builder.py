@@ -82,7 +82,7 @@ class SiteBuilder:
         in_entry_folders = all(
             file.startswith(FOLDER + "/") and file != loaded.listing.settings for file in files
         )
-        if not in_entry_folders or not (self.root / FOLDER).is_dir() or discover(self.root) != loaded.listing:
+        if not in_entry_folders or discover(loaded.files) != loaded.listing:
             return self.build()
         loaded = load_entries(loaded, only=files)
         project = require_sound(check(loaded))

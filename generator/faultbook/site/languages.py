@@ -10,7 +10,7 @@ _THEME_ALIASES = {"no": "nb", "zh-HK": "zh-Hant", "fil": "tl"}
 
 def language_name(root: Path, locale: str) -> str:
     """In that language."""
-    names = load_strings(root, "site", locale)["language_names"]
+    names = load_strings(root, locale, "site")["language_names"]
     if locale in names:
         return str(names[locale])
 

@@ -8,10 +8,11 @@ from urllib.parse import quote
 
 from faultbook.addresses import FRAME_NAME
 from faultbook.model import AsyncError, Entry
+from faultbook.pages.blocks import Passage
+from faultbook.pages.entry import describe_entry
 from faultbook.site import markers
 from faultbook.site.assets import script, stylesheet
 from faultbook.site.chrome import dress
-from faultbook.site.entry_view import view_entry
 from faultbook.site.frames import Frame
 from faultbook.site.plan import ASSETS, LocalePlan, frame_keys
 from faultbook.site.renderer import Renderer
@@ -19,10 +20,12 @@ from faultbook.site.search_data import entry_row, guide_sections, search_data
 from faultbook.site.shells import NOT_FOUND, Shells, url_of
 from faultbook.site.slots import Slots
 from faultbook.text import prose
+from faultbook.text.cjk import unwrap
 from faultbook.text.guide_syntax import DIRECTIVES
 
 Write = Callable[[str, bytes], None]
 
+_SUMMARY_LENGTH = 160
 _ARTICLE = re.compile(r"<article\b[^>]*>")
 _INLINE = [name for name, kind in DIRECTIVES.items() if not kind.is_block]
 
@@ -55,16 +58,15 @@ class LocaleSite:
         self.not_found_shell = self._pages.pop(NOT_FOUND, "")
 
     def write_entry(self, entry: Entry, write: Write) -> Listed:
-        view = view_entry(entry, self.renderer)
-        page = self._frames[isinstance(entry, AsyncError)].pour(
-            name=entry.name,
-            title=view.title.html,
-            description=view.summary or view.title.html,
-            body=self.renderer.render("entry.html", entry=view),
+        page = describe_entry(entry, self.renderer)
+        body, summary = self.renderer.render("entry.html", entry=page), _summary(page.lead)
+        html = self._frames[isinstance(entry, AsyncError)].pour(
+            name=entry.name, title=page.title.text, description=summary or page.title.text, body=body
         )
-        write(f"{self._entries_folder}{entry.key}/index.html", page)
+        write(f"{self._entries_folder}{entry.key}/index.html", html)
         order = (getattr(entry, "status", 600), entry.name)  # asynchronous errors last
-        return Listed(order, self.renderer.render("index-row.html", entry=view), entry_row(view, entry))
+        index_row = self.renderer.render("index-row.html", entry=page)
+        return Listed(order, index_row, entry_row(entry, summary, self.renderer))
 
     def write_overviews(self, listed: Sequence[Listed], write: Write) -> None:
         """Guides, the index and the search's data: all that may show any entry."""
@@ -129,3 +131,12 @@ class LocaleSite:
             return match[0].replace(markers.slot(name, argument), body) if name in _INLINE else body
 
         return markers.SLOT.sub(fill, html)
+
+
+def _summary(lead: Passage | None) -> str:
+    if lead is None:
+        return ""
+    text = lead.text
+    if lead.is_markdown:
+        text = unwrap(prose.text_of(prose.to_html(text).partition("</p>")[0]))
+    return text if len(text) <= _SUMMARY_LENGTH else text[: _SUMMARY_LENGTH - 1].rstrip() + "…"

@@ -60,7 +60,7 @@ def frame_keys() -> dict[bool, str]:
 
 def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan:
     guides, addresses = project.guides, project.addresses
-    strings = load_strings(project.root, "site", locale)
+    strings = load_strings(project.root, locale, "site")
     translations = site.plugins.get("faultbook", {}).get("translations", {})
     labels = {label: str(text) for label, text in translations.get(locale, {}).items()}
     files = guides.files(locale)

@@ -37,7 +37,7 @@ class FaultbookPlugin(LocaleBuild):
         if not hasattr(self, "plan"):
             with _as_plugin_errors():
                 path = Path(config.config_file_path).absolute()
-                self._project = require_sound(check(load_entries(load_settings(path.parent, path))))
+                self._project = require_sound(check(load_entries(load_settings(path.parent, path.name))))
                 _log(self._project.findings)
                 self.plan, *self._other_plans = plan_site(self._project)
         super().on_config(config)

@@ -1,45 +1,54 @@
-"""One locale's templates and words."""
+"""The HTML view of pages: one locale's templates and words."""
 
-from collections.abc import Callable, Hashable
+import re
+from html import escape
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, NamedTuple, get_args
+from typing import Any
 
-from jinja2 import (
-    Environment,
-    Template,
-    TemplateError,
-    TemplateSyntaxError,
-)
+import orjson
+from jinja2 import Environment, Template, TemplateError, TemplateSyntaxError
 from markupsafe import Markup
 
 from faultbook.errors import UserError
 from faultbook.loader.project import Project
-from faultbook.model import Text
-from faultbook.runtime.statuses import RetryPolicy
+from faultbook.pages.blocks import Example, Members, Passage
+from faultbook.pages.reader import Reader
 from faultbook.site.languages import language_name
-from faultbook.templating import jinja_environment, load_strings, retry_advice, template_folders
+from faultbook.templating import jinja_environment, load_strings, template_folders
 from faultbook.text import prose
 
 _NOTHING = Markup()
+_JSON_KEY = re.compile(r'(?m)^( +)("(?:[^"\\\n]|\\.)*")(?=:)')
 
 
-class Shown(NamedTuple):
-    """Text for the reader. `lang` is set where it is another locale's, for want of a translation."""
+def html_of(passage: Passage | None) -> str:
+    """For a list item or a table's cell."""
+    if passage is None or not passage.is_markdown:
+        return escape(passage.text) if passage else ""
+    markup = prose.to_inline_html(passage.text)
+    return prose.rebased(markup, passage.base) if passage.base else markup
 
-    html: Any  # Markup, or a list of it
-    lang: str | None = None
+
+class _HtmlPassage(Passage):
+    """A passage as templates use it."""
+
+    __slots__ = ()
+
+    @property
+    def html(self) -> str:
+        return Markup(html_of(self)) if self.is_markdown else self.text  # Jinja escapes plain text
+
+    @property
+    def paragraphs(self) -> Markup:
+        return Markup(prose.to_html(self.text))
 
     @property
     def attributes(self) -> Markup:
         return Markup(' lang="{}" data-untranslated').format(self.lang) if self.lang else _NOTHING
 
-
-class Policy(NamedTuple):
-    name: str
-    label: str
-    answer: str
-    text: Markup
+    def __html__(self) -> str:
+        return html_of(self)
 
 
 def site_templates(root: Path) -> Environment:
@@ -54,19 +63,21 @@ def site_templates(root: Path) -> Environment:
     )
 
 
-class Renderer:
+class Renderer(Reader):
+    """Templates know it as `site`."""
+
+    passage = _HtmlPassage
+
     def __init__(self, project: Project, locale: str, templates: Environment) -> None:
         self.root = project.root
-        self.registry = project.registry
+        strings = load_strings(self.root, locale, "entry", "site")
+        super().__init__(project.registry, locale, strings)
         self.addresses = project.addresses
-        self.locale = locale
-        self.strings = load_strings(self.root, "entry", locale) | load_strings(self.root, "site", locale)
-        self.language_names = {other: language_name(self.root, other) for other in self.registry.locales}
-        self.policies = {policy: self._policy(policy) for policy in get_args(RetryPolicy)}
+        names = {other: language_name(self.root, other) for other in self.registry.locales}
         self._templates = templates
-        self._shared = {"t": SimpleNamespace(**self.strings), "language_names": self.language_names}
+        self._shared = {"site": self, "t": SimpleNamespace(**strings), "language_names": names}
         self._loaded: dict[str, Template] = {}
-        self._parts: dict[Hashable, Markup] = {}
+        self._tables: dict[Members, Markup] = {}
 
     def render(self, template: str, **values: Any) -> str:
         try:
@@ -77,31 +88,23 @@ class Renderer:
         except TemplateSyntaxError as error:
             raise UserError(f"{error.filename}:{error.lineno}: {error.message}") from None
         except (TemplateError, UnicodeDecodeError, TypeError) as error:
-            raise UserError(f"templates/site/{template}: {error}") from None
+            hint = "if it is a copy of an earlier release's template, the changelog says what to change"
+            raise UserError(f"templates/site/{template}: {error}", hint) from None
 
-    def part(self, key: Hashable, make: Callable[[], str]) -> Markup:
-        """A piece that many pages share, made once."""
-        if key not in self._parts:
-            self._parts[key] = Markup(make())
-        return self._parts[key]
+    def example(self, example: Example, number: int) -> Markup:
+        """`number` tells it from the page's other examples."""
+        text = escape(orjson.dumps(example.body, option=orjson.OPT_INDENT_2).decode(), quote=False)
+        code = Markup(_JSON_KEY.sub(lambda key: f'{key[1]}<span class="fb-key">{key[2]}</span>', text))
+        return Markup(self.render("example.html", id=f"fb-example-{number}", head=example.head, code=code))
 
-    def shown(self, field: Any, convert: Callable[[Any], Any]) -> Shown | None:
-        locale = self.registry.shown_locale(field, self.locale)
-        return Shown(convert(field[locale]), None if locale == self.locale else locale) if locale else None
-
-    def shared_prose(self, field: Text, entries_url: str) -> Shown | None:
-        """The settings' prose, whose links are written as if on a problem type's page."""
-        return self.shown(
-            field, lambda text: Markup(prose.rebased(prose.to_inline_html(text), entries_url + "-/"))
-        )
+    def members(self, table: Members) -> Markup:
+        if table not in self._tables:
+            self._tables[table] = Markup(self.render("members.html", rows=table.rows))
+        return self._tables[table]
 
     def json_url(self, entries_url: str, name: str) -> str:
-        """The JSON files are in no locale: they stand only beside the first one's pages."""
+        """The JSON files are in no locale: they lie only beside the first one's pages."""
         if self.locale == self.registry.locales[0]:
             return f"{entries_url}{name}.json"
         folder = self.addresses.folder
         return f"{entries_url}{'../' * (folder.count('/') + 1)}{folder}{name}.json"
-
-    def _policy(self, name: str) -> Policy:
-        answer, text = retry_advice(self.strings, self.registry, name)
-        return Policy(name, self.strings["retry"][name]["label"], answer, Markup(prose.to_inline_html(text)))

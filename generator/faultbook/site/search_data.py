@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import orjson
 
+from faultbook.fields import localised_values
 from faultbook.model import Entry
+from faultbook.pages.blocks import Members
 from faultbook.runtime.statuses import PHRASES, phrase
-from faultbook.site.entry_view import EntryView
-from faultbook.site.parts import MemberRow, extension_rows, standard_rows
-from faultbook.site.renderer import Renderer
+from faultbook.site.renderer import Renderer, html_of
 from faultbook.site.search_exclusion import EXCLUDE, without_excluded_blocks
 from faultbook.text import prose
 
@@ -27,25 +26,32 @@ _LINE_START = re.compile(r"<(?=(?:tr|li|p|pre|dt)\b)")
 _CELL_START = re.compile(r"<(?=(?:td|th|br|div|dd)\b)")
 
 
-def entry_row(view: EntryView, entry: Entry) -> bytes:
-    blocks = [shown.html for shown in (view.description, view.deprecation_note) if shown]
-    blocks += [item for shown in (view.causes, view.steps) if shown for item in shown.html]
-    wire = [prose.text_of(str(shown.html)) for shown in (view.detail, view.next_action) if shown]
+def entry_row(entry: Entry, summary: str, site: Renderer) -> bytes:
+    markup: list[str] = []
+    wire: list[str] = []
+    for path, kind, texts in localised_values(entry):
+        text = texts.get(site.locale) or site.registry.text(texts, site.locale)
+        if isinstance(text, tuple):
+            markup += map(prose.to_inline_html, text)
+        elif kind.is_markdown:
+            markup.append(prose.to_html(text))
+        elif path != ("title",):
+            wire.append(text)
     wire += [
         body["detail"] for body in entry.examples if body.get("detail") not in (None, *entry.detail.values())
     ]
     row = {
-        "key": view.key,
-        "type": view.type,
-        "statuses": [status for status, _ in view.statuses],
-        "retry": view.policy.name if view.policy else None,
-        "title": view.title.html,
-        "summary": view.summary,
-        "text": "\n".join([prose.text_of("\n".join(blocks)), *wire]),
+        "key": entry.key,
+        "type": getattr(entry, "type", None),
+        "statuses": getattr(entry, "statuses", ()),
+        "retry": getattr(entry, "retry", None),
+        "title": site.title(entry).text,
+        "summary": summary,
+        "text": "\n".join([prose.text_of("\n".join(markup)), *wire]),
         "members": list(getattr(entry, "members", ())),
-        "labels": [*entry.tags, *(name for name, _ in view.headers)],
+        "labels": [*entry.tags, *getattr(entry, "headers", ())],
         "replacedBy": entry.deprecated and entry.deprecated.replaced_by,
-        "deprecated": view.is_deprecated,
+        "deprecated": entry.deprecated is not None,
     }
     return bytes(memoryview(orjson.dumps(row)))  # a copy, as orjson's result keeps its whole buffer
 
@@ -77,29 +83,25 @@ def search_data(site: Renderer, entry_rows: Sequence[bytes], sections: Sequence[
         str(status): {
             "phrase": phrase(status),
             "retry": registry.policy_for(status),
-            "guidance": _html(site.shared_prose(row.guidance, "./")) if row else "",
+            "guidance": html_of(site.guidance(status, "./")),
         }
         for status in sorted({*PHRASES, *registry.statuses, *registry.statuses_in_use})
-        for row in [registry.statuses.get(status)]
     }
-    extensions = extension_rows(site, [(name, False) for name in registry.members], "./")
     data = {
         "entries": [orjson.Fragment(row) for row in entry_rows],
         "guides": sections,
         "statuses": statuses,
-        "policies": {name: [each.label, each.answer, str(each.text)] for name, each in site.policies.items()},
-        "members": _descriptions(standard_rows(site) + extensions),
-        "asyncMembers": _descriptions(standard_rows(site, is_async=True)),
+        "policies": {
+            name: [each.label, each.answer, html_of(each.text)] for name, each in site.policies.items()
+        },
+        "members": _descriptions(site.member_table([(name, False) for name in registry.members], "./")),
+        "asyncMembers": _descriptions(site.async_member_table()),
     }
     return orjson.dumps(data)
 
 
-def _descriptions(rows: list[MemberRow]) -> dict[str, str]:
-    return {row.name: _html(row.description) for row in rows}
-
-
-def _html(shown: Any) -> str:
-    return str(shown.html) if shown else ""
+def _descriptions(table: Members) -> dict[str, str]:
+    return {row.name: html_of(row.description) for row in table.rows}
 
 
 def _text(html: str) -> str:

@@ -6,8 +6,9 @@ from typing import Any
 from markupsafe import Markup
 
 from faultbook.model import ASYNC_PREFIX, Entry
+from faultbook.pages.blocks import Link
+from faultbook.pages.reader import example_of
 from faultbook.runtime.statuses import phrase
-from faultbook.site.parts import Link, example_block, extension_rows, link_to, standard_rows
 from faultbook.site.renderer import Renderer
 
 MAX_TABLE_ROWS = 200  # so that a guide stays small beside a large registry
@@ -52,8 +53,7 @@ class Slots:
 
     def async_errors(self) -> str:
         rows = [
-            (self._link(each), self._site.shown(each.next_action, str))
-            for each in self._registry.async_errors
+            (self._link(each), self._site.plain(each.next_action)) for each in self._registry.async_errors
         ]
         return self._render("async-errors.html", rows=rows)
 
@@ -63,19 +63,17 @@ class Slots:
             {
                 "status": status,
                 "phrase": phrase(status),
-                "guidance": self._site.shared_prose(row.guidance if row else {}, self._entries_url),
+                "guidance": self._site.guidance(status, self._entries_url),
                 "policy": self._site.policies[registry.policy_for(status)],
                 "types": [self._link(each) for each in registry.problems if status in each.statuses],
             }
             for status in sorted({*registry.statuses, *self._registry.statuses_in_use})
-            for row in [registry.statuses.get(status)]
         ]
         return self._render("statuses.html", rows=rows)
 
     def members(self) -> str:
         uses = [(name, False) for name in self._registry.members]
-        rows = standard_rows(self._site) + extension_rows(self._site, uses, self._entries_url)
-        return self._render("members.html", rows=rows)
+        return self._site.members(self._site.member_table(uses, self._entries_url))
 
     def retry_policies(self) -> str:
         return self._render("retry-policies.html", policies=self._site.policies.values())
@@ -83,12 +81,12 @@ class Slots:
     def example(self, key: str) -> str:
         entry = self._entry(key)
         self._examples += 1
-        return example_block(entry, entry.examples[0], self._site, f"fb-example-{self._examples}")
+        return self._site.example(example_of(entry, entry.examples[0]), self._examples)
 
     def link(self, key: str) -> str:
         link = self._link(self._entry(key))
         return Markup('<a href="{}" title="{}"><code>{}</code></a>').format(
-            link.url, link.title.html, link.name
+            link.url, link.title.text, link.name
         )
 
     def setting(self, name: str) -> str:
@@ -98,7 +96,7 @@ class Slots:
         return self._registry.entries.get(key) or self._registry.entries[ASYNC_PREFIX + key]
 
     def _link(self, entry: Entry) -> Link:
-        return link_to(entry, self._site, self._entries_url)
+        return self._site.link(entry, self._entries_url)
 
     def _render(self, template: str, **values: Any) -> str:
         return self._site.render(template, entries_url=self._entries_url, **values)

@@ -3,6 +3,8 @@
 import html
 import posixpath
 import re
+from collections.abc import Callable
+from functools import lru_cache
 
 import comrak
 
@@ -23,9 +25,12 @@ _SOFT_BREAK = re.compile(
 )
 _TARGET = re.compile(r'<(?:a href|img src)="([^"]+)"')
 _RELATIVE_TARGET = re.compile(r'(<(?:a href|img src)=")(?![A-Za-z][\w+.-]*:|/)([^"#?]+)')
+# `_` inside a word is no emphasis.
+_INLINE_MARKUP = r"[\\`*\[<~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|!(?=\[)"
 _TAG = re.compile(r"<[^>]*>")
 
 
+@lru_cache(maxsize=256)  # a page and its row in the search data show the same prose
 def to_html(markdown: str) -> str:
     text = comrak.render_markdown(markdown, _EXTENSIONS, None, _RENDERING)[:-1]
     if "\n" in markdown and not markdown.isascii():
@@ -43,6 +48,12 @@ def to_inline_html(markdown: str) -> str:
     """Without the `<p>` around a single paragraph, for a list item or a table's cell."""
     text = to_html(markdown)
     return text[3:-4] if text.startswith("<p>") and text.find("</p>") == len(text) - 4 else text
+
+
+def escaped(text: str, *, also: str = "", spelling: Callable[[str], str] = "\\{}".format) -> str:
+    """One line of plain text as Markdown that shows the same. `also` holds what a dialect adds to markup."""
+    markup = f"{_INLINE_MARKUP}|[{re.escape(also)}]" if also else _INLINE_MARKUP
+    return re.sub(markup, lambda found: spelling(found[0]), text)
 
 
 def text_of(markup: str) -> str:

@@ -1,27 +1,29 @@
 """What `diff` compares with: a catalog from a file or a URL, or the registry at a git ref."""
 
 import os
+import re
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from faultbook.catalog import MAX_DOWNLOAD_BYTES, read_catalog
 from faultbook.errors import UserError
+from faultbook.file_sources import Edited, Folder, GitFailed, GitRef, git
 from faultbook.findings import Finding, Place, note, warning
 from faultbook.gates.diff import accepted
-from faultbook.gates.diff.git_objects import SUBMODULE, Git, GitFailed, open_git
-from faultbook.loader.discover import ENTRY_FOLDERS, FOLDER, EntryFile, is_valid_name, yaml_stem
+from faultbook.loader.discover import FOLDER, discover
 from faultbook.loader.document import Document
-from faultbook.loader.project import Project
-from faultbook.loader.resolve import resolve_entry, resolve_settings
-from faultbook.loader.validate import validate
-from faultbook.loader.yaml_reader import read_yaml
-from faultbook.model import Entry, Registry
-from faultbook.schemas import FileKind
+from faultbook.loader.project import Project, load_project, load_settings
+from faultbook.model import Registry
+from faultbook.rule_names import Rule
+from faultbook.text.suggest import listed
 
 SILENCE_SECONDS = 15
 DOWNLOAD_SECONDS = 120
 
 # Faults that leave the rest of a file meaning what it did.
-_HARMLESS_FAULTS = ("unknown-field", "duplicate-key")
+_HARMLESS_FAULTS = (Rule.UNKNOWN_FIELD, Rule.DUPLICATE_KEY)
+_SETTINGS_PATH = re.compile(rf"(.*/|){FOLDER}/registry\.(?i:ya?ml)")
 
 
 @dataclass(frozen=True)
@@ -44,86 +46,82 @@ def read_baseline(name: str, project: Project) -> Baseline:
         if len(content) > MAX_DOWNLOAD_BYTES:
             raise UserError(f"{name} is larger than the limit of {MAX_DOWNLOAD_BYTES // 1024**2} MiB")
         return Baseline(name, read_catalog(content, name))
+    unknown = f"`{name}` is neither a file nor a git ref"
     try:
-        with open_git(project.root) as git:
-            [commit] = git.objects([f"{name}^{{commit}}"]) if name.isprintable() else [None]
-            if commit is not None:
-                return _at_commit(git, commit.id, name, project)
-        why, hint = (
-            "",
-            "a shallow clone lacks other branches: fetch the ref first (`fetch-depth: 0` on GitHub)",
-        )
+        folder = _git_text(project, "rev-parse", "--show-prefix")
     except GitFailed as failure:
-        why, hint = f" ({failure})", "give a catalog's file or URL, or a ref of the project's repository"
-    raise UserError(f"`{name}` is neither a file nor a git ref{why}", hint)
+        hint = "give a catalog's file or URL, or a ref of the project's repository"
+        raise UserError(f"{unknown} ({failure})", hint) from None
+    try:
+        commit = _git_text(project, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
+    except GitFailed:
+        hint = "a shallow clone lacks other branches: fetch the ref first (`fetch-depth: 0` on GitHub)"
+        raise UserError(unknown, hint) from None
+    return _at_commit(name, commit, folder, project)
 
 
-def _at_commit(git: Git, commit: str, name: str, project: Project) -> Baseline:
-    root = f"{commit}:./"
-    top = git.folder(root)
-    if FOLDER in top and top[FOLDER].mode == SUBMODULE:
-        raise UserError(f"{FOLDER}/ is a submodule in `{name}`", "compare with a catalog instead")
-    settings = _yaml_files(git, f"{root}{FOLDER}/")
-    entries = [
-        (EntryFile(kind, stem, f"{FOLDER}/{folder}/{file}"), request)
-        for kind, folder in ENTRY_FOLDERS.items()
-        for stem, (file, request) in _yaml_files(git, f"{root}{FOLDER}/{folder}/").items()
+def _git_text(project: Project, *arguments: str) -> str:
+    return os.fsdecode(git(project.root, *arguments)).removesuffix("\n")
+
+
+def _at_commit(name: str, commit: str, folder: str, project: Project) -> Baseline:
+    files, place, findings = GitRef(project.root, commit, folder), Place(project.settings.file), []
+    if not _has_registry(files):
+        if (earlier := _earlier_folder(name, commit, project)) is None:
+            message = f"`{name}` has no {FOLDER}/ here, so the baseline is empty and every entry is new"
+            return Baseline(
+                name, project.registry.with_entries(()), [note("empty-baseline", place, message, "")]
+            )
+        files = GitRef(project.root, commit, earlier)
+        message = f"the project has moved, so it is compared with {earlier}{FOLDER}/ of `{name}`"
+        findings.append(note("moved-baseline", place, message, ""))
+
+    old = load_project(files, like=project)
+    # A broken file is no reason to stop, or the change that mends it could never pass. Today's stands in.
+    pairs: list[tuple[Document, Document | None]] = [(old.settings, project.settings)]
+    pairs += [(document, project.documents.get(key)) for key, document in old.documents.items()]
+    stand_ins = {}
+    for document, today in pairs:
+        if fault := _grave_fault(document):
+            stand_ins[document.file] = today.text.encode() if today else b"{}"
+            message = f"not compared: in `{name}`, line {fault.place.line} has an error ({fault.message})"
+            hint = "review this file's change"
+            findings.append(warning("unreadable-baseline", Place(document.file), message, hint))
+    if stand_ins:
+        old = load_project(Edited(files, stand_ins), like=old)
+    spent: list[accepted.Acceptance] = []
+    with suppress(FileNotFoundError):
+        spent = accepted.parse(files.read(accepted.FILE, accepted.LIMITS.file_bytes))[0]
+    return Baseline(name, old.registry, findings, spent)
+
+
+def _has_registry(files: GitRef) -> bool:
+    listing = discover(files)
+    return bool(listing.settings or listing.entries)
+
+
+def _earlier_folder(name: str, commit: str, project: Project) -> str | None:
+    """Where a project that has moved was: the registry with its `base_uri`, or else the one that is gone."""
+    paths = _git_text(project, "ls-tree", "-r", "-z", "--name-only", "--full-tree", commit).split("\0")
+    folders = [found[1] for path in paths if (found := _SETTINGS_PATH.fullmatch(path))]
+    top = _git_text(project, "rev-parse", "--show-toplevel")
+    same = [
+        folder
+        for folder in folders
+        if load_settings(GitRef(project.root, commit, folder)).registry.base_uri == project.registry.base_uri
     ]
-    if "registry" not in settings and not entries:
-        message = f"`{name}` has no {FOLDER}/ here, so the baseline is empty and every entry is new"
-        empty = project.registry.with_entries(())
-        return Baseline(name, empty, [note("empty-baseline", Place(project.settings.file), message, "")])
-
-    reader = _Reader(name)
-    [settings_content] = _contents(git, [settings["registry"][1]]) if "registry" in settings else [b""]
-    document = reader.document(settings_content, project.settings.file, "settings", project.settings)
-    registry = resolve_settings(document or project.settings)
-    keys = {source.key for source, _ in entries}
-    resolved: list[Entry] = []
-    for (source, _), content in zip(
-        entries, _contents(git, [request for _, request in entries]), strict=True
-    ):
-        today = project.documents.get(source.key)
-        document = reader.document(content, source.file, source.kind, today)
-        document = document or today or Document(source.file, "", {})
-        resolved.append(resolve_entry(source, document, registry, project.addresses, keys))
-    registry = registry.with_entries(resolved)
-    spent = accepted.parse(*_contents(git, [top[accepted.FILE].name]))[0] if accepted.FILE in top else []
-    return Baseline(name, registry, reader.findings, spent)
-
-
-def _yaml_files(git: Git, folder: str) -> dict[str, tuple[str, str]]:
-    """By stem: the file's name, and what to ask git for."""
-    files: dict[str, tuple[str, str]] = {}
-    for file, item in git.folder(folder).items():
-        if (stem := yaml_stem(file)) and is_valid_name(stem):
-            files.setdefault(stem, (file, item.name))
-    return dict(sorted(files.items()))
-
-
-def _contents(git: Git, requests: list[str]) -> list[bytes]:
-    return [found.content if found and found.kind == "blob" else b"" for found in git.objects(requests)]
-
-
-class _Reader:
-    """Only the loader's own faults count here: what the rules would say of the baseline is history."""
-
-    def __init__(self, ref: str) -> None:
-        self.ref = ref
-        self.findings: list[Finding] = []
-
-    def document(self, content: bytes, file: str, kind: FileKind, today: Document | None) -> Document | None:
-        if today is not None and content == today.text.encode():
-            return today
-        document, faults = read_yaml(content, file)
-        faults += validate(document, kind)
-        grave = [each for each in faults if each.severity == "error" and each.rule not in _HARMLESS_FAULTS]
-        if document.data is not None and not grave:
-            return document
-        # Not a reason to stop, or the change that mends the file could never pass.
-        fault = (grave or faults)[0]
-        message = f"not compared: in `{self.ref}`, line {fault.place.line} has an error ({fault.message})"
-        self.findings.append(
-            warning("unreadable-baseline", Place(file), message, "review this file's change")
+    gone = [folder for folder in folders if not discover(Folder(Path(top, folder))).settings]
+    candidates = [folder for folder in same if folder in gone] or same or gone
+    if len(candidates) > 1:
+        message = (
+            f"`{name}` has no {FOLDER}/ here, and this project may have been any of {listed(candidates)}"
         )
-        return None
+        raise UserError(message, "compare with the catalog that it published")
+    return candidates[0] if candidates else None
+
+
+def _grave_fault(document: Document) -> Finding | None:
+    """Only the loader's own faults count here: what the rules would say of the baseline is history."""
+    errors = [fault for fault in document.findings if fault.severity == "error"]
+    grave = [fault for fault in errors if fault.rule not in _HARMLESS_FAULTS]
+    return next(iter(grave or (errors if document.data is None else ())), None)

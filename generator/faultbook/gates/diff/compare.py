@@ -1,17 +1,18 @@
 """Every change from one resolved registry to another."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from faultbook.catalog import catalog_record
+from faultbook.fields import Items, Localised, fields_of
 from faultbook.gates.diff.changes import Change
 from faultbook.gates.diff.member_shapes import shape_changes
 from faultbook.gates.diff.pairing import pair_entries, probable_renames
-from faultbook.model import Entry, ProblemType, Registry
+from faultbook.model import Entry, ProblemType, Registry, Status
 from faultbook.runtime.catalog import Catalog
 from faultbook.runtime.mapping import framework_types
 from faultbook.text.suggest import listed
 
-_TEXTS = ("title", "description", "causes", "resolution", "detail", "next_action")
 # Each policy repeats only requests that the one before it repeats too.
 _STRICTNESS = {"after-delay": 0, "backoff": 1, "if-safe": 2, "after-change": 3, "never": 3}
 
@@ -36,8 +37,7 @@ def compare(old: Registry, new: Registry) -> list[Change]:
     if old.entries:  # else nothing was released
         changes += _stricter_policies(old, new, problems)
         changes += _framework_changes(old, new, problems)
-    if old.name != new.name:
-        changes.append(Change("settings-text-changed", part="name", at=("name",)))
+    changes += _settings_texts((), old, new, locales)
     for before, after in pairs:
         changes += _entry_changes(before, after, old.locales[0], locales)
     for earlier, later in problems:
@@ -80,9 +80,8 @@ def _status_changes(old: Registry, new: Registry, locales: Sequence[str]) -> Ite
         before, after = old.policy_for(status), new.policy_for(status)
         if before != after:
             yield Change("status-retry-changed", "", str(status), before, after, (*at, "retry"))
-        texts = [each.statuses[status].guidance if status in each.statuses else {} for each in (old, new)]
-        if _differ(texts[0], texts[1], locales):
-            yield Change("settings-text-changed", part=f"statuses.{status}.guidance", at=(*at, "guidance"))
+        was, now = (each.statuses.get(status) or Status(retry=before) for each in (old, new))
+        yield from _settings_texts(at, was, now, locales)
 
 
 def _uri_changes(
@@ -149,8 +148,7 @@ def _member_definitions(
         if before.common and not after.common:
             losers = [b.slug for a, b in problems if a.members.get(name) is False and name not in b.members]
             yield from [Change("member-not-common", part=name, at=at, cause=_some(losers))] if losers else []
-        if _differ(before.description, after.description, locales):
-            yield Change("settings-text-changed", part=f"members.{name}.description", at=(*at, "description"))
+        yield from _settings_texts(at, before, after, locales)
 
 
 def _entry_changes(before: Entry, after: Entry, wire: str, locales: Sequence[str]) -> Iterator[Change]:
@@ -166,18 +164,10 @@ def _entry_changes(before: Entry, after: Entry, wire: str, locales: Sequence[str
     promised = () if isinstance(before, ProblemType) else ("detail", "next_action")
     lost = [name for name in promised if getattr(before, name) and not getattr(after, name)]
     yield from (Change("member-removed", key, name) for name in lost)
-    fields = [
-        name
-        for name in _TEXTS
-        if _differ(getattr(before, name, {}), getattr(after, name, {}), locales)
-        and name not in lost
-        and not (name == "title" and is_retitled)
-    ]
-    fields += [
-        name for name in ("related", "tags") if set(getattr(before, name)) != set(getattr(after, name))
-    ]
-    if before.deprecated and after.deprecated and before.deprecated != after.deprecated:
-        fields.append("deprecated")
+    reported = {*lost, *(["title"] if is_retitled else [])}
+    if not (before.deprecated and after.deprecated):
+        reported.add("deprecated")
+    fields = [name for name in _changed_documentation(before, after, locales) if name not in reported]
     if fields:
         yield Change("text-changed", key, cause=listed(fields))
 
@@ -223,8 +213,25 @@ def _member_uses(before: ProblemType, after: ProblemType, old: Registry, new: Re
             yield Change(kind, after.key, name, at=("members", name))
 
 
-def _differ(before: Mapping[str, object], after: Mapping[str, object], locales: Sequence[str]) -> bool:
-    return before != after and any(before.get(locale) != after.get(locale) for locale in locales)
+def _settings_texts(
+    at: tuple[str, ...], before: object, after: object, locales: Sequence[str]
+) -> Iterator[Change]:
+    for name in _changed_documentation(before, after, locales):
+        yield Change("settings-text-changed", part=".".join((*at, name)), at=(*at, name))
+
+
+def _changed_documentation(before: Any, after: Any, locales: Sequence[str]) -> Iterator[str]:
+    """The fields that are declared as documentation, and that differ for a reader of both versions."""
+    for name, field in fields_of(after.__class__).items():
+        was, now = getattr(before, name), getattr(after, name)
+        if field.change != "documentation" or was == now:
+            continue
+        if isinstance(field.kind, Localised):
+            was, now = ([each.get(locale) for locale in locales] for each in (was, now))
+        elif isinstance(field.kind, Items):
+            was, now = set(was), set(now)
+        if was != now:
+            yield name
 
 
 def _some(names: Sequence[str]) -> str:

@@ -10,12 +10,10 @@ from faultbook.gates.diff.changes import Change
 from faultbook.gates.diff.difference import Difference
 from faultbook.model import Entry, ProblemType
 from faultbook.report import printable
-from faultbook.templating import jinja_environment, load_strings, template_folders
-from faultbook.text.suggest import listed
+from faultbook.templating import chosen_locale, filled, jinja_environment, load_strings, template_folders
+from faultbook.text.prose import escaped
 
 _SECTIONS = {"deprecated": "deprecated", "type-added": "added", "code-added": "added"}
-# `_` inside a word is no emphasis. `@` and `$` mean something on GitHub.
-_MARKUP = re.compile(r"[\\`*\[\]<>&~|$#@]|(?<![^\W_])_|_(?![^\W_])")
 
 
 def release_notes(found: Difference, locale: str | None) -> str:
@@ -28,7 +26,7 @@ def release_notes(found: Difference, locale: str | None) -> str:
             section = "breaking" if change.is_breaking else _SECTIONS.get(change.kind, "other")
             sections[section].append(writer.item(change))
     environment = jinja_environment(template_folders(found.project.root))
-    title = writer.fill(writer.strings["title"], name=_text(found.project.registry.name))
+    title = filled(writer.strings["title"], name=_text(found.project.registry.name))
     try:
         template = environment.get_template("release-notes/notes.md.jinja")
         notes = template.render(title=title, sections=sections, strings=writer.strings, locale=writer.locale)
@@ -44,11 +42,7 @@ def _known_locale(found: Difference, wanted: str | None) -> str:
         for folder in template_folders(found.project.root)
         for path in sorted(folder.glob("strings/*/release-notes.toml"))
     )
-    known = {each.lower(): each for each in (*locales, *found.baseline.registry.locales, *worded)}
-    tag = (wanted or locales[0]).lower().replace("_", "-")
-    if locale := known.get(tag) or known.get(tag.partition("-")[0]):
-        return locale
-    raise UserError(f"there are no texts in `{wanted}`", f"use one of {listed(known.values())}")
+    return chosen_locale(wanted, list(dict.fromkeys((*locales, *found.baseline.registry.locales, *worded))))
 
 
 class _Writer:
@@ -56,8 +50,8 @@ class _Writer:
         self.found = found
         self.locale = locale
         self.registry = found.project.registry
-        self.strings = load_strings(found.project.root, "release-notes", locale)
-        self.policies = load_strings(found.project.root, "entry", locale)["retry"]
+        self.strings = load_strings(found.project.root, locale, "release-notes")
+        self.policies = load_strings(found.project.root, locale, "entry")["retry"]
 
     def item(self, change: Change) -> str:
         entry = self.registry.entries.get(change.key) or self.found.baseline.registry.entries.get(change.key)
@@ -71,29 +65,25 @@ class _Writer:
             }
         if isinstance(entry, ProblemType):
             words["status"] = str(entry.status)
-        sentences = [self.fill(self.strings["changes"][change.kind], **words)]
+        sentences = [filled(self.strings["changes"][change.kind], **words)]
         if change.values:
             pattern = self.strings[
                 "values_added" if change.kind == "member-values-added" else "values_removed"
             ]
             values = self.strings["between_values"].join(map(_code, change.values))
-            sentences.append(self.fill(pattern, values=values))
+            sentences.append(filled(pattern, values=values))
         remark = ""
         if change.kind == "deprecated" and entry and (deprecation := entry.deprecated):
             if deprecation.since:
-                sentences.append(self.fill(self.strings["since"], since=_text(deprecation.since)))
+                sentences.append(filled(self.strings["since"], since=_text(deprecation.since)))
             if successor := self.registry.entries.get(deprecation.replaced_by or ""):
-                sentences.append(self.fill(self.strings["replaced_by"], entry=self._link(successor)))
+                sentences.append(filled(self.strings["replaced_by"], entry=self._link(successor)))
             remark = self.registry.text(deprecation.note, self.locale)
         elif acceptance := self.found.accepted.get(change.id):
             note = acceptance.note
             remark = note if isinstance(note, str) else self.registry.text(note, self.locale)
         item: str = self.strings["between_sentences"].join(sentences)
         return f"{item}\n\n{_prose(remark.strip())}" if remark.strip() else item
-
-    def fill(self, pattern: str, **words: str) -> str:
-        # Not `str.format`: a team's own strings may hold braces, or a name that we do not know.
-        return re.sub(r"\{(\w+)\}", lambda name: words.get(name[1], name[0]), pattern)
 
     def _link(self, entry: Entry) -> str:
         if entry.key not in self.registry.entries:  # its page is gone
@@ -103,7 +93,7 @@ class _Writer:
 
 
 def _text(plain: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(plain.splitlines()))
+    return escaped(" ".join(plain.splitlines()), also="]>&$#@")  # the last three mean something on GitHub
 
 
 def _code(plain: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from faultbook.catalog import catalog_bytes, entry_record, json_bytes, read_catalog
+from faultbook.catalog import catalog_bytes, entry_bytes, read_catalog
 from faultbook.errors import UserError
 from faultbook.findings import Finding, Place, error, note
 from faultbook.kept_uris import path_in_site
@@ -93,7 +93,7 @@ def catalog_findings(project: Project, url: str, content: bytes) -> Iterator[Fin
 
 
 def _differences(deployed: Registry, ours: Registry) -> Iterator[str]:
-    old, new = ({key: json_bytes(entry_record(e)) for key, e in r.entries.items()} for r in (deployed, ours))
+    old, new = ({key: entry_bytes(e) for key, e in r.entries.items()} for r in (deployed, ours))
     groups = {
         "it lacks": new.keys() - old.keys(),
         "it still has": old.keys() - new.keys(),

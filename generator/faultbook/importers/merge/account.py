@@ -43,7 +43,7 @@ def closing_lines(plan: Plan, sources: Sequence[Source], *, has_failed: bool, is
     lines = []
     sizes = [len(source.records) + len(source.skipped) for source in sources]
     for source, size in zip(sources, sizes, strict=True):
-        locales = ", ".join(dict.fromkeys(locale for record in source.records for _, locale in record.texts))
+        locales = ", ".join(dict.fromkeys(locale for record in source.records for locale in record.locales))
         lines.append(
             f"{source.file}: {source.kind}, {counted(size, 'record')}" + f", in {locales}" * bool(locales)
         )

@@ -61,7 +61,7 @@ def _home_pages(before: Project, after: Project) -> Iterator[Change]:
 
 def _add_statuses(settings: Settings, catalog: Registry, origin: Place) -> None:
     registry = settings.project.registry
-    in_use = {*registry.statuses, *(problem.status for problem in registry.problems)}
+    in_use = {*registry.statuses, *(problem.status for problem in settings.original.registry.problems)}
     rows = {}
     for status, row in catalog.statuses.items():
         path, retry = ("statuses", str(status)), row.retry

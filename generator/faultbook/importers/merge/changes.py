@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from faultbook.file_sources import Edited, FileSource
 from faultbook.importers.progress import progress
 from faultbook.system.files import PARTIAL_SUFFIX, write_atomically
 
@@ -15,6 +16,10 @@ class Change:
     content: bytes
     original: bytes | None = None  # None for a new file
     summary: str = ""
+
+
+def as_edited(files: FileSource, changes: Sequence[Change]) -> Edited:
+    return Edited(files, {change.file: change.content for change in changes})
 
 
 def write_changes(root: Path, changes: Sequence[Change]) -> None:

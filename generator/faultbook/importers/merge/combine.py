@@ -2,64 +2,55 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
+from faultbook.fields import Localised
 from faultbook.findings import Finding, Place, warning
 from faultbook.importers.records import Record, excerpt, where
 
 
 def combine(records: Sequence[Record], findings: list[Finding]) -> Record:
-    """The first to say something is kept. Each differing value is reported once."""
+    """Lists are joined. Of anything else the first is kept, and each differing value is reported once."""
     if len(records) == 1:
         return records[0]
-    first = records[0]
-    whole = replace(
-        first, texts={}, spare_titles={}, lists={}, values={}, members={}, definitions={}, examples=[]
-    )
-    whole.statuses = ()
-    origins: dict[object, Place] = {}
-    reported: set[tuple[object, str]] = set()
-    # Dictionaries serve as ordered sets, so that each record costs only its own size.
-    steps: dict[tuple[str, str], dict[str, None]] = {}
-    lists: dict[str, dict[str, None]] = {}
-    examples: dict[str, dict[str, Any]] = {}
+    whole = Record(records[0].place, kind=records[0].kind)
+    origins: dict[tuple[str, ...], Place] = {}
+    seen: set[tuple[tuple[str, ...], str]] = set()
 
-    def keep(into: dict[Any, Any], key: object, value: object, name: str, record: Record) -> None:
-        origin = origins.setdefault(key, record.place)
-        if into.setdefault(key, value) != value and (key, repr(value)) not in reported:
-            reported.add((key, repr(value)))
-            message = f"{record.label}: {name} here is {excerpt(value)}; {excerpt(into[key])} is kept, from "
-            findings.append(warning("contradiction", record.place, message + where(origin), ""))
+    def is_new(path: tuple[str, ...], value: object) -> bool:
+        size = len(seen)
+        seen.add((path, json.dumps(value, sort_keys=True)))
+        return len(seen) > size
+
+    def add(into: dict[str, Any], path: tuple[str, ...], value: Any, record: Record) -> None:
+        origin = origins.setdefault(path, record.place)
+        if isinstance(value, list):  # a table may have a row for each cause
+            into.setdefault(path[-1], []).extend(item for item in value if is_new(path, item))
+        elif (kept := into.setdefault(path[-1], value)) != value and is_new(path, value):
+            what = (
+                f"`{'.'.join(path)}` here is {excerpt(value)}; {excerpt(kept)} is kept, from {where(origin)}"
+            )
+            findings.append(warning("contradiction", record.place, f"{record.label}: {what}", ""))
 
     for record in records:
-        whole.code, whole.type = whole.code or record.code, whole.type or record.type
-        more = tuple(status for status in record.statuses if status not in whole.statuses)
-        if more and whole.statuses:
-            message = (
-                f"{record.label}: the status here is {excerpt(record.statuses)}, and "
-                f"{excerpt(whole.statuses)} at {where(origins['status'])}; the entry gets them all"
-            )
-            findings.append(warning("contradiction", record.place, message, ""))
-        if more:
-            origins.setdefault("status", record.place)
-            whole.statuses += more
-        for (name, locale), text in record.texts.items():
-            if isinstance(text, tuple):  # a table may have a row for each cause
-                whole.texts.setdefault((name, locale), ())  # to keep the order of the locales
-                steps.setdefault((name, locale), {}).update(dict.fromkeys(text))
-            else:
-                keep(whole.texts, (name, locale), text, f"`{name}.{locale}`", record)
-        for name, value in record.values.items():
-            keep(whole.values, name, value, f"`{name}`", record)
-        for name, items in record.lists.items():
-            lists.setdefault(name, {}).update(dict.fromkeys(items))
+        whole.name = whole.name or record.name
         whole.spare_titles = record.spare_titles | whole.spare_titles
-        for name, is_required in record.members.items():
-            whole.members[name] = whole.members.get(name, False) or is_required
-        for body in record.examples:
-            examples.setdefault(json.dumps(body, sort_keys=True), body)
-    whole.texts |= {key: tuple(items) for key, items in steps.items()}
-    whole.lists = {name: list(items) for name, items in lists.items()}
-    whole.examples = list(examples.values())
+        if more := tuple(status for status in record.statuses if status not in whole.statuses):
+            origin = origins.setdefault(("status",), record.place)
+            if whole.statuses:
+                message = (
+                    f"{record.label}: the status here is {excerpt(record.statuses)}, and "
+                    f"{excerpt(whole.statuses)} at {where(origin)}; the entry gets them all"
+                )
+                findings.append(warning("contradiction", record.place, message, ""))
+            whole.statuses += more
+        for name, value in record.data.items():
+            if isinstance(record.kind_of(name), Localised):
+                for locale, text in value.items():
+                    add(whole.data.setdefault(name, {}), (name, locale), text, record)
+            elif name == "members":
+                uses = whole.data.setdefault(name, {})
+                uses |= {member: use for member, use in value.items() if uses.get(member) != "required"}
+            elif name not in ("status", "other_statuses"):
+                add(whole.data, (name,), value, record)
     return whole

@@ -8,8 +8,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from faultbook.file_sources import FileSource
+from faultbook.findings import fails
 from faultbook.loader.document import Document
-from faultbook.loader.yaml_reader import read_yaml
+from faultbook.loader.yaml_reader import REGISTRY_LIMITS, read_yaml
 from faultbook.text.yaml_writer import after_key, dump_yaml, flow
 
 KeyPath = tuple[str, ...]
@@ -19,8 +21,8 @@ _COMMENT = re.compile(r"\s+#.*")
 
 
 class Editor:
-    def __init__(self, content: bytes, file: str, *, foreign: bool = False) -> None:
-        self.original = self.content = content
+    def __init__(self, files: FileSource, file: str, *, foreign: bool = False) -> None:
+        self.original = self.content = content = files.read(file, REGISTRY_LIMITS.file_bytes)
         self._encoding = json.detect_encoding(content)
         self._newline = "\r\n" if "\r\n" in content.decode(self._encoding) else "\n"
         self._foreign = foreign
@@ -155,7 +157,7 @@ class Editor:
     def _try(self, path: KeyPath, value: Any, lines: list[str]) -> bool:
         content = "".join(lines).encode(self._encoding)
         document, findings = read_yaml(content, self.document.file, foreign=self._foreign)
-        if findings or _comparable(document) != _comparable(self._with_value(path, value)):
+        if fails(findings) or _comparable(document) != _comparable(self._with_value(path, value)):
             return False
         self.content, self.document = content, document
         return True

@@ -3,15 +3,17 @@
 from functools import cached_property
 from typing import Any
 
+from faultbook.fields import Items, Localised
 from faultbook.findings import Finding, Place, warning
 from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.editor import Editor, put_translations
-from faultbook.importers.merge.new_entry import NO_TITLE, field_order, fitting_examples, texts_by_field
-from faultbook.importers.records import Record, excerpt, where
+from faultbook.importers.merge.new_entry import NO_TITLE, field_order, fitting_examples
+from faultbook.importers.records import FILLED_IN, Record, excerpt, where
 from faultbook.loader.project import Project
 from faultbook.model import ProblemType
 
-_FILLED_IN = ("type", "title", "status", "code")
+# The fields that are more than a value to add where it is missing.
+_PARTICULAR = ("status", "other_statuses", "retry", "members", "examples")
 
 
 class Completion:
@@ -25,19 +27,23 @@ class Completion:
 
     @cached_property
     def editor(self) -> Editor:
-        return Editor((self.project.root / self.document.file).read_bytes(), self.document.file)
+        return Editor(self.project.files, self.document.file)
 
     def change(self) -> Change | None:
-        for name, texts in texts_by_field(self.record).items():
-            self._add_texts(name, texts)
         if isinstance(self.entry, ProblemType):
             self._add_to_problem(self.entry)
-        for name, items in self.record.lists.items():
-            fold = str.lower if name == "headers" else str
-            known = set(map(fold, getattr(self.entry, name)))
-            self._extend(name, [item for item in items if fold(item) not in known])
-        if "deprecated" in self.record.values and not self.entry.deprecated:
-            self._put_new("deprecated", self.record.values["deprecated"])
+        for name in field_order(self.record):
+            value, kind = self.record.data.get(name), self.record.kind_of(name)
+            if not value or name in _PARTICULAR:
+                continue
+            if isinstance(kind, Localised):
+                self._add_texts(name, value, kind.write(getattr(self.entry, name)))
+            elif isinstance(kind, Items):
+                fold = str.lower if name == "headers" else str
+                known = set(map(fold, getattr(self.entry, name)))
+                self._extend(name, [item for item in value if fold(item) not in known])
+            elif not getattr(self.entry, name):
+                self._put_new(name, value)
         self._add_examples()
         if not self.added:
             return None
@@ -45,8 +51,8 @@ class Completion:
             self.document.file, self.editor.content, self.editor.original, "add " + ", ".join(self.added)
         )
 
-    def _add_texts(self, name: str, texts: dict[str, Any]) -> None:
-        known = dict(getattr(self.entry, name))
+    def _add_texts(self, name: str, texts: dict[str, Any], written: dict[str, Any]) -> None:
+        known = dict(written)
         locales = self.project.registry.locales
         if (
             name == "title"
@@ -72,9 +78,9 @@ class Completion:
         # Clients act on the status and the retry policy, so neither is ever a mere addition.
         if not set(record.statuses) <= set(problem.statuses):
             self._conflict(("status",), problem.statuses, record.statuses)
-        if record.values.get("retry", problem.retry) != problem.retry:
-            self._conflict(("retry",), problem.retry, record.values["retry"])
-        new = [name for name in record.members if name not in problem.members]
+        if record.data.get("retry", problem.retry) != problem.retry:
+            self._conflict(("retry",), problem.retry, record.data["retry"])
+        new = [name for name in record.data.get("members", ()) if name not in problem.members]
         if new and isinstance(self.document.data.get("members"), dict):
             self._note(self.editor.put(("members",), dict.fromkeys(new, "optional")), "members")
         else:
@@ -121,4 +127,4 @@ class Completion:
 
 
 def _particulars(body: Any) -> dict[str, Any]:
-    return {name: value for name, value in body.items() if name not in _FILLED_IN}
+    return {name: value for name, value in body.items() if name not in FILLED_IN}

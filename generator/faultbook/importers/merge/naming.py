@@ -27,7 +27,7 @@ class Names:
 
     def keys_of(self, records: Sequence[Record]) -> list[str]:
         codes_of_types = {
-            record.type: record.code for record in reversed(records) if record.type and record.code
+            record.type: record.name for record in reversed(records) if record.type and record.name
         }
         types = {record.type for record in records if record.type} - self._by_type.keys()
         # A type under `base_uri` resolves only at its own name, so it chooses first.
@@ -35,13 +35,13 @@ class Names:
             self._by_type[uri] = self._claim("", self._names_for_type(uri, codes_of_types.get(uri)), uri)
         for uri, code in sorted(codes_of_types.items()):
             self._by_code.setdefault(("", code), self._by_type[uri])
-        codes = {(_prefix(record), record.code or "") for record in records if not record.type}
+        codes = {(_prefix(record), record.name or "") for record in records if not record.type}
         for prefix, code in sorted(
             codes - self._by_code.keys(), key=lambda pair: (not is_valid_name(pair[1]), pair)
         ):
             self._by_code[prefix, code] = self._key_for_code(prefix, code)
         return [
-            self._by_type[record.type] if record.type else self._by_code[_prefix(record), record.code or ""]
+            self._by_type[record.type] if record.type else self._by_code[_prefix(record), record.name or ""]
             for record in records
         ]
 

@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from faultbook import schemas
+from faultbook import kinds
+from faultbook.fields import Localised, file_fields
 from faultbook.findings import Finding, warning
 from faultbook.importers.merge.editor import localised
 from faultbook.importers.plain_text import first_sentence
 from faultbook.importers.records import Record
-from faultbook.model import Registry
+from faultbook.model import RECORD_CLASSES, Registry
+from faultbook.schemas.members import is_member_schema, member_validator
 from faultbook.text.cjk import unwrap
 from faultbook.text.yaml_writer import commented
 
@@ -17,76 +19,63 @@ NO_TITLE = "the source has no title"
 
 
 def field_order(record: Record) -> list[str]:
-    return list(schemas.schema(record.kind)["properties"])
-
-
-def texts_by_field(record: Record) -> dict[str, dict[str, Any]]:
-    fields: dict[str, dict[str, Any]] = {}
-    for (name, locale), text in record.texts.items():
-        fields.setdefault(name, {})[locale] = text
-    return fields
-
-
-def spare_titles(record: Record) -> dict[str, str]:
-    """For each locale with other text but no title: what the source says in its first sentence."""
-    titles = dict(record.spare_titles)
-    for (name, locale), text in record.texts.items():
-        is_wanted = name == "description" and ("title", locale) not in record.texts and locale not in titles
-        if is_wanted and (sentence := first_sentence(str(text))):
-            titles[locale] = unwrap(sentence)
-    return titles
+    return list(file_fields(RECORD_CLASSES[record.kind]))
 
 
 def new_entry(record: Record, name: str, registry: Registry, findings: list[Finding]) -> dict[str, Any]:
-    fields = texts_by_field(record)
+    data = {field: value for field, value in record.data.items() if value}
     first = registry.locales[0]
-    titles = fields.get("title", {})
-    if first not in titles:
-        titles = titles or spare_titles(record)
-        titles = titles if first in titles else titles | {first: commented(name, NO_TITLE)}
-    fields["title"] = titles
-    data = {field: localised(texts, registry.locales) for field, texts in fields.items()}
-    data |= record.values | {field: items for field, items in record.lists.items() if items}
+    titles = data.get("title") or _spare_titles(record)
+    data["title"] = titles if first in titles else titles | {first: commented(name, NO_TITLE)}
+    for field in data:
+        if isinstance(record.kind_of(field), Localised):
+            data[field] = localised(data[field], registry.locales)
+    uses = kinds.MEMBER_USES.read(data.get("members", {}), first)
+    data["examples"] = fitting_examples(record, uses, registry, findings)
+    defaults = {}
     if record.kind == "problem":
-        data["status"], *others = record.statuses
-        data |= {"other_statuses": sorted(others)} if others else {}
-        if record.type and record.type != registry.base_uri + name:
-            data["type"] = record.type
-        if data.get("retry") == registry.policy_for(data["status"]):
-            del data["retry"]
-        if members := _members(record.members, registry):
-            data["members"] = members
-    if examples := fitting_examples(record, record.members, registry, findings):
-        data["examples"] = examples
-    return {field: data[field] for field in field_order(record) if field in data}
+        data |= {"other_statuses": sorted(record.statuses[1:]), "members": _members(uses, registry)}
+        defaults = {"type": registry.base_uri + name, "retry": registry.policy_for(data["status"])}
+    return {
+        field: data[field]
+        for field in field_order(record)
+        if data.get(field) and data[field] != defaults.get(field)
+    }
 
 
-def _members(uses: Mapping[str, bool], registry: Registry) -> list[str] | dict[str, str]:
-    listed = [
-        name
-        for name in uses
-        if uses[name] or name not in registry.members or not registry.members[name].common
-    ]
-    if any(uses.values()):
-        return {name: "required" if uses[name] else "optional" for name in listed}
-    return listed
+def _spare_titles(record: Record) -> dict[str, str]:
+    """For a record without a title: what the source offers, or else its description's first sentence."""
+    descriptions = record.data.get("description", {}).items()
+    sentences = {
+        locale: unwrap(sentence) for locale, text in descriptions if (sentence := first_sentence(text))
+    }
+    return sentences | record.spare_titles
+
+
+def _members(uses: Mapping[str, bool], registry: Registry) -> Any:
+    members = registry.members
+    listed = {
+        name: use for name, use in uses.items() if use or name not in members or not members[name].common
+    }
+    return kinds.MEMBER_USES.write(listed) if any(listed.values()) else list(listed)
 
 
 def fitting_examples(
     record: Record, uses: Mapping[str, bool], registry: Registry, findings: list[Finding]
 ) -> list[dict[str, Any]]:
     """Those that `check` will accept. Examples in the wild often disagree with their own schema."""
+    examples: list[dict[str, Any]] = record.data.get("examples", [])
     if record.kind != "problem":
-        return record.examples
+        return examples
     fitting = []
-    for body in record.examples:
+    for body in examples:
         faults = [f"lacks the required `{name}`" for name in uses if uses[name] and name not in body]
         faults += [
             f"has a `{name}` that does not fit its schema"
             for name, value in body.items()
             if name in registry.members
-            and schemas.is_member_schema(schema := registry.members[name].schema)
-            and not schemas.member_validator(schema).is_valid(value)
+            and is_member_schema(schema := registry.members[name].schema)
+            and not member_validator(schema).is_valid(value)
         ]
         if faults:
             message = f"{record.label}: an example is left out, because it {faults[0]}"

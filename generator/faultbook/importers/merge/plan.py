@@ -47,22 +47,22 @@ def plan_import(
         plan.counts.update(skipped=len(source.skipped), excluded=len(source.records) - len(wanted))
         if source.catalog:
             add_catalog_settings(settings, source.catalog, Place(source.file))
-    groups = _groups(records, settings.project)
+    groups = _groups(records, settings.whole_project())
     errors = _whole_errors(groups, project, status, plan)
     members: dict[str, list[tuple[Definition, Place]]] = {}
     for record in (record for key in errors for record in groups[key]):
         for name, definition in record.definitions.items():
             members.setdefault(name, []).append((definition, record.place))
-    used = [locale for record in errors.values() for _, locale in record.texts]
+    used = [locale for record in errors.values() for locale in record.locales]
     used += [locale for record in errors.values() for locale in record.spare_titles]
     settings.add_locales(
         used + [locale for uses in members.values() for each, _ in uses for locale in each.description]
     )
     settings.add_members(members)
-    contents = _entry_changes(errors, settings.project, plan)
-    plan.changes = settings.changes() + plan.changes
+    plan.changes = settings.changes()
+    _add_entry_changes(errors, settings.whole_project(), plan)
     if plan.changes:
-        require_no_new_errors(project, settings.project, contents, guides_change=bool(settings.guide_changes))
+        require_no_new_errors(project, plan.changes)
     return plan
 
 
@@ -84,7 +84,7 @@ def _whole_errors(
         if record.kind == "problem" and not record.statuses and key not in project.documents:
             if status is None:
                 hint = "give these records a status with --status N"
-                if re.fullmatch("[45][0-9][0-9]", record.code or ""):
+                if re.fullmatch("[45][0-9][0-9]", record.name or ""):
                     hint = "if the codes are HTTP statuses, add --map status=COLUMN; else --status N"
                 plan.findings += (
                     warning("no-status", each.place, f"{each.label} has no status", hint) for each in group
@@ -92,8 +92,8 @@ def _whole_errors(
                 plan.counts["skipped"] += len(group)
                 continue
             record.statuses = (status,)
-        if record.code and record.code != key.removeprefix(ASYNC_PREFIX):
-            record.lists["tags"] = list(dict.fromkeys([*record.lists.get("tags", ()), as_tag(record.code)]))
+        if record.name and record.name != key.removeprefix(ASYNC_PREFIX):
+            record.add_tags([as_tag(record.name)])
         plan.counts["merged"] += len(group) - 1
         errors[key] = record
     _follow_renames(errors, errors.keys() | project.documents.keys())
@@ -102,25 +102,21 @@ def _whole_errors(
 
 def _follow_renames(errors: dict[str, Record], keys: set[str]) -> None:
     """A catalog's entries name each other. Here they may have other names, or be left out."""
-    renamed = {
-        ASYNC_PREFIX * (each.kind != "problem") + each.code: key for key, each in errors.items() if each.code
-    }
+    renamed = {EntryFile.new(each.kind, each.name).key: key for key, each in errors.items() if each.name}
     for record in errors.values():
-        if related := record.lists.get("related"):
-            record.lists["related"] = [key for name in related if (key := renamed.get(name, name)) in keys]
-        details: Any = record.values.get("deprecated")
+        if related := record.data.get("related"):
+            record.data["related"] = [key for name in related if (key := renamed.get(name, name)) in keys]
+        details: Any = record.data.get("deprecated")
         if isinstance(details, dict) and (name := details.get("replaced_by")):
             details["replaced_by"] = renamed.get(name, name)
             if details["replaced_by"] not in keys:
                 del details["replaced_by"]
 
 
-def _entry_changes(errors: dict[str, Record], project: Project, plan: Plan) -> dict[EntryFile, bytes]:
-    known = {source.key: source for source in project.listing.entries}
-    contents = {}
+def _add_entry_changes(errors: dict[str, Record], project: Project, plan: Plan) -> None:
     untitled = []
     for key, record in progress(errors.items(), "making entries"):
-        if source := known.get(key):
+        if key in project.documents:
             change = Completion(record, key, project, plan.findings).change()
             plan.counts["updated" if change else "unchanged"] += 1
         else:
@@ -130,12 +126,11 @@ def _entry_changes(errors: dict[str, Record], project: Project, plan: Plan) -> d
             change = Change(source.file, text.encode())
             plan.counts["new"] += 1
             untitled += [record] if f"# {NO_TITLE}\n" in text else []
-            if record.code and record.code != name:
+            if record.name and record.name != name:
                 message = f"{record.label} is taken or cannot be a file's name, so its entry is `{name}`"
                 plan.findings.append(note("renamed", record.place, message, ""))
         if change:
             plan.changes.append(change)
-            contents[source] = change.content
     if untitled:
         shown = ", ".join(record.label for record in untitled[:10]) + (", …" if len(untitled) > 10 else "")
         locale = excerpt(project.registry.locales[0])
@@ -143,4 +138,3 @@ def _entry_changes(errors: dict[str, Record], project: Project, plan: Plan) -> d
         message = f"the name stands in for the {locale} title of {entries}: {shown}"
         hint = f"search the registry for `{NO_TITLE}`; importing a title later replaces it"
         plan.findings.append(warning("no-title", untitled[0].place, message, hint))
-    return contents

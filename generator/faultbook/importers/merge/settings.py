@@ -1,33 +1,29 @@
 """What an import adds to registry.yaml: locales, members and other settings."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
-from faultbook.addresses import Addresses
 from faultbook.errors import UserError
+from faultbook.fields import file_fields
 from faultbook.findings import Finding, Place, warning
-from faultbook.importers.merge.changes import Change
+from faultbook.importers.merge.changes import Change, as_edited
 from faultbook.importers.merge.editor import Editor, KeyPath, localised, put_translations
 from faultbook.importers.records import Definition, excerpt
-from faultbook.loader.project import Project
-from faultbook.loader.resolve import resolve_settings
-from faultbook.loader.validate import validate
-from faultbook.loader.yaml_reader import read_yaml
+from faultbook.loader.project import Project, load_entries, load_settings
+from faultbook.model import Registry
 from faultbook.text.suggest import listed
 
 MAX_MEMBER_VARIANTS = 50
 
-_ORDER = ("name", "base_uri", "locales", "idempotency_header", "idempotency_methods", "members", "statuses")
+_ORDER = tuple(file_fields(Registry))
 
 
 class Settings:
-    """`project` is the project as it would be with the changes so far, without new entries."""
-
-    def __init__(self, project: Project, findings: list[Finding]) -> None:
-        self.project = project
+    def __init__(self, original: Project, findings: list[Finding]) -> None:
+        self.original = original
+        self.project = original  # with the changes so far; once there is one, without its entries
         self._findings = findings
-        self._editor = Editor((project.root / project.settings.file).read_bytes(), project.settings.file)
+        self._editor = Editor(original.files, original.settings.file)
         self._done: list[str] = []
         self._site_changes: list[Change] = []
         self.guide_changes: list[Change] = []
@@ -37,20 +33,25 @@ class Settings:
         own = Change(editor.document.file, editor.content, editor.original, "; ".join(self._done))
         return self.guide_changes + self._site_changes + ([own] if editor.content != editor.original else [])
 
+    def whole_project(self) -> Project:
+        """With the changes so far, and the entries that it had before."""
+        return (
+            self.project if self.project is self.original else load_entries(self.project, like=self.original)
+        )
+
     def set(self, name: str, value: object) -> None:
         self._require(self._editor.put((), {name: value}, _ORDER), f"set `{name}` to {excerpt(value)}")
 
     def set_in_site(self, values: Mapping[str, str]) -> None:
         if not (site := self.project.site) or not values:
             return
-        editor = Editor(site.path.read_bytes(), site.path.name, foreign=True)
+        editor = Editor(self.original.files, site.path.name, foreign=True)
         summary = "; ".join(f"set `{name}` to {excerpt(value)}" for name, value in values.items())
         if not editor.put((), values):
             raise UserError(
                 f"cannot {summary} in {site.path.name} without changing the rest", "do it by hand"
             )
         self._site_changes = [Change(site.path.name, editor.content, editor.original, summary)]
-        self.project = replace(self.project, site=replace(site, values={**site.values, **values}))
         self._reload()
 
     def add_locales(self, locales: Iterable[str]) -> None:
@@ -116,18 +117,7 @@ class Settings:
         self._reload()
 
     def _reload(self) -> None:
-        project = self.project
-        document = read_yaml(self._editor.content, project.settings.file)[0]
-        findings = validate(document, "settings")
-        registry = resolve_settings(document)
-        registry = replace(
-            registry, problems=project.registry.problems, async_errors=project.registry.async_errors
-        )
-        site_url = project.site.site_url if project.site else None
-        addresses = Addresses.of(registry.base_uri, site_url, registry.locales)
-        self.project = replace(
-            project, settings=document, registry=registry, addresses=addresses, findings=tuple(findings)
-        )
+        self.project = load_settings(as_edited(self.original.files, self.changes()))
 
 
 def _united(definitions: Sequence[Definition]) -> Definition:

@@ -1,43 +1,17 @@
 """Checking the project as it would be, before anything is written."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import replace
 
 from faultbook.check import check
 from faultbook.findings import Finding, FindingsError
-from faultbook.importers.progress import progress
-from faultbook.loader.discover import EntryFile
-from faultbook.loader.project import Project
-from faultbook.loader.resolve import resolve_entry
-from faultbook.loader.validate import validate
-from faultbook.loader.yaml_reader import read_yaml
+from faultbook.importers.merge.changes import Change, as_edited
+from faultbook.loader.project import Project, load_project
 
 
-def require_no_new_errors(
-    before: Project, settled: Project, contents: Mapping[EntryFile, bytes], *, guides_change: bool
-) -> None:
-    """`settled` has the new settings. An error that was there before, as in a guide, may stay."""
-    sources = sorted({*settled.listing.entries, *contents}, key=lambda source: source.name)
-    keys = {source.key for source in sources}
-    findings = list(settled.findings)
-    documents = dict(settled.documents)
-    entries = []
-    for source in progress(sources, "checking entries"):
-        if source in contents:
-            documents[source.key], found = read_yaml(contents[source], source.file)
-            findings += found + validate(documents[source.key], source.kind)
-        if documents[source.key].data is not None:
-            entries.append(
-                resolve_entry(source, documents[source.key], settled.registry, settled.addresses, keys)
-            )
-    registry = settled.registry.with_entries(entries)
-    listing = replace(settled.listing, entries=sources)
-    after = replace(
-        settled, listing=listing, registry=registry, documents=documents, findings=tuple(findings)
-    )
-    # The rules read guides from the disk, where the changed ones are not yet.
-    stale = {page.document.file for page in after.guide_pages} if guides_change else set()
-    if errors := {key: each for key, each in _errors(after).items() if each.place.file not in stale}:
+def require_no_new_errors(before: Project, changes: Sequence[Change]) -> None:
+    """An error that was there before, as in a guide, may stay."""
+    if errors := _errors(load_project(as_edited(before.files, changes), like=before)):
         old = _errors(before)
         if new := [finding for key, finding in errors.items() if key not in old]:
             raise FindingsError(replace(each, message=f"after this import, {each.message}") for each in new)

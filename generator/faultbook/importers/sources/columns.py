@@ -6,18 +6,19 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import get_args
 
-from faultbook import schemas
 from faultbook.errors import UserError
 from faultbook.importers.records import Options, excerpt
 from faultbook.importers.sources.cells import is_status, is_uri
 from faultbook.importers.sources.languages import locale_named
 from faultbook.loader.discover import is_valid_name
+from faultbook.runtime.statuses import RetryPolicy
 from faultbook.text.suggest import did_you_mean, listed
 
 TEXT_FIELDS = ("title", "description", "causes", "resolution", "detail")
 FIELDS = ("code", "type", "status", *TEXT_FIELDS, "retry", "tags")
-RETRY_POLICIES = schemas.schema("problem")["$defs"]["retry"]["enum"]
+RETRY_POLICIES = get_args(RetryPolicy)
 
 # Best first, without any "error" before them. `name` and `message` are settled by what else there is.
 _NAMES = {

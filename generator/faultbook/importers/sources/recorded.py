@@ -63,10 +63,10 @@ class _Reader:
     def finish(self) -> Source:
         by_error: dict[tuple[str | None, str | None], list[Record]] = {}
         for record in self.source.records:
-            by_error.setdefault((record.type, record.code), []).append(record)
+            by_error.setdefault((record.type, record.name), []).append(record)
         for error, records in by_error.items():
-            for key in dict.fromkeys(key for record in records for key in record.texts):
-                _keep_steady_title(records, key, self.titles[error, key], self.source)
+            for locale in dict.fromkeys(locale for record in records for locale in record.locales):
+                _keep_steady_title(records, locale, self.titles[error, locale], self.source)
             _keep_steady_headers(records)
         if repeats := sum(max(0, count - MAX_ALIKE) for count in self.alike.values()):
             message = (
@@ -84,7 +84,7 @@ class _Reader:
             self.source.skip(response.place, reason)
 
     def _warn_once(self, rule: str, record: Record, message: str) -> None:
-        if (warned := (record.type, record.code, message)) not in self.warned:
+        if (warned := (record.type, record.name, message)) not in self.warned:
             self.warned.add(warned)
             self.source.findings.append(warning(rule, record.place, f"{record.label}: {message}", ""))
 
@@ -95,7 +95,7 @@ class _Reader:
             return self._skip(response, "the response has no problem `type`")
         if reason := why_no_type(uri):
             return self._skip(response, reason)
-        record = Record(response.place, type=uri)
+        record = Record(response.place, data={"type": uri})
         stated = status_of(body.get("status"))
         if status := response.status or stated:
             if status not in ERROR_STATUSES:
@@ -106,21 +106,20 @@ class _Reader:
             self._warn_once("contradiction", record, message)
         for name, value in body.items():
             if is_extension(name) and _MEMBER_NAME.fullmatch(name):
-                record.members[name] = False
-                record.definitions[name] = definition_from_value(value)
+                record.add_member(name, definition_from_value(value))
         if response.headers is not None:
-            record.lists["headers"] = [name for name in _HEADERS if name.lower() in response.headers]
+            record.data["headers"] = [name for name in _HEADERS if name.lower() in response.headers]
         return self._add(record, sent, body, response)
 
     def _add_async_error(self, error: Any, response: Recorded) -> None:
         sent = error.get("code") if isinstance(error, dict) else None
         if type(sent) in (str, int) and (code := _without_values(str(sent))).strip():
-            self._add(Record(response.place, code=code, kind="async-error"), str(sent), error, response)
+            self._add(Record(response.place, code, "async-error"), str(sent), error, response)
         else:
             self._skip(response, "the failed resource's `error` has no `code`")
 
     def _add(self, record: Record, sent_name: str, body: dict[str, Any], response: Recorded) -> None:
-        if sent_name != (record.type or record.code):
+        if sent_name != (record.type or record.name):
             self._warn_once(
                 "left-out", record, "it came with a query, parameters or a user, which are not copied"
             )
@@ -128,15 +127,15 @@ class _Reader:
             locales = self.options.locales
             sent = locale_named((response.headers or {}).get("content-language", ""), locales)
             record.set_text("title", sent or self.options.locale or locale_of_texts([title], locales), title)
-        error = (record.type, record.code)
+        error = (record.type, record.name)
         members = frozenset((name, each.schema.get("type")) for name, each in record.definitions.items())
         is_kept = self._has_room_for(
-            (error, record.statuses, members, str(record.lists), tuple(record.texts))
+            (error, record.statuses, members, str(record.data.get("headers")), tuple(record.locales))
         )
         if is_kept:
             self.source.records.append(record)
-        for key, text in record.texts.items():
-            titles, folded = self.titles.setdefault((error, key), Counter()), str(text).lower()
+        for locale, text in record.data.get("title", {}).items():
+            titles, folded = self.titles.setdefault((error, locale), Counter()), text.lower()
             titles[folded if is_kept or folded in titles else None] += 1
 
 
@@ -147,17 +146,17 @@ def _without_values(name: str) -> str:
 
 
 def _keep_steady_title(
-    records: list[Record], key: tuple[str, str], titles: Counter[str | None], source: Source
+    records: list[Record], locale: str, titles: Counter[str | None], source: Source
 ) -> None:
     """A title that holds a value, or changes from one response to the next, describes an occurrence."""
-    titled = [record for record in records if key in record.texts]
-    spellings = Counter(str(record.texts[key]) for record in titled)
+    titled = [record for record in records if locale in record.locales]
+    spellings: Counter[str] = Counter(record.data["title"][locale] for record in titled)
     usual = max(spellings, key=lambda title: (titles[title.lower()], spellings[title]))
     is_steady = titles[usual.lower()] * 2 > titles.total()
     is_kept = is_steady and not _VALUE_OF_ONE.search(usual)
-    others = [record for record in titled if not is_kept or record.texts[key] != usual]
+    others = [record for record in titled if not is_kept or record.data["title"][locale] != usual]
     for record in others:
-        del record.texts[key]
+        del record.data["title"][locale]
     if is_kept and others:
         message = f"{others[0].label}: the title here is not the usual {excerpt(usual)}, which is kept"
         source.findings.append(warning("contradiction", others[0].place, message, ""))
@@ -168,7 +167,8 @@ def _keep_steady_title(
 
 
 def _keep_steady_headers(records: list[Record]) -> None:
-    seen = [record.lists["headers"] for record in records if "headers" in record.lists]
+    seen = [record.data["headers"] for record in records if "headers" in record.data]
     always = [name for name in _HEADERS if seen and all(name in names for names in seen)]
     for record in records:
-        record.lists = {"headers": always} if always else {}
+        if "headers" in record.data:
+            record.data["headers"] = always

@@ -151,18 +151,18 @@ def _record(row: Row, columns: Sequence[Column], titled: set[str | None], source
             continue
         name, locale = column.field, column.locale or ""
         if name == "code":
-            record.code = code_in(cell)
+            record.name = code_in(cell)
         elif name == "type":
-            record.type = cell
+            record.data["type"] = cell
         elif name == "status":
             status = cell
         elif name == "tags":
-            tags = (" ".join(tag.split()) for tag in re.split("[,;、\n]", cell))
-            record.lists["tags"] = list(dict.fromkeys(filter(None, (*record.lists.get("tags", ()), *tags))))
+            record.add_tags(" ".join(tag.split()) for tag in re.split("[,;、\n]", cell))
         elif name == "retry":
-            record.values["retry"] = cell
+            record.data["retry"] = cell
         elif name in ("causes", "resolution"):
-            record.texts |= {(name, locale): items} if (items := as_items(cell)) else {}
+            if items := as_items(cell):
+                record.data.setdefault(name, {})[locale] = list(items)
         elif name != "description":
             record.set_text(name, locale, cell)
         elif locale not in titled and not column.is_mapped and fits_title(cell):
@@ -171,7 +171,7 @@ def _record(row: Row, columns: Sequence[Column], titled: set[str | None], source
             record.set_text(name, locale, as_markdown(cell))
     numbers = numbers_in(status)
     record.statuses = tuple(number for number in numbers or () if number in ERROR_STATUSES)
-    if not (record.code or record.type):
+    if not (record.name or record.type):
         source.skip(row.place, "the record has no code")
     elif record.type and (reason := why_no_type(record.type)):
         source.skip(row.place, f"{record.label}: {reason}")
@@ -179,8 +179,8 @@ def _record(row: Row, columns: Sequence[Column], titled: set[str | None], source
         source.skip(row.place, f"{record.label}: {excerpt(status)} is not an HTTP error status, 400 to 599")
     else:
         left_out = [number for number in numbers or () if number not in ERROR_STATUSES]
-        if record.values.get("retry", "never") not in RETRY_POLICIES:
-            left_out.append(record.values.pop("retry"))
+        if record.data.get("retry", "never") not in RETRY_POLICIES:
+            left_out.append(record.data.pop("retry"))
         for value in left_out:
             message = f"{record.label}: {excerpt(value)} is left out: it is no error status or retry policy"
             source.findings.append(warning("left-out", row.place, message, ""))

@@ -24,7 +24,7 @@ from faultbook.text.cjk import unwrap
 
 MAX_EXAMPLES = 10  # and descriptions, of one type
 
-_HEADER = re.compile(schemas.schema("problem")["$defs"]["header"]["pattern"])
+_HEADER = re.compile(schemas.HEADER_PATTERN)
 
 
 class RecordMaker:
@@ -47,7 +47,7 @@ class RecordMaker:
 
     def add(self, sightings: Sequence[Sighting]) -> None:
         sightings = sorted(sightings, key=lambda each: each.weight)
-        record = Record(sightings[0].node.place, type=sightings[0].type)
+        record = Record(sightings[0].node.place, data={"type": sightings[0].type})
         self._add_statuses(record, sightings)
         self._add_title(record, sightings)
         record.set_text(
@@ -58,12 +58,12 @@ class RecordMaker:
         own = [part.node for each in best if each.is_own_schema for part in each.parts if part.depth == 0]
         self._add_description(record, best, own)
         self._add_members(record, best)
-        record.lists["headers"] = self._headers(best)
+        record.data["headers"] = self._headers(best)
         if any(node.get("deprecated") is True for node in own):
-            record.values["deprecated"] = True
+            record.data["deprecated"] = True
         for node in own:
             if node.get("x-retry") in RETRY_POLICIES:
-                record.values["retry"] = node.get("x-retry")
+                record.data["retry"] = node.get("x-retry")
         self.source.records.append(record)
 
     def _locale(self, *texts: str) -> str:
@@ -95,7 +95,7 @@ class RecordMaker:
         self.source.findings.append(warning("contradiction", node.place, message + where(origin.place), ""))
 
     def _add_description(self, record: Record, sightings: Sequence[Sighting], own: Sequence[Node]) -> None:
-        title = str(record.texts.get(("title", self.title_locale), ""))
+        title = record.data.get("title", {}).get(self.title_locale, "")
         obvious = {_bare(text) for text in (title, "", *map(phrase, record.statuses))}
 
         def descriptions(nodes: Sequence[Node]) -> list[str]:
@@ -119,19 +119,21 @@ class RecordMaker:
         for parts in schemas_seen.values():
             required.append({str(name.value) for part in parts for _, name in part.node.children("required")})
             self._add_declared(record, parts)
-        record.members = {name: all(name in names for names in required) for name in record.definitions}
+        for name, definition in record.definitions.items():
+            record.add_member(name, definition, is_required=all(name in names for names in required))
+        examples: list[dict[str, Any]] = []
         shown = {name: each.example for name, each in record.definitions.items() if each.example is not None}
         bodies = [each.body for each in sightings if each.body]
         # A schema's own example is only as good as its properties' examples, so whole bodies come first.
         for body in bodies or [shown | each.example_values for each in sightings if each.example_values]:
             for name, value in body.items():
                 if is_extension(name) and name not in record.definitions:
-                    record.members[name], record.definitions[name] = False, definition_from_value(value)
-            example = {name: value for name, value in body.items() if name in record.members}
+                    record.add_member(name, definition_from_value(value))
+            example = {name: value for name, value in body.items() if name in record.definitions}
             texts = {name: body[name] for name in ("detail", "instance") if isinstance(body.get(name), str)}
-            if (example := texts | example) and example not in record.examples[:MAX_EXAMPLES]:
-                record.examples.append(example)
-        del record.examples[MAX_EXAMPLES:]
+            if (example := texts | example) and example not in examples[:MAX_EXAMPLES]:
+                examples.append(example)
+        record.data["examples"] = examples[:MAX_EXAMPLES]
 
     def _add_declared(self, record: Record, parts: Sequence[Part]) -> None:
         for part in parts:

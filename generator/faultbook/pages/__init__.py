@@ -1,0 +1,1 @@
+"""What an entry's page says, in no format. The site's HTML and the terminal are views of it."""

@@ -1,0 +1,92 @@
+"""What a page is made of. A view tells blocks apart by their `kind`. URLs are relative to the page."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
+
+
+@dataclass(slots=True)
+class Passage:
+    """A text as one reader sees it."""
+
+    text: str
+    is_markdown: bool = False
+    lang: str | None = None  # set where another locale stands in, for want of a translation
+    base: str = ""  # where its relative links start, if not at this page
+
+
+@dataclass(slots=True)
+class Link:
+    url: str
+    key: str
+    name: str
+    title: Passage
+
+
+@dataclass(slots=True)
+class MemberRow:
+    name: str
+    type: str
+    required: bool
+    description: Passage | None
+
+
+@dataclass(slots=True)
+class Prose:
+    kind: ClassVar[str] = "prose"
+    passage: Passage
+    # `next-action` is what a client shows its user. `filler` only says that nothing was written.
+    role: Literal["text", "guidance", "next-action", "filler"] = "text"
+
+
+@dataclass(slots=True)
+class Items:
+    kind: ClassVar[str] = "items"
+    passages: Sequence[Passage]  # never empty
+    is_ordered: bool = False
+
+
+@dataclass(slots=True)
+class Policy:
+    """The answer to "may I retry?"."""
+
+    kind: ClassVar[str] = "policy"
+    name: str
+    label: str
+    answer: str
+    text: Passage
+
+
+@dataclass(slots=True, eq=False)  # two that read alike are still two
+class Example:
+    kind: ClassVar[str] = "example"
+    head: str | None  # a problem's status line; a failed resource has none
+    body: Mapping[str, Any]
+
+
+@dataclass(slots=True, eq=False)  # hashed by identity: many pages share one
+class Members:
+    kind: ClassVar[str] = "members"
+    rows: Sequence[MemberRow]
+
+
+@dataclass(slots=True)
+class Terms:
+    kind: ClassVar[str] = "terms"
+    meanings: Sequence[tuple[str, Passage]]
+
+
+@dataclass(slots=True)
+class Links:
+    kind: ClassVar[str] = "links"
+    links: Sequence[Link]
+
+
+Block = Prose | Items | Policy | Example | Members | Terms | Links
+
+
+@dataclass(slots=True)
+class Section:
+    id: str
+    heading: str
+    blocks: Sequence[Block]

@@ -1,0 +1,112 @@
+"""A registry as a reader of one locale sees it: the pieces that entries' pages and guides share."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, get_args
+
+from faultbook.model import Entry, ProblemType, Registry, Text, TextList
+from faultbook.pages.blocks import Example, Items, Link, MemberRow, Members, Passage, Policy
+from faultbook.runtime.problems import ASYNC_MEMBERS, MEDIA_TYPE, STANDARD_MEMBERS
+from faultbook.runtime.statuses import RetryPolicy, phrase
+from faultbook.templating import filled
+from faultbook.text.cjk import unwrap
+
+
+class Reader:
+    """Wherever a method takes `entries_url`, that leads from the page to the index of entries."""
+
+    passage: ClassVar[type[Passage]] = Passage  # a view may give passages the means to show themselves
+
+    def __init__(self, registry: Registry, locale: str, strings: dict[str, Any]) -> None:
+        self.registry = registry
+        self.locale = locale
+        self.strings = strings
+        self.policies = {name: self._policy(name) for name in get_args(RetryPolicy)}
+        self._member_tables: dict[object, Members] = {}
+
+    def say(self, key: str, **words: object) -> str:
+        return filled(self.strings[key], **words)
+
+    def plain(self, field: Text) -> Passage | None:
+        return self._shown(field, False, "")
+
+    def markdown(self, field: Text) -> Passage | None:
+        return self._shown(field, True, "")
+
+    def shared(self, field: Text, entries_url: str) -> Passage | None:
+        """The settings' prose, whose links are written as if on a problem type's page."""
+        return self._shown(field, True, entries_url + "-/")
+
+    def items(self, field: TextList, *, is_ordered: bool = False) -> Items | None:
+        if not (shown := self.registry.shown_locale(field, self.locale)):
+            return None
+        lang = None if shown == self.locale else shown
+        return Items([self.passage(text, True, lang) for text in field[shown]], is_ordered)
+
+    def _shown(self, field: Text, is_markdown: bool, base: str) -> Passage | None:
+        if not (shown := self.registry.shown_locale(field, self.locale)):
+            return None
+        return self.passage(field[shown], is_markdown, None if shown == self.locale else shown, base)
+
+    def title(self, entry: Entry) -> Passage:
+        return self.plain(entry.title) or self.passage(entry.name)
+
+    def link(self, entry: Entry, entries_url: str) -> Link:
+        return Link(f"{entries_url}{entry.key}/", entry.key, entry.name, self.title(entry))
+
+    def guidance(self, status: int, entries_url: str) -> Passage | None:
+        row = self.registry.statuses.get(status)
+        return self.shared(row.guidance, entries_url) if row else None
+
+    def member_table(self, uses: Iterable[tuple[str, bool]], entries_url: str) -> Members:
+        """The standard members, then these, each with whether it is required."""
+        key = (tuple(uses), entries_url)
+        if key not in self._member_tables:
+            members = self.registry.members
+            rows = self._standard_rows(STANDARD_MEMBERS, "standard_members") + [
+                MemberRow(
+                    name,
+                    _type_of(members[name].schema),
+                    is_required,
+                    self.shared(members[name].description, entries_url),
+                )
+                for name, is_required in key[0]
+            ]
+            self._member_tables[key] = Members(rows)
+        return self._member_tables[key]
+
+    def async_member_table(self) -> Members:
+        if None not in self._member_tables:
+            self._member_tables[None] = Members(self._standard_rows(ASYNC_MEMBERS, "async_members"))
+        return self._member_tables[None]
+
+    def _standard_rows(self, names: Iterable[str], topic: str) -> list[MemberRow]:
+        words = self.strings[topic]
+        return [
+            MemberRow(
+                name, "integer" if name == "status" else "string", False, self.passage(words[name], True)
+            )
+            for name in names
+        ]
+
+    def _policy(self, name: str) -> Policy:
+        words, header = self.strings["retry"][name], self.registry.idempotency_header
+        text = words["text"]
+        if "keyed" in words and header:
+            methods = "/".join(self.registry.idempotency_methods)
+            text = unwrap(text + "\n" + filled(words["keyed"], methods=methods, header=header))
+        return Policy(name, words["label"], words["answer"], self.passage(text, True))
+
+
+def example_of(entry: Entry, body: Mapping[str, Any]) -> Example:
+    first = STANDARD_MEMBERS if isinstance(entry, ProblemType) else ASYNC_MEMBERS
+    ordered = {name: body[name] for name in first if name in body} | dict(body)
+    if isinstance(entry, ProblemType):
+        return Example(f"HTTP {body['status']} {phrase(body['status'])} · {MEDIA_TYPE}", ordered)
+    return Example(None, {"status": "failed", "error": ordered})
+
+
+def _type_of(schema: Any) -> str:
+    types = schema.get("type", ()) if isinstance(schema, dict) else ()
+    if types == "array" and (item := _type_of(schema.get("items"))):
+        return f"({item})[]" if "|" in item else f"{item}[]"
+    return types if isinstance(types, str) else " | ".join(types)
