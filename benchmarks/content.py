@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from faultbook.check import sound_project
-from faultbook.text.yaml_writer import dump_yaml
+from faultbook.registry.check import sound_project
+from faultbook.registry.yaml.writer import dump_yaml
 
 LOCALES = ("en", "ja")
 SITE_URL = "https://docs.acme.example/"

@@ -11,8 +11,8 @@ import content
 import httpx
 from measure import Command, free_port, medians, running
 
-from faultbook import schemas
-from faultbook.catalog import json_bytes
+from faultbook.registry import schemas
+from faultbook.registry.catalog import json_bytes
 
 HEAD = ("Work", "Faultbook", "Peer", "Peer's time", "Ratio", "Target")
 Row = tuple[str, ...]

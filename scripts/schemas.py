@@ -6,7 +6,7 @@ from environment import install, run
 
 WRITE = """
 import json, pathlib
-from faultbook.schemas import published_schemas
+from faultbook.registry.schemas import published_schemas
 for name, schema in published_schemas().items():
     text = json.dumps(schema, indent=2) + "\\n"
     pathlib.Path("generator/faultbook/schemas", name).write_bytes(text.encode())

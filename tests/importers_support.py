@@ -7,8 +7,8 @@ from pathlib import Path
 
 import yaml
 
-from faultbook.check import check
-from faultbook.loader.project import load_project
+from faultbook.registry.check import check
+from faultbook.registry.loader.project import load_project
 from support import faultbook, write
 
 PROBLEMS = "registry/problems"

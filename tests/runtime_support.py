@@ -7,9 +7,9 @@ from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
-from faultbook.catalog import catalog_bytes
-from faultbook.check import require_sound
-from faultbook.loader.project import load_project
+from faultbook.registry.catalog import catalog_bytes
+from faultbook.registry.check import require_sound
+from faultbook.registry.loader.project import load_project
 from faultbook.runtime import Catalog
 from support import ROOT, make_project
 

@@ -4,16 +4,16 @@ import os
 from functools import cache
 from pathlib import Path
 
-from faultbook.catalog import read_catalog
-from faultbook.check import with_sound_registry
-from faultbook.errors import UserError
-from faultbook.findings import Finding, FindingsError, fails
+from faultbook.common.errors import UserError
+from faultbook.common.findings import Finding, FindingsError, fails
+from faultbook.common.report import as_text, printable
 from faultbook.gates.verify.conformance import Conformance
 from faultbook.gates.verify.verification import Verification
-from faultbook.loader.discover import FOLDER
-from faultbook.model import Registry
 from faultbook.recordings.record import Recorded, harmless_headers, harmless_url, parsed_body
-from faultbook.report import as_text, printable
+from faultbook.registry.catalog import read_catalog
+from faultbook.registry.check import with_sound_registry
+from faultbook.registry.loader.discover import FOLDER
+from faultbook.registry.model import Registry
 from faultbook.runtime.responses import read_response
 
 __all__ = ["verify_response"]

@@ -1,6 +1,6 @@
 import pytest
 
-from faultbook.check import sound_project
+from faultbook.registry.check import sound_project
 from faultbook.site.hosts import CLOUDFLARE_MAX_FILES, host_files
 from resolver_support import ORIGIN, site_project
 from support import ENTRY, succeed

@@ -6,17 +6,17 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from faultbook.catalog import read_catalog
-from faultbook.errors import UserError
-from faultbook.templating import load_strings
 from hypothesis import given
 from hypothesis import strategies as st
 
 import cases_support
-from faultbook.explain.subjects import answer, errors_in
-from faultbook.explain.terminal import Explainer
+from faultbook.common.errors import UserError
+from faultbook.common.templating import load_strings
 from faultbook.pages.reader import Reader
+from faultbook.pages.subjects import answer, errors_in
+from faultbook.pages.terminal import Explainer
 from faultbook.recordings import read_content
+from faultbook.registry.catalog import read_catalog
 from runtime_support import BASE, reference_bytes
 from support import BIN, ENTRY, ROOT, faultbook, succeed, write
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from exports_support import bare_python, compile_module, run
-from faultbook.catalog import read_catalog
 from faultbook.exports import output, to_python, to_typescript
+from faultbook.registry.catalog import read_catalog
 from support import ROOT, program
 
 HERE = Path(__file__).parent

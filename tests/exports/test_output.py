@@ -6,13 +6,14 @@ import resource
 import subprocess
 
 import pytest
-from faultbook.catalog import catalog_bytes
-from faultbook.check import sound_project
-from faultbook.model import RECORD_CLASSES
 
 from exports_support import awkward_project
-from faultbook import exports, schemas
+from faultbook import exports
 from faultbook.exports import output
+from faultbook.registry import schemas
+from faultbook.registry.catalog import catalog_bytes
+from faultbook.registry.check import sound_project
+from faultbook.registry.model import RECORD_CLASSES
 from support import BIN, ENTRY, faultbook, snapshot, succeed, write
 
 # Kind: what --out names, and one file that it writes.

@@ -5,7 +5,7 @@ from threading import Barrier
 
 from faultbook.gates.diff.accepted import Acceptance, add_accepted, read_accepted
 from faultbook.gates.translations import accept, select, survey
-from faultbook.loader.project import load_project
+from faultbook.registry.loader.project import load_project
 from gates_support import commit, findings_of, put_registry, rules
 from support import ENTRY, succeed, write
 

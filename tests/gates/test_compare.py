@@ -6,15 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from faultbook.catalog import catalog_bytes, read_catalog
+from faultbook.common.templating import BUILT_IN
 from faultbook.gates.diff.baseline import Baseline
 from faultbook.gates.diff.changes import KINDS
 from faultbook.gates.diff.compare import compare
 from faultbook.gates.diff.difference import difference
 from faultbook.gates.diff.member_shapes import shape_changes
 from faultbook.gates.diff.release_notes import release_notes
-from faultbook.loader.project import load_project
-from faultbook.templating import BUILT_IN
+from faultbook.registry.catalog import catalog_bytes, read_catalog
+from faultbook.registry.loader.project import load_project
 from gates_support import BASE, REGISTRY, put_registry
 
 CONFLICT, BROKEN_FILE = REGISTRY["problems/conflict"], REGISTRY["async/broken_file"]

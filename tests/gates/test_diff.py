@@ -8,11 +8,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import comrak
 import pytest
-from faultbook.errors import UserError
 
+from faultbook.common.errors import UserError
 from faultbook.gates.diff.baseline import read_baseline
 from faultbook.gates.diff.download import download
-from faultbook.loader.project import load_project
+from faultbook.registry.loader.project import load_project
 from gates_support import BASE, commit, findings_of, git, put_registry, rules
 from support import faultbook, free_port, program, snapshot, succeed, write
 

@@ -5,10 +5,10 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from faultbook.common.prose import text_of, to_html
 from faultbook.importers.plain_text import as_markdown
-from faultbook.loader.yaml_reader import read_yaml
-from faultbook.text.prose import text_of, to_html
-from faultbook.text.yaml_writer import dump_yaml, flow
+from faultbook.registry.yaml.reader import read_yaml
+from faultbook.registry.yaml.writer import dump_yaml, flow
 
 AWKWARD = [
     *" \t\n\r:#-?,[]{}&*!|>'\"%@`\\=~<_.+/()aenxy019：\u3000あ😀\x85\u2028\ufeff\x7f\x00",

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from faultbook.cli import VERBS
-from faultbook.rule_names import Rule
+from faultbook.registry.rule_names import Rule
 from site_support import Page
 from support import ENTRY, ROOT, faultbook, make_project, manual_blocks, shell, succeed, write
 

@@ -1,13 +1,13 @@
 import json
 
 import pytest
-from faultbook.catalog import catalog_bytes, read_catalog
-from faultbook.check import sound_project
-from faultbook.errors import UserError
-from faultbook.model import RECORD_CLASSES
 from jsonschema import Draft202012Validator
 
-from faultbook import schemas
+from faultbook.common.errors import UserError
+from faultbook.registry import schemas
+from faultbook.registry.catalog import catalog_bytes, read_catalog
+from faultbook.registry.check import sound_project
+from faultbook.registry.model import RECORD_CLASSES
 from registry_support import catalog
 from support import ENTRY, MKDOCS, ROOT, SAMPLES, SETTINGS, needs_samples, succeed, write
 

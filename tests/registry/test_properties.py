@@ -4,12 +4,12 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from faultbook.catalog import catalog_bytes, read_catalog
-from faultbook.check import check
-from faultbook.findings import fails
-from faultbook.loader.project import load_project
-from faultbook.loader.yaml_reader import read_yaml
-from faultbook.report import FORMATS
+from faultbook.common.findings import fails
+from faultbook.common.report import FORMATS
+from faultbook.registry.catalog import catalog_bytes, read_catalog
+from faultbook.registry.check import check
+from faultbook.registry.loader.project import load_project
+from faultbook.registry.yaml.reader import read_yaml
 from support import ROOT, snapshot, write
 
 STORED = {

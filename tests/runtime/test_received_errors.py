@@ -15,8 +15,8 @@ import structlog
 from sentry_sdk.transport import Transport
 
 from exports_support import run
-from faultbook.catalog import read_catalog
 from faultbook.exports import output, to_python
+from faultbook.registry.catalog import read_catalog
 from faultbook.runtime import Budget, ProblemError
 from faultbook.runtime.httpx import RetryTransport
 from faultbook.runtime.requests import RetryAdapter

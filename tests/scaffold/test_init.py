@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 import yaml
 
-from faultbook.check import sound_project
+from faultbook.registry.check import sound_project
 from support import BIN, ROOT, faultbook, snapshot, succeed, write
 
 EXISTING_SITE = {

@@ -1,6 +1,6 @@
 import pytest
 
-from faultbook.check import sound_project
+from faultbook.registry.check import sound_project
 from support import ENTRY, faultbook, snapshot, succeed, write
 
 

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from faultbook.findings import FindingsError
+from faultbook.common.findings import FindingsError
 from faultbook.site.builder import SiteBuilder
 from support import BIN, ENTRY, MKDOCS, faultbook, snapshot, succeed, write
 

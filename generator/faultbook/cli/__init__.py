@@ -9,9 +9,9 @@ import sys
 from collections.abc import Sequence
 from keyword import iskeyword
 
-from faultbook.errors import UserError
-from faultbook.findings import FindingsError
-from faultbook.report import as_error, as_text, summary
+from faultbook.common.errors import UserError
+from faultbook.common.findings import FindingsError
+from faultbook.common.report import as_error, as_text, summary
 
 VERBS = {
     "init": "start a project that builds",

@@ -4,9 +4,9 @@ import time
 from pathlib import Path
 
 from faultbook.cli.reporting import excerpt
-from faultbook.report import counted, printable
+from faultbook.common.report import counted, printable
 from faultbook.site.builder import SiteBuilder
-from faultbook.site.engines import ENGINES
+from faultbook.site.engines.running import ENGINES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -1,10 +1,10 @@
 import argparse
 from pathlib import Path
 
-from faultbook.check import check
 from faultbook.cli.reporting import add_report_options, report
-from faultbook.loader.project import load_project
-from faultbook.report import counted
+from faultbook.common.report import counted
+from faultbook.registry.check import check
+from faultbook.registry.loader.project import load_project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -2,15 +2,14 @@ import argparse
 import io
 import sys
 
-from faultbook.cli.gating import run_gate
-from faultbook.cli.reporting import add_report_options, report
-from faultbook.errors import UserError
-from faultbook.findings import fails
+from faultbook.cli.reporting import add_report_options, report, run_gate
+from faultbook.common.errors import UserError
+from faultbook.common.findings import fails
+from faultbook.common.report import as_text, counted, printable
 from faultbook.gates.diff.accepted import FILE
 from faultbook.gates.diff.baseline import read_baseline
 from faultbook.gates.diff.difference import Difference, accept, difference
-from faultbook.loader.project import Project
-from faultbook.report import as_text, counted, printable
+from faultbook.registry.loader.project import Project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

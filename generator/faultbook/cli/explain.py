@@ -4,12 +4,12 @@ import shutil
 import sys
 from pathlib import Path
 
-from faultbook.errors import UserError
-from faultbook.explain.subjects import Question, answer, answer_from_project, errors_in
-from faultbook.explain.terminal import Explainer
+from faultbook.common.errors import UserError
+from faultbook.common.templating import chosen_locale, load_strings
 from faultbook.pages.reader import Reader
+from faultbook.pages.subjects import Question, answer, answer_from_project, errors_in
+from faultbook.pages.terminal import Explainer
 from faultbook.recordings import STDIN, read_content, read_recording
-from faultbook.templating import chosen_locale, load_strings
 
 MAX_WIDTH = 100
 
@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     question = _question(" ".join(args.query))
     if args.catalog:
-        from faultbook.catalog import read_catalog
+        from faultbook.registry.catalog import read_catalog
 
         registry = read_catalog(args.catalog.read_bytes(), str(args.catalog))
         subjects = answer(question, registry)

@@ -3,12 +3,12 @@ import sys
 from pathlib import Path
 
 from faultbook import exports
-from faultbook.check import sound_project
-from faultbook.errors import UserError
+from faultbook.common.errors import UserError
+from faultbook.common.files import real_path
+from faultbook.common.findings import FindingsError
+from faultbook.common.report import printable
 from faultbook.exports.output import File, differences, write
-from faultbook.findings import FindingsError
-from faultbook.report import printable
-from faultbook.system.files import real_path
+from faultbook.registry.check import sound_project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

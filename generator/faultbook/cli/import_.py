@@ -5,23 +5,23 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from faultbook import schemas
-from faultbook.check import require_sound
 from faultbook.cli.reporting import add_report_options
-from faultbook.errors import UserError
-from faultbook.findings import fails
-from faultbook.importers.merge.account import as_lines, closing_lines, ordered_findings
+from faultbook.common.errors import UserError
+from faultbook.common.files import exclusively
+from faultbook.common.findings import fails
+from faultbook.common.report import FORMATS, printable
 from faultbook.importers.merge.changes import write_changes
 from faultbook.importers.merge.plan import plan_import
+from faultbook.importers.merge.summary import as_lines, closing_lines, ordered_findings
 from faultbook.importers.records import Options, Record
 from faultbook.importers.sources.columns import mapped_field
 from faultbook.importers.sources.languages import locale_named
 from faultbook.importers.sources.recognise import read_source
-from faultbook.loader.discover import FOLDER
-from faultbook.loader.project import load_project
-from faultbook.report import FORMATS, printable
+from faultbook.registry import schemas
+from faultbook.registry.check import require_sound
+from faultbook.registry.loader.discover import FOLDER
+from faultbook.registry.loader.project import load_project
 from faultbook.runtime.statuses import ERROR_STATUSES
-from faultbook.system.files import exclusively
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

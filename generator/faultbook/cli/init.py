@@ -5,17 +5,17 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from faultbook.errors import UserError
+from faultbook.cli.workflow import install_source, workflow, workflow_path
+from faultbook.common.errors import UserError
+from faultbook.common.files import real_path
+from faultbook.common.findings import FindingsError
+from faultbook.common.report import printable
 from faultbook.exports.to_schema import write_schemas
-from faultbook.file_sources import Folder
-from faultbook.findings import FindingsError
-from faultbook.loader.discover import FOLDER, discover
-from faultbook.loader.project import load_settings
-from faultbook.loader.site_settings import SiteSettings, find_site_settings, read_site_settings
-from faultbook.report import printable
-from faultbook.scaffold import starters
-from faultbook.scaffold.workflow import install_source, workflow, workflow_path
-from faultbook.system.files import real_path
+from faultbook.registry import starters
+from faultbook.registry.file_sources import Folder
+from faultbook.registry.loader.discover import FOLDER, discover
+from faultbook.registry.loader.project import load_settings
+from faultbook.registry.loader.site_settings import SiteSettings, find_site_settings, read_site_settings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

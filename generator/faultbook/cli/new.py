@@ -1,11 +1,11 @@
 import argparse
 from pathlib import Path
 
-from faultbook.errors import UserError
-from faultbook.findings import FindingsError
-from faultbook.loader.project import load_settings
+from faultbook.common.errors import UserError
+from faultbook.common.findings import FindingsError
+from faultbook.registry.loader.project import load_settings
+from faultbook.registry.starters import add_entry
 from faultbook.runtime.statuses import ERROR_STATUSES
-from faultbook.scaffold.starters import add_entry
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -2,12 +2,12 @@ import argparse
 
 from tqdm import tqdm
 
-from faultbook.check import sound_project
 from faultbook.cli.reporting import add_report_options, report
-from faultbook.errors import UserError
+from faultbook.common.errors import UserError
+from faultbook.common.report import counted
 from faultbook.gates.probe.checks import targets
 from faultbook.gates.probe.probing import Probe
-from faultbook.report import counted
+from faultbook.registry.check import sound_project
 
 MAX_JOBS = 64
 

@@ -2,10 +2,12 @@
 
 import argparse
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from faultbook.findings import Finding, fails
-from faultbook.report import FORMATS, as_text, printable, summary
+from faultbook.common.findings import Finding, FindingsError, fails
+from faultbook.common.report import FORMATS, as_text, printable, summary
+from faultbook.registry.check import with_sound_registry
+from faultbook.registry.loader.project import Project
 
 _MOST_SHOWN = 20
 
@@ -30,3 +32,13 @@ def report(findings: Iterable[Finding], args: argparse.Namespace, *, subject: st
     if args.format != "json":
         print(printable(f"{subject}: {summary(ordered)}"))
     return int(fails(ordered, strict=args.strict))
+
+
+def run_gate(gate: Callable[[Project, argparse.Namespace], int], args: argparse.Namespace) -> int:
+    """The findings that stop a gate come in the chosen format too: a program may be reading it."""
+    try:
+        return gate(with_sound_registry(), args)
+    except FindingsError as stopped:
+        if args.format not in FORMATS:
+            raise
+        return report(stopped.findings, args, subject="Stopped")

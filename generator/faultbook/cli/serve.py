@@ -8,14 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from faultbook.cli.reporting import excerpt
-from faultbook.errors import UserError
-from faultbook.findings import Finding, FindingsError
-from faultbook.loader.project import Project, load_settings
-from faultbook.report import as_error, counted, printable, summary
+from faultbook.common.errors import UserError
+from faultbook.common.findings import Finding, FindingsError
+from faultbook.common.report import as_error, counted, printable, summary
+from faultbook.registry.loader.project import Project, load_settings
 from faultbook.resolver.hosting import Hosting, hosting
 from faultbook.resolver.publication import Publication
 from faultbook.site.builder import SiteBuilder, watched_paths
-from faultbook.site.engines import ENGINES
+from faultbook.site.engines.running import ENGINES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -1,12 +1,11 @@
 import argparse
 
-from faultbook.cli.gating import run_gate
-from faultbook.cli.reporting import add_report_options, report
-from faultbook.findings import note
+from faultbook.cli.reporting import add_report_options, report, run_gate
+from faultbook.common.findings import note
+from faultbook.common.report import counted
 from faultbook.gates.translations import accept, select, survey
-from faultbook.loader.project import Project
-from faultbook.loader.translation_state import FILE
-from faultbook.report import counted
+from faultbook.registry.loader.project import Project
+from faultbook.registry.loader.translation_state import FILE
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

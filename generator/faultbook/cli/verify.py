@@ -1,15 +1,14 @@
 import argparse
 from collections.abc import Iterable, Sequence
 
-from faultbook.cli.gating import run_gate
-from faultbook.cli.reporting import add_report_options, report
-from faultbook.errors import UserError
-from faultbook.findings import Place
+from faultbook.cli.reporting import add_report_options, report, run_gate
+from faultbook.common.errors import UserError
+from faultbook.common.findings import Place
+from faultbook.common.report import counted
 from faultbook.gates.verify.conformance import Conformance
 from faultbook.gates.verify.verification import Verification
-from faultbook.loader.project import Project
 from faultbook.recordings import STDIN, Recorded, read_recording
-from faultbook.report import counted
+from faultbook.registry.loader.project import Project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

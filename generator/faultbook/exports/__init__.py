@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from faultbook.exports.output import File, Folder
-from faultbook.loader.project import Project
+from faultbook.registry.loader.project import Project
 
 _PREFIX = "to_"
 

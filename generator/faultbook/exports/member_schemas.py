@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from faultbook.exports.naming import pascal_case, unused
-from faultbook.schemas.member_parts import Schema, schema_parts
+from faultbook.registry.member_schemas.parts import Schema, schema_parts
 
 
 def named_schemas(name: str, schema: Mapping[str, Any], prefix: str = "") -> dict[str, Schema]:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from faultbook.exports.member_schemas import named_schemas
 from faultbook.exports.naming import pascal_case, unused
-from faultbook.schemas.member_parts import Schema
+from faultbook.registry.member_schemas.parts import Schema
 
 _IMPLIED_TYPES = {"properties": "object", "items": "array"}
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from faultbook.model import ProblemType, Registry
+from faultbook.registry.model import ProblemType, Registry
 
 _WORD = re.compile("[A-Za-z0-9]+")
 

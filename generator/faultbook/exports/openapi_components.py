@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from faultbook.common.prose import escaped
 from faultbook.exports import prose
 from faultbook.exports.member_schemas import named_schemas
 from faultbook.exports.naming import distinct, identifier, registry_names
-from faultbook.model import AsyncError, Entry, ProblemType, Registry
+from faultbook.registry.model import AsyncError, Entry, ProblemType, Registry
 from faultbook.runtime.problems import ASYNC_MEMBERS, MEDIA_TYPE
 from faultbook.runtime.statuses import ERROR_STATUSES, phrase
-from faultbook.text.prose import escaped
 
 Record = dict[str, Any]
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import orjson
 
-from faultbook.catalog import json_bytes
-from faultbook.errors import UserError
-from faultbook.findings import Finding, Place, error
-from faultbook.system.files import write_atomically
+from faultbook.common.errors import UserError
+from faultbook.common.files import write_atomically
+from faultbook.common.findings import Finding, Place, error
+from faultbook.registry.catalog import json_bytes
 
 MANIFEST_FORMAT = 1
 

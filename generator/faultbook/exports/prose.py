@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from urllib.parse import urljoin
 
-from faultbook.model import Entry, ProblemType, Registry, Text
+from faultbook.registry.model import Entry, ProblemType, Registry, Text
 
 _RELATIVE_LINK = re.compile(r"(?<=\]\()(?:\.\.?/|#)[^\s()\[\]]*")
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from faultbook.templating import BUILT_IN, jinja_environment
+from faultbook.common.templating import BUILT_IN, jinja_environment
 
 # What ends a line in some language, or makes code read differently from how it runs.
 _INVISIBLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff]")

@@ -2,12 +2,12 @@
 
 import orjson
 
-from faultbook.errors import UserError
+from faultbook.common.errors import UserError
 from faultbook.exports import Job
 from faultbook.exports.openapi_components import Components
 from faultbook.exports.output import File
 from faultbook.exports.source import visible
-from faultbook.text.yaml_writer import dump_yaml
+from faultbook.registry.yaml.writer import dump_yaml
 
 # Once someone has added paths, the document is theirs.
 _SIGNATURE = (rb"""x-generated-by"?:\s*["']?faultbook export openapi""", rb'\bpaths"?:\s*\{\s*\}')

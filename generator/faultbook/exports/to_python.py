@@ -8,14 +8,14 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from faultbook import runtime
-from faultbook.catalog import catalog_record, json_bytes
-from faultbook.errors import UserError
+from faultbook.common.errors import UserError
 from faultbook.exports import Job, prose
 from faultbook.exports.member_types import Field, TypeWriter
 from faultbook.exports.naming import distinct, registry_names
 from faultbook.exports.output import Folder
 from faultbook.exports.source import quoted, render_source, visible
-from faultbook.model import Registry
+from faultbook.registry.catalog import catalog_record, json_bytes
+from faultbook.registry.model import Registry
 
 _OWN_NAMES = "AsyncCode Any Literal Mapping NotRequired StrEnum TypeAlias TypedDict Union"
 # Spelled out, since `builtins` differs between Pythons. Importing one of these would hide the real one.

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from faultbook import schemas
-from faultbook.catalog import json_bytes
 from faultbook.exports import Job
 from faultbook.exports.output import Folder, write
-from faultbook.model import RECORD_CLASSES
+from faultbook.registry import schemas
+from faultbook.registry.catalog import json_bytes
+from faultbook.registry.model import RECORD_CLASSES
 
 
 def render(job: Job) -> Folder:

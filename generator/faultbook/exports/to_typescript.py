@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from types import MappingProxyType
 from typing import Any
 
-from faultbook.errors import UserError
+from faultbook.common.errors import UserError
 from faultbook.exports import Job, prose
 from faultbook.exports.member_types import Field, TypeWriter
 from faultbook.exports.naming import registry_names
 from faultbook.exports.output import File
 from faultbook.exports.source import quoted, render_source, visible
-from faultbook.model import Entry, Registry
+from faultbook.registry.model import Entry, Registry
 from faultbook.runtime import parsing, retrying
 from faultbook.runtime.statuses import ERROR_STATUSES, PHRASES
 

@@ -7,15 +7,27 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
-from faultbook.errors import UserError
-from faultbook.findings import Finding, note, warning
-from faultbook.loader.project import Project
-from faultbook.loader.translation_state import FILE, TranslationState, fingerprint, read_state, state_bytes
-from faultbook.report import counted
-from faultbook.rules.stale_translations import Part, Translatable, is_stale, stale_finding, translatables
-from faultbook.system.files import exclusively, write_atomically
-from faultbook.templating import chosen_locale
-from faultbook.text.suggest import did_you_mean, listed
+from faultbook.common.errors import UserError
+from faultbook.common.files import exclusively, write_atomically
+from faultbook.common.findings import Finding, note, warning
+from faultbook.common.report import counted
+from faultbook.common.suggest import did_you_mean, listed
+from faultbook.common.templating import chosen_locale
+from faultbook.registry.loader.project import Project
+from faultbook.registry.loader.translation_state import (
+    FILE,
+    TranslationState,
+    fingerprint,
+    read_state,
+    state_bytes,
+)
+from faultbook.registry.rules.stale_translations import (
+    Part,
+    Translatable,
+    is_stale,
+    stale_finding,
+    translatables,
+)
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 import re
 
-from faultbook.text.prose import escaped, text_of, to_html
+from faultbook.common.prose import escaped, text_of, to_html
 
 _FENCED_CODE = re.compile(r"(?m)^(```[\w+-]*\n(?:(?!```).*\n)*```)$")
 # Nobody types a code span or a link by accident, so they stay. All other punctuation is just that.

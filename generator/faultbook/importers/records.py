@@ -4,13 +4,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from faultbook.fields import Kind, Localised, file_fields
-from faultbook.findings import Finding, Place, warning
-from faultbook.model import RECORD_CLASSES, FileKind, Registry
+from faultbook.common.findings import Finding, Place, warning
+from faultbook.registry.fields import Kind, Localised, file_fields
+from faultbook.registry.model import RECORD_CLASSES, FileKind, Registry
+from faultbook.runtime.problems import STANDARD_MEMBERS
 
 # The members that the loader adds to an example.
 FILLED_IN = ("type", "title", "status", "code")
 _EXCERPT_LENGTH = 80
+_JSON_TYPES = {str: "string", bool: "boolean", int: "number", float: "number", list: "array", dict: "object"}
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,15 @@ class Source:
 
     def skip(self, place: Place, reason: str, hint: str = "") -> None:
         self.skipped.append(warning("skipped", place, reason, hint))
+
+
+def is_extension(name: str) -> bool:
+    return name.lower() not in STANDARD_MEMBERS and bool(name.strip()) and name != "<<"
+
+
+def definition_from_value(value: Any) -> Definition:
+    kind = _JSON_TYPES.get(type(value))
+    return Definition({"type": kind} if kind else {}, is_declared=False)
 
 
 def excerpt(value: object) -> str:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from faultbook.model import AsyncError, Entry, ProblemType
 from faultbook.pages.blocks import Block, Items, Link, Links, Passage, Policy, Prose, Section, Terms
 from faultbook.pages.reader import Reader, example_of
+from faultbook.registry.model import AsyncError, Entry, ProblemType
 from faultbook.runtime.statuses import phrase
 
 

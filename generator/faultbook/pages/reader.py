@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, get_args
 
-from faultbook.model import Entry, ProblemType, Registry, Text, TextList
+from faultbook.common.cjk import unwrap
+from faultbook.common.templating import filled
 from faultbook.pages.blocks import Example, Items, Link, MemberRow, Members, Passage, Policy
+from faultbook.registry.model import Entry, ProblemType, Registry, Text, TextList
 from faultbook.runtime.problems import ASYNC_MEMBERS, MEDIA_TYPE, STANDARD_MEMBERS
 from faultbook.runtime.statuses import RetryPolicy, phrase
-from faultbook.templating import filled
-from faultbook.text.cjk import unwrap
 
 
 class Reader:

@@ -11,7 +11,7 @@ from typing import BinaryIO, TextIO
 
 import orjson
 
-from faultbook.errors import UserError
+from faultbook.common.errors import UserError
 from faultbook.recordings.curl import HEAD, read_curl
 from faultbook.recordings.har import unwrapped
 from faultbook.recordings.json_text import HAR_START, Malformed, read_json

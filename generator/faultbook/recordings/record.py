@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import orjson
 
-from faultbook.findings import Place
+from faultbook.common.findings import Place
 
 _HARMLESS_HEADERS = frozenset(
     ("allow", "content-encoding", "content-language", "content-length", "content-type", "date", "retry-after")

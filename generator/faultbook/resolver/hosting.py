@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from faultbook.errors import UserError
+from faultbook.common.errors import UserError
+from faultbook.common.processes import Background
 from faultbook.resolver.publication import Publication
-from faultbook.system.processes import Background
 
 _BACKLOG = 2048
 

@@ -4,10 +4,9 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from faultbook.addresses import Addresses
-from faultbook.kept_uris import kept_paths
-from faultbook.loader.project import Project
-from faultbook.templating import load_strings
+from faultbook.common.templating import load_strings
+from faultbook.registry.addresses import Addresses, kept_paths
+from faultbook.registry.loader.project import Project
 
 
 @dataclass(frozen=True)

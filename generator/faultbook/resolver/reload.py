@@ -6,8 +6,8 @@ from collections.abc import AsyncIterator
 
 from starlette.responses import Response, StreamingResponse
 
+from faultbook.common.templating import BUILT_IN
 from faultbook.resolver.publication import Publication
-from faultbook.templating import BUILT_IN
 
 EVENTS_PATH = "/.faultbook/events"  # hidden, so that no file of a site has it
 

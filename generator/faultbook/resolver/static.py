@@ -10,8 +10,8 @@ from typing import BinaryIO
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response, StreamingResponse
 
-from faultbook.kept_uris import is_public
-from faultbook.loader.guides import HOST_FILES
+from faultbook.registry.addresses import is_public
+from faultbook.registry.loader.guides import HOST_FILES
 
 _CHUNK_BYTES = 256 * 1024
 _ABSENT = (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG, errno.EINVAL)

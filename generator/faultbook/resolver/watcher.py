@@ -6,7 +6,7 @@ from pathlib import Path
 
 import watchfiles
 
-from faultbook.system.files import walk
+from faultbook.common.files import walk
 
 _QUIET_MS = 20  # an editor's save is several events, closer together than this
 _LONGEST_BATCH_MS = 500

@@ -5,13 +5,13 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from typing import Any
 
 import httpx
 
 from .catalog import Catalog
-from .httpx_stream import PeekedStream
+from .parsing import MAX_BODY_BYTES
 from .problems import Problem
 from .retry_loop import Call, RetryLoop
 from .retrying import DEFAULT_BUDGET, Budget, NoResponse
@@ -86,6 +86,77 @@ def _is_small_upload(request: httpx.Request) -> bool:
     return request.headers.get("content-type", "").startswith("multipart/") and _is_small(request.headers)
 
 
+class _PeekedStream(httpx.SyncByteStream, httpx.AsyncByteStream):
+    """A body whose start we read. The caller gets all of it, or the error, as if we had not.
+
+    `response.read()` in a transport would break the caller's `iter_raw` and `elapsed`, and has no bound.
+    """
+
+    def __init__(self, stream: Any) -> None:
+        self._start = bytearray()
+        self.error: httpx.TransportError | None = None
+        self._stream = stream
+        self._rest: Any = None
+
+    def peek(self) -> None:
+        self._rest = iter(self._stream)
+        try:
+            for chunk in self._rest:
+                if not self._hold(chunk):
+                    break
+        except httpx.TransportError as error:
+            self.error = error
+
+    async def apeek(self) -> None:
+        self._rest = aiter(self._stream)
+        try:
+            async for chunk in self._rest:
+                if not self._hold(chunk):
+                    break
+        except httpx.TransportError as error:
+            self.error = error
+
+    def unpacked(self, headers: httpx.Headers) -> bytes:
+        """The start without its content coding; empty if that fails or gives more than can be parsed."""
+        if "content-encoding" not in headers:
+            return bytes(self._start)
+        pieces = (bytes(self._start[at : at + 1024]) for at in range(0, len(self._start), 1024))
+        body = bytearray()
+        try:
+            for chunk in httpx.Response(200, headers=headers, content=pieces).iter_bytes():
+                body += chunk
+                if len(body) > MAX_BODY_BYTES:
+                    return b""
+        except httpx.DecodingError:
+            return b""
+        return bytes(body)
+
+    def _hold(self, chunk: bytes) -> bool:
+        self._start += chunk
+        return len(self._start) <= MAX_BODY_BYTES
+
+    def _replay(self) -> Iterator[bytes]:
+        yield bytes(self._start)
+        if self.error:
+            raise self.error
+
+    def __iter__(self) -> Iterator[bytes]:
+        yield from self._replay()
+        yield from self._rest
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        for chunk in self._replay():
+            yield chunk
+        async for chunk in self._rest:
+            yield chunk
+
+    def close(self) -> None:
+        self._stream.close()
+
+    async def aclose(self) -> None:
+        await self._stream.aclose()
+
+
 class _Exchange:
     def __init__(self, catalog: Catalog, transport: Any, request: httpx.Request) -> None:
         self.request = request
@@ -96,7 +167,7 @@ class _Exchange:
         response: httpx.Response = self._transport.handle_request(self.request)
         return response
 
-    async def _peek(self, body: PeekedStream) -> None:
+    async def _peek(self, body: _PeekedStream) -> None:
         body.peek()
 
     async def discard(self) -> None:
@@ -109,7 +180,7 @@ class _Exchange:
             return response, self._problem(response.content) if failed else None
         if not (failed or _is_small(response.headers)):
             return response, None
-        response.stream = body = PeekedStream(response.stream)
+        response.stream = body = _PeekedStream(response.stream)
         await self._peek(body)
         if not failed:
             return response, "lost" if body.error else None
@@ -132,7 +203,7 @@ class _AsyncExchange(_Exchange):
         response: httpx.Response = await self._transport.handle_async_request(self.request)
         return response
 
-    async def _peek(self, body: PeekedStream) -> None:
+    async def _peek(self, body: _PeekedStream) -> None:
         await body.apeek()
 
     async def discard(self) -> None:

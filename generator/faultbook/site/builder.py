@@ -5,21 +5,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from faultbook.check import check, require_sound
-from faultbook.findings import Finding, Place, warning
-from faultbook.kept_uris import kept_paths
-from faultbook.loader.discover import FOLDER, discover
-from faultbook.loader.project import Project, load_entries, load_settings
-from faultbook.model import Entry
-from faultbook.rules.guides import files_in_docs
-from faultbook.rules.site_paths import base_uri_in_site, site_configuration
-from faultbook.site.engines import plan_site, run_engine, site_settings
+from faultbook.common.files import real_path
+from faultbook.common.findings import Finding, Place, warning
+from faultbook.common.processes import Background
+from faultbook.registry.addresses import kept_paths
+from faultbook.registry.check import check, require_sound
+from faultbook.registry.loader.discover import FOLDER, discover
+from faultbook.registry.loader.project import Project, load_entries, load_settings
+from faultbook.registry.model import Entry
+from faultbook.registry.rules.guides import files_in_docs
+from faultbook.registry.rules.site_paths import base_uri_in_site, site_configuration
+from faultbook.site.engines.running import plan_site, run_engine, site_settings
 from faultbook.site.output_folder import already_in, publishing, refuse_foreign_folder
-from faultbook.system.files import real_path
-from faultbook.system.processes import Background
 
 if TYPE_CHECKING:
-    from faultbook.site.assembly import Assembly
+    from faultbook.site.assembly.assemble import Assembly
 
 
 def watched_paths(project: Project) -> list[Path]:
@@ -61,7 +61,7 @@ class SiteBuilder:
             publishing(out) as new,
             Background(run_engine, self.engine, site, plan_site(project), new) as engine,
         ):
-            from faultbook.site.assembly import assemble  # while the engine starts
+            from faultbook.site.assembly.assemble import assemble  # while the engine starts
 
             loaded = load_entries(project)
             project = require_sound(check(loaded))

@@ -7,12 +7,12 @@ from urllib.parse import quote, unquote
 
 import jinja2
 
-from faultbook.findings import Finding, Place, note
-from faultbook.kept_uris import FORWARDING_MARK, kept_paths
-from faultbook.loader.guides import HOST_FILES
-from faultbook.loader.project import Project
+from faultbook.common.findings import Finding, Place, note
+from faultbook.common.templating import jinja_environment, template_folders
+from faultbook.registry.addresses import FORWARDING_MARK, kept_paths
+from faultbook.registry.loader.guides import HOST_FILES
+from faultbook.registry.loader.project import Project
 from faultbook.site.output_folder import MARKER, folders_of
-from faultbook.templating import jinja_environment, template_folders
 
 CLOUDFLARE_MAX_FILES = 20_000
 CLOUDFLARE_MAX_HEADER_RULES = 100

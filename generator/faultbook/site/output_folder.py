@@ -13,9 +13,9 @@ from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 
-from faultbook.errors import UserError
-from faultbook.system.files import PARTIAL_SUFFIX, exclusively, real_path
-from faultbook.system.processes import in_shares
+from faultbook.common.errors import UserError
+from faultbook.common.files import PARTIAL_SUFFIX, exclusively, real_path
+from faultbook.common.processes import in_shares
 
 MARKER = ".faultbook-site"
 _MARKER_HEAD = "Faultbook wrote this folder. Format 1: a digest of each path that it wrote.\n"

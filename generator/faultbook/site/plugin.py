@@ -11,13 +11,13 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import event_priority, get_plugin_logger
 
-from faultbook.check import check, require_sound
-from faultbook.errors import UserError
-from faultbook.findings import Finding, FindingsError
-from faultbook.loader.project import Project, load_entries, load_settings
-from faultbook.report import as_text
-from faultbook.site.engines import plan_site, site_settings
-from faultbook.site.mkdocs_engine import FIRST, LocaleBuild, locale_config
+from faultbook.common.errors import UserError
+from faultbook.common.findings import Finding, FindingsError
+from faultbook.common.report import as_text
+from faultbook.registry.check import check, require_sound
+from faultbook.registry.loader.project import Project, load_entries, load_settings
+from faultbook.site.engines.mkdocs import FIRST, LocaleBuild, locale_config
+from faultbook.site.engines.running import plan_site, site_settings
 from faultbook.site.output_folder import remove_our_files, write_times
 
 log = get_plugin_logger(__name__)
@@ -54,7 +54,7 @@ class FaultbookPlugin(LocaleBuild):
         if self._project is None:
             return
 
-        from faultbook.site.assembly import assemble
+        from faultbook.site.assembly.assemble import assemble
 
         out = Path(config.site_dir)
         with _as_plugin_errors():

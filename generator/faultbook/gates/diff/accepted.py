@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from faultbook.errors import UserError
-from faultbook.findings import Finding, FindingsError, error
-from faultbook.loader.document import Document
-from faultbook.loader.translation_state import CONFLICT_MARKER, decoded
-from faultbook.loader.yaml_reader import Limits, read_yaml
-from faultbook.system.files import exclusively, write_atomically
-from faultbook.text.cjk import unwrap
-from faultbook.text.suggest import did_you_mean
-from faultbook.text.yaml_writer import dump_yaml
+from faultbook.common.cjk import unwrap
+from faultbook.common.errors import UserError
+from faultbook.common.files import exclusively, write_atomically
+from faultbook.common.findings import Finding, FindingsError, error
+from faultbook.common.suggest import did_you_mean
+from faultbook.registry.loader.translation_state import CONFLICT_MARKER, decoded
+from faultbook.registry.yaml.document import Document
+from faultbook.registry.yaml.reader import Limits, read_yaml
+from faultbook.registry.yaml.writer import dump_yaml
 
 FILE = "faultbook-accepted.yaml"
 FORMAT = 1

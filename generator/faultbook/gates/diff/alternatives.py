@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from faultbook.schemas.member_parts import ROOT, Schema, schema_parts
+from faultbook.registry.member_schemas.parts import ROOT, Schema, schema_parts
 
 ANY = "any"
 MAX_ALTERNATIVES = 2_000  # of one value

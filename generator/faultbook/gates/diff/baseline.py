@@ -6,17 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from faultbook.catalog import MAX_DOWNLOAD_BYTES, read_catalog
-from faultbook.errors import UserError
-from faultbook.file_sources import Edited, Folder, GitFailed, GitRef, git
-from faultbook.findings import Finding, Place, note, warning
+from faultbook.common.errors import UserError
+from faultbook.common.findings import Finding, Place, note, warning
+from faultbook.common.suggest import listed
 from faultbook.gates.diff import accepted
-from faultbook.loader.discover import FOLDER, discover
-from faultbook.loader.document import Document
-from faultbook.loader.project import Project, load_project, load_settings
-from faultbook.model import Registry
-from faultbook.rule_names import Rule
-from faultbook.text.suggest import listed
+from faultbook.registry.catalog import MAX_DOWNLOAD_BYTES, read_catalog
+from faultbook.registry.file_sources import Edited, Folder, GitFailed, GitRef, git
+from faultbook.registry.loader.discover import FOLDER, discover
+from faultbook.registry.loader.project import Project, load_project, load_settings
+from faultbook.registry.model import Registry
+from faultbook.registry.rule_names import Rule
+from faultbook.registry.yaml.document import Document
 
 SILENCE_SECONDS = 15
 DOWNLOAD_SECONDS = 120

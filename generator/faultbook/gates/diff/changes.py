@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from faultbook.findings import Severity
-from faultbook.loader.document import DataPath
+from faultbook.common.findings import Severity
+from faultbook.registry.yaml.document import DataPath
 
 
 class Kind(NamedTuple):

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from faultbook.catalog import catalog_record
-from faultbook.fields import Items, Localised, fields_of
+from faultbook.common.suggest import listed
 from faultbook.gates.diff.changes import Change
 from faultbook.gates.diff.member_shapes import shape_changes
 from faultbook.gates.diff.pairing import pair_entries, probable_renames
-from faultbook.model import Entry, ProblemType, Registry, Status
+from faultbook.registry.catalog import catalog_record
+from faultbook.registry.fields import Items, Localised, fields_of
+from faultbook.registry.model import Entry, ProblemType, Registry, Status
 from faultbook.runtime.catalog import Catalog
 from faultbook.runtime.mapping import framework_types
-from faultbook.text.suggest import listed
 
 # Each policy repeats only requests that the one before it repeats too.
 _STRICTNESS = {"after-delay": 0, "backoff": 1, "if-safe": 2, "after-change": 3, "never": 3}

@@ -4,16 +4,16 @@ import shlex
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from faultbook.errors import UserError
-from faultbook.findings import Finding, Place, note
+from faultbook.common.errors import UserError
+from faultbook.common.findings import Finding, Place, note
+from faultbook.common.suggest import did_you_mean
 from faultbook.gates.diff.accepted import Acceptance, add_accepted, one_line, read_accepted
 from faultbook.gates.diff.baseline import Baseline
 from faultbook.gates.diff.changes import KINDS, Change
 from faultbook.gates.diff.compare import compare
-from faultbook.loader.discover import ENTRY_FOLDERS, FOLDER
-from faultbook.loader.project import Project
-from faultbook.model import ASYNC_PREFIX
-from faultbook.text.suggest import did_you_mean
+from faultbook.registry.loader.discover import ENTRY_FOLDERS, FOLDER
+from faultbook.registry.loader.project import Project
+from faultbook.registry.model import ASYNC_PREFIX
 
 
 @dataclass(frozen=True)

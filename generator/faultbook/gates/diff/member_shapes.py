@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from faultbook.common.suggest import listed
 from faultbook.gates.diff.alternatives import (
     ANY,
     Alternative,
@@ -18,8 +19,7 @@ from faultbook.gates.diff.alternatives import (
     without_subtypes,
 )
 from faultbook.gates.diff.changes import Change
-from faultbook.schemas.members import is_member_schema
-from faultbook.text.suggest import listed
+from faultbook.registry.member_schemas.validation import is_member_schema
 
 MAX_COMPARISONS = 50_000  # of two alternatives, in one member
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Hashable, Sequence
 
-from faultbook.model import Entry, ProblemType, Registry
-from faultbook.text.suggest import nearest
+from faultbook.common.suggest import nearest
+from faultbook.registry.model import Entry, ProblemType, Registry
 
 # Names are matched each against each, so only while that stays quick.
 _MAX_NAME_COMPARISONS = 250_000

@@ -5,13 +5,19 @@ from urllib.parse import quote
 
 import jinja2
 
-from faultbook.errors import UserError
+from faultbook.common.errors import UserError
+from faultbook.common.prose import escaped
+from faultbook.common.report import printable
+from faultbook.common.templating import (
+    chosen_locale,
+    filled,
+    jinja_environment,
+    load_strings,
+    template_folders,
+)
 from faultbook.gates.diff.changes import Change
 from faultbook.gates.diff.difference import Difference
-from faultbook.model import Entry, ProblemType
-from faultbook.report import printable
-from faultbook.templating import chosen_locale, filled, jinja_environment, load_strings, template_folders
-from faultbook.text.prose import escaped
+from faultbook.registry.model import Entry, ProblemType
 
 _SECTIONS = {"deprecated": "deprecated", "type-added": "added", "code-added": "added"}
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from faultbook.catalog import catalog_bytes, entry_bytes, read_catalog
-from faultbook.errors import UserError
-from faultbook.findings import Finding, Place, error, note
-from faultbook.kept_uris import path_in_site
-from faultbook.loader.project import Project
-from faultbook.model import ProblemType, Registry
-from faultbook.report import counted
-from faultbook.text.suggest import listed
+from faultbook.common.errors import UserError
+from faultbook.common.findings import Finding, Place, error, note
+from faultbook.common.report import counted
+from faultbook.common.suggest import listed
+from faultbook.registry.addresses import path_in_site
+from faultbook.registry.catalog import catalog_bytes, entry_bytes, read_catalog
+from faultbook.registry.loader.project import Project
+from faultbook.registry.model import ProblemType, Registry
 
 _MOST_NAMED = 10
 

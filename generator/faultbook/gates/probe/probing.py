@@ -7,13 +7,13 @@ from contextlib import asynccontextmanager, suppress
 
 import httpx
 
-from faultbook.addresses import lies_under
-from faultbook.catalog import MAX_DOWNLOAD_BYTES
-from faultbook.errors import UserError
-from faultbook.findings import Finding, Place, error, note
+from faultbook.common.errors import UserError
+from faultbook.common.findings import Finding, Place, error, note
 from faultbook.gates.probe.checks import Target, catalog_findings, fingerprint, skipped
 from faultbook.gates.probe.client import Fetcher, Unanswered
-from faultbook.loader.project import Project
+from faultbook.registry.addresses import lies_under
+from faultbook.registry.catalog import MAX_DOWNLOAD_BYTES
+from faultbook.registry.loader.project import Project
 
 MAX_SILENT_IN_A_ROW = 20
 

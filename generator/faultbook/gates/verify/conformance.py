@@ -6,13 +6,13 @@ from typing import Any, Literal
 from faultbook.gates.verify import faults
 from faultbook.gates.verify.faults import Fault
 from faultbook.gates.verify.members import MemberCheck
-from faultbook.model import ASYNC_PREFIX, Entry, ProblemType, Registry
 from faultbook.recordings import Recorded, async_errors, is_problem, is_success
 from faultbook.recordings.shapes import HTTP_STATUSES
+from faultbook.registry.member_schemas.validation import is_member_schema
+from faultbook.registry.model import ASYNC_PREFIX, Entry, ProblemType, Registry
 from faultbook.runtime.parsing import resolved_type
 from faultbook.runtime.problems import ASYNC_MEMBERS, BLANK, MEDIA_TYPE
 from faultbook.runtime.retry_after import retry_after
-from faultbook.schemas.members import is_member_schema
 
 Report = Callable[[Fault], None]
 Outcome = Literal["checked", "success", "not understood"]

@@ -6,10 +6,10 @@ A recording may hold a secret anywhere. So a message holds only statuses, and te
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from faultbook.findings import Severity
-from faultbook.model import ASYNC_PREFIX, Deprecation, ProblemType
+from faultbook.common.findings import Severity
+from faultbook.common.suggest import listed
+from faultbook.registry.model import ASYNC_PREFIX, Deprecation, ProblemType
 from faultbook.runtime.problems import MEDIA_TYPE
-from faultbook.text.suggest import listed
 
 _NAMED_MEDIA_TYPES = ("application/json", "application/xml", "text/html", "text/plain", "text/xml")
 _MOST_NAMED = 5

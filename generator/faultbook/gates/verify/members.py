@@ -5,7 +5,7 @@ from typing import Any
 
 import jsonschema_rs
 
-from faultbook.schemas.wording import mismatch
+from faultbook.registry.member_schemas.wording import mismatch
 
 
 class MemberCheck:

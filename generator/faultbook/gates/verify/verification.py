@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from faultbook.findings import Finding, Place, Severity, note, warning
+from faultbook.common.findings import Finding, Place, Severity, note, warning
+from faultbook.common.report import counted
+from faultbook.common.suggest import listed, nearest
 from faultbook.gates.verify.conformance import Conformance, Outcome
 from faultbook.gates.verify.faults import Fault
 from faultbook.recordings import Recorded
-from faultbook.report import counted
-from faultbook.text.suggest import listed, nearest
 
 # Per rule. A server that puts an id into its types must not fill the memory.
 MAX_GROUPS = 200

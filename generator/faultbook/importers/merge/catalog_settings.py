@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from faultbook.addresses import Addresses, lies_under
-from faultbook.findings import Place
+from faultbook.common.findings import Place
 from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.settings import Settings
 from faultbook.importers.records import Definition
-from faultbook.loader.project import Project
-from faultbook.model import Registry
+from faultbook.registry.addresses import Addresses, lies_under
+from faultbook.registry.loader.project import Project
+from faultbook.registry.model import Registry
+from faultbook.registry.starters import project_files
 from faultbook.runtime.statuses import default_policy
-from faultbook.scaffold.starters import project_files
 
 
 def add_catalog_settings(settings: Settings, catalog: Registry, origin: Place) -> None:

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from faultbook.file_sources import Edited, FileSource
+from faultbook.common.files import PARTIAL_SUFFIX, write_atomically
 from faultbook.importers.progress import progress
-from faultbook.system.files import PARTIAL_SUFFIX, write_atomically
+from faultbook.registry.file_sources import Edited, FileSource
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from faultbook.fields import Localised
-from faultbook.findings import Finding, Place, warning
+from faultbook.common.findings import Finding, Place, warning
 from faultbook.importers.records import Record, excerpt, where
+from faultbook.registry.fields import Localised
 
 
 def combine(records: Sequence[Record], findings: list[Finding]) -> Record:

@@ -8,11 +8,11 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from faultbook.file_sources import FileSource
-from faultbook.findings import fails
-from faultbook.loader.document import Document
-from faultbook.loader.yaml_reader import REGISTRY_LIMITS, read_yaml
-from faultbook.text.yaml_writer import after_key, dump_yaml, flow
+from faultbook.common.findings import fails
+from faultbook.registry.file_sources import FileSource
+from faultbook.registry.yaml.document import Document
+from faultbook.registry.yaml.reader import REGISTRY_LIMITS, read_yaml
+from faultbook.registry.yaml.writer import after_key, dump_yaml, flow
 
 KeyPath = tuple[str, ...]
 

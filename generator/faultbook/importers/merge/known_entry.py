@@ -3,14 +3,14 @@
 from functools import cached_property
 from typing import Any
 
-from faultbook.fields import Items, Localised
-from faultbook.findings import Finding, Place, warning
+from faultbook.common.findings import Finding, Place, warning
 from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.editor import Editor, put_translations
 from faultbook.importers.merge.new_entry import NO_TITLE, field_order, fitting_examples
 from faultbook.importers.records import FILLED_IN, Record, excerpt, where
-from faultbook.loader.project import Project
-from faultbook.model import ProblemType
+from faultbook.registry.fields import Items, Localised
+from faultbook.registry.loader.project import Project
+from faultbook.registry.model import ProblemType
 
 # The fields that are more than a value to add where it is missing.
 _PARTICULAR = ("status", "other_statuses", "retry", "members", "examples")

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import unquote
 
 from faultbook.importers.records import Record
-from faultbook.loader.discover import is_valid_name
-from faultbook.model import ASYNC_PREFIX, Registry
+from faultbook.registry.loader.discover import is_valid_name
+from faultbook.registry.model import ASYNC_PREFIX, Registry
 
 _LONGEST_MADE_NAME = 80
 

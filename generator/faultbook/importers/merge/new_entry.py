@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
-from faultbook import kinds
-from faultbook.fields import Localised, file_fields
-from faultbook.findings import Finding, warning
+from faultbook.common.cjk import unwrap
+from faultbook.common.findings import Finding, warning
 from faultbook.importers.merge.editor import localised
 from faultbook.importers.plain_text import first_sentence
 from faultbook.importers.records import Record
-from faultbook.model import RECORD_CLASSES, Registry
-from faultbook.schemas.members import is_member_schema, member_validator
-from faultbook.text.cjk import unwrap
-from faultbook.text.yaml_writer import commented
+from faultbook.registry import kinds
+from faultbook.registry.fields import Localised, file_fields
+from faultbook.registry.member_schemas.validation import is_member_schema, member_validator
+from faultbook.registry.model import RECORD_CLASSES, Registry
+from faultbook.registry.yaml.writer import commented
 
 # Also tells a later import that the title is nobody's edit, and may be replaced.
 NO_TITLE = "the source has no title"

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from faultbook.findings import Finding, Place, note, warning
+from faultbook.common.findings import Finding, Place, note, warning
+from faultbook.common.report import counted
 from faultbook.importers.merge.catalog_settings import add_catalog_settings
 from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.combine import combine
@@ -17,11 +18,10 @@ from faultbook.importers.merge.settings import Settings
 from faultbook.importers.merge.trial import require_no_new_errors
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Definition, Record, Source, excerpt
-from faultbook.loader.discover import EntryFile
-from faultbook.loader.project import Project
-from faultbook.model import ASYNC_PREFIX
-from faultbook.report import counted
-from faultbook.text.yaml_writer import dump_yaml
+from faultbook.registry.loader.discover import EntryFile
+from faultbook.registry.loader.project import Project
+from faultbook.registry.model import ASYNC_PREFIX
+from faultbook.registry.yaml.writer import dump_yaml
 
 # What becomes of a record. "merged" is each further record of an error.
 OUTCOMES = ("new", "updated", "unchanged", "merged", "skipped", "excluded")

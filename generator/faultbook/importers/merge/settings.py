@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from faultbook.errors import UserError
-from faultbook.fields import file_fields
-from faultbook.findings import Finding, Place, warning
+from faultbook.common.errors import UserError
+from faultbook.common.findings import Finding, Place, warning
+from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change, as_edited
 from faultbook.importers.merge.editor import Editor, KeyPath, localised, put_translations
 from faultbook.importers.records import Definition, excerpt
-from faultbook.loader.project import Project, load_entries, load_settings
-from faultbook.model import Registry
-from faultbook.text.suggest import listed
+from faultbook.registry.fields import file_fields
+from faultbook.registry.loader.project import Project, load_entries, load_settings
+from faultbook.registry.model import Registry
 
 MAX_MEMBER_VARIANTS = 50
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from faultbook.check import check
-from faultbook.findings import Finding, FindingsError
+from faultbook.common.findings import Finding, FindingsError
 from faultbook.importers.merge.changes import Change, as_edited
-from faultbook.loader.project import Project, load_project
+from faultbook.registry.check import check
+from faultbook.registry.loader.project import Project, load_project
 
 
 def require_no_new_errors(before: Project, changes: Sequence[Change]) -> None:

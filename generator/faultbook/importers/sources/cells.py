@@ -4,8 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from faultbook import schemas
-from faultbook.loader.discover import is_valid_name
+from faultbook.registry import schemas
+from faultbook.registry.loader.discover import is_valid_name
 from faultbook.runtime.statuses import PHRASES
 
 _BY_PHRASE = {re.sub("[^a-z]", "", phrase.lower()): status for status, phrase in PHRASES.items()}

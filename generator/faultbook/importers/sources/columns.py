@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import get_args
 
-from faultbook.errors import UserError
+from faultbook.common.errors import UserError
+from faultbook.common.suggest import did_you_mean, listed
 from faultbook.importers.records import Options, excerpt
 from faultbook.importers.sources.cells import is_status, is_uri
 from faultbook.importers.sources.languages import locale_named
-from faultbook.loader.discover import is_valid_name
+from faultbook.registry.loader.discover import is_valid_name
 from faultbook.runtime.statuses import RetryPolicy
-from faultbook.text.suggest import did_you_mean, listed
 
 TEXT_FIELDS = ("title", "description", "causes", "resolution", "detail")
 FIELDS = ("code", "type", "status", *TEXT_FIELDS, "retry", "tags")

@@ -5,10 +5,10 @@ import math
 import re
 from typing import BinaryIO
 
-from faultbook.errors import UserError
-from faultbook.findings import Finding, Place, note
-from faultbook.loader.document import Document, Step
-from faultbook.loader.yaml_reader import Limits, read_yaml
+from faultbook.common.errors import UserError
+from faultbook.common.findings import Finding, Place, note
+from faultbook.registry.yaml.document import Document, Step
+from faultbook.registry.yaml.reader import Limits, read_yaml
 
 MAX_FILE_BYTES = 64 * 1024**2
 # Text may triple on its way to UTF-8.

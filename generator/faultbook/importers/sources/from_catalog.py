@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from faultbook import schemas
-from faultbook.addresses import Addresses
-from faultbook.catalog import read_catalog
-from faultbook.errors import UserError
-from faultbook.fields import write_record
+from faultbook.common.errors import UserError
 from faultbook.importers.records import FILLED_IN, Record, Source
 from faultbook.importers.sources.documents import place_in
-from faultbook.loader.discover import EntryFile
-from faultbook.loader.document import Document
-from faultbook.loader.resolve import resolve_entry
-from faultbook.model import Entry, FileKind, Registry
+from faultbook.registry import schemas
+from faultbook.registry.addresses import Addresses
+from faultbook.registry.catalog import read_catalog
+from faultbook.registry.fields import write_record
+from faultbook.registry.loader.discover import EntryFile
+from faultbook.registry.loader.resolve import resolve_entry
+from faultbook.registry.model import Entry, FileKind, Registry
+from faultbook.registry.yaml.document import Document
 
 _SECTIONS: dict[str, FileKind] = {"problems": "problem", "async_errors": "async-error"}
 

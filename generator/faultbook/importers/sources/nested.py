@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from faultbook.errors import UserError
-from faultbook.findings import Finding, Place, note
+from faultbook.common.errors import UserError
+from faultbook.common.findings import Finding, Place, note
 from faultbook.importers.records import Options, Source, excerpt
 from faultbook.importers.sources.columns import TEXT_FIELDS, meaning
 from faultbook.importers.sources.documents import place_in
 from faultbook.importers.sources.languages import locale_named
 from faultbook.importers.sources.table import MAX_COLUMNS, Row, Table, read_table
-from faultbook.loader.document import DataPath, Document
+from faultbook.registry.yaml.document import DataPath, Document
 
 _WRAPPER = re.compile(r"(?i)(api)?[-_]?(errors?|problems?)?[-_]?(codes|messages|types)?|translations?")
 _STATUS_KEY = re.compile("[45][0-9][0-9]")

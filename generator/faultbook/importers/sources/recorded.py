@@ -5,14 +5,13 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from faultbook.findings import Place, note, warning
+from faultbook.common.findings import Place, note, warning
+from faultbook.common.report import counted
 from faultbook.importers.progress import progress
-from faultbook.importers.records import Options, Record, Source, excerpt
+from faultbook.importers.records import Options, Record, Source, definition_from_value, excerpt, is_extension
 from faultbook.importers.sources.cells import status_of, why_no_type
 from faultbook.importers.sources.languages import locale_named, locale_of_texts
-from faultbook.importers.sources.member_schemas import definition_from_value, is_extension
 from faultbook.recordings import Recorded, async_errors, is_problem
-from faultbook.report import counted
 from faultbook.runtime.statuses import ERROR_STATUSES
 
 # Of responses that say the same, those beyond this many are only counted, so that a long log fits in memory.

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-from faultbook.errors import UserError
-from faultbook.findings import Place, note, warning
+from faultbook.common.errors import UserError
+from faultbook.common.findings import Place, note, warning
 from faultbook.importers.plain_text import as_items, as_markdown, fits_title
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Record, Source, excerpt
@@ -20,7 +20,7 @@ from faultbook.importers.sources.columns import (
     unknown_layout,
 )
 from faultbook.importers.sources.languages import locale_of_texts, stated_locale
-from faultbook.loader.discover import is_valid_name
+from faultbook.registry.loader.discover import is_valid_name
 from faultbook.runtime.statuses import ERROR_STATUSES
 
 MAX_COLUMNS = 256

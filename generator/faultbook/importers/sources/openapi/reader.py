@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from faultbook.errors import UserError
-from faultbook.findings import Finding, Place, warning
+from faultbook.common.errors import UserError
+from faultbook.common.findings import Finding, Place, warning
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Source, excerpt
 from faultbook.importers.sources.cells import why_no_type
+from faultbook.importers.sources.openapi.mentions import Context, Mention, Weight, in_example, in_shape
 from faultbook.importers.sources.openapi.references import Node, References
 from faultbook.importers.sources.openapi.shapes import Shape, Shapes, is_error_name
-from faultbook.importers.sources.openapi.sightings import Context, Sighting, Weight, in_example, in_shape
-from faultbook.importers.sources.openapi.weighing import RecordMaker
-from faultbook.loader.document import Document
+from faultbook.importers.sources.openapi.to_records import RecordMaker
+from faultbook.registry.yaml.document import Document
 from faultbook.runtime.statuses import ERROR_STATUSES
 
 _STATUS_IN_NAME = re.compile(r"(?<![0-9])[45][0-9][0-9](?![0-9])")
@@ -42,18 +42,18 @@ def is_openapi(data: Any) -> bool:
 
 def read_openapi(document: Document, path: Path, repeats: Sequence[Finding], options: Options) -> Source:
     references = References(document, path)
-    by_type: dict[str, list[Sighting]] = {}
-    for sighting in _Search(Node(document, (), document.data), references).sightings():
-        by_type.setdefault(sighting.type, []).append(sighting)
+    by_type: dict[str, list[Mention]] = {}
+    for mention in _Search(Node(document, (), document.data), references).mentions():
+        by_type.setdefault(mention.type, []).append(mention)
     source = Source(document.file, "OpenAPI")
     maker = RecordMaker(references, by_type, source, options)
-    for uri, sightings in progress(by_type.items(), "reading types"):
+    for uri, mentions in progress(by_type.items(), "reading types"):
         if reason := why_no_type(uri):
             source.skip(
-                sightings[0].node.place, reason if uri == "about:blank" else f"{excerpt(uri)}: {reason}"
+                mentions[0].node.place, reason if uri == "about:blank" else f"{excerpt(uri)}: {reason}"
             )
         else:
-            maker.add(sightings)
+            maker.add(mentions)
     source.findings += sorted(references.findings)
     for repeat in repeats:
         place = Place(document.file, repeat.place.line, repeat.place.column)
@@ -73,7 +73,7 @@ class _Search:
         self.seen_schemas: set[tuple[object, ...]] = set()
         self.by_type: dict[int, dict[str, Shape]] = {}
 
-    def sightings(self) -> Iterator[Sighting]:
+    def mentions(self) -> Iterator[Mention]:
         contents = [content for response in self._responses() for content in self._contents(*response)]
         statuses: dict[int, set[int]] = {}
         for content in contents:
@@ -131,7 +131,7 @@ class _Search:
                 response.child("schema"), [*by_media_type.values()], replace(context, is_problem=is_problem)
             )
 
-    def _in_content(self, content: _Content, *, is_shared: bool) -> list[Sighting]:
+    def _in_content(self, content: _Content, *, is_shared: bool) -> list[Mention]:
         context, identity = content.context, self.shapes.identity(content.schema)
         shapes = self.shapes.of(content.schema)
         if identity not in self.by_type:
@@ -139,18 +139,18 @@ class _Search:
                 each.value: shape for shape in shapes for each in shape.types if each.is_fixed
             }
         own = self.by_type[identity]
-        found: list[Sighting] = []
+        found: list[Mention] = []
         for example in content.examples:
             example = self.references.resolve(example)
             self.seen_examples.add(id(example.value))
-            for sighting in in_example(example, context):
-                if sighting.type in own:
-                    sighting.parts = own[sighting.type].parts
+            for mention in in_example(example, context):
+                if mention.type in own:
+                    mention.parts = own[mention.type].parts
                 elif own:  # the example strayed into another type's response
-                    sighting.response = None
+                    mention.response = None
                 elif len(shapes) == 1:
-                    sighting.parts = shapes[0].parts
-                found.append(sighting)
+                    mention.parts = shapes[0].parts
+                found.append(mention)
         # With examples of its own, a response overrides those of its schema.
         schema_context = replace(context, response=None, status=None) if found and not own else context
         # A schema of many types is read once a status, however many operations use it.
@@ -160,24 +160,24 @@ class _Search:
             for shape in shapes:
                 found += in_shape(shape, schema_context, is_shared=is_shared, is_one_of_many=len(own) > 1)
                 found += self._in_schema_examples(shape, schema_context, is_shared=is_shared)
-        types = {sighting.type for sighting in found if sighting.response}
-        for sighting in found:
-            sighting.is_alone = len(types) == 1
+        types = {mention.type for mention in found if mention.response}
+        for mention in found:
+            mention.is_alone = len(types) == 1
             if context.is_success:  # an error inside a 200 has that response's headers by chance
-                sighting.response = None
-            sighting.statuses = [each for each in sighting.statuses if each[1] in ERROR_STATUSES]
+                mention.response = None
+            mention.statuses = [each for each in mention.statuses if each[1] in ERROR_STATUSES]
         return found
 
-    def _in_schema_examples(self, shape: Shape, context: Context, *, is_shared: bool) -> Iterator[Sighting]:
+    def _in_schema_examples(self, shape: Shape, context: Context, *, is_shared: bool) -> Iterator[Mention]:
         context = replace(context, has_error_name=context.has_error_name or shape.has_error_name)
         for part in shape.parts:
             examples = [part.node.child("example"), *(each for _, each in part.node.children("examples"))]
             for example in filter(lambda each: each.value, examples):
                 is_apart = is_shared or part.depth > 0
                 around = replace(context, response=None, status=None) if is_apart else context
-                for sighting in in_example(example, around, Weight.SCHEMA_EXAMPLE):
-                    sighting.parts = [each for each in shape.parts if each.depth >= part.depth]
-                    yield sighting
+                for mention in in_example(example, around, Weight.SCHEMA_EXAMPLE):
+                    mention.parts = [each for each in shape.parts if each.depth >= part.depth]
+                    yield mention
 
 
 def _named(name: str) -> Context:

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from faultbook.errors import UserError
-from faultbook.findings import Finding, Place, warning
+from faultbook.common.errors import UserError
+from faultbook.common.findings import Finding, Place, warning
 from faultbook.importers.records import excerpt
 from faultbook.importers.sources.documents import decode, parse, place_in, read_bytes
-from faultbook.loader.document import DataPath, Document
+from faultbook.registry.yaml.document import DataPath, Document
 
 MAX_REFERENCE_CHAIN = 100
 

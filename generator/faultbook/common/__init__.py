@@ -1,0 +1,1 @@
+"""What knows nothing of a registry: findings, files, processes, text and templates."""

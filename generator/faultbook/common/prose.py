@@ -1,0 +1,115 @@
+"""A registry's CommonMark as HTML that can do nothing but be read."""
+
+import html
+import posixpath
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from urllib.parse import urljoin
+
+import comrak
+
+from faultbook.common.cjk import is_japanese, joins_without_space
+
+_EXTENSIONS = comrak.ExtensionOptions()
+_EXTENSIONS.cjk_friendly_emphasis = _EXTENSIONS.table = (
+    True  # no strikethrough: it would eat the `~` of `1~64`
+)
+_RENDERING = comrak.RenderOptions()
+_RENDERING.escape = True  # raw HTML is shown; comrak also empties `javascript:` and similar links
+
+_HEADING = re.compile(r"<(/?)h[1-6]>")
+_REMOTE_IMAGE = re.compile(r'<img src="((?:[A-Za-z][\w+.-]*:|//)(?<!data:)[^"]*)" alt="([^"]*)"[^>]*>')
+_EMPTIED_LINK = re.compile(r'<a href=""[^>]*>(.*?)</a>|<img src="" alt="([^"]*)"[^>]*>', re.DOTALL)
+_SOFT_BREAK = re.compile(
+    r"(?s:<pre.*?</pre>)|([^\s>])((?:</(?:code|em|strong|a)>)*)\n(?=(?:<[^/>][^>]*>)*([^\s<]))"
+)
+_TARGET = re.compile(r'<(?:a href|img src)="([^"]+)"')
+_RELATIVE_TARGET = re.compile(r'(<(?:a href|img src)=")(?![A-Za-z][\w+.-]*:|/)([^"#?]+)')
+# `_` inside a word is no emphasis.
+_INLINE_MARKUP = r"[\\`*\[<~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|!(?=\[)"
+_TAG = re.compile(r"<[^>]*>")
+_LINK = re.compile(r'<a href="([^"]*)"[^>]*>(.*?)</a>', re.DOTALL)
+_MARKUP = (
+    (r'<img [^>]*alt="([^"]*)"[^>]*>', r"\1"),
+    (
+        r"<pre[^>]*><code[^>]*>|</code></pre>|(?<=<tr>)\n|</?(?:table|thead|tbody|ul|ol|blockquote)[^>]*>\n|</tr>\n",
+        "",
+    ),
+    (r"</?code>", "`"),
+    (r"<li>\n?", "- "),
+    (r"</t[dh]>\n(?=<t[dh])", " | "),
+)
+
+
+@lru_cache(maxsize=256)  # a page and its row in the search data show the same prose
+def to_html(markdown: str) -> str:
+    text = comrak.render_markdown(markdown, _EXTENSIONS, None, _RENDERING)[:-1]
+    if "\n" in markdown and not markdown.isascii():
+        text = join_wrapped_lines(text)
+    if "<h" in text:  # the page's own headings come first
+        text = _HEADING.sub(r"<\1h3>", text)
+    if "](" in markdown or "]:" in markdown or "<" in markdown:
+        # An image from elsewhere would tell its host who reads the page.
+        text = _REMOTE_IMAGE.sub(lambda image: f'<a href="{image[1]}">{image[2] or image[1]}</a>', text)
+        text = _EMPTIED_LINK.sub(lambda link: link[1] or link[2] or "", text)
+    return text
+
+
+def to_inline_html(markdown: str) -> str:
+    """Without the `<p>` around a single paragraph, for a list item or a table's cell."""
+    text = to_html(markdown)
+    return text[3:-4] if text.startswith("<p>") and text.find("</p>") == len(text) - 4 else text
+
+
+def escaped(text: str, *, also: str = "", spelling: Callable[[str], str] = "\\{}".format) -> str:
+    """One line of plain text as Markdown that shows the same. `also` holds what a dialect adds to markup."""
+    markup = f"{_INLINE_MARKUP}|[{re.escape(also)}]" if also else _INLINE_MARKUP
+    return re.sub(markup, lambda found: spelling(found[0]), text)
+
+
+def text_of(markup: str) -> str:
+    return html.unescape(_TAG.sub("", markup)) if "<" in markup or "&" in markup else markup
+
+
+def rebased(markup: str, base: str) -> str:
+    """With each relative link made to start from `base`, itself a relative URL."""
+
+    def rebase(link: re.Match[str]) -> str:
+        path = posixpath.normpath(base + link[2])
+        return f"{link[1]}{path}{'/' if link[2].endswith('/') else ''}"
+
+    return _RELATIVE_TARGET.sub(rebase, markup)
+
+
+def link_targets(markdown: str) -> list[str]:
+    if "](" not in markdown and "]:" not in markdown and "<" not in markdown:
+        return []
+    return [html.unescape(target) for target in _TARGET.findall(to_html(markdown))]
+
+
+def join_wrapped_lines(text: str) -> str:
+    in_japanese = is_japanese(text)
+
+    def join(match: re.Match[str]) -> str:
+        if match[1] and joins_without_space(match[1], match[3], in_japanese=in_japanese):
+            return match[1] + match[2]
+        return match[0]
+
+    return _SOFT_BREAK.sub(join, text)
+
+
+def plain_text(markdown: str, page: str) -> str:
+    """CommonMark without its markup, and with each link's full address after its text."""
+
+    def spell_out(link: re.Match[str]) -> str:
+        address = html.unescape(link[1])
+        with suppress(ValueError):
+            address = urljoin(page, address)
+        return link[2] if text_of(link[2]) == address else f"{link[2]} ({html.escape(address)})"
+
+    markup = _LINK.sub(spell_out, to_html(markdown))
+    for pattern, replacement in _MARKUP:
+        markup = re.sub(pattern, replacement, markup)
+    return text_of(markup).strip()

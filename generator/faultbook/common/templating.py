@@ -1,0 +1,73 @@
+"""Finding templates and interface strings: the project's `templates/` first, then ours."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from importlib.resources import files
+from itertools import product
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from faultbook.common.errors import UserError
+from faultbook.common.suggest import listed
+from faultbook.runtime.languages import match_locale
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+BUILT_IN = Path(str(files("faultbook.templates")))
+
+
+def template_folders(root: Path) -> list[Path]:
+    return [root / "templates", BUILT_IN]
+
+
+def jinja_environment(folders: Sequence[Path], **options: Any) -> "Environment":
+    """The first folder that holds a template wins."""
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined  # late: most verbs need none
+
+    defaults: dict[str, Any] = {
+        "undefined": StrictUndefined,
+        "trim_blocks": True,
+        "keep_trailing_newline": True,
+    }
+    return Environment(loader=FileSystemLoader(folders, encoding="utf-8-sig"), **defaults | options)
+
+
+def chosen_locale(typed: str | None, locales: Sequence[str]) -> str:
+    """The locale that serves `--locale`, as it would serve a browser. The default is the first."""
+    if locale := match_locale(typed or locales[0], locales):
+        return locale
+    raise UserError(f"there is no locale `{typed}`", f"use one of {listed(locales)}")
+
+
+def load_strings(root: Path, locale: str, *topics: str) -> dict[str, Any]:
+    """`strings/<locale>/<topic>.toml`. A missing key falls back to the bare language, then English."""
+    strings: dict[str, Any] = {}
+    tags = dict.fromkeys(("en", locale.partition("-")[0], locale))
+    for topic, tag, folder in product(topics, tags, reversed(template_folders(root))):
+        path = folder / "strings" / tag / f"{topic}.toml"
+        if path.is_file():
+            _merge(strings, _read(path))
+    return strings
+
+
+def filled(pattern: str, **words: object) -> str:
+    """An interface string with its `{name}` filled in."""
+    # Not `str.format`: a team's own strings may hold braces, or a name that we do not know.
+    return re.sub(r"\{(\w+)\}", lambda name: str(words.get(name[1], name[0])), pattern)
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise UserError(f"{path}: {error}", hint="interface strings are TOML, saved as UTF-8") from None
+
+
+def _merge(base: dict[str, Any], changes: dict[str, Any]) -> None:
+    for key, value in changes.items():
+        if isinstance(value, dict) and isinstance(base.get(key), dict):
+            _merge(base[key], value)
+        else:
+            base[key] = value

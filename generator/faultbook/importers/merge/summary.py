@@ -1,0 +1,61 @@
+"""What an import tells: its findings, its files, and what became of every record."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from faultbook.common.findings import Finding
+from faultbook.common.report import as_text, counted
+from faultbook.importers.merge.plan import OUTCOMES, Plan
+from faultbook.importers.records import Source
+
+_LISTED = 20  # files written, and findings that differ only in their line
+_SKIP_RULES = ("skipped", "no-status")
+
+
+def ordered_findings(plan: Plan) -> list[Finding]:
+    """Skips come last, one for each record even where several share a line."""
+    skips = [finding for finding in plan.findings if finding.rule in _SKIP_RULES]
+    return sorted({finding for finding in plan.findings if finding.rule not in _SKIP_RULES}) + skips
+
+
+def as_lines(findings: Sequence[Finding]) -> str:
+    """There may be thousands, so each takes one line, and a hint is shown the last time that it applies."""
+    alike: dict[tuple[str, str], list[Finding]] = {}
+    for finding in findings:
+        alike.setdefault((finding.place.file, finding.message), []).append(finding)
+    shown = [
+        each for group in alike.values() for each in (group if len(group) <= _LISTED else [_as_one(group)])
+    ]
+    last = {finding.hint: finding for finding in shown}
+    blocks = (as_text([each if last[each.hint] is each else replace(each, hint="")]) for each in shown)
+    return "".join(block[:-1] for block in blocks) + "\n" * bool(findings)
+
+
+def _as_one(group: Sequence[Finding]) -> Finding:
+    lines = enumerate(sorted({finding.place.line for finding in group}))
+    runs = ([line for _, line in run] for _, run in groupby(lines, lambda pair: pair[1] - pair[0]))
+    spans = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return replace(group[0], message=f"{group[0].message} ({len(group):,} times, on lines {spans})")
+
+
+def closing_lines(plan: Plan, sources: Sequence[Source], *, has_failed: bool, is_dry: bool) -> list[str]:
+    lines = []
+    sizes = [len(source.records) + len(source.skipped) for source in sources]
+    for source, size in zip(sources, sizes, strict=True):
+        locales = ", ".join(dict.fromkeys(locale for record in source.records for locale in record.locales))
+        lines.append(
+            f"{source.file}: {source.kind}, {counted(size, 'record')}" + f", in {locales}" * bool(locales)
+        )
+    changes = [] if has_failed else plan.changes
+    for change in changes if is_dry else changes[:_LISTED]:
+        verb = "create" if change.original is None else "update"
+        told = f"would {verb} {change.file}" if is_dry else f"{verb}d {change.file}"
+        lines.append(f"{told}: {change.summary}" if change.summary else told)
+    if not is_dry and len(changes) > _LISTED:
+        lines.append(f"and {counted(len(changes) - _LISTED, 'more file')}")
+    outcomes = (
+        f"{plan.counts[each]:,} {each}" for each in OUTCOMES if each != "excluded" or plan.counts[each]
+    )
+    lines.append(f"{counted(sum(sizes), 'record')} read: {', '.join(outcomes)}")
+    return lines + ["nothing was written"] * (has_failed or is_dry)

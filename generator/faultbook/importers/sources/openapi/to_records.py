@@ -1,0 +1,179 @@
+"""All mentions of one problem type, made into one record."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from faultbook.common.cjk import unwrap
+from faultbook.common.findings import warning
+from faultbook.importers.records import (
+    Definition,
+    Options,
+    Record,
+    Source,
+    definition_from_value,
+    excerpt,
+    is_extension,
+    where,
+)
+from faultbook.importers.sources.columns import RETRY_POLICIES
+from faultbook.importers.sources.languages import locale_of_texts, stated_locale
+from faultbook.importers.sources.openapi.member_schemas import shown_value, standalone_schema
+from faultbook.importers.sources.openapi.mentions import Mention, Weight
+from faultbook.importers.sources.openapi.references import Node, References
+from faultbook.importers.sources.openapi.shapes import Part
+from faultbook.registry import schemas
+from faultbook.registry.member_schemas.validation import member_validator
+from faultbook.runtime.statuses import phrase
+
+MAX_EXAMPLES = 10  # and descriptions, of one type
+
+_HEADER = re.compile(schemas.HEADER_PATTERN)
+
+
+class RecordMaker:
+    def __init__(
+        self,
+        references: References,
+        by_type: Mapping[str, Sequence[Mention]],
+        source: Source,
+        options: Options,
+    ) -> None:
+        self.references = references
+        self.source = source
+        self.locales = options.locales
+        # hr/openapi.yaml is seldom Croatian.
+        named = stated_locale(source.file, options)
+        self.stated = options.locale or (named if named in options.locales else None)
+        titles = (title for each in by_type.values() for mention in each for _, title, _ in mention.titles)
+        self.title_locale = self._locale(*titles)
+        self.definitions: dict[int, Definition] = {}
+
+    def add(self, mentions: Sequence[Mention]) -> None:
+        mentions = sorted(mentions, key=lambda each: each.weight)
+        record = Record(mentions[0].node.place, data={"type": mentions[0].type})
+        self._add_statuses(record, mentions)
+        self._add_title(record, mentions)
+        record.set_text(
+            "detail", self.title_locale, next((each.detail for each in mentions if each.detail), None)
+        )
+        # Use a shared schema's example only if the type has none of its own.
+        best = [each for each in mentions if each.weight < Weight.SCHEMA_EXAMPLE] or mentions
+        own = [part.node for each in best if each.is_own_schema for part in each.parts if part.depth == 0]
+        self._add_description(record, best, own)
+        self._add_members(record, best)
+        record.data["headers"] = self._headers(best)
+        if any(node.get("deprecated") is True for node in own):
+            record.data["deprecated"] = True
+        for node in own:
+            if node.get("x-retry") in RETRY_POLICIES:
+                record.data["retry"] = node.get("x-retry")
+        self.source.records.append(record)
+
+    def _locale(self, *texts: str) -> str:
+        return self.stated or locale_of_texts(texts, self.locales)
+
+    def _add_statuses(self, record: Record, mentions: Sequence[Mention]) -> None:
+        claims = sorted((claim for each in mentions for claim in each.statuses), key=lambda claim: claim[0])
+        record.statuses = tuple(
+            dict.fromkeys(status for weight, status, _ in claims if weight == claims[0][0])
+        )
+        others = {status: node for weight, status, node in claims if weight < Weight.HINT}
+        for status, node in others.items():
+            if status not in record.statuses:
+                self._contradiction(record, "status", status, node, record.statuses, claims[0][2])
+
+    def _add_title(self, record: Record, mentions: Sequence[Mention]) -> None:
+        claims = sorted((claim for each in mentions for claim in each.titles), key=lambda claim: claim[0])
+        if claims:
+            kept = unwrap(claims[0][1].strip())
+            record.set_text("title", self.title_locale, kept)
+            for title, node in {unwrap(title.strip()): node for _, title, node in claims}.items():
+                if title != kept:
+                    self._contradiction(record, "title", title, node, kept, claims[0][2])
+
+    def _contradiction(
+        self, record: Record, name: str, value: Any, node: Node, kept: Any, origin: Node
+    ) -> None:
+        message = f"{record.label}: the {name} here is {excerpt(value)}; {excerpt(kept)} is kept, from "
+        self.source.findings.append(warning("contradiction", node.place, message + where(origin.place), ""))
+
+    def _add_description(self, record: Record, mentions: Sequence[Mention], own: Sequence[Node]) -> None:
+        title = record.data.get("title", {}).get(self.title_locale, "")
+        obvious = {_bare(text) for text in (title, "", *map(phrase, record.statuses))}
+
+        def descriptions(nodes: Sequence[Node]) -> list[str]:
+            texts = (text.strip() for node in nodes if isinstance(text := node.get("description"), str))
+            return [text for text in dict.fromkeys(texts) if _bare(text) not in obvious]
+
+        of_schema = descriptions(own)[:1]
+        of_responses = descriptions([each.response for each in mentions if each.response and each.is_alone])
+        is_fixed = mentions[0].weight == Weight.FIXED
+        texts = (of_schema or of_responses) if is_fixed else (of_responses or of_schema)
+        if text := "\n\n".join(texts[:MAX_EXAMPLES]):
+            record.set_text("description", self._locale(text), text)
+        if names := [
+            name.strip() for node in own if isinstance(name := node.get("title"), str) and name.strip()
+        ]:
+            record.spare_titles[self.title_locale] = unwrap(names[0])
+
+    def _add_members(self, record: Record, mentions: Sequence[Mention]) -> None:
+        schemas_seen = {id(each.parts[0].node.value): each.parts for each in mentions if each.parts}
+        required: list[set[str]] = []
+        for parts in schemas_seen.values():
+            required.append({str(name.value) for part in parts for _, name in part.node.children("required")})
+            self._add_declared(record, parts)
+        for name, definition in record.definitions.items():
+            record.add_member(name, definition, is_required=all(name in names for names in required))
+        examples: list[dict[str, Any]] = []
+        shown = {name: each.example for name, each in record.definitions.items() if each.example is not None}
+        bodies = [each.body for each in mentions if each.body]
+        # A schema's own example is only as good as its properties' examples, so whole bodies come first.
+        for body in bodies or [shown | each.example_values for each in mentions if each.example_values]:
+            for name, value in body.items():
+                if is_extension(name) and name not in record.definitions:
+                    record.add_member(name, definition_from_value(value))
+            example = {name: value for name, value in body.items() if name in record.definitions}
+            texts = {name: body[name] for name in ("detail", "instance") if isinstance(body.get(name), str)}
+            if (example := texts | example) and example not in examples[:MAX_EXAMPLES]:
+                examples.append(example)
+        record.data["examples"] = examples[:MAX_EXAMPLES]
+
+    def _add_declared(self, record: Record, parts: Sequence[Part]) -> None:
+        for part in parts:
+            for name, node in part.node.children("properties"):
+                if is_extension(name) and name not in record.definitions:
+                    record.definitions[name] = self._definition(node)
+
+    def _definition(self, node: Node) -> Definition:
+        if id(node.value) not in self.definitions:
+            schema = standalone_schema(node, self.references)
+            text = str(schema.pop("description", "")).strip()
+            example = shown_value(node, self.references)
+            example = example if member_validator(schema).is_valid(example) else None
+            self.definitions[id(node.value)] = Definition(
+                schema, {self._locale(text): text} if text else {}, example
+            )
+        return self.definitions[id(node.value)]
+
+    def _headers(self, mentions: Sequence[Mention]) -> list[str]:
+        """Those that every response of this type declares, and does not call optional."""
+        responses = [each for each in mentions if each.response]
+        declared = [
+            {
+                name.lower(): name
+                for name, header in each.response.children("headers")
+                if _HEADER.fullmatch(name) and self.references.resolve(header).get("required") is not False
+            }
+            for each in [each for each in responses if each.is_alone] or responses
+            if each.response
+        ]
+        return [
+            name
+            for key, name in (declared[0] if declared else {}).items()
+            if key != "content-type" and all(key in others for others in declared)
+        ]
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\W_]", "", text).casefold()

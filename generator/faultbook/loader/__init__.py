@@ -1,1 +1,0 @@
-"""From files to the model. Only this package reads YAML."""

@@ -1,0 +1,1 @@
+"""What a registry is, and how it is read and checked."""

@@ -1,0 +1,100 @@
+"""Where the registry's pages stand, in the site and on the web."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from urllib.parse import unquote, urlsplit
+
+from faultbook.registry.model import Registry
+
+# The page that the engine renders in place of every entry.
+FRAME_NAME = "faultbook-frame"
+# Marks the page that sends a browser on from such a URI.
+FORWARDING_MARK = "data-faultbook-forwards"
+
+
+@dataclass(frozen=True)
+class Addresses:
+    site_url: str  # ends with a slash
+    folder: str  # `base_uri` below it, as in a URL: `errors/`, or empty
+    locales: tuple[str, ...]
+
+    @classmethod
+    def of(cls, base_uri: str, site_url: str | None, locales: tuple[str, ...]) -> "Addresses":
+        """Without a `site_url` that holds `base_uri`, the site is taken to start at the domain's root."""
+        if site_url is None or not lies_under(base_uri, site_url):
+            return cls.of(base_uri, "/".join(base_uri.split("/")[:3]) + "/", locales)
+        depth = site_url.count("/")
+        parts = base_uri.split("/")
+        return cls("/".join(parts[:depth]) + "/", "/".join(parts[depth:]), locales)
+
+    @property
+    def root_path(self) -> str:
+        """The site's path on its host: `/`, or `/docs/`."""
+        return "/" + self.site_url.split("/", 3)[3]
+
+    @property
+    def disk_folder(self) -> str:
+        return unquote(self.folder)
+
+    def prefix(self, locale: str) -> str:
+        return "" if locale == self.locales[0] else f"{locale}/"
+
+    def page_path(self, key: str, locale: str) -> str:
+        """An entry's page, from the site's root."""
+        return f"{self.prefix(locale)}{self.folder}{key}/"
+
+    def pages(self, key: str) -> dict[str, str]:
+        return {locale: self.site_url + self.page_path(key, locale) for locale in self.locales}
+
+
+def reserved_names(addresses: Addresses, guide_files: Iterable[str] = ()) -> set[str]:
+    """The slugs, in lower case, that the site's own paths take. `guide_files` are of any locale.
+
+    An entry also takes `<slug>.json`, so no other slug may be spelled that way.
+    """
+    folder = addresses.disk_folder.lower()
+    paths = [name.lower() for name in guide_files]
+    paths += [
+        folder + name for name in ("index.html", "async/", FRAME_NAME, "catalog.json", "catalog.schema.json")
+    ]
+    paths += ["assets/", "404.html", "sitemap.xml", "sitemap.xml.gz", "_headers", "_redirects", "nginx.conf"]
+    paths += [addresses.prefix(locale).lower() for locale in addresses.locales]
+    taken = {path.removeprefix(folder).partition("/")[0] for path in paths if path.startswith(folder)}
+    # `x.md` and `x.json` are written where entry `x` would be, and hosts serve `x.html` for `x`.
+    return taken | {name.rpartition(".")[0] for name in taken if name.endswith((".md", ".json", ".html"))}
+
+
+def lies_under(url: str, site_url: str) -> bool:
+    return _comparable(url).startswith(_comparable(site_url))
+
+
+def _comparable(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return url
+    return f"{parts.scheme}://{parts.netloc.lower()}{unquote(parts.path)}"
+
+
+def path_in_site(uri: str, addresses: Addresses) -> str | None:
+    """The URI from the site's root, as in a URL. None for a URN, a foreign URI or a part of a page."""
+    if "?" in uri or "#" in uri or not lies_under(uri, addresses.site_url):
+        return None
+    return uri.split("/", addresses.site_url.count("/"))[-1]
+
+
+def kept_paths(registry: Registry, addresses: Addresses) -> dict[str, str]:
+    """Decoded path, without a closing slash, to the entry's key."""
+    kept = {}
+    for problem in registry.problems:
+        if problem.type != registry.base_uri + problem.slug:
+            path = unquote(path_in_site(problem.type, addresses) or "").removesuffix("/")
+            if is_public(path):
+                kept[path] = problem.key
+    return kept
+
+
+def is_public(path: str) -> bool:
+    """Whether a decoded path stays inside the site and names nothing hidden."""
+    steps = path.removeprefix(".well-known/").split("/")
+    return path.isprintable() and "\\" not in path and all(step[:1] not in ("", ".") for step in steps)

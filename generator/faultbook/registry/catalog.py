@@ -1,0 +1,52 @@
+"""The model as `catalog.json`, and back."""
+
+from typing import Any
+
+import orjson
+
+from faultbook.common.errors import UserError
+from faultbook.registry import schemas
+from faultbook.registry.fields import dump_record, load_record
+from faultbook.registry.model import Entry, Registry
+from faultbook.runtime.contract import FORMAT
+
+MAX_DOWNLOAD_BYTES = 256 * 1024**2  # some 100,000 entries
+
+
+def json_bytes(value: object) -> bytes:
+    """The one spelling of every JSON file we publish: sorted, indented, UTF-8."""
+    return orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_SORT_KEYS | orjson.OPT_APPEND_NEWLINE)
+
+
+def catalog_bytes(registry: Registry) -> bytes:
+    return json_bytes(catalog_record(registry))
+
+
+def catalog_record(registry: Registry) -> dict[str, Any]:
+    return {"format": FORMAT, **dump_record(registry)}
+
+
+def entry_bytes(entry: Entry) -> bytes:
+    return json_bytes(dump_record(entry))
+
+
+def read_catalog(content: bytes, source: str) -> Registry:
+    """The model that a catalog was made from. `source` names it in errors."""
+    try:
+        record = orjson.loads(content.decode("utf-8-sig"))
+    except ValueError as error:
+        raise UserError(f"{source} is not a Faultbook catalog: it is not JSON ({error})") from None
+    version = record.get("format") if isinstance(record, dict) else None
+    if isinstance(version, int) and version > FORMAT:
+        raise UserError(
+            f"{source} is a catalog of format {version}, and this Faultbook reads up to {FORMAT}",
+            hint="upgrade Faultbook",
+        )
+    for fault in schemas.validator("catalog").iter_errors(record):
+        place = "/".join(map(str, fault.instance_path))
+        raise UserError(
+            f"{source} is not a Faultbook catalog: `{place or 'the top level'}` is malformed",
+            hint="write one with `faultbook export catalog`",
+        )
+    registry: Registry = load_record(Registry, record)
+    return registry

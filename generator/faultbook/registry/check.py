@@ -1,0 +1,69 @@
+"""Load, then apply every rule: the step before any output."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from faultbook.common.findings import FindingsError, fails
+from faultbook.registry.loader.discover import FOLDER
+from faultbook.registry.loader.project import Project, load_project
+from faultbook.registry.rules import (
+    examples,
+    guides,
+    identity,
+    links,
+    locales,
+    members,
+    references,
+    site_paths,
+    stale_translations,
+)
+
+CHECKS = (
+    examples.member_examples,
+    examples.entry_examples,
+    guides.files_in_docs,
+    guides.unlisted_locales,
+    guides.unreadable_guides,
+    guides.directives,
+    identity.duplicate_uris,
+    identity.unusable_uris,
+    links.links_in_entries,
+    links.links_in_guides,
+    locales.locales_of_fields,
+    locales.locales_that_collide,
+    members.member_names,
+    members.member_schemas,
+    members.unknown_members,
+    members.idempotency_methods_without_header,
+    references.unknown_targets,
+    references.replacement_cycles,
+    site_paths.base_uri_in_site,
+    site_paths.slugs_on_site_paths,
+    site_paths.site_configuration,
+    stale_translations.stale_translations,
+)
+
+
+def check(project: Project) -> Project:
+    """The project, with all of its findings in the order of their places."""
+    found = (finding for each in CHECKS for finding in each(project))
+    return replace(project, findings=tuple(sorted({*project.findings, *found})))
+
+
+def require_sound(project: Project) -> Project:
+    if fails(project.findings):
+        raise FindingsError(finding for finding in project.findings if finding.severity == "error")
+    return project
+
+
+def sound_project(root: Path = Path()) -> Project:
+    """The checked project at `root`. Raises FindingsError if it has errors."""
+    return require_sound(check(load_project(root)))
+
+
+def with_sound_registry(root: Path = Path()) -> Project:
+    """Raises FindingsError on errors in the registry. A broken link in a guide stops only the site."""
+    project = load_project(root)
+    in_registry = (each for each in check(project).findings if each.place.file.startswith(f"{FOLDER}/"))
+    require_sound(replace(project, findings=tuple(in_registry)))
+    return project

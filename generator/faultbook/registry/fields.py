@@ -1,0 +1,296 @@
+"""Declaring a field once.
+
+`model.py` declares each field with `declare`. The JSON Schemas, the loader, the catalog, `diff`, the
+translation state and import all follow from `fields_of`.
+"""
+
+import dataclasses
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import MISSING, dataclass
+from functools import cache
+from inspect import cleandoc
+from typing import Any, Literal
+
+from faultbook.common.cjk import unwrap
+
+Schema = Mapping[str, Any]
+# What a change to a field means: other documentation, or possibly another contract with clients.
+Meaning = Literal["documentation", "contract", "nothing"]
+
+_BULLET = re.compile(r"(?m)^(?:(?:[-*+]|[0-9]{1,3}[.)]) +|・ *)(?=\S)")
+
+
+def defined(name: str) -> Schema:
+    return {"$ref": f"#/$defs/{name}"}
+
+
+class Kind:
+    """A kind of value in its three forms: written in a registry file, held in the model, and stored in
+    the catalog. This base class is for a value that is the same in all three.
+    """
+
+    def __init__(self, written: Schema | None, stored: Schema, empty: Any = MISSING) -> None:
+        """`written` is None for a value that the loader works out. `empty` makes the default."""
+        self.written = written
+        self.stored = stored
+        self.empty: Callable[[], Any] = empty
+
+    def read(self, written: Any, first_locale: str) -> Any:
+        return written
+
+    def write(self, value: Any) -> Any:
+        return value
+
+    def load(self, stored: Any) -> Any:
+        return stored
+
+    def dump(self, value: Any) -> Any:
+        return value
+
+    def records(self, value: Any) -> Iterator[tuple[tuple[str, ...], Any]]:
+        """The records inside a value, each with the keys that lead to it."""
+        return iter(())
+
+
+class Line(Kind):
+    """Text that is the same in every language."""
+
+    def read(self, written: str, first_locale: str) -> str:
+        return unwrap(written.strip())
+
+
+class Items(Kind):
+    def __init__(self, item: Kind, **keywords: Any) -> None:
+        written = item.written and {"type": "array", "items": item.written, "uniqueItems": True, **keywords}
+        super().__init__(written, {"type": "array", "items": item.stored}, tuple)
+        self._item = item
+
+    def read(self, written: list[Any], first_locale: str) -> tuple[Any, ...]:
+        return tuple([self._item.read(item, first_locale) for item in written])
+
+    def write(self, value: tuple[Any, ...]) -> list[Any]:
+        return list(value)
+
+    def load(self, stored: list[Any]) -> tuple[Any, ...]:
+        return tuple(stored)
+
+
+class Localised(Kind):
+    """Text by locale. In a file, text without a locale is the first locale's."""
+
+    def __init__(self, *, is_markdown: bool, definition: str = "text") -> None:
+        super().__init__(defined(definition), defined(definition), dict)
+        self.is_markdown = is_markdown
+
+    def read(self, written: Any, first_locale: str) -> dict[str, Any]:
+        by_locale = written if isinstance(written, dict) else {first_locale: written}
+        return {locale: self._text(text) for locale, text in by_locale.items() if text}
+
+    def _text(self, written: Any) -> Any:
+        return written.strip() if self.is_markdown else unwrap(written.strip())
+
+
+class LocalisedItems(Localised):
+    def __init__(self) -> None:
+        super().__init__(is_markdown=True, definition="textList")
+
+    def _text(self, written: str | list[str]) -> tuple[str, ...]:
+        if isinstance(written, list):
+            return tuple(map(str.strip, written))
+        if not _BULLET.match(text := written.strip()):
+            return (text,)
+        return tuple(filter(None, (cleandoc(item).strip() for item in _BULLET.split(text))))
+
+    def write(self, value: Mapping[str, tuple[str, ...]]) -> dict[str, list[str]]:
+        return {locale: list(items) for locale, items in value.items()}
+
+    def load(self, stored: dict[str, list[str]]) -> dict[str, tuple[str, ...]]:
+        return {locale: tuple(items) for locale, items in stored.items()}
+
+
+class OptionalRecord(Kind):
+    """A record or None. In a file, `true` is a record without details, and `false` is none."""
+
+    def __init__(self, record_class: type, definition: str) -> None:
+        stored = {**stored_schema(record_class), "type": ["object", "null"]}
+        super().__init__(defined(definition), stored, lambda: None)
+        self._class = record_class
+
+    def read(self, written: dict[str, Any] | bool, first_locale: str) -> Any:
+        details = written if isinstance(written, dict) else {}
+        return None if written is False else self._class(**read_fields(self._class, details, first_locale))
+
+    def write(self, value: Any) -> Any:
+        return write_record(value) or True
+
+    def load(self, stored: dict[str, Any] | None) -> Any:
+        return None if stored is None else load_record(self._class, stored)
+
+    def dump(self, value: Any) -> dict[str, Any] | None:
+        return None if value is None else dump_record(value)
+
+    def records(self, value: Any) -> Iterator[tuple[tuple[str, ...], Any]]:
+        return iter([((), value)] if value else ())
+
+
+class Table(Kind):
+    """Records by name, sorted."""
+
+    def __init__(
+        self, record_class: type, definition: str, *, names: Schema, key: Callable[[str], Any] = str
+    ) -> None:
+        written = {"type": "object", "propertyNames": names, "additionalProperties": defined(definition)}
+        stored = {"type": "object", "additionalProperties": stored_schema(record_class)}
+        stored |= {"propertyNames": {"pattern": names["pattern"]}} if "pattern" in names else {}
+        super().__init__(written, stored, dict)
+        self._class = record_class
+        self._key = key
+
+    def read(self, written: dict[str, Any], first_locale: str) -> dict[Any, Any]:
+        return {
+            self._key(name): self._class(**read_fields(self._class, row, first_locale))
+            for name, row in sorted(written.items())
+        }
+
+    def write(self, value: Mapping[Any, Any]) -> dict[Any, Any]:
+        return {str(name): write_record(row) for name, row in value.items()}
+
+    def load(self, stored: dict[str, Any]) -> dict[Any, Any]:
+        return {self._key(name): load_record(self._class, row) for name, row in stored.items()}
+
+    def dump(self, value: Mapping[Any, Any]) -> dict[str, Any]:
+        return {str(name): dump_record(row) for name, row in value.items()}
+
+    def records(self, value: Mapping[Any, Any]) -> Iterator[tuple[tuple[str, ...], Any]]:
+        return (((str(name),), row) for name, row in value.items())
+
+
+class Entries(Kind):
+    """Records that each have a file of their own."""
+
+    def __init__(self, record_class: type, definition: str) -> None:
+        super().__init__(None, {"type": "array", "items": defined(definition)}, tuple)
+        self._class = record_class
+
+    def load(self, stored: list[dict[str, Any]]) -> tuple[Any, ...]:
+        return tuple(load_record(self._class, row) for row in stored)
+
+    def dump(self, value: tuple[Any, ...]) -> list[dict[str, Any]]:
+        return list(map(dump_record, value))
+
+
+@dataclass(frozen=True)
+class Field:
+    kind: Kind
+    about: str
+    in_catalog: str
+    is_required: bool
+    change: Meaning
+    before: str
+
+
+def declare(
+    kind: Kind,
+    about: str = "",
+    *,
+    in_catalog: str = "",
+    required: bool = False,
+    change: Meaning = "documentation",
+    before: str = "",
+) -> Any:
+    """A field of a dataclass.
+
+    `about` tells a registry's author what to write, and `in_catalog` tells a catalog's reader what it
+    holds. `before` names the field that this one precedes in a file, where the class's order is not that.
+    """
+    field = Field(kind, about, in_catalog, required, change, before)
+    return dataclasses.field(default_factory=kind.empty, metadata={Field: field})
+
+
+@cache
+def fields_of(record_class: type) -> dict[str, Field]:
+    return {each.name: each.metadata[Field] for each in dataclasses.fields(record_class)}
+
+
+@cache
+def file_fields(record_class: type) -> dict[str, Field]:
+    """The fields that are written in a file, in the order in which they read best there."""
+    fields = fields_of(record_class)
+    names: list[str] = []
+    for name, field in fields.items():
+        if field.kind.written is not None:
+            names.insert(names.index(field.before) if field.before else len(names), name)
+    return {name: fields[name] for name in names}
+
+
+def read_fields(record_class: type, written: Mapping[str, Any], first_locale: str) -> dict[str, Any]:
+    """The model's value of each field that a file gives."""
+    fields = fields_of(record_class)
+    return {name: fields[name].kind.read(value, first_locale) for name, value in written.items()}
+
+
+def write_record(record: Any) -> dict[str, Any]:
+    """As in a file, without the fields that are empty."""
+    return {
+        name: field.kind.write(value)
+        for name, field in file_fields(record.__class__).items()
+        for value in [getattr(record, name)]
+        if field.kind.empty is MISSING or value != field.kind.empty()  # type: ignore[comparison-overlap]
+    }
+
+
+def load_record(record_class: type, stored: Mapping[str, Any]) -> Any:
+    """A field that the catalog lacks takes its default. One that we lack is from a later release."""
+    fields = fields_of(record_class).items()
+    return record_class(**{name: field.kind.load(stored[name]) for name, field in fields if name in stored})
+
+
+def dump_record(record: Any) -> dict[str, Any]:
+    return {
+        name: field.kind.dump(getattr(record, name)) for name, field in fields_of(record.__class__).items()
+    }
+
+
+def localised_values(record: Any) -> Iterator[tuple[tuple[str, ...], Localised, Mapping[str, Any]]]:
+    """Each text of a record and of the records in it, with the keys that lead to it in its file."""
+    for name, field in file_fields(record.__class__).items():
+        if not (value := getattr(record, name)):
+            continue
+        if isinstance(field.kind, Localised):
+            yield (name,), field.kind, value
+            continue
+        for keys, inner in field.kind.records(value):
+            yield from (((name, *keys, *path), kind, texts) for path, kind, texts in localised_values(inner))
+
+
+def written_schema(record_class: type, title: str, description: str = "") -> dict[str, Any]:
+    fields = file_fields(record_class)
+    required = [name for name, field in fields.items() if field.is_required]
+    return {
+        "title": title,
+        **_described(description),
+        "type": "object",
+        **({"required": required} if required else {}),
+        "additionalProperties": False,
+        "properties": {
+            name: {**_described(field.about), **(field.kind.written or {})} for name, field in fields.items()
+        },
+    }
+
+
+def stored_schema(record_class: type, *, without: type | None = None) -> dict[str, Any]:
+    """`without` is a base class whose fields are described elsewhere."""
+    inherited = fields_of(without) if without else {}
+    fields = {name: field for name, field in fields_of(record_class).items() if name not in inherited}
+    return {
+        "type": "object",
+        "required": list(fields),
+        "properties": {
+            name: {**_described(field.in_catalog), **field.kind.stored} for name, field in fields.items()
+        },
+    }
+
+
+def _described(description: str) -> dict[str, str]:
+    return {"description": description} if description else {}

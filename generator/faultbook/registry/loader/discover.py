@@ -1,0 +1,113 @@
+"""Which files a registry folder holds, and which it would silently ignore."""
+
+import os
+import re
+from dataclasses import dataclass, field
+
+from faultbook.common.findings import Finding, Place, error
+from faultbook.common.suggest import did_you_mean
+from faultbook.registry.file_sources import FileSource
+from faultbook.registry.model import ASYNC_PREFIX, FileKind
+from faultbook.registry.rule_names import Rule
+
+FOLDER = "registry"
+ENTRY_FOLDERS: dict[FileKind, str] = {"problem": "problems", "async-error": "async"}
+NAME_RULE = "ASCII letters, digits, `-`, `_` and `.`; at most 200; no `.` first or last"
+
+_NAME = re.compile(r"(?!\.)[A-Za-z0-9._-]{1,200}(?<!\.)")
+_YAML_SUFFIXES = (".yaml", ".yml")
+_BYSTANDERS = re.compile(r"(?i)(readme|licen[cs]e)(\.(md|txt))?|codeowners|thumbs\.db|desktop\.ini|.*~|\..*")
+
+
+@dataclass(frozen=True, slots=True)
+class EntryFile:
+    kind: FileKind
+    name: str
+    file: str  # relative to the project
+
+    @classmethod
+    def new(cls, kind: FileKind, name: str) -> "EntryFile":
+        return cls(kind, name, f"{FOLDER}/{ENTRY_FOLDERS[kind]}/{name}.yaml")
+
+    @property
+    def key(self) -> str:
+        return self.name if self.kind == "problem" else ASYNC_PREFIX + self.name
+
+
+@dataclass
+class Listing:
+    settings: str | None = None
+    entries: list[EntryFile] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+    def entry_keys(self) -> set[str]:
+        """Of every entry's file, also one that fails to load."""
+        return {source.key for source in self.entries}
+
+    def stray(self, file: str, why: str, hint: str) -> None:
+        self.findings.append(error(Rule.STRAY_FILE, Place(file), f"this would be ignored: {why}", hint))
+
+
+def is_valid_name(name: str) -> bool:
+    return _NAME.fullmatch(name) is not None
+
+
+def discover(files: FileSource) -> Listing:
+    listing = Listing()
+    kinds = {folder: kind for kind, folder in ENTRY_FOLDERS.items()}
+    for child, is_folder in _visible(files, FOLDER):
+        file = f"{FOLDER}/{child}"
+        if child in kinds and is_folder:
+            _list_entries(listing, files, file, kinds[child])
+        elif yaml_stem(child) != "registry":
+            moved = (
+                f"move entries to {FOLDER}/problems/ or {FOLDER}/async/, and anything else out of {FOLDER}/"
+            )
+            hint = did_you_mean(child, ["registry.yaml", *kinds], moved)
+            listing.stray(file, "a registry holds only registry.yaml, problems/ and async/", hint)
+        elif listing.settings:
+            listing.stray(file, f"the settings are read from {listing.settings}", "merge the two files")
+        else:
+            listing.settings = file
+    return listing
+
+
+def _list_entries(listing: Listing, files: FileSource, folder: str, kind: FileKind) -> None:
+    taken: dict[str, EntryFile] = {}
+    for child, is_folder in _visible(files, folder):
+        file, name = f"{folder}/{child}", yaml_stem(child)
+        if is_folder:
+            listing.stray(file, "entries are not read from sub-folders", f"move its files up to {folder}/")
+        elif name is None:
+            listing.stray(
+                file, "its name does not end in .yaml or .yml", f"rename it, or move it out of {FOLDER}/"
+            )
+        elif not is_valid_name(name):
+            message = f"`{name}` cannot be a slug or code"
+            listing.findings.append(
+                error(Rule.INVALID_SLUG, Place(file), message, f"rename the file: {NAME_RULE}")
+            )
+        elif other := taken.get(name.lower()):
+            where = "" if other.name == name else " on a case-insensitive disk"
+            message = f"`{name}` collides with {other.file}{where}"
+            hint = "rename one file; `type` can keep a URI that is already in use"
+            listing.findings.append(error(Rule.SLUG_COLLISION, Place(file), message, hint))
+        else:
+            taken[name.lower()] = EntryFile(kind, name, file)
+    listing.entries += sorted(taken.values(), key=lambda entry: entry.name)
+
+
+def _visible(files: FileSource, folder: str) -> list[tuple[str, bool]]:
+    """All but what editors and tools leave around. A hidden YAML file may be meant as an entry."""
+    children = sorted(files.children(folder).items())
+    return [each for each in children if not _BYSTANDERS.fullmatch(each[0]) or _is_hidden_yaml(each[0])]
+
+
+def _is_hidden_yaml(name: str) -> bool:
+    # `._x` is macOS's metadata, and `.#x` an editor's lock.
+    return yaml_stem(name) is not None and name[1:2].isalnum() and "lint" not in name
+
+
+def yaml_stem(name: str) -> str | None:
+    stem, suffix = os.path.splitext(name)
+    return stem if suffix.lower() in _YAML_SUFFIXES else None

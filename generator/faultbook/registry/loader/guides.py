@@ -1,0 +1,178 @@
+"""Which files under docs/ each locale's site is made of."""
+
+import errno
+import io
+import re
+import sys
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from faultbook.common.errors import UserError
+from faultbook.common.files import walk
+from faultbook.registry.file_sources import FileSource
+from faultbook.registry.yaml.document import Document
+
+PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
+# A host reads these at the site's root. They are not for readers.
+HOST_FILES = ("_headers", "_redirects", "nginx.conf")
+
+_LEFTOVER = re.compile(
+    r"(~|\.(bak|orig|rej|sw[op]|save|tmp|mine)|___jb_(tmp|old)___)(/|$)"
+    r"|(^|/)(#[^/]*#$|\.#)"  # Emacs
+    r"|_(BACKUP|BASE|LOCAL|REMOTE)_\d+(\.\w+)?$"  # git mergetool
+)
+
+
+@dataclass(frozen=True)
+class Guides:
+    """A file beside the locale folders belongs to the first locale, as if it were in that one's folder."""
+
+    locales: tuple[str, ...]
+    folders: dict[str, Path]  # a locale's own folder, which may not exist
+    own: dict[str, dict[str, Path]]  # per locale, its own files by path from the locale's root
+    # False where docs/ itself is the first locale's folder: other locales do not borrow such a site's pages.
+    per_locale: bool
+    beside: frozenset[str]  # the first locale's files that are outside docs/<first locale>/
+    clashes: dict[Path, Path]  # such a file, to the one inside that has its address
+    unreadable: dict[Path, str]  # with the reason
+    unlisted: dict[str, Path]  # the home pages of locales that have a folder, but are not in the settings
+
+    def files(self, locale: str) -> dict[str, Path]:
+        """The locale's own files, and the first locale's where it has none."""
+        borrowed = {
+            name: path
+            for name, path in self.own[self.locales[0]].items()
+            if name not in HOST_FILES and (self.per_locale or not is_page(name))
+        }
+        return borrowed | self.own[locale]
+
+
+@dataclass(frozen=True)
+class GuidePage:
+    locale: str
+    name: str  # below the locale's folder
+    document: Document
+    fault: str | None = None  # why it could not be read
+
+
+def is_page(name: str) -> bool:
+    return name.endswith(PAGE_SUFFIXES)
+
+
+def is_leftover(name: str) -> bool:
+    """Whether an editor or a merge tool left the file behind."""
+    return bool(_LEFTOVER.search(name))
+
+
+def page_url(name: str, *, directory_urls: bool = True) -> str:
+    """Where the engine puts a page, from its locale's root."""
+    folder, slash, file = name.rpartition("/")
+    stem = file.rpartition(".")[0]
+    if stem in ("index", "README"):
+        return folder + slash
+    return folder + slash + stem + ("/" if directory_urls else ".html")
+
+
+def find_guides(
+    docs_dir: Path, locales: tuple[str, ...], excluded: str, drafts: str, pending: Collection[Path]
+) -> Guides:
+    """`excluded` and `drafts` hold mkdocs.yml's patterns for files that are not published.
+
+    The engines list the disk, so this does too. `pending` holds the pages that an edit is about to write.
+    """
+    is_withheld = _matcher(excluded, drafts)
+    own: dict[str, dict[str, Path]] = {locale: {} for locale in locales}
+    beside: dict[str, Path] = {}
+    unreadable = {}
+    errors: list[OSError] = []
+    folders_found = walk(docs_dir, errors.append) if docs_dir.is_dir() else ()
+    on_disk = (folder / name for folder, _, names in folders_found for name in names)
+    for path in chain(on_disk, (path for path in pending if path.is_relative_to(docs_dir))):
+        from_docs = path.relative_to(docs_dir).as_posix()
+        locale, _slash, rest = from_docs.partition("/")
+        files, name = (own[locale], rest) if rest and locale in own else (beside, from_docs)
+        if is_leftover(name) or is_withheld(name, from_docs):
+            continue
+        if path in pending or path.is_file():
+            files[name] = path
+        else:  # reading a FIFO would wait for ever
+            unreadable[path] = "this is not a regular file, or a link to one"
+
+    # The engine follows a loop in an excluded folder too, but passes over a folder that it cannot list.
+    for error in errors:
+        path = Path(error.filename)
+        from_docs = path.relative_to(docs_dir).as_posix() + "/"
+        locale, _slash, rest = from_docs.partition("/")
+        if error.errno == errno.ELOOP or not is_withheld(rest if locale in own else from_docs, from_docs):
+            unreadable[path] = str(error.strerror)
+
+    first = locales[0]
+    inside = {_address(name): path for name, path in own[first].items()}
+    clashes = {path: inside[_address(name)] for name, path in beside.items() if _address(name) in inside}
+    beside = {name: path for name, path in beside.items() if path not in clashes}
+    folders = {locale: docs_dir / locale for locale in locales}
+    per_locale = (folders[first].is_dir() or bool(inside)) and "index.html" not in map(_address, beside)
+    unlisted = _language_homes(beside) if per_locale else {}
+    beside = {name: path for name, path in beside.items() if name.partition("/")[0] not in unlisted}
+    own[first] |= beside
+    if not per_locale:
+        folders[first] = docs_dir
+    return Guides(locales, folders, own, per_locale, frozenset(beside), clashes, unreadable, unlisted)
+
+
+def _language_homes(files: dict[str, Path]) -> dict[str, Path]:
+    """The top folders that are named after a language and hold a home page."""
+    homes = {
+        folder: path
+        for name, path in files.items()
+        for folder, _, rest in [name.partition("/")]
+        if is_page(rest) and page_url(rest) == ""
+    }
+    if not homes:
+        return {}
+    from babel.localedata import locale_identifiers
+
+    languages = set(locale_identifiers()) - {"root"}
+    return {folder: path for folder, path in homes.items() if folder.replace("-", "_") in languages}
+
+
+def _address(name: str) -> str:
+    return page_url(name) + "index.html" if is_page(name) else name
+
+
+def _matcher(excluded: str, drafts: str) -> Callable[[str, str], bool]:
+    """MkDocs' own exclusions, hidden files and `templates/`, then the user's. We publish `.well-known/`.
+
+    It takes a file's path in its locale and its path from docs/. The last pattern to match either decides.
+    """
+    if not (excluded + drafts).strip():
+        return lambda name, _: (
+            name.startswith("templates/") or "/." in "/" + name.removeprefix(".well-known/")
+        )
+    from pathspec import GitIgnoreSpec
+
+    built_in = [".*", "/templates/", "!/.well-known/", "/.well-known/**/.*"]
+    try:
+        specs = [
+            GitIgnoreSpec.from_lines(lines)
+            for lines in ([*built_in, *excluded.splitlines()], drafts.splitlines())
+        ]
+    except (ValueError, re.error) as fault:
+        raise UserError(f"mkdocs.yml: `exclude_docs` or `draft_docs` has a bad pattern: {fault}") from None
+
+    def matches(spec: GitIgnoreSpec, spellings: Sequence[str]) -> bool:
+        results = [result for result in map(spec.check_file, spellings) if result.index is not None]
+        return bool(results and max(results, key=lambda result: result.index or 0).include)
+
+    return lambda *spellings: any(matches(spec, spellings) for spec in specs)
+
+
+def read_page(files: FileSource, file: str, locale: str, name: str) -> GuidePage:
+    try:
+        with io.TextIOWrapper(io.BytesIO(files.read(file, sys.maxsize)), encoding="utf-8-sig") as text:
+            return GuidePage(locale, name, Document(file, text.read()))
+    except (OSError, UnicodeDecodeError) as fault:
+        why = fault.strerror if isinstance(fault, OSError) else "the file is not UTF-8"
+        return GuidePage(locale, name, Document(file, ""), why)

@@ -1,0 +1,150 @@
+"""Loading a project's whole registry."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+
+from faultbook.common.errors import UserError
+from faultbook.common.findings import Finding, Place, error
+from faultbook.common.processes import in_shares
+from faultbook.registry.addresses import Addresses, reserved_names
+from faultbook.registry.file_sources import FileSource, Folder
+from faultbook.registry.loader.discover import FOLDER, EntryFile, Listing, discover
+from faultbook.registry.loader.guides import GuidePage, Guides, find_guides, is_page, read_page
+from faultbook.registry.loader.resolve import resolve_entry, resolve_settings
+from faultbook.registry.loader.site_settings import SiteSettings, find_site_settings, read_site_settings
+from faultbook.registry.loader.validate import validate
+from faultbook.registry.model import Entry, FileKind, Registry
+from faultbook.registry.rule_names import Rule
+from faultbook.registry.yaml.document import Document
+from faultbook.registry.yaml.reader import REGISTRY_LIMITS, read_yaml_file
+
+
+@dataclass(frozen=True)
+class Project:
+    """A project as read. Where `findings` holds an error, `registry` is only what could be made out."""
+
+    files: FileSource
+    site: SiteSettings | None  # None without a readable mkdocs.yml
+    listing: Listing
+    settings: Document
+    addresses: Addresses
+    registry: Registry
+    findings: tuple[Finding, ...]
+    documents: dict[str, Document] = field(default_factory=dict)  # by entry key
+
+    @property
+    def root(self) -> Path:
+        return self.files.root
+
+    @cached_property
+    def guides(self) -> Guides:
+        values = self.site.values if self.site else {}
+        excluded, drafts = (str(values.get(name) or "") for name in ("exclude_docs", "draft_docs"))
+        docs_dir = self.site.docs_dir if self.site else self.root / "docs"
+        pending = {self.root / name for name in self.files.pending if is_page(name)}
+        return find_guides(docs_dir, self.registry.locales, excluded, drafts, pending)
+
+    @cached_property
+    def guide_pages(self) -> list[GuidePage]:
+        return [
+            read_page(self.files, self.relative(path), locale, name)
+            for locale, files in self.guides.own.items()
+            for name, path in files.items()
+            if is_page(name)
+        ]
+
+    def reserved_slugs(self) -> set[str]:
+        return reserved_names(self.addresses, (name for own in self.guides.own.values() for name in own))
+
+    def relative(self, path: Path) -> str:
+        """`path` as findings name it."""
+        return Path(os.path.relpath(path, self.root)).as_posix()
+
+    def entries(self) -> Iterator[tuple[Entry, Document]]:
+        return ((entry, self.documents[key]) for key, entry in self.registry.entries.items())
+
+    def has_setting(self, name: str) -> bool:
+        return name in (self.settings.data or {})
+
+
+def load_project(source: Path | FileSource, *, like: Project | None = None) -> Project:
+    """`like` is another version of the project. A file that is the same there is not parsed again."""
+    return load_entries(load_settings(source), like=like)
+
+
+def load_settings(source: Path | FileSource, config_file: str | None = None) -> Project:
+    """The project without its entries, which is enough to start the site's engine."""
+    files = _project_folder(source) if isinstance(source, Path) else source
+    listing = discover(files)
+    config_file = config_file or find_site_settings(files)
+    site, site_findings = read_site_settings(files, config_file) if config_file else (None, [])
+    if listing.settings:
+        settings = _read(files, listing.settings, "settings")
+    else:
+        file, hint = f"{FOLDER}/registry.yaml", "create it, with `name`, `base_uri` and `locales`"
+        missing = error(Rule.MISSING_SETTINGS, Place(file), "the registry's settings file is missing", hint)
+        settings = Document(file, "", findings=(missing,))
+    registry = resolve_settings(settings)
+    addresses = Addresses.of(registry.base_uri, site.site_url if site else None, registry.locales)
+    findings = (*listing.findings, *site_findings, *settings.findings)
+    return Project(files, site, listing, settings, addresses, registry, findings)
+
+
+def load_entries(
+    project: Project, *, only: Collection[str] | None = None, like: Project | None = None
+) -> Project:
+    """The project with its entries. With `only`, just those files are read again."""
+    keys = project.listing.entry_keys()
+    findings = [finding for finding in project.findings if finding.place.file not in (only or ())]
+    documents = dict(project.documents)
+    loaded = dict(project.registry.entries)
+    sources = [source for source in project.listing.entries if only is None or source.file in only]
+    known = like.documents if like else {}
+
+    def read_share(share: Sequence[EntryFile]) -> list[Document | None]:
+        """None stands for the known document, which need not travel back from another process."""
+        return [
+            None
+            if _is_same(project.files, source.file, known.get(source.key))
+            else _read(project.files, source.file, source.kind)
+            for source in share
+        ]
+
+    read = chain.from_iterable(in_shares(read_share, sources, least=500))
+    for source, fresh in zip(sources, read, strict=True):
+        documents[source.key] = document = fresh or known[source.key]
+        findings += document.findings
+        loaded.pop(source.key, None)
+        if document.data is not None:
+            loaded[source.key] = resolve_entry(source, document, project.registry, project.addresses, keys)
+    entries = [loaded[source.key] for source in project.listing.entries if source.key in loaded]
+    registry = project.registry.with_entries(entries)
+    return replace(project, registry=registry, documents=documents, findings=tuple(findings))
+
+
+def _project_folder(root: Path) -> Folder:
+    root = root.resolve()
+    if not (root / FOLDER).is_dir():
+        raise UserError(
+            f"there is no {FOLDER}/ folder in {root}",
+            hint="start a project with `faultbook init`, or name one with `faultbook -C DIR`",
+        )
+    return Folder(root)
+
+
+def _is_same(files: FileSource, file: str, known: Document | None) -> bool:
+    with suppress(OSError):
+        if known and known.file == file:
+            return files.read(file, REGISTRY_LIMITS.file_bytes) == known.text.encode()
+    return False
+
+
+def _read(files: FileSource, file: str, kind: FileKind) -> Document:
+    document, findings = read_yaml_file(files, file)
+    document.findings = (*findings, *validate(document, kind))
+    return document

@@ -1,0 +1,161 @@
+"""mkdocs.yml as data, without importing an engine or running any of its Python tags."""
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+from yaml_env_tag import construct_env_tag
+
+from faultbook.common.findings import Finding, error
+from faultbook.registry.file_sources import FileSource
+from faultbook.registry.rule_names import Rule
+from faultbook.registry.yaml.document import Document
+from faultbook.registry.yaml.reader import read_yaml_file
+
+FILE_NAMES = ("mkdocs.yml", "mkdocs.yaml")
+_MAX_INHERITANCE = 10
+
+# Plugins that add pages, or arrange the navigation, in ways that the files under docs/ do not show.
+PAGE_MAKING_PLUGINS = frozenset(
+    {"api-autonav", "blog", "exclude", "gen-files", "llmstxt", "mkdocs-autoapi", "mkdocs-jupyter", "rss"}
+    | {"awesome-nav", "awesome-pages", "literate-nav", "mkdocs-nav-weight"}
+    | {"monorepo", "multirepo", "redirects"}
+)
+
+
+@dataclass(frozen=True)
+class Tagged:
+    """A value under a tag that only the engine understands, such as `!!python/name:`."""
+
+    yaml_text: str
+
+
+@dataclass(frozen=True)
+class SiteSettings:
+    path: Path
+    inherited: tuple[Path, ...]
+    document: Document  # for places
+    values: dict[str, Any]  # with INHERIT and !ENV resolved
+
+    @property
+    def site_url(self) -> str | None:
+        url = self.values.get("site_url")
+        return url.rstrip("/") + "/" if isinstance(url, str) and url.count("/") >= 2 else None
+
+    @property
+    def docs_dir(self) -> Path:
+        return self.path.parent / str(self.values.get("docs_dir") or "docs")
+
+    @property
+    def site_dir(self) -> Path:
+        return self.path.parent / str(self.values.get("site_dir") or "site")
+
+    @property
+    def theme(self) -> dict[str, Any]:
+        theme = self.values.get("theme")
+        return theme if isinstance(theme, dict) else {"name": theme}
+
+    @property
+    def plugins(self) -> dict[str, Any]:
+        return {plugin_name(name): options for name, options in self.section("plugins").items()}
+
+    @property
+    def has_page_making_plugins(self) -> bool:
+        return not PAGE_MAKING_PLUGINS.isdisjoint(self.plugins)
+
+    def section(self, name: str) -> dict[str, Any]:
+        """`plugins` or `markdown_extensions`, however written, as name to options."""
+        written = self.values.get(name)
+        items = written if isinstance(written, list) else [written or {}]
+        options: dict[str, Any] = {}
+        for item in items:
+            options |= item if isinstance(item, dict) else {str(item): None}
+        return {str(key): value if isinstance(value, dict) else {} for key, value in options.items()}
+
+
+def plugin_name(written: str) -> str:
+    """Without the theme's namespace, or the number that MkDocs gives a second instance."""
+    return written.removeprefix("material/").partition(" #")[0]
+
+
+def find_site_settings(files: FileSource) -> str | None:
+    for name in FILE_NAMES:
+        try:
+            files.read(name, 0)
+        except FileNotFoundError:
+            continue
+        except OSError:
+            pass  # reading it reports why
+        return name
+    return None
+
+
+def read_site_settings(
+    files: FileSource, name: str, *, depth: int = 0
+) -> tuple[SiteSettings | None, list[Finding]]:
+    document, findings = read_yaml_file(files, name, foreign=True)
+    findings = [finding for finding in findings if finding.rule != Rule.DUPLICATE_KEY]  # MkDocs allows it
+    if findings:
+        return None, findings
+    try:
+        values = yaml.load(document.text, _Loader)
+    except (yaml.YAMLError, ValueError) as fault:
+        return None, [
+            error(Rule.SITE_CONFIG, document.place(), f"MkDocs cannot read this: {fault}", "quote the value")
+        ]
+    if not isinstance(values, dict):
+        return None, [
+            error(Rule.SITE_CONFIG, document.place(), "the file must be a mapping", "start with `site_name:`")
+        ]
+    if findings := list(_misshapen(values, document)):
+        return None, findings
+    inherited: tuple[Path, ...] = ()
+    if parent_name := values.pop("INHERIT", None):
+        if depth == _MAX_INHERITANCE:
+            return None, [
+                error(
+                    Rule.SITE_CONFIG,
+                    document.place("INHERIT"),
+                    f"`INHERIT` goes on past {depth} files",
+                    "look for a circle",
+                )
+            ]
+        parent, findings = read_site_settings(
+            files, posixpath.join(posixpath.dirname(name), str(parent_name)), depth=depth + 1
+        )
+        if parent is None:
+            return None, findings
+        values = merged(parent.values, values)
+        inherited = (parent.path, *parent.inherited)
+    return SiteSettings(files.root / name, inherited, document, values), []
+
+
+def _misshapen(values: dict[str, Any], document: Document) -> Iterator[Finding]:
+    """The settings that we read before the engine has had its say on them."""
+    for name in ("hooks", "watch", "extra_css", "extra_javascript"):
+        if not isinstance(values.get(name) or [], list):
+            yield error(
+                Rule.SITE_CONFIG, document.place(name), f"`{name}` must be a list", "write it as `[a, b]`"
+            )
+    for name in ("docs_dir", "site_dir", "INHERIT"):
+        if "\0" in str(values.get(name)):
+            yield error(Rule.SITE_CONFIG, document.place(name), f"`{name}` is not a path", "remove the NUL")
+
+
+def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    result = dict(base)
+    for key, value in changes.items():
+        both_mappings = isinstance(value, dict) and isinstance(base.get(key), dict)
+        result[key] = merged(base[key], value) if both_mappings else value
+    return result
+
+
+class _Loader(yaml.CSafeLoader):
+    pass
+
+
+_Loader.add_constructor("!ENV", construct_env_tag)
+_Loader.add_multi_constructor("", lambda loader, suffix, node: Tagged(yaml.serialize(node)))

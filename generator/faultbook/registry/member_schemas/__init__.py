@@ -1,0 +1,1 @@
+"""The JSON Schemas that a team writes for its members' values."""

@@ -1,0 +1,300 @@
+"""The resolved registry, and the one declaration of each of its fields.
+
+Every default is filled in, and all that follows the loader reads only this.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal
+
+from faultbook.registry import kinds
+from faultbook.registry.fields import Entries, OptionalRecord, Table, declare, defined
+from faultbook.runtime.statuses import RetryPolicy, default_policy
+
+# Locale to text. A locale without a translation is absent, and so is a field that nobody wrote.
+Text = Mapping[str, str]
+TextList = Mapping[str, tuple[str, ...]]
+
+ASYNC_PREFIX = "async/"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Member:
+    schema: Mapping[str, Any] = declare(
+        kinds.JSON_SCHEMA,
+        "A JSON Schema (2020-12) for the member's value. It may refer only to parts of itself.",
+        in_catalog="A JSON Schema for the value.",
+        change="contract",
+    )
+    description: Text = declare(kinds.MARKDOWN, "What the member means. CommonMark.")
+    example: Any = declare(
+        kinds.ANY_VALUE,
+        "A value for generated examples.",
+        in_catalog="Null when there is none.",
+        change="nothing",
+    )
+    common: bool = declare(
+        kinds.FLAG,
+        "True if it may appear on every problem, without being listed there.",
+        in_catalog="May appear on every problem.",
+        change="contract",
+    )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Status:
+    retry: RetryPolicy = declare(
+        kinds.RETRY_POLICY,
+        "The policy of this status's problem types, unknown ones included.",
+        change="contract",
+    )
+    guidance: Text = declare(kinds.MARKDOWN, "What a client does on this status. CommonMark.")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Deprecation:
+    since: str | None = declare(kinds.DATE_OR_VERSION, "The date or version from which it is deprecated.")
+    replaced_by: str | None = declare(
+        kinds.REFERENCE, "The entry that takes its place.", in_catalog="A slug, or `async/<code>`."
+    )
+    note: Text = declare(kinds.MARKDOWN, "What a client should change. CommonMark.")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class EntryFields:
+    """What both kinds of entry have."""
+
+    title: Text = declare(
+        kinds.PLAIN_TEXT,
+        "A short summary that never varies between occurrences. Plain text. "
+        "The first locale's is sent on the wire.",
+        in_catalog="Plain text. The first locale's is sent on the wire.",
+        required=True,
+    )
+    description: Text = declare(
+        kinds.MARKDOWN,
+        "What happened, for the developer who follows the link. CommonMark; raw HTML is shown as text.",
+        in_catalog="CommonMark.",
+    )
+    causes: TextList = declare(
+        kinds.MARKDOWN_ITEMS, "The usual causes, one per item. CommonMark.", in_catalog="CommonMark."
+    )
+    resolution: TextList = declare(
+        kinds.MARKDOWN_ITEMS,
+        "The steps that mend it, in order. CommonMark.",
+        in_catalog="CommonMark, in order.",
+    )
+    detail: Text = declare(
+        kinds.PLAIN_TEXT,
+        "The `detail` that a server sends unless it gives its own. Plain text.",
+        in_catalog="The default `detail`. Plain text.",
+    )
+    examples: tuple[Mapping[str, Any], ...] = declare(
+        kinds.PROBLEM_EXAMPLES,
+        "Example bodies. `type`, `title` and `status` are filled in where left out. "
+        "Without any, one is generated.",
+        in_catalog="Whole example bodies.",
+        change="nothing",
+    )
+    related: tuple[str, ...] = declare(
+        kinds.REFERENCES,
+        "Entries that a reader may have meant or will meet next: slugs, or `async/<code>`.",
+        in_catalog="Slugs, or `async/<code>`.",
+    )
+    tags: tuple[str, ...] = declare(
+        kinds.LABELS, "Labels that help people search, such as `billing`.", in_catalog="Labels for searching."
+    )
+    deprecated: Deprecation | None = declare(
+        OptionalRecord(Deprecation, "deprecation"), in_catalog="Null unless the entry is deprecated."
+    )
+    pages: Mapping[str, str] = declare(
+        kinds.PAGES, in_catalog="Locale to the URL of the entry's page.", change="nothing"
+    )
+
+    @property
+    def linked_keys(self) -> tuple[str, ...]:
+        """The entries that this one's page shows."""
+        successor = self.deprecated and self.deprecated.replaced_by
+        return (*self.related, successor) if successor else self.related
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ProblemType(EntryFields):
+    slug: str = declare(
+        kinds.FILE_NAME, in_catalog="The name of the entry's file and page.", change="contract"
+    )
+    type: str = declare(
+        kinds.TYPE_URI,
+        "A URN or foreign URI to send in place of `base_uri` + slug. The page stays under the slug.",
+        in_catalog="The URI that clients branch on.",
+        change="contract",
+        before="title",
+    )
+    status: int = declare(
+        kinds.STATUS,
+        "The HTTP status that this problem is sent with.",
+        required=True,
+        change="contract",
+        before="title",
+    )
+    other_statuses: tuple[int, ...] = declare(
+        kinds.STATUSES, "Further statuses that it may be sent with.", change="contract", before="title"
+    )
+    retry: RetryPolicy = declare(
+        kinds.RETRY_POLICY,
+        "Whether a client may send the request again. The default is the status's policy.",
+        change="contract",
+        before="examples",
+    )
+    members: Mapping[str, bool] = declare(
+        kinds.MEMBER_USES,
+        "The extension members that it carries: a list of names from registry.yaml, "
+        "or a mapping from each name to `required` or `optional`.",
+        in_catalog="The extension members that it may carry, common ones included.",
+        change="contract",
+        before="examples",
+    )
+    headers: tuple[str, ...] = declare(
+        kinds.HEADERS,
+        "The response headers that always come with it.",
+        in_catalog="Response headers that always come with it.",
+        change="contract",
+        before="examples",
+    )
+
+    @property
+    def name(self) -> str:
+        return self.slug
+
+    @property
+    def key(self) -> str:
+        """Unique among all entries, and the page's path below `base_uri`."""
+        return self.slug
+
+    @property
+    def statuses(self) -> tuple[int, ...]:
+        return (self.status, *self.other_statuses)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AsyncError(EntryFields):
+    code: str = declare(kinds.FILE_NAME, in_catalog="The value of `error.code`.", change="contract")
+    next_action: Text = declare(
+        kinds.PLAIN_TEXT,
+        "What the client shows its user as the next step. Plain text.",
+        in_catalog="Plain text.",
+        before="examples",
+    )
+    examples: tuple[Mapping[str, Any], ...] = declare(
+        kinds.ASYNC_EXAMPLES,
+        "Example `error` objects. `code` and `title` are filled in where left out. "
+        "Without any, one is generated.",
+        change="nothing",
+    )
+
+    @property
+    def name(self) -> str:
+        return self.code
+
+    @property
+    def key(self) -> str:
+        return ASYNC_PREFIX + self.code
+
+
+Entry = ProblemType | AsyncError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Registry:
+    name: str = declare(kinds.API_NAME, "The API's name.", in_catalog="The API's name.", required=True)
+    base_uri: str = declare(
+        kinds.BASE_URI,
+        "A problem's type URI is this plus its slug. It lies under `site_url` of mkdocs.yml, at any depth.",
+        in_catalog="The prefix of type URIs.",
+        required=True,
+        change="contract",
+    )
+    locales: tuple[str, ...] = declare(
+        kinds.LOCALES,
+        "The site's languages. The first is served at the type URI and sent on the wire.",
+        in_catalog="The first is sent on the wire.",
+        required=True,
+        change="contract",
+    )
+    idempotency_header: str | None = declare(
+        kinds.HEADER,
+        "The request header that makes a repeated request safe. Name one only if the API honours it.",
+        in_catalog="Null unless the API honours one.",
+        change="contract",
+    )
+    idempotency_methods: tuple[str, ...] = declare(
+        kinds.METHODS,
+        "The methods on which the API honours `idempotency_header`.",
+        in_catalog="Where the header is honoured. Empty without a header.",
+        change="contract",
+    )
+    members: Mapping[str, Member] = declare(
+        Table(Member, "member", names=defined("line")),
+        "Extension members, defined once and listed by name in the entries that carry them.",
+        in_catalog="Extension members by name.",
+        change="contract",
+    )
+    statuses: Mapping[int, Status] = declare(
+        Table(
+            Status,
+            "statusRow",
+            names={"title": "an HTTP error status, 400 to 599", "pattern": "^[45][0-9][0-9]$"},
+            key=int,
+        ),
+        "Guidance and the default retry policy, per HTTP status.",
+        in_catalog="The registry's rows, by HTTP status.",
+        change="contract",
+    )
+    problems: tuple[ProblemType, ...] = declare(
+        Entries(ProblemType, "problem"), in_catalog="Sorted by slug.", change="contract"
+    )
+    async_errors: tuple[AsyncError, ...] = declare(
+        Entries(AsyncError, "asyncError"), in_catalog="Sorted by code.", change="contract"
+    )
+
+    @cached_property
+    def entries(self) -> Mapping[str, Entry]:
+        """Problem types, then asynchronous errors, by key."""
+        entries: tuple[Entry, ...] = (*self.problems, *self.async_errors)
+        return {entry.key: entry for entry in entries}
+
+    @cached_property
+    def statuses_in_use(self) -> tuple[int, ...]:
+        return tuple(sorted({status for problem in self.problems for status in problem.statuses}))
+
+    def with_entries(self, entries: Sequence[Entry]) -> "Registry":
+        """The same settings with these entries, each kind in the order given."""
+        return replace(
+            self,
+            problems=tuple(entry for entry in entries if isinstance(entry, ProblemType)),
+            async_errors=tuple(entry for entry in entries if isinstance(entry, AsyncError)),
+        )
+
+    def policy_for(self, status: int) -> RetryPolicy:
+        row = self.statuses.get(status)
+        return row.retry if row else default_policy(status)
+
+    def shown_locale(self, field: Mapping[str, object], locale: str) -> str | None:
+        """The locale whose text a reader of `locale` sees: theirs, else the first that has any."""
+        if locale in field:
+            return locale
+        return next((other for other in self.locales if other in field), None)
+
+    def text(self, field: Text, locale: str) -> str:
+        shown = self.shown_locale(field, locale)
+        return field[shown] if shown else ""
+
+
+# The kinds of file in a registry, and what each one holds.
+FileKind = Literal["settings", "problem", "async-error"]
+RECORD_CLASSES: dict[FileKind, type] = {
+    "settings": Registry,
+    "problem": ProblemType,
+    "async-error": AsyncError,
+}

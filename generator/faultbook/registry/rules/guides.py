@@ -1,0 +1,79 @@
+"""The files under docs/ can be published, and guides' directives can be rendered."""
+
+from collections.abc import Iterator
+
+from faultbook.common.findings import Finding, Place, error, warning
+from faultbook.common.suggest import did_you_mean, listed
+from faultbook.registry.guide_syntax import DIRECTIVES, SETTINGS, Directive, find_directives
+from faultbook.registry.loader.project import Project
+from faultbook.registry.model import ASYNC_PREFIX
+from faultbook.registry.rule_names import Rule
+
+
+def files_in_docs(project: Project) -> Iterator[Finding]:
+    for path, reason in project.guides.unreadable.items():
+        hint = "repair it, or move it away from the guides"
+        yield error(Rule.UNREADABLE_FILE, Place(project.relative(path)), reason, hint)
+    for beside, inside in project.guides.clashes.items():
+        message = f"this file and {project.relative(inside)} would be published at the same address"
+        hint = "files beside the locale folders belong to the first locale: keep one of the two"
+        yield error(Rule.RESERVED_PATH, Place(project.relative(beside)), message, hint)
+
+
+def unlisted_locales(project: Project) -> Iterator[Finding]:
+    for locale, home in project.guides.unlisted.items():
+        message = f"this folder is not published, because `{locale}` is not in `locales`"
+        hint = "add the locale, delete or exclude the folder, or move it into the first locale's"
+        yield warning(Rule.UNKNOWN_LOCALE, Place(project.relative(home)), message, hint)
+
+
+def unreadable_guides(project: Project) -> Iterator[Finding]:
+    for page in project.guide_pages:
+        if page.fault:
+            yield error(
+                Rule.UNREADABLE_FILE, Place(page.document.file), page.fault, "guides are UTF-8 text files"
+            )
+
+
+def directives(project: Project) -> Iterator[Finding]:
+    keys = project.listing.entry_keys()
+    for page in project.guide_pages:
+        text = page.document.text
+        for directive in find_directives(text):
+            if fault := _misuse(directive, project, keys) or _misplacement(directive, text):
+                place = page.document.at_offset(directive.start, directive.end - directive.start)
+                yield error(Rule.GUIDE_DIRECTIVE, place, *fault)
+
+
+def _misuse(directive: Directive, project: Project, keys: set[str]) -> tuple[str, str] | None:
+    name, argument = directive.name, directive.argument
+    if name not in DIRECTIVES:
+        return f"`{name}` is not a directive", did_you_mean(
+            name, DIRECTIVES, f"use one of {listed(DIRECTIVES)}"
+        )
+    expected = DIRECTIVES[name].argument
+    if expected == "none" and argument:
+        return f"`{name}` takes no argument", f"remove `{argument}`"
+    if expected == "optional status" and argument:
+        statuses = [str(status) for status in project.registry.statuses_in_use]
+        if argument not in statuses:
+            return f"no problem type has the status `{argument}`", f"use one of {listed(statuses)}, or none"
+    if expected == "entry" and argument not in keys and ASYNC_PREFIX + argument not in keys:
+        message = f"there is no entry `{argument}`" if argument else f"`{name}` needs an entry"
+        return message, did_you_mean(argument, keys, "give a slug, or `async/` and a code")
+    if expected == "setting" and not (argument in SETTINGS and project.has_setting(argument)):
+        return f"the registry has no setting `{argument}`", f"use one of {listed(SETTINGS)} that is set"
+    return None
+
+
+def _misplacement(directive: Directive, text: str) -> tuple[str, str] | None:
+    before = text[text.rfind("\n", 0, directive.start) + 1 : directive.start]
+    after = text[directive.end : directive.end + 80].partition("\n")[0]
+    if before.lstrip().startswith("#"):
+        return "a directive cannot stand in a heading", "move it into the text below"
+    if DIRECTIVES[directive.name].is_block and (before.strip(" \t>") or after.strip()):
+        return (
+            f"`{directive.name}` makes a block, so it needs a line of its own",
+            "move it to its own paragraph",
+        )
+    return None

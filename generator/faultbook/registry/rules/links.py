@@ -1,0 +1,142 @@
+"""Links into the site lead to something that the site will hold."""
+
+import posixpath
+from collections.abc import Iterator
+from functools import cached_property
+from urllib.parse import quote, unquote, urljoin, urlsplit
+
+from faultbook.common.findings import Finding, error, warning
+from faultbook.common.prose import link_targets
+from faultbook.common.suggest import nearest
+from faultbook.registry.addresses import lies_under
+from faultbook.registry.guide_syntax import find_links
+from faultbook.registry.loader.guides import GuidePage, is_page, page_url
+from faultbook.registry.loader.project import Project
+from faultbook.registry.loader.texts import localised_fields
+from faultbook.registry.rule_names import Rule
+
+
+def links_in_entries(project: Project) -> Iterator[Finding]:
+    site, addresses = _Site(project), project.addresses
+    for field in localised_fields(project):
+        for locale, value in field.values.items() if field.is_prose else ():
+            for target in link_targets(value if isinstance(value, str) else "\n\n".join(value)):
+                # The settings' prose is written as if on a problem type's page.
+                page = addresses.page_path(field.owner or "index", locale)
+                if locale in addresses.locales and (missing := site.missing_path(target, page)):
+                    place = field.document.place_of_text(unquote(target), *field.path, locale)
+                    hint = site.hint(
+                        missing, page, "link to another entry as `../<slug>/`, or give a whole URL"
+                    )
+                    yield warning(
+                        Rule.BROKEN_LINK, place, f"`{unquote(target)}` leads to no page of the site", hint
+                    )
+
+
+def links_in_guides(project: Project) -> Iterator[Finding]:
+    site = _Site(project)
+    # Where a plugin or hook may make the target, the link is only suspect.
+    is_all_known = not (
+        project.site and (project.site.has_page_making_plugins or project.site.values.get("hooks"))
+    )
+    for page in project.guide_pages:
+        for offset, target in find_links(page.document.text):
+            if "{" not in target and (hint := _guide_link_hint(site, page, target)):
+                # A site that came before Faultbook may share its host with other things.
+                is_sure = is_all_known and (
+                    project.guides.per_locale or _source_path(page, target) is not None
+                )
+                place = page.document.at_offset(offset, len(target))
+                message = f"`{target}` leads to no page or file of the site"
+                yield (error if is_sure else warning)(Rule.BROKEN_LINK, place, message, hint)
+
+
+def _guide_link_hint(site: "_Site", page: GuidePage, target: str) -> str | None:
+    """None if the link works. As in MkDocs, a source file comes first, then a URL."""
+    sources = site.sources[page.locale]
+    source = _source_path(page, target)
+    if source in sources:
+        return None
+    if source and is_page(source):
+        key = page_url(source).removeprefix(site.project.addresses.disk_folder).rstrip("/")
+        if key in site.project.registry.entries:
+            return f"entries have no Markdown file: write `{{{{ faultbook:link {key} }}}}`"
+        near = [
+            posixpath.relpath(name, posixpath.dirname(page.name) or ".") for name in nearest(source, sources)
+        ]
+        return f"did you mean `{near[0]}`?" if near else "create the page, or correct the link"
+    url = quote(site.url_of(page.name, page.locale))
+    missing = site.missing_path(target, url)
+    return site.hint(missing, url, "correct the link, or add the file") if missing else None
+
+
+def _source_path(page: GuidePage, target: str) -> str | None:
+    path = unquote(target.partition("#")[0].partition("?")[0])
+    if not path or path.startswith("/") or ":" in path.partition("/")[0]:
+        return None
+    return posixpath.normpath(posixpath.join(posixpath.dirname(page.name), path))
+
+
+class _Site:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    @cached_property
+    def sources(self) -> dict[str, set[str]]:
+        generated = {"index.md", self.project.addresses.disk_folder + "index.md"}
+        return {
+            locale: {*self.project.guides.files(locale), *generated} for locale in self.project.guides.locales
+        }
+
+    @cached_property
+    def paths(self) -> set[str]:
+        """From the site's root, without a trailing slash."""
+        addresses = self.project.addresses
+        keys = [addresses.disk_folder + source.key for source in self.project.listing.entries]
+        paths = {addresses.disk_folder + name for name in ("catalog.json", "catalog.schema.json")}
+        paths |= {"sitemap.xml", *(key + ".json" for key in keys)}
+        for locale, names in self.sources.items():
+            paths.update(addresses.prefix(locale) + key for key in keys)
+            paths.update(_plain(self.url_of(name, locale)) for name in names)
+        return paths
+
+    def url_of(self, name: str, locale: str) -> str:
+        directory_urls = (
+            not self.project.site or self.project.site.values.get("use_directory_urls") is not False
+        )
+        url = page_url(name, directory_urls=directory_urls) if is_page(name) else name
+        return self.project.addresses.prefix(locale) + url
+
+    def missing_path(self, target: str, page: str) -> str | None:
+        site_url = self.project.addresses.site_url
+        try:
+            url = urljoin(site_url + page, target)
+            path = _plain(unquote(urlsplit(url).path)[len(unquote(self.project.addresses.root_path)) :])
+        except ValueError:
+            return target
+        is_elsewhere = target.startswith("#") or not lies_under(url, site_url)
+        return None if is_elsewhere or path in self.paths else path or target
+
+    def hint(self, missing: str, page: str, otherwise: str) -> str:
+        # Only names with the same start, so that many broken links in a large registry stay cheap.
+        name = posixpath.basename(missing).removesuffix(".md")
+        near = nearest(name, self._by_start.get(name[:2], {}), limit=1)
+        if not near:
+            return otherwise
+        here = posixpath.dirname(unquote(page)) or "."
+        links = [posixpath.relpath(path, here) for path in self._by_start[name[:2]][near[0]]]
+        return f"did you mean `{min(links, key=len)}`?"
+
+    @cached_property
+    def _by_start(self) -> dict[str, dict[str, list[str]]]:
+        groups: dict[str, dict[str, list[str]]] = {}
+        for path in sorted(filter(None, self.paths)):
+            name = posixpath.basename(path)
+            group = groups.setdefault(name[:2], {})
+            if name in group or len(group) < 200:
+                group.setdefault(name, []).append(path)
+        return groups
+
+
+def _plain(path: str) -> str:
+    return path.removesuffix("index.html").rstrip("/")

@@ -1,0 +1,72 @@
+"""The registry fits into its site."""
+
+from collections.abc import Iterator
+
+from faultbook.common.findings import Finding, Place, error
+from faultbook.common.suggest import did_you_mean
+from faultbook.registry.addresses import lies_under
+from faultbook.registry.loader.project import Project
+from faultbook.registry.rule_names import Rule
+
+_I18N_PLUGINS = ("i18n", "static-i18n", "localization", "mdpo")
+
+
+def base_uri_in_site(project: Project) -> Iterator[Finding]:
+    if not project.has_setting("base_uri"):
+        return
+    site, base_uri, addresses = project.site, project.registry.base_uri, project.addresses
+    if site and site.site_url is None:
+        hint = f"add `site_url: {addresses.site_url}`"
+        yield error(
+            Rule.SITE_CONFIG, site.document.place("site_url"), "`site_url` must be the site's URL", hint
+        )
+    elif site and site.site_url and not lies_under(base_uri, site.site_url):
+        message = f"`base_uri` is outside the site at {site.site_url}, so no type URI would resolve"
+        hint = f"change `site_url` in {site.path.name}, or write `base_uri: {site.site_url}errors/`"
+        yield error(Rule.BASE_URI_OUTSIDE_SITE, project.settings.place("base_uri"), message, hint)
+    steps = addresses.disk_folder.replace("\\", "/").split("/")[:-1]
+    taken = {"assets", *map(str.lower, addresses.locales[1:])}
+    if any(step[:1] in ("", ".") or not step.isprintable() for step in steps) or taken & set(steps[:1]):
+        message = f"the site cannot keep entries under `{addresses.folder}`"
+        hint = "use folders that are not hidden, and that do not start with `assets` or a later locale"
+        yield error(Rule.RESERVED_PATH, project.settings.place("base_uri"), message, hint)
+
+
+def slugs_on_site_paths(project: Project) -> Iterator[Finding]:
+    reserved = project.reserved_slugs()
+    json_files = {source.key.lower() + ".json": source.file for source in project.listing.entries}
+    for source in project.listing.entries:
+        key = source.key.lower()
+        if key in reserved or key in json_files:
+            other = (
+                f"the JSON file of {json_files[key]}" if key in json_files else "a path of the site itself"
+            )
+            hint = "rename the file; `type` can keep a URI that is already in use"
+            yield error(
+                Rule.RESERVED_SLUG, Place(source.file), f"`{source.name}` collides with {other}", hint
+            )
+
+
+def site_configuration(project: Project) -> Iterator[Finding]:
+    if (site := project.site) is None:
+        return
+    for name in _I18N_PLUGINS:
+        if name in site.plugins:
+            message = f"the `{name}` plugin would translate a site that Faultbook builds once per locale"
+            hint = "remove it, and keep each locale's pages in docs/<locale>/"
+            yield error(Rule.I18N_PLUGIN, site.document.place_of_text(name, "plugins"), message, hint)
+    if site.theme.get("name") in ("mkdocs", "readthedocs") or "theme" not in site.values:
+        message = "Faultbook's pages need the Material theme"
+        yield error(
+            Rule.SITE_CONFIG, site.document.place("theme"), message, "write `theme: {name: material}`"
+        )
+    for option, value in site.plugins.get("faultbook", {}).items():
+        place = site.document.place_of_text(option, "plugins")
+        if option != "translations":
+            hint = did_you_mean(option, ["translations"], "its one option is `translations`")
+            yield error(Rule.SITE_CONFIG, place, f"`{option}` is not an option of the faultbook plugin", hint)
+        elif not isinstance(value, dict) or not all(isinstance(labels, dict) for labels in value.values()):
+            message = "`translations` must map each locale to its labels"
+            yield error(
+                Rule.SITE_CONFIG, place, message, "for example, `translations: {ja: {Guide: ガイド}}`"
+            )

@@ -1,0 +1,106 @@
+"""A translation is stale when its source has changed since it was accepted."""
+
+import shlex
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from faultbook.common.findings import Finding, Place, warning
+from faultbook.common.report import printable
+from faultbook.registry.loader.project import Project
+from faultbook.registry.loader.texts import LocalisedField, localised_fields
+from faultbook.registry.loader.translation_state import Fingerprints, fingerprint, read_state
+from faultbook.registry.model import ASYNC_PREFIX
+from faultbook.registry.rule_names import Rule
+from faultbook.registry.yaml.document import Document
+
+Part = Literal["entries", "settings", "guides"]
+
+
+@dataclass(slots=True)
+class Translatable:
+    """A field or a guide, in every locale that has it."""
+
+    part: Part
+    owner: str  # `problems/<slug>`, `async/<code>`, `settings` or `guides/<path>`
+    subject: str  # its name in the state file
+    values: Mapping[str, str | tuple[str, ...]]
+    origin: LocalisedField | Mapping[str, Document]  # for a guide, each locale's page
+
+    @property
+    def label(self) -> str:
+        return f"`{self.origin.label}`" if isinstance(self.origin, LocalisedField) else "the guide"
+
+    @property
+    def files(self) -> list[str]:
+        documents = (
+            [self.origin.document] if isinstance(self.origin, LocalisedField) else self.origin.values()
+        )
+        return [document.file for document in documents]
+
+    def place(self, locale: str) -> Place:
+        if isinstance(self.origin, LocalisedField):
+            return self.origin.document.place(*self.origin.path, locale, key=True)
+        return Place(self.origin[locale].file if locale in self.origin else self.files[0])
+
+
+def translatables(project: Project) -> Iterator[Translatable]:
+    for field in localised_fields(project):
+        if field.owner is None:
+            yield Translatable(
+                "settings", "settings", _one_line(f"settings {field.label}"), field.values, field
+            )
+        else:
+            owner = field.owner if field.owner.startswith(ASYNC_PREFIX) else f"problems/{field.owner}"
+            yield Translatable("entries", owner, f"{owner} {field.label}", field.values, field)
+    versions: dict[str, dict[str, Document]] = {}
+    for page in project.guide_pages:
+        versions.setdefault(_one_line(f"guides/{page.name}"), {})[page.locale] = page.document
+    beside = {_one_line(f"guides/{name}") for name in project.guides.beside}
+    for owner, pages in versions.items():
+        # A page beside the locale folders is not expected in translation.
+        if project.registry.locales[0] in pages and (owner not in beside or len(pages) > 1):
+            yield Translatable(
+                "guides", owner, owner, {locale: page.text for locale, page in pages.items()}, pages
+            )
+
+
+def _one_line(name: str) -> str:
+    # macOS may hand back a file's name decomposed.
+    return " ".join(printable(unicodedata.normalize("NFC", name)).split())
+
+
+def stale_translations(project: Project) -> Iterator[Finding]:
+    state = read_state(project.root)
+    if state is None:
+        return
+    yield from state.findings
+    first, *others = project.registry.locales
+    for text in translatables(project):
+        for locale in others:
+            if (records := state.accepted.get((text.subject, locale))) and is_stale(
+                text, first, locale, records
+            ):
+                yield stale_finding(text, first, locale, records, name_locale=len(others) > 1)
+
+
+def is_stale(text: Translatable, first: str, locale: str, records: list[Fingerprints]) -> bool:
+    if first not in text.values or locale not in text.values:
+        return False
+    source = fingerprint(text.values[first])
+    return all(source != accepted for accepted, _ in records)
+
+
+def stale_finding(
+    text: Translatable, first: str, locale: str, records: list[Fingerprints], *, name_locale: bool
+) -> Finding:
+    command = f"`faultbook translations --accept {shlex.quote(text.owner)}"
+    command += f" --locale {locale}`" if name_locale else "`"
+    message = f"{text.label} changed in `{first}` after its `{locale}` translation was accepted"
+    # An edit proves nothing: it may have mended a typo, or come before the source's last change.
+    if fingerprint(text.values[locale]) in (translation for _, translation in records):
+        hint = f"bring the translation up to date, then run {command}"
+    else:
+        hint = f"the translation was edited too; if the two agree, run {command}"
+    return warning(Rule.STALE_TRANSLATION, text.place(locale), message, hint)

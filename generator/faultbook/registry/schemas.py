@@ -1,0 +1,156 @@
+"""The JSON Schemas of the registry's files and of the catalog, made from the model's declarations."""
+
+from functools import cache
+from typing import Any, Literal, get_args
+
+import jsonschema_rs
+
+from faultbook.registry.fields import defined, stored_schema, written_schema
+from faultbook.registry.model import (
+    RECORD_CLASSES,
+    AsyncError,
+    Deprecation,
+    EntryFields,
+    FileKind,
+    Member,
+    ProblemType,
+    Registry,
+    Status,
+)
+from faultbook.runtime.contract import FORMAT
+from faultbook.runtime.statuses import RetryPolicy
+
+LOCALE_PATTERN = "^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$"
+HEADER_PATTERN = "^[!#$%&'*+.^_`|~0-9A-Za-z-]+$"
+
+_DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+_STATUS = {"type": "integer", "minimum": 400, "maximum": 599}
+_RETRY = {"enum": list(get_args(RetryPolicy))}
+_FILES: dict[FileKind, tuple[str, str]] = {
+    "problem": (
+        "a problem type",
+        "registry/problems/<slug>.yaml: one RFC 9457 problem type. The file's name is its slug.",
+    ),
+    "async-error": (
+        "an asynchronous error",
+        "registry/async/<code>.yaml: the `error` of a failed resource. The file's name is its code. "
+        "It has no HTTP status.",
+    ),
+    "settings": ("the registry's settings", "registry/registry.yaml: what all entries share."),
+}
+
+
+@cache
+def schema(kind: FileKind | Literal["catalog"]) -> dict[str, Any]:
+    """A schema that stands alone, as editors and other validators want it."""
+    if kind == "catalog":
+        return _catalog_schema()
+    return {**_DIALECT, **written_schema(RECORD_CLASSES[kind], *_FILES[kind]), "$defs": _definitions()}
+
+
+@cache
+def validator(kind: FileKind | Literal["catalog"]) -> jsonschema_rs.Draft202012Validator:
+    return jsonschema_rs.Draft202012Validator(schema(kind))
+
+
+def file_name(kind: FileKind) -> str:
+    return f"{kind}.schema.json"
+
+
+def published_schemas() -> dict[str, dict[str, Any]]:
+    """By file name, what `scripts/schemas.py` writes for people who link to the repository."""
+    files: dict[str, Any] = {
+        kind: written_schema(RECORD_CLASSES[kind], *words) for kind, words in _FILES.items()
+    }
+    any_file = {
+        **_DIALECT,
+        "title": "Faultbook registry file",
+        "description": "Any file of a Faultbook registry. "
+        "`faultbook export schema` writes one schema per kind of file.",
+        "anyOf": list(map(defined, files)),
+        "$defs": {**files, **_definitions()},
+    }
+    return {"registry.schema.json": any_file, "catalog.schema.json": schema("catalog")}
+
+
+def _definitions() -> dict[str, Any]:
+    deprecation = written_schema(
+        Deprecation,
+        "a deprecation",
+        "Marks the entry as no longer sent. An entry is never deleted: it keeps its page. "
+        "`true` deprecates without details.",
+    )
+    return {
+        "member": written_schema(Member, "an extension member"),
+        "statusRow": written_schema(Status, "a status"),
+        "deprecation": {**deprecation, "type": ["object", "boolean"]},
+        "retry": {
+            **_RETRY,
+            "markdownEnumDescriptions": [
+                "Repair something first.",
+                "The same request may succeed once something else changes. The caller decides.",
+                "Turned away for now. Any method is sent again after `Retry-After`.",
+                "Temporarily unavailable. Idempotent and keyed requests are sent again.",
+                "May have partly run. Only idempotent requests are sent again.",
+            ],
+        },
+        "status": {"title": "an HTTP error status, 400 to 599", **_STATUS, "examples": [404]},
+        "locale": _matching("a language tag such as `en`, `ja` or `pt-BR`", LOCALE_PATTERN),
+        "header": _matching("an HTTP header's name", HEADER_PATTERN),
+        "reference": _matching("a slug, or `async/` and a code", "^(async/)?[A-Za-z0-9._-]+$"),
+        "line": {"type": "string", "pattern": r"\S"},
+        "text": {
+            "title": "text, or a mapping from locale to text",
+            "type": ["string", "object"],
+            "pattern": r"\S",
+            "minProperties": 1,
+            "additionalProperties": defined("line"),
+        },
+        "textList": {
+            "title": "a list of texts, or a mapping from locale to such a list",
+            "type": ["array", "object", "string"],
+            "pattern": r"\S",
+            "items": defined("line"),
+            "additionalProperties": {
+                "title": "a list of texts",
+                "type": ["array", "string"],
+                "pattern": r"\S",
+                "items": defined("line"),
+            },
+        },
+    }
+
+
+def _matching(title: str, pattern: str) -> dict[str, str]:
+    return {"title": title, "type": "string", "pattern": pattern}
+
+
+def _catalog_schema() -> dict[str, Any]:
+    settings = stored_schema(Registry)
+    version = {"description": "Changes only when an older reader would misread the catalog.", "const": FORMAT}
+    return {
+        **_DIALECT,
+        "title": "Faultbook catalog",
+        "description": "Every error of one API, with every default resolved. "
+        "Readers ignore fields that they do not know.",
+        "type": "object",
+        "required": ["format", *settings["required"]],
+        "properties": {"format": version, **settings["properties"]},
+        "$defs": {
+            "entry": stored_schema(EntryFields),
+            "problem": {**defined("entry"), **stored_schema(ProblemType, without=EntryFields)},
+            "asyncError": {**defined("entry"), **stored_schema(AsyncError, without=EntryFields)},
+            "status": _STATUS,
+            "retry": _RETRY,
+            "text": {
+                "description": "Locale to text. A locale without a translation is absent.",
+                "type": "object",
+                "additionalProperties": {"type": "string"},
+            },
+            "textList": {
+                "description": "Locale to a list of texts.",
+                "type": "object",
+                "additionalProperties": {"type": "array", "items": {"type": "string"}},
+            },
+        },
+    }

@@ -1,0 +1,153 @@
+"""Commented starting points for a project and for an entry. Nothing here replaces a file."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import jinja2
+
+from faultbook.common.errors import UserError
+from faultbook.common.files import write_atomically
+from faultbook.common.prose import escaped
+from faultbook.common.templating import BUILT_IN, jinja_environment, load_strings
+from faultbook.registry import schemas
+from faultbook.registry.addresses import lies_under
+from faultbook.registry.check import check
+from faultbook.registry.loader.discover import FOLDER, NAME_RULE, EntryFile, is_valid_name
+from faultbook.registry.loader.project import Project, load_entries
+from faultbook.registry.loader.site_settings import SiteSettings
+from faultbook.registry.model import FileKind
+from faultbook.registry.yaml.writer import dump_yaml
+from faultbook.runtime.statuses import phrase
+
+PLACEHOLDER_NAME = "Example API"
+PLACEHOLDER_URL = "https://docs.api.example/"
+DEFAULT_LOCALES = ("en", "ja")
+IGNORED = ("site/", ".site.*")
+SCHEMA_FOLDER = ".faultbook"
+
+_MANDATORY_HEADERS = {401: "WWW-Authenticate", 405: "Allow", 407: "Proxy-Authenticate", 426: "Upgrade"}
+_OPTIONS = {
+    "name": "--name must not be blank",
+    "base_uri": "--site-url must be an http or https URL, without a query or fragment",
+    "locales": "--locales must be distinct language tags, such as en,ja,pt-BR",
+}
+
+
+def project_files(
+    root: Path, site: SiteSettings | None, *, name: str | None, site_url: str | None, locales: Sequence[str]
+) -> dict[Path, bytes]:
+    """In the order to write them: the settings come last, so that an interrupted `init` can be run again."""
+    if site:
+        name = str(site.values.get("site_name") or PLACEHOLDER_NAME) if name is None else name
+        locales = locales or _locales_around(str(site.theme.get("language") or "en").replace("_", "-"))
+    name = PLACEHOLDER_NAME if name is None else " ".join(name.split())
+    locales = list(locales or DEFAULT_LOCALES)
+    site_url = _site_url(site_url, site)
+    settings = {"name": name, "base_uri": site_url + "errors/", "locales": locales}
+    for fault in schemas.validator("settings").iter_errors(settings):
+        raise UserError(_OPTIONS[str(fault.instance_path[0])])
+    if len({locale.lower() for locale in locales}) < len(locales):
+        raise UserError(_OPTIONS["locales"])
+
+    files = {}
+    if site is None:  # an existing site has its own home page
+        for locale in locales:
+            words = load_strings(root, locale, "scaffold")
+            heading = words["heading"].format(name=_markdown_text(name))
+            files[root / "docs" / locale / "index.md"] = render("index.md", heading=heading, words=words)
+        files[root / ".gitignore"] = render("gitignore", ignored=IGNORED)
+        files[root / "mkdocs.yml"] = render("mkdocs.yml", name=name, site_url=site_url)
+    files[root / FOLDER / "registry.yaml"] = render(
+        "registry.yaml", schema=_schema_file("settings"), **settings
+    )
+    return files
+
+
+def write_missing(files: Mapping[Path, bytes]) -> list[Path]:
+    missing = [path for path in files if not os.path.lexists(path)]
+    for path in missing:
+        write_atomically(path, files[path])
+    return missing
+
+
+def add_entry(project: Project, name: str, status: int | None) -> str:
+    """Write a problem type or, without a status, an asynchronous error. Returns its file."""
+    kind: FileKind = "problem" if status else "async-error"
+    entry = EntryFile.new(kind, name)
+    _require_free(project, entry)
+    words = " ".join(re.findall(r"[A-Z]?[a-z]+[0-9]*|[A-Z0-9]+(?![a-z])", name))
+    content = render(
+        "entry.yaml",
+        schema=_schema_file(kind) if (project.root / _schema_file(kind)).is_file() else None,
+        status=status,
+        title=words.capitalize() if re.search("[A-Za-z]{2}", name) else phrase(status) if status else name,
+        locales=project.registry.locales,
+        header=status and _MANDATORY_HEADERS.get(status),
+        retry=status and project.registry.policy_for(status),
+    )
+    path = project.root / entry.file
+    if not write_missing({path: content}):
+        raise UserError(f"{entry.file} already exists")
+    # Which names the site keeps for itself is for the rules to say.
+    alone = check(load_entries(replace(project, listing=replace(project.listing, entries=[entry]))))
+    for finding in alone.findings:
+        if finding.severity == "error" and finding.place.file == entry.file:
+            path.unlink()
+            raise UserError(finding.message, hint="choose another name")
+    return entry.file
+
+
+def as_typed(argument: str) -> str:
+    """An argument or path as it was typed, also where the system's locale is not UTF-8."""
+    try:
+        return argument.encode(errors="surrogateescape").decode()
+    except UnicodeError:
+        raise UserError(f"`{argument}` is not UTF-8 text") from None
+
+
+def render(template: str, **values: object) -> bytes:
+    return _environment().get_template(f"{template}.j2").render(values).encode()
+
+
+def _require_free(project: Project, entry: EntryFile) -> None:
+    if not is_valid_name(entry.name):
+        raise UserError(f"`{entry.name}` cannot be a slug or code", hint=f"use {NAME_RULE}")
+    if entry.name.lower().endswith((".yaml", ".yml")):
+        raise UserError(f"`{entry.name}` is a file's name", hint="leave out the extension")
+    for other in project.listing.entries:
+        if other.key.lower() == entry.key.lower():
+            raise UserError(f"{other.file} already exists", hint="edit it, or choose another name")
+
+
+def _site_url(given: str | None, site: SiteSettings | None) -> str:
+    own = site.site_url if site else None
+    url = (own or PLACEHOLDER_URL) if given is None else given.strip().rstrip("/") + "/"
+    if site and own and not (lies_under(url, own) and lies_under(own, url)):
+        raise UserError(f"--site-url is not {own}, the `site_url` of {site.path.name}", hint="leave it out")
+    return url
+
+
+def _locales_around(language: str) -> Sequence[str]:
+    """An existing site's pages are in its theme's language, so that comes first."""
+    others = DEFAULT_LOCALES if language in DEFAULT_LOCALES else ()
+    return list(dict.fromkeys([language, *others]))
+
+
+def _schema_file(kind: FileKind) -> str:
+    return f"{SCHEMA_FOLDER}/{schemas.file_name(kind)}"
+
+
+def _markdown_text(text: str) -> str:
+    # Python-Markdown takes a backslash before only some characters.
+    return escaped(text, also="_{}]>&#", spelling=lambda character: f"&#{ord(character)};")
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja_environment([BUILT_IN / "scaffold"])
+    environment.filters["scalar"] = lambda text: dump_yaml([text]).removeprefix("- ").rstrip("\n")
+    return environment

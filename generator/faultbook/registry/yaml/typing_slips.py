@@ -1,0 +1,144 @@
+"""Typing that YAML misreads, silently or with an error that hides the cause."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from faultbook.common.findings import Finding, error
+from faultbook.registry.rule_names import Rule
+from faultbook.registry.yaml.document import Document
+
+
+@dataclass(frozen=True)
+class _Slip:
+    rule: str
+    clue: str  # text that must be present, to spare most files the pattern
+    pattern: re.Pattern[str]  # matched against a line; group 1 is the slip
+    message: str
+    hint: str
+
+
+BRACES = "YAML reads text that starts with `{` as a mapping"
+
+_SLIPS = (
+    _Slip(
+        Rule.FULL_WIDTH_COLON,
+        "：",
+        re.compile(r"^(?: *|[^#'\"]*\{ *)(?:[a-z][a-z0-9_]*(?:-[A-Za-z0-9]+)*|[0-9]{3}) ?(：)"),
+        "a full-width colon does not end a key",
+        "type `:` and a space in half-width; if this is text, put it in quotes",
+    ),
+    _Slip(
+        Rule.FULL_WIDTH_SPACE,
+        "\u3000",
+        re.compile(r"^ *(?:-|[\w-]+:)?(\u3000+)(?=\S)"),
+        "a full-width space (U+3000) is neither indentation nor a separator in YAML",
+        "replace it with ordinary spaces",
+    ),
+    _Slip(
+        Rule.MISSING_SPACE,
+        "\xa0",
+        re.compile(r"^ *(?:-|[\w-]+:)?(\xa0+)"),
+        "a no-break space (U+00A0), as in text copied from a web page, is no space in YAML",
+        "replace it with ordinary spaces",
+    ),
+    _Slip(
+        Rule.MISSING_SPACE,
+        ":",
+        re.compile(r"^ +[a-z]{2}(?:-[A-Za-z]{2,4})?(:)[^\s/:]"),
+        "a key needs a space after its colon",
+        "add the space; if this is text, put it in quotes",
+    ),
+    _Slip(
+        Rule.FULL_WIDTH_COMMA,
+        "{",
+        re.compile(r"^[^#{]*\{.*?([、，]) ?[a-z]{2,3}(?:-\w+)?: "),
+        "a full-width comma does not separate fields",
+        "type `,` in half-width",
+    ),
+    _Slip(
+        Rule.BULLET,
+        "",
+        re.compile(r"^ +([・•]|-(?=[^\s0-9-]))"),
+        "this starts no list item, so YAML would join the lines",
+        "start each item with `-` and a space; if this is text, put it in quotes",
+    ),
+    _Slip(
+        Rule.BRACES,
+        "{",
+        re.compile(r"^ *(?:- +)*(?:[\w-]+: +|- +)(\{+[^\s:{}][^:：{}]*\}+)"),
+        BRACES,
+        "put the text in quotes",
+    ),
+)
+# One cheap search that most files fail. It must match wherever a slip above does.
+_ANY_SLIP = re.compile(
+    r"[：\u3000\xa0]|\{[^:{}\n]+\}|[、，] ?[a-z]{2,3}(?:-\w+)?: "
+    r"|\n +(?:[・•]|-\S|[a-z]{2}(?:-\w+)?:\S)"
+)
+
+_SYNTAX_HINTS = {
+    "mapping values are not allowed": "put text that holds `: ` in quotes, and check the indentation",
+    "cannot start any token": "quote text that starts with a backtick, `@` or `%`; indent with spaces",
+    "tab character": "indent with spaces, not tabs",
+    "quoted scalar": "close the quote; inside double quotes, write a backslash as `\\\\`",
+    "an alias": "put text that starts with `*` in quotes",
+    "could not find expected ':'": "write `key: value`, with a space after the colon",
+}
+_GENERAL_HINT = "check the indentation, and put text that starts with a symbol or a quote in quotes"
+
+
+def find_slips(document: Document) -> list[Finding]:
+    if not _ANY_SLIP.search(document.text):
+        return []
+    slips = [slip for slip in _SLIPS if slip.clue in document.text]
+    suspects = [
+        (index, match, slip)
+        for index, line in enumerate(document.lines)
+        for slip in slips
+        if (match := slip.pattern.match(line))
+    ]
+    verbatim = _verbatim_columns(document) if suspects else {}
+    return [
+        error(slip.rule, document.at(index, match.start(1), len(match[1])), slip.message, slip.hint)
+        for index, match, slip in suspects
+        if not any(match.start(1) in columns for columns in verbatim.get(index, ()))
+    ]
+
+
+def _verbatim_columns(document: Document) -> dict[int, list[range]]:
+    """Per line, the columns inside quotes or block text, where anything may be typed."""
+    columns: dict[int, list[range]] = {}
+    for event in _scalars_before_any_error(document.text):
+        start, end = event.start_mark, event.end_mark
+        for index in range(start.line, end.line + 1) if event.style else ():
+            first = start.column if index == start.line else 0
+            columns.setdefault(index, []).append(range(first, end.column if index == end.line else 2**31))
+    return columns
+
+
+def _scalars_before_any_error(text: str) -> Iterator[Any]:
+    with suppress(yaml.YAMLError):
+        yield from (
+            event for event in yaml.parse(text, yaml.CBaseLoader) if isinstance(event, yaml.ScalarEvent)
+        )
+
+
+def explain_syntax_error(document: Document, fault: yaml.YAMLError) -> Finding:
+    if isinstance(fault, yaml.MarkedYAMLError) and fault.problem_mark:
+        told = f"{fault.problem} {fault.context or ''}".strip()
+        unfinished = "end of stream" in told or "expected ':'" in told
+        mark = fault.context_mark if unfinished and fault.context_mark else fault.problem_mark
+        hint = next((hint for clue, hint in _SYNTAX_HINTS.items() if clue in told), _GENERAL_HINT)
+        if document.text.lstrip().startswith("```"):
+            hint = "remove the lines of the Markdown code fence around it"
+        return error(
+            Rule.SYNTAX, document.at(mark.line, mark.column, 1), f"this is not valid YAML: {told}", hint
+        )
+    found = yaml.reader.Reader.NON_PRINTABLE.search(document.text)
+    place = document.place_of_text(found[0] if found else "")
+    return error(Rule.SYNTAX, place, "YAML does not allow this control character", "delete it")

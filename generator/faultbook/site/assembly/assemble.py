@@ -1,0 +1,134 @@
+"""From the engine's output to the finished site."""
+
+import gzip
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from faultbook.common.files import write_atomically
+from faultbook.common.findings import Finding
+from faultbook.common.processes import in_shares
+from faultbook.registry import schemas
+from faultbook.registry.catalog import catalog_bytes, entry_bytes, json_bytes
+from faultbook.registry.loader.project import Project
+from faultbook.registry.model import Entry
+from faultbook.site.assembly.locale_site import Listed, LocaleSite, Write
+from faultbook.site.assembly.not_found import not_found_pages
+from faultbook.site.assembly.renderer import Renderer, site_templates
+from faultbook.site.assembly.sitemap import sitemaps
+from faultbook.site.assembly.themed_pages import take_themed_pages
+from faultbook.site.hosts import host_files
+from faultbook.site.output_folder import MARKER, files_below, marker_content
+
+
+@dataclass
+class Assembly:
+    """A finished site, with what is needed to bring it up to date."""
+
+    project: Project
+    locales: list[LocaleSite]
+    listed: dict[str, tuple[Listed, ...]]  # by entry key, one per locale
+    findings: list[Finding]
+
+    def update(self, project: Project, out: Path) -> None:
+        """Rewrite what depends on the entries that changed. The set of entries must be the same."""
+        before, entries = self.project.registry.entries, project.registry.entries
+        changed = {key for key, entry in entries.items() if entry is not before[key]}
+        referring = [
+            entry
+            for key, entry in entries.items()
+            if key not in changed and not changed.isdisjoint(entry.linked_keys)
+        ]
+        self.project = project
+        for site in self.locales:
+            site.renderer.registry = project.registry
+
+        def write(path: str, content: bytes) -> None:
+            write_atomically(out / path, content)
+
+        self.listed |= self.write_entries([*(entries[key] for key in changed), *referring], write)
+        self.write_overviews(write)
+
+    def write_entries(self, entries: Iterable[Entry], write: Write) -> dict[str, tuple[Listed, ...]]:
+        folder = self.project.addresses.disk_folder
+        listed = {}
+        for entry in entries:
+            listed[entry.key] = tuple(site.write_entry(entry, write) for site in self.locales)
+            write(f"{folder}{entry.key}.json", entry_bytes(entry))
+        return listed
+
+    def write_overviews(self, write: Write) -> None:
+        for index, site in enumerate(self.locales):
+            site.write_overviews([row[index] for row in self.listed.values()], write)
+        write(self.project.addresses.disk_folder + "catalog.json", catalog_bytes(self.project.registry))
+
+
+def assemble(
+    project: Project,
+    out: Path,
+    *,
+    foreign: Iterable[str] = (),
+    is_published: Callable[[str, bytes], bool] = lambda path, content: False,
+) -> Assembly:
+    """Finish the site in `out`, where an engine has built every locale's plan beside `foreign` files.
+
+    An entry's file that `is_published` is left out, except from the marker.
+    """
+    addresses, entries = project.addresses, project.registry.entries
+    themed = take_themed_pages(addresses, out)
+    paths = set(files_below(out)).difference(foreign)
+    templates = site_templates(project.root)
+    locales = [LocaleSite(Renderer(project, locale, templates), themed) for locale in addresses.locales]
+    assembly = Assembly(project, locales, {}, [])
+
+    def write_share(share: Sequence[Entry]) -> tuple[dict[str, tuple[Listed, ...]], set[str]]:
+        writer = _NewFiles(out)
+
+        def write(path: str, content: bytes) -> None:
+            if path in paths or not is_published(path, content):
+                writer.write(path, content)
+            writer.paths.add(path)
+
+        return assembly.write_entries(share, write), writer.paths
+
+    for listed, written in in_shares(write_share, list(entries.values()), least=100):
+        assembly.listed |= listed
+        paths |= written
+
+    writer = _NewFiles(out)
+    assembly.write_overviews(writer.write)
+    for site in assembly.locales:
+        site.write_assets(writer.write)
+    writer.write(addresses.disk_folder + "catalog.schema.json", json_bytes(schemas.schema("catalog")))
+    for path, content in not_found_pages(locales).items():
+        writer.write(path, content)
+    for path, content in sitemaps(addresses, themed, entries).items():
+        writer.write(path, content)
+        writer.write(path + ".gz", gzip.compress(content, compresslevel=1, mtime=0))
+    for name, source in project.guides.own[addresses.locales[0]].items():
+        if name.startswith(".well-known/"):  # both engines drop it
+            writer.write(name, source.read_bytes())
+    extra, assembly.findings = host_files(project, paths | writer.paths)
+    for path, content in extra.items():
+        writer.write(path, content)
+    writer.write(MARKER, marker_content(paths | writer.paths))
+    return assembly
+
+
+class _NewFiles:
+    """Plain writes, for a folder that nobody reads yet."""
+
+    def __init__(self, out: Path) -> None:
+        self._out = f"{out}/"
+        self._folders: set[str] = set()
+        self.paths: set[str] = set()
+
+    def write(self, path: str, content: bytes) -> None:
+        folder = path.rpartition("/")[0]
+        if folder not in self._folders:
+            os.makedirs(self._out + folder, exist_ok=True)
+            self._folders.add(folder)
+        with open(self._out + path, "wb") as file:
+            file.write(content)
+        self.paths.add(path)

@@ -1,0 +1,102 @@
+"""What a guide's directives, and our own generated pages, are filled with."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from faultbook.pages.blocks import Link
+from faultbook.pages.reader import example_of
+from faultbook.registry.model import ASYNC_PREFIX, Entry
+from faultbook.runtime.statuses import phrase
+from faultbook.site.assembly.renderer import Renderer
+
+MAX_TABLE_ROWS = 200  # so that a guide stays small beside a large registry
+
+
+class Directives:
+    """For one page. Each directive is the method of its name."""
+
+    def __init__(self, site: Renderer, entries_url: str, index_rows: Sequence[str]) -> None:
+        self._site = site
+        self._registry = site.registry
+        self._entries_url = entries_url
+        self._index_rows = index_rows
+        self._examples = 0
+
+    def fill(self, name: str, argument: str) -> str:
+        method = getattr(self, name.replace("-", "_"))
+        return str(method(argument) if argument else method())
+
+    def index(self) -> str:
+        problems = self._registry.problems
+        used = {problem.retry for problem in problems}
+        return self._render(
+            "index.html",
+            rows=Markup("".join(self._index_rows)),
+            statuses=[(status, phrase(status)) for status in self._registry.statuses_in_use],
+            policies=[policy for name, policy in self._site.policies.items() if name in used],
+            catalog_url=self._site.json_url(self._entries_url, "catalog"),
+            has_async=bool(self._registry.async_errors),
+        )
+
+    def home(self) -> str:
+        return self._render("home.html", name=self._registry.name)
+
+    def problems(self, status: str = "") -> str:
+        chosen = [each for each in self._registry.problems if not status or int(status) in each.statuses]
+        rows = [
+            (each, self._link(each), self._site.policies[each.retry])
+            for each in sorted(chosen, key=lambda each: each.status)[:MAX_TABLE_ROWS]
+        ]
+        return self._render("problems.html", rows=rows, count=len(chosen), status=status)
+
+    def async_errors(self) -> str:
+        rows = [
+            (self._link(each), self._site.plain(each.next_action)) for each in self._registry.async_errors
+        ]
+        return self._render("async-errors.html", rows=rows)
+
+    def statuses(self) -> str:
+        registry = self._registry
+        rows = [
+            {
+                "status": status,
+                "phrase": phrase(status),
+                "guidance": self._site.guidance(status, self._entries_url),
+                "policy": self._site.policies[registry.policy_for(status)],
+                "types": [self._link(each) for each in registry.problems if status in each.statuses],
+            }
+            for status in sorted({*registry.statuses, *self._registry.statuses_in_use})
+        ]
+        return self._render("statuses.html", rows=rows)
+
+    def members(self) -> str:
+        uses = [(name, False) for name in self._registry.members]
+        return self._site.members(self._site.member_table(uses, self._entries_url))
+
+    def retry_policies(self) -> str:
+        return self._render("retry-policies.html", policies=self._site.policies.values())
+
+    def example(self, key: str) -> str:
+        entry = self._entry(key)
+        self._examples += 1
+        return self._site.example(example_of(entry, entry.examples[0]), self._examples)
+
+    def link(self, key: str) -> str:
+        link = self._link(self._entry(key))
+        return Markup('<a href="{}" title="{}"><code>{}</code></a>').format(
+            link.url, link.title.text, link.name
+        )
+
+    def setting(self, name: str) -> str:
+        return Markup("<code>{}</code>").format(getattr(self._registry, name))
+
+    def _entry(self, key: str) -> Entry:
+        return self._registry.entries.get(key) or self._registry.entries[ASYNC_PREFIX + key]
+
+    def _link(self, entry: Entry) -> Link:
+        return self._site.link(entry, self._entries_url)
+
+    def _render(self, template: str, **values: Any) -> str:
+        return self._site.render(template, entries_url=self._entries_url, **values)

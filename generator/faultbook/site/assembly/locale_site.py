@@ -1,0 +1,142 @@
+"""Writing one locale's pages."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from html import escape
+from typing import NamedTuple
+from urllib.parse import quote
+
+from faultbook.common import prose
+from faultbook.common.cjk import unwrap
+from faultbook.pages.blocks import Passage
+from faultbook.pages.entry import describe_entry
+from faultbook.registry.addresses import FRAME_NAME
+from faultbook.registry.guide_syntax import DIRECTIVES
+from faultbook.registry.model import AsyncError, Entry
+from faultbook.site.assembly.assets import script, stylesheet
+from faultbook.site.assembly.directives import Directives
+from faultbook.site.assembly.frames import Frame
+from faultbook.site.assembly.page_chrome import dress
+from faultbook.site.assembly.renderer import Renderer
+from faultbook.site.assembly.search_data import entry_row, guide_sections, search_data
+from faultbook.site.assembly.themed_pages import NOT_FOUND, ThemedPages, url_of
+from faultbook.site.engines import markers
+from faultbook.site.engines.plan import ASSETS, LocalePlan, frame_keys
+
+Write = Callable[[str, bytes], None]
+
+_SUMMARY_LENGTH = 160
+_ARTICLE = re.compile(r"<article\b[^>]*>")
+_INLINE = [name for name, kind in DIRECTIVES.items() if not kind.is_block]
+
+
+class Listed(NamedTuple):
+    """What the pages that list all entries need of each."""
+
+    order: tuple[int, str]
+    index_row: str
+    search_row: bytes
+
+
+class LocaleSite:
+    def __init__(self, renderer: Renderer, themed: Mapping[str, ThemedPages]) -> None:
+        self.renderer = renderer
+        self._addresses = renderer.addresses
+        self._locale = locale = renderer.locale
+        self.prefix = self._addresses.prefix(locale)
+        self._entries_folder = self.prefix + self._addresses.disk_folder
+        self._frames = {
+            is_async: Frame(
+                self._dress(
+                    themed[locale].frames[is_async], f"{self._addresses.disk_folder}{key}/index.html", themed
+                ),
+                index_url="../" * (key.count("/") + 1),
+            )
+            for is_async, key in frame_keys().items()
+        }
+        self._pages = {path: self._dress(html, path, themed) for path, html in themed[locale].pages.items()}
+        self.not_found_page = self._pages.pop(NOT_FOUND, "")
+
+    def write_entry(self, entry: Entry, write: Write) -> Listed:
+        page = describe_entry(entry, self.renderer)
+        body, summary = self.renderer.render("entry.html", entry=page), _summary(page.lead)
+        html = self._frames[isinstance(entry, AsyncError)].pour(
+            name=entry.name, title=page.title.text, description=summary or page.title.text, body=body
+        )
+        write(f"{self._entries_folder}{entry.key}/index.html", html)
+        order = (getattr(entry, "status", 600), entry.name)  # asynchronous errors last
+        index_row = self.renderer.render("index-row.html", entry=page)
+        return Listed(order, index_row, entry_row(entry, summary, self.renderer))
+
+    def write_overviews(self, listed: Sequence[Listed], write: Write) -> None:
+        """Guides, the index and the search's data: all that may show any entry."""
+        listed = sorted(listed)
+        index_rows = [row.index_row for row in listed]
+        sections: list[dict[str, str]] = []
+        for path, page in self._pages.items():
+            html = self._fill(page, path, index_rows)
+            write(self.prefix + path, html.encode())
+            if markers.slot("unsearched") in page:
+                continue
+            # Without the index's list: entries are searched as entries.
+            text = self._fill(page, path, None) if markers.slot("index") in page else html
+            sections += guide_sections(quote(url_of(path)), text)
+        data = search_data(self.renderer, [row.search_row for row in listed], sections)
+        write(f"{self.prefix}{ASSETS}search.json", data)
+
+    def write_assets(self, write: Write) -> None:
+        write(self.prefix + LocalePlan.script, script(self.renderer))
+        write(self.prefix + LocalePlan.stylesheet, stylesheet(self.renderer))
+
+    def _root(self, path: str) -> str:
+        """From a page to the site's root. The 404 page is shown at any depth."""
+        return self._addresses.root_path if path == NOT_FOUND else "../" * (self.prefix + path).count("/")
+
+    def entries_url(self, path: str) -> str:
+        return self._root(path) + self.prefix + self._addresses.folder or "./"
+
+    def _dress(self, html: str, path: str, themed: Mapping[str, ThemedPages]) -> str:
+        translations = {
+            locale: self._addresses.prefix(locale) + quote(url_of(path))
+            for locale, page in themed.items()
+            if path != NOT_FOUND and (path in page.pages or FRAME_NAME in path)
+        }
+        html = dress(
+            html,
+            addresses=self._addresses,
+            locale=self._locale,
+            root=self._root(path),
+            translations=translations,
+            search_box=self.renderer.render("search-box.html", entries_url=self.entries_url(path)),
+        )
+        return html.replace("</main>", self.renderer.render("page-end.html") + "</main>", 1)
+
+    def _fill(self, html: str, path: str, rows: Sequence[str] | None) -> str:
+        entries_url = self.entries_url(path)
+        if markers.slot("untranslated") in html:
+            first = self._addresses.locales[0]
+            notice = self.renderer.render("untranslated.html", locale=self._locale, shown=first)
+            html = _ARTICLE.sub(lambda tag: f'{tag[0][:-1]} lang="{first}">{notice}', html, count=1)
+
+        directives = Directives(self.renderer, entries_url, rows or ())
+
+        def fill(match: re.Match[str]) -> str:
+            name, argument = markers.read_slot(match)
+            if name in ("untranslated", "unsearched") or (name == "index" and rows is None):
+                return ""
+            body = directives.fill(name, argument)
+            if html.rfind("<", 0, match.start()) > html.rfind(">", 0, match.start()):
+                return escape(prose.text_of(body))  # in an attribute: a link's title, or a plugin's summary
+            # An inline directive that opens a paragraph must leave the paragraph as it was.
+            return match[0].replace(markers.slot(name, argument), body) if name in _INLINE else body
+
+        return markers.SLOT.sub(fill, html)
+
+
+def _summary(lead: Passage | None) -> str:
+    if lead is None:
+        return ""
+    text = lead.text
+    if lead.is_markdown:
+        text = unwrap(prose.text_of(prose.to_html(text).partition("</p>")[0]))
+    return text if len(text) <= _SUMMARY_LENGTH else text[: _SUMMARY_LENGTH - 1].rstrip() + "…"

@@ -1,0 +1,110 @@
+"""`search.json`: one locale's plain text. All matching is done in the browser (js/matching.js)."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import orjson
+
+from faultbook.common import prose
+from faultbook.pages.blocks import Members
+from faultbook.registry.fields import localised_values
+from faultbook.registry.model import Entry
+from faultbook.runtime.statuses import PHRASES, phrase
+from faultbook.site.assembly.renderer import Renderer, html_of
+from faultbook.site.engines.search_exclusion import EXCLUDE, without_excluded_blocks
+
+_ARTICLE = re.compile(r"<article\b[^>]*>(.*)</article>", re.DOTALL)
+_NOT_CONTENT = re.compile(
+    r"<(script|style|svg|button|form|nav|thead)\b.*?</\1>|<a\b[^>]*\b(?:headerlink|md-content__button)\b.*?</a>",
+    re.DOTALL,
+)
+# A blog's post is found on its own page, or not at all.
+_EXCERPT = re.compile(r"<article\b[^>]*\bmd-post--excerpt\b.*?</article>", re.DOTALL)
+_HEADING = re.compile(r"<h([1-6])\b([^>]*)>(.*?)</h\1>", re.DOTALL)
+_ID = re.compile(r"""\bid=["']?([^\s"'>]+)""")
+_LINE_START = re.compile(r"<(?=(?:tr|li|p|pre|dt)\b)")
+_CELL_START = re.compile(r"<(?=(?:td|th|br|div|dd)\b)")
+
+
+def entry_row(entry: Entry, summary: str, site: Renderer) -> bytes:
+    markup: list[str] = []
+    wire: list[str] = []
+    for path, kind, texts in localised_values(entry):
+        text = texts.get(site.locale) or site.registry.text(texts, site.locale)
+        if isinstance(text, tuple):
+            markup += map(prose.to_inline_html, text)
+        elif kind.is_markdown:
+            markup.append(prose.to_html(text))
+        elif path != ("title",):
+            wire.append(text)
+    wire += [
+        body["detail"] for body in entry.examples if body.get("detail") not in (None, *entry.detail.values())
+    ]
+    row = {
+        "key": entry.key,
+        "type": getattr(entry, "type", None),
+        "statuses": getattr(entry, "statuses", ()),
+        "retry": getattr(entry, "retry", None),
+        "title": site.title(entry).text,
+        "summary": summary,
+        "text": "\n".join([prose.text_of("\n".join(markup)), *wire]),
+        "members": list(getattr(entry, "members", ())),
+        "labels": [*entry.tags, *getattr(entry, "headers", ())],
+        "replacedBy": entry.deprecated and entry.deprecated.replaced_by,
+        "deprecated": entry.deprecated is not None,
+    }
+    return bytes(memoryview(orjson.dumps(row)))  # a copy, as orjson's result keeps its whole buffer
+
+
+def guide_sections(url: str, html: str) -> Iterator[dict[str, str]]:
+    """A built page, cut at its headings."""
+    article = _ARTICLE.search(_EXCERPT.sub("", html))
+    lead, *pieces = _HEADING.split(
+        _NOT_CONTENT.sub("", without_excluded_blocks(article[1])) if article else ""
+    )
+    page = _text(pieces[2]) if pieces and EXCLUDE not in pieces[1] else ""
+    for index in range(0, len(pieces), 4):
+        _, attributes, heading, body = pieces[index : index + 4]
+        if EXCLUDE in attributes:
+            continue
+        anchor = _ID.search(attributes) if index else None
+        yield {
+            "url": url + (f"#{anchor[1]}" if anchor else ""),
+            "title": _text(heading),
+            "page": page if index else "",
+            "text": _text(body if index else lead + body),
+        }
+
+
+def search_data(site: Renderer, entry_rows: Sequence[bytes], sections: Sequence[dict[str, str]]) -> bytes:
+    registry = site.registry
+    # Links in this prose lead from the index's page, which is where the script shows it.
+    statuses = {
+        str(status): {
+            "phrase": phrase(status),
+            "retry": registry.policy_for(status),
+            "guidance": html_of(site.guidance(status, "./")),
+        }
+        for status in sorted({*PHRASES, *registry.statuses, *registry.statuses_in_use})
+    }
+    data = {
+        "entries": [orjson.Fragment(row) for row in entry_rows],
+        "guides": sections,
+        "statuses": statuses,
+        "policies": {
+            name: [each.label, each.answer, html_of(each.text)] for name, each in site.policies.items()
+        },
+        "members": _descriptions(site.member_table([(name, False) for name in registry.members], "./")),
+        "asyncMembers": _descriptions(site.async_member_table()),
+    }
+    return orjson.dumps(data)
+
+
+def _descriptions(table: Members) -> dict[str, str]:
+    return {row.name: html_of(row.description) for row in table.rows}
+
+
+def _text(html: str) -> str:
+    """One line per paragraph, item or table row."""
+    blocks = _LINE_START.sub("\0<", _CELL_START.sub(" <", prose.join_wrapped_lines(html)))
+    return "\n".join(filter(None, (" ".join(line.split()) for line in prose.text_of(blocks).split("\0"))))

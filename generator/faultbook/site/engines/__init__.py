@@ -1,0 +1,1 @@
+"""What MkDocs or Zensical is asked to build, and running either."""

@@ -1,0 +1,181 @@
+"""MkDocs as the engine: one build per locale, steered by plugin events."""
+
+import logging
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from types import CodeType
+
+from jinja2 import BytecodeCache, Environment, FileSystemLoader
+from jinja2.bccache import Bucket
+from mkdocs.commands.build import build as mkdocs_build
+from mkdocs.config import load_config
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.structure.files import File, Files, InclusionLevel, set_exclusions
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+from mkdocs.theme import Theme
+
+from faultbook.common.errors import UserError
+from faultbook.registry.loader.guides import is_leftover
+from faultbook.registry.loader.site_settings import SiteSettings, plugin_name
+from faultbook.site.engines.plan import LocalePlan, search_ending
+
+FIRST = 200  # above MkDocs' recommended range, so that other plugins see the locale's own sources
+
+
+class _CompiledTemplates(BytecodeCache):
+    """Compiling the theme takes most of a small build, so the locales share one compilation."""
+
+    def __init__(self) -> None:
+        self._code: dict[tuple[str, str], CodeType | None] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._code.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key, bucket.checksum] = bucket.code
+
+
+class _ThemeLoader(FileSystemLoader):
+    def list_templates(self) -> list[str]:
+        """Without hidden folders. MkDocs discards those, after we would have walked 14,000 icons."""
+        names: set[str] = set()
+        for folder in self.searchpath:
+            for parent, folders, files in os.walk(folder):
+                if parent == folder:
+                    folders[:] = [name for name in folders if not name.startswith(".")]
+                names.update(Path(parent, name).relative_to(folder).as_posix() for name in files)
+        return sorted(names)
+
+
+_COMPILED = _CompiledTemplates()
+
+
+def _quicken(theme: Theme) -> None:
+    make_environment = theme.get_env
+
+    def get_env() -> Environment:
+        environment = make_environment()
+        environment.loader = _ThemeLoader(theme.dirs)
+        environment.bytecode_cache = _COMPILED
+        environment.optimized = False  # folding constants costs more than a few pages gain
+        return environment
+
+    theme.get_env = get_env  # type: ignore[method-assign]  # `on_env` comes after the listing
+
+
+class LocaleBuild(BasePlugin):  # type: ignore[type-arg]  # its options are a scheme, not a class
+    """Turns one MkDocs build into the build of one plan."""
+
+    plan: LocalePlan
+
+    @event_priority(FIRST)
+    def on_config(self, config: MkDocsConfig) -> None:
+        plan = self.plan
+        if plan.docs_dir.is_dir():
+            config.docs_dir = str(plan.docs_dir)
+        config.update(plan.settings)
+        config.theme.update(plan.theme)
+        _quicken(config.theme)
+        if plan.alternates:
+            config.extra["alternate"] = plan.alternates
+        config.extra_css.insert(0, plan.stylesheet)  # first, so that the user's rules win
+        config.extra_javascript.append(plan.script)
+        _drop_plugins(config, plan.dropped_plugins)
+
+    @event_priority(FIRST)
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        plan = self.plan
+        # The folder may hold other locales' pages, or be the first locale's.
+        foreign = tuple(f"{other['lang']}/" for other in plan.alternates)
+        kept = {
+            file.src_uri: file
+            for file in files
+            if file.src_uri in plan.files
+            or (file.src_dir != config.docs_dir and not is_leftover(file.src_uri))
+            # MkDocs will not publish these, but plugins read some, and `mkdocs serve` shows drafts.
+            or (file.inclusion.is_excluded() and plan.has_own_folder and not file.src_uri.startswith(foreign))
+        }
+        for name, path in plan.files.items():
+            folder = path.parents[name.count("/")]
+            if folder != plan.docs_dir:
+                kept[name] = File(name, str(folder), config.site_dir, config.use_directory_urls)
+            if name in kept:
+                kept[name].edit_uri = path.relative_to(plan.docs_root).as_posix()
+        # The plan has the last word, because MkDocs matches patterns to paths within the locale only.
+        set_exclusions(kept.values(), config)
+        for name in plan.files.keys() & kept.keys():
+            if kept[name].inclusion.is_excluded() and not name.startswith(".well-known/"):
+                kept[name].inclusion = InclusionLevel.INCLUDED
+        for name, markdown in plan.generated.items():
+            level = InclusionLevel.NOT_IN_NAV if name in plan.frames else InclusionLevel.INCLUDED
+            kept[name] = File.generated(config, name, content=markdown, inclusion=level)
+        return Files(kept.values())
+
+    @event_priority(FIRST)
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        return self.plan.prepare(page.file.src_uri, markdown)
+
+    def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        return html + search_ending(page.meta)  # for pages and front matter that a plugin or hook made
+
+    @event_priority(-FIRST)
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        """A plugin that makes the navigation may not know of the index."""
+        index = files.get_file_from_path(self.plan.index)
+        if index and index.page and not any(page is index.page for page in nav.pages):
+            nav.items.append(index.page)
+            nav.pages.append(index.page)
+
+
+def _drop_plugins(config: MkDocsConfig, names: frozenset[str]) -> None:
+    plugins = config.plugins
+    dropped = [plugins.pop(name) for name in list(plugins) if plugin_name(name) in names]
+    for event, methods in plugins.events.items():
+        plugins.events[event] = [
+            method
+            for method in methods
+            if not any(getattr(method, "__self__", None) is each for each in dropped)
+        ]
+
+
+def locale_config(site: SiteSettings, plan: LocalePlan, out: Path) -> MkDocsConfig:
+    # MkDocs insists on a docs folder, even for a project that has no guides.
+    docs_dir = None if site.docs_dir.is_dir() else str(site.path.parent / "registry")
+    config = load_config(str(site.path), site_dir=str(out / plan.prefix), docs_dir=docs_dir)
+    if "faultbook" not in config.plugins:
+        config.plugins["faultbook"] = LocaleBuild()
+    plugin = config.plugins["faultbook"]
+    assert isinstance(plugin, LocaleBuild)
+    plugin.plan = plan
+    return config
+
+
+class _Messages(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.messages: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.messages.append(record.getMessage())
+
+
+def build(site: SiteSettings, plans: Sequence[LocalePlan], out: Path) -> list[str]:
+    os.chdir(site.path.parent)  # extensions such as snippets read paths from here
+    log = _Messages()
+    logging.getLogger("mkdocs").addHandler(log)
+    try:
+        for plan in plans:
+            config = locale_config(site, plan, out)
+            if plan is plans[0]:
+                config.plugins.on_startup(command="build", dirty=False)
+            mkdocs_build(config)
+        config.plugins.on_shutdown()
+    except OSError:
+        raise
+    except (Exception, SystemExit) as error:  # a plugin, hook or template may raise anything
+        told = "\n".join(dict.fromkeys([*log.messages, str(error) or type(error).__name__]))
+        raise UserError(f"MkDocs could not build the site:\n{told}") from None
+    return list(dict.fromkeys(log.messages))

@@ -1,0 +1,152 @@
+"""What an engine must build for one locale. Both engines are given the same plan."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from faultbook.common.templating import load_strings
+from faultbook.registry.addresses import FRAME_NAME
+from faultbook.registry.guide_syntax import DIRECTIVES, find_directives
+from faultbook.registry.loader.guides import is_page, page_url
+from faultbook.registry.loader.project import Project
+from faultbook.registry.loader.site_settings import PAGE_MAKING_PLUGINS, SiteSettings
+from faultbook.registry.model import ASYNC_PREFIX
+from faultbook.registry.yaml.front_matter import front_matter
+from faultbook.site.engines import markers
+from faultbook.site.engines.languages import language_name, theme_language
+from faultbook.site.engines.navigation import navigation
+
+ASSETS = "assets/faultbook/"
+
+
+@dataclass(frozen=True)
+class LocalePlan:
+    locale: str
+    prefix: str
+    docs_root: Path
+    docs_dir: Path  # the locale's own if it has one, else the first locale's; it may not exist
+    has_own_folder: bool
+    files: dict[str, Path]  # the user's, by path from the locale's root; some lie outside `docs_dir`
+    generated: dict[str, str]  # our Markdown pages
+    index: str  # the page that lists the entries
+    frames: tuple[str, ...]  # those of them that stay out of the navigation
+    endings: dict[str, str]  # what to append to the user's pages
+    settings: dict[str, Any]  # replacing those of mkdocs.yml
+    theme: dict[str, Any]  # added to mkdocs.yml's theme
+    alternates: list[dict[str, str]]
+    dropped_plugins: frozenset[str]
+
+    stylesheet = ASSETS + "faultbook.css"
+    script = ASSETS + "faultbook.js"
+
+    def prepare(self, name: str, markdown: str) -> str:
+        """One of the user's pages, with a marker for each directive."""
+        for directive in reversed(list(find_directives(markdown))):
+            if directive.name in DIRECTIVES:
+                marker = markers.slot(directive.name, directive.argument)
+                if DIRECTIVES[directive.name].is_block:  # make it a paragraph, inside any admonition or list
+                    indent = markdown[markdown.rfind("\n", 0, directive.start) + 1 : directive.start]
+                    marker = f"\n{indent}{marker}\n"
+                markdown = markdown[: directive.start] + marker + markdown[directive.end :]
+        return markdown + self.endings.get(name, "")
+
+
+def frame_keys() -> dict[bool, str]:
+    """The frames' stand-in keys, by "is asynchronous": those pages lie one folder deeper."""
+    return {False: FRAME_NAME, True: ASYNC_PREFIX + FRAME_NAME}
+
+
+def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan:
+    guides, addresses = project.guides, project.addresses
+    strings = load_strings(project.root, locale, "site")
+    translations = site.plugins.get("faultbook", {}).get("translations", {})
+    labels = {label: str(text) for label, text in translations.get(locale, {}).items()}
+    files = guides.files(locale)
+    pages = {page_url(name): name for name in files if is_page(name)}
+    endings = {
+        name: ("" if name in guides.own[locale] else _paragraph("untranslated"))
+        + search_ending(front_matter(site, name, files[name]))
+        for name in pages.values()
+    }
+
+    generated = {}
+    index = pages.get(addresses.disk_folder, addresses.disk_folder + "index.md")
+    if index in files:
+        endings[index] += _paragraph("index")
+    else:
+        generated[index] = _page(strings["index_title"], strings["index_description"], "index")
+    if "" not in pages and addresses.folder:
+        generated["index.md"] = _page(strings["home_title"], strings["index_description"], "home")
+    frames = tuple(f"{addresses.disk_folder}{key}/index.md" for key in frame_keys().values())
+    generated |= dict.fromkeys(frames, _page(markers.TITLE, markers.DESCRIPTION, "entry"))
+
+    has_own_folder = guides.folders[locale].is_dir()
+    has_all_pages = guides.per_locale or locale == addresses.locales[0]
+    settings = {
+        "site_url": addresses.site_url + addresses.prefix(locale),
+        "nav": navigation(
+            site, [*pages.values(), *generated.keys() - frames], index, labels, whole=has_all_pages
+        ),
+    }
+    for name in ("site_name", "site_description", "copyright"):
+        if isinstance(site.values.get(name), str) and site.values[name] in labels:
+            settings[name] = labels[site.values[name]]
+    alternates = [
+        {"name": language_name(project.root, other), "lang": other, "link": f"{markers.LOCALE_URL}{other}/"}
+        for other in addresses.locales
+    ]
+    return LocalePlan(
+        locale=locale,
+        prefix=addresses.prefix(locale),
+        docs_root=site.docs_dir,
+        docs_dir=guides.folders[locale if has_own_folder else addresses.locales[0]],
+        has_own_folder=has_own_folder,
+        index=index,
+        files=files,
+        generated=generated,
+        frames=frames,
+        endings=endings,
+        settings=settings,
+        theme=_theme(site, locale, strings),
+        alternates=alternates if len(alternates) > 1 else [],
+        # Our search takes the theme's place. Page makers would miss their sources in a partial site.
+        dropped_plugins=frozenset({"search"} if has_all_pages else {"search", *PAGE_MAKING_PLUGINS}),
+    )
+
+
+def search_ending(meta: Mapping[str, Any]) -> str:
+    """What to append to a page with this front matter, so that our search honours `search.exclude`."""
+    search = meta.get("search")
+    return _paragraph("unsearched") if isinstance(search, dict) and search.get("exclude") else ""
+
+
+def _paragraph(slot_name: str) -> str:
+    return f"\n\n{markers.slot(slot_name)}\n"
+
+
+def _page(title: str, description: str, slot_name: str) -> str:
+    meta: dict[str, Any] = {"title": title, "description": description, "hide": ["toc"]}
+    if slot_name == "entry":
+        meta["social"] = {"cards": False}  # a card would be a picture of the marker
+    return f"---\n{json.dumps(meta, ensure_ascii=False)}\n---\n\n# {title}{_paragraph(slot_name)}"
+
+
+def _theme(site: SiteSettings, locale: str, strings: dict[str, Any]) -> dict[str, Any]:
+    palette = [
+        {
+            "media": f"(prefers-color-scheme: {mode})",
+            "scheme": scheme,
+            "toggle": {"icon": f"material/{icon}", "name": strings[switch]},
+        }
+        for mode, scheme, icon, switch in (
+            ("light", "default", "weather-night", "to_dark_mode"),
+            ("dark", "slate", "weather-sunny", "to_light_mode"),
+        )
+    ]
+    # Unless told otherwise, Material loads its fonts from Google.
+    defaults = {"font": False, "palette": palette}
+    return {name: value for name, value in defaults.items() if name not in site.theme} | {
+        "language": theme_language(locale)
+    }

@@ -1,0 +1,130 @@
+"""Zensical as the engine. It loads no plugin of ours, so each locale's sources are staged for it."""
+
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from faultbook.common.errors import UserError
+from faultbook.registry.loader.guides import is_leftover, is_page, page_url
+from faultbook.registry.loader.site_settings import SiteSettings, Tagged, merged, plugin_name
+from faultbook.site.engines.plan import LocalePlan
+from faultbook.site.output_folder import files_below
+
+# MkDocs always has these. Zensical has others, unless it is given a list.
+_BUILT_IN_EXTENSIONS: dict[str, Any] = {"toc": {}, "tables": {}, "fenced_code": {}}
+_HISTORY_PLUGINS = ("git-authors", "git-revision-date-localized")
+_SOURCE_LINK = re.compile(r"<a\b[^>]*\bmd-content__button\b.*?</a>", re.DOTALL)
+_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+
+
+class _Dumper(yaml.SafeDumper):
+    pass
+
+
+def _represent_tagged(dumper: _Dumper, tagged: Tagged) -> Any:
+    return yaml.compose(tagged.yaml_text)
+
+
+_Dumper.add_representer(Tagged, _represent_tagged)
+
+
+def build(site: SiteSettings, plans: Sequence[LocalePlan], out: Path) -> list[str]:
+    if find_spec("zensical") is None:
+        raise UserError("Zensical is not installed", hint="install Faultbook with its `zensical` extra")
+    warnings = ["Zensical does not run `hooks`"] if site.values.get("hooks") else []
+    warnings += [
+        f"`{name}` is left out: Zensical builds from copies, which have no git history"
+        for name in _HISTORY_PLUGINS
+        if name in site.plugins
+    ]
+    for plan in plans:
+        # Zensical wants its sources and output beside its configuration.
+        with tempfile.TemporaryDirectory(prefix="faultbook-") as folder:
+            stage = Path(folder)
+            _stage_sources(plan, stage / "docs")
+            config = stage / "mkdocs.yml"
+            config.write_text(
+                yaml.dump(_config(site, plan), Dumper=_Dumper, sort_keys=False), encoding="utf-8"
+            )
+            warnings += _run(config, site.path.parent)
+            if "search.json" not in plan.files:  # its own search is off, and this is that one's empty index
+                (stage / "site" / "search.json").unlink(missing_ok=True)
+            _remove_dead_edit_links(plan, stage / "site")
+            for name in files_below(stage / "site"):
+                if not is_leftover(name):  # among the theme's overrides
+                    _copy(stage / "site" / name, out / plan.prefix / name)
+    return list(dict.fromkeys(warnings))
+
+
+def _stage_sources(plan: LocalePlan, docs: Path) -> None:
+    pages = {
+        name: plan.prepare(name, path.read_text(encoding="utf-8-sig"))
+        for name, path in plan.files.items()
+        if is_page(name)
+    }
+    pages |= plan.generated
+    for name in plan.files.keys() - pages.keys():
+        _copy(plan.files[name], docs / name)
+    for name, markdown in pages.items():
+        (docs / name).parent.mkdir(parents=True, exist_ok=True)
+        (docs / name).write_text(markdown, encoding="utf-8")
+
+
+def _remove_dead_edit_links(plan: LocalePlan, built: Path) -> None:
+    """Generated and borrowed pages have no source where Zensical supposes."""
+    borrowed = [name for name, path in plan.files.items() if is_page(name) and path != plan.docs_dir / name]
+    for name in (*plan.generated, *borrowed):
+        for page in (built / page_url(name) / "index.html", built / page_url(name, directory_urls=False)):
+            if page.is_file():
+                page.write_text(_SOURCE_LINK.sub("", page.read_text(encoding="utf-8")), encoding="utf-8")
+
+
+def _copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, target)
+
+
+def _config(site: SiteSettings, plan: LocalePlan) -> dict[str, Any]:
+    left_out = ("watch", "hooks", "exclude_docs", "draft_docs")  # only what is published was staged
+    values = {name: value for name, value in site.values.items() if name not in left_out}
+    theme = {"variant": "classic", **site.theme, **plan.theme}  # classic is Material's look
+    if custom_dir := theme.get("custom_dir"):
+        theme["custom_dir"] = str(site.path.parent / custom_dir)
+    plugins = [
+        {name: options}
+        for name, options in site.section("plugins").items()
+        if plugin_name(name) not in {*plan.dropped_plugins, *_HISTORY_PLUGINS, "faultbook"}
+    ]
+    extensions = _BUILT_IN_EXTENSIONS | site.section("markdown_extensions")
+    values |= plan.settings | {
+        "docs_dir": "docs",
+        "site_dir": "site",
+        "theme": theme,
+        "plugins": [*plugins, {"search": {"enabled": False}}],
+        "markdown_extensions": [{name: options} for name, options in extensions.items()],
+        "extra_css": [plan.stylesheet, *(values.get("extra_css") or ())],
+        "extra_javascript": [*(values.get("extra_javascript") or ()), plan.script],
+        "not_in_nav": "\n".join([values.get("not_in_nav") or "", *plan.frames]),
+    }
+    if values.get("edit_uri") and plan.docs_dir != plan.docs_root:
+        values["edit_uri"] = f"{values['edit_uri'].rstrip('/')}/{plan.docs_dir.name}"
+    return merged(values, {"extra": {"alternate": plan.alternates}}) if plan.alternates else values
+
+
+def _run(config: Path, root: Path) -> list[str]:
+    command = [sys.executable, "-P", "-m", "zensical", "build", "--config-file", str(config)]
+    result = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", errors="replace")
+    lines = _COLOURS.sub("", result.stdout + result.stderr).strip().splitlines()
+    if result.returncode:
+        # Of a traceback, only the last line is for the user.
+        told = lines[-1:] if any(line.startswith("Traceback") for line in lines) else lines
+        raise UserError("Zensical could not build the site:\n" + "\n".join(told))
+    return [line.partition(":")[2].strip() for line in lines if line.lower().startswith("warning:")]

@@ -1,1 +1,0 @@
-"""Text in general: Japanese line breaks, CommonMark, YAML, near misses."""
