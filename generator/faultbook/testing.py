@@ -4,8 +4,7 @@ import os
 from functools import cache
 from pathlib import Path
 
-from faultbook.common.errors import UserError
-from faultbook.common.findings import Finding, FindingsError, fails
+from faultbook.common.findings import Finding, FindingsError, UserError, fails
 from faultbook.common.report import as_text, printable
 from faultbook.gates.verify.conformance import Conformance
 from faultbook.gates.verify.verification import Verification

@@ -14,7 +14,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from deploy_support import probe, rules
-from faultbook.gates.probe.client import MAX_PAGE_BYTES
+from faultbook.gates.probe.probing import MAX_PAGE_BYTES
 from resolver_support import ORIGIN, site_project
 from support import BIN, ENTRY, faultbook, free_port, succeed, write
 

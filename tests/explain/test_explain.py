@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cases_support
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.common.templating import load_strings
 from faultbook.pages.reader import Reader
 from faultbook.pages.subjects import answer, errors_in

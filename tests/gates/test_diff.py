@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import comrak
 import pytest
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.gates.diff.baseline import read_baseline
 from faultbook.gates.diff.download import download
 from faultbook.registry.loader.project import load_project

@@ -9,7 +9,7 @@ import httpx
 import pytest
 from starlette.responses import JSONResponse
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.testing import verify_response
 from gates_support import PROBLEM_JSON, body, put_registry
 from support import write

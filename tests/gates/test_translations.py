@@ -187,7 +187,7 @@ def test_a_newer_format_is_neither_read_nor_overwritten(accepted):
     [
         (["conflic"], "did you mean `conflict`?"),
         (["broken_file"], "`async/broken_file`, `problems/broken_file`"),
-        (["--locale", "de"], "use `en`, `ja`"),
+        (["--locale", "de"], "use one of `en`, `ja`"),
     ],
 )
 def test_a_wrong_name_accepts_nothing(accepted, options, hint):

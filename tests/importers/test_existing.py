@@ -23,12 +23,12 @@ CAUSES = "causes:\n  ja:\n    - げ\n"
             + CAUSES
             + "\n# Labels\ntags: [x]",
         ),
-        ("status: 400\ntitle: A  # short", "status: 400\ntitle:\n  en: A  # short\n  ja: あ\n" + CAUSES),
+        ("status: 400\ntitle: A # short", "status: 400\ntitle:\n  en: A # short\n  ja: あ\n" + CAUSES),
         ("status: 400\ntitle: {en: A} # x\n", "status: 400\ntitle: {en: A, ja: あ} # x\n" + CAUSES),
         (
-            "title:\n  en: A\n  ja:  # to do\ncauses:\n- one  # first\n- two\nstatus: 400\n",
+            "title:\n  en: A\n  ja:  # to do\ncauses:\n- one # first\n- two\nstatus: 400\n",
             "title:\n  en: A\n  ja: あ  # to do\n"
-            "causes:\n  en:\n  - one  # first\n  - two\n  ja:\n    - げ\nstatus: 400\n",
+            "causes:\n  en:\n  - one # first\n  - two\n  ja:\n    - げ\nstatus: 400\n",
         ),
         (
             "status: 400\ntitle: >\n  A\ndescription: |\n  Text\n\n  # Heading\n",

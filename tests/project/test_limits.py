@@ -63,7 +63,6 @@ CASES = {
     "catalog": (sparse("old.json", 256 * MIB + 1), "diff old.json", "256 MiB"),
     "accepted": (sparse("faultbook-accepted.yaml", 16 * MIB + 1), "diff catalog.json", "16 MiB"),
     "probe's jobs": (files({}), "probe http://127.0.0.1:9 --jobs 65", "64"),
-    "recording": (sparse("a.har", 512 * MIB + 1, b'{"log": '), "verify a.har", "512 MiB"),
     "import's file": (sparse("a.csv", 64 * MIB + 1), "import a.csv", "64 MiB"),
     "import's nesting": (files({"a.yaml": "a: " + "[" * 128 + "]" * 128}), "import a.yaml", "128 levels"),
     "import's aliases": (files({"a.yaml": aliases(20_000_000)}), "import a.yaml", "20,000,000"),

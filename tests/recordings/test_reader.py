@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.recordings import is_recording, read_content, read_recording, reader, window
 from gates_support import PROBLEM_JSON, body, har, har_entry
 from support import program

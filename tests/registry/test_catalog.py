@@ -3,7 +3,7 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.registry import schemas
 from faultbook.registry.catalog import catalog_bytes, read_catalog
 from faultbook.registry.check import sound_project
@@ -94,10 +94,10 @@ def test_the_catalog_fits_its_schema_and_reads_back():
     assert read_catalog(catalog_bytes(registry), "catalog.json") == registry
 
 
-def test_a_format_1_catalog_still_opens():
-    registry = read_catalog((ROOT / "tests/registry/format-1/catalog.json").read_bytes(), "catalog.json")
-    assert registry == sound_project(ROOT / "tests/registry/format-1").registry
-    assert registry.entries["old"].deprecated.replaced_by == "quota"
+def test_the_published_schemas_are_current():
+    """If not, run scripts/schemas.py."""
+    for name, schema in schemas.published_schemas().items():
+        assert json.loads((ROOT / "generator/faultbook/schemas" / name).read_bytes()) == schema
 
 
 @pytest.mark.parametrize(

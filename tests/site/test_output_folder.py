@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.site.output_folder import MARKER, marker_content, publishing, refuse_foreign_folder
 from support import BIN, ENTRY, faultbook, snapshot, succeed, write
 

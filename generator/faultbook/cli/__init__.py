@@ -9,8 +9,7 @@ import sys
 from collections.abc import Sequence
 from keyword import iskeyword
 
-from faultbook.common.errors import UserError
-from faultbook.common.findings import FindingsError
+from faultbook.common.findings import FindingsError, UserError
 from faultbook.common.report import as_error, as_text, summary
 
 VERBS = {

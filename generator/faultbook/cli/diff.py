@@ -3,8 +3,7 @@ import io
 import sys
 
 from faultbook.cli.reporting import add_report_options, report, run_gate
-from faultbook.common.errors import UserError
-from faultbook.common.findings import fails
+from faultbook.common.findings import UserError, fails
 from faultbook.common.report import as_text, counted, printable
 from faultbook.gates.diff.accepted import FILE
 from faultbook.gates.diff.baseline import read_baseline

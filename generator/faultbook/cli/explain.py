@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.common.templating import chosen_locale, load_strings
 from faultbook.pages.reader import Reader
 from faultbook.pages.subjects import Question, answer, answer_from_project, errors_in

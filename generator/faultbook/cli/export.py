@@ -3,9 +3,8 @@ import sys
 from pathlib import Path
 
 from faultbook import exports
-from faultbook.common.errors import UserError
 from faultbook.common.files import real_path
-from faultbook.common.findings import FindingsError
+from faultbook.common.findings import FindingsError, UserError
 from faultbook.common.report import printable
 from faultbook.exports.output import File, differences, write
 from faultbook.registry.check import sound_project

@@ -6,9 +6,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from faultbook.cli.reporting import add_report_options
-from faultbook.common.errors import UserError
 from faultbook.common.files import exclusively
-from faultbook.common.findings import fails
+from faultbook.common.findings import UserError, fails
 from faultbook.common.report import FORMATS, printable
 from faultbook.importers.merge.changes import write_changes
 from faultbook.importers.merge.plan import plan_import

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from faultbook.cli.workflow import install_source, workflow, workflow_path
-from faultbook.common.errors import UserError
 from faultbook.common.files import real_path
-from faultbook.common.findings import FindingsError
+from faultbook.common.findings import FindingsError, UserError
 from faultbook.common.report import printable
 from faultbook.exports.to_schema import write_schemas
 from faultbook.registry import starters

@@ -1,8 +1,7 @@
 import argparse
 from pathlib import Path
 
-from faultbook.common.errors import UserError
-from faultbook.common.findings import FindingsError
+from faultbook.common.findings import FindingsError, UserError
 from faultbook.registry.loader.project import load_settings
 from faultbook.registry.starters import add_entry
 from faultbook.runtime.statuses import ERROR_STATUSES

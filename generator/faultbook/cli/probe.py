@@ -3,7 +3,7 @@ import argparse
 from tqdm import tqdm
 
 from faultbook.cli.reporting import add_report_options, report
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.common.report import counted
 from faultbook.gates.probe.checks import targets
 from faultbook.gates.probe.probing import Probe

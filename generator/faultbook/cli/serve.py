@@ -8,8 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from faultbook.cli.reporting import excerpt
-from faultbook.common.errors import UserError
-from faultbook.common.findings import Finding, FindingsError
+from faultbook.common.findings import Finding, FindingsError, UserError
 from faultbook.common.report import as_error, counted, printable, summary
 from faultbook.registry.loader.project import Project, load_settings
 from faultbook.resolver.hosting import Hosting, hosting

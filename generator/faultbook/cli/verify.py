@@ -2,8 +2,7 @@ import argparse
 from collections.abc import Iterable, Sequence
 
 from faultbook.cli.reporting import add_report_options, report, run_gate
-from faultbook.common.errors import UserError
-from faultbook.common.findings import Place
+from faultbook.common.findings import Place, UserError
 from faultbook.common.report import counted
 from faultbook.gates.verify.conformance import Conformance
 from faultbook.gates.verify.verification import Verification

@@ -1,4 +1,4 @@
-"""What every check reports. Each output format is a view of these records."""
+"""What every check reports, and the two ways in which a command stops."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -49,3 +49,15 @@ class FindingsError(Exception):
     def __init__(self, findings: Iterable[Finding]) -> None:
         self.findings = tuple(findings)
         super().__init__(self.findings)
+
+
+class UserError(Exception):
+    """The command could not run, for a reason that the user can mend. Exit 2, no traceback."""
+
+    def __init__(self, message: str, hint: str = "") -> None:
+        super().__init__(message, hint)
+        self.message = message
+        self.hint = hint
+
+    def __str__(self) -> str:
+        return self.message

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection

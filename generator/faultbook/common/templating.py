@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.common.suggest import listed
 from faultbook.runtime.languages import match_locale
 

@@ -4,8 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from faultbook.exports.member_schemas import named_schemas
-from faultbook.exports.naming import pascal_case, unused
+from faultbook.exports.naming import named_schemas, pascal_case, unused
 from faultbook.registry.member_schemas.parts import Schema
 
 _IMPLIED_TYPES = {"properties": "object", "items": "array"}

@@ -5,7 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import Any
 
+from faultbook.registry.member_schemas.parts import Schema, schema_parts
 from faultbook.registry.model import ProblemType, Registry
 
 _WORD = re.compile("[A-Za-z0-9]+")
@@ -59,3 +61,12 @@ def unused(name: str, taken: Collection[str]) -> str:
     while name in taken:
         name = f"{name}_{len(taken)}"
     return name
+
+
+def named_schemas(name: str, schema: Mapping[str, Any], prefix: str = "") -> dict[str, Schema]:
+    """The schema's parts, each named after the member and the reference that leads to it."""
+
+    def part_name(reference: str, taken: Collection[str]) -> str:
+        return unused(f"{name}_{pascal_case(reference.rpartition('/')[2]) or 'Part'}", taken)
+
+    return schema_parts(schema, name, part_name, prefix)

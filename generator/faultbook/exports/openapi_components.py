@@ -6,8 +6,7 @@ from typing import Any
 
 from faultbook.common.prose import escaped
 from faultbook.exports import prose
-from faultbook.exports.member_schemas import named_schemas
-from faultbook.exports.naming import distinct, identifier, registry_names
+from faultbook.exports.naming import distinct, identifier, named_schemas, registry_names
 from faultbook.registry.model import AsyncError, Entry, ProblemType, Registry
 from faultbook.runtime.problems import ASYNC_MEMBERS, MEDIA_TYPE
 from faultbook.runtime.statuses import ERROR_STATUSES, phrase

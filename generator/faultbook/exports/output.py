@@ -8,9 +8,8 @@ from pathlib import Path
 
 import orjson
 
-from faultbook.common.errors import UserError
 from faultbook.common.files import write_atomically
-from faultbook.common.findings import Finding, Place, error
+from faultbook.common.findings import Finding, Place, UserError, error
 from faultbook.registry.catalog import json_bytes
 
 MANIFEST_FORMAT = 1

@@ -2,7 +2,7 @@
 
 import orjson
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.exports import Job
 from faultbook.exports.openapi_components import Components
 from faultbook.exports.output import File

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from faultbook import runtime
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.exports import Job, prose
 from faultbook.exports.member_types import Field, TypeWriter
 from faultbook.exports.naming import distinct, registry_names

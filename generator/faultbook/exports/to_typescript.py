@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from types import MappingProxyType
 from typing import Any
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.exports import Job, prose
 from faultbook.exports.member_types import Field, TypeWriter
 from faultbook.exports.naming import registry_names

@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
-from faultbook.common.errors import UserError
 from faultbook.common.files import exclusively, write_atomically
-from faultbook.common.findings import Finding, note, warning
+from faultbook.common.findings import Finding, UserError, note, warning
 from faultbook.common.report import counted
 from faultbook.common.suggest import did_you_mean, listed
 from faultbook.common.templating import chosen_locale
@@ -21,7 +20,7 @@ from faultbook.registry.loader.translation_state import (
     read_state,
     state_bytes,
 )
-from faultbook.registry.rules.stale_translations import (
+from faultbook.registry.rules.translations import (
     Part,
     Translatable,
     is_stale,

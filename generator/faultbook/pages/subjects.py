@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.common.suggest import listed, nearest
 from faultbook.recordings import Recorded, async_errors, is_problem
 from faultbook.registry.model import Entry, Registry

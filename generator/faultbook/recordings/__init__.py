@@ -1,8 +1,7 @@
 """The one reader of recorded responses: HAR, `curl -i` output, JSON and JSON Lines."""
 
 from faultbook.recordings.reader import STDIN, is_recording, read_content, read_recording
-from faultbook.recordings.record import Recorded
-from faultbook.recordings.shapes import async_errors, is_problem, is_success
+from faultbook.recordings.record import Recorded, async_errors, is_problem, is_success
 
 __all__ = [
     "STDIN",

@@ -3,8 +3,15 @@
 import base64
 from typing import Any
 
-from faultbook.recordings.record import Recorded, harmless_headers, harmless_url, parsed_body
-from faultbook.recordings.shapes import HTTP_STATUSES, stated_statuses, status_number
+from faultbook.recordings.record import (
+    HTTP_STATUSES,
+    Recorded,
+    harmless_headers,
+    harmless_url,
+    parsed_body,
+    stated_statuses,
+    status_number,
+)
 
 # Beside one of the others, `body` is the request's.
 _BODY_NAMES = ("response_body", "responseBody", "body")

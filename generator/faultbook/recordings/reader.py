@@ -11,12 +11,11 @@ from typing import BinaryIO, TextIO
 
 import orjson
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.recordings.curl import HEAD, read_curl
 from faultbook.recordings.har import unwrapped
 from faultbook.recordings.json_text import HAR_START, Malformed, read_json
-from faultbook.recordings.record import Recorded, parsed_body
-from faultbook.recordings.shapes import async_errors, is_problem
+from faultbook.recordings.record import Recorded, async_errors, is_problem, parsed_body
 from faultbook.recordings.window import Window
 
 STDIN = "-"

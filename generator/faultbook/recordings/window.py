@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 
 # Of one response.
 MAX_CHARACTERS = 512 * 1024**2

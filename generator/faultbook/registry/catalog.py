@@ -4,7 +4,7 @@ from typing import Any
 
 import orjson
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.registry import schemas
 from faultbook.registry.fields import dump_record, load_record
 from faultbook.registry.model import Entry, Registry

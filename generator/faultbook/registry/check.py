@@ -6,41 +6,31 @@ from pathlib import Path
 from faultbook.common.findings import FindingsError, fails
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.project import Project, load_project
-from faultbook.registry.rules import (
-    examples,
-    guides,
-    identity,
-    links,
-    locales,
-    members,
-    references,
-    site_paths,
-    stale_translations,
-)
+from faultbook.registry.rules import guides, identities, links, members, site_paths, translations
 
 CHECKS = (
-    examples.member_examples,
-    examples.entry_examples,
+    guides.directives,
     guides.files_in_docs,
     guides.unlisted_locales,
     guides.unreadable_guides,
-    guides.directives,
-    identity.duplicate_uris,
-    identity.unusable_uris,
+    identities.duplicate_uris,
+    identities.replacement_cycles,
+    identities.unknown_targets,
+    identities.unusable_uris,
     links.links_in_entries,
     links.links_in_guides,
-    locales.locales_of_fields,
-    locales.locales_that_collide,
+    members.entry_examples,
+    members.idempotency_methods_without_header,
+    members.member_examples,
     members.member_names,
     members.member_schemas,
     members.unknown_members,
-    members.idempotency_methods_without_header,
-    references.unknown_targets,
-    references.replacement_cycles,
     site_paths.base_uri_in_site,
-    site_paths.slugs_on_site_paths,
     site_paths.site_configuration,
-    stale_translations.stale_translations,
+    site_paths.slugs_on_site_paths,
+    translations.locales_of_fields,
+    translations.locales_that_collide,
+    translations.stale_translations,
 )
 
 

@@ -30,6 +30,8 @@ class Kind:
     the catalog. This base class is for a value that is the same in all three.
     """
 
+    record_class: type | None = None  # of the records that such a value holds
+
     def __init__(self, written: Schema | None, stored: Schema, empty: Any = MISSING) -> None:
         """`written` is None for a value that the loader works out. `empty` makes the default."""
         self.written = written
@@ -112,20 +114,26 @@ class LocalisedItems(Localised):
 class OptionalRecord(Kind):
     """A record or None. In a file, `true` is a record without details, and `false` is none."""
 
+    record_class: type
+
     def __init__(self, record_class: type, definition: str) -> None:
         stored = {**stored_schema(record_class), "type": ["object", "null"]}
         super().__init__(defined(definition), stored, lambda: None)
-        self._class = record_class
+        self.record_class = record_class
 
     def read(self, written: dict[str, Any] | bool, first_locale: str) -> Any:
         details = written if isinstance(written, dict) else {}
-        return None if written is False else self._class(**read_fields(self._class, details, first_locale))
+        return (
+            None
+            if written is False
+            else self.record_class(**read_fields(self.record_class, details, first_locale))
+        )
 
     def write(self, value: Any) -> Any:
         return write_record(value) or True
 
     def load(self, stored: dict[str, Any] | None) -> Any:
-        return None if stored is None else load_record(self._class, stored)
+        return None if stored is None else load_record(self.record_class, stored)
 
     def dump(self, value: Any) -> dict[str, Any] | None:
         return None if value is None else dump_record(value)
@@ -137,6 +145,8 @@ class OptionalRecord(Kind):
 class Table(Kind):
     """Records by name, sorted."""
 
+    record_class: type
+
     def __init__(
         self, record_class: type, definition: str, *, names: Schema, key: Callable[[str], Any] = str
     ) -> None:
@@ -144,12 +154,12 @@ class Table(Kind):
         stored = {"type": "object", "additionalProperties": stored_schema(record_class)}
         stored |= {"propertyNames": {"pattern": names["pattern"]}} if "pattern" in names else {}
         super().__init__(written, stored, dict)
-        self._class = record_class
+        self.record_class = record_class
         self._key = key
 
     def read(self, written: dict[str, Any], first_locale: str) -> dict[Any, Any]:
         return {
-            self._key(name): self._class(**read_fields(self._class, row, first_locale))
+            self._key(name): self.record_class(**read_fields(self.record_class, row, first_locale))
             for name, row in sorted(written.items())
         }
 
@@ -157,7 +167,7 @@ class Table(Kind):
         return {str(name): write_record(row) for name, row in value.items()}
 
     def load(self, stored: dict[str, Any]) -> dict[Any, Any]:
-        return {self._key(name): load_record(self._class, row) for name, row in stored.items()}
+        return {self._key(name): load_record(self.record_class, row) for name, row in stored.items()}
 
     def dump(self, value: Mapping[Any, Any]) -> dict[str, Any]:
         return {str(name): dump_record(row) for name, row in value.items()}
@@ -169,12 +179,14 @@ class Table(Kind):
 class Entries(Kind):
     """Records that each have a file of their own."""
 
+    record_class: type
+
     def __init__(self, record_class: type, definition: str) -> None:
         super().__init__(None, {"type": "array", "items": defined(definition)}, tuple)
-        self._class = record_class
+        self.record_class = record_class
 
     def load(self, stored: list[dict[str, Any]]) -> tuple[Any, ...]:
-        return tuple(load_record(self._class, row) for row in stored)
+        return tuple(load_record(self.record_class, row) for row in stored)
 
     def dump(self, value: tuple[Any, ...]) -> list[dict[str, Any]]:
         return list(map(dump_record, value))
@@ -262,6 +274,15 @@ def localised_values(record: Any) -> Iterator[tuple[tuple[str, ...], Localised, 
             continue
         for keys, inner in field.kind.records(value):
             yield from (((name, *keys, *path), kind, texts) for path, kind, texts in localised_values(inner))
+
+
+def localised_names(record_class: type) -> Iterator[str]:
+    """The names of the localised fields of a class, and of the records that it holds."""
+    for name, field in fields_of(record_class).items():
+        if isinstance(field.kind, Localised):
+            yield name
+        elif field.kind.record_class:
+            yield from localised_names(field.kind.record_class)
 
 
 def written_schema(record_class: type, title: str, description: str = "") -> dict[str, Any]:

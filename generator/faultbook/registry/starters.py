@@ -9,8 +9,8 @@ from pathlib import Path
 
 import jinja2
 
-from faultbook.common.errors import UserError
 from faultbook.common.files import write_atomically
+from faultbook.common.findings import UserError
 from faultbook.common.prose import escaped
 from faultbook.common.templating import BUILT_IN, jinja_environment, load_strings
 from faultbook.registry import schemas

@@ -11,8 +11,7 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from faultbook.common.suggest import nearest
 from faultbook.registry.addresses import FORWARDING_MARK, is_public
 from faultbook.resolver.accept import preferred_format
-from faultbook.resolver.publication import Publication
-from faultbook.resolver.reload import EVENTS_PATH, Reloader
+from faultbook.resolver.publication import EVENTS_PATH, Publication, Reloader
 from faultbook.resolver.static import content_response, field, file_response, open_file, read_file
 from faultbook.runtime.languages import preferred_locale
 from faultbook.runtime.statuses import phrase

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.common.processes import Background
 from faultbook.resolver.publication import Publication
 

@@ -1,12 +1,18 @@
-"""What the server's process is told about the site after each build."""
+"""What the server is told after each build, and passes on to open pages as server-sent events."""
 
+import asyncio
+import json
 import secrets
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, field
 
-from faultbook.common.templating import load_strings
+from starlette.responses import Response, StreamingResponse
+
+from faultbook.common.templating import BUILT_IN, load_strings
 from faultbook.registry.addresses import Addresses, kept_paths
 from faultbook.registry.loader.project import Project
+
+EVENTS_PATH = "/.faultbook/events"  # hidden, so that no file of a site has it
 
 
 @dataclass(frozen=True)
@@ -30,3 +36,30 @@ class Publication:
                 for locale in registry.locales
             },
         )
+
+
+class Reloader:
+    def __init__(self, publication: Publication) -> None:
+        self._function = (BUILT_IN / "hosts" / "reload.js").read_text("utf-8")
+        self._latest = publication
+        self._changed = asyncio.Event()
+
+    def announce(self, publication: Publication) -> None:
+        self._latest = publication
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    def add_to(self, page: bytes) -> bytes:
+        before, end, after = page.rpartition(b"</body>")
+        script = f'<script>({self._function})("{self._latest.build}", "{EVENTS_PATH}")</script>'.encode()
+        return before + script + end + after if end else page + script
+
+    def events(self) -> Response:
+        headers = {"cache-control": "no-store"}
+        return StreamingResponse(self._stream(), headers=headers, media_type="text/event-stream")
+
+    async def _stream(self) -> AsyncIterator[str]:
+        while True:
+            changed = self._changed
+            yield f"data: {json.dumps({'build': self._latest.build, 'failure': self._latest.failure})}\n\n"
+            await changed.wait()

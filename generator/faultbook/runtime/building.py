@@ -55,8 +55,15 @@ def build_problem(
 
 
 def build_failure(
-    catalog: Contract, code: str, detail: str | None, next_action: str | None, locale: str | None
+    catalog: Contract,
+    code: str,
+    /,
+    detail: str | None = None,
+    *,
+    next_action: str | None = None,
+    locale: str | None = None,
 ) -> dict[str, str]:
+    """The `error` object of a failed resource."""
     entry = catalog.async_errors.get(code)
     if entry is None:
         raise LookupError(unknown(code, f"an asynchronous error of {catalog.name}", catalog.async_errors))

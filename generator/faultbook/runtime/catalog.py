@@ -11,7 +11,7 @@ from .errors import ProblemError
 from .parsing import json_object, parse_failure, parse_problem
 from .problems import AsyncFailure, Problem
 from .responses import Headers, lower_headers, read_response
-from .retrying import DEFAULT_BUDGET, Budget, Decision, NoResponse, decide
+from .retrying import decide
 
 
 class Catalog(Contract):
@@ -70,36 +70,7 @@ class Catalog(Contract):
         members = json_object(resource) if isinstance(resource, bytes | str) else resource
         return parse_failure(self, members.get(member) if isinstance(members, Mapping) else None)
 
-    def retry(
-        self,
-        problem: Problem | NoResponse,
-        *,
-        method: str,
-        keyed: bool = False,
-        safe: bool = False,
-        attempt: int = 1,
-        waited: float = 0.0,
-        budget: Budget = DEFAULT_BUDGET,
-        now: float | None = None,
-        random: float | None = None,
-    ) -> Decision:
-        """Whether to send a request again after its `attempt`-th try and `waited` seconds of waiting.
-
-        `keyed`: it carried the idempotency header. `safe`: running it twice does no harm.
-        `now` (Unix time) and `random` (0 to 1) stand in for the clock and the jitter.
-        """
-        return decide(
-            self,
-            problem,
-            method=method,
-            keyed=keyed,
-            safe=safe,
-            attempt=attempt,
-            waited=waited,
-            budget=budget,
-            now=now,
-            random=random,
-        )
+    retry = decide
 
     # Servers
 
@@ -123,17 +94,7 @@ class Catalog(Contract):
             )
         )
 
-    def async_error(
-        self,
-        code: str,
-        /,
-        detail: str | None = None,
-        *,
-        next_action: str | None = None,
-        locale: str | None = None,
-    ) -> dict[str, str]:
-        """The `error` object of a failed resource."""
-        return build_failure(self, code, detail, next_action, locale)
+    async_error = build_failure
 
     # Both
 

@@ -37,18 +37,23 @@ class Decision(NamedTuple):
 
 def decide(
     catalog: Contract,
-    outcome: Problem | NoResponse,
+    problem: Problem | NoResponse,
     *,
     method: str,
-    keyed: bool,
-    safe: bool,
-    attempt: int,
-    waited: float,
-    budget: Budget,
-    now: float | None,
-    random: float | None,
+    keyed: bool = False,
+    safe: bool = False,
+    attempt: int = 1,
+    waited: float = 0.0,
+    budget: Budget = DEFAULT_BUDGET,
+    now: float | None = None,
+    random: float | None = None,
 ) -> Decision:
-    policy = _policy(catalog, outcome)
+    """Whether to send a request again after its `attempt`-th try and `waited` seconds of waiting.
+
+    `keyed`: it carried the idempotency header. `safe`: running it twice does no harm.
+    `now` (Unix time) and `random` (0 to 1) stand in for the clock and the jitter.
+    """
+    policy = _policy(catalog, problem)
     method = method.upper()
     repeatable = safe or method in IDEMPOTENT_METHODS
     if policy == "after-change":
@@ -62,7 +67,7 @@ def decide(
     if attempt >= budget.attempts:
         return Decision(False, 0.0, "no attempts are left")
 
-    asked = outcome.retry_after(now) if isinstance(outcome, Problem) else None
+    asked = problem.retry_after(now) if isinstance(problem, Problem) else None
     backoff = _backoff(attempt, budget, random)
     if asked is not None and (policy == "after-delay" or asked >= backoff):
         delay, reason = asked, "waiting as long as Retry-After asks"
@@ -73,12 +78,12 @@ def decide(
     return Decision(True, delay, reason)
 
 
-def _policy(catalog: Contract, outcome: Problem | NoResponse) -> RetryPolicy:
-    if isinstance(outcome, Problem):
-        return catalog.policy(outcome)
-    if outcome not in ("unsent", "lost"):
-        raise ValueError(f'expected a Problem, "unsent" or "lost", not {outcome!r}')
-    return "after-delay" if outcome == "unsent" else "backoff"
+def _policy(catalog: Contract, problem: Problem | NoResponse) -> RetryPolicy:
+    if isinstance(problem, Problem):
+        return catalog.policy(problem)
+    if problem not in ("unsent", "lost"):
+        raise ValueError(f'expected a Problem, "unsent" or "lost", not {problem!r}')
+    return "after-delay" if problem == "unsent" else "backoff"
 
 
 def _backoff(attempt: int, budget: Budget, random: float | None) -> float:

@@ -13,8 +13,8 @@ from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 
-from faultbook.common.errors import UserError
 from faultbook.common.files import PARTIAL_SUFFIX, exclusively, real_path
+from faultbook.common.findings import UserError
 from faultbook.common.processes import in_shares
 
 MARKER = ".faultbook-site"

@@ -11,8 +11,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import event_priority, get_plugin_logger
 
-from faultbook.common.errors import UserError
-from faultbook.common.findings import Finding, FindingsError
+from faultbook.common.findings import Finding, FindingsError, UserError
 from faultbook.common.report import as_text
 from faultbook.registry.check import check, require_sound
 from faultbook.registry.loader.project import Project, load_entries, load_settings

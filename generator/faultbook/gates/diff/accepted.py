@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from faultbook.common.cjk import unwrap
-from faultbook.common.errors import UserError
 from faultbook.common.files import exclusively, write_atomically
-from faultbook.common.findings import Finding, FindingsError, error
+from faultbook.common.findings import Finding, FindingsError, UserError, error, fails
 from faultbook.common.suggest import did_you_mean
 from faultbook.registry.loader.translation_state import CONFLICT_MARKER, decoded
 from faultbook.registry.yaml.document import Document
@@ -81,7 +80,7 @@ def parse(content: bytes) -> tuple[list[Acceptance], list[Finding]]:
         place = document.at(document.text.count("\n", 0, marker.start()), 0)
         hint = "delete the marker lines, and keep the items of both sides"
         return [], [error("accepted-breaks", place, "a merge conflict is left in the file", hint)]
-    if findings:
+    if fails(findings):  # a warning about a comment does not unmake an acceptance
         return [], findings
     data = document.data if isinstance(document.data, dict) else {}
     version, items = data.get("format"), data.get("accepted") or []

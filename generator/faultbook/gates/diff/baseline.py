@@ -6,8 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from faultbook.common.errors import UserError
-from faultbook.common.findings import Finding, Place, note, warning
+from faultbook.common.findings import Finding, Place, UserError, note, warning
 from faultbook.common.suggest import listed
 from faultbook.gates.diff import accepted
 from faultbook.registry.catalog import MAX_DOWNLOAD_BYTES, read_catalog

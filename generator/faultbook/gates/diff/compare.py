@@ -1,12 +1,11 @@
 """Every change from one resolved registry to another."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any
 
-from faultbook.common.suggest import listed
+from faultbook.common.suggest import listed, nearest
 from faultbook.gates.diff.changes import Change
 from faultbook.gates.diff.member_shapes import shape_changes
-from faultbook.gates.diff.pairing import pair_entries, probable_renames
 from faultbook.registry.catalog import catalog_record
 from faultbook.registry.fields import Items, Localised, fields_of
 from faultbook.registry.model import Entry, ProblemType, Registry, Status
@@ -15,6 +14,8 @@ from faultbook.runtime.mapping import framework_types
 
 # Each policy repeats only requests that the one before it repeats too.
 _STRICTNESS = {"after-delay": 0, "backoff": 1, "if-safe": 2, "after-change": 3, "never": 3}
+# Names are matched each against each, so only while that stays quick.
+_MAX_NAME_COMPARISONS = 250_000
 
 
 def compare(old: Registry, new: Registry) -> list[Change]:
@@ -236,3 +237,57 @@ def _changed_documentation(before: Any, after: Any, locales: Sequence[str]) -> I
 
 def _some(names: Sequence[str]) -> str:
     return listed(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
+
+
+def pair_entries(old: Registry, new: Registry) -> tuple[list[tuple[Entry, Entry]], list[Entry], list[Entry]]:
+    """Those in both, those only in `old`, and those only in `new`. A type that kept its URI is the same."""
+    added = {key: entry for key, entry in new.entries.items() if key not in old.entries}
+    by_uri = {entry.type: key for key, entry in added.items() if isinstance(entry, ProblemType)}
+    pairs: list[tuple[Entry, Entry]] = []
+    removed: list[Entry] = []
+    for key, entry in old.entries.items():
+        if key in new.entries:
+            pairs.append((entry, new.entries[key]))
+        elif isinstance(entry, ProblemType) and entry.type in by_uri:
+            pairs.append((entry, added.pop(by_uri.pop(entry.type))))
+        else:
+            removed.append(entry)
+    return pairs, removed, list(added.values())
+
+
+def probable_renames(removed: Sequence[Entry], added: Sequence[Entry], locale: str) -> dict[str, str]:
+    """Old key to new key, by the strongest likeness that singles out one entry on each side."""
+    likenesses: tuple[Callable[[Entry], Hashable], ...] = (
+        lambda entry: entry.title.get(locale, "").casefold(),
+        lambda entry: entry.description.get(locale),
+        lambda entry: entry.detail.get(locale),
+        lambda entry: "".join(filter(str.isalnum, entry.name.lower())),
+    )
+    renames: dict[str, str] = {}
+    for likeness in likenesses:
+        candidates = _singled_out(added, likeness)
+        renames |= {
+            key: candidates[mark]
+            for mark, key in _singled_out(removed, likeness).items()
+            if mark in candidates
+        }
+        taken = set(renames.values())
+        removed = [entry for entry in removed if entry.key not in renames]
+        added = [entry for entry in added if entry.key not in taken]
+    if 0 < len(removed) * len(added) <= _MAX_NAME_COMPARISONS:
+        unclaimed: dict[int | None, dict[str, str]] = {}
+        for entry in added:
+            unclaimed.setdefault(getattr(entry, "status", None), {})[entry.name] = entry.key
+        for entry in removed:
+            names = unclaimed.get(getattr(entry, "status", None), {})
+            if near := nearest(entry.name, names, limit=1):
+                renames[entry.key] = names.pop(near[0])
+    return renames
+
+
+def _singled_out(entries: Sequence[Entry], likeness: Callable[[Entry], Hashable]) -> dict[Hashable, str]:
+    keys: dict[Hashable, list[str]] = {}
+    for entry in entries:
+        if mark := likeness(entry):
+            keys.setdefault((isinstance(entry, ProblemType), mark), []).append(entry.key)
+    return {mark: found[0] for mark, found in keys.items() if len(found) == 1}

@@ -4,8 +4,7 @@ import shlex
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from faultbook.common.errors import UserError
-from faultbook.common.findings import Finding, Place, note
+from faultbook.common.findings import Finding, Place, UserError, note
 from faultbook.common.suggest import did_you_mean
 from faultbook.gates.diff.accepted import Acceptance, add_accepted, one_line, read_accepted
 from faultbook.gates.diff.baseline import Baseline

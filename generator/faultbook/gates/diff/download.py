@@ -4,7 +4,7 @@ import asyncio
 
 import httpx
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.recordings.record import harmless_url
 
 _HINT = "a site serves its catalog at `base_uri` + `catalog.json`"

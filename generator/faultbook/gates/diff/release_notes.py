@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import jinja2
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.common.prose import escaped
 from faultbook.common.report import printable
 from faultbook.common.templating import (

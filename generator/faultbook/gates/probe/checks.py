@@ -4,8 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from faultbook.common.errors import UserError
-from faultbook.common.findings import Finding, Place, error, note
+from faultbook.common.findings import Finding, Place, UserError, error, note
 from faultbook.common.report import counted
 from faultbook.common.suggest import listed
 from faultbook.registry.addresses import path_in_site

@@ -1,14 +1,15 @@
 """How one response differs from what the registry promises."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Literal
+
+import jsonschema_rs
 
 from faultbook.gates.verify import faults
 from faultbook.gates.verify.faults import Fault
-from faultbook.gates.verify.members import MemberCheck
 from faultbook.recordings import Recorded, async_errors, is_problem, is_success
-from faultbook.recordings.shapes import HTTP_STATUSES
-from faultbook.registry.member_schemas.validation import is_member_schema
+from faultbook.recordings.record import HTTP_STATUSES
+from faultbook.registry.member_schemas.validation import is_member_schema, mismatch
 from faultbook.registry.model import ASYNC_PREFIX, Entry, ProblemType, Registry
 from faultbook.runtime.parsing import resolved_type
 from faultbook.runtime.problems import ASYNC_MEMBERS, BLANK, MEDIA_TYPE
@@ -175,3 +176,33 @@ class Conformance:
 
 def _media_type(headers: Mapping[str, str]) -> str:
     return headers.get("content-type", "").partition(";")[0].strip().lower()
+
+
+class MemberCheck:
+    def __init__(self, schema: Mapping[str, Any]) -> None:
+        """The schema has passed `is_member_schema`, so it refers to nothing that would be fetched."""
+        self._validator = jsonschema_rs.Draft202012Validator(dict(schema), validate_formats=True)
+        self._declared = frozenset(_property_names(schema))
+
+    def mismatch(self, value: object) -> tuple[str, str] | None:
+        """Where in the value, such as `[].detail`, and how."""
+        try:
+            found = None if self._validator.is_valid(value) else mismatch(self._validator, value)
+        except ValueError:  # the validator's limit
+            return "", "is nested too deeply"
+        return found and ("".join(map(self._step, found[0])), found[1])
+
+    def _step(self, step: str | int) -> str:
+        if isinstance(step, int):
+            return "[]"
+        return f".{step}" if step in self._declared else ".*"
+
+
+def _property_names(part: object) -> Iterator[str]:
+    if isinstance(part, Mapping):
+        if isinstance(properties := part.get("properties"), Mapping):
+            yield from properties
+        part = list(part.values())
+    if isinstance(part, list):
+        for child in part:
+            yield from _property_names(child)

@@ -3,23 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from faultbook.common.findings import Finding, Place, note, warning
+from faultbook.common.findings import Finding, FindingsError, Place, note, warning
 from faultbook.common.report import counted
-from faultbook.importers.merge.catalog_settings import add_catalog_settings
-from faultbook.importers.merge.changes import Change
-from faultbook.importers.merge.combine import combine
-from faultbook.importers.merge.known_entry import Completion
-from faultbook.importers.merge.naming import Names, as_tag
-from faultbook.importers.merge.new_entry import NO_TITLE, new_entry
-from faultbook.importers.merge.settings import Settings
-from faultbook.importers.merge.trial import require_no_new_errors
+from faultbook.importers.merge.changes import Change, as_edited
+from faultbook.importers.merge.entries import NO_TITLE, Completion, new_entry
+from faultbook.importers.merge.grouping import Names, as_tag, combine
+from faultbook.importers.merge.settings import Settings, add_catalog_settings
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Definition, Record, Source, excerpt
+from faultbook.registry.check import check
 from faultbook.registry.loader.discover import EntryFile
-from faultbook.registry.loader.project import Project
+from faultbook.registry.loader.project import Project, load_project
 from faultbook.registry.model import ASYNC_PREFIX
 from faultbook.registry.yaml.writer import dump_yaml
 
@@ -138,3 +135,16 @@ def _add_entry_changes(errors: dict[str, Record], project: Project, plan: Plan) 
         message = f"the name stands in for the {locale} title of {entries}: {shown}"
         hint = f"search the registry for `{NO_TITLE}`; importing a title later replaces it"
         plan.findings.append(warning("no-title", untitled[0].place, message, hint))
+
+
+def require_no_new_errors(before: Project, changes: Sequence[Change]) -> None:
+    """An error that was there before, as in a guide, may stay."""
+    if errors := _errors(load_project(as_edited(before.files, changes), like=before)):
+        old = _errors(before)
+        if new := [finding for key, finding in errors.items() if key not in old]:
+            raise FindingsError(replace(each, message=f"after this import, {each.message}") for each in new)
+
+
+def _errors(project: Project) -> dict[tuple[str, str, str], Finding]:
+    errors = (finding for finding in check(project).findings if finding.severity == "error")
+    return {(finding.place.file, finding.rule, finding.message): finding for finding in errors}

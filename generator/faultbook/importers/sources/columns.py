@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import get_args
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.common.suggest import did_you_mean, listed
 from faultbook.importers.records import Options, excerpt
 from faultbook.importers.sources.cells import is_status, is_uri

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from faultbook.common.errors import UserError
-from faultbook.common.findings import Place
+from faultbook.common.findings import Place, UserError
 from faultbook.importers.records import Options, Source
 from faultbook.importers.sources.table import HEADER_SEARCH_ROWS, Row, read_table, with_header
 

@@ -5,8 +5,7 @@ import math
 import re
 from typing import BinaryIO
 
-from faultbook.common.errors import UserError
-from faultbook.common.findings import Finding, Place, note
+from faultbook.common.findings import Finding, Place, UserError, note
 from faultbook.registry.yaml.document import Document, Step
 from faultbook.registry.yaml.reader import Limits, read_yaml
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.importers.records import FILLED_IN, Record, Source
 from faultbook.importers.sources.documents import place_in
 from faultbook.registry import schemas

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from faultbook.common.errors import UserError
-from faultbook.common.findings import Finding, Place, note
+from faultbook.common.findings import Finding, Place, UserError, note
 from faultbook.importers.records import Options, Source, excerpt
 from faultbook.importers.sources.columns import TEXT_FIELDS, meaning
 from faultbook.importers.sources.documents import place_in

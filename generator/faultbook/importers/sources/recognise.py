@@ -7,8 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from faultbook.common.errors import UserError
-from faultbook.common.findings import Place, note
+from faultbook.common.findings import Place, UserError, note
 from faultbook.importers.records import Options, Source
 from faultbook.importers.sources.columns import meaning
 from faultbook.importers.sources.csv_file import read_csv

@@ -4,8 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-from faultbook.common.errors import UserError
-from faultbook.common.findings import Place, note, warning
+from faultbook.common.findings import Place, UserError, note, warning
 from faultbook.importers.plain_text import as_items, as_markdown, fits_title
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Record, Source, excerpt

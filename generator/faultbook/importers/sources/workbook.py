@@ -11,8 +11,7 @@ from openpyxl.cell.read_only import ReadOnlyCell  # type: ignore[import-untyped,
 from openpyxl.utils.escape import unescape  # type: ignore[import-untyped,unused-ignore]
 from openpyxl.worksheet._reader import WorkSheetParser  # type: ignore[import-untyped,unused-ignore]
 
-from faultbook.common.errors import UserError
-from faultbook.common.findings import Finding, Place, note, warning
+from faultbook.common.findings import Finding, Place, UserError, note, warning
 from faultbook.importers.records import Options, Source
 from faultbook.importers.sources.table import MAX_COLUMNS, Row, fault_in_layout, read_table, with_header
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from faultbook.common.errors import UserError
 from faultbook.common.files import walk
+from faultbook.common.findings import UserError
 from faultbook.registry.file_sources import FileSource
 from faultbook.registry.yaml.document import Document
 

@@ -8,8 +8,7 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
-from faultbook.common.errors import UserError
-from faultbook.common.findings import Finding, Place, error
+from faultbook.common.findings import Finding, Place, UserError, error
 from faultbook.common.processes import in_shares
 from faultbook.registry.addresses import Addresses, reserved_names
 from faultbook.registry.file_sources import FileSource, Folder

@@ -1,13 +1,14 @@
 """Validated documents to the model. Each field's kind reads it; what depends on other fields is here."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
 from faultbook.registry.addresses import Addresses
 from faultbook.registry.fields import read_fields
 from faultbook.registry.loader.discover import EntryFile
-from faultbook.registry.loader.examples import async_examples, conform_to_member, problem_examples
+from faultbook.registry.loader.validate import Conformer
+from faultbook.registry.member_schemas.validation import is_member_schema, member_validator
 from faultbook.registry.model import (
     ASYNC_PREFIX,
     RECORD_CLASSES,
@@ -17,12 +18,15 @@ from faultbook.registry.model import (
     ProblemType,
     Registry,
 )
-from faultbook.registry.yaml.document import Document
+from faultbook.registry.yaml.document import DataPath, Document
 from faultbook.runtime.statuses import default_policy
 
 # Stand-ins for required values that are missing. A finding already says so, and stops the build.
 NO_STATUS = 0
 _NO_SETTINGS: dict[str, Any] = {"name": "", "base_uri": "https://base-uri.invalid/errors/", "locales": ["en"]}
+Body = Mapping[str, Any]
+
+_STAND_INS = {"string": "string", "integer": 0, "number": 0, "boolean": True, "array": [], "object": {}}
 
 
 def resolve_settings(document: Document) -> Registry:
@@ -88,3 +92,54 @@ def _key_of(name: str, source: EntryFile, keys: Collection[str]) -> str:
     """A bare name means an entry of the same kind, or else one of the other."""
     meanings = (name, ASYNC_PREFIX + name) if source.kind == "problem" else (ASYNC_PREFIX + name, name)
     return next((key for key in meanings if key in keys and key != source.key), name)
+
+
+def conform_to_member(value: Any, schema: Body, document: Document, path: DataPath) -> Any:
+    if not schema or not is_member_schema(schema):
+        return value
+    return Conformer(schema, document.spellings, lenient=False).conform(value, schema, path)
+
+
+def problem_examples(
+    document: Document, wire: Body, uses: Mapping[str, bool], settings: Registry
+) -> tuple[Body, ...]:
+    members = {name: settings.members[name] for name in uses if name in settings.members}
+    written = document.data.get("examples")
+    if not written:
+        values = {name: _value(member, required=uses[name]) for name, member in members.items()}
+        return (_present(wire) | {name: value for name, value in values.items() if value is not None},)
+    return tuple(
+        {name: wire[name] for name in ("type", "title", "status")}
+        | {
+            name: conform_to_member(value, members[name].schema, document, ("examples", index, name))
+            if name in members
+            else value
+            for name, value in body.items()
+        }
+        for index, body in enumerate(written)
+    )
+
+
+def async_examples(document: Document, wire: Body) -> tuple[Body, ...]:
+    written = document.data.get("examples") or [_present(wire)]
+    return tuple({"code": wire["code"], "title": wire["title"], **body} for body in written)
+
+
+def _present(wire: Body) -> dict[str, Any]:
+    return {name: value for name, value in wire.items() if value != ""}
+
+
+def _value(member: Member, *, required: bool) -> Any:
+    if member.example is not None or not is_member_schema(member.schema):
+        return member.example
+    schema = member.schema
+    candidates = [
+        *schema.get("examples", ()),
+        schema.get("const"),
+        schema.get("default"),
+        *schema.get("enum", ()),
+    ]
+    if required:
+        candidates += _STAND_INS.values()
+    fits = member_validator(schema).is_valid
+    return next((value for value in candidates if value is not None and fits(value)), None)

@@ -9,7 +9,7 @@ from jsonschema import Draft202012Validator, ValidationError
 
 from faultbook.common.findings import Finding, error
 from faultbook.common.suggest import did_you_mean, listed
-from faultbook.registry.member_schemas.wording import shown, type_names
+from faultbook.registry.member_schemas.validation import shown, type_names
 from faultbook.registry.rule_names import Rule
 from faultbook.registry.yaml.document import DataPath, Document
 

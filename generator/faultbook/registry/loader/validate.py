@@ -1,12 +1,19 @@
 """Holding a document to its schema, and leaving what is sound for the later rules."""
 
+import re
+import unicodedata
+from collections.abc import Mapping
 from typing import Any
 
 from faultbook.common.findings import Finding
 from faultbook.registry import schemas
-from faultbook.registry.loader.conform import Conformer
 from faultbook.registry.model import FileKind
 from faultbook.registry.yaml.document import DataPath, Document
+from faultbook.registry.yaml.scalars import typed
+
+_YES_NO = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(?:\.0+)?")
+_EMPTY = ("", "~", "null")
 
 
 def validate(document: Document, kind: FileKind) -> list[Finding]:
@@ -39,3 +46,87 @@ def _drop(data: dict[str, Any], path: DataPath, kind: FileKind) -> None:
         data[field][path[1]] = {}  # still declared, so that entries which list it are not blamed
     else:
         data.pop(field, None)
+
+
+class Conformer:
+    """`'404'` becomes 404 where a number is due, and `1.10` stays "1.10" where text is."""
+
+    def __init__(
+        self, root_schema: Mapping[str, Any], spellings: Mapping[DataPath, str], *, lenient: bool
+    ) -> None:
+        definitions = root_schema.get("$defs", {})
+        self._definitions = {name: each for name, each in definitions.items() if isinstance(each, dict)}
+        self._spellings = spellings
+        # In our own fields, an empty one is an absent one, and one item is a list of one.
+        self._lenient = lenient
+
+    def conform(self, value: Any, schema: Any, path: DataPath = ()) -> Any:
+        if not isinstance(schema, dict):
+            return value
+        schema = {**self._definitions.get(str(schema.get("$ref")).removeprefix("#/$defs/"), {}), **schema}
+        types = schema.get("type", [])
+        types = [types] if isinstance(types, str) else types
+        if isinstance(value, dict):
+            return self._mapping(value, schema, path)
+        if isinstance(value, list):
+            return [
+                self.conform(item, schema.get("items"), (*path, index)) for index, item in enumerate(value)
+            ]
+        if self._lenient and "array" in types and "string" not in types and value is not None:
+            return [self.conform(value, schema.get("items"), path)]
+        return self._scalar(value, schema, types, path)
+
+    def _mapping(self, mapping: dict[str, Any], schema: dict[str, Any], path: DataPath) -> dict[str, Any]:
+        fields, others = schema.get("properties", {}), schema.get("additionalProperties")
+        conformed = {}
+        for key, value in mapping.items():
+            child = fields.get(key, others)
+            is_blank = value is None or (isinstance(value, str) and not value.strip())
+            if not (self._lenient and is_blank and self._is_optional(key, child, schema)):
+                conformed[key] = self.conform(value, child, (*path, key))
+            elif self._wants_mapping(key, child, fields):
+                conformed[key] = {}
+        return conformed
+
+    @staticmethod
+    def _is_optional(key: str, child: Any, parent: dict[str, Any]) -> bool:
+        return (
+            isinstance(child, dict)
+            and "null" not in child.get("type", ())
+            and key not in parent.get("required", ())
+        )
+
+    def _wants_mapping(self, key: str, child: dict[str, Any], fields: dict[str, Any]) -> bool:
+        """`request_id:` with nothing under it still declares the member."""
+        definition = self._definitions.get(child.get("$ref", "").removeprefix("#/$defs/"), {})
+        return key not in fields and definition.get("type") == "object"
+
+    def _scalar(self, value: Any, schema: dict[str, Any], types: list[str], path: DataPath) -> Any:
+        if not isinstance(value, str):
+            spelling = self._spellings.get(path, "")
+            if "string" in types and spelling not in _EMPTY and not _is_one_of(value, types):
+                return spelling
+            return (
+                int(value)
+                if types == ["integer"] and isinstance(value, float) and value.is_integer()
+                else value
+            )
+        word = unicodedata.normalize("NFKC", value).strip() if "string" not in types else None
+        if word is None:  # block text ends with a line break, which no URI or name does
+            return value.strip() if self._lenient and "pattern" in schema else value
+        if "integer" in types and (whole := _WHOLE_NUMBER.fullmatch(word)):
+            return int(whole[1])
+        if "number" in types and type(number := typed(word)) in (int, float):
+            return number
+        if "boolean" in types:
+            return _YES_NO.get(word.lower(), value)
+        if self._lenient:
+            choices = {choice.lower(): choice for choice in schema.get("enum", ())}
+            return choices.get(word.lower().replace("_", "-"), value)
+        return value
+
+
+def _is_one_of(value: object, types: list[str]) -> bool:
+    if isinstance(value, bool):
+        return "boolean" in types
+    return "number" in types or (isinstance(value, int) and "integer" in types)

@@ -118,24 +118,19 @@ class _Site:
         return None if is_elsewhere or path in self.paths else path or target
 
     def hint(self, missing: str, page: str, otherwise: str) -> str:
-        # Only names with the same start, so that many broken links in a large registry stay cheap.
-        name = posixpath.basename(missing).removesuffix(".md")
-        near = nearest(name, self._by_start.get(name[:2], {}), limit=1)
+        near = nearest(posixpath.basename(missing).removesuffix(".md"), self._by_name, limit=1)
         if not near:
             return otherwise
         here = posixpath.dirname(unquote(page)) or "."
-        links = [posixpath.relpath(path, here) for path in self._by_start[name[:2]][near[0]]]
+        links = [posixpath.relpath(path, here) for path in self._by_name[near[0]][:20]]
         return f"did you mean `{min(links, key=len)}`?"
 
     @cached_property
-    def _by_start(self) -> dict[str, dict[str, list[str]]]:
-        groups: dict[str, dict[str, list[str]]] = {}
+    def _by_name(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
         for path in sorted(filter(None, self.paths)):
-            name = posixpath.basename(path)
-            group = groups.setdefault(name[:2], {})
-            if name in group or len(group) < 200:
-                group.setdefault(name, []).append(path)
-        return groups
+            paths.setdefault(posixpath.basename(path), []).append(path)
+        return paths
 
 
 def _plain(path: str) -> str:

@@ -14,9 +14,8 @@ from faultbook.registry.catalog import catalog_bytes, entry_bytes, json_bytes
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import Entry
 from faultbook.site.assembly.locale_site import Listed, LocaleSite, Write
-from faultbook.site.assembly.not_found import not_found_pages
 from faultbook.site.assembly.renderer import Renderer, site_templates
-from faultbook.site.assembly.sitemap import sitemaps
+from faultbook.site.assembly.site_wide import not_found_pages, sitemaps
 from faultbook.site.assembly.themed_pages import take_themed_pages
 from faultbook.site.hosts import host_files
 from faultbook.site.output_folder import MARKER, files_below, marker_content

@@ -1,25 +1,25 @@
 """Writing one locale's pages."""
 
+import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
 from faultbook.common import prose
 from faultbook.common.cjk import unwrap
+from faultbook.common.templating import template_folders
 from faultbook.pages.blocks import Passage
 from faultbook.pages.entry import describe_entry
 from faultbook.registry.addresses import FRAME_NAME
 from faultbook.registry.guide_syntax import DIRECTIVES
 from faultbook.registry.model import AsyncError, Entry
-from faultbook.site.assembly.assets import script, stylesheet
 from faultbook.site.assembly.directives import Directives
-from faultbook.site.assembly.frames import Frame
-from faultbook.site.assembly.page_chrome import dress
 from faultbook.site.assembly.renderer import Renderer
 from faultbook.site.assembly.search_data import entry_row, guide_sections, search_data
-from faultbook.site.assembly.themed_pages import NOT_FOUND, ThemedPages, url_of
+from faultbook.site.assembly.themed_pages import NOT_FOUND, Frame, ThemedPages, dress, url_of
 from faultbook.site.engines import markers
 from faultbook.site.engines.plan import ASSETS, LocalePlan, frame_keys
 
@@ -28,6 +28,19 @@ Write = Callable[[str, bytes], None]
 _SUMMARY_LENGTH = 160
 _ARTICLE = re.compile(r"<article\b[^>]*>")
 _INLINE = [name for name, kind in DIRECTIVES.items() if not kind.is_block]
+# Joined into one function's body, in this order, so that they share names and cost one request.
+_SCRIPTS = (
+    "dom",
+    "matching",
+    "data",
+    "results",
+    "pasted",
+    "header-search",
+    "index-filter",
+    "not-found",
+    "start",
+)
+_SHARED_WORDS = ("async_error", "deprecated", "replaced_by", "may_i_retry", "member", "meaning")
 
 
 class Listed(NamedTuple):
@@ -140,3 +153,24 @@ def _summary(lead: Passage | None) -> str:
     if lead.is_markdown:
         text = unwrap(prose.text_of(prose.to_html(text).partition("</p>")[0]))
     return text if len(text) <= _SUMMARY_LENGTH else text[: _SUMMARY_LENGTH - 1].rstrip() + "…"
+
+
+def stylesheet(site: Renderer) -> bytes:
+    return _read(site.root, "faultbook.css").encode()
+
+
+def script(site: Renderer) -> bytes:
+    addresses = site.addresses
+    settings = {
+        "locale": site.locale,
+        "prefixes": [[locale, addresses.prefix(locale)] for locale in addresses.locales],
+        "folder": addresses.folder,
+        "words": {**site.strings["script"], **{name: site.strings[name] for name in _SHARED_WORDS}},
+    }
+    parts = "\n".join(_read(site.root, f"js/{name}.js") for name in _SCRIPTS)
+    return f'(() => {{\n"use strict";\nconst SITE = {json.dumps(settings)};\n{parts}}})();\n'.encode()
+
+
+def _read(root: Path, name: str) -> str:
+    paths = (folder / "site" / name for folder in template_folders(root))
+    return next(path for path in paths if path.is_file()).read_text(encoding="utf-8-sig", errors="replace")

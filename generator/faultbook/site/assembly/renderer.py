@@ -11,7 +11,7 @@ from jinja2 import Environment, Template, TemplateError, TemplateSyntaxError
 from markupsafe import Markup
 
 from faultbook.common import prose
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.common.templating import jinja_environment, load_strings, template_folders
 from faultbook.pages.blocks import Example, Members, Passage
 from faultbook.pages.reader import Reader

@@ -1,16 +1,31 @@
-"""The engine's pages, before anything is poured into them."""
+"""The engine's pages: adding our language links and search box, and pouring entries into a frame.
 
+This is done on the engine's HTML, not in theme templates, so that a site's own overrides stay in force
+and both engines behave alike. The patterns allow for a minifier's unquoted attributes.
+"""
+
+import re
 import shutil
+from collections.abc import Mapping
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 
-from faultbook.common.errors import UserError
-from faultbook.registry.addresses import Addresses
+from faultbook.common.findings import UserError
+from faultbook.registry.addresses import FRAME_NAME, Addresses
 from faultbook.site.engines import markers
 from faultbook.site.engines.plan import LocalePlan, frame_keys
 from faultbook.site.output_folder import files_below
 
 NOT_FOUND = "404.html"
+_HEADING_ID = "fb-title"
+_CONTENT = re.compile(rf"<h1\b([^>]*)>(?:(?!<h1).)*?{markers.slot('entry')}(?:</p>)?", re.DOTALL)
+_HOLES = re.compile(f"({markers.TITLE}|{markers.DESCRIPTION}|{FRAME_NAME}(?=/)|\0)")
+_HTML_LANGUAGE = re.compile(r"""(<html\b[^>]*?\blang=)(?:"[^"]*"|[^\s>]+)""")
+_LOCALE_LINK = re.compile(
+    rf"""<(a|link)\b([^>]*?)href=["']?{re.escape(markers.LOCALE_URL)}([\w-]+)/["']?([^>]*)>"""
+)
+_HEADER_END = re.compile(r"""<div class=["']?md-header__source|</nav>|</header>""")
 
 
 @dataclass(frozen=True)
@@ -61,3 +76,66 @@ def _remove_if_empty(folder: Path) -> None:
 
 def url_of(path: str) -> str:
     return path.removesuffix("index.html") if f"/{path}".endswith("/index.html") else path
+
+
+class Frame:
+    def __init__(self, html: str, index_url: str) -> None:
+        # An entry is not in the navigation, so its index stands for it.
+        index_link = rf'(<a href="{re.escape(index_url.rstrip("/"))}/?" class="md-nav__link)"'
+        html = re.sub(index_link, r'\1 md-nav__link--active"', html)
+        content = _CONTENT.search(html)
+        if content and (heading_id := re.search(r"""\bid=["']?([^\s"'>]+)""", content[1])):
+            html = html.replace("#" + heading_id[1], "#" + _HEADING_ID)  # the skip link
+        html = (_CONTENT if content else markers.SLOT).sub("\0", html, count=1)
+        pieces = _HOLES.split(html)
+        self._holes = pieces[1::2]
+        self._pieces = [_compact(piece).encode() for piece in pieces]
+
+    def pour(self, *, name: str, title: str, description: str, body: str) -> bytes:
+        values = {
+            FRAME_NAME: name.encode(),
+            markers.TITLE: _inert(title),
+            markers.DESCRIPTION: _inert(description),
+            "\0": body.encode(),
+        }
+        pieces = self._pieces.copy()
+        pieces[1::2] = [values[hole] for hole in self._holes]
+        return b"".join(pieces)
+
+
+def _inert(text: str) -> bytes:
+    """Safe in an element, an attribute, and a string in a script, as an override may put it in any."""
+    return escape(text).replace("\\", "&#92;").replace("`", "&#96;").encode()
+
+
+def _compact(html: str) -> str:
+    """Material's indentation is half of a frame, and a frame is repeated for every entry."""
+    return html if "<pre" in html or "<textarea" in html else re.sub(r"\n\s+", "\n", html)
+
+
+def dress(
+    html: str,
+    *,
+    addresses: Addresses,
+    locale: str,
+    root: str,
+    translations: Mapping[str, str],
+    search_box: str,
+) -> str:
+    """`root` leads from the page to the site's root; `translations` are its paths from there, by locale."""
+
+    def language_link(link: re.Match[str]) -> str:
+        tag, before, other, after = link.groups()
+        if tag == "link":
+            url = escape(addresses.site_url + translations[other]) if other in translations else ""
+            return f'<link{before}href="{url}"{after}>' if url else ""
+        url = escape(root + translations.get(other, addresses.prefix(other) + addresses.folder)) or "./"
+        # With a target, instant navigation leaves the link alone: the header must change language too.
+        return f'<a{before}href="{url}" lang="{other}" target="_self"{after}>'
+
+    html = _HTML_LANGUAGE.sub(rf'\1"{locale}"', html, count=1)
+    html = _LOCALE_LINK.sub(language_link, html)
+    header = html.find("<header")
+    if header >= 0 and (end := _HEADER_END.search(html, header)):
+        html = html[: end.start()] + search_box + html[end.start() :]
+    return html

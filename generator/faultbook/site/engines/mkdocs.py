@@ -17,7 +17,7 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.theme import Theme
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.registry.loader.guides import is_leftover
 from faultbook.registry.loader.site_settings import SiteSettings, plugin_name
 from faultbook.site.engines.plan import LocalePlan, search_ending

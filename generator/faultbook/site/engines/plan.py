@@ -1,7 +1,7 @@
 """What an engine must build for one locale. Both engines are given the same plan."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,14 +9,13 @@ from typing import Any
 from faultbook.common.templating import load_strings
 from faultbook.registry.addresses import FRAME_NAME
 from faultbook.registry.guide_syntax import DIRECTIVES, find_directives
+from faultbook.registry.loader.front_matter import front_matter
 from faultbook.registry.loader.guides import is_page, page_url
 from faultbook.registry.loader.project import Project
 from faultbook.registry.loader.site_settings import PAGE_MAKING_PLUGINS, SiteSettings
 from faultbook.registry.model import ASYNC_PREFIX
-from faultbook.registry.yaml.front_matter import front_matter
 from faultbook.site.engines import markers
 from faultbook.site.engines.languages import language_name, theme_language
-from faultbook.site.engines.navigation import navigation
 
 ASSETS = "assets/faultbook/"
 
@@ -150,3 +149,51 @@ def _theme(site: SiteSettings, locale: str, strings: dict[str, Any]) -> dict[str
     return {name: value for name, value in defaults.items() if name not in site.theme} | {
         "language": theme_language(locale)
     }
+
+
+def navigation(
+    site: SiteSettings, pages: Iterable[str], index: str, labels: Mapping[str, str], *, whole: bool
+) -> list[Any] | None:
+    """None leaves it to the engine. `whole` is false for a locale that has only some of the pages."""
+    written = site.values.get("nav")
+    if whole and isinstance(written, list):
+        nav = _translated(written, labels)
+        return nav if _mentions(nav, index) else [*nav, index]
+    if whole and site.has_page_making_plugins:
+        return None
+    # The engines would make a section of the index's folder, titled in English.
+    others = [name for name in pages if name != index]
+    nav = _translated(_from_folders(others, ""), labels)
+    return [index, *nav] if page_url(index) == "" else [*nav, index]
+
+
+def _translated(item: Any, labels: Mapping[str, str]) -> Any:
+    if isinstance(item, list):
+        return [_translated(child, labels) for child in item]
+    if isinstance(item, dict):
+        return {labels.get(label, label): _translated(child, labels) for label, child in item.items()}
+    return item
+
+
+def _mentions(item: Any, page: str) -> bool:
+    if isinstance(item, list | dict):
+        return any(_mentions(child, page) for child in (item.values() if isinstance(item, dict) else item))
+    return bool(item == page)
+
+
+def _from_folders(pages: list[str], folder: str) -> list[Any]:
+    """In MkDocs' order: the folder's index, its other pages, then its sub-folders."""
+    own: list[str] = []
+    below: dict[str, list[str]] = {}
+    for name in sorted(pages, key=lambda name: (page_url(name) != folder, name)):
+        step, slash, _ = name.removeprefix(folder).partition("/")
+        (below.setdefault(step, []) if slash else own).append(name)
+    return [
+        *own,
+        *({_title(step): _from_folders(names, f"{folder}{step}/")} for step, names in below.items()),
+    ]
+
+
+def _title(folder: str) -> str:
+    words = folder.replace("-", " ").replace("_", " ")
+    return words.capitalize() if words.islower() else words

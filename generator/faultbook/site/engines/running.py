@@ -7,7 +7,7 @@ An engine is a module with `build(site, plans, out) -> list[str]`: it builds eac
 from importlib import import_module
 from pathlib import Path
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.registry.loader.project import Project
 from faultbook.registry.loader.site_settings import SiteSettings
 from faultbook.site.engines.plan import LocalePlan, plan_locale

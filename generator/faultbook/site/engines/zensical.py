@@ -12,7 +12,7 @@ from typing import Any
 
 import yaml
 
-from faultbook.common.errors import UserError
+from faultbook.common.findings import UserError
 from faultbook.registry.loader.guides import is_leftover, is_page, page_url
 from faultbook.registry.loader.site_settings import SiteSettings, Tagged, merged, plugin_name
 from faultbook.site.engines.plan import LocalePlan

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from faultbook.common.errors import UserError
-from faultbook.common.findings import Finding, Place, warning
+from faultbook.common.findings import Finding, Place, UserError, warning
 from faultbook.importers.records import excerpt
 from faultbook.importers.sources.documents import decode, parse, place_in, read_bytes
 from faultbook.registry.yaml.document import DataPath, Document
