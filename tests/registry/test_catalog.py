@@ -1,4 +1,5 @@
 import json
+import runpy
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -96,7 +97,7 @@ def test_the_catalog_fits_its_schema_and_reads_back():
 
 def test_the_published_schemas_are_current():
     """If not, run scripts/schemas.py."""
-    for name, schema in schemas.published_schemas().items():
+    for name, schema in runpy.run_path(ROOT / "scripts/schemas.py")["published"]().items():
         assert json.loads((ROOT / "generator/faultbook/schemas" / name).read_bytes()) == schema
 
 

@@ -14,7 +14,7 @@ from faultbook.registry.loader.project import Project, load_settings
 from faultbook.resolver.hosting import Hosting, hosting
 from faultbook.resolver.publication import Publication
 from faultbook.site.builder import SiteBuilder, watched_paths
-from faultbook.site.engines.running import ENGINES
+from faultbook.site.engines.plan import ENGINES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -32,11 +32,13 @@ class Kind:
 
     record_class: type | None = None  # of the records that such a value holds
 
-    def __init__(self, written: Schema | None, stored: Schema, empty: Any = MISSING) -> None:
+    def __init__(
+        self, written: Schema | None, stored: Schema, empty: Callable[[], Any] | None = None
+    ) -> None:
         """`written` is None for a value that the loader works out. `empty` makes the default."""
         self.written = written
         self.stored = stored
-        self.empty: Callable[[], Any] = empty
+        self.empty = empty
 
     def read(self, written: Any, first_locale: str) -> Any:
         return written
@@ -185,18 +187,17 @@ class Entries(Kind):
         super().__init__(None, {"type": "array", "items": defined(definition)}, tuple)
         self.record_class = record_class
 
-    def load(self, stored: list[dict[str, Any]]) -> tuple[Any, ...]:
-        return tuple(load_record(self.record_class, row) for row in stored)
-
     def dump(self, value: tuple[Any, ...]) -> list[dict[str, Any]]:
         return list(map(dump_record, value))
+
+    def load(self, stored: list[dict[str, Any]]) -> tuple[Any, ...]:
+        return tuple(load_record(self.record_class, row) for row in stored)
 
 
 @dataclass(frozen=True)
 class Field:
     kind: Kind
     about: str
-    in_catalog: str
     is_required: bool
     change: Meaning
     before: str
@@ -206,18 +207,14 @@ def declare(
     kind: Kind,
     about: str = "",
     *,
-    in_catalog: str = "",
     required: bool = False,
     change: Meaning = "documentation",
     before: str = "",
 ) -> Any:
-    """A field of a dataclass.
-
-    `about` tells a registry's author what to write, and `in_catalog` tells a catalog's reader what it
-    holds. `before` names the field that this one precedes in a file, where the class's order is not that.
-    """
-    field = Field(kind, about, in_catalog, required, change, before)
-    return dataclasses.field(default_factory=kind.empty, metadata={Field: field})
+    """A field of a dataclass. `before` names the one that it precedes in a file, if not the class's next."""
+    field = Field(kind, about, required, change, before)
+    default: Any = kind.empty or MISSING
+    return dataclasses.field(default_factory=default, metadata={Field: field})
 
 
 @cache
@@ -248,7 +245,7 @@ def write_record(record: Any) -> dict[str, Any]:
         name: field.kind.write(value)
         for name, field in file_fields(record.__class__).items()
         for value in [getattr(record, name)]
-        if field.kind.empty is MISSING or value != field.kind.empty()  # type: ignore[comparison-overlap]
+        if not field.kind.empty or value != field.kind.empty()
     }
 
 
@@ -306,9 +303,9 @@ def stored_schema(record_class: type, *, without: type | None = None) -> dict[st
     fields = {name: field for name, field in fields_of(record_class).items() if name not in inherited}
     return {
         "type": "object",
-        "required": list(fields),
+        "required": [name for name, field in fields.items() if field.is_required or not field.kind.empty],
         "properties": {
-            name: {**_described(field.in_catalog), **field.kind.stored} for name, field in fields.items()
+            name: {**_described(field.about), **field.kind.stored} for name, field in fields.items()
         },
     }
 

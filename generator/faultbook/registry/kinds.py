@@ -1,6 +1,7 @@
 """The kinds of value that fields hold."""
 
 from collections.abc import Mapping
+from types import NoneType
 from typing import Any
 
 from faultbook.registry.fields import Items, Kind, Line, Localised, LocalisedItems, defined
@@ -8,10 +9,6 @@ from faultbook.registry.fields import Items, Kind, Line, Localised, LocalisedIte
 _STRING = {"type": "string"}
 _STRING_OR_NULL = {"type": ["string", "null"]}
 _BOOLEAN = {"type": "boolean"}
-
-
-def _none() -> None:
-    return None
 
 
 class _MemberUses(Kind):
@@ -51,17 +48,17 @@ MARKDOWN = Localised(is_markdown=True)
 MARKDOWN_ITEMS = LocalisedItems()
 
 LABELS = Items(Line(defined("line"), _STRING))
-REFERENCE = Kind(defined("reference"), _STRING_OR_NULL, _none)
+REFERENCE = Kind(defined("reference"), _STRING_OR_NULL, NoneType)
 REFERENCES = Items(Kind(defined("reference"), _STRING))
-HEADER = Kind(defined("header"), _STRING_OR_NULL, _none)
+HEADER = Kind(defined("header"), _STRING_OR_NULL, NoneType)
 HEADERS = Items(Kind(defined("header"), _STRING), examples=[["Retry-After"]])
 STATUS = _Status(defined("status"), defined("status"))
 STATUSES = Items(STATUS)
 RETRY_POLICY = Kind(defined("retry"), defined("retry"))
 FLAG = Kind({**_BOOLEAN, "default": False}, _BOOLEAN, bool)
-ANY_VALUE = Kind({}, {}, _none)
+ANY_VALUE = Kind({}, {}, NoneType)
 JSON_SCHEMA = Kind({"type": "object", "examples": [{"type": "string"}]}, {"type": "object"}, dict)
-DATE_OR_VERSION = Kind({"examples": ["2027-01-31"], **defined("line")}, _STRING_OR_NULL, _none)
+DATE_OR_VERSION = Kind({"examples": ["2027-01-31"], **defined("line")}, _STRING_OR_NULL, NoneType)
 
 FILE_NAME = Kind(None, {**_STRING, "pattern": "^[A-Za-z0-9._-]+$"})
 PAGES = Kind(None, defined("text"))

@@ -24,21 +24,12 @@ class Member:
     schema: Mapping[str, Any] = declare(
         kinds.JSON_SCHEMA,
         "A JSON Schema (2020-12) for the member's value. It may refer only to parts of itself.",
-        in_catalog="A JSON Schema for the value.",
         change="contract",
     )
     description: Text = declare(kinds.MARKDOWN, "What the member means. CommonMark.")
-    example: Any = declare(
-        kinds.ANY_VALUE,
-        "A value for generated examples.",
-        in_catalog="Null when there is none.",
-        change="nothing",
-    )
+    example: Any = declare(kinds.ANY_VALUE, "A value for generated examples.", change="nothing")
     common: bool = declare(
-        kinds.FLAG,
-        "True if it may appear on every problem, without being listed there.",
-        in_catalog="May appear on every problem.",
-        change="contract",
+        kinds.FLAG, "True if it may appear on every problem, without being listed there.", change="contract"
     )
 
 
@@ -55,9 +46,7 @@ class Status:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Deprecation:
     since: str | None = declare(kinds.DATE_OR_VERSION, "The date or version from which it is deprecated.")
-    replaced_by: str | None = declare(
-        kinds.REFERENCE, "The entry that takes its place.", in_catalog="A slug, or `async/<code>`."
-    )
+    replaced_by: str | None = declare(kinds.REFERENCE, "The entry that takes its place.")
     note: Text = declare(kinds.MARKDOWN, "What a client should change. CommonMark.")
 
 
@@ -69,47 +58,33 @@ class EntryFields:
         kinds.PLAIN_TEXT,
         "A short summary that never varies between occurrences. Plain text. "
         "The first locale's is sent on the wire.",
-        in_catalog="Plain text. The first locale's is sent on the wire.",
         required=True,
     )
     description: Text = declare(
         kinds.MARKDOWN,
         "What happened, for the developer who follows the link. CommonMark; raw HTML is shown as text.",
-        in_catalog="CommonMark.",
     )
-    causes: TextList = declare(
-        kinds.MARKDOWN_ITEMS, "The usual causes, one per item. CommonMark.", in_catalog="CommonMark."
-    )
-    resolution: TextList = declare(
-        kinds.MARKDOWN_ITEMS,
-        "The steps that mend it, in order. CommonMark.",
-        in_catalog="CommonMark, in order.",
-    )
+    causes: TextList = declare(kinds.MARKDOWN_ITEMS, "The usual causes, one per item. CommonMark.")
+    resolution: TextList = declare(kinds.MARKDOWN_ITEMS, "The steps that mend it, in order. CommonMark.")
     detail: Text = declare(
-        kinds.PLAIN_TEXT,
-        "The `detail` that a server sends unless it gives its own. Plain text.",
-        in_catalog="The default `detail`. Plain text.",
+        kinds.PLAIN_TEXT, "The `detail` that a server sends unless it gives its own. Plain text."
     )
     examples: tuple[Mapping[str, Any], ...] = declare(
         kinds.PROBLEM_EXAMPLES,
         "Example bodies. `type`, `title` and `status` are filled in where left out. "
         "Without any, one is generated.",
-        in_catalog="Whole example bodies.",
         change="nothing",
     )
     related: tuple[str, ...] = declare(
-        kinds.REFERENCES,
-        "Entries that a reader may have meant or will meet next: slugs, or `async/<code>`.",
-        in_catalog="Slugs, or `async/<code>`.",
+        kinds.REFERENCES, "Entries that a reader may have meant or will meet next: slugs, or `async/<code>`."
     )
-    tags: tuple[str, ...] = declare(
-        kinds.LABELS, "Labels that help people search, such as `billing`.", in_catalog="Labels for searching."
-    )
+    tags: tuple[str, ...] = declare(kinds.LABELS, "Labels that help people search, such as `billing`.")
     deprecated: Deprecation | None = declare(
-        OptionalRecord(Deprecation, "deprecation"), in_catalog="Null unless the entry is deprecated."
+        OptionalRecord(Deprecation, "deprecation"),
+        "Marks the entry as no longer sent. Never delete an entry: it keeps its page.",
     )
     pages: Mapping[str, str] = declare(
-        kinds.PAGES, in_catalog="Locale to the URL of the entry's page.", change="nothing"
+        kinds.PAGES, "Locale to the URL of the entry's page.", change="nothing"
     )
 
     @property
@@ -121,13 +96,10 @@ class EntryFields:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ProblemType(EntryFields):
-    slug: str = declare(
-        kinds.FILE_NAME, in_catalog="The name of the entry's file and page.", change="contract"
-    )
+    slug: str = declare(kinds.FILE_NAME, "The name of the entry's file and page.", change="contract")
     type: str = declare(
         kinds.TYPE_URI,
-        "A URN or foreign URI to send in place of `base_uri` + slug. The page stays under the slug.",
-        in_catalog="The URI that clients branch on.",
+        "The URI that clients branch on: by default, `base_uri` + slug. The page stays under the slug.",
         change="contract",
         before="title",
     )
@@ -149,18 +121,12 @@ class ProblemType(EntryFields):
     )
     members: Mapping[str, bool] = declare(
         kinds.MEMBER_USES,
-        "The extension members that it carries: a list of names from registry.yaml, "
-        "or a mapping from each name to `required` or `optional`.",
-        in_catalog="The extension members that it may carry, common ones included.",
+        "The extension members that it carries, each required or optional. registry.yaml defines them.",
         change="contract",
         before="examples",
     )
     headers: tuple[str, ...] = declare(
-        kinds.HEADERS,
-        "The response headers that always come with it.",
-        in_catalog="Response headers that always come with it.",
-        change="contract",
-        before="examples",
+        kinds.HEADERS, "The response headers that always come with it.", change="contract", before="examples"
     )
 
     @property
@@ -179,12 +145,9 @@ class ProblemType(EntryFields):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class AsyncError(EntryFields):
-    code: str = declare(kinds.FILE_NAME, in_catalog="The value of `error.code`.", change="contract")
+    code: str = declare(kinds.FILE_NAME, "The value of `error.code`.", change="contract")
     next_action: Text = declare(
-        kinds.PLAIN_TEXT,
-        "What the client shows its user as the next step. Plain text.",
-        in_catalog="Plain text.",
-        before="examples",
+        kinds.PLAIN_TEXT, "What the client shows its user as the next step. Plain text.", before="examples"
     )
     examples: tuple[Mapping[str, Any], ...] = declare(
         kinds.ASYNC_EXAMPLES,
@@ -207,37 +170,30 @@ Entry = ProblemType | AsyncError
 
 @dataclass(frozen=True, kw_only=True)
 class Registry:
-    name: str = declare(kinds.API_NAME, "The API's name.", in_catalog="The API's name.", required=True)
+    name: str = declare(kinds.API_NAME, "The API's name.", required=True)
     base_uri: str = declare(
         kinds.BASE_URI,
         "A problem's type URI is this plus its slug. It lies under `site_url` of mkdocs.yml, at any depth.",
-        in_catalog="The prefix of type URIs.",
         required=True,
         change="contract",
     )
     locales: tuple[str, ...] = declare(
         kinds.LOCALES,
         "The site's languages. The first is served at the type URI and sent on the wire.",
-        in_catalog="The first is sent on the wire.",
         required=True,
         change="contract",
     )
     idempotency_header: str | None = declare(
         kinds.HEADER,
         "The request header that makes a repeated request safe. Name one only if the API honours it.",
-        in_catalog="Null unless the API honours one.",
         change="contract",
     )
     idempotency_methods: tuple[str, ...] = declare(
-        kinds.METHODS,
-        "The methods on which the API honours `idempotency_header`.",
-        in_catalog="Where the header is honoured. Empty without a header.",
-        change="contract",
+        kinds.METHODS, "The methods on which the API honours `idempotency_header`.", change="contract"
     )
     members: Mapping[str, Member] = declare(
         Table(Member, "member", names=defined("line")),
         "Extension members, defined once and listed by name in the entries that carry them.",
-        in_catalog="Extension members by name.",
         change="contract",
     )
     statuses: Mapping[int, Status] = declare(
@@ -248,14 +204,13 @@ class Registry:
             key=int,
         ),
         "Guidance and the default retry policy, per HTTP status.",
-        in_catalog="The registry's rows, by HTTP status.",
         change="contract",
     )
     problems: tuple[ProblemType, ...] = declare(
-        Entries(ProblemType, "problem"), in_catalog="Sorted by slug.", change="contract"
+        Entries(ProblemType, "problem"), "Sorted by slug.", change="contract"
     )
     async_errors: tuple[AsyncError, ...] = declare(
-        Entries(AsyncError, "asyncError"), in_catalog="Sorted by code.", change="contract"
+        Entries(AsyncError, "asyncError"), "Sorted by code.", change="contract"
     )
 
     @cached_property

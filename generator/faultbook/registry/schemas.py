@@ -57,33 +57,11 @@ def file_name(kind: FileKind) -> str:
     return f"{kind}.schema.json"
 
 
-def published_schemas() -> dict[str, dict[str, Any]]:
-    """By file name, what `scripts/schemas.py` writes for people who link to the repository."""
-    files: dict[str, Any] = {
-        kind: written_schema(RECORD_CLASSES[kind], *words) for kind, words in _FILES.items()
-    }
-    any_file = {
-        **_DIALECT,
-        "title": "Faultbook registry file",
-        "description": "Any file of a Faultbook registry. "
-        "`faultbook export schema` writes one schema per kind of file.",
-        "anyOf": list(map(defined, files)),
-        "$defs": {**files, **_definitions()},
-    }
-    return {"registry.schema.json": any_file, "catalog.schema.json": schema("catalog")}
-
-
 def _definitions() -> dict[str, Any]:
-    deprecation = written_schema(
-        Deprecation,
-        "a deprecation",
-        "Marks the entry as no longer sent. An entry is never deleted: it keeps its page. "
-        "`true` deprecates without details.",
-    )
     return {
         "member": written_schema(Member, "an extension member"),
         "statusRow": written_schema(Status, "a status"),
-        "deprecation": {**deprecation, "type": ["object", "boolean"]},
+        "deprecation": {**written_schema(Deprecation, "a deprecation"), "type": ["object", "boolean"]},
         "retry": {
             **_RETRY,
             "markdownEnumDescriptions": [

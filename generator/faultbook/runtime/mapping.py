@@ -32,7 +32,7 @@ GENERAL_NAMES: Mapping[Kind, tuple[str, ...]] = {
 def framework_types(catalog: Catalog, chosen: Mapping[Any, str | None]) -> dict[Kind, ProblemEntry]:
     """The types found by name, overridden by `chosen`. A kind that is absent leaves as `about:blank`."""
     by_name = {
-        _bare(slug): entry for slug, entry in catalog.problems.items() if not entry.record["deprecated"]
+        _bare(slug): entry for slug, entry in catalog.problems.items() if not entry.record.get("deprecated")
     }
     types: dict[Kind, ProblemEntry] = {}
     kinds: list[Kind] = [*PHRASES, VALIDATION]

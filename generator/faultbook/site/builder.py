@@ -15,7 +15,7 @@ from faultbook.registry.loader.project import Project, load_entries, load_settin
 from faultbook.registry.model import Entry
 from faultbook.registry.rules.guides import files_in_docs
 from faultbook.registry.rules.site_paths import base_uri_in_site, site_configuration
-from faultbook.site.engines.running import plan_site, run_engine, site_settings
+from faultbook.site.engines.plan import plan_site, run_engine, site_settings
 from faultbook.site.output_folder import already_in, publishing, refuse_foreign_folder
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from faultbook.common.report import as_text
 from faultbook.registry.check import check, require_sound
 from faultbook.registry.loader.project import Project, load_entries, load_settings
 from faultbook.site.engines.mkdocs import FIRST, LocaleBuild, locale_config
-from faultbook.site.engines.running import plan_site, site_settings
+from faultbook.site.engines.plan import plan_site, site_settings
 from faultbook.site.output_folder import remove_our_files, write_times
 
 log = get_plugin_logger(__name__)

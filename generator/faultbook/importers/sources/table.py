@@ -8,15 +8,17 @@ from faultbook.common.findings import Place, UserError, note, warning
 from faultbook.importers.plain_text import as_items, as_markdown, fits_title
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Record, Source, excerpt
-from faultbook.importers.sources.cells import code_in, numbers_in, why_no_type
 from faultbook.importers.sources.columns import (
     RETRY_POLICIES,
     TEXT_FIELDS,
     Column,
     choose_columns,
+    code_in,
     mapped_index,
     meaning,
+    numbers_in,
     unknown_layout,
+    why_no_type,
 )
 from faultbook.importers.sources.languages import locale_of_texts, stated_locale
 from faultbook.registry.loader.discover import is_valid_name

@@ -1,11 +1,17 @@
-"""What an engine must build for one locale. Both engines are given the same plan."""
+"""The seam between Faultbook and the program that applies the theme.
+
+An engine is a module with `build(site, plans, out) -> list[str]`: it builds each plan into
+`out / plan.prefix` and returns its warnings. Both engines are given the same plans.
+"""
 
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from faultbook.common.findings import UserError
 from faultbook.common.templating import load_strings
 from faultbook.registry.addresses import FRAME_NAME
 from faultbook.registry.guide_syntax import DIRECTIVES, find_directives
@@ -18,6 +24,7 @@ from faultbook.site.engines import markers
 from faultbook.site.engines.languages import language_name, theme_language
 
 ASSETS = "assets/faultbook/"
+ENGINES = ("mkdocs", "zensical")
 
 
 @dataclass(frozen=True)
@@ -197,3 +204,20 @@ def _from_folders(pages: list[str], folder: str) -> list[Any]:
 def _title(folder: str) -> str:
     words = folder.replace("-", " ").replace("_", " ")
     return words.capitalize() if words.islower() else words
+
+
+def site_settings(project: Project) -> SiteSettings:
+    if project.site is None:
+        raise UserError(f"there is no mkdocs.yml in {project.root}", hint="`faultbook init` writes one")
+    return project.site
+
+
+def plan_site(project: Project) -> list[LocalePlan]:
+    return [plan_locale(project, site_settings(project), locale) for locale in project.registry.locales]
+
+
+def run_engine(engine: str, site: SiteSettings, plans: list[LocalePlan], out: Path) -> list[str]:
+    """Meant for a process of its own: engines keep global state, and run the user's hooks."""
+    module = import_module(f"faultbook.site.engines.{engine}")
+    warnings: list[str] = module.build(site, plans, out)
+    return warnings

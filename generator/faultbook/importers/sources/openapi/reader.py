@@ -9,7 +9,7 @@ from typing import Any
 from faultbook.common.findings import Finding, Place, UserError, warning
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Source, excerpt
-from faultbook.importers.sources.cells import why_no_type
+from faultbook.importers.sources.columns import why_no_type
 from faultbook.importers.sources.openapi.mentions import Context, Mention, Weight, in_example, in_shape
 from faultbook.importers.sources.openapi.references import Node, References
 from faultbook.importers.sources.openapi.shapes import Shape, Shapes, is_error_name
