@@ -15,7 +15,7 @@ from faultbook.common.templating import load_strings
 from faultbook.pages.reader import Reader
 from faultbook.pages.subjects import answer, errors_in
 from faultbook.pages.terminal import Explainer
-from faultbook.recordings import read_content
+from faultbook.recordings.reader import read_content
 from faultbook.registry.catalog import read_catalog
 from runtime_support import BASE, reference_bytes
 from support import BIN, ENTRY, ROOT, faultbook, succeed, write

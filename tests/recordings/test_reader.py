@@ -14,7 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from faultbook.common.findings import UserError
-from faultbook.recordings import is_recording, read_content, read_recording, reader, window
+from faultbook.recordings import reader, window
+from faultbook.recordings.reader import is_recording, read_content, read_recording
 from gates_support import PROBLEM_JSON, body, har, har_entry
 from support import program
 

@@ -9,7 +9,7 @@ from faultbook.common.templating import chosen_locale, load_strings
 from faultbook.pages.reader import Reader
 from faultbook.pages.subjects import Question, answer, answer_from_project, errors_in
 from faultbook.pages.terminal import Explainer
-from faultbook.recordings import STDIN, read_content, read_recording
+from faultbook.recordings.reader import STDIN, read_content, read_recording
 
 MAX_WIDTH = 100
 

@@ -1,11 +1,16 @@
+"""Starting a project, and the GitHub Actions workflow that can go with it."""
+
 import argparse
+import json
 import os
 import re
 import shlex
+import subprocess
 from collections.abc import Iterator
+from importlib.metadata import distribution
 from pathlib import Path
+from urllib.parse import urlsplit
 
-from faultbook.cli.workflow import install_source, workflow, workflow_path
 from faultbook.common.files import real_path
 from faultbook.common.findings import FindingsError, UserError
 from faultbook.common.report import printable
@@ -15,6 +20,7 @@ from faultbook.registry.file_sources import Folder
 from faultbook.registry.loader.discover import FOLDER, discover
 from faultbook.registry.loader.project import load_settings
 from faultbook.registry.loader.site_settings import SiteSettings, find_site_settings, read_site_settings
+from faultbook.registry.starters import as_typed, render
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -98,3 +104,39 @@ def _workflow_steps() -> Iterator[str]:
     if not install_source():
         yield "Fill in FAULTBOOK_SOURCE in the workflow: where pip gets Faultbook."
     yield "In the repository's settings, under Pages, set the source to GitHub Actions."
+
+
+def workflow_path(root: Path) -> Path:
+    return _repository(root) / ".github" / "workflows" / "faultbook.yml"
+
+
+def workflow(root: Path) -> bytes:
+    folder = as_typed(root.relative_to(_repository(root)).as_posix())
+    return render("workflow.yml", folder=folder, branches=_main_branches(root), source=install_source())
+
+
+def install_source() -> str:
+    """The pip requirement that this copy came from (PEP 610). Empty unless CI could fetch it too."""
+    origin = json.loads(distribution("faultbook").read_text("direct_url.json") or "{}")
+    url = urlsplit(origin.get("url", ""))
+    if "vcs_info" not in origin or url.scheme == "file":
+        return ""
+    user, _, host = url.netloc.rpartition("@")
+    # Over HTTP even the user's name may be a token. `git@` over SSH is part of the address.
+    login = "git@" if url.scheme == "ssh" and user.partition(":")[0] == "git" else ""
+    vcs = origin["vcs_info"]
+    folder = f"#subdirectory={origin['subdirectory']}" if "subdirectory" in origin else ""
+    return f"{vcs['vcs']}+{url.scheme}://{login}{host}{url.path}@{vcs['commit_id']}{folder}"
+
+
+def _repository(root: Path) -> Path:
+    return next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
+
+
+def _main_branches(root: Path) -> list[str]:
+    repository = _repository(root)
+    if (repository / ".git").exists():
+        command = ["git", "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"]
+        if head := subprocess.run(command, cwd=repository, capture_output=True, encoding="utf-8").stdout:
+            return [head.strip().removeprefix("origin/")]
+    return ["main", "master"]

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from faultbook.common.findings import UserError
 from faultbook.common.suggest import listed, nearest
-from faultbook.recordings import Recorded, async_errors, is_problem
+from faultbook.recordings.record import Recorded, async_errors, is_problem
 from faultbook.registry.model import Entry, Registry
 from faultbook.runtime.parsing import resolved_type
 from faultbook.runtime.problems import BLANK

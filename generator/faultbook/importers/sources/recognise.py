@@ -16,7 +16,8 @@ from faultbook.importers.sources.from_catalog import is_catalog, read_from_catal
 from faultbook.importers.sources.nested import read_nested
 from faultbook.importers.sources.openapi.reader import is_openapi, read_openapi
 from faultbook.importers.sources.recorded import read_recorded
-from faultbook.recordings import STDIN, Recorded, is_recording, read_content, read_recording
+from faultbook.recordings.reader import STDIN, is_recording, read_content, read_recording
+from faultbook.recordings.record import Recorded
 
 _ONLY_RECORDINGS = (".har", ".jsonl", ".ndjson")
 _DATA_START = re.compile(r"(?:\s*+#.*\n)*+\s*+(?:[\[{]|---|%YAML|- |[^\n,;\t:]+:\s)")

@@ -1,7 +1,7 @@
-"""Loading a project's whole registry."""
+"""A project as read: its registry, its documents and its texts."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,6 +11,7 @@ from pathlib import Path
 from faultbook.common.findings import Finding, Place, UserError, error
 from faultbook.common.processes import in_shares
 from faultbook.registry.addresses import Addresses, reserved_names
+from faultbook.registry.fields import localised_values
 from faultbook.registry.file_sources import FileSource, Folder
 from faultbook.registry.loader.discover import FOLDER, EntryFile, Listing, discover
 from faultbook.registry.loader.guides import GuidePage, Guides, find_guides, is_page, read_page
@@ -19,7 +20,7 @@ from faultbook.registry.loader.site_settings import SiteSettings, find_site_sett
 from faultbook.registry.loader.validate import validate
 from faultbook.registry.model import Entry, FileKind, Registry
 from faultbook.registry.rule_names import Rule
-from faultbook.registry.yaml.document import Document
+from faultbook.registry.yaml.document import DataPath, Document
 from faultbook.registry.yaml.reader import REGISTRY_LIMITS, read_yaml_file
 
 
@@ -147,3 +148,25 @@ def _read(files: FileSource, file: str, kind: FileKind) -> Document:
     document, findings = read_yaml_file(files, file)
     document.findings = (*findings, *validate(document, kind))
     return document
+
+
+@dataclass(slots=True)
+class LocalisedField:
+    owner: str | None  # an entry's key, or None for the settings
+    document: Document
+    path: DataPath
+    values: Mapping[str, str | tuple[str, ...]]  # never empty
+    is_prose: bool  # CommonMark, not plain text
+
+    @property
+    def label(self) -> str:
+        return ".".join(map(str, self.path))
+
+
+def localised_fields(project: Project) -> Iterator[LocalisedField]:
+    for path, kind, values in localised_values(project.registry):
+        yield LocalisedField(None, project.settings, path, values, kind.is_markdown)
+    for entry, document in project.entries():
+        key = entry.key
+        for path, kind, values in localised_values(entry):
+            yield LocalisedField(key, document, path, values, kind.is_markdown)

@@ -11,8 +11,7 @@ from faultbook.common.suggest import nearest
 from faultbook.registry.addresses import lies_under
 from faultbook.registry.guide_syntax import find_links
 from faultbook.registry.loader.guides import GuidePage, is_page, page_url
-from faultbook.registry.loader.project import Project
-from faultbook.registry.loader.texts import localised_fields
+from faultbook.registry.loader.project import Project, localised_fields
 from faultbook.registry.rule_names import Rule
 
 

@@ -9,8 +9,7 @@ from typing import Literal
 from faultbook.common.findings import Finding, Place, error, warning
 from faultbook.common.report import printable
 from faultbook.common.suggest import did_you_mean, listed
-from faultbook.registry.loader.project import Project
-from faultbook.registry.loader.texts import LocalisedField, localised_fields
+from faultbook.registry.loader.project import LocalisedField, Project, localised_fields
 from faultbook.registry.loader.translation_state import Fingerprints, fingerprint, read_state
 from faultbook.registry.model import ASYNC_PREFIX
 from faultbook.registry.rule_names import Rule

@@ -16,7 +16,7 @@ from faultbook.common.templating import jinja_environment, load_strings, templat
 from faultbook.pages.blocks import Example, Members, Passage
 from faultbook.pages.reader import Reader
 from faultbook.registry.loader.project import Project
-from faultbook.site.engines.languages import language_name
+from faultbook.site.engines.plan import language_name
 
 _NOTHING = Markup()
 _JSON_KEY = re.compile(r'(?m)^( +)("(?:[^"\\\n]|\\.)*")(?=:)')
