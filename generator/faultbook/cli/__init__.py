@@ -1,6 +1,7 @@
 """The `faultbook` command. Each verb is a module with `configure(parser)` and `run(args)`."""
 
 import argparse
+import atexit
 import gc
 import importlib
 import io
@@ -54,6 +55,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(argv: Sequence[str]) -> int:
     # A registry is many objects and no cycles, which the collector would search again and again.
     gc.set_threshold(500_000, 50, 50)
+    atexit.register(gc.freeze)  # and once more on the way out
     chosen = _main_parser().parse_args(argv)
     if chosen.directory:
         os.chdir(chosen.directory)

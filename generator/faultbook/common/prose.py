@@ -57,6 +57,7 @@ def to_html(markdown: str) -> str:
     return text
 
 
+@lru_cache(maxsize=256)
 def to_inline_html(markdown: str) -> str:
     """Without the `<p>` around a single paragraph, for a list item or a table's cell."""
     text = to_html(markdown)

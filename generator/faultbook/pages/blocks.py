@@ -57,9 +57,10 @@ class Policy:
     text: Passage
 
 
-@dataclass(slots=True, eq=False)  # two that read alike are still two
+@dataclass(slots=True)
 class Example:
     kind: ClassVar[str] = "example"
+    number: int  # tells it from the page's other examples
     head: str | None  # a problem's status line; a failed resource has none
     body: Mapping[str, Any]
 

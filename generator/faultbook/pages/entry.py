@@ -72,7 +72,7 @@ def describe_entry(entry: Entry, reader: Reader) -> EntryPage:
         ],
         "details": [("causes", "causes", [reader.items(entry.causes)])],
         "reference": [
-            ("example", "example", [example_of(entry, body) for body in entry.examples]),
+            ("example", "example", [example_of(entry, body, n) for n, body in enumerate(entry.examples)]),
             ("members", "members", [_members(entry, reader, entries_url)]),
             ("headers", "headers", [_headers(problem, reader)]),
         ],

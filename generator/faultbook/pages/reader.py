@@ -97,12 +97,12 @@ class Reader:
         return Policy(name, words["label"], words["answer"], self.passage(text, True))
 
 
-def example_of(entry: Entry, body: Mapping[str, Any]) -> Example:
+def example_of(entry: Entry, body: Mapping[str, Any], number: int) -> Example:
     first = STANDARD_MEMBERS if isinstance(entry, ProblemType) else ASYNC_MEMBERS
     ordered = {name: body[name] for name in first if name in body} | dict(body)
     if isinstance(entry, ProblemType):
-        return Example(f"HTTP {body['status']} {phrase(body['status'])} · {MEDIA_TYPE}", ordered)
-    return Example(None, {"status": "failed", "error": ordered})
+        return Example(number, f"HTTP {body['status']} {phrase(body['status'])} · {MEDIA_TYPE}", ordered)
+    return Example(number, None, {"status": "failed", "error": ordered})
 
 
 def _type_of(schema: Any) -> str:

@@ -263,14 +263,20 @@ def dump_record(record: Any) -> dict[str, Any]:
 
 def localised_values(record: Any) -> Iterator[tuple[tuple[str, ...], Localised, Mapping[str, Any]]]:
     """Each text of a record and of the records in it, with the keys that lead to it in its file."""
-    for name, field in file_fields(record.__class__).items():
-        if not (value := getattr(record, name)):
-            continue
-        if isinstance(field.kind, Localised):
-            yield (name,), field.kind, value
-            continue
-        for keys, inner in field.kind.records(value):
-            yield from (((name, *keys, *path), kind, texts) for path, kind, texts in localised_values(inner))
+    for name, kind in _holders_of_text(record.__class__):
+        if value := getattr(record, name):
+            if isinstance(kind, Localised):
+                yield (name,), kind, value
+                continue
+            for keys, inner in kind.records(value):
+                for path, inner_kind, texts in localised_values(inner):
+                    yield (name, *keys, *path), inner_kind, texts
+
+
+@cache
+def _holders_of_text(record_class: type) -> list[tuple[str, Kind]]:
+    kinds = ((name, field.kind) for name, field in file_fields(record_class).items())
+    return [(name, kind) for name, kind in kinds if isinstance(kind, Localised) or kind.record_class]
 
 
 def localised_names(record_class: type) -> Iterator[str]:

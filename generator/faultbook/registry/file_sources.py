@@ -116,7 +116,8 @@ class GitRef:
             path = posixpath.join(folder, name)
             # By id is much quicker, but git follows a link only when asked by path.
             requests[path] = self._address(path) if mode == _LINK else object_id
-        self._objects |= zip(requests, self._fetch(list(requests.values())), strict=True)
+        if not requests.keys() <= self._objects.keys():
+            self._objects |= zip(requests, self._fetch(list(requests.values())), strict=True)
         return {posixpath.basename(path): self._objects[path].kind == "tree" for path in requests}
 
     def _refuse_unreachable(self, folder: str, found: _GitObject) -> None:
@@ -140,7 +141,9 @@ class GitRef:
 
     def _fetch(self, addresses: Sequence[str]) -> list[_GitObject]:
         lines = os.fsencode("".join(f"{address}\n" for address in addresses))
-        answers = io.BytesIO(git(self.root, "cat-file", "--batch", "--follow-symlinks", stdin=lines))
+        answers = io.BytesIO(
+            git(self.root, "cat-file", "--batch", "--buffer", "--follow-symlinks", stdin=lines)
+        )
         objects = []
         while head := os.fsdecode(answers.readline()).split():
             if head[-1].isdigit():  # `[id] kind size`, then the content

@@ -65,7 +65,7 @@ def _git_text(project: Project, *arguments: str) -> str:
 
 def _at_commit(name: str, commit: str, folder: str, project: Project) -> Baseline:
     files, place, findings = GitRef(project.root, commit, folder), Place(project.settings.file), []
-    if not _has_registry(files):
+    if not files.children(FOLDER):
         if (earlier := _earlier_folder(name, commit, project)) is None:
             message = f"`{name}` has no {FOLDER}/ here, so the baseline is empty and every entry is new"
             return Baseline(
@@ -92,11 +92,6 @@ def _at_commit(name: str, commit: str, folder: str, project: Project) -> Baselin
     with suppress(FileNotFoundError):
         spent = accepted.parse(files.read(accepted.FILE, accepted.LIMITS.file_bytes))[0]
     return Baseline(name, old.registry, findings, spent)
-
-
-def _has_registry(files: GitRef) -> bool:
-    listing = discover(files)
-    return bool(listing.settings or listing.entries)
 
 
 def _earlier_folder(name: str, commit: str, project: Project) -> str | None:

@@ -20,6 +20,8 @@ from faultbook.site.assembly.themed_pages import take_themed_pages
 from faultbook.site.hosts import host_files
 from faultbook.site.output_folder import MARKER, files_below, marker_content
 
+_NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
+
 
 @dataclass
 class Assembly:
@@ -126,8 +128,15 @@ class _NewFiles:
     def write(self, path: str, content: bytes) -> None:
         folder = path.rpartition("/")[0]
         if folder not in self._folders:
-            os.makedirs(self._out + folder, exist_ok=True)
+            try:
+                os.mkdir(self._out + folder)  # for an entry's page, `makedirs` would look before it leaps
+            except OSError:
+                os.makedirs(self._out + folder, exist_ok=True)
             self._folders.add(folder)
-        with open(self._out + path, "wb") as file:
-            file.write(content)
+        descriptor = os.open(self._out + path, _NEW_FILE, 0o666)  # `open` costs several more system calls
+        try:
+            while content:
+                content = content[os.write(descriptor, content) :]
+        finally:
+            os.close(descriptor)
         self.paths.add(path)

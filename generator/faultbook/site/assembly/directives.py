@@ -81,7 +81,7 @@ class Directives:
     def example(self, key: str) -> str:
         entry = self._entry(key)
         self._examples += 1
-        return self._site.example(example_of(entry, entry.examples[0]), self._examples)
+        return self._site.example(example_of(entry, entry.examples[0], self._examples))
 
     def link(self, key: str) -> str:
         link = self._link(self._entry(key))

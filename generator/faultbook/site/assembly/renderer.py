@@ -75,27 +75,34 @@ class Renderer(Reader):
         self.addresses = project.addresses
         names = {other: language_name(self.root, other) for other in self.registry.locales}
         self._templates = templates
-        self._shared = {"site": self, "t": SimpleNamespace(**strings), "language_names": names}
+        self._shared = {
+            **templates.globals,
+            "site": self,
+            "t": SimpleNamespace(**strings),
+            "language_names": names,
+        }
         self._loaded: dict[str, Template] = {}
         self._tables: dict[Members, Markup] = {}
 
     def render(self, template: str, **values: Any) -> str:
         try:
             if template not in self._loaded:
-                self._loaded[template] = loaded = self._templates.get_template(template)
-                loaded.globals = dict(loaded.globals)  # Jinja copies its ChainMap, slowly, for each render
-            return self._loaded[template].render(self._shared, **values)
+                self._loaded[template] = self._templates.get_template(template)
+            # Not `render`, which copies the globals twice for each of thousands of pages.
+            loaded = self._loaded[template]
+            return "".join(loaded.root_render_func(loaded.new_context(self._shared | values, shared=True)))
         except TemplateSyntaxError as error:
             raise UserError(f"{error.filename}:{error.lineno}: {error.message}") from None
         except (TemplateError, UnicodeDecodeError, TypeError) as error:
             hint = "if it is a copy of an earlier release's template, the changelog says what to change"
             raise UserError(f"templates/site/{template}: {error}", hint) from None
 
-    def example(self, example: Example, number: int) -> Markup:
-        """`number` tells it from the page's other examples."""
+    def example(self, example: Example) -> Markup:
         text = escape(orjson.dumps(example.body, option=orjson.OPT_INDENT_2).decode(), quote=False)
         code = Markup(_JSON_KEY.sub(lambda key: f'{key[1]}<span class="fb-key">{key[2]}</span>', text))
-        return Markup(self.render("example.html", id=f"fb-example-{number}", head=example.head, code=code))
+        return Markup(
+            self.render("example.html", id=f"fb-example-{example.number}", head=example.head, code=code)
+        )
 
     def members(self, table: Members) -> Markup:
         if table not in self._tables:
