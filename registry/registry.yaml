@@ -102,3 +102,14 @@ statuses:
     guidance:
       en: Retry with bounded exponential backoff and jitter.
       ja: ジッター付きの指数バックオフで、上限を決めて再試行してください。
+
+tags:
+  access: {en: Access, ja: 認証と権限}
+  analysis: {en: Analysis, ja: 解析}
+  billing: {en: Billing, ja: 請求}
+  idempotency: {en: Idempotency, ja: 冪等性}
+  input: {en: Input, ja: 入力}
+  rate-limit: {en: Rate limit, ja: レート制限}
+  resource: {en: Resources, ja: リソース}
+  server: {en: Server, ja: サーバー}
+  video: {en: Video, ja: 動画}

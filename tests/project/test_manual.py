@@ -37,7 +37,7 @@ def test_the_readmes_own_project(tmp_path):
 
 def test_the_registry_pages_files_have_no_finding(tmp_path):
     assert succeed(make_project(tmp_path, files_in("registry")), "check", "--strict").stdout.startswith(
-        "2 entries"
+        "5 entries"
     )
 
 

@@ -26,9 +26,16 @@ def test_every_default_is_resolved(project):
         "members": {},
         "statuses": {},
         "async_errors": [],
+        "code_member": "code",
+        "groups": {},
+        "tags": {},
+        "field_errors": {},
         "problems": [
             {
                 "slug": "busy",
+                "group": None,
+                "code": None,
+                "params": {},
                 "type": uri,
                 "status": 503,
                 "other_statuses": [],

@@ -51,8 +51,8 @@ CASES = {
     "a NUL in a path": ({"mkdocs.yml": MKDOCS + 'docs_dir: "\\0"'}, ["mkdocs.yml:5:11 site-config"]),
     "i18n plugin": ({"mkdocs.yml": MKDOCS.replace("search", "i18n")}, ["mkdocs.yml:4:11 i18n-plugin"]),
     "strays": (
-        {"registry/problem/a.yaml": ENTRY, "registry/problems/a.json": "{}", "registry/problems/x/a.yaml": ENTRY},
-        [f"registry/{name}:1:1 stray-file" for name in ("problem", "problems/a.json", "problems/x")],
+        {"registry/problem/a.yaml": ENTRY, "registry/problems/a.json": "{}", "registry/problems/x/y/a.yaml": ENTRY},
+        [f"registry/{name}:1:1 stray-file" for name in ("problem", "problems/a.json", "problems/x/y")],
     ),
     "unknown member": ({S: MEMBER, A: ENTRY + "members: {limits: required}"}, [f"{A}:5:11 unknown-member"]),
     "standard member": ({S: SETTINGS + "members: {Detail: {}}"}, [f"{S}:4:11 reserved-member"]),

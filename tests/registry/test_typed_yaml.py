@@ -25,7 +25,7 @@ MEANT = {
     "one-cause": (f"status: 404\n{TITLE}causes: {{en: Typo}}", "causes", {"en": ["Typo"]}),
     "empty-field": (f"status: 404\n{TITLE}description:\ncauses:\n", "description", {}),
     "empty-locale": ("status: 404\ntitle:\n  en: T\n  ja:\n", "title", {"en": "T"}),
-    "version": (f"status: 404\n{TITLE}deprecated: {{since: 1.10}}", "deprecated", {"since": "1.10", "replaced_by": None, "note": {}}),
+    "version": (f"status: 404\n{TITLE}deprecated: {{since: 1.10}}", "deprecated", {"since": "1.10", "sunset": None, "replaced_by": None, "note": {}, "renamed": False}),
     "alias": ("status: 404\ntitle: &t {en: 1.10}\ndetail: *t", "detail", {"en": "1.10"}),
     "merge": ("status: 404\ntitle: &t {en: A, ja: あ}\ndetail: {<<: *t, en: B}", "detail", {"en": "B", "ja": "あ"}),
     "markers": (f"---\nstatus: 404\n{TITLE}---\n", "status", 404),

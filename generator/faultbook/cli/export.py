@@ -1,13 +1,17 @@
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from faultbook import exports
+from faultbook.cli.reporting import add_group_option
 from faultbook.common.files import real_path
 from faultbook.common.findings import FindingsError, UserError
 from faultbook.common.report import printable
 from faultbook.exports.output import File, differences, write
 from faultbook.registry.check import sound_project
+from faultbook.registry.groups import narrowed
+from faultbook.registry.loader.project import Project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,6 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="the file or folder to write; without it, an export of one file goes to standard output",
     )
+    add_group_option(parser)
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if PATH is out of date")
 
 
@@ -28,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
         raise UserError("--check needs something to compare with", hint="add --out PATH")
     if out:
         real_path(out)  # `exists` takes a loop of links for a missing file
-    output = exports.render(exports.Job(args.kind, sound_project, out))
+    output = exports.render(exports.Job(args.kind, lambda: _part(args.group), out))
     if out is None:
         if not isinstance(output, File):
             raise UserError(f"the {args.kind} export is a folder", hint="name it with --out DIR")
@@ -39,3 +44,8 @@ def run(args: argparse.Namespace) -> int:
     changed = not args.check and write(output, out)
     print(printable(f"wrote {out}" if changed else f"{out} is up to date"))
     return 0
+
+
+def _part(group: str | None) -> Project:
+    project = sound_project()
+    return replace(project, registry=narrowed(project.registry, group))

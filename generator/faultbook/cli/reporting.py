@@ -17,6 +17,10 @@ def add_report_options(parser: argparse.ArgumentParser, *, more_formats: Sequenc
     parser.add_argument("--format", choices=[*FORMATS, *more_formats], default="text")
 
 
+def add_group_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--group", metavar="G", help="only this group's entries and the ungrouped ones")
+
+
 def excerpt(findings: Sequence[Finding]) -> str:
     """For a verb whose job is not to report. The last ones, as a build's own come after those of `check`."""
     hidden = len(findings) - _MOST_SHOWN

@@ -6,11 +6,9 @@ from typing import Any
 
 from faultbook.common.findings import Finding, Place, warning
 from faultbook.registry.fields import Kind, Localised, file_fields
-from faultbook.registry.model import RECORD_CLASSES, FileKind, Registry
+from faultbook.registry.model import ASYNC_PREFIX, RECORD_CLASSES, Entry, FileKind, ProblemType, Registry
 from faultbook.runtime.problems import STANDARD_MEMBERS
 
-# The members that the loader adds to an example.
-FILLED_IN = ("type", "title", "status", "code")
 _EXCERPT_LENGTH = 80
 _JSON_TYPES = {str: "string", bool: "boolean", int: "number", float: "number", list: "array", dict: "object"}
 
@@ -37,6 +35,12 @@ class Record:
     # By locale: text that can serve as the title where nothing gives one.
     spare_titles: dict[str, str] = field(default_factory=dict)
     definitions: dict[str, "Definition"] = field(default_factory=dict)  # of its members, for the settings
+    group: str | None = None
+
+    @property
+    def key_prefix(self) -> str:
+        """What comes before the name in its entry's key."""
+        return ("" if self.kind == "problem" else ASYNC_PREFIX) + (f"{self.group}/" if self.group else "")
 
     @property
     def type(self) -> str | None:
@@ -60,6 +64,11 @@ class Record:
         """Those that it has text in, with repeats."""
         texts = (value for name, value in self.data.items() if isinstance(self.kind_of(name), Localised))
         return [locale for by_locale in texts for locale in by_locale]
+
+    @property
+    def is_earlier_name(self) -> bool:
+        deprecated = self.data.get("deprecated")
+        return "title" not in self.data and isinstance(deprecated, dict) and "replaced_by" in deprecated
 
     def kind_of(self, name: str) -> Kind:
         return file_fields(RECORD_CLASSES[self.kind])[name].kind
@@ -99,6 +108,17 @@ class Source:
 
     def skip(self, place: Place, reason: str, hint: str = "") -> None:
         self.skipped.append(warning("skipped", place, reason, hint))
+
+
+def particulars(body: Mapping[str, Any], entry: Entry, registry: Registry) -> dict[str, Any]:
+    """An example without what the loader would add to it."""
+    filled_in: dict[str, object] = {"title": registry.text(entry.title, registry.locales[0])}
+    if isinstance(entry, ProblemType):
+        filled_in |= {"type": entry.type, "status": entry.status}
+        filled_in |= {registry.code_member: registry.wire_code(entry.code)} if entry.code else {}
+    else:
+        filled_in["code"] = entry.code
+    return {name: value for name, value in body.items() if (name, value) not in filled_in.items()}
 
 
 def is_extension(name: str) -> bool:

@@ -108,10 +108,14 @@ def answer_from_project(question: Question, root: Path) -> tuple[list[Subject], 
     project = require_sound(load_entries(project, only=named))
     subjects = _match(question, project.registry)
     if subjects and all(subject.entry for subject in subjects):
+        # The page shows the entries that it links to. An earlier name may need any other for its text.
         linked = {key for entry in project.registry.entries.values() for key in entry.linked_keys}
-        if linked <= project.listing.entry_keys():  # else the whole check says what is wrong
-            files = {source.file for source in project.listing.entries if source.key in linked}
-            return subjects, require_sound(load_entries(project, only=files)).registry
+        files = {source.file for source in project.listing.entries if source.key in linked}
+        registry = require_sound(load_entries(project, only=files)).registry
+        if linked <= registry.entries.keys() and not any(
+            each.renamed_to for each in registry.entries.values()
+        ):
+            return subjects, registry
     registry = require_sound(load_entries(load_settings(root))).registry
     return answer(question, registry), registry
 

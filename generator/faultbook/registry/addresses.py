@@ -59,7 +59,8 @@ def reserved_names(addresses: Addresses, guide_files: Iterable[str] = ()) -> set
     ]
     paths += ["assets/", "404.html", "sitemap.xml", "sitemap.xml.gz", "_headers", "_redirects", "nginx.conf"]
     paths += [addresses.prefix(locale).lower() for locale in addresses.locales]
-    taken = {path.removeprefix(folder).partition("/")[0] for path in paths if path.startswith(folder)}
+    steps = [path.removeprefix(folder).split("/") for path in paths if path.startswith(folder)]
+    taken = {"/".join(each[:depth]) for each in steps for depth in (1, 2)}
     # `x.md` and `x.json` are written where entry `x` would be, and hosts serve `x.html` for `x`.
     return taken | {name.rpartition(".")[0] for name in taken if name.endswith((".md", ".json", ".html"))}
 

@@ -6,25 +6,30 @@ from pathlib import Path
 from faultbook.common.findings import FindingsError, fails
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.project import Project, load_project
-from faultbook.registry.rules import guides, identities, links, members, site_paths, translations
+from faultbook.registry.rules import guides, identities, links, members, messages, site_paths, translations
 
 CHECKS = (
     guides.directives,
     guides.files_in_docs,
     guides.unlisted_locales,
     guides.unreadable_guides,
+    identities.codes,
+    identities.deprecations,
     identities.duplicate_uris,
     identities.replacement_cycles,
+    identities.unknown_groups,
     identities.unknown_targets,
     identities.unusable_uris,
     links.links_in_entries,
     links.links_in_guides,
     members.entry_examples,
     members.idempotency_methods_without_header,
-    members.member_examples,
     members.member_names,
     members.member_schemas,
+    members.param_names,
     members.unknown_members,
+    messages.placeholders_in_entries,
+    messages.placeholders_in_field_errors,
     site_paths.base_uri_in_site,
     site_paths.site_configuration,
     site_paths.slugs_on_site_paths,

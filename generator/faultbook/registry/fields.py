@@ -8,8 +8,9 @@ import dataclasses
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import MISSING, dataclass
-from functools import cache
+from functools import cache, cached_property
 from inspect import cleandoc
+from types import NoneType
 from typing import Any, Literal
 
 from faultbook.common.cjk import unwrap
@@ -17,6 +18,11 @@ from faultbook.common.cjk import unwrap
 Schema = Mapping[str, Any]
 # What a change to a field means: other documentation, or possibly another contract with clients.
 Meaning = Literal["documentation", "contract", "nothing"]
+
+# The keys that lead to a text in its file, its kind, and the text by locale.
+LocalisedValue = tuple[tuple[str, ...], "Localised", Mapping[str, Any]]
+
+PRIVATE_PREFIX = "x-"  # such a field is the team's own note, and never reaches the model
 
 _BULLET = re.compile(r"(?m)^(?:(?:[-*+]|[0-9]{1,3}[.)]) +|・ *)(?=\S)")
 
@@ -52,8 +58,8 @@ class Kind:
     def dump(self, value: Any) -> Any:
         return value
 
-    def records(self, value: Any) -> Iterator[tuple[tuple[str, ...], Any]]:
-        """The records inside a value, each with the keys that lead to it."""
+    def texts(self, value: Any) -> Iterator[LocalisedValue]:
+        """The localised texts inside a value that is not empty."""
         return iter(())
 
 
@@ -91,6 +97,9 @@ class Localised(Kind):
         by_locale = written if isinstance(written, dict) else {first_locale: written}
         return {locale: self._text(text) for locale, text in by_locale.items() if text}
 
+    def texts(self, value: Mapping[str, Any]) -> Iterator[LocalisedValue]:
+        yield (), self, value
+
     def _text(self, written: Any) -> Any:
         return written.strip() if self.is_markdown else unwrap(written.strip())
 
@@ -113,69 +122,96 @@ class LocalisedItems(Localised):
         return {locale: tuple(items) for locale, items in stored.items()}
 
 
-class OptionalRecord(Kind):
-    """A record or None. In a file, `true` is a record without details, and `false` is none."""
-
+class Record(Kind):
     record_class: type
 
     def __init__(self, record_class: type, definition: str) -> None:
-        stored = {**stored_schema(record_class), "type": ["object", "null"]}
-        super().__init__(defined(definition), stored, lambda: None)
+        super().__init__(defined(definition), stored_schema(record_class))
         self.record_class = record_class
 
+    def read(self, written: Any, first_locale: str) -> Any:
+        return self.record_class(**read_fields(self.record_class, written, first_locale))
+
+    def write(self, value: Any) -> Any:
+        return write_record(value)
+
+    def load(self, stored: Any) -> Any:
+        return load_record(self.record_class, stored)
+
+    def dump(self, value: Any) -> Any:
+        return dump_record(value)
+
+    def texts(self, value: Any) -> Iterator[LocalisedValue]:
+        return localised_values(value)
+
+
+class OptionalRecord(Record):
+    """A record or None. In a file, `true` is a record without details, and `false` is none."""
+
+    def __init__(self, record_class: type, definition: str) -> None:
+        super().__init__(record_class, definition)
+        self.stored, self.empty = {**self.stored, "type": ["object", "null"]}, NoneType
+
     def read(self, written: dict[str, Any] | bool, first_locale: str) -> Any:
-        details = written if isinstance(written, dict) else {}
-        return (
-            None
-            if written is False
-            else self.record_class(**read_fields(self.record_class, details, first_locale))
-        )
+        return None if written is False else super().read({} if written is True else written, first_locale)
 
     def write(self, value: Any) -> Any:
         return write_record(value) or True
 
-    def load(self, stored: dict[str, Any] | None) -> Any:
-        return None if stored is None else load_record(self.record_class, stored)
+    def load(self, stored: Any) -> Any:
+        return None if stored is None else super().load(stored)
 
-    def dump(self, value: Any) -> dict[str, Any] | None:
+    def dump(self, value: Any) -> Any:
         return None if value is None else dump_record(value)
-
-    def records(self, value: Any) -> Iterator[tuple[tuple[str, ...], Any]]:
-        return iter([((), value)] if value else ())
 
 
 class Table(Kind):
-    """Records by name, sorted."""
+    """Rows by name, sorted."""
 
-    record_class: type
-
-    def __init__(
-        self, record_class: type, definition: str, *, names: Schema, key: Callable[[str], Any] = str
-    ) -> None:
-        written = {"type": "object", "propertyNames": names, "additionalProperties": defined(definition)}
-        stored = {"type": "object", "additionalProperties": stored_schema(record_class)}
+    def __init__(self, row: Kind, *, names: Schema, key: Callable[[str], Any] = str) -> None:
+        written = {"type": "object", "propertyNames": names, "additionalProperties": row.written}
+        stored = {"type": "object", "additionalProperties": row.stored}
         stored |= {"propertyNames": {"pattern": names["pattern"]}} if "pattern" in names else {}
         super().__init__(written, stored, dict)
-        self.record_class = record_class
-        self._key = key
+        self.row, self.record_class, self._key = row, row.record_class, key
 
-    def read(self, written: dict[str, Any], first_locale: str) -> dict[Any, Any]:
-        return {
-            self._key(name): self.record_class(**read_fields(self.record_class, row, first_locale))
-            for name, row in sorted(written.items())
-        }
+    def read(self, written: Any, first_locale: str) -> dict[Any, Any]:
+        return {self._key(name): self.row.read(row, first_locale) for name, row in sorted(written.items())}
 
-    def write(self, value: Mapping[Any, Any]) -> dict[Any, Any]:
-        return {str(name): write_record(row) for name, row in value.items()}
+    def write(self, value: Mapping[Any, Any]) -> Any:
+        return {str(name): self.row.write(row) for name, row in value.items()}
 
     def load(self, stored: dict[str, Any]) -> dict[Any, Any]:
-        return {self._key(name): load_record(self.record_class, row) for name, row in stored.items()}
+        return {self._key(name): self.row.load(row) for name, row in stored.items()}
 
     def dump(self, value: Mapping[Any, Any]) -> dict[str, Any]:
-        return {str(name): dump_record(row) for name, row in value.items()}
+        return {str(name): self.row.dump(row) for name, row in value.items()}
 
-    def records(self, value: Mapping[Any, Any]) -> Iterator[tuple[tuple[str, ...], Any]]:
-        return (((str(name),), row) for name, row in value.items())
+    def texts(self, value: Mapping[Any, Any]) -> Iterator[LocalisedValue]:
+        for name, row in value.items():
+            yield from (((str(name), *path), kind, text) for path, kind, text in self.row.texts(row))
+
+
+class NamesOrTable(Table):
+    """A table whose rows may all be empty, and are then written as a list of names."""
+
+    def __init__(self, row: Kind, *, names: Schema) -> None:
+        super().__init__(row, names=names)
+        self.written = {
+            **(self.written or {}),
+            "type": ["object", "array"],
+            "items": names,
+            "uniqueItems": True,
+        }
+
+    def read(self, written: Any, first_locale: str) -> dict[Any, Any]:
+        return super().read(
+            written if isinstance(written, dict) else {name: {} for name in written}, first_locale
+        )
+
+    def write(self, value: Mapping[Any, Any]) -> Any:
+        rows = super().write(value)
+        return rows if any(rows.values()) else list(rows)
 
 
 class Entries(Kind):
@@ -201,6 +237,10 @@ class Field:
     is_required: bool
     change: Meaning
     before: str
+
+    @cached_property
+    def has_text(self) -> bool:
+        return isinstance(self.kind, Localised | Record | Table)
 
 
 def declare(
@@ -236,7 +276,9 @@ def file_fields(record_class: type) -> dict[str, Field]:
 def read_fields(record_class: type, written: Mapping[str, Any], first_locale: str) -> dict[str, Any]:
     """The model's value of each field that a file gives."""
     fields = fields_of(record_class)
-    return {name: fields[name].kind.read(value, first_locale) for name, value in written.items()}
+    return {
+        name: fields[name].kind.read(value, first_locale) for name, value in written.items() if name in fields
+    }
 
 
 def write_record(record: Any) -> dict[str, Any]:
@@ -261,28 +303,18 @@ def dump_record(record: Any) -> dict[str, Any]:
     }
 
 
-def localised_values(record: Any) -> Iterator[tuple[tuple[str, ...], Localised, Mapping[str, Any]]]:
-    """Each text of a record and of the records in it, with the keys that lead to it in its file."""
-    for name, kind in _holders_of_text(record.__class__):
-        if value := getattr(record, name):
-            if isinstance(kind, Localised):
-                yield (name,), kind, value
-                continue
-            for keys, inner in kind.records(value):
-                for path, inner_kind, texts in localised_values(inner):
-                    yield (name, *keys, *path), inner_kind, texts
-
-
-@cache
-def _holders_of_text(record_class: type) -> list[tuple[str, Kind]]:
-    kinds = ((name, field.kind) for name, field in file_fields(record_class).items())
-    return [(name, kind) for name, kind in kinds if isinstance(kind, Localised) or kind.record_class]
+def localised_values(record: Any) -> Iterator[LocalisedValue]:
+    """Each text of a record, and of the records in it."""
+    for name, field in file_fields(record.__class__).items():
+        if (value := getattr(record, name)) and field.has_text:
+            for path, kind, text in field.kind.texts(value):
+                yield (name, *path), kind, text
 
 
 def localised_names(record_class: type) -> Iterator[str]:
     """The names of the localised fields of a class, and of the records that it holds."""
     for name, field in fields_of(record_class).items():
-        if isinstance(field.kind, Localised):
+        if isinstance(getattr(field.kind, "row", field.kind), Localised):
             yield name
         elif field.kind.record_class:
             yield from localised_names(field.kind.record_class)
@@ -297,6 +329,9 @@ def written_schema(record_class: type, title: str, description: str = "") -> dic
         "type": "object",
         **({"required": required} if required else {}),
         "additionalProperties": False,
+        "patternProperties": {
+            f"^{PRIVATE_PREFIX}": {"description": "The team's own note. It is never published."}
+        },
         "properties": {
             name: {**_described(field.about), **(field.kind.written or {})} for name, field in fields.items()
         },

@@ -5,10 +5,13 @@ from types import NoneType
 from typing import Any
 
 from faultbook.registry.fields import Items, Kind, Line, Localised, LocalisedItems, defined
+from faultbook.runtime import messages
 
 _STRING = {"type": "string"}
 _STRING_OR_NULL = {"type": ["string", "null"]}
 _BOOLEAN = {"type": "boolean"}
+
+NAME_PATTERN = "[A-Za-z0-9._-]+"
 
 
 class _MemberUses(Kind):
@@ -60,7 +63,25 @@ ANY_VALUE = Kind({}, {}, NoneType)
 JSON_SCHEMA = Kind({"type": "object", "examples": [{"type": "string"}]}, {"type": "object"}, dict)
 DATE_OR_VERSION = Kind({"examples": ["2027-01-31"], **defined("line")}, _STRING_OR_NULL, NoneType)
 
-FILE_NAME = Kind(None, {**_STRING, "pattern": "^[A-Za-z0-9._-]+$"})
+DATE = Kind(
+    {"title": "a date", **_STRING, "pattern": "^[0-9]{4}-[0-9]{2}-[0-9]{2}$", "examples": ["2027-06-30"]},
+    _STRING_OR_NULL,
+    NoneType,
+)
+CODE = Kind(
+    {"title": "text on one line", **_STRING, "pattern": r"^\S([^\x00-\x1f]*\S)?$", "examples": ["E1001"]},
+    _STRING_OR_NULL,
+    NoneType,
+)
+CODE_MEMBER = Line({**defined("line"), "default": "code"}, _STRING, lambda: "code")
+PARAM_SCHEMA = Kind({"type": "object", "default": _STRING}, {"type": "object"}, _STRING.copy)
+PARAM_NAME = {"title": "a name of ASCII letters, digits and `_`", **_STRING, "pattern": f"^{messages.NAME}$"}
+GROUP_NAME = {"title": "a sub-folder's name", "pattern": f"^{NAME_PATTERN}$"}
+
+FILE_NAME = Kind(None, {**_STRING, "pattern": f"^{NAME_PATTERN}$"})
+SLUG = Kind(None, {**_STRING, "pattern": f"^({NAME_PATTERN}/)?{NAME_PATTERN}$"})
+GROUP = Kind(None, {**FILE_NAME.stored, **_STRING_OR_NULL}, NoneType)
+DERIVED_FLAG = Kind(None, _BOOLEAN, bool)
 PAGES = Kind(None, defined("text"))
 API_NAME = Line({"examples": ["Acme API"], **defined("line")}, _STRING)
 BASE_URI = Kind(

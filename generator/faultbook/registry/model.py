@@ -3,13 +3,14 @@
 Every default is filled in, and all that follows the loader reads only this.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
 from faultbook.registry import kinds
-from faultbook.registry.fields import Entries, OptionalRecord, Table, declare, defined
+from faultbook.registry.fields import Entries, NamesOrTable, OptionalRecord, Record, Table, declare, defined
 from faultbook.runtime.statuses import RetryPolicy, default_policy
 
 # Locale to text. A locale without a translation is absent, and so is a field that nobody wrote.
@@ -17,6 +18,8 @@ Text = Mapping[str, str]
 TextList = Mapping[str, tuple[str, ...]]
 
 ASYNC_PREFIX = "async/"
+INTEGER_CODE = re.compile("0|-?[1-9][0-9]{0,14}")  # JavaScript reads these exactly
+MESSAGE_FIELDS = ("detail", "next_action")  # the texts that may hold placeholders
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,6 +37,23 @@ class Member:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Param:
+    schema: Mapping[str, Any] = declare(
+        kinds.PARAM_SCHEMA,
+        "A JSON Schema (2020-12) for the value. The default is a string.",
+        change="contract",
+    )
+    description: Text = declare(kinds.MARKDOWN, "What the value is. CommonMark.")
+    example: Any = declare(kinds.ANY_VALUE, "A value for generated examples.", change="nothing")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Group:
+    title: Text = declare(kinds.PLAIN_TEXT, "The name of the API or product. Plain text.")
+    description: Text = declare(kinds.MARKDOWN, "The introduction on the group's index. CommonMark.")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Status:
     retry: RetryPolicy = declare(
         kinds.RETRY_POLICY,
@@ -46,8 +66,10 @@ class Status:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Deprecation:
     since: str | None = declare(kinds.DATE_OR_VERSION, "The date or version from which it is deprecated.")
+    sunset: str | None = declare(kinds.DATE, "The last day on which it may be sent.")
     replaced_by: str | None = declare(kinds.REFERENCE, "The entry that takes its place.")
     note: Text = declare(kinds.MARKDOWN, "What a client should change. CommonMark.")
+    renamed: bool = declare(kinds.DERIVED_FLAG, "True if the entry is only an earlier name of `replaced_by`.")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -69,6 +91,11 @@ class EntryFields:
     detail: Text = declare(
         kinds.PLAIN_TEXT, "The `detail` that a server sends unless it gives its own. Plain text."
     )
+    params: Mapping[str, Param] = declare(
+        NamesOrTable(Record(Param, "param"), names=kinds.PARAM_NAME),
+        "The values that every occurrence has. Each is sent as a member, and fills its `{name}`.",
+        change="contract",
+    )
     examples: tuple[Mapping[str, Any], ...] = declare(
         kinds.PROBLEM_EXAMPLES,
         "Example bodies. `type`, `title` and `status` are filled in where left out. "
@@ -87,6 +114,13 @@ class EntryFields:
         kinds.PAGES, "Locale to the URL of the entry's page.", change="nothing"
     )
 
+    group: str | None = declare(kinds.GROUP, "The sub-folder that holds the entry's file.", change="contract")
+
+    @property
+    def renamed_to(self) -> str | None:
+        """The key of the entry whose earlier name this is."""
+        return self.deprecated.replaced_by if self.deprecated and self.deprecated.renamed else None
+
     @property
     def linked_keys(self) -> tuple[str, ...]:
         """The entries that this one's page shows."""
@@ -96,7 +130,9 @@ class EntryFields:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ProblemType(EntryFields):
-    slug: str = declare(kinds.FILE_NAME, "The name of the entry's file and page.", change="contract")
+    slug: str = declare(
+        kinds.SLUG, "The group and the file's name, which are the path of its page.", change="contract"
+    )
     type: str = declare(
         kinds.TYPE_URI,
         "The URI that clients branch on: by default, `base_uri` + slug. The page stays under the slug.",
@@ -112,6 +148,12 @@ class ProblemType(EntryFields):
     )
     other_statuses: tuple[int, ...] = declare(
         kinds.STATUSES, "Further statuses that it may be sent with.", change="contract", before="title"
+    )
+    code: str | None = declare(
+        kinds.CODE,
+        "What the API's users call it. It is sent in `code_member`.",
+        change="contract",
+        before="title",
     )
     retry: RetryPolicy = declare(
         kinds.RETRY_POLICY,
@@ -142,12 +184,17 @@ class ProblemType(EntryFields):
     def statuses(self) -> tuple[int, ...]:
         return (self.status, *self.other_statuses)
 
+    @property
+    def value_names(self) -> list[str]:
+        """What a placeholder may name."""
+        return [*self.params, *(name for name, is_required in self.members.items() if is_required)]
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class AsyncError(EntryFields):
     code: str = declare(kinds.FILE_NAME, "The value of `error.code`.", change="contract")
     next_action: Text = declare(
-        kinds.PLAIN_TEXT, "What the client shows its user as the next step. Plain text.", before="examples"
+        kinds.PLAIN_TEXT, "What the client shows its user as the next step. Plain text.", before="params"
     )
     examples: tuple[Mapping[str, Any], ...] = declare(
         kinds.ASYNC_EXAMPLES,
@@ -158,11 +205,15 @@ class AsyncError(EntryFields):
 
     @property
     def name(self) -> str:
-        return self.code
+        return f"{self.group}/{self.code}" if self.group else self.code
 
     @property
     def key(self) -> str:
-        return ASYNC_PREFIX + self.code
+        return ASYNC_PREFIX + self.name
+
+    @property
+    def value_names(self) -> list[str]:
+        return list(self.params)
 
 
 Entry = ProblemType | AsyncError
@@ -191,19 +242,35 @@ class Registry:
     idempotency_methods: tuple[str, ...] = declare(
         kinds.METHODS, "The methods on which the API honours `idempotency_header`.", change="contract"
     )
+    code_member: str = declare(
+        kinds.CODE_MEMBER,
+        "The member that carries a problem's `code`. It is an integer if `members` defines it as one.",
+        change="contract",
+    )
     members: Mapping[str, Member] = declare(
-        Table(Member, "member", names=defined("line")),
+        Table(Record(Member, "member"), names=defined("line")),
         "Extension members, defined once and listed by name in the entries that carry them.",
         change="contract",
     )
     statuses: Mapping[int, Status] = declare(
         Table(
-            Status,
-            "statusRow",
+            Record(Status, "statusRow"),
             names={"title": "an HTTP error status, 400 to 599", "pattern": "^[45][0-9][0-9]$"},
             key=int,
         ),
         "Guidance and the default retry policy, per HTTP status.",
+        change="contract",
+    )
+    groups: Mapping[str, Group] = declare(
+        Table(Record(Group, "group"), names=kinds.GROUP_NAME),
+        "Words for the sub-folders of problems/ and async/.",
+    )
+    tags: Mapping[str, Text] = declare(
+        Table(kinds.PLAIN_TEXT, names=defined("line")), "Each tag's label. Plain text."
+    )
+    field_errors: Mapping[str, Text] = declare(
+        Table(kinds.PLAIN_TEXT, names=defined("line")),
+        "The codes inside `errors`, each with its message. `{name}` is a constraint, never the input.",
         change="contract",
     )
     problems: tuple[ProblemType, ...] = declare(
@@ -222,6 +289,33 @@ class Registry:
     @cached_property
     def statuses_in_use(self) -> tuple[int, ...]:
         return tuple(sorted({status for problem in self.problems for status in problem.statuses}))
+
+    @cached_property
+    def group_names(self) -> tuple[str, ...]:
+        """The groups that hold an entry, with a row in `groups` or not."""
+        return tuple(sorted({entry.group for entry in self.entries.values() if entry.group}))
+
+    @cached_property
+    def by_code(self) -> Mapping[str, Sequence[Entry]]:
+        """More than one only where groups share a code. An earlier name leaves its code to the new one."""
+        found: dict[str, list[Entry]] = {}
+        for entry in self.entries.values():
+            if entry.code and not self._shares_code_with_successor(entry):
+                found.setdefault(entry.code, []).append(entry)
+        return found
+
+    def _shares_code_with_successor(self, entry: Entry) -> bool:
+        successor = self.entries.get(entry.renamed_to or "")
+        return successor is not None and successor.code == entry.code
+
+    @property
+    def has_integer_codes(self) -> bool:
+        member = self.members.get(self.code_member)
+        return member is not None and member.schema.get("type") == "integer"
+
+    def wire_code(self, code: str) -> str | int:
+        """A problem's code as it is sent."""
+        return int(code) if self.has_integer_codes and INTEGER_CODE.fullmatch(code) else code
 
     def with_entries(self, entries: Sequence[Entry]) -> "Registry":
         """The same settings with these entries, each kind in the order given."""

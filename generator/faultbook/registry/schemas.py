@@ -6,13 +6,16 @@ from typing import Any, Literal, get_args
 import jsonschema_rs
 
 from faultbook.registry.fields import defined, stored_schema, written_schema
+from faultbook.registry.kinds import NAME_PATTERN
 from faultbook.registry.model import (
     RECORD_CLASSES,
     AsyncError,
     Deprecation,
     EntryFields,
     FileKind,
+    Group,
     Member,
+    Param,
     ProblemType,
     Registry,
     Status,
@@ -26,10 +29,14 @@ HEADER_PATTERN = "^[!#$%&'*+.^_`|~0-9A-Za-z-]+$"
 _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 _STATUS = {"type": "integer", "minimum": 400, "maximum": 599}
 _RETRY = {"enum": list(get_args(RetryPolicy))}
+_EARLIER_NAME = {
+    "required": ["deprecated"],
+    "properties": {"deprecated": {"type": "object", "required": ["replaced_by"]}, "title": False},
+}
 _FILES: dict[FileKind, tuple[str, str]] = {
     "problem": (
         "a problem type",
-        "registry/problems/<slug>.yaml: one RFC 9457 problem type. The file's name is its slug.",
+        "registry/problems/<slug>.yaml: one RFC 9457 problem type. A sub-folder is its group.",
     ),
     "async-error": (
         "an asynchronous error",
@@ -45,7 +52,10 @@ def schema(kind: FileKind | Literal["catalog"]) -> dict[str, Any]:
     """A schema that stands alone, as editors and other validators want it."""
     if kind == "catalog":
         return _catalog_schema()
-    return {**_DIALECT, **written_schema(RECORD_CLASSES[kind], *_FILES[kind]), "$defs": _definitions()}
+    file = written_schema(RECORD_CLASSES[kind], *_FILES[kind])
+    if kind != "settings":  # an earlier name takes what it needs from the entry that replaces it
+        file |= {"if": _EARLIER_NAME, "else": {"required": file.pop("required")}}
+    return {**_DIALECT, **file, "$defs": _definitions()}
 
 
 @cache
@@ -60,6 +70,8 @@ def file_name(kind: FileKind) -> str:
 def _definitions() -> dict[str, Any]:
     return {
         "member": written_schema(Member, "an extension member"),
+        "param": written_schema(Param, "a param"),
+        "group": written_schema(Group, "a group"),
         "statusRow": written_schema(Status, "a status"),
         "deprecation": {**written_schema(Deprecation, "a deprecation"), "type": ["object", "boolean"]},
         "retry": {
@@ -75,7 +87,9 @@ def _definitions() -> dict[str, Any]:
         "status": {"title": "an HTTP error status, 400 to 599", **_STATUS, "examples": [404]},
         "locale": _matching("a language tag such as `en`, `ja` or `pt-BR`", LOCALE_PATTERN),
         "header": _matching("an HTTP header's name", HEADER_PATTERN),
-        "reference": _matching("a slug, or `async/` and a code", "^(async/)?[A-Za-z0-9._-]+$"),
+        "reference": _matching(
+            "a slug, or `async/` and a code", f"^(async/)?({NAME_PATTERN}/)?{NAME_PATTERN}$"
+        ),
         "line": {"type": "string", "pattern": r"\S"},
         "text": {
             "title": "text, or a mapping from locale to text",

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -16,8 +15,9 @@ from faultbook.common.templating import BUILT_IN, jinja_environment, load_string
 from faultbook.registry import schemas
 from faultbook.registry.addresses import lies_under
 from faultbook.registry.check import check
+from faultbook.registry.file_sources import Edited
 from faultbook.registry.loader.discover import FOLDER, NAME_RULE, EntryFile, is_valid_name
-from faultbook.registry.loader.project import Project, load_entries
+from faultbook.registry.loader.project import Project, load_entries, load_project
 from faultbook.registry.loader.site_settings import SiteSettings
 from faultbook.registry.model import FileKind
 from faultbook.registry.yaml.writer import dump_yaml
@@ -74,30 +74,34 @@ def write_missing(files: Mapping[Path, bytes]) -> list[Path]:
     return missing
 
 
-def add_entry(project: Project, name: str, status: int | None) -> str:
+def add_entry(project: Project, name: str, status: int | None, code: str | None = None) -> str:
     """Write a problem type or, without a status, an asynchronous error. Returns its file."""
     kind: FileKind = "problem" if status else "async-error"
     entry = EntryFile.new(kind, name)
     _require_free(project, entry)
-    words = " ".join(re.findall(r"[A-Z]?[a-z]+[0-9]*|[A-Z0-9]+(?![a-z])", name))
+    words = " ".join(re.findall(r"[A-Z]?[a-z]+[0-9]*|[A-Z0-9]+(?![a-z])", name.rpartition("/")[2]))
     content = render(
         "entry.yaml",
-        schema=_schema_file(kind) if (project.root / _schema_file(kind)).is_file() else None,
+        name=name.rpartition("/")[2],
+        code=code,
+        schema="../" * entry.file.count("/") + _schema_file(kind)
+        if (project.root / _schema_file(kind)).is_file()
+        else None,
         status=status,
-        title=words.capitalize() if re.search("[A-Za-z]{2}", name) else phrase(status) if status else name,
+        title=words.capitalize() if re.search("[A-Za-z]{2}", words) else phrase(status) if status else name,
         locales=project.registry.locales,
         header=status and _MANDATORY_HEADERS.get(status),
         retry=status and project.registry.policy_for(status),
     )
-    path = project.root / entry.file
-    if not write_missing({path: content}):
+    # Which names and codes are free is for the rules to say, even while another entry is broken.
+    before = check(load_entries(project))
+    after = check(load_project(Edited(project.files, {entry.file: content}), like=before))
+    known = {(finding.place, finding.rule) for finding in before.findings}
+    for finding in after.findings:
+        if finding.severity == "error" and (finding.place, finding.rule) not in known:
+            raise UserError(finding.message, hint="choose another name or code")
+    if not write_missing({project.root / entry.file: content}):
         raise UserError(f"{entry.file} already exists")
-    # Which names the site keeps for itself is for the rules to say.
-    alone = check(load_entries(replace(project, listing=replace(project.listing, entries=[entry]))))
-    for finding in alone.findings:
-        if finding.severity == "error" and finding.place.file == entry.file:
-            path.unlink()
-            raise UserError(finding.message, hint="choose another name")
     return entry.file
 
 
@@ -114,8 +118,9 @@ def render(template: str, **values: object) -> bytes:
 
 
 def _require_free(project: Project, entry: EntryFile) -> None:
-    if not is_valid_name(entry.name):
-        raise UserError(f"`{entry.name}` cannot be a slug or code", hint=f"use {NAME_RULE}")
+    if not all(map(is_valid_name, entry.name.split("/", 1))):
+        hint = f"use {NAME_RULE}; a group and `/` may come first"
+        raise UserError(f"`{entry.name}` cannot be a slug or code", hint)
     if entry.name.lower().endswith((".yaml", ".yml")):
         raise UserError(f"`{entry.name}` is a file's name", hint="leave out the extension")
     for other in project.listing.entries:

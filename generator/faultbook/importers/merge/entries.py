@@ -9,7 +9,7 @@ from faultbook.common.findings import Finding, Place, warning
 from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.editor import Editor, localised, put_translations
 from faultbook.importers.plain_text import first_sentence
-from faultbook.importers.records import FILLED_IN, Record, excerpt, where
+from faultbook.importers.records import Record, excerpt, particulars, where
 from faultbook.registry import kinds
 from faultbook.registry.fields import Items, Localised, file_fields
 from faultbook.registry.loader.project import Project
@@ -31,7 +31,8 @@ def new_entry(record: Record, name: str, registry: Registry, findings: list[Find
     data = {field: value for field, value in record.data.items() if value}
     first = registry.locales[0]
     titles = data.get("title") or _spare_titles(record)
-    data["title"] = titles if first in titles else titles | {first: commented(name, NO_TITLE)}
+    if not record.is_earlier_name:
+        data["title"] = titles if first in titles else titles | {first: commented(name, NO_TITLE)}
     for field in data:
         if isinstance(record.kind_of(field), Localised):
             data[field] = localised(data[field], registry.locales)
@@ -40,7 +41,9 @@ def new_entry(record: Record, name: str, registry: Registry, findings: list[Find
     defaults = {}
     if record.kind == "problem":
         data |= {"other_statuses": sorted(record.statuses[1:]), "members": _members(uses, registry)}
-        defaults = {"type": registry.base_uri + name, "retry": registry.policy_for(data["status"])}
+        defaults = {"type": registry.base_uri + name, "retry": registry.policy_for(data.get("status", 0))}
+    if record.is_earlier_name:  # its default is its successor's
+        defaults.pop("retry", None)
     return {
         field: data[field]
         for field in field_order(record)
@@ -116,8 +119,10 @@ class Completion:
                 fold = str.lower if name == "headers" else str
                 known = set(map(fold, getattr(self.entry, name)))
                 self._extend(name, [item for item in value if fold(item) not in known])
-            elif not getattr(self.entry, name):
+            elif not (known_value := getattr(self.entry, name)):
                 self._put_new(name, value)
+            elif name in ("code", "params") and kind.write(known_value) != value:
+                self._conflict((name,), kind.write(known_value), value)
         self._add_examples()
         if not self.added:
             return None
@@ -163,12 +168,15 @@ class Completion:
     def _add_examples(self) -> None:
         uses = self.entry.members if isinstance(self.entry, ProblemType) else {}
         examples = fitting_examples(self.record, uses, self.project.registry, self.findings)
-        known = [_particulars(body) for body in self.entry.examples]
-        new = [body for body in examples if _particulars(body) not in known]
+        known, examples = (
+            [particulars(body, self.entry, self.project.registry) for body in each]
+            for each in (self.entry.examples, examples)
+        )
+        new = [body for body in examples if body not in known]
         if new and self.document.data.get("examples"):
-            self._conflict(("examples",), known[0], _particulars(new[0]))
+            self._conflict(("examples",), known[0], new[0])
         elif new:
-            self._put_new("examples", [_particulars(body) for body in examples])
+            self._put_new("examples", examples)
 
     def _extend(self, name: str, items: list[str]) -> None:
         if items and self.document.data.get(name):
@@ -198,7 +206,3 @@ class Completion:
             f"`{'.'.join(path)}` stays {excerpt(mine)}; {where(self.record.place)} has {excerpt(theirs)}"
         )
         self.findings.append(warning("conflict", Place(place.file, place.line, place.column), message, ""))
-
-
-def _particulars(body: Any) -> dict[str, Any]:
-    return {name: value for name, value in body.items() if name not in FILLED_IN}

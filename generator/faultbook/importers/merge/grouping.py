@@ -15,7 +15,7 @@ from faultbook.common.findings import Finding, Place, warning
 from faultbook.importers.records import Record, excerpt, where
 from faultbook.registry.fields import Localised
 from faultbook.registry.loader.discover import is_valid_name
-from faultbook.registry.model import ASYNC_PREFIX, Registry
+from faultbook.registry.model import Registry
 
 _LONGEST_MADE_NAME = 80
 
@@ -27,25 +27,33 @@ class Names:
         self._by_type = {problem.type: problem.key for problem in existing.problems}
         self._by_code: dict[tuple[str, str], str] = {}
         self._keys = set(existing.entries)
-        self._taken = {*reserved, *map(str.lower, self._keys), *(f"{key.lower()}.json" for key in self._keys)}
+        self._taken = {
+            *reserved,
+            *map(str.lower, existing.group_names),
+            *map(str.lower, self._keys),
+            *(f"{key.lower()}.json" for key in self._keys),
+        }
 
     def keys_of(self, records: Sequence[Record]) -> list[str]:
         codes_of_types = {
             record.type: record.name for record in reversed(records) if record.type and record.name
         }
+        prefixes = {record.type: record.key_prefix for record in reversed(records) if record.type}
         types = {record.type for record in records if record.type} - self._by_type.keys()
         # A type under `base_uri` resolves only at its own name, so it chooses first.
         for uri in sorted(types, key=lambda uri: (not uri.startswith(self._base_uri), uri)):
-            self._by_type[uri] = self._claim("", self._names_for_type(uri, codes_of_types.get(uri)), uri)
+            self._by_type[uri] = self._claim(
+                prefixes[uri], self._names_for_type(uri, prefixes[uri], codes_of_types.get(uri)), uri
+            )
         for uri, code in sorted(codes_of_types.items()):
-            self._by_code.setdefault(("", code), self._by_type[uri])
-        codes = {(_prefix(record), record.name or "") for record in records if not record.type}
+            self._by_code.setdefault((prefixes[uri], code), self._by_type[uri])
+        codes = {(record.key_prefix, record.name or "") for record in records if not record.type}
         for prefix, code in sorted(
             codes - self._by_code.keys(), key=lambda pair: (not is_valid_name(pair[1]), pair)
         ):
             self._by_code[prefix, code] = self._key_for_code(prefix, code)
         return [
-            self._by_type[record.type] if record.type else self._by_code[_prefix(record), record.name or ""]
+            self._by_type[record.type] if record.type else self._by_code[record.key_prefix, record.name or ""]
             for record in records
         ]
 
@@ -62,9 +70,9 @@ class Names:
             return marked
         return self._claim(prefix, [name], code)
 
-    def _names_for_type(self, uri: str, code: str | None) -> Iterator[str]:
-        if uri.startswith(self._base_uri) and is_valid_name(
-            own := uri.removeprefix(self._base_uri).rstrip("/")
+    def _names_for_type(self, uri: str, prefix: str, code: str | None) -> Iterator[str]:
+        if uri.startswith(self._base_uri + prefix) and is_valid_name(
+            own := uri.removeprefix(self._base_uri + prefix).rstrip("/")
         ):
             yield own
         if code:
@@ -95,10 +103,6 @@ def as_tag(code: str) -> str:
     return " ".join(code.split())
 
 
-def _prefix(record: Record) -> str:
-    return ASYNC_PREFIX if record.kind == "async-error" else ""
-
-
 def _made_name(text: str) -> str:
     letters = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
     return re.sub(r"[^A-Za-z0-9_]+", "-", letters)[:_LONGEST_MADE_NAME].strip("-")
@@ -113,7 +117,7 @@ def combine(records: Sequence[Record], findings: list[Finding]) -> Record:
     """Lists are joined. Of anything else the first is kept, and each differing value is reported once."""
     if len(records) == 1:
         return records[0]
-    whole = Record(records[0].place, kind=records[0].kind)
+    whole = Record(records[0].place, kind=records[0].kind, group=records[0].group)
     origins: dict[tuple[str, ...], Place] = {}
     seen: set[tuple[tuple[str, ...], str]] = set()
 

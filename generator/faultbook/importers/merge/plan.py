@@ -78,7 +78,9 @@ def _whole_errors(
     errors = {}
     for key, group in groups.items():
         record = combine(group, plan.findings)
-        if record.kind == "problem" and not record.statuses and key not in project.documents:
+        if record.kind == "problem" and not (
+            record.statuses or record.is_earlier_name or key in project.documents
+        ):
             if status is None:
                 hint = "give these records a status with --status N"
                 if re.fullmatch("[45][0-9][0-9]", record.name or ""):
@@ -89,7 +91,7 @@ def _whole_errors(
                 plan.counts["skipped"] += len(group)
                 continue
             record.statuses = (status,)
-        if record.name and record.name != key.removeprefix(ASYNC_PREFIX):
+        if record.name and record.key_prefix + record.name != key:
             record.add_tags([as_tag(record.name)])
         plan.counts["merged"] += len(group) - 1
         errors[key] = record
@@ -99,7 +101,7 @@ def _whole_errors(
 
 def _follow_renames(errors: dict[str, Record], keys: set[str]) -> None:
     """A catalog's entries name each other. Here they may have other names, or be left out."""
-    renamed = {EntryFile.new(each.kind, each.name).key: key for key, each in errors.items() if each.name}
+    renamed = {each.key_prefix + each.name: key for key, each in errors.items() if each.name}
     for record in errors.values():
         if related := record.data.get("related"):
             record.data["related"] = [key for name in related if (key := renamed.get(name, name)) in keys]
@@ -123,7 +125,7 @@ def _add_entry_changes(errors: dict[str, Record], project: Project, plan: Plan) 
             change = Change(source.file, text.encode())
             plan.counts["new"] += 1
             untitled += [record] if f"# {NO_TITLE}\n" in text else []
-            if record.name and record.name != name:
+            if record.name and record.key_prefix + record.name != key:
                 message = f"{record.label} is taken or cannot be a file's name, so its entry is `{name}`"
                 plan.findings.append(note("renamed", record.place, message, ""))
         if change:

@@ -94,6 +94,14 @@ class Settings:
             is_done = self._editor.add_section(section, rows)
             self._require(is_done, f"add to `{section}`: {listed(rows)}")
 
+    def add_texts_of_table(self, section: str, rows: Mapping[str, Any], origin: Place) -> None:
+        """For a section that holds nothing but text."""
+        kind, known = file_fields(Registry)[section].kind, getattr(self.project.registry, section)
+        self.add_rows(section, kind.write({name: row for name, row in rows.items() if name not in known}))
+        mine = {path: texts for path, _, texts in kind.texts(known)}
+        for path, _, texts in kind.texts({name: row for name, row in rows.items() if name in known}):
+            self.add_texts((section, *path), mine.get(path, {}), texts, origin)
+
     def add_texts(
         self, path: KeyPath, mine: Mapping[str, str], theirs: Mapping[str, str], origin: Place
     ) -> None:
@@ -147,7 +155,7 @@ def add_catalog_settings(settings: Settings, catalog: Registry, origin: Place) -
     before = settings.project
     if is_empty:
         settings.set_in_site(_site_values(settings, catalog))
-    for name in ("name", "base_uri", "locales", "idempotency_header", "idempotency_methods"):
+    for name in ("name", "base_uri", "locales", "idempotency_header", "idempotency_methods", "code_member"):
         mine, theirs = getattr(settings.project.registry, name), getattr(catalog, name)
         if theirs and mine != theirs and is_empty:
             settings.set(name, theirs)
@@ -165,6 +173,8 @@ def add_catalog_settings(settings: Settings, catalog: Registry, origin: Place) -
         }
     )
     _add_statuses(settings, catalog, origin)
+    for name in ("groups", "tags", "field_errors"):
+        settings.add_texts_of_table(name, getattr(catalog, name), origin)
 
 
 def _home_pages(before: Project, after: Project) -> Iterator[Change]:

@@ -3,14 +3,14 @@
 from typing import Any
 
 from faultbook.common.findings import UserError
-from faultbook.importers.records import FILLED_IN, Record, Source
+from faultbook.importers.records import Record, Source, particulars
 from faultbook.importers.sources.documents import place_in
 from faultbook.registry import schemas
 from faultbook.registry.addresses import Addresses
 from faultbook.registry.catalog import read_catalog
 from faultbook.registry.fields import write_record
 from faultbook.registry.loader.discover import EntryFile
-from faultbook.registry.loader.resolve import resolve_entry
+from faultbook.registry.loader.resolve import NEVER_INHERITED, resolve_entry
 from faultbook.registry.model import Entry, FileKind, Registry
 from faultbook.registry.yaml.document import Document
 
@@ -30,20 +30,24 @@ def read_from_catalog(text: str, document: Document) -> Source:
     source = Source(document.file, "Faultbook catalog", catalog=catalog)
     for section, kind in _SECTIONS.items():
         for index, entry in enumerate(getattr(catalog, section)):
-            data = _written(entry, kind, catalog)
-            source.records.append(Record(place_in(document, section, index), entry.name, kind, data))
+            place, data = place_in(document, section, index), _written(entry, kind, catalog)
+            source.records.append(Record(place, entry.name.rpartition("/")[2], kind, data, group=entry.group))
     return source
 
 
 def _written(entry: Entry, kind: FileKind, catalog: Registry) -> dict[str, Any]:
-    """Without what the loader would add to the examples."""
+    """Without what the loader would add: generated examples, and what an earlier name inherits."""
     data = write_record(entry)
     del data["examples"]
+    successor = catalog.entries.get(entry.renamed_to or "")
+    for name, inherited in write_record(successor).items() if successor else ():
+        if name not in NEVER_INHERITED and data.get(name) == inherited:
+            del data[name]
     addresses = Addresses.of(catalog.base_uri, None, catalog.locales)
-    bare = resolve_entry(EntryFile.new(kind, entry.name), Document("", "", data), catalog, addresses, ())
-    if entry.examples != bare.examples:
-        filled = {name: value for name, value in bare.examples[0].items() if name in FILLED_IN}.items()
-        data["examples"] = [
-            dict(pair for pair in body.items() if pair not in filled) for body in entry.examples
-        ]
+    source = EntryFile.new(kind, entry.name)
+    if (
+        entry.examples
+        != resolve_entry(source, Document("", "", data), catalog, addresses, (), successor).examples
+    ):
+        data["examples"] = [particulars(body, entry, catalog) for body in entry.examples]
     return data

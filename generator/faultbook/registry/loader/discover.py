@@ -22,12 +22,16 @@ _BYSTANDERS = re.compile(r"(?i)(readme|licen[cs]e)(\.(md|txt))?|codeowners|thumb
 @dataclass(frozen=True, slots=True)
 class EntryFile:
     kind: FileKind
-    name: str
+    name: str  # with its group
     file: str  # relative to the project
 
     @classmethod
     def new(cls, kind: FileKind, name: str) -> "EntryFile":
         return cls(kind, name, f"{FOLDER}/{ENTRY_FOLDERS[kind]}/{name}.yaml")
+
+    @property
+    def group(self) -> str | None:
+        return self.name.rpartition("/")[0] or None
 
     @property
     def key(self) -> str:
@@ -58,7 +62,8 @@ def discover(files: FileSource) -> Listing:
     for child, is_folder in _visible(files, FOLDER):
         file = f"{FOLDER}/{child}"
         if child in kinds and is_folder:
-            _list_entries(listing, files, file, kinds[child])
+            found = _entry_files(listing, files, file, kinds[child], "")
+            listing.entries += sorted(found, key=lambda entry: entry.name)
         elif yaml_stem(child) != "registry":
             moved = (
                 f"move entries to {FOLDER}/problems/ or {FOLDER}/async/, and anything else out of {FOLDER}/"
@@ -72,29 +77,33 @@ def discover(files: FileSource) -> Listing:
     return listing
 
 
-def _list_entries(listing: Listing, files: FileSource, folder: str, kind: FileKind) -> None:
-    taken: dict[str, EntryFile] = {}
+def _entry_files(
+    listing: Listing, files: FileSource, folder: str, kind: FileKind, prefix: str
+) -> list[EntryFile]:
+    """`prefix` is empty, or a group and a slash."""
+    entries: list[EntryFile] = []
+    taken: dict[str, str] = {}
     for child, is_folder in _visible(files, folder):
-        file, name = f"{folder}/{child}", yaml_stem(child)
-        if is_folder:
-            listing.stray(file, "entries are not read from sub-folders", f"move its files up to {folder}/")
+        file, name = f"{folder}/{child}", child if is_folder else yaml_stem(child)
+        if is_folder and prefix:
+            listing.stray(file, "a group holds no sub-folders", f"move its files up to {folder}/")
         elif name is None:
             listing.stray(
                 file, "its name does not end in .yaml or .yml", f"rename it, or move it out of {FOLDER}/"
             )
         elif not is_valid_name(name):
-            message = f"`{name}` cannot be a slug or code"
-            listing.findings.append(
-                error(Rule.INVALID_SLUG, Place(file), message, f"rename the file: {NAME_RULE}")
-            )
-        elif other := taken.get(name.lower()):
-            where = "" if other.name == name else " on a case-insensitive disk"
-            message = f"`{name}` collides with {other.file}{where}"
-            hint = "rename one file; `type` can keep a URI that is already in use"
+            message = f"`{name}` cannot be {'a group' if is_folder else 'a slug or code'}"
+            listing.findings.append(error(Rule.INVALID_SLUG, Place(file), message, f"rename it: {NAME_RULE}"))
+        elif (other := taken.setdefault(name.lower(), child)) != child:
+            where = "" if name in (other, yaml_stem(other)) else " on a case-insensitive disk"
+            message = f"`{name}` collides with {folder}/{other}{where}"
+            hint = "rename one; `type` can keep a URI that is already in use"
             listing.findings.append(error(Rule.SLUG_COLLISION, Place(file), message, hint))
+        elif is_folder:
+            entries += _entry_files(listing, files, file, kind, f"{name}/")
         else:
-            taken[name.lower()] = EntryFile(kind, name, file)
-    listing.entries += sorted(taken.values(), key=lambda entry: entry.name)
+            entries.append(EntryFile(kind, prefix + name, file))
+    return entries
 
 
 def _visible(files: FileSource, folder: str) -> list[tuple[str, bool]]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 
 from faultbook.common.findings import Finding, Place, UserError, error
@@ -122,9 +122,27 @@ def load_entries(
         loaded.pop(source.key, None)
         if document.data is not None:
             loaded[source.key] = resolve_entry(source, document, project.registry, project.addresses, keys)
+    _complete_earlier_names(project, loaded, documents, keys)
     entries = [loaded[source.key] for source in project.listing.entries if source.key in loaded]
     registry = project.registry.with_entries(entries)
     return replace(project, registry=registry, documents=documents, findings=tuple(findings))
+
+
+def _complete_earlier_names(
+    project: Project, loaded: dict[str, Entry], documents: dict[str, Document], keys: set[str]
+) -> None:
+    """Each takes its fields from its successor, which may be an earlier name too."""
+    pending = {key: entry.renamed_to for key, entry in loaded.items() if entry.renamed_to}
+    sources = {source.key: source for source in project.listing.entries} if pending else {}
+    for key in list(pending):
+        steps = [key]
+        while steps[-1] in pending:
+            steps.append(pending.pop(steps[-1]))
+        for old, new in reversed(list(pairwise(steps))):
+            if type(loaded.get(new)) is type(loaded[old]):  # else a rule reports it
+                loaded[old] = resolve_entry(
+                    sources[old], documents[old], project.registry, project.addresses, keys, loaded[new]
+                )
 
 
 def _project_folder(root: Path) -> Folder:
@@ -169,4 +187,5 @@ def localised_fields(project: Project) -> Iterator[LocalisedField]:
     for entry, document in project.entries():
         key = entry.key
         for path, kind, values in localised_values(entry):
-            yield LocalisedField(key, document, path, values, kind.is_markdown)
+            if path[0] in document.data:  # an earlier name's other texts are its successor's
+                yield LocalisedField(key, document, path, values, kind.is_markdown)

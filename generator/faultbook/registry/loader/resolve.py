@@ -1,30 +1,37 @@
 """Validated documents to the model. Each field's kind reads it; what depends on other fields is here."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from faultbook.registry.addresses import Addresses
-from faultbook.registry.fields import read_fields
+from faultbook.registry.fields import file_fields, read_fields
 from faultbook.registry.loader.discover import EntryFile
 from faultbook.registry.loader.validate import Conformer
 from faultbook.registry.member_schemas.validation import is_member_schema, member_validator
 from faultbook.registry.model import (
     ASYNC_PREFIX,
+    MESSAGE_FIELDS,
     RECORD_CLASSES,
     AsyncError,
     Entry,
     Member,
+    Param,
     ProblemType,
     Registry,
 )
 from faultbook.registry.yaml.document import DataPath, Document
+from faultbook.runtime.messages import fill
 from faultbook.runtime.statuses import default_policy
 
 # Stand-ins for required values that are missing. A finding already says so, and stops the build.
 NO_STATUS = 0
 _NO_SETTINGS: dict[str, Any] = {"name": "", "base_uri": "https://base-uri.invalid/errors/", "locales": ["en"]}
 Body = Mapping[str, Any]
+Value = TypeVar("Value", Member, Param)
+
+# What an earlier name does not take from the entry that replaces it.
+NEVER_INHERITED = frozenset({"type", "examples", "related", "deprecated"})
 
 _STAND_INS = {"string": "string", "integer": 0, "number": 0, "boolean": True, "array": [], "object": {}}
 
@@ -39,107 +46,136 @@ def resolve_settings(document: Document) -> Registry:
     methods = data.get("idempotency_methods", ["POST"]) if "idempotency_header" in data else []
     data["idempotency_methods"] = sorted(methods)
     settings = Registry(**read_fields(Registry, data, data["locales"][0]))
-    members = {name: _conformed(name, member, document) for name, member in settings.members.items()}
-    return replace(settings, members=members)
+    return replace(settings, members=_conformed(settings.members, document, "members"))
 
 
-def _conformed(name: str, member: Member, document: Document) -> Member:
-    """With its example and its `enum` in the type that its schema states."""
-    schema, at = dict(member.schema), ("members", name)
-    if isinstance(schema.get("enum"), list):
-        schema["enum"] = [
-            conform_to_member(value, schema, document, (*at, "schema", "enum", index))
-            for index, value in enumerate(schema["enum"])
-        ]
-    example = conform_to_member(member.example, schema, document, (*at, "example"))
-    return replace(member, schema=schema, example=example)
+def _conformed(values: Mapping[str, Value], document: Document, field: str) -> dict[str, Value]:
+    """Each with its example and its `enum` in the type that its schema states."""
+    conformed = {}
+    for name, value in values.items():
+        schema = dict(value.schema)
+        at: DataPath = (field, name)
+        if isinstance(schema.get("enum"), list):
+            schema["enum"] = [
+                _conform(choice, schema, document, (*at, "schema", "enum", index))
+                for index, choice in enumerate(schema["enum"])
+            ]
+        example = _conform(value.example, schema, document, (*at, "example"))
+        conformed[name] = replace(value, schema=schema, example=example)
+    return conformed
 
 
 def resolve_entry(
-    source: EntryFile, document: Document, settings: Registry, addresses: Addresses, keys: Collection[str]
+    source: EntryFile,
+    document: Document,
+    settings: Registry,
+    addresses: Addresses,
+    keys: Collection[str],
+    successor: Entry | None = None,
 ) -> Entry:
-    """`keys` are those of all entries, for telling what a bare name in `related` means."""
+    """`keys` are those of all entries. An earlier name takes what its file lacks from its `successor`."""
     first = settings.locales[0]
     values = read_fields(RECORD_CLASSES[source.kind], document.data, first)
-    values["pages"] = addresses.pages(source.key)
+    values |= {"pages": addresses.pages(source.key), "group": source.group}
+    if "params" in values:
+        values["params"] = _conformed(values["params"], document, "params")
     if "related" in values:
         values["related"] = tuple(_key_of(name, source, keys) for name in values["related"])
     if (deprecation := values.get("deprecated")) and deprecation.replaced_by:
-        values["deprecated"] = replace(
-            deprecation, replaced_by=_key_of(deprecation.replaced_by, source, keys)
-        )
+        key = _key_of(deprecation.replaced_by, source, keys)
+        values["deprecated"] = replace(deprecation, replaced_by=key, renamed="title" not in values)
+    if successor:
+        inherited = file_fields(RECORD_CLASSES[source.kind]).keys() - NEVER_INHERITED
+        values = {name: getattr(successor, name) for name in inherited} | values
 
-    def on_the_wire(*names: str) -> dict[str, Any]:
-        return {name: settings.text(values.get(name, {}), first) for name in names}
-
+    title = settings.text(values.get("title", {}), first)
+    messages = {name: text for name in MESSAGE_FIELDS if (text := settings.text(values.get(name, {}), first))}
+    params = values.get("params", {})
     if source.kind == "async-error":
-        wire = {"code": source.name, **on_the_wire("title", "detail", "next_action")}
-        values["examples"] = async_examples(document, wire)
-        return AsyncError(code=source.name, **values)
+        code = source.name.rpartition("/")[2]
+        values["examples"] = _examples(document, {"code": code, "title": title}, messages, params, {}, {})
+        return AsyncError(code=code, **values)
 
     status = values.setdefault("status", NO_STATUS)
     uri = values.setdefault("type", settings.base_uri + source.name)
     values.setdefault("retry", settings.policy_for(status))
     values["other_statuses"] = tuple(sorted({*values.get("other_statuses", ())} - {status}))
     common = {name: False for name, member in settings.members.items() if member.common}
-    values["members"] = dict(sorted((common | values.get("members", {})).items()))
-    wire = {"type": uri, "status": status, **on_the_wire("title", "detail")}
-    values["examples"] = problem_examples(document, wire, values["members"], settings)
+    values["members"] = uses = dict(sorted((common | values.get("members", {})).items()))
+    fixed = {"type": uri, "status": status, "title": title}
+    if values.get("code"):
+        fixed[settings.code_member] = settings.wire_code(values["code"])
+    values["examples"] = _examples(document, fixed, messages, params, uses, settings.members)
     return ProblemType(slug=source.name, **values)
 
 
 def _key_of(name: str, source: EntryFile, keys: Collection[str]) -> str:
-    """A bare name means an entry of the same kind, or else one of the other."""
-    meanings = (name, ASYNC_PREFIX + name) if source.kind == "problem" else (ASYNC_PREFIX + name, name)
+    """A name means an entry of the same kind, or else of the other. The own group may be left out of it."""
+    kinds = ("", ASYNC_PREFIX) if source.kind == "problem" else (ASYNC_PREFIX, "")
+    meanings = [kind + name for kind in kinds]
+    if source.group:
+        bare = name.removeprefix(ASYNC_PREFIX)
+        meanings += [f"{kind}{source.group}/{bare}" for kind in (kinds if bare == name else [ASYNC_PREFIX])]
     return next((key for key in meanings if key in keys and key != source.key), name)
 
 
-def conform_to_member(value: Any, schema: Body, document: Document, path: DataPath) -> Any:
+def _examples(
+    document: Document,
+    fixed: Body,
+    messages: Mapping[str, str],
+    params: Mapping[str, Param],
+    uses: Mapping[str, bool],
+    members: Mapping[str, Member],
+) -> tuple[Body, ...]:
+    """The written ones completed, or one generated. `fixed` is what every occurrence says."""
+    definitions: dict[str, Member | Param] = {name: members[name] for name in uses if name in members}
+    definitions |= params
+    required = [*params, *(name for name in uses if uses[name])]
+
+    def filled(body: Body) -> dict[str, str]:
+        values = {name: body[name] for name in required if name in body}
+        return {name: fill(message, values) for name, message in messages.items()}
+
+    def samples(names: Iterable[str]) -> dict[str, Any]:
+        found = {
+            name: _sample(name, definitions[name], name in required) for name in names if name not in fixed
+        }
+        return {name: value for name, value in found.items() if value is not None}
+
+    def completed(index: int, written: Body) -> Body:
+        body = {**fixed, **samples(params)}
+        for name, value in written.items():
+            # A code that looks like a number is text, unless the settings say otherwise.
+            undefined = {"type": "string"} if isinstance(fixed.get(name), str) else {}
+            schema = definitions[name].schema if name in definitions else undefined
+            body[name] = _conform(value, schema, document, ("examples", index, name))
+        return body | {name: text for name, text in filled(body).items() if params and name not in body}
+
+    if written := document.data.get("examples"):
+        return tuple(completed(index, body) for index, body in enumerate(written))
+    values = samples(definitions)
+    return ({**fixed, **filled({**fixed, **values}), **values},)
+
+
+def _conform(value: Any, schema: Body, document: Document, path: DataPath) -> Any:
     if not schema or not is_member_schema(schema):
         return value
     return Conformer(schema, document.spellings, lenient=False).conform(value, schema, path)
 
 
-def problem_examples(
-    document: Document, wire: Body, uses: Mapping[str, bool], settings: Registry
-) -> tuple[Body, ...]:
-    members = {name: settings.members[name] for name in uses if name in settings.members}
-    written = document.data.get("examples")
-    if not written:
-        values = {name: _value(member, required=uses[name]) for name, member in members.items()}
-        return (_present(wire) | {name: value for name, value in values.items() if value is not None},)
-    return tuple(
-        {name: wire[name] for name in ("type", "title", "status")}
-        | {
-            name: conform_to_member(value, members[name].schema, document, ("examples", index, name))
-            if name in members
-            else value
-            for name, value in body.items()
-        }
-        for index, body in enumerate(written)
-    )
-
-
-def async_examples(document: Document, wire: Body) -> tuple[Body, ...]:
-    written = document.data.get("examples") or [_present(wire)]
-    return tuple({"code": wire["code"], "title": wire["title"], **body} for body in written)
-
-
-def _present(wire: Body) -> dict[str, Any]:
-    return {name: value for name, value in wire.items() if value != ""}
-
-
-def _value(member: Member, *, required: bool) -> Any:
-    if member.example is not None or not is_member_schema(member.schema):
-        return member.example
-    schema = member.schema
+def _sample(name: str, definition: Member | Param, is_required: bool) -> Any:
+    if definition.example is not None or not is_member_schema(definition.schema):
+        return definition.example
+    schema = definition.schema
     candidates = [
         *schema.get("examples", ()),
         schema.get("const"),
         schema.get("default"),
         *schema.get("enum", ()),
     ]
-    if required:
+    if isinstance(definition, Param):
+        candidates.append(f"<{name}>")  # reads better in a sentence than "string"
+    if is_required:
         candidates += _STAND_INS.values()
     fits = member_validator(schema).is_valid
     return next((value for value in candidates if value is not None and fits(value)), None)

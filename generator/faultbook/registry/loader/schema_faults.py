@@ -9,6 +9,7 @@ from jsonschema import Draft202012Validator, ValidationError
 
 from faultbook.common.findings import Finding, error
 from faultbook.common.suggest import did_you_mean, listed
+from faultbook.registry.fields import PRIVATE_PREFIX
 from faultbook.registry.member_schemas.validation import shown, type_names
 from faultbook.registry.rule_names import Rule
 from faultbook.registry.yaml.document import DataPath, Document
@@ -23,7 +24,12 @@ def schema_faults(document: Document, schema: Mapping[str, Any]) -> Iterator[tup
         rules: Any = fault.schema
         data: Any = fault.instance
         if fault.validator == "additionalProperties":
-            for name in (name for name in data if name not in rules["properties"]):
+            for name in (
+                name
+                for name in data
+                if name not in rules["properties"]
+                and not ("patternProperties" in rules and name.startswith(PRIVATE_PREFIX))
+            ):
                 hint = did_you_mean(
                     name, rules["properties"], f"the fields are {listed(rules['properties'])}"
                 )
@@ -33,7 +39,8 @@ def schema_faults(document: Document, schema: Mapping[str, Any]) -> Iterator[tup
                     error(Rule.UNKNOWN_FIELD, document.place(*path, name, key=True), message, hint),
                 )
         elif fault.validator == "required":
-            for name in (name for name in rules["required"] if name not in data):
+            required, rules = rules["required"], rules if path else schema
+            for name in (name for name in required if name not in data):
                 sample = _SAMPLE_VALUES.get(name) or rules["properties"][name]["examples"][0]
                 message = f"{rules['title']} needs `{name}`"
                 yield (

@@ -93,7 +93,7 @@ class Conformer:
         return (
             isinstance(child, dict)
             and "null" not in child.get("type", ())
-            and key not in parent.get("required", ())
+            and key not in parent.get("else", parent).get("required", ())
         )
 
     def _wants_mapping(self, key: str, child: dict[str, Any], fields: dict[str, Any]) -> bool:

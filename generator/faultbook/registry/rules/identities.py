@@ -1,10 +1,13 @@
-"""Each problem type has a URI of its own, and `related` and `replaced_by` lead somewhere."""
+"""Each entry has a URI and a code of its own, and `related` and `replaced_by` lead somewhere."""
 
 from collections.abc import Iterator
+from datetime import date
 
 from faultbook.common.findings import Finding, error, warning
 from faultbook.common.suggest import did_you_mean
 from faultbook.registry.loader.project import Project
+from faultbook.registry.member_schemas.validation import is_member_schema, member_validator, mismatch
+from faultbook.registry.model import Entry, ProblemType
 from faultbook.registry.rule_names import Rule
 from faultbook.registry.yaml.document import DataPath
 from faultbook.runtime.parsing import URI_SCHEME
@@ -68,3 +71,57 @@ def replacement_cycles(project: Project) -> Iterator[Finding]:
             place = project.documents[key].place("deprecated", "replaced_by")
             hint = "end the chain at an entry that is not deprecated"
             yield error(Rule.REPLACEMENT_CYCLE, place, f"the replacements go in a circle: {circle}", hint)
+
+
+def codes(project: Project) -> Iterator[Finding]:
+    registry = project.registry
+    for code, entries in registry.by_code.items():
+        # An ungrouped entry belongs to every group. A `code` line takes the blame before a file's name.
+        owners: dict[str | None, Entry] = {}
+        for entry in sorted(
+            entries, key=lambda each: (each.group is not None, isinstance(each, ProblemType))
+        ):
+            if (owner := owners.get(None) or owners.setdefault(entry.group, entry)) is not entry:
+                message = f"`{code}` is also the code of {project.documents[owner.key].file}"
+                hint = "a code is unique among a group's entries and the ungrouped ones"
+                yield error(Rule.DUPLICATE_CODE, project.documents[entry.key].place("code"), message, hint)
+    for problem in registry.problems:
+        if problem.code and "code" in (document := project.documents[problem.key]).data:
+            member = registry.members.get(registry.code_member)
+            if (
+                member
+                and is_member_schema(member.schema)
+                and (found := mismatch(member_validator(member.schema), registry.wire_code(problem.code)))
+            ):
+                message = f"the code `{problem.code}` is sent in `{registry.code_member}`, which {found[1]}"
+                hint = "correct the code or the schema; an integer has no leading zero, and up to 15 digits"
+                yield error(Rule.INVALID_CODE, document.place("code"), message, hint)
+
+
+def deprecations(project: Project) -> Iterator[Finding]:
+    entries = project.registry.entries
+    for entry, document in project.entries():
+        if (successor := entries.get(entry.renamed_to or "")) and type(successor) is not type(entry):
+            message = f"`{successor.key}` is another kind of entry, so this one cannot be its earlier name"
+            yield error(
+                Rule.MISSING_FIELD, document.place("deprecated"), message, "give it a `title` of its own"
+            )
+        if not (sunset := entry.deprecated and entry.deprecated.sunset):
+            continue
+        place = document.place("deprecated", "sunset")
+        try:
+            if date.fromisoformat(sunset) < date.today():
+                hint = "once no server sends it, remove `sunset` and keep the entry: clients hold its URI"
+                yield warning(Rule.SUNSET_PASSED, place, f"the sunset of `{entry.name}` has passed", hint)
+        except ValueError:
+            yield error(
+                Rule.INVALID_VALUE, place, f"there is no date `{sunset}`", "write it as year-month-day"
+            )
+
+
+def unknown_groups(project: Project) -> Iterator[Finding]:
+    folders = {source.group for source in project.listing.entries if source.group}
+    for name in project.registry.groups.keys() - folders:
+        hint = did_you_mean(name, folders, f"put its entries into registry/problems/{name}/")
+        place = project.settings.place("groups", name, key=True)
+        yield warning(Rule.UNKNOWN_GROUP, place, f"the group `{name}` has no entry", hint)

@@ -14,36 +14,62 @@ from faultbook.registry.member_schemas.validation import (
     mismatch,
     schema_defect,
 )
-from faultbook.registry.model import Entry, Member, ProblemType, Registry
+from faultbook.registry.model import Entry, Member, Param, ProblemType, Registry
 from faultbook.registry.rule_names import Rule
 from faultbook.registry.yaml.document import DataPath, Document
-from faultbook.runtime.problems import STANDARD_MEMBERS
+from faultbook.runtime.problems import ASYNC_MEMBERS, STANDARD_MEMBERS
 
 _RECOMMENDED_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{2,}")
 
 
+def _definitions(project: Project) -> Iterator[tuple[str, Member | Param, Document, DataPath]]:
+    """The members of the settings, and each entry's params."""
+    for name, member in project.registry.members.items():
+        yield name, member, project.settings, ("members", name)
+    for entry, document in project.entries():
+        written = document.data.get("params", ())
+        for index, name in enumerate(written):
+            yield name, entry.params[name], document, ("params", name if isinstance(written, dict) else index)
+
+
 def member_names(project: Project) -> Iterator[Finding]:
-    for name in project.registry.members:
+    names = [(name, document, at) for name, _, document, at in _definitions(project)]
+    if project.has_setting("code_member") and project.registry.code_member not in project.registry.members:
+        names.append((project.registry.code_member, project.settings, ("code_member",)))
+    for name, document, at in names:
         if name.lower() in STANDARD_MEMBERS:
-            place = project.settings.place("members", name, key=True)
             message = f"`{name}` is named like the standard member `{name.lower()}`"
-            yield error(Rule.RESERVED_MEMBER, place, message, "give the extension member a name of its own")
-        elif not _RECOMMENDED_NAME.fullmatch(name):
-            place = project.settings.place("members", name, key=True)
-            hint = "RFC 9457 recommends a letter, then two or more letters, digits or `_`"
-            yield warning(
-                Rule.MEMBER_NAME, place, f"`{name}` may not survive in formats other than JSON", hint
+            yield error(
+                Rule.RESERVED_MEMBER, document.place(*at, key=True), message, "give it a name of its own"
             )
+        elif not _RECOMMENDED_NAME.fullmatch(name):
+            message = f"`{name}` may not survive in formats other than JSON"
+            hint = "RFC 9457 recommends a letter, then two or more letters, digits or `_`"
+            yield warning(Rule.MEMBER_NAME, document.place(*at, key=True), message, hint)
+
+
+def param_names(project: Project) -> Iterator[Finding]:
+    """A param is sent as a member, so no other member of its entry may have its name."""
+    for entry, document in project.entries():
+        if entry.params:
+            others = (
+                (*entry.members, project.registry.code_member)
+                if isinstance(entry, ProblemType)
+                else ASYNC_MEMBERS
+            )
+            for name in sorted(entry.params.keys() & others):
+                message = f"`{name}` is both a param and another member of this entry"
+                hint = "rename the param; a required member can fill a placeholder without being one"
+                yield error(Rule.RESERVED_MEMBER, document.place("params", name, key=True), message, hint)
 
 
 def member_schemas(project: Project) -> Iterator[Finding]:
-    for name, member in project.registry.members.items():
-        if defect := schema_defect(member.schema):
-            path, hint = defect
-            place = project.settings.place("members", name, "schema", *path)
-            yield error(
-                Rule.INVALID_SCHEMA, place, f"the schema of `{name}` is not a usable JSON Schema", hint
-            )
+    for name, definition, document, at in _definitions(project):
+        if defect := schema_defect(definition.schema):
+            message = f"the schema of `{name}` is not a usable JSON Schema"
+            yield error(Rule.INVALID_SCHEMA, document.place(*at, "schema", *defect[0]), message, defect[1])
+        elif definition.example is not None:
+            yield from _misfit(name, definition, definition.example, document, (*at, "example"))
 
 
 def unknown_members(project: Project) -> Iterator[Finding]:
@@ -69,34 +95,30 @@ def idempotency_methods_without_header(project: Project) -> Iterator[Finding]:
         yield error(Rule.MISSING_FIELD, place, message, "name the header, or remove the methods")
 
 
-def member_examples(project: Project) -> Iterator[Finding]:
-    for name, member in project.registry.members.items():
-        if member.example is not None:
-            yield from _misfit(name, member, member.example, project.settings, ("members", name, "example"))
-
-
 def entry_examples(project: Project) -> Iterator[Finding]:
+    registry = project.registry
     for entry, document in project.entries():
         if document.data.get("examples"):
             for index, body in enumerate(entry.examples):
-                yield from _disagreements(entry, body, document, ("examples", index))
-                if isinstance(entry, ProblemType):
-                    yield from _member_faults(entry, body, project.registry, document, ("examples", index))
-        elif isinstance(entry, ProblemType):
-            for name in _absent_members(entry, entry.examples[0], project.registry):
-                message = f"the generated example lacks the required member `{name}`"
-                hint = f"give `{name}` an `example` in {project.settings.file}"
-                yield warning(
-                    Rule.INCOMPLETE_EXAMPLE, document.place("members", name, key=True), message, hint
-                )
+                yield from _disagreements(entry, body, registry, document, ("examples", index))
+                yield from _member_faults(entry, body, registry, document, ("examples", index))
+            continue
+        for name in _absent_members(entry, entry.examples[0], registry):
+            field, file = (
+                ("params", document.file) if name in entry.params else ("members", project.settings.file)
+            )
+            message = f"the generated example lacks the required member `{name}`"
+            hint = f"give `{name}` an `example` in {file}"
+            yield warning(Rule.INCOMPLETE_EXAMPLE, document.place(field, name, key=True), message, hint)
 
 
 def _disagreements(
-    entry: Entry, body: Mapping[str, Any], document: Document, at: DataPath
+    entry: Entry, body: Mapping[str, Any], registry: Registry, document: Document, at: DataPath
 ) -> Iterator[Finding]:
     allowed: dict[str, list[Any]] = {"title": list(entry.title.values())}
     if isinstance(entry, ProblemType):
         allowed |= {"type": [entry.type], "status": [] if entry.status == NO_STATUS else list(entry.statuses)}
+        allowed |= {registry.code_member: [registry.wire_code(entry.code)]} if entry.code else {}
     else:
         allowed["code"] = [entry.code]
     for name, values in allowed.items():
@@ -108,33 +130,37 @@ def _disagreements(
 
 
 def _member_faults(
-    problem: ProblemType, body: Mapping[str, Any], registry: Registry, document: Document, at: DataPath
+    entry: Entry, body: Mapping[str, Any], registry: Registry, document: Document, at: DataPath
 ) -> Iterator[Finding]:
     for name, value in body.items():
-        if name not in problem.members and name not in STANDARD_MEMBERS:
-            hint = did_you_mean(
-                name, [*problem.members, *STANDARD_MEMBERS], "list it under the entry's `members`"
-            )
+        if name in entry.params:
+            yield from _misfit(name, entry.params[name], value, document, (*at, name))
+        elif not isinstance(entry, ProblemType) or (entry.code and name == registry.code_member):
+            continue
+        elif name not in entry.members and name not in STANDARD_MEMBERS:
+            known = [*entry.members, *entry.params, *STANDARD_MEMBERS]
+            hint = did_you_mean(name, known, "list it under the entry's `members`")
             message = f"the example has `{name}`, which the entry does not declare"
             yield error(Rule.EXAMPLE_MISMATCH, document.place(*at, name, key=True), message, hint)
         elif name in registry.members:
             yield from _misfit(name, registry.members[name], value, document, (*at, name))
-    for name in _absent_members(problem, body, registry):
+    for name in _absent_members(entry, body, registry):
         message = f"the example lacks the required member `{name}`"
         yield error(
             Rule.EXAMPLE_MISMATCH, document.place(*at), message, "add it, or make the member optional"
         )
 
 
-def _absent_members(problem: ProblemType, body: Mapping[str, Any], registry: Registry) -> list[str]:
-    return [
-        name
-        for name, required in problem.members.items()
-        if required and name in registry.members and name not in body
-    ]
+def _absent_members(entry: Entry, body: Mapping[str, Any], registry: Registry) -> list[str]:
+    definitions: Mapping[str, Member | Param] = (
+        {**registry.members, **entry.params} if entry.params else registry.members
+    )
+    return [name for name in entry.value_names if name in definitions and name not in body]
 
 
-def _misfit(name: str, member: Member, value: Any, document: Document, at: DataPath) -> Iterator[Finding]:
+def _misfit(
+    name: str, member: Member | Param, value: Any, document: Document, at: DataPath
+) -> Iterator[Finding]:
     if is_member_schema(member.schema) and (found := mismatch(member_validator(member.schema), value)):
         path, how = found
         subject = ".".join(map(str, (name, *path)))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from faultbook.common.findings import Finding, Place, error
 from faultbook.common.suggest import did_you_mean
-from faultbook.registry.addresses import lies_under
+from faultbook.registry.addresses import lies_under, reserved_names
 from faultbook.registry.loader.project import Project
 from faultbook.registry.rule_names import Rule
 
@@ -35,12 +35,22 @@ def base_uri_in_site(project: Project) -> Iterator[Finding]:
 def slugs_on_site_paths(project: Project) -> Iterator[Finding]:
     reserved = project.reserved_slugs()
     json_files = {source.key.lower() + ".json": source.file for source in project.listing.entries}
+    groups = {source.group.lower(): source for source in project.listing.entries if source.group}
+    # A guide may share a group's folder, and one at its index introduces it.
+    unusable = reserved_names(project.addresses) | json_files.keys()
     for source in project.listing.entries:
+        group = source.group or ""
+        first = groups.get(group.lower(), source)
+        if group and (group.lower() in unusable or first.group != group):
+            other = "a path of the site itself" if first.group == source.group else first.file
+            message = f"the group `{group}` collides with {other}"
+            yield error(Rule.RESERVED_SLUG, Place(source.file), message, "rename the folder")
         key = source.key.lower()
-        if key in reserved or key in json_files:
+        if key in reserved or key in json_files or key in groups or key.endswith(("/index", "/index.html")):
             other = (
                 f"the JSON file of {json_files[key]}" if key in json_files else "a path of the site itself"
             )
+            other = f"the index of the group of {groups[key].file}" if key in groups else other
             hint = "rename the file; `type` can keep a URI that is already in use"
             yield error(
                 Rule.RESERVED_SLUG, Place(source.file), f"`{source.name}` collides with {other}", hint

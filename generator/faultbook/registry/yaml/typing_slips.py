@@ -16,7 +16,7 @@ from faultbook.registry.rule_names import Rule
 from faultbook.registry.yaml.document import DataPath, Document
 from faultbook.registry.yaml.writer import is_word
 
-_PROSE = {"name", *localised_names(Registry)}
+_PROSE = {"name", *localised_names(Registry)} - {"tags"}  # an entry's are names; the settings' are labels
 # These hold anything from a name to a sentence, so `# why` after them is an ordinary comment.
 _FREE_VALUES = {"example", "examples", "enum", "const", "default", "pattern", "tags", "reason"}
 # These never hold a sentence, even in an example.
@@ -192,7 +192,9 @@ def cut_by_comma(document: Document, path: DataPath, items: list[Any]) -> Findin
 
 
 def _is_under(path: DataPath, fields: set[str]) -> bool:
-    # A member or a property may have any name, such as `title`.
-    return any(
-        step in fields and parent not in ("members", "properties") for parent, step in pairwise(("", *path))
-    )
+    # A member, a param or a property may have any name, such as `title`.
+    steps = {
+        step for parent, step in pairwise(("", *path)) if parent not in ("members", "params", "properties")
+    }
+    is_label = path[:1] == ("tags",) and len(path) > 1 and isinstance(path[1], str)
+    return is_label or not fields.isdisjoint(steps)

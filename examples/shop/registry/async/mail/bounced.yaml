@@ -1,0 +1,2 @@
+title: {en: The mail bounced, ja: メールが届きませんでした}
+next_action: {en: Check the recipient's address., ja: 宛先のアドレスを確認してください。}

@@ -1,0 +1,80 @@
+"""A message's placeholders name values that every occurrence has, and the same ones in every language."""
+
+from collections.abc import Container, Iterator, Mapping
+
+from faultbook.common.findings import Finding, Place, error, warning
+from faultbook.common.suggest import did_you_mean, listed
+from faultbook.registry.loader.project import Project
+from faultbook.registry.model import MESSAGE_FIELDS, Entry
+from faultbook.registry.rule_names import Rule
+from faultbook.registry.yaml.document import DataPath, Document
+from faultbook.runtime.messages import placeholders
+
+# What Pydantic and its kin call the rejected value, or text that quotes it.
+_INPUT_NAMES = ("input", "input_value", "value", "error", "tag")
+
+
+def placeholders_in_entries(project: Project) -> Iterator[Finding]:
+    first = project.registry.locales[0]
+    for entry, document in project.entries():
+        if "{" not in document.text:
+            continue
+        for locale, title in entry.title.items() if "title" in document.data else ():
+            for name in placeholders(title)[:1]:
+                message = f"a title never varies, so `{{{name}}}` is sent as it is"
+                place = _place(document, name, ("title", locale))
+                yield warning(Rule.UNKNOWN_PLACEHOLDER, place, message, "put the values into `detail`")
+        for field in MESSAGE_FIELDS:
+            if field in document.data:
+                texts = getattr(entry, field)
+                yield from _unknown(entry, texts, document, field)
+                yield from _mismatches(texts, first, document, (field,), entry.value_names)
+
+
+def placeholders_in_field_errors(project: Project) -> Iterator[Finding]:
+    for code, texts in project.registry.field_errors.items():
+        at = ("field_errors", code)
+        yield from _mismatches(texts, project.registry.locales[0], project.settings, at, None)
+        for locale, text in texts.items():
+            for name in sorted({*placeholders(text)}.intersection(_INPUT_NAMES)):
+                message = f"`{{{name}}}` would send the rejected input back"
+                hint = "name only the constraint, as `{max_length}` does"
+                yield error(
+                    Rule.INPUT_PLACEHOLDER, _place(project.settings, name, (*at, locale)), message, hint
+                )
+
+
+def _unknown(entry: Entry, texts: Mapping[str, str], document: Document, field: str) -> Iterator[Finding]:
+    for locale, text in texts.items():
+        for name in sorted({*placeholders(text)}.difference(entry.value_names)):
+            mend = (
+                "make that member `required`"
+                if name in getattr(entry, "members", ())
+                else "add it to `params`"
+            )
+            hint = did_you_mean(
+                name, entry.value_names, f"{mend}, or write `\\{{{name}}}` for the braces themselves"
+            )
+            message = f"`{{{name}}}` names no param and no required member, so it is sent as it is"
+            yield warning(Rule.UNKNOWN_PLACEHOLDER, _place(document, name, (field, locale)), message, hint)
+
+
+def _mismatches(
+    texts: Mapping[str, str], first: str, document: Document, at: DataPath, known: Container[str] | None
+) -> Iterator[Finding]:
+    """Only `known` names count, or all if that is None."""
+    used = {
+        locale: {f"{{{name}}}" for name in placeholders(text) if known is None or name in known}
+        for locale, text in texts.items()
+    }
+    for locale, names in used.items():
+        if names != (wanted := used.get(first, names)):
+            faults = (("lacks", wanted - names), ("adds", names - wanted))
+            how = " and ".join(f"{verb} {listed(sorted(each))}" for verb, each in faults if each)
+            hint = f"use the placeholders of the `{first}` text, in any order"
+            place = document.place(*at, locale, key=True)
+            yield error(Rule.PLACEHOLDER_MISMATCH, place, f"the `{locale}` text {how}", hint)
+
+
+def _place(document: Document, name: str, path: DataPath) -> Place:
+    return document.place_of_text(f"{{{name}}}", *path)
