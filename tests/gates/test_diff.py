@@ -1,5 +1,6 @@
 """`faultbook diff`: its baselines, accepted breaks and release notes."""
 
+import os
 import shlex
 import shutil
 import threading
@@ -81,6 +82,29 @@ def test_a_project_that_moved_is_compared_with_where_it_was(tmp_path, before, af
     )
     assert code == 1
     assert {"moved-baseline", "type-removed"} <= set(rules(findings))
+
+
+def test_a_project_with_a_linked_registry_is_followed_too(tmp_path):
+    (put_registry(tmp_path / "docs") / "registry").rename(tmp_path / "errors")
+    (tmp_path / "docs/registry").symlink_to("../errors")
+    git(commit(tmp_path), "mv", "docs", "website")
+    (tmp_path / "errors/problems/conflict.yaml").unlink()
+    assert "type-removed" in rules(findings_of(tmp_path / "website", "diff", "main")[1])
+
+
+def test_a_new_project_is_not_taken_for_another_that_moved(tmp_path):
+    put_registry(tmp_path / "a")
+    git(commit(tmp_path), "mv", "a", "b")
+    new = put_registry(tmp_path / "c", {"registry base_uri": BASE + "c/", "problems/conflict": None})
+    assert "empty-baseline" in rules(findings_of(new, "diff", "main")[1])
+
+
+@pytest.mark.parametrize("file", [ACCEPTED, "faultbook-translations.lock", "registry/problems/pipe.yaml"])
+def test_a_pipe_in_a_files_place_is_refused(repository, file):
+    os.mkfifo(repository / file)
+    result = faultbook(repository, "diff", "main", timeout=30)
+    assert result.returncode != 0
+    assert "not a regular file" in result.stdout + result.stderr
 
 
 def test_a_move_from_one_of_several_places_is_not_guessed(tmp_path):

@@ -170,6 +170,11 @@ def test_ordinary_comments_and_lists_are_quiet(project):
     members = "members:\n  name:\n    schema:\n      type: string # why\n    example: Ann # why\n"
     write(project, {"registry/problems/a.yaml": ORDINARY, "registry/registry.yaml": SETTINGS + members})
     assert findings(project) == []
+    more = "title: Bad input # keep this short\ncauses: [Missing token, Expired token] # TODO: more\n"
+    write(
+        project, {"registry/problems/a.yaml": "status: 400\n" + more + "resolution: [wait a bit, try again]"}
+    )
+    assert {each["rule"] for each in findings(project)} == {"missing-translation"}
 
 
 @pytest.mark.parametrize(

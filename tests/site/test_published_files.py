@@ -11,7 +11,15 @@ from site_support import ENGINES, assert_site_is_whole
 from support import BIN, MKDOCS, ROOT, faultbook, make_project, snapshot, succeed, write
 
 BUILDERS = [*ENGINES, "plain mkdocs"]
-LEFTOVERS = ["index.md.bak", "index.md~", "index.md.orig", "#index.md#", "index_BASE_123.md"]
+LEFTOVERS = [
+    "index.md.bak",
+    "index.md.BAK",
+    "index.md.old",
+    "index.md~",
+    "index.md.orig",
+    "#index.md#",
+    "index_BASE_123.md",
+]
 PARTS = """\
 # Parts
 
@@ -43,7 +51,7 @@ FILES = {
     "docs/CNAME": "docs.acme.example",
     "docs/robots.txt": "User-agent: *",
     "docs/assets/logo.svg": "<svg/>",
-    "docs/terms.md": "# Terms",
+    "docs/en/terms.md": "# Terms",
     "docs/nginx.conf": "# mine",
     "docs/en/index.md": "# Home\n\n![Logo](assets/logo.svg) [Terms](terms.md)",
     "docs/en/kept.log": "kept",
@@ -124,14 +132,19 @@ def test_a_page_in_a_new_locale_folder_drops_nothing(project, builder):
     assert "old.md" not in faultbook(project, "translations").stdout
 
 
-def test_a_page_beside_the_locale_folders_needs_no_translation(project):
-    write(project, {"docs/en/index.md": "# Home", "docs/terms.md": "# Terms"})
-    report = faultbook(project, "translations").stdout
-    assert "index.md" in report and "terms.md" not in report
+def test_a_page_in_no_locales_folder_is_neither_published_nor_dropped_in_silence(project):
+    write(project, {"docs/en/index.md": "# Home", "docs/internal/roadmap.md": "# Plans"})
+    result = faultbook(project, "build")
+    assert (result.returncode, "docs/internal/roadmap.md:1:1: error[stray-file]" in result.stderr) == (
+        1,
+        True,
+    )
+    succeed(project, "export", "catalog")
+    succeed(write(project, {"mkdocs.yml": MKDOCS + "exclude_docs: internal/"}), "build")
 
 
 def test_the_folder_of_a_dropped_locale_is_withheld_with_a_warning(project):
-    write(project, {f"docs/{folder}/index.md": "# Home" for folder in ("en", "fr", "faq")})
+    write(project, {f"docs/{folder}/index.md": "# Home" for folder in ("en", "fr", "en/faq")})
     assert "`fr` is not in `locales`" in succeed(project, "build").stderr
     assert (project / "site/faq").is_dir() and not (project / "site/fr").exists()
 

@@ -9,7 +9,7 @@ from faultbook.common.files import real_path
 from faultbook.common.findings import FindingsError, UserError
 from faultbook.common.report import printable
 from faultbook.exports.output import File, differences, write
-from faultbook.registry.check import sound_project
+from faultbook.registry.check import with_sound_registry
 from faultbook.registry.groups import narrowed
 from faultbook.registry.loader.project import Project
 
@@ -47,5 +47,5 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _part(group: str | None) -> Project:
-    project = sound_project()
+    project = with_sound_registry()
     return replace(project, registry=narrowed(project.registry, group))

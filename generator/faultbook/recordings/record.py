@@ -101,13 +101,21 @@ def status_number(written: object) -> int | None:
 
 def is_success(response: Recorded) -> bool:
     """Whether its status is known to be below 400, or it is a resource in a state that is no failure."""
-    if response.status is not None:
-        return response.status < 400
     body = response.body
-    if type(body) is not dict or body.get("error"):
-        return False
-    statuses = stated_statuses(body)
+    if response.status is not None:
+        return response.status < 400 and not (type(body) is dict and _says_it_failed(body))
+    if type(body) is not dict or body.get("error") or not body.keys().isdisjoint(("body", "response")):
+        return False  # a log record's own state says nothing of the response that it holds
+    statuses = [value for name, value in body.items() if "status" in name.lower()]
     return bool(statuses) and all(map(_is_sound, statuses))
+
+
+def _says_it_failed(body: dict[str, Any]) -> bool:
+    status = body.get("status")
+    if type(status) is str and status.lower() in ("failed", "error"):
+        return bool(body.get("error"))
+    # A site's own `<slug>.json` has a type and a status too.
+    return "type" in body and "slug" not in body and (status_number(status) or 0) >= 400
 
 
 def _is_sound(status: object) -> bool:

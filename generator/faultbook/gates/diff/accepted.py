@@ -11,6 +11,7 @@ from faultbook.common.cjk import unwrap
 from faultbook.common.files import exclusively, write_atomically
 from faultbook.common.findings import Finding, FindingsError, UserError, error, fails
 from faultbook.common.suggest import did_you_mean
+from faultbook.registry.file_sources import Folder
 from faultbook.registry.loader.translation_state import CONFLICT_MARKER, decoded
 from faultbook.registry.yaml.document import Document
 from faultbook.registry.yaml.reader import Limits, read_yaml
@@ -69,7 +70,7 @@ def _append(root: Path, acceptance: Acceptance) -> None:
 
 def _content(root: Path) -> bytes:
     try:
-        return (root / FILE).read_bytes()
+        return Folder(root).read(FILE, LIMITS.file_bytes)
     except FileNotFoundError:
         return _EMPTY.encode()
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,8 +11,8 @@ from faultbook.common.findings import Finding, Place, UserError, note, warning
 from faultbook.common.suggest import listed
 from faultbook.gates.diff import accepted
 from faultbook.registry.catalog import MAX_DOWNLOAD_BYTES, read_catalog
-from faultbook.registry.file_sources import Edited, Folder, GitFailed, GitRef, git
-from faultbook.registry.loader.discover import FOLDER, discover
+from faultbook.registry.file_sources import Edited, FileSource, Folder, GitFailed, GitRef, git
+from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.project import Project, load_project, load_settings
 from faultbook.registry.model import Registry
 from faultbook.registry.rule_names import Rule
@@ -22,7 +23,8 @@ DOWNLOAD_SECONDS = 120
 
 # Faults that leave the rest of a file meaning what it did.
 _HARMLESS_FAULTS = (Rule.UNKNOWN_FIELD, Rule.DUPLICATE_KEY)
-_SETTINGS_PATH = re.compile(rf"(.*/|){FOLDER}/registry\.(?i:ya?ml)")
+# The second form is a link.
+_REGISTRY_PATH = re.compile(rf"(.*/|){FOLDER}(?:/registry\.(?i:ya?ml))?")
 
 
 @dataclass(frozen=True)
@@ -96,22 +98,33 @@ def _at_commit(name: str, commit: str, folder: str, project: Project) -> Baselin
 
 def _earlier_folder(name: str, commit: str, project: Project) -> str | None:
     """Where a project that has moved was: the registry with its `base_uri`, or else the one that is gone."""
-    paths = _git_text(project, "ls-tree", "-r", "-z", "--name-only", "--full-tree", commit).split("\0")
-    folders = [found[1] for path in paths if (found := _SETTINGS_PATH.fullmatch(path))]
-    top = _git_text(project, "rev-parse", "--show-toplevel")
-    same = [
-        folder
-        for folder in folders
-        if load_settings(GitRef(project.root, commit, folder)).registry.base_uri == project.registry.base_uri
-    ]
-    gone = [folder for folder in folders if not discover(Folder(Path(top, folder))).settings]
-    candidates = [folder for folder in same if folder in gone] or same or gone
+    top = Path(_git_text(project, "rev-parse", "--show-toplevel"))
+    then = _base_uris(
+        git(top, "ls-tree", "-r", "-z", "--name-only", commit), lambda folder: GitRef(top, commit, folder)
+    )
+    now = _base_uris(
+        git(top, "ls-files", "-z", "-co", "--exclude-standard"), lambda folder: Folder(top / folder)
+    )
+    same = [folder for folder, uri in then.items() if uri == project.registry.base_uri]
+    gone = [folder for folder, uri in then.items() if folder not in now and uri not in now.values()]
+    candidates = [folder for folder in same if folder not in now] or same or gone
     if len(candidates) > 1:
         message = (
             f"`{name}` has no {FOLDER}/ here, and this project may have been any of {listed(candidates)}"
         )
         raise UserError(message, "compare with the catalog that it published")
     return candidates[0] if candidates else None
+
+
+def _base_uris(listing: bytes, files_in: Callable[[str], FileSource]) -> dict[str, str]:
+    """Of each project among the paths that git has listed, by its folder."""
+    found = filter(None, map(_REGISTRY_PATH.fullmatch, os.fsdecode(listing).split("\0")))
+    uris = {}
+    for folder in sorted({path[1] for path in found}):
+        with suppress(UserError):  # a link that leaves the repository
+            if (other := load_settings(files_in(folder))).listing.settings:
+                uris[folder] = other.registry.base_uri
+    return uris
 
 
 def _grave_fault(document: Document) -> Finding | None:

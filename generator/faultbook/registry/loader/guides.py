@@ -19,9 +19,9 @@ PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 HOST_FILES = ("_headers", "_redirects", "nginx.conf")
 
 _LEFTOVER = re.compile(
-    r"(~|\.(bak|orig|rej|sw[op]|save|tmp|mine)|___jb_(tmp|old)___)(/|$)"
+    r"(?i)(~|\.(bak|backup|old|orig|rej|sw[op]|save|tmp|mine)|___jb_(tmp|old)___)(/|$)"
     r"|(^|/)(#[^/]*#$|\.#)"  # Emacs
-    r"|_(BACKUP|BASE|LOCAL|REMOTE)_\d+(\.\w+)?$"  # git mergetool
+    r"|_(?-i:BACKUP|BASE|LOCAL|REMOTE)_\d+(\.\w+)?$"  # git mergetool
 )
 
 
@@ -34,8 +34,8 @@ class Guides:
     own: dict[str, dict[str, Path]]  # per locale, its own files by path from the locale's root
     # False where docs/ itself is the first locale's folder: other locales do not borrow such a site's pages.
     per_locale: bool
-    beside: frozenset[str]  # the first locale's files that are outside docs/<first locale>/
-    clashes: dict[Path, Path]  # such a file, to the one inside that has its address
+    clashes: dict[Path, Path]  # a file beside the locale folders, to the one inside that has its address
+    strays: list[Path]  # pages beside the locale folders, where the home page is inside: they may be private
     unreadable: dict[Path, str]  # with the reason
     unlisted: dict[str, Path]  # the home pages of locales that have a folder, but are not in the settings
 
@@ -116,10 +116,11 @@ def find_guides(
     per_locale = (folders[first].is_dir() or bool(inside)) and "index.html" not in map(_address, beside)
     unlisted = _language_homes(beside) if per_locale else {}
     beside = {name: path for name, path in beside.items() if name.partition("/")[0] not in unlisted}
+    strays = [beside.pop(name) for name in sorted(beside) if per_locale and is_page(name)]
     own[first] |= beside
     if not per_locale:
         folders[first] = docs_dir
-    return Guides(locales, folders, own, per_locale, frozenset(beside), clashes, unreadable, unlisted)
+    return Guides(locales, folders, own, per_locale, clashes, strays, unreadable, unlisted)
 
 
 def _language_homes(files: dict[str, Path]) -> dict[str, Path]:

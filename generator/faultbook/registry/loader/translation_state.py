@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from faultbook.common.cjk import is_japanese, joins_without_space
 from faultbook.common.findings import Finding, Place, warning
+from faultbook.registry.file_sources import Folder
 from faultbook.registry.rule_names import Rule
 
 FILE = "faultbook-translations.lock"
@@ -46,7 +48,7 @@ class TranslationState:
 def read_state(root: Path) -> TranslationState | None:
     """None for a project that never accepted a translation."""
     try:
-        content = (root / FILE).read_bytes()
+        content = Folder(root).read(FILE, sys.maxsize)
     except FileNotFoundError:
         return None
     state, version = TranslationState(), None

@@ -18,6 +18,12 @@ def files_in_docs(project: Project) -> Iterator[Finding]:
         message = f"this file and {project.relative(inside)} would be published at the same address"
         hint = "files beside the locale folders belong to the first locale: keep one of the two"
         yield error(Rule.RESERVED_PATH, Place(project.relative(beside)), message, hint)
+    for page in project.guides.strays:
+        folder = project.relative(project.guides.folders[project.registry.locales[0]])
+        hint = f"move it into {folder}/ to publish it, or list it under `exclude_docs` in mkdocs.yml"
+        yield error(
+            Rule.STRAY_FILE, Place(project.relative(page)), "this page is in no locale's folder", hint
+        )
 
 
 def unlisted_locales(project: Project) -> Iterator[Finding]:

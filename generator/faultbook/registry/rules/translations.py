@@ -105,10 +105,9 @@ def translatables(project: Project) -> Iterator[Translatable]:
     versions: dict[str, dict[str, Document]] = {}
     for page in project.guide_pages:
         versions.setdefault(_one_line(f"guides/{page.name}"), {})[page.locale] = page.document
-    beside = {_one_line(f"guides/{name}") for name in project.guides.beside}
     for owner, pages in versions.items():
-        # A page beside the locale folders is not expected in translation.
-        if project.registry.locales[0] in pages and (owner not in beside or len(pages) > 1):
+        # A site from before Faultbook is not expected in translation.
+        if project.registry.locales[0] in pages and (project.guides.per_locale or len(pages) > 1):
             yield Translatable(
                 "guides", owner, owner, {locale: page.text for locale, page in pages.items()}, pages
             )

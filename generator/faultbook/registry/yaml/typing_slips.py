@@ -14,13 +14,18 @@ from faultbook.registry.fields import localised_names
 from faultbook.registry.model import Registry
 from faultbook.registry.rule_names import Rule
 from faultbook.registry.yaml.document import DataPath, Document
-from faultbook.registry.yaml.writer import is_word
 
 _PROSE = {"name", *localised_names(Registry)} - {"tags"}  # an entry's are names; the settings' are labels
 # These hold anything from a name to a sentence, so `# why` after them is an ordinary comment.
 _FREE_VALUES = {"example", "examples", "enum", "const", "default", "pattern", "tags", "reason"}
 # These never hold a sentence, even in an example.
 _WORD_FIELDS = {(name,) for name in ("status", "retry", "common", "required", "base_uri", "type")}
+# How a sentence goes on after `#` as a word, and how no comment starts.
+_CONTINUATION = re.compile(
+    r" #(?: *$| (?:[0-9{<をはがでとのにかや]"
+    r"|(?:of|is|are|was|were|has|have|must|may|can|cannot|does|not|and|or|in"
+    r"|at|to|already|exceeds|characters?|signs?|symbols?)\b))"
+)
 _HASH_WORD = re.compile(r" #[^\s#]")
 
 
@@ -156,7 +161,7 @@ def explain_syntax_error(document: Document, fault: yaml.YAMLError) -> Finding:
 
 
 def cut_by_comment(document: Document, path: DataPath, scalar: Any) -> Finding | None:
-    """After unquoted prose, a comment needs two spaces before it. One space may be part of a sentence."""
+    """A `#` one space after unquoted prose, where what follows it carries the sentence on."""
     line, column = scalar.end_mark.line, scalar.end_mark.column
     # A slice of fixed length, since one line may hold thousands of values.
     rest = document.lines[line][column : column + 80] if line < len(document.lines) else ""
@@ -167,7 +172,9 @@ def cut_by_comment(document: Document, path: DataPath, scalar: Any) -> Finding |
         message = "`#` starts a comment here, so the value is empty"
         return error(Rule.ACCIDENTAL_COMMENT, place, message, "put the value in quotes")
     is_hash_word = _HASH_WORD.match(rest) is not None
-    if not rest.startswith(" #") or not _is_under(path, _PROSE | _FREE_VALUES if is_hash_word else _PROSE):
+    if not (is_hash_word or _CONTINUATION.match(rest)) or not _is_under(
+        path, _PROSE | _FREE_VALUES if is_hash_word else _PROSE
+    ):
         return None
     # `Error #5` can hardly be a comment, while `Gone # check this` may well be one.
     finding = (
@@ -180,9 +187,11 @@ def cut_by_comment(document: Document, path: DataPath, scalar: Any) -> Finding |
 
 
 def cut_by_comma(document: Document, path: DataPath, items: list[Any]) -> Finding | None:
-    """Between `[` and `]`, prose of more than one word needs quotes, or its commas would split it."""
+    """Between `[` and `]`, a comma that reads as part of a number or a sentence still ends the item."""
     for before, after in pairwise(items) if _is_under(path, _PROSE) else ():
-        if not (before.style or after.style or (is_word(before.value) and is_word(after.value))):
+        in_number = before.value[-1:].isdigit() and after.start_mark.index == before.end_mark.index + 1
+        in_sentence = items[0].value[:1].isupper() and after.value[:1].islower()
+        if not (before.style or after.style) and (in_number or in_sentence):
             message = "inside `[ ]` a comma ends the item, so this text is split here"
             hint = "put each item in quotes, or on its own line after `- `"
             return warning(

@@ -66,13 +66,13 @@ def flow(value: Any) -> str:
     return _scalar(value)
 
 
-def is_word(text: str) -> bool:
+def _is_word(text: str) -> bool:
     """Whether `text` is beyond doubt one item between brackets, even without quotes."""
     return _WORD.fullmatch(text) is not None
 
 
 def _one_of_several(item: Any) -> str:
-    return _quoted(item) if isinstance(item, str) and not is_word(item) else flow(item)
+    return _quoted(item) if isinstance(item, str) and not _is_word(item) else flow(item)
 
 
 def _block(collection: Any, indent: str) -> str:
@@ -108,7 +108,7 @@ def _is_collection(value: Any) -> bool:
 
 
 def _fits_one_line(items: list[Any] | tuple[Any, ...]) -> bool:
-    are_words = all(type(item) is int or (type(item) is str and is_word(item)) for item in items)
+    are_words = all(type(item) is int or (type(item) is str and _is_word(item)) for item in items)
     return are_words and len(flow(items)) <= _LONGEST_FLOW_LIST
 
 
