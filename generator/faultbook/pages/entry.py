@@ -19,6 +19,8 @@ class DeprecationNotice:
 class EntryPage:
     key: str
     name: str
+    code: str | None
+    group: str | None
     entries_url: str  # from this page to the index
     title: Passage
     wire_title: Passage | None  # where the reader's differs from what the response says
@@ -82,6 +84,8 @@ def describe_entry(entry: Entry, reader: Reader) -> EntryPage:
     return EntryPage(
         key=entry.key,
         name=entry.name,
+        code=entry.code,
+        group=entry.group,
         entries_url=entries_url,
         title=title,
         wire_title=reader.passage(entry.title[first], lang=first)

@@ -53,6 +53,17 @@ class Reader:
     def link(self, entry: Entry, entries_url: str) -> Link:
         return Link(f"{entries_url}{entry.key}/", entry.key, entry.name, self.title(entry))
 
+    def group_title(self, group: str) -> Passage:
+        row = self.registry.groups.get(group)
+        return (self.plain(row.title) if row else None) or self.passage(group)
+
+    def group_description(self, group: str, entries_url: str) -> Passage | None:
+        row = self.registry.groups.get(group)
+        return self.shared(row.description, entries_url) if row else None
+
+    def tag_label(self, tag: str) -> Passage:
+        return self.plain(self.registry.tags.get(tag, {})) or self.passage(tag)
+
     def guidance(self, status: int, entries_url: str) -> Passage | None:
         row = self.registry.statuses.get(status)
         return self.shared(row.guidance, entries_url) if row else None

@@ -48,6 +48,9 @@ class Listing:
         """Of every entry's file, also one that fails to load."""
         return {source.key for source in self.entries}
 
+    def groups(self) -> list[str]:
+        return sorted({source.group for source in self.entries if source.group})
+
     def stray(self, file: str, why: str, hint: str) -> None:
         self.findings.append(error(Rule.STRAY_FILE, Place(file), f"this would be ignored: {why}", hint))
 

@@ -82,7 +82,9 @@ class _Site:
 
     @cached_property
     def sources(self) -> dict[str, set[str]]:
-        generated = {"index.md", self.project.addresses.disk_folder + "index.md"}
+        folder = self.project.addresses.disk_folder
+        generated = {"index.md", folder + "index.md"}
+        generated |= {f"{folder}{group}/index.md" for group in self.project.listing.groups()}
         return {
             locale: {*self.project.guides.files(locale), *generated} for locale in self.project.guides.locales
         }

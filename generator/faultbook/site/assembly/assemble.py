@@ -77,7 +77,7 @@ def assemble(
     An entry's file that `is_published` is left out, except from the marker.
     """
     addresses, entries = project.addresses, project.registry.entries
-    themed = take_themed_pages(addresses, out)
+    themed = take_themed_pages(project, out)
     paths = set(files_below(out)).difference(foreign)
     templates = site_templates(project.root)
     locales = [LocaleSite(Renderer(project, locale, templates), themed) for locale in addresses.locales]

@@ -5,11 +5,15 @@ from typing import Any
 
 from markupsafe import Markup
 
+from faultbook.common import prose
 from faultbook.pages.blocks import Link
 from faultbook.pages.reader import example_of
+from faultbook.registry.groups import narrowed
 from faultbook.registry.model import ASYNC_PREFIX, Entry
 from faultbook.runtime.statuses import phrase
 from faultbook.site.assembly.renderer import Renderer
+
+IndexRows = Sequence[tuple[str | None, str]]  # each entry's group, and its row as the index of all shows it
 
 MAX_TABLE_ROWS = 200  # so that a guide stays small beside a large registry
 
@@ -17,7 +21,7 @@ MAX_TABLE_ROWS = 200  # so that a guide stays small beside a large registry
 class Directives:
     """For one page. Each directive is the method of its name."""
 
-    def __init__(self, site: Renderer, entries_url: str, index_rows: Sequence[str]) -> None:
+    def __init__(self, site: Renderer, entries_url: str, index_rows: IndexRows) -> None:
         self._site = site
         self._registry = site.registry
         self._entries_url = entries_url
@@ -28,17 +32,28 @@ class Directives:
         method = getattr(self, name.replace("-", "_"))
         return str(method(argument) if argument else method())
 
-    def index(self) -> str:
-        problems = self._registry.problems
-        used = {problem.retry for problem in problems}
+    def index(self, group: str | None = None) -> str:
+        """A group's has its entries, then the ungrouped ones."""
+        registry = narrowed(self._registry, group)
+        if group:
+            rows = [row for wanted in (group, None) for own, row in self._index_rows if own == wanted]
+            html = prose.rebased("".join(rows), "../")
+        else:
+            html = "".join(row for _, row in self._index_rows)
+        used = {problem.retry for problem in registry.problems}
         return self._render(
             "index.html",
-            rows=Markup("".join(self._index_rows)),
-            statuses=[(status, phrase(status)) for status in self._registry.statuses_in_use],
+            group=group,
+            rows=Markup(html),
+            statuses=[(status, phrase(status)) for status in registry.statuses_in_use],
             policies=[policy for name, policy in self._site.policies.items() if name in used],
             catalog_url=self._site.json_url(self._entries_url, "catalog"),
-            has_async=bool(self._registry.async_errors),
+            has_async=bool(registry.async_errors),
         )
+
+    def group_description(self, group: str) -> str:
+        description = self._site.group_description(group, self._entries_url)
+        return self._render("group-description.html", description=description) if description else ""
 
     def home(self) -> str:
         return self._render("home.html", name=self._registry.name)

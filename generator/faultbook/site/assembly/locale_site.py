@@ -15,13 +15,13 @@ from faultbook.pages.blocks import Passage
 from faultbook.pages.entry import describe_entry
 from faultbook.registry.addresses import FRAME_NAME
 from faultbook.registry.guide_syntax import DIRECTIVES
-from faultbook.registry.model import AsyncError, Entry
-from faultbook.site.assembly.directives import Directives
+from faultbook.registry.model import Entry
+from faultbook.site.assembly.directives import Directives, IndexRows
 from faultbook.site.assembly.renderer import Renderer
 from faultbook.site.assembly.search_data import entry_row, guide_sections, search_data
-from faultbook.site.assembly.themed_pages import NOT_FOUND, Frame, ThemedPages, dress, url_of
+from faultbook.site.assembly.themed_pages import NOT_FOUND, Frame, ThemedPages, dress, inert, url_of
 from faultbook.site.engines import markers
-from faultbook.site.engines.plan import ASSETS, LocalePlan, frame_keys
+from faultbook.site.engines.plan import ASSETS, LocalePlan
 
 Write = Callable[[str, bytes], None]
 
@@ -47,6 +47,7 @@ class Listed(NamedTuple):
     """What the pages that list all entries need of each."""
 
     order: tuple[int, str]
+    group: str | None
     index_row: str
     search_row: bytes
 
@@ -58,33 +59,39 @@ class LocaleSite:
         self._locale = locale = renderer.locale
         self.prefix = self._addresses.prefix(locale)
         self._entries_folder = self.prefix + self._addresses.disk_folder
-        self._frames = {
-            is_async: Frame(
-                self._dress(
-                    themed[locale].frames[is_async], f"{self._addresses.disk_folder}{key}/index.html", themed
-                ),
-                index_url="../" * (key.count("/") + 1),
+        self._themed_frames = {
+            depth: self._dress(
+                html, f"{self._addresses.disk_folder}{f'{FRAME_NAME}/' * (depth + 1)}index.html", themed
             )
-            for is_async, key in frame_keys().items()
+            for depth, html in themed[locale].frames.items()
         }
+        self._frames: dict[str, Frame] = {}
         self._pages = {path: self._dress(html, path, themed) for path, html in themed[locale].pages.items()}
         self.not_found_page = self._pages.pop(NOT_FOUND, "")
 
     def write_entry(self, entry: Entry, write: Write) -> Listed:
         page = describe_entry(entry, self.renderer)
         body, summary = self.renderer.render("entry.html", entry=page), _summary(page.lead)
-        html = self._frames[isinstance(entry, AsyncError)].pour(
-            name=entry.name, title=page.title.text, description=summary or page.title.text, body=body
+        html = self._frame(entry).pour(
+            key=entry.key, title=page.title.text, description=summary or page.title.text, body=body
         )
         write(f"{self._entries_folder}{entry.key}/index.html", html)
         order = (getattr(entry, "status", 600), entry.name)  # asynchronous errors last
         index_row = self.renderer.render("index-row.html", entry=page)
-        return Listed(order, index_row, entry_row(entry, summary, self.renderer))
+        return Listed(order, entry.group, index_row, entry_row(entry, summary, self.renderer))
+
+    def _frame(self, entry: Entry) -> Frame:
+        folder = entry.key.rpartition("/")[0]
+        if folder not in self._frames:
+            depth = entry.key.count("/")
+            index_url = "../" * (depth + 1) + (entry.group or "")
+            self._frames[folder] = Frame(self._themed_frames[depth], index_url)
+        return self._frames[folder]
 
     def write_overviews(self, listed: Sequence[Listed], write: Write) -> None:
         """Guides, the index and the search's data: all that may show any entry."""
-        listed = sorted(listed)
-        index_rows = [row.index_row for row in listed]
+        listed = sorted(listed, key=lambda row: row.order)
+        index_rows = [(row.group, row.index_row) for row in listed]
         sections: list[dict[str, str]] = []
         for path, page in self._pages.items():
             html = self._fill(page, path, index_rows)
@@ -92,7 +99,7 @@ class LocaleSite:
             if markers.slot("unsearched") in page:
                 continue
             # Without the index's list: entries are searched as entries.
-            text = self._fill(page, path, None) if markers.slot("index") in page else html
+            text = self._fill(page, path, None) if _has_index(page) else html
             sections += guide_sections(quote(url_of(path)), text)
         data = search_data(self.renderer, [row.search_row for row in listed], sections)
         write(f"{self.prefix}{ASSETS}search.json", data)
@@ -122,9 +129,12 @@ class LocaleSite:
             translations=translations,
             search_box=self.renderer.render("search-box.html", entries_url=self.entries_url(path)),
         )
+        html = markers.GROUP_TITLE.sub(
+            lambda marker: inert(self.renderer.group_title(bytes.fromhex(marker[1]).decode()).text), html
+        )
         return html.replace("</main>", self.renderer.render("page-end.html") + "</main>", 1)
 
-    def _fill(self, html: str, path: str, rows: Sequence[str] | None) -> str:
+    def _fill(self, html: str, path: str, rows: IndexRows | None) -> str:
         entries_url = self.entries_url(path)
         if markers.slot("untranslated") in html:
             first = self._addresses.locales[0]
@@ -144,6 +154,10 @@ class LocaleSite:
             return match[0].replace(markers.slot(name, argument), body) if name in _INLINE else body
 
         return markers.SLOT.sub(fill, html)
+
+
+def _has_index(page: str) -> bool:
+    return any(markers.read_slot(match)[0] == "index" for match in markers.SLOT.finditer(page))
 
 
 def _summary(lead: Passage | None) -> str:

@@ -41,7 +41,8 @@ class _HtmlPassage(Passage):
 
     @property
     def paragraphs(self) -> Markup:
-        return Markup(prose.to_html(self.text))
+        markup = prose.to_html(self.text)
+        return Markup(prose.rebased(markup, self.base) if self.base else markup)
 
     @property
     def attributes(self) -> Markup:

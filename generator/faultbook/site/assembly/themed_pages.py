@@ -13,6 +13,7 @@ from pathlib import Path
 
 from faultbook.common.findings import UserError
 from faultbook.registry.addresses import FRAME_NAME, Addresses
+from faultbook.registry.loader.project import Project
 from faultbook.site.engines import markers
 from faultbook.site.engines.plan import LocalePlan, frame_keys
 from faultbook.site.output_folder import files_below
@@ -20,7 +21,7 @@ from faultbook.site.output_folder import files_below
 NOT_FOUND = "404.html"
 _HEADING_ID = "fb-title"
 _CONTENT = re.compile(rf"<h1\b([^>]*)>(?:(?!<h1).)*?{markers.slot('entry')}(?:</p>)?", re.DOTALL)
-_HOLES = re.compile(f"({markers.TITLE}|{markers.DESCRIPTION}|{FRAME_NAME}(?=/)|\0)")
+_HOLES = re.compile(f"({markers.TITLE}|{markers.DESCRIPTION}|{FRAME_NAME}(?:/{FRAME_NAME})*(?=/)|\0)")
 _HTML_LANGUAGE = re.compile(r"""(<html\b[^>]*?\blang=)(?:"[^"]*"|[^\s>]+)""")
 _LOCALE_LINK = re.compile(
     rf"""<(a|link)\b([^>]*?)href=["']?{re.escape(markers.LOCALE_URL)}([\w-]+)/["']?([^>]*)>"""
@@ -33,11 +34,12 @@ class ThemedPages:
     """The pages that the engine built for one locale."""
 
     pages: dict[str, str]  # HTML by path below the locale's root
-    frames: dict[bool, str]  # by "is asynchronous"
+    frames: dict[int, str]  # by the number of slashes in an entry's key
 
 
-def take_themed_pages(addresses: Addresses, out: Path) -> dict[str, ThemedPages]:
+def take_themed_pages(project: Project, out: Path) -> dict[str, ThemedPages]:
     """Read each locale's themed pages from `out`, and remove the frames from there."""
+    addresses = project.addresses
     later_locales = tuple(addresses.prefix(locale) for locale in addresses.locales[1:])
     themed = {}
     for locale in addresses.locales:
@@ -50,15 +52,15 @@ def take_themed_pages(addresses: Addresses, out: Path) -> dict[str, ThemedPages]
         ]
         pages = {path: (root / path).read_text(encoding="utf-8", errors="replace") for path in paths}
         frames = {}
-        for is_async, key in frame_keys().items():
-            frames[is_async] = pages.pop(f"{addresses.disk_folder}{key}/index.html", "")
-            if markers.slot("entry") not in frames[is_async]:
+        for depth, key in frame_keys(project).items():
+            frames[depth] = pages.pop(f"{addresses.disk_folder}{key}/index.html", "")
+            if markers.slot("entry") not in frames[depth]:
                 raise UserError(
                     "the theme did not render the entries' frame page",
                     hint="see that no plugin excludes it, and that overridden templates show `page.content`",
                 )
-            shutil.rmtree(root / addresses.disk_folder / key)
-        _remove_if_empty(root / addresses.disk_folder / "async")
+        if frames:
+            shutil.rmtree(root / addresses.disk_folder / FRAME_NAME)
         # Others are the user's own HTML files, or redirects.
         ours = {
             path: html
@@ -67,11 +69,6 @@ def take_themed_pages(addresses: Addresses, out: Path) -> dict[str, ThemedPages]
         }
         themed[locale] = ThemedPages(ours, frames)
     return themed
-
-
-def _remove_if_empty(folder: Path) -> None:
-    if not any(folder.iterdir()):
-        folder.rmdir()
 
 
 def url_of(path: str) -> str:
@@ -91,21 +88,20 @@ class Frame:
         self._holes = pieces[1::2]
         self._pieces = [_compact(piece).encode() for piece in pieces]
 
-    def pour(self, *, name: str, title: str, description: str, body: str) -> bytes:
+    def pour(self, *, key: str, title: str, description: str, body: str) -> bytes:
         values = {
-            FRAME_NAME: name.encode(),
-            markers.TITLE: _inert(title),
-            markers.DESCRIPTION: _inert(description),
+            markers.TITLE: inert(title).encode(),
+            markers.DESCRIPTION: inert(description).encode(),
             "\0": body.encode(),
         }
         pieces = self._pieces.copy()
-        pieces[1::2] = [values[hole] for hole in self._holes]
+        pieces[1::2] = [values.get(hole, key.encode()) for hole in self._holes]
         return b"".join(pieces)
 
 
-def _inert(text: str) -> bytes:
+def inert(text: str) -> str:
     """Safe in an element, an attribute, and a string in a script, as an override may put it in any."""
-    return escape(text).replace("\\", "&#92;").replace("`", "&#96;").encode()
+    return escape(text).replace("\\", "&#92;").replace("`", "&#96;")
 
 
 def _compact(html: str) -> str:

@@ -13,12 +13,17 @@ DESCRIPTION = "Faultbook Frame Description"
 LOCALE_URL = "https://faultbook.invalid/"
 
 _WORD = r"faultbookx([0-9a-f]+)x"
+GROUP_TITLE = re.compile("Faultbook Group ([0-9a-f]+) Title")
 SLOT = re.compile(rf"<p>{_WORD}(?:</p>|(?=\s*<))|{_WORD}")
 
 
 def slot(name: str, argument: str = "") -> str:
     """One plain word, which every Markdown extension leaves alone."""
     return f"faultbookx{f'{name} {argument}'.encode().hex()}x"
+
+
+def group_title(group: str) -> str:
+    return f"Faultbook Group {group.encode().hex()} Title"
 
 
 def read_slot(match: re.Match[str]) -> tuple[str, str]:

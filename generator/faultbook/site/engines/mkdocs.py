@@ -123,11 +123,11 @@ class LocaleBuild(BasePlugin):  # type: ignore[type-arg]  # its options are a sc
 
     @event_priority(-FIRST)
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
-        """A plugin that makes the navigation may not know of the index."""
-        index = files.get_file_from_path(self.plan.index)
-        if index and index.page and not any(page is index.page for page in nav.pages):
-            nav.items.append(index.page)
-            nav.pages.append(index.page)
+        """A plugin that makes the navigation may not know of the indexes."""
+        for index in map(files.get_file_from_path, self.plan.indexes):
+            if index and index.page and not any(page is index.page for page in nav.pages):
+                nav.items.append(index.page)
+                nav.pages.append(index.page)
 
 
 def _drop_plugins(config: MkDocsConfig, names: frozenset[str]) -> None:

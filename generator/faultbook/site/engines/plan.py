@@ -5,7 +5,7 @@ An engine is a module with `build(site, plans, out) -> list[str]`: it builds eac
 """
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
@@ -20,7 +20,6 @@ from faultbook.registry.loader.front_matter import front_matter
 from faultbook.registry.loader.guides import is_page, page_url
 from faultbook.registry.loader.project import Project
 from faultbook.registry.loader.site_settings import PAGE_MAKING_PLUGINS, SiteSettings
-from faultbook.registry.model import ASYNC_PREFIX
 from faultbook.site.engines import markers
 
 ASSETS = "assets/faultbook/"
@@ -37,7 +36,7 @@ class LocalePlan:
     has_own_folder: bool
     files: dict[str, Path]  # the user's, by path from the locale's root; some lie outside `docs_dir`
     generated: dict[str, str]  # our Markdown pages
-    index: str  # the page that lists the entries
+    indexes: tuple[str, ...]  # the page that lists all entries, then each group's
     frames: tuple[str, ...]  # those of them that stay out of the navigation
     endings: dict[str, str]  # what to append to the user's pages
     settings: dict[str, Any]  # replacing those of mkdocs.yml
@@ -60,9 +59,10 @@ class LocalePlan:
         return markdown + self.endings.get(name, "")
 
 
-def frame_keys() -> dict[bool, str]:
-    """The frames' stand-in keys, by "is asynchronous": those pages lie one folder deeper."""
-    return {False: FRAME_NAME, True: ASYNC_PREFIX + FRAME_NAME}
+def frame_keys(project: Project) -> dict[int, str]:
+    """The frames' stand-in keys, by the number of slashes in the keys that they stand for."""
+    depths = {source.key.count("/") for source in project.listing.entries}
+    return {depth: "/".join([FRAME_NAME] * (depth + 1)) for depth in sorted(depths)}
 
 
 def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan:
@@ -79,14 +79,19 @@ def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan
     }
 
     generated = {}
-    index = pages.get(addresses.disk_folder, addresses.disk_folder + "index.md")
-    if index in files:
-        endings[index] += _paragraph("index")
-    else:
-        generated[index] = _page(strings["index_title"], strings["index_description"], "index")
+    indexes = []
+    for group in ("", *project.listing.groups()):
+        url = addresses.disk_folder + (group and group + "/")
+        indexes.append(index := pages.get(url, url + "index.md"))
+        if index in files:
+            endings[index] += _paragraph("index", group)
+        elif group:
+            generated[index] = _group_page(group, strings["index_description"])
+        else:
+            generated[index] = _page(strings["index_title"], strings["index_description"], "index")
     if "" not in pages and addresses.folder:
         generated["index.md"] = _page(strings["home_title"], strings["index_description"], "home")
-    frames = tuple(f"{addresses.disk_folder}{key}/index.md" for key in frame_keys().values())
+    frames = tuple(f"{addresses.disk_folder}{key}/index.md" for key in frame_keys(project).values())
     generated |= dict.fromkeys(frames, _page(markers.TITLE, markers.DESCRIPTION, "entry"))
 
     has_own_folder = guides.folders[locale].is_dir()
@@ -94,7 +99,12 @@ def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan
     settings = {
         "site_url": addresses.site_url + addresses.prefix(locale),
         "nav": navigation(
-            site, [*pages.values(), *generated.keys() - frames], index, labels, whole=has_all_pages
+            site,
+            [*pages.values(), *generated.keys() - frames],
+            indexes,
+            strings["index_title"],
+            labels,
+            whole=has_all_pages,
         ),
     }
     for name in ("site_name", "site_description", "copyright"):
@@ -110,7 +120,7 @@ def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan
         docs_root=site.docs_dir,
         docs_dir=guides.folders[locale if has_own_folder else addresses.locales[0]],
         has_own_folder=has_own_folder,
-        index=index,
+        indexes=tuple(indexes),
         files=files,
         generated=generated,
         frames=frames,
@@ -129,15 +139,26 @@ def search_ending(meta: Mapping[str, Any]) -> str:
     return _paragraph("unsearched") if isinstance(search, dict) and search.get("exclude") else ""
 
 
-def _paragraph(slot_name: str) -> str:
-    return f"\n\n{markers.slot(slot_name)}\n"
+def _paragraph(slot_name: str, argument: str = "") -> str:
+    return f"\n\n{markers.slot(slot_name, argument)}\n"
 
 
 def _page(title: str, description: str, slot_name: str) -> str:
+    meta = _front_matter(title, description, is_marker=slot_name == "entry")
+    return f"{meta}\n\n# {title}{_paragraph(slot_name)}"
+
+
+def _group_page(group: str, description: str) -> str:
+    """The theme adds the heading. Markdown would make an id of the marker."""
+    meta = _front_matter(markers.group_title(group), description, is_marker=True)
+    return meta + _paragraph("group-description", group) + _paragraph("index", group)
+
+
+def _front_matter(title: str, description: str, *, is_marker: bool) -> str:
     meta: dict[str, Any] = {"title": title, "description": description, "hide": ["toc"]}
-    if slot_name == "entry":
+    if is_marker:
         meta["social"] = {"cards": False}  # a card would be a picture of the marker
-    return f"---\n{json.dumps(meta, ensure_ascii=False)}\n---\n\n# {title}{_paragraph(slot_name)}"
+    return f"---\n{json.dumps(meta, ensure_ascii=False)}\n---"
 
 
 def _theme(site: SiteSettings, locale: str, strings: dict[str, Any]) -> dict[str, Any]:
@@ -160,19 +181,41 @@ def _theme(site: SiteSettings, locale: str, strings: dict[str, Any]) -> dict[str
 
 
 def navigation(
-    site: SiteSettings, pages: Iterable[str], index: str, labels: Mapping[str, str], *, whole: bool
+    site: SiteSettings,
+    pages: Iterable[str],
+    indexes: Sequence[str],
+    index_title: str,
+    labels: Mapping[str, str],
+    *,
+    whole: bool,
 ) -> list[Any] | None:
     """None leaves it to the engine. `whole` is false for a locale that has only some of the pages."""
+    index, *groups = indexes
     written = site.values.get("nav")
     if whole and isinstance(written, list):
         nav = _translated(written, labels)
-        return nav if _mentions(nav, index) else [*nav, index]
+        unlisted = [page for page in groups if not _mentions(nav, page)]
+        return _with_groups(nav if _mentions(nav, index) else [*nav, index], index, unlisted, index_title)
     if whole and site.has_page_making_plugins:
         return None
     # The engines would make a section of the index's folder, titled in English.
-    others = [name for name in pages if name != index]
+    others = [name for name in pages if name not in indexes]
     nav = _translated(_from_folders(others, ""), labels)
-    return [index, *nav] if page_url(index) == "" else [*nav, index]
+    return _with_groups([index, *nav] if page_url(index) == "" else [*nav, index], index, groups, index_title)
+
+
+def _with_groups(nav: list[Any], index: str, groups: Sequence[str], title: str | None) -> list[Any]:
+    """The groups' indexes follow the index. At the top level, which has a `title`, they make a section."""
+    items: list[Any] = []
+    for item in nav:
+        label, target = next(iter(item.items())) if isinstance(item, dict) and item else (title, item)
+        if groups and target == index:
+            items += [{label: [index, *groups]}] if title else [item, *groups]
+        elif isinstance(item, dict) and isinstance(target, list):
+            items.append({label: _with_groups(target, index, groups, None)})
+        else:
+            items.append(item)
+    return items
 
 
 def _translated(item: Any, labels: Mapping[str, str]) -> Any:
