@@ -76,7 +76,7 @@ def edited(edits):
 
 
 def put_registry(folder, edits=None):
-    for path in folder.glob("registry/*/*.yaml"):
+    for path in folder.glob("registry/*/**/*.yaml"):
         path.unlink()
     files = {f"registry/{name}.yaml": dump_yaml(data).encode() for name, data in edited(edits or {}).items()}
     return write(make_project(folder), files)

@@ -1,5 +1,6 @@
 """Old, new and expected, for every kind of change."""
 
+import re
 import tomllib
 
 import pytest
@@ -22,8 +23,44 @@ MOVED = "https://docs.acme.example/problems/"
 PINNED = {f"problems/{slug} type": BASE + slug for slug in ("conflict", "invalid", "too-fast")}
 MISSING = {"status": 404, "title": "Not found"}
 ITEM = "registry members.errors.schema.items"
+CODE, PARAMS, SUNSET = (
+    "problems/conflict code",
+    "problems/conflict params",
+    "problems/conflict deprecated.sunset",
+)
+INTEGER = {"schema": {"type": "integer"}}
+INVALID = REGISTRY["problems/invalid"]
+REGROUPED = {"problems/invalid": None, "problems/shop/invalid": INVALID}
+RENAMED = {**REGROUPED, "problems/invalid": {"deprecated": {"replaced_by": "shop/invalid"}}}
 
 BREAKING = [
+    ({PARAMS: ["one", "two"]}, {PARAMS: ["one"]}, ["param-removed:conflict:two"]),
+    ({"async/broken_file params": ["one"]}, {}, ["param-removed:async/broken_file:one"]),
+    ({PARAMS: ["one"]}, {PARAMS: ["two"]}, ["param-renamed:conflict:one:two"]),
+    ({PARAMS: ["one"]}, {PARAMS: {"one": INTEGER}}, ["param-retyped:conflict:one:string:integer"]),
+    (
+        {PARAMS: {"one": {"schema": {"type": "number"}}}},
+        {PARAMS: {"one": INTEGER}},
+        ["param-retyped:conflict:one:number:integer"],
+    ),
+    ({PARAMS: ["plan"]}, {"problems/conflict members": ["plan"]}, ["param-removed:conflict:plan"]),
+    (
+        {"problems/conflict members.limit": "required"},
+        {PARAMS: ["limit"]},
+        ["param-retyped:conflict:limit:integer:string"],
+    ),
+    ({CODE: "01"}, {CODE: "1"}, ["code-changed:conflict:01:1"]),
+    ({CODE: "E1"}, {}, ["code-withdrawn:conflict:E1"]),
+    ({CODE: "E1"}, {CODE: "E1", "registry code_member": "errno"}, ["code-member-changed:code:errno"]),
+    (
+        {CODE: "1"},
+        {CODE: "1", "registry members.code": INTEGER},
+        ["member-defined:code", "member-type-changed:code:string:integer"],
+    ),
+    ({"registry field_errors.missing": "Give it."}, {}, ["field-error-removed:missing"]),
+    ({}, REGROUPED, [f"type-moved:shop/invalid:invalid:{BASE}invalid:{BASE}shop/invalid"]),
+    ({"problems/invalid code": "E1"}, RENAMED, ["renamed:invalid:shop/invalid", "code-withdrawn:invalid:E1"]),
+    (RENAMED, {**RENAMED, "problems/shop/invalid status": 404}, ["status-changed:shop/invalid:400:404"]),
     ({}, {"problems/conflict": None}, ["type-removed:conflict"]),
     ({"problems/conflict deprecated": True}, {"problems/conflict": None}, ["type-removed:conflict"]),
     ({}, {"async/broken_file": None}, ["code-removed:async/broken_file"]),
@@ -77,6 +114,23 @@ BREAKING = [
     ({}, {"registry locales": ["ja", "en"]}, ["first-locale-changed:en:ja"]),
 ]
 WARNED = [
+    ({}, {PARAMS: ["one"]}, ["param-added:conflict:one"]),
+    (
+        {PARAMS: {"one": {"schema": {"enum": ["a", "b"]}}}},
+        {PARAMS: {"one": {"schema": {"enum": ["a"]}}}},
+        ["member-values-changed:conflict:one"],
+    ),
+    (
+        {},
+        {**REGROUPED, "problems/shop/invalid type": BASE + "invalid"},
+        ["group-changed:shop/invalid:invalid"],
+    ),
+    (
+        {},
+        {"async/broken_file": None, "async/shop/broken_file": BROKEN_FILE},
+        ["group-changed:async/shop/broken_file:broken_file"],
+    ),
+    ({SUNSET: "2099-02-01"}, {SUNSET: "2099-01-01"}, ["sunset-advanced:conflict:2099-02-01:2099-01-01"]),
     ({}, {"problems/conflict title.en": "Busy"}, ["title-changed:conflict:Conflict:Busy"]),
     ({}, {"async/broken_file title.en": "Bad"}, ["title-changed:async/broken_file:Broken file:Bad"]),
     (
@@ -125,6 +179,28 @@ WARNED = [
     ({"registry members.plan.schema": {"$ref": "#/nowhere"}}, {}, ["member-not-compared:plan"]),
 ]
 HARMLESS = [
+    ({"problems/invalid related": ["conflict"]}, RENAMED, ["renamed:invalid:shop/invalid"]),
+    (
+        {},
+        {"async/broken_file": {"deprecated": {"replaced_by": "bad_file"}}, "async/bad_file": BROKEN_FILE},
+        ["renamed:async/broken_file:bad_file"],
+    ),
+    ({}, {CODE: "E1", "registry code_member": "errno"}, ["code-assigned:conflict:E1"]),
+    (
+        {"registry members.code.common": True, "problems/invalid": None, "problems/too-fast": None},
+        {CODE: "E1", "problems/invalid": None, "problems/too-fast": None},
+        ["code-assigned:conflict:E1"],
+    ),
+    ({}, {"registry field_errors.missing": "Give it."}, ["field-error-added:missing"]),
+    (
+        {"registry field_errors.missing": "Give it."},
+        {"registry field_errors.missing": "Fill it in."},
+        ["settings-text-changed:field_errors.missing"],
+    ),
+    ({PARAMS: ["one"]}, {f"{PARAMS}.one.description": "The first."}, ["text-changed:conflict"]),
+    ({"problems/conflict deprecated": True}, {SUNSET: "2099-01-01"}, ["sunset-set:conflict:2099-01-01"]),
+    ({SUNSET: "2099-01-01"}, {SUNSET: "2099-02-01"}, ["sunset-set:conflict:2099-01-01:2099-02-01"]),
+    ({SUNSET: "2099-01-01"}, {"problems/conflict deprecated": True}, ["sunset-removed:conflict:2099-01-01"]),
     ({"problems/invalid": None}, {}, ["type-added:invalid"]),
     ({}, {"problems/down": {"status": 503, "title": "Down", "retry": "after-delay"}}, ["type-added:down"]),
     ({"registry members.limit.schema.type": "number"}, {}, ["member-narrowed:limit"]),
@@ -164,6 +240,7 @@ HARMLESS = [
     ({}, {"registry name": "Acme"}, ["settings-text-changed:name"]),
 ]
 SAME = [
+    {"problems/too-fast members.limit": None, "problems/too-fast params.limit": INTEGER},
     {"problems/too-fast retry": "after-delay"},
     {"registry statuses.429.retry": "after-delay"},
     PINNED,
@@ -218,6 +295,21 @@ def test_the_table_and_the_release_notes_cover_every_kind():
 def test_another_spelling_is_no_change(tmp_path, new):
     assert difference_of(tmp_path, {}, new).changes == []
     assert [change.id for change in difference_of(tmp_path, new, {}).changes if change.is_breaking] == []
+
+
+def test_release_notes_call_an_earlier_name_a_rename(tmp_path):
+    found = difference_of(tmp_path, {}, {**RENAMED, "problems/invalid deprecated.sunset": "2099-01-01"})
+    english, japanese = release_notes(found, "en"), release_notes(found, "ja")
+    assert re.findall("(?m)^## (.*)", english + japanese) == ["Renamed", "名前の変更"]
+    assert f"has been renamed to [`shop/invalid`]({BASE}shop/invalid/)." in english
+    assert all(f"`{BASE}shop/invalid`" in notes and "2099-01-01" in notes for notes in (english, japanese))
+
+
+def test_a_move_between_groups_says_how_to_keep_the_uri(tmp_path):
+    [finding] = difference_of(tmp_path, {}, REGROUPED).findings()
+    assert finding.place.file == "registry/problems/shop/invalid.yaml"
+    assert f"`type: {BASE}invalid`" in finding.hint
+    assert "`deprecated: {replaced_by: shop/invalid}`" in finding.hint
 
 
 def test_release_notes_name_the_values_that_came_and_went(tmp_path):

@@ -23,6 +23,11 @@ KINDS = {
     "uri-changed": Kind(
         "error", "the URI of `{entry}` changed from `{old}` to `{new}`", "keep it with `type: {old}`"
     ),
+    "type-moved": Kind(
+        "error",
+        "moving `{part}` to `{entry}` changed its URI from `{old}` to `{new}`",
+        "keep it with `type: {old}`, or leave `deprecated: {{replaced_by: {entry}}}` in the old file",
+    ),
     "base-uri-changed": Kind(
         "error",
         "`base_uri` changed from `{old}` to `{new}`, and with it the URIs of {cause}",
@@ -55,6 +60,21 @@ KINDS = {
     "property-optional": Kind(
         "error", "`{part}` is no longer required", "clients rely on it: keep it required"
     ),
+    "param-removed": Kind("error", "`{entry}` no longer has the param `{part}`", "keep sending it"),
+    "param-renamed": Kind(
+        "error", "the param `{old}` of `{entry}` is now `{new}`", "clients read it by name: keep `{old}`"
+    ),
+    "param-retyped": Kind(
+        "error", "in `{entry}`, the type of the param `{part}` changed from `{old}` to `{new}`", _NEW_TYPE
+    ),
+    "code-changed": Kind("error", "the code of `{entry}` changed from `{old}` to `{new}`", _NEW_TYPE),
+    "code-withdrawn": Kind("error", "`{entry}` no longer has the code `{old}`", "keep it with `code: {old}`"),
+    "code-member-changed": Kind(
+        "error", "codes are now sent in `{new}`, not in `{old}`", "keep it with `code_member: {old}`"
+    ),
+    "field-error-removed": Kind(
+        "error", "the field error `{part}` was removed", "clients branch on it: keep its row"
+    ),
     "idempotency-withdrawn": Kind(
         "error",
         "`{old}` is no longer the idempotency header",
@@ -81,6 +101,21 @@ KINDS = {
         "`{old}` is now `{entry}` with the same URI, which moves its page and renames its exported class",
         "keep the file's name if links or code use it",
     ),
+    "group-changed": Kind(
+        "warning",
+        "`{old}` is now `{entry}` and is sent as before, but its page, its class and its `--group` change",
+        "leave the file where it was if links or code use it",
+    ),
+    "param-added": Kind(
+        "warning",
+        "`{entry}` has a new param, `{part}`, which servers must give",
+        "pass it wherever the error is raised, before a server gets this catalog",
+    ),
+    "sunset-advanced": Kind(
+        "warning",
+        "the sunset of `{entry}` was brought forward from {old} to {new}",
+        "clients have planned for {old}: keep that date",
+    ),
     "member-values-changed": Kind(
         "warning",
         "the values that `{part}` may have changed ({cause})",
@@ -103,6 +138,11 @@ KINDS = {
     "code-added": Kind("note", "the asynchronous code `{entry}` was added"),
     "deprecated": Kind("note", "`{entry}` was deprecated"),
     "undeprecated": Kind("note", "`{entry}` is no longer deprecated"),
+    "renamed": Kind("note", "`{entry}` was renamed to `{new}`, and stays as its earlier name"),
+    "sunset-set": Kind("note", "the sunset of `{entry}` is now {new}"),
+    "sunset-removed": Kind("note", "`{entry}` no longer has a sunset"),
+    "code-assigned": Kind("note", "`{entry}` now has the code `{new}`"),
+    "field-error-added": Kind("note", "the field error `{part}` was added"),
     "status-added": Kind("note", "`{entry}` may now be sent with {part} too"),
     "header-added": Kind("note", "`{entry}` now declares the header `{part}`"),
     "member-added": Kind("note", "`{entry}` now has the member `{part}`"),
@@ -124,7 +164,7 @@ KINDS = {
 class Change:
     kind: str
     key: str = ""  # the entry's, or empty for the settings
-    part: str = ""  # the member, header, status, method or locale
+    part: str = ""  # the member, param, header, status, method, locale or earlier slug
     old: str = ""
     new: str = ""
     at: DataPath = ()  # where it shows in the entry's file, or in the settings

@@ -1,21 +1,28 @@
 """Every change from one resolved registry to another."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
-from faultbook.common.suggest import listed, nearest
+from faultbook.common.suggest import listed
 from faultbook.gates.diff.changes import Change
 from faultbook.gates.diff.member_shapes import shape_changes
+from faultbook.gates.diff.pairing import pair_entries, probable_renames
+from faultbook.gates.diff.values import (
+    code_changes,
+    code_member_changes,
+    field_error_changes,
+    param_changes,
+    sends_itself,
+)
 from faultbook.registry.catalog import catalog_record
 from faultbook.registry.fields import Items, Localised, fields_of
-from faultbook.registry.model import Entry, ProblemType, Registry, Status
+from faultbook.registry.model import ASYNC_PREFIX, Entry, ProblemType, Registry, Status
 from faultbook.runtime.catalog import Catalog
 from faultbook.runtime.mapping import framework_types
 
 # Each policy repeats only requests that the one before it repeats too.
 _STRICTNESS = {"after-delay": 0, "backoff": 1, "if-safe": 2, "after-change": 3, "never": 3}
-# Names are matched each against each, so only while that stays quick.
-_MAX_NAME_COMPARISONS = 250_000
 
 
 def compare(old: Registry, new: Registry) -> list[Change]:
@@ -23,17 +30,21 @@ def compare(old: Registry, new: Registry) -> list[Change]:
     problems = [(a, b) for a, b in pairs if isinstance(a, ProblemType) and isinstance(b, ProblemType)]
     successors = probable_renames(removed, added, old.locales[0])
     locales = [locale for locale in old.locales if locale in new.locales]
+    new_names = {after.renamed_to for before, after in pairs if _is_renamed(before, after)}
     changes = [
         *_locale_changes(old, new),
         *_idempotency_changes(old, new),
         *_status_changes(old, new, locales),
         *_uri_changes(old, new, problems),
         *_member_definitions(old, new, problems, locales),
+        *code_member_changes(old, new),
+        *field_error_changes(old, new),
+        *_field_error_texts(old, new, locales),
         *(
             Change(f"{_noun(each)}-removed", each.key, successor=successors.get(each.key, ""))
             for each in removed
         ),
-        *(Change(f"{_noun(each)}-added", each.key) for each in added),
+        *(Change(f"{_noun(each)}-added", each.key) for each in added if each.key not in new_names),
     ]
     if old.entries:  # else nothing was released
         changes += _stricter_policies(old, new, problems)
@@ -41,11 +52,25 @@ def compare(old: Registry, new: Registry) -> list[Change]:
     changes += _settings_texts((), old, new, locales)
     for before, after in pairs:
         changes += _entry_changes(before, after, old.locales[0], locales)
+        changes += _life_changes(before, after)
+        changes += param_changes(before, after, old, new)
     for earlier, later in problems:
         changes += _problem_changes(earlier, later, old, new)
+        changes += code_changes(earlier, later)
         if earlier.members != later.members:
             changes += _member_uses(earlier, later, old, new)
-    return changes
+    return _without_echoes(changes, new)
+
+
+def _without_echoes(changes: list[Change], new: Registry) -> list[Change]:
+    """An earlier name follows its successor. What changed in both is reported once, where it is written."""
+    ids = {change.id for change in changes}
+
+    def is_echo(change: Change) -> bool:
+        successor = (entry := new.entries.get(change.key)) and entry.renamed_to
+        return bool(successor and replace(change, key=successor).id in ids)
+
+    return [change for change in changes if not is_echo(change)]
 
 
 def _noun(entry: Entry) -> str:
@@ -92,7 +117,9 @@ def _uri_changes(
     for before, after in problems:
         if before.type == after.type:
             continue
-        if (before.type, after.type) == (old.base_uri + before.slug, new.base_uri + after.slug):
+        if before.group != after.group:
+            yield Change("type-moved", after.key, before.slug, before.type, after.type)
+        elif (before.type, after.type) == (old.base_uri + before.slug, new.base_uri + after.slug):
             followers.append(after.slug)
         else:
             yield Change("uri-changed", after.key, "", before.type, after.type, ("type",))
@@ -137,7 +164,9 @@ def _member_definitions(
     for name in sorted({*old.members, *new.members}):
         before, after, at = old.members.get(name), new.members.get(name), ("members", name)
         if after is None:
-            yield Change("member-withdrawn", part=name, at=at)
+            users = [later for earlier, later in problems if name in earlier.members]
+            if not users or not all(sends_itself(each, name, new) for each in users):
+                yield Change("member-withdrawn", part=name, at=at)
             continue
         if after.common and not (before and before.common):
             yield Change("member-common", part=name, at=at)
@@ -147,30 +176,60 @@ def _member_definitions(
             continue
         yield from shape_changes(name, before.schema, after.schema)
         if before.common and not after.common:
-            losers = [b.slug for a, b in problems if a.members.get(name) is False and name not in b.members]
+            losers = [
+                b.slug
+                for a, b in problems
+                if a.members.get(name) is False and name not in b.members and not sends_itself(b, name, new)
+            ]
             yield from [Change("member-not-common", part=name, at=at, cause=_some(losers))] if losers else []
         yield from _settings_texts(at, before, after, locales)
 
 
 def _entry_changes(before: Entry, after: Entry, wire: str, locales: Sequence[str]) -> Iterator[Change]:
     key = after.key
-    if before.key != key:
+    if before.group != after.group:
+        if getattr(before, "type", None) == getattr(after, "type", None):  # else its URI moved too
+            yield Change("group-changed", key, old=before.name)
+    elif before.key != key:
         yield Change("slug-changed", key, old=before.key)
     is_retitled = wire in before.title and wire in after.title and before.title[wire] != after.title[wire]
     if is_retitled:
         yield Change("title-changed", key, "", before.title[wire], after.title[wire], ("title", wire))
-    if bool(before.deprecated) != bool(after.deprecated):
-        yield Change("deprecated" if after.deprecated else "undeprecated", key, at=("deprecated",))
     # A failed resource always holds these texts, if its entry has them.
     promised = () if isinstance(before, ProblemType) else ("detail", "next_action")
     lost = [name for name in promised if getattr(before, name) and not getattr(after, name)]
     yield from (Change("member-removed", key, name) for name in lost)
     reported = {*lost, *(["title"] if is_retitled else [])}
-    if not (before.deprecated and after.deprecated):
+    was, now = before.deprecated, after.deprecated
+    if not (was and now) or replace(was, sunset=now.sunset) == now:
         reported.add("deprecated")
+    if _is_renamed(before, after):
+        reported |= {"deprecated", "related"}
     fields = [name for name in _changed_documentation(before, after, locales) if name not in reported]
+    fields += [
+        f"params.{name}.{field}"
+        for name, param in after.params.items()
+        for field in _changed_documentation(before.params.get(name, param), param, locales)
+    ]
     if fields:
         yield Change("text-changed", key, cause=listed(fields))
+
+
+def _is_renamed(before: Entry, after: Entry) -> bool:
+    return after.renamed_to is not None and before.renamed_to is None
+
+
+def _life_changes(before: Entry, after: Entry) -> Iterator[Change]:
+    was, now, key = before.deprecated, after.deprecated, after.key
+    if _is_renamed(before, after):
+        successor = (after.renamed_to or "").removeprefix(ASYNC_PREFIX)
+        yield Change("renamed", key, new=successor, at=("deprecated",))
+    elif bool(was) != bool(now):
+        yield Change("deprecated" if now else "undeprecated", key, at=("deprecated",))
+    if was and now and was.sunset != now.sunset:
+        promised, planned = was.sunset or "", now.sunset or ""
+        kind = "sunset-removed" if not planned else "sunset-advanced" if planned < promised else "sunset-set"
+        yield Change(kind, key, old=promised, new=planned, at=("deprecated", "sunset"))
 
 
 def _problem_changes(
@@ -203,6 +262,8 @@ def _member_uses(before: ProblemType, after: ProblemType, old: Registry, new: Re
         was_required, is_required = before.members.get(name), after.members.get(name)
         if name not in new.members or was_required == is_required:
             continue
+        if name in before.params or sends_itself(after, name, new):  # compared as a param or a code
+            continue
         if is_required is None:
             was_common = name in old.members and old.members[name].common
             kind = "" if was_common and not was_required else "member-removed"
@@ -212,6 +273,12 @@ def _member_uses(before: ProblemType, after: ProblemType, old: Registry, new: Re
             kind = "member-required" if is_required else "member-optional" if was_required else ""
         if kind:
             yield Change(kind, after.key, name, at=("members", name))
+
+
+def _field_error_texts(old: Registry, new: Registry, locales: Sequence[str]) -> Iterator[Change]:
+    for code, text in new.field_errors.items():
+        if any(old.field_errors.get(code, text).get(locale) != text.get(locale) for locale in locales):
+            yield Change("settings-text-changed", part=f"field_errors.{code}", at=("field_errors", code))
 
 
 def _settings_texts(
@@ -237,57 +304,3 @@ def _changed_documentation(before: Any, after: Any, locales: Sequence[str]) -> I
 
 def _some(names: Sequence[str]) -> str:
     return listed(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
-
-
-def pair_entries(old: Registry, new: Registry) -> tuple[list[tuple[Entry, Entry]], list[Entry], list[Entry]]:
-    """Those in both, those only in `old`, and those only in `new`. A type that kept its URI is the same."""
-    added = {key: entry for key, entry in new.entries.items() if key not in old.entries}
-    by_uri = {entry.type: key for key, entry in added.items() if isinstance(entry, ProblemType)}
-    pairs: list[tuple[Entry, Entry]] = []
-    removed: list[Entry] = []
-    for key, entry in old.entries.items():
-        if key in new.entries:
-            pairs.append((entry, new.entries[key]))
-        elif isinstance(entry, ProblemType) and entry.type in by_uri:
-            pairs.append((entry, added.pop(by_uri.pop(entry.type))))
-        else:
-            removed.append(entry)
-    return pairs, removed, list(added.values())
-
-
-def probable_renames(removed: Sequence[Entry], added: Sequence[Entry], locale: str) -> dict[str, str]:
-    """Old key to new key, by the strongest likeness that singles out one entry on each side."""
-    likenesses: tuple[Callable[[Entry], Hashable], ...] = (
-        lambda entry: entry.title.get(locale, "").casefold(),
-        lambda entry: entry.description.get(locale),
-        lambda entry: entry.detail.get(locale),
-        lambda entry: "".join(filter(str.isalnum, entry.name.lower())),
-    )
-    renames: dict[str, str] = {}
-    for likeness in likenesses:
-        candidates = _singled_out(added, likeness)
-        renames |= {
-            key: candidates[mark]
-            for mark, key in _singled_out(removed, likeness).items()
-            if mark in candidates
-        }
-        taken = set(renames.values())
-        removed = [entry for entry in removed if entry.key not in renames]
-        added = [entry for entry in added if entry.key not in taken]
-    if 0 < len(removed) * len(added) <= _MAX_NAME_COMPARISONS:
-        unclaimed: dict[int | None, dict[str, str]] = {}
-        for entry in added:
-            unclaimed.setdefault(getattr(entry, "status", None), {})[entry.name] = entry.key
-        for entry in removed:
-            names = unclaimed.get(getattr(entry, "status", None), {})
-            if near := nearest(entry.name, names, limit=1):
-                renames[entry.key] = names.pop(near[0])
-    return renames
-
-
-def _singled_out(entries: Sequence[Entry], likeness: Callable[[Entry], Hashable]) -> dict[Hashable, str]:
-    keys: dict[Hashable, list[str]] = {}
-    for entry in entries:
-        if mark := likeness(entry):
-            keys.setdefault((isinstance(entry, ProblemType), mark), []).append(entry.key)
-    return {mark: found[0] for mark, found in keys.items() if len(found) == 1}

@@ -33,7 +33,7 @@ class Difference:
         if change.successor:
             successor = change.successor.removeprefix(ASYNC_PREFIX)
             rule, message = "probable-rename", f"{message}: it was probably renamed to `{successor}`"
-            hint = f"keep the old entry, and deprecate it with `deprecated: {{replaced_by: {successor}}}`"
+            hint = f"keep the old file, with only `deprecated: {{replaced_by: {successor}}}` in it"
         place = self._place(change)
         if change.can_fail:
             if acceptance := self.accepted.get(change.id):

@@ -19,12 +19,16 @@ from faultbook.gates.diff.changes import Change
 from faultbook.gates.diff.difference import Difference
 from faultbook.registry.model import Entry, ProblemType
 
-_SECTIONS = {"deprecated": "deprecated", "type-added": "added", "code-added": "added"}
+_SECTIONS = {
+    "renamed": "renamed",
+    **dict.fromkeys(("deprecated", "sunset-set", "sunset-advanced"), "deprecated"),
+    **dict.fromkeys(("type-added", "code-added", "field-error-added"), "added"),
+}
 
 
 def release_notes(found: Difference, locale: str | None) -> str:
     writer = _Writer(found, _known_locale(found, locale))
-    sections: dict[str, list[str]] = {"breaking": [], "deprecated": [], "added": [], "other": []}
+    sections: dict[str, list[str]] = {name: [] for name in ("breaking", *_SECTIONS.values(), "other")}
     for change in sorted(found.changes, key=lambda change: change.key):
         # A kind without words, such as a change of prose, is no news to the API's users.
         # Nor is what the adapters would send: the API may not use them, or may choose its types itself.
@@ -62,6 +66,8 @@ class _Writer:
     def item(self, change: Change) -> str:
         entry = self.registry.entries.get(change.key) or self.found.baseline.registry.entries.get(change.key)
         words = {name: _code(getattr(change, name)) for name in ("part", "old", "new")}
+        if change.kind.startswith("sunset"):
+            words |= {"old": change.old, "new": change.new}
         if "retry" in change.kind.split("-"):
             words |= {name: self.policies[getattr(change, name)]["label"] for name in ("old", "new")}
         if entry:
@@ -70,8 +76,19 @@ class _Writer:
                 "title": _text(self.registry.text(entry.title, self.locale)),
             }
         if isinstance(entry, ProblemType):
-            words["status"] = str(entry.status)
-        sentences = [filled(self.strings["changes"][change.kind], **words)]
+            code = [_code(entry.code)] if entry.code else []
+            words["status"] = self.strings["between_values"].join([str(entry.status), *code])
+        successor = self.registry.entries.get(
+            (entry and entry.deprecated and entry.deprecated.replaced_by) or ""
+        )
+        if successor and change.kind == "renamed":
+            words["new"] = self._link(successor)
+        wording = self.strings["changes"][change.kind]
+        sentences = [filled(wording, **words)]
+        if entry and "{entry}" not in wording:  # a param's schema, in the words for a member's
+            sentences = [filled(self.strings["in_entry"], entry=words["entry"], change=sentences[0])]
+        if change.kind == "renamed" and isinstance(successor, ProblemType):
+            sentences.append(filled(self.strings["new_type"], type=_code(successor.type)))
         if change.values:
             pattern = self.strings[
                 "values_added" if change.kind == "member-values-added" else "values_removed"
@@ -79,10 +96,12 @@ class _Writer:
             values = self.strings["between_values"].join(map(_code, change.values))
             sentences.append(filled(pattern, values=values))
         remark = ""
-        if change.kind == "deprecated" and entry and (deprecation := entry.deprecated):
+        if change.kind in ("deprecated", "renamed") and entry and (deprecation := entry.deprecated):
             if deprecation.since:
                 sentences.append(filled(self.strings["since"], since=_text(deprecation.since)))
-            if successor := self.registry.entries.get(deprecation.replaced_by or ""):
+            if deprecation.sunset:
+                sentences.append(filled(self.strings["sunset"], sunset=deprecation.sunset))
+            if successor and not deprecation.renamed:
                 sentences.append(filled(self.strings["replaced_by"], entry=self._link(successor)))
             remark = self.registry.text(deprecation.note, self.locale)
         elif acceptance := self.found.accepted.get(change.id):
