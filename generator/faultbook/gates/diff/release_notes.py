@@ -78,9 +78,8 @@ class _Writer:
         if isinstance(entry, ProblemType):
             code = [_code(entry.code)] if entry.code else []
             words["status"] = self.strings["between_values"].join([str(entry.status), *code])
-        successor = self.registry.entries.get(
-            (entry and entry.deprecated and entry.deprecated.replaced_by) or ""
-        )
+        deprecation = entry.deprecated if entry else None
+        successor = self.registry.entries.get(deprecation.replaced_by or "") if deprecation else None
         if successor and change.kind == "renamed":
             words["new"] = self._link(successor)
         wording = self.strings["changes"][change.kind]
@@ -96,7 +95,7 @@ class _Writer:
             values = self.strings["between_values"].join(map(_code, change.values))
             sentences.append(filled(pattern, values=values))
         remark = ""
-        if change.kind in ("deprecated", "renamed") and entry and (deprecation := entry.deprecated):
+        if change.kind in ("deprecated", "renamed") and deprecation:
             if deprecation.since:
                 sentences.append(filled(self.strings["since"], since=_text(deprecation.since)))
             if deprecation.sunset:
