@@ -242,6 +242,11 @@ class Registry:
     idempotency_methods: tuple[str, ...] = declare(
         kinds.METHODS, "The methods on which the API honours `idempotency_header`.", change="contract"
     )
+    idempotency_quoted: bool = declare(
+        kinds.FLAG,
+        "True if the API wants the key in double quotes, as the IETF draft writes it.",
+        change="contract",
+    )
     code_member: str = declare(
         kinds.CODE_MEMBER,
         "The member that carries a problem's `code`. It is an integer if `members` defines it as one.",

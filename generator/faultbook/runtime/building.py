@@ -2,11 +2,14 @@
 
 import json
 import re
-from collections.abc import Mapping
+import sys
+import warnings
+from collections.abc import Container, Mapping
 from typing import Any
 
-from .contract import Contract, unknown
-from .parsing import has_type
+from .contract import ASYNC_PREFIX, Contract, unknown
+from .entries import AsyncEntry, ProblemEntry
+from .parsing import find_code, find_request_id, has_type
 from .problems import Problem
 from .responses import lower_headers
 
@@ -30,51 +33,92 @@ def build_problem(
             f"`{slug}` is not sent with status {status}: add it to `other_statuses` in the registry"
         )
     _require_text(detail=detail, instance=instance)
-    extensions = {}
-    for name, value in members.items():
-        if name not in entry.members:
-            raise TypeError(unknown(name, f"a member of `{slug}`", entry.members))
-        schema = catalog.members[name]["schema"]
-        # None leaves a member out, unless it must be present and may be null.
-        if value is not None or (entry.members[name]["required"] and has_type(None, schema)):
-            extensions[name] = _member_value(name, value, schema)
-    for name, use in entry.members.items():
-        if use["required"] and name not in extensions and name != catalog.request_id_member:
-            raise TypeError(f"`{slug}` requires the member `{name}`")
+    code = catalog.sent_code(entry)
+    for name in code.keys() & members.keys():
+        if members[name] not in (None, code[name]):
+            raise TypeError(f"`{slug}` is sent with the `{name}` {code[name]!r}: leave `{name}` out")
+    given = {name: value for name, value in members.items() if name not in code}
+    extensions = code | _checked_values(catalog, entry, given, filled_in=(*code, catalog.request_id_member))
+    sent_headers = _checked_headers(headers)
+    _warn_if_deprecated(entry)
     return Problem(
         type=entry.type,
         status=int(status or entry.status),
         title=entry.title(),
-        detail=entry.detail() if detail is None else detail,
+        detail=entry.detail(None, extensions) if detail is None else detail,
         instance=instance,
         extensions=extensions,
-        headers=_checked_headers(headers),
+        headers=sent_headers,
         entry=entry,
         received=False,
+        code=entry.code or find_code(extensions, catalog.code_member, ())[0],
+        request_id=find_request_id(catalog, extensions, sent_headers),
     )
 
 
 def build_failure(
     catalog: Contract,
-    code: str,
+    name: str,
     /,
     detail: str | None = None,
     *,
     next_action: str | None = None,
     locale: str | None = None,
-) -> dict[str, str]:
-    """The `error` object of a failed resource."""
-    entry = catalog.async_errors.get(code)
+    members: Mapping[str, Any] | None = None,
+    **named: Any,
+) -> dict[str, Any]:
+    """The `error` object of a failed resource. Params are keywords, or in `members` if they cannot be."""
+    entry = catalog.async_errors.get(name)
     if entry is None:
-        raise LookupError(unknown(code, f"an asynchronous error of {catalog.name}", catalog.async_errors))
+        raise LookupError(unknown(name, f"an asynchronous error of {catalog.name}", catalog.async_errors))
     _require_text(detail=detail, next_action=next_action)
+    values = _checked_values(catalog, entry, {**(members or {}), **named}, filled_in=())
+    _warn_if_deprecated(entry)
     error = {
-        "code": code,
+        "code": entry.code,
         "title": entry.title(locale),
-        "detail": detail or entry.detail(locale),
-        "next_action": next_action or entry.next_action(locale),
+        "detail": detail or entry.detail(locale, values),
+        "next_action": next_action or entry.next_action(locale, values),
     }
-    return {name: text for name, text in error.items() if text is not None}
+    return {field: text for field, text in error.items() if text is not None} | values
+
+
+def _checked_values(
+    catalog: Contract,
+    entry: ProblemEntry | AsyncEntry,
+    given: Mapping[str, Any],
+    filled_in: Container[str | None],
+) -> dict[str, Any]:
+    """The params and members to send. Those that are `filled_in` need not be given."""
+    schemas, required = catalog.schemas(entry), entry.value_names
+    values = {}
+    for name, value in given.items():
+        if name not in schemas:
+            raise TypeError(unknown(name, f"a member of `{entry.name}`", schemas))
+        # None leaves a member out, unless it must be present and may be null.
+        if value is not None or (name in required and has_type(None, schemas[name])):
+            values[name] = _member_value(name, value, schemas[name])
+    for name in required:
+        if name not in values and name not in filled_in:
+            kind = "param" if name in entry.params else "member"
+            raise TypeError(f"`{entry.name}` requires the {kind} `{name}`")
+    return values
+
+
+def _warn_if_deprecated(entry: ProblemEntry | AsyncEntry) -> None:
+    if entry.deprecated is None:
+        return
+    # The warning belongs to the first line outside this package, its export and exceptions' constructors.
+    frame, level = sys._getframe(), 1
+    while frame.f_back and (
+        frame.f_globals.get("__package__") == __package__
+        or f"{frame.f_globals.get('__package__')}.runtime" == __package__
+        or (frame.f_code.co_name == "__init__" and isinstance(frame.f_locals.get("self"), Exception))
+    ):
+        frame, level = frame.f_back, level + 1
+    successor = entry.deprecated.get("replaced_by")
+    advice = f": use `{successor.removeprefix(ASYNC_PREFIX)}`" if successor else ""
+    warnings.warn(f"`{entry.name}` is deprecated{advice}", DeprecationWarning, stacklevel=level)
 
 
 def _require_text(**values: object) -> None:

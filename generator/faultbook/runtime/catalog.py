@@ -68,7 +68,8 @@ class Catalog(Contract):
     ) -> AsyncFailure | None:
         """The nested error of a polled resource, given parsed or as its body. None if it has none."""
         members = json_object(resource) if isinstance(resource, bytes | str) else resource
-        return parse_failure(self, members.get(member) if isinstance(members, Mapping) else None)
+        error = members.get(member) if isinstance(members, Mapping) else None
+        return parse_failure(self, error) if isinstance(error, Mapping) else None
 
     retry = decide
 
@@ -86,7 +87,7 @@ class Catalog(Contract):
         members: Mapping[str, Any] | None = None,
         **named: Any,
     ) -> ProblemError:
-        """The exception to raise. Extension members are keywords, or in `members` if they cannot be."""
+        """The exception to raise. Params and members are keywords, or in `members` if they cannot be."""
         members = {**(members or {}), **named}
         return self.exception(
             build_problem(
@@ -100,5 +101,9 @@ class Catalog(Contract):
 
     def exception(self, problem: Problem) -> ProblemError:
         """The problem as a ProblemError, or as the subclass that stands for its type."""
-        error_class: type[ProblemError] = self._classes.get(problem.slug, ProblemError)
+        entry = problem.entry
+        while entry and entry.renamed_to in self.problems:
+            entry = self.problems[entry.renamed_to]
+        own = self._classes.get(problem.slug, ProblemError)
+        error_class: type[ProblemError] = self._classes.get(entry.slug, own) if entry else own
         return error_class.from_problem(problem)

@@ -1,13 +1,18 @@
 """What a `catalog.json` says. `Catalog` adds what servers and clients do with it."""
 
-from collections.abc import Collection, Mapping
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, TypeVar
 
 from .entries import AsyncEntry, ProblemEntry
+from .languages import shown_locale
+from .messages import fill, placeholders
 from .problems import Problem
 from .statuses import RetryPolicy, default_policy
 
 FORMAT = 1
+ASYNC_PREFIX = "async/"
+
+Entry = TypeVar("Entry", ProblemEntry, AsyncEntry)
 
 
 class CatalogError(ValueError):
@@ -15,7 +20,7 @@ class CatalogError(ValueError):
 
 
 class Contract:
-    """An API's errors: `problems` by slug, `types` by URI and `async_errors` by code."""
+    """An API's errors: `problems` by slug, `types` by URI and `async_errors` by `group/code` or code."""
 
     def __init__(self, record: Mapping[str, Any], *, source: str = "the record") -> None:
         """`record` is the content of a `catalog.json`. `source` names it in errors."""
@@ -40,13 +45,18 @@ class Contract:
         self.locales: tuple[str, ...] = tuple(record["locales"])
         self.idempotency_header: str | None = record.get("idempotency_header")
         self.idempotency_methods: frozenset[str] = frozenset(record.get("idempotency_methods", ()))
+        self.idempotency_quoted: bool = record.get("idempotency_quoted", False)
+        self.code_member: str = record.get("code_member", "code")
+        self.field_errors: Mapping[str, Mapping[str, str]] = record.get("field_errors", {})
         self.members: Mapping[str, Mapping[str, Any]] = record.get("members", {})
         problems = [ProblemEntry(row, self.locales) for row in record.get("problems", ())]
         self.problems: Mapping[str, ProblemEntry] = {entry.slug: entry for entry in problems}
         self.types: Mapping[str, ProblemEntry] = {entry.type: entry for entry in problems}
-        self.async_errors: Mapping[str, AsyncEntry] = {
-            row["code"]: AsyncEntry(row, self.locales) for row in record.get("async_errors", ())
-        }
+        failures = [AsyncEntry(row, self.locales) for row in record.get("async_errors", ())]
+        self.async_errors: Mapping[str, AsyncEntry] = {entry.name: entry for entry in failures}
+        # A code leads to more than one entry only where groups share it.
+        self.problems_by_code: Mapping[str, Sequence[ProblemEntry]] = _by_code(self.problems)
+        self.async_errors_by_code: Mapping[str, Sequence[AsyncEntry]] = _by_code(self.async_errors)
         self._policies: Mapping[int, RetryPolicy] = {
             int(status): row["retry"] for status, row in record.get("statuses", {}).items()
         }
@@ -68,9 +78,39 @@ class Contract:
             raise LookupError(unknown(slug, f"a problem type of {self.name}", self.problems))
         return self.problems[slug]
 
+    def schemas(self, entry: ProblemEntry | AsyncEntry) -> dict[str, Mapping[str, Any]]:
+        """The JSON Schema of each param and member of an entry."""
+        values = {**entry.params, **{name: self.members[name] for name in entry.members}}
+        return {name: value["schema"] for name, value in values.items()}
+
+    def sent_code(self, entry: ProblemEntry) -> dict[str, str | int]:
+        """The member that carries the type's code. Empty if it has none."""
+        if entry.code is None:
+            return {}
+        is_integer = self.members.get(self.code_member, {}).get("schema", {}).get("type") == "integer"
+        return {self.code_member: int(entry.code) if is_integer else entry.code}
+
+    def field_message(self, code: str, values: Mapping[str, Any], locale: str | None = None) -> str | None:
+        """The message of a code inside `errors`. None if there is none, or if a value is missing."""
+        texts = self.field_errors.get(code, {})
+        language = shown_locale(texts, locale, self.locales)
+        if language is None or not values.keys() >= set(placeholders(texts[language])):
+            return None
+        return fill(texts[language], values)
+
     def register(self, slug: str, error_class: type[Exception]) -> None:
         """Make this subclass of ProblemError the one that is raised for a type."""
         self._classes[self.problem_entry(slug).slug] = error_class
+
+
+def _by_code(entries: Mapping[str, Entry]) -> dict[str, list[Entry]]:
+    """An earlier name leaves its code to the new one."""
+    found: dict[str, list[Entry]] = {}
+    for entry in entries.values():
+        successor = entries.get((entry.renamed_to or "").removeprefix(ASYNC_PREFIX))
+        if entry.code and not (successor and successor.code == entry.code):
+            found.setdefault(entry.code, []).append(entry)
+    return found
 
 
 def not_a_catalog(source: str, cause: str) -> CatalogError:

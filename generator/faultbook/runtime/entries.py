@@ -3,23 +3,48 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .languages import match_locale
+from .languages import shown_locale
+from .messages import fill, placeholders
 from .statuses import RetryPolicy
 
 
 class _Entry:
-    __slots__ = ("locales", "record")
+    __slots__ = ("deprecated", "group", "locales", "members", "params", "record")
 
     def __init__(self, record: Mapping[str, Any], locales: Sequence[str]) -> None:
         self.record = record  # as in catalog.json
         self.locales = locales
+        self.group: str | None = record.get("group")
+        self.params: Mapping[str, Mapping[str, Any]] = record.get("params", {})
+        self.members: Mapping[str, Mapping[str, bool]] = record.get("members", {})
+        self.deprecated: Mapping[str, Any] | None = record.get("deprecated")
+
+    @property
+    def renamed_to(self) -> str | None:
+        """The entry whose earlier name this is: a slug, or `async/` and a name."""
+        return self.deprecated["replaced_by"] if self.deprecated and self.deprecated.get("renamed") else None
+
+    @property
+    def value_names(self) -> list[str]:
+        """What every occurrence has, and a placeholder may name."""
+        return [*self.params, *(name for name, use in self.members.items() if use["required"])]
 
     def language(self, field: str, locale: str | None = None) -> str | None:
         """The locale that a field is shown in: the one asked for, else the first that has it."""
-        texts = self.record.get(field, ())
-        if locale and (matched := match_locale(locale, self.locales)) in texts:
-            return matched
-        return next((other for other in self.locales if other in texts), None)
+        return shown_locale(self.record.get(field, ()), locale, self.locales)
+
+    def message(self, field: str, locale: str | None, values: Mapping[str, Any]) -> str | None:
+        """The field's text, filled in. None if there is none, or if a value that it needs is missing."""
+        missing = set(self.value_names).difference(values)
+        if missing and missing.intersection(placeholders(self._text(field, locale) or "")):
+            return None
+        return self._filled(field, locale, values)
+
+    def _filled(self, field: str, locale: str | None, values: Mapping[str, Any] | None) -> str | None:
+        text = self._text(field, locale)
+        return text and fill(
+            text, {name: values[name] for name in self.value_names if values and name in values}
+        )
 
     def _text(self, field: str, locale: str | None) -> str | None:
         language = self.language(field, locale)
@@ -29,9 +54,9 @@ class _Entry:
         """In the locale that serves a language tag, or else in the first. The other texts work alike."""
         return self._text("title", locale) or ""
 
-    def detail(self, locale: str | None = None) -> str | None:
-        """What a server sends unless it gives its own."""
-        return self._text("detail", locale)
+    def detail(self, locale: str | None = None, values: Mapping[str, Any] | None = None) -> str | None:
+        """What a server sends unless it gives its own. A placeholder that `values` lacks stays in braces."""
+        return self._filled("detail", locale, values)
 
     def page(self, locale: str | None = None) -> str:
         """The URL of the entry's page."""
@@ -41,7 +66,7 @@ class _Entry:
 class ProblemEntry(_Entry):
     """A problem type, as the registry describes it."""
 
-    __slots__ = ("members", "retry", "slug", "status", "statuses", "type")
+    __slots__ = ("code", "retry", "slug", "status", "statuses", "type")
 
     def __init__(self, record: Mapping[str, Any], locales: Sequence[str]) -> None:
         super().__init__(record, locales)
@@ -50,7 +75,12 @@ class ProblemEntry(_Entry):
         self.status: int = record["status"]
         self.statuses: tuple[int, ...] = (self.status, *record.get("other_statuses", ()))
         self.retry: RetryPolicy = record["retry"]
-        self.members: Mapping[str, Mapping[str, bool]] = record.get("members", {})
+        self.code: str | None = record.get("code")
+
+    @property
+    def name(self) -> str:
+        """The slug."""
+        return self.slug
 
     def __repr__(self) -> str:
         return f"<ProblemEntry {self.slug}>"
@@ -59,15 +89,16 @@ class ProblemEntry(_Entry):
 class AsyncEntry(_Entry):
     """An asynchronous error, as the registry describes it."""
 
-    __slots__ = ("code",)
+    __slots__ = ("code", "name")
 
     def __init__(self, record: Mapping[str, Any], locales: Sequence[str]) -> None:
         super().__init__(record, locales)
         self.code: str = record["code"]
+        self.name = f"{self.group}/{self.code}" if self.group else self.code
 
-    def next_action(self, locale: str | None = None) -> str | None:
+    def next_action(self, locale: str | None = None, values: Mapping[str, Any] | None = None) -> str | None:
         """What a client shows its user as the next step."""
-        return self._text("next_action", locale)
+        return self._filled("next_action", locale, values)
 
     def __repr__(self) -> str:
-        return f"<AsyncEntry {self.code}>"
+        return f"<AsyncEntry {self.name}>"

@@ -91,4 +91,5 @@ def _from_args(args: tuple[object, ...]) -> Problem | None:
     if not (args and isinstance(args[0], dict) and _RECEIVED in args[0]):
         return None
     fields = json.loads(args[0][_RECEIVED])
-    return Problem(**fields | {"entry": fields["entry"] and ProblemEntry(*fields["entry"])})
+    entry = fields["entry"] and ProblemEntry(*fields["entry"])
+    return Problem(**fields | {"entry": entry, "candidates": tuple(fields.get("candidates", ()))})

@@ -1,7 +1,7 @@
 """Choosing among a registry's locales."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 MAX_LANGUAGE_RANGES = 50
 
@@ -18,6 +18,13 @@ def match_locale(tag: str, locales: Sequence[str]) -> str | None:
                 return offered[candidate]
         wanted = wanted.rpartition("-")[0]
     return None
+
+
+def shown_locale(texts: Container[str], tag: str | None, locales: Sequence[str]) -> str | None:
+    """The locale that a text is shown in: the one that serves the tag, else the first that has it."""
+    if tag and (matched := match_locale(tag, locales)) and matched in texts:
+        return matched
+    return next((other for other in locales if other in texts), None)
 
 
 def preferred_locale(accept_language: str, locales: Sequence[str]) -> str | None:

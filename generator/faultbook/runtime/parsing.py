@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
-from .contract import Contract
+from .contract import Contract, Entry
 from .problems import ASYNC_MEMBERS, BLANK, STANDARD_MEMBERS, AsyncFailure, Problem
 from .statuses import phrase
 
@@ -38,33 +38,77 @@ def parse_problem(
     members = json_object(body)
     uri = resolved_type(_string(members, "type") or BLANK, url, catalog.types)
     entry = catalog.types.get(uri)
-    declared = entry.members if entry else ()
+    code, holder = find_code(members, catalog.code_member, catalog.problems_by_code)
+    candidates: tuple[str, ...] = ()
+    if uri == BLANK:
+        entry, candidates = _only(catalog.problems_by_code.get(code or "", ()))
+        if entry:
+            uri = entry.type
+            members |= {name: holder[name] for name in catalog.schemas(entry) if name in holder}
+    extensions = _extensions(members, STANDARD_MEMBERS, catalog.schemas(entry) if entry else {})
+    return Problem(
+        type=uri,
+        status=status,
+        title=_string(members, "title") or (entry.title() if entry else phrase(status)),
+        detail=_string(members, "detail"),
+        instance=_string(members, "instance"),
+        extensions=extensions,
+        headers={name: value for name, value in headers.items() if _KEPT_HEADER.fullmatch(name)},
+        entry=entry,
+        received=True,
+        code=(entry.code if entry else None) or code,
+        candidates=candidates,
+        request_id=find_request_id(catalog, members, headers),
+    )
+
+
+def parse_failure(catalog: Contract, error: Mapping[str, Any]) -> AsyncFailure:
+    code = _code_text(error.get("code"))
+    entry, candidates = _only(catalog.async_errors_by_code.get(code or "", ()))
+    values = _extensions(error, ASYNC_MEMBERS, catalog.schemas(entry) if entry else {})
+    detail, next_action = (
+        _string(error, field) or (entry.message(field, None, values) if entry else None)
+        for field in ("detail", "next_action")
+    )
+    title = _string(error, "title") or (entry.title() if entry else None)
+    return AsyncFailure(code, title, detail, next_action, values, entry, candidates)
+
+
+def find_code(
+    body: Mapping[str, Any], member: str, registered: Container[str]
+) -> tuple[str | None, Mapping[str, Any]]:
+    """The code at the top level or inside `error`, and the object that holds it. A registered one wins."""
+    holders = [body, body["error"]] if isinstance(body.get("error"), dict) else [body]
+    found = [(code, holder) for holder in holders if (code := _code_text(holder.get(member)))]
+    return min(found, key=lambda pair: pair[0] not in registered) if found else (None, body)
+
+
+def find_request_id(catalog: Contract, members: Mapping[str, Any], headers: Mapping[str, str]) -> str | None:
+    in_body = _string(members, catalog.request_id_member or "request_id")
+    return in_body or headers.get("x-request-id") or headers.get("request-id") or None
+
+
+def _code_text(value: Any) -> str | None:
+    # JavaScript reads a whole number of up to 15 digits exactly.
+    if has_type(value, {"type": "integer"}) and abs(value) < 10**15:
+        return str(int(value))
+    return value if isinstance(value, str) else None
+
+
+def _only(entries: Sequence[Entry]) -> tuple[Entry | None, tuple[str, ...]]:
+    """The one entry, or else the names of the several."""
+    return (entries[0], ()) if len(entries) == 1 else (None, tuple(entry.name for entry in entries))
+
+
+def _extensions(
+    members: Mapping[str, Any], standard: Container[str], schemas: Mapping[str, Mapping[str, Any]]
+) -> dict[str, Any]:
     # RFC 9457, 3.1: a member of the wrong JSON type counts as absent.
-    extensions = {
+    return {
         name: value
         for name, value in members.items()
-        if name not in STANDARD_MEMBERS
-        and (name not in declared or has_type(value, catalog.members[name]["schema"]))
+        if name not in standard and (name not in schemas or has_type(value, schemas[name]))
     }
-    title = _string(members, "title") or (entry.title() if entry else phrase(status))
-    detail, instance = _string(members, "detail"), _string(members, "instance")
-    kept = {name: value for name, value in headers.items() if _KEPT_HEADER.fullmatch(name)}
-    return Problem(uri, status, title, detail, instance, extensions, kept, entry, True)
-
-
-def parse_failure(catalog: Contract, error: object) -> AsyncFailure | None:
-    if not isinstance(error, Mapping):
-        return None
-    code = _string(error, "code")
-    entry = catalog.async_errors.get(code or "")
-    return AsyncFailure(
-        code=code,
-        title=_string(error, "title") or (entry.title() if entry else None),
-        detail=_string(error, "detail") or (entry.detail() if entry else None),
-        next_action=_string(error, "next_action") or (entry.next_action() if entry else None),
-        extensions={name: value for name, value in error.items() if name not in ASYNC_MEMBERS},
-        entry=entry,
-    )
 
 
 def has_type(value: object, schema: Mapping[str, Any]) -> bool:

@@ -24,11 +24,20 @@ class Problem(NamedTuple):
     headers: Mapping[str, str]  # names in lower case; of a response's, only those known to be no secret
     entry: ProblemEntry | None  # None for a type that the catalog lacks
     received: bool  # read from a response, not built here
+    code: str | None = None  # the entry's, or else the body's, as text
+    candidates: tuple[str, ...] = ()  # the slugs that a code fits, where it fits several groups
+    request_id: str | None = None  # from the body, or else from a header
+    idempotency_key: str | None = None  # as the request carried it
+    attempts: int = 1  # how often the request was sent
 
     @property
     def slug(self) -> str | None:
         """None for a type that the catalog lacks."""
         return self.entry.slug if self.entry else None
+
+    def message(self, locale: str | None = None) -> str | None:
+        """The registry's `detail` in a language, with this problem's values. Failing that, `detail`."""
+        return (self.entry.message("detail", locale, self.extensions) if self.entry else None) or self.detail
 
     def page(self, locale: str | None = None) -> str | None:
         """The URL of the page that explains it, if the catalog knows it."""
@@ -62,6 +71,16 @@ class AsyncFailure(NamedTuple):
     next_action: str | None
     extensions: Mapping[str, Any]
     entry: AsyncEntry | None  # None for a code that the catalog lacks
+    candidates: tuple[str, ...] = ()  # the names that the code fits, where it fits several groups
+
+    def message(self, locale: str | None = None) -> str | None:
+        """The registry's `detail` in a language, with this error's values. Failing that, `detail`."""
+        return (self.entry.message("detail", locale, self.extensions) if self.entry else None) or self.detail
+
+    def advice(self, locale: str | None = None) -> str | None:
+        """What `message` is to `detail`, for `next_action`."""
+        text = self.entry.message("next_action", locale, self.extensions) if self.entry else None
+        return text or self.next_action
 
     def page(self, locale: str | None = None) -> str | None:
         """The URL of the page that explains it, if the catalog knows it."""

@@ -23,12 +23,12 @@ def lower_headers(headers: Headers | None) -> dict[str, str]:
     joined: dict[str, str] = {}
     given: Any = headers or ()
     for raw_name, raw_value in given.items() if hasattr(given, "items") else given:
-        name, value = _text(raw_name).lower(), _text(raw_value)
+        name, value = as_str(raw_name).lower(), as_str(raw_value)
         joined[name] = f"{joined[name]}, {value}" if name in joined else value
     return joined
 
 
-def _text(value: object) -> str:
+def as_str(value: object) -> str:
     return value.decode("latin-1") if isinstance(value, bytes) else str(value)
 
 

@@ -1,4 +1,4 @@
-"""`Retry-After`, by the grammar of RFC 9110 (10.2.3 and 5.6.7)."""
+"""The wait that a server asks for: `Retry-After` (RFC 9110, 10.2.3 and 5.6.7) and the IETF's `RateLimit`."""
 
 import re
 import time
@@ -23,7 +23,8 @@ def retry_after(headers: Mapping[str, str], now: float | None = None) -> float |
         return None
     # A header sent twice, as when a proxy adds its own, arrives as a list. The longest wait satisfies all.
     numbers = value.split(", ")
-    if all(number.isascii() and number.isdigit() for number in numbers):
+    # The grammar has no fractions, but servers send them, and ignoring one would retry too early.
+    if all(re.fullmatch(r"[0-9]+(\.[0-9]+)?", number) for number in numbers):
         return max(map(float, numbers))
     now = time.time() if now is None else now
     moment = _timestamp(value, now)
@@ -32,6 +33,22 @@ def retry_after(headers: Mapping[str, str], now: float | None = None) -> float |
     # Counted on the server's clock where it tells its time, so that a fast clock here cannot retry early.
     sent = _timestamp(headers.get("date", "").strip(" \t"), now)
     return max(0.0, moment - (now if sent is None else sent))
+
+
+def rate_limit_reset(headers: Mapping[str, str]) -> float | None:
+    """The seconds until the limit with the least left is reset. Of several such, the last.
+
+    The header is `"name";r=0;t=30, ...`, or `limit=9, remaining=0, reset=30` up to the seventh draft.
+    """
+    value = re.sub(r'"(?:[^"\\]|\\.)*"?', "", headers.get("ratelimit", ""))  # a name may hold anything
+    limits = [(_number(item, "r") or 0, _number(item, "t")) for item in value.split(",")]
+    timed = [(-left, reset) for left, reset in limits if reset is not None]
+    return max(timed)[1] if timed else _number(value, "reset")
+
+
+def _number(text: str, key: str) -> float | None:
+    found = re.search(rf"(?:^|[;,])[ \t]*{key}=([0-9]{{1,15}})[ \t]*(?:[;,]|\Z)", text)
+    return float(found[1]) if found else None
 
 
 def _timestamp(text: str, now: float) -> float | None:

@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from .catalog import Catalog
 from .problems import Problem
+from .responses import as_str
 from .retrying import Budget, NoResponse
 
 logger = logging.getLogger(__package__)
@@ -79,8 +80,8 @@ class RetryLoop(NamedTuple):
         if name is None or call.method not in self.catalog.idempotency_methods:
             return False
         # On the caller's request, so that they can read the key and a redirect keeps it.
-        if not call.headers.get(name):
-            call.headers[name] = str(uuid.uuid4())
+        key = call.headers.get(name) or str(uuid.uuid4())
+        call.headers[name] = quoted_key(as_str(key)) if self.catalog.idempotency_quoted else key
         return True
 
     def _delay(
@@ -102,6 +103,13 @@ class RetryLoop(NamedTuple):
         then = f"retrying in {decision.delay:.2f} s" if decision else "not retrying"
         logger.info("%s attempt %d: %s; %s (%s)", call.method, attempt, what, then, decision.reason)
         return decision.delay if decision else None
+
+
+def quoted_key(key: str) -> str:
+    """The key as a string of RFC 9651. One that is in quotes already stays as it is."""
+    if len(key) > 1 and key[0] == key[-1] == '"':
+        return key
+    return '"' + key.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def caused_by(error: BaseException, kind: type[BaseException]) -> bool:

@@ -4,9 +4,10 @@ from typing import Literal, NamedTuple
 
 from .contract import Contract
 from .problems import Problem
+from .retry_after import rate_limit_reset
 from .statuses import RetryPolicy
 
-IDEMPOTENT_METHODS = frozenset(("GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE"))
+IDEMPOTENT_METHODS = frozenset(("GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE", "QUERY"))
 
 # `unsent`: no connection was made. `lost`: the request may have arrived, and no response did.
 NoResponse = Literal["unsent", "lost"]
@@ -67,10 +68,10 @@ def decide(
     if attempt >= budget.attempts:
         return Decision(False, 0.0, "no attempts are left")
 
-    asked = problem.retry_after(now) if isinstance(problem, Problem) else None
+    asked, header = _asked_wait(problem, now)
     backoff = _backoff(attempt, budget, random)
     if asked is not None and (policy == "after-delay" or asked >= backoff):
-        delay, reason = asked, "waiting as long as Retry-After asks"
+        delay, reason = asked, f"waiting as long as {header} asks"
     else:
         delay, reason = backoff, "backing off"
     if waited + delay > budget.total_wait:
@@ -84,6 +85,16 @@ def _policy(catalog: Contract, problem: Problem | NoResponse) -> RetryPolicy:
     if problem not in ("unsent", "lost"):
         raise ValueError(f'expected a Problem, "unsent" or "lost", not {problem!r}')
     return "after-delay" if problem == "unsent" else "backoff"
+
+
+def _asked_wait(problem: Problem | NoResponse, now: float | None) -> tuple[float | None, str]:
+    """The seconds that the server asks for, and the header that says so."""
+    if not isinstance(problem, Problem):
+        return None, ""
+    asked = problem.retry_after(now)
+    if asked is None and problem.status == 429:
+        return rate_limit_reset(problem.headers), "RateLimit"
+    return asked, "Retry-After"
 
 
 def _backoff(attempt: int, budget: Budget, random: float | None) -> float:
