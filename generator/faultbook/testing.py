@@ -18,15 +18,21 @@ __all__ = ["verify_response"]
 
 
 def verify_response(
-    response: object, registry: str | os.PathLike[str] | None = None, *, strict: bool = False
+    response: object,
+    registry: str | os.PathLike[str] | None = None,
+    *,
+    group: str | None = None,
+    strict: bool = False,
 ) -> list[Finding]:
     """Raise AssertionError if a response of httpx, requests, Starlette, Flask or Django has drifted.
 
     `registry` is a project's folder or a catalog's file; by default, the project that holds the working
-    directory. Returns the warnings, which fail too when `strict`. A success without an error in it passes.
+    directory. `group` names the API. Returns the warnings, which fail too when `strict`. A success without
+    an error in it passes.
     """
     __tracebackhide__ = True  # pytest then points at the caller
-    verification = Verification(_conformance(Path(registry).resolve() if registry else _nearest_project()))
+    source = Path(registry).resolve() if registry else _nearest_project()
+    verification = Verification(_conformance(source, group))
     verification.add([_recorded(response)])
     findings = sorted(verification.findings())
     if fails(findings, strict=strict):
@@ -60,10 +66,11 @@ def _nearest_project() -> Path:
 
 
 @cache
-def _conformance(source: Path) -> Conformance:
-    return Conformance(_load(source))
+def _conformance(source: Path, group: str | None) -> Conformance:
+    return Conformance(_load(source), group)
 
 
+@cache
 def _load(source: Path) -> Registry:
     if not source.is_dir():
         return read_catalog(source.read_bytes(), str(source))

@@ -26,7 +26,7 @@ CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e]")
 
 
 def explained(query):
-    question = errors_in(read_content(query, "input")) if isinstance(query, bytes) else query
+    question = errors_in(read_content(query, "input"), "code") if isinstance(query, bytes) else query
     return "".join(map(Explainer(reader=Reader(REGISTRY, "en", WORDS)).text, answer(question, REGISTRY)))
 
 
@@ -142,7 +142,7 @@ def test_the_runtimes_cases(row):
     if row.url:
         response = {"status": row.status, "headers": [], "content": {"text": row.body.decode()}}
         recording = body(log={"entries": [{"request": {"url": row.url}, "response": response}]})
-    [subject] = answer(errors_in(read_content(recording, "input")), registry)
+    [subject] = answer(errors_in(read_content(recording, "input"), "code"), registry)
     text = Explainer(reader=Reader(registry, "en", WORDS)).text(subject)
     assert (subject.entry and subject.entry.key, subject.status) == (slug, row.status)
     assert f"May I retry?\n  {WORDS['retry'][policy]['answer']}\n" in text

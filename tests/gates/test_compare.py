@@ -114,6 +114,7 @@ BREAKING = [
         ["idempotency-withdrawn:Idempotency-Key"],
     ),
     ({}, {"registry idempotency_methods": None}, ["idempotency-method-removed:PATCH"]),
+    ({}, {"registry idempotency_quoted": True}, ['idempotency-quoting-changed:key:"key"']),
     ({"registry locales": ["en", "ja", "fr"]}, {}, ["locale-removed:fr"]),
     ({}, {"registry locales": ["ja", "en"]}, ["first-locale-changed:en:ja"]),
 ]

@@ -38,6 +38,7 @@ OTHER_VALUES = {
         "locales": ("en",),
         "idempotency_header": "Other-Key",
         "idempotency_methods": (),
+        "idempotency_quoted": True,
         "code_member": "other",
         "members": {},
         "statuses": {},

@@ -1,7 +1,7 @@
 import argparse
 from collections.abc import Iterable, Sequence
 
-from faultbook.cli.reporting import add_report_options, report, run_gate
+from faultbook.cli.reporting import add_group_option, add_report_options, report, run_gate
 from faultbook.common.findings import Place, UserError
 from faultbook.common.report import counted
 from faultbook.gates.verify.conformance import Conformance, Verification
@@ -23,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="append",
         help="pass over responses whose URL or path is known and does not start with this; may be repeated",
     )
+    add_group_option(parser)
     add_report_options(parser)
 
 
@@ -31,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _verify(project: Project, args: argparse.Namespace) -> int:
-    verification = Verification(Conformance(project.registry))
+    verification = Verification(Conformance(project.registry, args.group))
     for name in args.files:
         before = verification.responses
         responses = read_recording(name)

@@ -41,6 +41,7 @@ class Explainer:
         url = self.reader.registry.text(subject.entry.pages, self.reader.locale) if subject.entry else ""
         sections: list[Section] = [
             (words["deprecated"], self._deprecation(page, url)),
+            (words["candidates"], self._entries(subject.candidates)),
             (words["this_response"], self._members(subject.body or {})),
             *(self._of_entry(page, subject, status, url) if page else self._of_status(subject, status)),
         ]
@@ -90,6 +91,8 @@ class Explainer:
         return f"{status} {title or phrase(status)}" if status else self.reader.registry.name
 
     def _caveat(self, subject: Subject) -> str:
+        if subject.candidates:
+            return self.reader.strings["several_groups"]
         if subject.entry or subject.body is None:
             return ""
         key = "unknown_code" if subject.is_code else "unknown_type" if subject.name else "no_type"

@@ -309,6 +309,20 @@ class Registry:
                 found.setdefault(entry.code, []).append(entry)
         return found
 
+    @cached_property
+    def problems_by_code(self) -> Mapping[str, Sequence[ProblemType]]:
+        return self._by_code_of(ProblemType)
+
+    @cached_property
+    def async_errors_by_code(self) -> Mapping[str, Sequence[AsyncError]]:
+        return self._by_code_of(AsyncError)
+
+    def _by_code_of(self, kind: type) -> dict[str, Any]:
+        found = (
+            (code, [each for each in entries if type(each) is kind]) for code, entries in self.by_code.items()
+        )
+        return {code: entries for code, entries in found if entries}
+
     def _shares_code_with_successor(self, entry: Entry) -> bool:
         successor = self.entries.get(entry.renamed_to or "")
         return successor is not None and successor.code == entry.code

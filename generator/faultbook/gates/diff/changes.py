@@ -85,6 +85,11 @@ KINDS = {
         "the idempotency header is no longer honoured on {part}",
         "clients retry with it: keep honouring it",
     ),
+    "idempotency-quoting-changed": Kind(
+        "error",
+        "an idempotency key is now written as `{new}`, not as `{old}`",
+        "released clients send the old form: keep honouring it",
+    ),
     "locale-removed": Kind("error", "the locale `{part}` was removed", "links lead to its pages: keep it"),
     "first-locale-changed": Kind(
         "error",

@@ -91,6 +91,9 @@ def _idempotency_changes(old: Registry, new: Registry) -> Iterator[Change]:
     honoured = old.idempotency_methods if is_same else ()
     if before and not is_same:
         yield Change("idempotency-withdrawn", old=before, new=after, at=("idempotency_header",))
+    if before and is_same and old.idempotency_quoted != new.idempotency_quoted:
+        was, now = ('"key"' if each.idempotency_quoted else "key" for each in (old, new))
+        yield Change("idempotency-quoting-changed", old=was, new=now, at=("idempotency_quoted",))
     at = ("idempotency_methods",)
     for method in honoured:
         if method not in new.idempotency_methods:

@@ -1,22 +1,21 @@
 """How responses differ from what the registry promises, with repeats of a fault counted as one finding."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
-
-import jsonschema_rs
 
 from faultbook.common.findings import Finding, Place, Severity, note, warning
 from faultbook.common.report import counted
 from faultbook.common.suggest import listed, nearest
 from faultbook.gates.verify import faults
 from faultbook.gates.verify.faults import Fault
+from faultbook.gates.verify.members import MemberCheck, member_checks
 from faultbook.recordings.record import HTTP_STATUSES, Recorded, async_errors, is_problem, is_success
-from faultbook.registry.member_schemas.validation import is_member_schema, mismatch
-from faultbook.registry.model import ASYNC_PREFIX, Entry, ProblemType, Registry
-from faultbook.runtime.parsing import resolved_type
+from faultbook.registry.groups import narrowed
+from faultbook.registry.model import Entry, ProblemType, Registry
+from faultbook.runtime.parsing import find_code, resolved_type
 from faultbook.runtime.problems import ASYNC_MEMBERS, BLANK, MEDIA_TYPE
 from faultbook.runtime.retry_after import retry_after
 
@@ -30,16 +29,14 @@ MAX_GROUPS = 200
 
 
 class Conformance:
-    def __init__(self, registry: Registry) -> None:
-        self.registry = registry
+    def __init__(self, whole: Registry, group: str | None = None) -> None:
+        self.registry = registry = narrowed(whole, group)
+        self._all_types = {problem.type: problem for problem in whole.problems}
         self.types = {problem.type: problem for problem in registry.problems}
         self._wire_locale = registry.locales[0]
         self._common = {name: False for name, member in registry.members.items() if member.common}
-        self._member_checks = {
-            name: MemberCheck(member.schema)
-            for name, member in registry.members.items()
-            if member.schema and is_member_schema(member.schema)
-        }
+        self._member_checks = member_checks(registry.members)
+        self._param_checks: dict[str, dict[str, MemberCheck]] = {}  # by entry, once it is met
         slugs: dict[int, list[str]] = {}
         for problem in registry.problems:
             for status in () if problem.deprecated else problem.statuses:
@@ -62,13 +59,24 @@ class Conformance:
         return "not understood"
 
     def _is_problem_in_disguise(self, response: Recorded) -> bool:
-        """A problem under a status of success, or a body that only its type gives away."""
+        """A problem under a status of success, or a body that only its type or code gives away."""
         body = response.body
         if type(body) is not dict:
             return False
         # A site's own `<slug>.json` has a registered type too.
         is_typed = type(body.get("type")) is str and body["type"] in self.types and "slug" not in body
-        return is_typed or (response.headers is not None and _media_type(response.headers) == MEDIA_TYPE)
+        if is_typed or (response.headers is not None and _media_type(response.headers) == MEDIA_TYPE):
+            return True
+        # A product may have a `code` too, and a failed resource's is an asynchronous one.
+        may_be_error = response.status is None and body.get("status") != "failed"
+        return may_be_error and bool(self._coded(body)[0]) and not is_success(response)
+
+    def _coded(self, body: Mapping[str, Any]) -> tuple[Sequence[ProblemType], Mapping[str, Any]]:
+        """The types that have the body's code, and the object that holds it."""
+        if not (by_code := self.registry.problems_by_code):
+            return (), body
+        code, holder = find_code(body, self.registry.code_member, by_code)
+        return by_code.get(code or "", ()), holder
 
     def _async_errors(self, response: Recorded) -> list[Any]:
         errors = list(async_errors(response))
@@ -82,7 +90,12 @@ class Conformance:
         media_type = MEDIA_TYPE if headers is None else _media_type(headers)
         if media_type != MEDIA_TYPE:
             report(faults.wrong_media_type(response.status, media_type))
-        if headers and "retry-after" in headers and retry_after(headers) is None:
+        # Our own clients put up with a fraction, which HTTP does not allow.
+        if (
+            headers
+            and "retry-after" in headers
+            and ("." in headers["retry-after"] or retry_after(headers) is None)
+        ):
             report(faults.malformed_retry_after(response.status))
         if type(body) is not dict:
             if not response.has_body:
@@ -90,7 +103,7 @@ class Conformance:
                 return "not understood"
             if media_type == MEDIA_TYPE:
                 report(faults.malformed_body(response.status))
-        elif headers is None and "type" not in body and "title" not in body:
+        elif headers is None and "type" not in body and "title" not in body and not self._coded(body)[0]:
             # Any object is a legal problem, but only its media type could say that this one is meant as one.
             report(faults.NOT_UNDERSTOOD)
             return "not understood"
@@ -107,14 +120,15 @@ class Conformance:
             stated = None
         status = response.status or stated
 
-        uri, name, problem = body.get("type"), BLANK, None
-        if type(uri) is str and uri != BLANK:
-            problem = self.types.get(resolved_type(uri, response.url, self.types))
-            name = problem.slug if problem else _UNREGISTERED
-            if problem is None:
-                report(faults.unregistered_type(uri, status))
-        elif "type" not in body and status in self._missing_types:
-            report(self._missing_types[status])
+        uri, values = body.get("type"), body
+        if is_typed := type(uri) is str and uri != BLANK:
+            uri = resolved_type(uri, response.url, self._all_types)
+            if not (problem := self.types.get(uri)):
+                other = self._all_types.get(uri)
+                report(faults.other_group(other) if other else faults.unregistered_type(body["type"], status))
+        else:
+            problem, values = self._known_by_code(body, status, report)
+        name = problem.slug if problem else _UNREGISTERED if is_typed else BLANK
         for member in ("type", "title", "detail", "instance"):
             if type(body.get(member, "")) is not str:
                 report(faults.ill_typed(name, member, "must be text"))
@@ -123,24 +137,66 @@ class Conformance:
                 report(faults.two_statuses(name, stated, status))
         elif "status" in body:
             report(faults.ill_typed(name, "status", "must be a whole number from 100 to 599"))
-        elif problem:
+        elif problem and is_typed:
             report(faults.missing_member(name, "status", "warning"))
-        for member, is_required in (problem.members if problem else self._common).items():
-            if member in body:
-                if (check := self._member_checks.get(member)) and (found := check.mismatch(body[member])):
-                    report(faults.ill_typed(name, member + found[0], found[1]))
-            elif is_required:
-                report(faults.missing_member(name, member))
+        _check_values(name, problem.members if problem else self._common, self._member_checks, values, report)
+        if self.registry.field_errors and type(items := values.get("errors")) is list:
+            self._check_field_errors(name, items, report)
         if problem:
-            self._check_registered(problem, response, status, report)
+            self._check_entry(problem, values, report)
+            is_translated = is_typed and self._check_title(problem, body, report)
+            if is_typed and self.registry.problems_by_code:
+                self._check_code(problem, body, report)
+            self._check_http(problem, response, status, is_translated, report)
         return problem
 
-    def _check_registered(
-        self, problem: ProblemType, response: Recorded, status: int | None, report: Report
+    def _known_by_code(
+        self, body: Mapping[str, Any], status: int | None, report: Report
+    ) -> tuple[ProblemType | None, Mapping[str, Any]]:
+        """The type of a body that names none, and its values: those beside the code count too."""
+        problems, holder = self._coded(body)
+        if len(problems) == 1:
+            report(faults.only_a_code(problems[0]))
+            return problems[0], {**body, **holder}
+        if problems:
+            report(faults.ambiguous_code(problems))
+        elif "type" not in body and status in self._missing_types:
+            report(self._missing_types[status])
+        return None, body
+
+    def _check_code(self, problem: ProblemType, body: Mapping[str, Any], report: Report) -> None:
+        member = self.registry.code_member
+        sent, expected = body.get(member), problem.code and self.registry.wire_code(problem.code)
+        if sent == expected and type(sent) is not bool:
+            return
+        code = find_code({member: sent}, member, ())[0]
+        owners = self.registry.problems_by_code.get(code or "", ())
+        if member not in body:
+            report(faults.missing_member(problem.slug, member))
+        elif problem.code is None:  # then the member may mean something else here
+            if owners and member not in problem.params:
+                report(faults.code_mismatch(problem, owners))
+        elif code != problem.code:
+            report(faults.code_mismatch(problem, owners))
+        elif member not in problem.members:  # else its schema has said so
+            how = "must be text" if type(expected) is str else "must be a whole number"
+            report(faults.ill_typed(problem.slug, member, how))
+
+    def _check_field_errors(self, name: str, items: list[Any], report: Report) -> None:
+        codes = {item["code"] for item in items if type(item) is dict and type(item.get("code")) is str}
+        for code in sorted(codes.difference(self.registry.field_errors)):
+            report(faults.unregistered_field_error(name, code))
+
+    def _check_http(
+        self,
+        problem: ProblemType,
+        response: Recorded,
+        status: int | None,
+        is_translated: bool,
+        report: Report,
     ) -> None:
         if status != problem.status and status is not None and status not in problem.other_statuses:
             report(faults.unregistered_status(problem, status))
-        is_translated = self._check_entry(problem, response.body, report)
         if (headers := response.headers) is not None:
             for header in problem.headers:
                 if header.lower() not in headers:
@@ -148,10 +204,17 @@ class Conformance:
             if is_translated and "content-language" not in headers:
                 report(faults.unmarked_translation(problem.slug))
 
-    def _check_entry(self, entry: Entry, body: Mapping[str, Any], report: Report) -> bool:
-        """What both kinds of entry share. Returns whether the title is another locale's."""
+    def _check_entry(self, entry: Entry, body: Mapping[str, Any], report: Report) -> None:
+        """What both kinds of entry share."""
         if entry.deprecated:
             report(faults.deprecated(entry.name, entry.deprecated))
+        if entry.params:
+            if (checks := self._param_checks.get(entry.key)) is None:
+                checks = self._param_checks[entry.key] = member_checks(entry.params)
+            _check_values(entry.name, dict.fromkeys(entry.params, True), checks, body, report)
+
+    def _check_title(self, entry: Entry, body: Mapping[str, Any], report: Report) -> bool:
+        """Returns whether it is another locale's."""
         title, registered = body.get("title"), entry.title.get(self._wire_locale)
         if type(title) is str and title != registered:
             if title in entry.title.values():
@@ -166,53 +229,42 @@ class Conformance:
             report(faults.NO_ERROR_OBJECT)
             return None
         code = error["code"]
-        entry = self.registry.entries.get(f"{ASYNC_PREFIX}{code}") if type(code) in (str, int) else None
-        name = entry.name if entry else _UNREGISTERED
+        entries = self.registry.async_errors_by_code.get(str(code), ()) if type(code) in (str, int) else ()
+        entry = entries[0] if len(entries) == 1 else None
+        name = entry.name if entry else entries[0].code if entries else _UNREGISTERED
         for member in ASYNC_MEMBERS:
             if type(error.get(member, "")) is not str:
                 report(faults.ill_typed(name, member, "must be text"))
         if entry:
             self._check_entry(entry, error, report)
+            self._check_title(entry, error, report)
             for member in ("detail", "next_action"):
                 if getattr(entry, member) and member not in error:
                     report(faults.missing_member(name, member))
+        elif entries:
+            report(faults.ambiguous_code(entries))
         elif type(code) is str:
             report(faults.unregistered_code(code))
         return entry
 
 
+def _check_values(
+    name: str,
+    uses: Mapping[str, bool],
+    checks: Mapping[str, MemberCheck],
+    body: Mapping[str, Any],
+    report: Report,
+) -> None:
+    for member, is_required in uses.items():
+        if member in body:
+            if (check := checks.get(member)) and (found := check.mismatch(body[member])):
+                report(faults.ill_typed(name, member + found[0], found[1]))
+        elif is_required:
+            report(faults.missing_member(name, member))
+
+
 def _media_type(headers: Mapping[str, str]) -> str:
     return headers.get("content-type", "").partition(";")[0].strip().lower()
-
-
-class MemberCheck:
-    def __init__(self, schema: Mapping[str, Any]) -> None:
-        """The schema has passed `is_member_schema`, so it refers to nothing that would be fetched."""
-        self._validator = jsonschema_rs.Draft202012Validator(dict(schema), validate_formats=True)
-        self._declared = frozenset(_property_names(schema))
-
-    def mismatch(self, value: object) -> tuple[str, str] | None:
-        """Where in the value, such as `[].detail`, and how."""
-        try:
-            found = None if self._validator.is_valid(value) else mismatch(self._validator, value)
-        except ValueError:  # the validator's limit
-            return "", "is nested too deeply"
-        return found and ("".join(map(self._step, found[0])), found[1])
-
-    def _step(self, step: str | int) -> str:
-        if isinstance(step, int):
-            return "[]"
-        return f".{step}" if step in self._declared else ".*"
-
-
-def _property_names(part: object) -> Iterator[str]:
-    if isinstance(part, Mapping):
-        if isinstance(properties := part.get("properties"), Mapping):
-            yield from properties
-        part = list(part.values())
-    if isinstance(part, list):
-        for child in part:
-            yield from _property_names(child)
 
 
 @dataclass(slots=True)
@@ -289,6 +341,7 @@ class Verification:
         return {
             "unregistered-type": {_last_part(uri): uri for uri in self._conformance.types},
             "unregistered-code": {error.code: error.code for error in self._registry.async_errors},
+            "unregistered-field-error": {code: code for code in self._registry.field_errors},
         }
 
     def _hint(self, fault: Fault) -> str:

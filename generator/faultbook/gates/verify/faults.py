@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from faultbook.common.findings import Severity
 from faultbook.common.suggest import listed
-from faultbook.registry.model import ASYNC_PREFIX, Deprecation, ProblemType
+from faultbook.registry.model import ASYNC_PREFIX, Deprecation, Entry, ProblemType
 from faultbook.runtime.problems import MEDIA_TYPE
 
 _NAMED_MEDIA_TYPES = ("application/json", "application/xml", "text/html", "text/plain", "text/xml")
@@ -65,13 +65,45 @@ def malformed_retry_after(status: int | None) -> Fault:
     message = (
         f"the `Retry-After` of a {status} response is neither a whole number of seconds nor an HTTP date"
     )
-    return Fault("malformed-header", message, "send one of those: clients ignore anything else")
+    return Fault("malformed-header", message, "send one of those: clients may ignore anything else")
+
+
+def _some(names: Sequence[str]) -> str:
+    return listed(names[:_MOST_NAMED]) + (", …" if len(names) > _MOST_NAMED else "")
 
 
 def missing_type(status: int, slugs: Sequence[str]) -> Fault:
-    named = listed(slugs[:_MOST_NAMED]) + (", …" if len(slugs) > _MOST_NAMED else "")
-    message = f"a {status} response has no `type`, and the registry has {named} for that status"
+    message = f"a {status} response has no `type`, and the registry has {_some(slugs)} for that status"
     return Fault("missing-type", message, "send the entry's type, or `about:blank` if none fits", "warning")
+
+
+def only_a_code(problem: ProblemType) -> Fault:
+    message = f"`{problem.slug}` came with its code, and without its `type`"
+    return Fault("missing-type", message, f"send `{problem.type}` as the type too", "warning")
+
+
+def ambiguous_code(entries: Sequence[Entry]) -> Fault:
+    names = _some([entry.name for entry in entries])
+    message = f"not checked against an entry: the code `{entries[0].code}` fits {names}"
+    return Fault("ambiguous-code", message, "name the API with `--group`", "warning")
+
+
+def code_mismatch(problem: ProblemType, owners: Sequence[ProblemType]) -> Fault:
+    sent = f"the code of {_some([each.slug for each in owners])}" if owners else "an unregistered code"
+    own = f"its own is `{problem.code}`" if problem.code else "it has none of its own"
+    message = f"`{problem.slug}` came with {sent}, and {own}"
+    return Fault("code-mismatch", message, "send the type and the code of one entry")
+
+
+def other_group(problem: ProblemType) -> Fault:
+    message = f"`{problem.slug}` belongs to another group"
+    hint = "send a type of this group, or leave the other API's responses out with `--only`"
+    return Fault("unregistered-type", message, hint)
+
+
+def unregistered_field_error(name: str, code: str) -> Fault:
+    message = f"in `{name}`, a code inside `errors` is not in the registry"
+    return Fault("unregistered-field-error", message, "add it to `field_errors`", "warning", code)
 
 
 def unregistered_type(uri: str, status: int | None) -> Fault:
