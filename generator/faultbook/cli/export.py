@@ -1,6 +1,7 @@
 import argparse
 import sys
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from faultbook import exports
@@ -22,6 +23,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="the file or folder to write; without it, an export of one file goes to standard output",
     )
     add_group_option(parser)
+    parser.add_argument(
+        "--locale", metavar="L", help="the language of descriptions (default: the registry's first)"
+    )
+    parser.add_argument("--client-only", action="store_true", help="python: leave out the server adapters")
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if PATH is out of date")
 
 
@@ -33,7 +38,12 @@ def run(args: argparse.Namespace) -> int:
         raise UserError("--check needs something to compare with", hint="add --out PATH")
     if out:
         real_path(out)  # `exists` takes a loop of links for a missing file
-    output = exports.render(exports.Job(args.kind, lambda: _part(args.group), out))
+    if args.client_only and args.kind != "python":
+        raise UserError("--client-only is an option of the python export", hint="leave it out")
+    load = cache(lambda: _part(args.group))
+    output = exports.render(
+        exports.Job(args.kind, load, out, language=args.locale, client_only=args.client_only)
+    )
     if out is None:
         if not isinstance(output, File):
             raise UserError(f"the {args.kind} export is a folder", hint="name it with --out DIR")

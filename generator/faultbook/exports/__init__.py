@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from faultbook.common.templating import chosen_locale
 from faultbook.exports.output import File, Folder
 from faultbook.registry.loader.project import Project
 
@@ -20,6 +21,13 @@ class Job:
     kind: str
     load_project: Callable[[], Project]  # not every export needs one
     out: Path | None  # None for standard output
+    language: str | None = None  # `--locale`, as typed
+    client_only: bool = False
+
+    @property
+    def locale(self) -> str:
+        """The registry's locale that descriptions are written in."""
+        return chosen_locale(self.language, self.load_project().registry.locales)
 
 
 def kinds() -> list[str]:

@@ -1,4 +1,4 @@
-"""An entry's words in the first locale, for readers who are not on its page."""
+"""An entry's words in one locale (None for the first), for readers who are not on its page."""
 
 import re
 from collections.abc import Mapping
@@ -9,17 +9,18 @@ from faultbook.registry.model import Entry, ProblemType, Registry, Text
 _RELATIVE_LINK = re.compile(r"(?<=\]\()(?:\.\.?/|#)[^\s()\[\]]*")
 
 
-def first_text(registry: Registry, field: Text) -> str:
-    return registry.text(field, registry.locales[0])
+def first_text(registry: Registry, field: Text, locale: str | None = None) -> str:
+    return registry.text(field, locale or registry.locales[0])
 
 
-def page(registry: Registry, entry: Entry) -> str:
-    return entry.pages[registry.locales[0]]
+def page(registry: Registry, entry: Entry, locale: str | None = None) -> str:
+    return entry.pages[locale or registry.locales[0]]
 
 
-def description(registry: Registry, entry: Entry) -> str:
-    base = page(registry, entry)
-    return _RELATIVE_LINK.sub(lambda link: urljoin(base, link[0]), first_text(registry, entry.description))
+def description(registry: Registry, entry: Entry, locale: str | None = None) -> str:
+    base = page(registry, entry, locale)
+    text = first_text(registry, entry.description, locale)
+    return _RELATIVE_LINK.sub(lambda link: urljoin(base, link[0]), text)
 
 
 def deprecation(entry: Entry, names: Mapping[str, str]) -> str:
@@ -32,9 +33,14 @@ def deprecation(entry: Entry, names: Mapping[str, str]) -> str:
     )
 
 
-def summary(registry: Registry, entry: Entry, names: Mapping[str, str]) -> str:
+def summary(registry: Registry, entry: Entry, names: Mapping[str, str], locale: str | None = None) -> str:
     """What an editor shows for the entry's class or type."""
-    title = first_text(registry, entry.title)
+    title = first_text(registry, entry.title, locale)
     heading = f"{entry.status} {title}" if isinstance(entry, ProblemType) else title
-    paragraphs = (heading, description(registry, entry), deprecation(entry, names), page(registry, entry))
+    paragraphs = (
+        heading,
+        description(registry, entry, locale),
+        deprecation(entry, names),
+        page(registry, entry, locale),
+    )
     return "\n\n".join(filter(None, paragraphs))

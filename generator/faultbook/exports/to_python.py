@@ -17,6 +17,7 @@ from faultbook.exports.source import quoted, render_source, visible
 from faultbook.registry.catalog import catalog_record, json_bytes
 from faultbook.registry.model import Registry
 
+_CLIENT_MODULES = ("__init__", "httpx", "requests")
 _OWN_NAMES = "AsyncCode Any Literal Mapping NotRequired StrEnum TypeAlias TypedDict Union"
 # Spelled out, since `builtins` differs between Pythons. Importing one of these would hide the real one.
 _BUILT_IN_ERRORS = """
@@ -87,20 +88,26 @@ class _Types(TypeWriter):
 def render(job: Job) -> Folder:
     if job.out is not None:
         _require_importable(job.out.resolve().name)
-    return package(job.load_project().registry)
+    return package(job.load_project().registry, job.locale, client_only=job.client_only)
 
 
-def package(registry: Registry) -> Folder:
+def package(registry: Registry, locale: str | None = None, *, client_only: bool = False) -> Folder:
     record = catalog_record(registry)
-    source = Path(runtime.__file__).parent
-    files = {
-        f"runtime/{path.relative_to(source).as_posix()}": path.read_bytes() for path in source.rglob("*.py")
-    }
-    files["__init__.py"] = _module(registry, runtime.Catalog(record).request_id_member)
+    files = {f"runtime/{name}.py": source for name, source in _runtime_modules(client_only).items()}
+    files["__init__.py"] = _module(registry, runtime.Catalog(record).request_id_member, locale)
     # JSON never holds three bare quotes in a row, so it cannot end the raw string around it.
     text = visible(json_bytes(record).decode())
     files["_catalog.py"] = render_source("python_catalog.py.jinja", {}, text=text)
     return Folder("python", files | {"py.typed": b""})
+
+
+def _runtime_modules(client_only: bool) -> dict[str, bytes]:
+    """A client needs its own modules and whatever they import."""
+    sources = {path.stem: path.read_bytes() for path in Path(runtime.__file__).parent.glob("*.py")}
+    wanted = list(_CLIENT_MODULES if client_only else sources)
+    for name in wanted:
+        wanted += {*re.findall(r"^ *from \.(\w+) import", sources[name].decode(), re.M)}.difference(wanted)
+    return {name: sources[name] for name in sorted(wanted)}
 
 
 def _require_importable(name: str) -> None:
@@ -111,7 +118,7 @@ def _require_importable(name: str) -> None:
         )
 
 
-def _module(registry: Registry, filled_in: str | None) -> bytes:
+def _module(registry: Registry, filled_in: str | None, locale: str | None) -> bytes:
     """`filled_in` is the member that the server's adapter adds, so that no caller has to."""
     names = registry_names(registry, _RESERVED)
     types = _Types()
@@ -132,7 +139,7 @@ def _module(registry: Registry, filled_in: str | None) -> bytes:
                 attributes[name],
                 names.members[name],
                 required and name != filled_in,
-                prose.first_text(registry, registry.members[name].description),
+                prose.first_text(registry, registry.members[name].description, locale),
             )
             for name, required in uses
         ]
@@ -140,7 +147,10 @@ def _module(registry: Registry, filled_in: str | None) -> bytes:
     }
     return render_source(
         "python.py.jinja",
-        {"docstring": _docstring, "summary": lambda entry: prose.summary(registry, entry, names.entries)},
+        {
+            "docstring": _docstring,
+            "summary": lambda entry: prose.summary(registry, entry, names.entries, locale),
+        },
         registry=registry,
         names=names.entries,
         runtime_names=runtime.__all__,
