@@ -110,7 +110,7 @@ def test_a_deprecated_entry_says_what_replaces_it(site):
 def test_missing_translations_show_the_first_locale_marked_as_such(site):
     entry, guide = Page(site / "ja/errors/async/new/index.html"), Page(site / "ja/deep/guide/index.html")
     assert entry.find("h1")[0]["lang"] == guide.find("article")[0]["lang"] == "en"
-    assert "原文（English）" in entry.text and "Try <again>." in entry.text
+    assert "原文（英語）" in entry.text and "Try <again>." in entry.text
     assert guide.text.startswith("このページはまだ翻訳されていない")
     assert "翻訳されていない" not in Page(site / "ja/errors/new/index.html").text
 

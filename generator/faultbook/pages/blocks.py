@@ -13,6 +13,8 @@ class Passage:
     is_markdown: bool = False
     lang: str | None = None  # set where another locale stands in, for want of a translation
     base: str = ""  # where its relative links start, if not at this page
+    is_outdated: bool = False  # a translation whose source has changed since
+    pieces: Sequence[tuple[str, str | None]] = ()  # of a message: each run of text, and the variable after it
 
 
 @dataclass(slots=True)
@@ -21,6 +23,7 @@ class Link:
     key: str
     name: str
     title: Passage
+    is_deprecated: bool = False
 
 
 @dataclass(slots=True)
@@ -36,7 +39,7 @@ class Prose:
     kind: ClassVar[str] = "prose"
     passage: Passage
     # `next-action` is what a client shows its user. `filler` only says that nothing was written.
-    role: Literal["text", "guidance", "next-action", "filler"] = "text"
+    role: Literal["text", "guidance", "message", "next-action", "filler"] = "text"
 
 
 @dataclass(slots=True)
@@ -65,16 +68,17 @@ class Example:
     body: Mapping[str, Any]
 
 
-@dataclass(slots=True, eq=False)  # hashed by identity: many pages share one
+@dataclass(slots=True, weakref_slot=True, eq=False)  # hashed by identity: many pages share one
 class Members:
     kind: ClassVar[str] = "members"
     rows: Sequence[MemberRow]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, weakref_slot=True, eq=False)  # as for `Members`
 class Terms:
     kind: ClassVar[str] = "terms"
     meanings: Sequence[tuple[str, Passage]]
+    columns: tuple[str, str] | None = None  # the headings, if it is long enough for a table
 
 
 @dataclass(slots=True)
@@ -84,6 +88,19 @@ class Links:
 
 
 Block = Prose | Items | Policy | Example | Members | Terms | Links
+
+
+def passages_in(block: Block) -> Sequence[Passage | None]:
+    """Those that may come from the registry."""
+    if isinstance(block, Prose):
+        return (block.passage,)
+    if isinstance(block, Items):
+        return block.passages
+    if isinstance(block, Members):
+        return [row.description for row in block.rows]
+    if isinstance(block, Terms):
+        return [meaning for _, meaning in block.meanings]
+    return [link.title for link in block.links] if isinstance(block, Links) else ()
 
 
 @dataclass(slots=True)

@@ -1,12 +1,14 @@
 """A registry as a reader of one locale sees it: the pieces that entries' pages and guides share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
+from functools import cached_property
 from typing import Any, ClassVar, get_args
 
 from faultbook.common.cjk import unwrap
 from faultbook.common.templating import filled
-from faultbook.pages.blocks import Example, Items, Link, MemberRow, Members, Passage, Policy
+from faultbook.pages.blocks import Example, Items, Link, MemberRow, Members, Passage, Policy, Terms
 from faultbook.registry.model import Entry, ProblemType, Registry, Text, TextList
+from faultbook.runtime.messages import pieces, placeholders
 from faultbook.runtime.problems import ASYNC_MEMBERS, MEDIA_TYPE, STANDARD_MEMBERS
 from faultbook.runtime.statuses import RetryPolicy, phrase
 
@@ -20,6 +22,8 @@ class Reader:
         self.registry = registry
         self.locale = locale
         self.strings = strings
+        # The translations that are older than their source, each as (source, translation).
+        self.outdated: Collection[tuple[object, object]] = ()
         self.policies = {name: self._policy(name) for name in get_args(RetryPolicy)}
         self._member_tables: dict[object, Members] = {}
 
@@ -29,29 +33,53 @@ class Reader:
     def plain(self, field: Text) -> Passage | None:
         return self._shown(field, False, "")
 
-    def markdown(self, field: Text) -> Passage | None:
-        return self._shown(field, True, "")
+    def markdown(self, field: Text, base: str = "") -> Passage | None:
+        return self._shown(field, True, base)
 
     def shared(self, field: Text, entries_url: str) -> Passage | None:
-        """The settings' prose, whose links are written as if on a problem type's page."""
+        """The settings' prose, whose links are written as if on an ungrouped problem type's page."""
         return self._shown(field, True, entries_url + "-/")
 
-    def items(self, field: TextList, *, is_ordered: bool = False) -> Items | None:
+    def message(self, field: Text, names: Container[str]) -> Passage | None:
+        """With its variable parts, which are the placeholders among `names`."""
+        passage = self.plain(field)
+        if passage and "{" in passage.text:
+            passage.pieces = list(pieces(passage.text, names))
+            passage.text = "".join(f"{text}{{{name}}}" if name else text for text, name in passage.pieces)
+        return passage
+
+    def items(self, field: TextList, base: str = "", *, is_ordered: bool = False) -> Items | None:
         if not (shown := self.registry.shown_locale(field, self.locale)):
             return None
-        lang = None if shown == self.locale else shown
-        return Items([self.passage(text, True, lang) for text in field[shown]], is_ordered)
+        lang, is_outdated = None if shown == self.locale else shown, self._is_outdated(field)
+        return Items([self.passage(text, True, lang, base, is_outdated) for text in field[shown]], is_ordered)
 
     def _shown(self, field: Text, is_markdown: bool, base: str) -> Passage | None:
         if not (shown := self.registry.shown_locale(field, self.locale)):
             return None
-        return self.passage(field[shown], is_markdown, None if shown == self.locale else shown, base)
+        lang = None if shown == self.locale else shown
+        return self.passage(field[shown], is_markdown, lang, base, self._is_outdated(field))
+
+    def _is_outdated(self, field: Text | TextList) -> bool:
+        if not self.outdated:
+            return False
+        return (field.get(self.registry.locales[0]), field.get(self.locale)) in self.outdated
 
     def title(self, entry: Entry) -> Passage:
         return self.plain(entry.title) or self.passage(entry.name)
 
     def link(self, entry: Entry, entries_url: str) -> Link:
-        return Link(f"{entries_url}{entry.key}/", entry.key, entry.name, self.title(entry))
+        url = f"{entries_url}{entry.key}/"
+        return Link(url, entry.key, entry.name, self.title(entry), entry.deprecated is not None)
+
+    def successors(self, entry: Entry) -> list[Entry]:
+        """Its replacement, then that one's, to the end of the chain."""
+        chain, entries = {entry.key: entry}, self.registry.entries
+        while (
+            entry.deprecated and (key := entry.deprecated.replaced_by or "") in entries and key not in chain
+        ):
+            chain[key] = entry = entries[key]
+        return list(chain.values())[1:]
 
     def group_title(self, group: str) -> Passage:
         row = self.registry.groups.get(group)
@@ -68,27 +96,41 @@ class Reader:
         row = self.registry.statuses.get(status)
         return self.shared(row.guidance, entries_url) if row else None
 
-    def member_table(self, uses: Iterable[tuple[str, bool]], entries_url: str) -> Members:
+    def member_table(
+        self, uses: Iterable[tuple[str, bool]], entries_url: str, *, with_code: bool = False
+    ) -> Members:
         """The standard members, then these, each with whether it is required."""
-        key = (tuple(uses), entries_url)
+        key = (tuple(uses), entries_url, with_code)
         if key not in self._member_tables:
-            members = self.registry.members
-            rows = self._standard_rows(STANDARD_MEMBERS, "standard_members") + [
-                MemberRow(
-                    name,
-                    _type_of(members[name].schema),
-                    is_required,
-                    self.shared(members[name].description, entries_url),
-                )
-                for name, is_required in key[0]
-            ]
+            rows = self._standard_rows(STANDARD_MEMBERS, "standard_members")
+            code = [self.registry.code_member] if with_code else []
+            required = dict.fromkeys(code, True) | {name: use for name, use in key[0] if name not in code}
+            rows += [self.member_row(name, use, entries_url) for name, use in required.items()]
             self._member_tables[key] = Members(rows)
         return self._member_tables[key]
+
+    def member_row(self, name: str, is_required: bool, entries_url: str) -> MemberRow:
+        if (member := self.registry.members.get(name)) is None:  # only the code needs no definition
+            return MemberRow(name, "string", is_required, self.passage(self.strings["code_member"], True))
+        return MemberRow(
+            name, type_of(member.schema), is_required, self.shared(member.description, entries_url)
+        )
 
     def async_member_table(self) -> Members:
         if None not in self._member_tables:
             self._member_tables[None] = Members(self._standard_rows(ASYNC_MEMBERS, "async_members"))
         return self._member_tables[None]
+
+    @cached_property
+    def field_errors(self) -> Terms | None:
+        meanings = [
+            (
+                code,
+                self.message(texts, placeholders(self.registry.text(texts, self.locale))) or self.passage(""),
+            )
+            for code, texts in self.registry.field_errors.items()
+        ]
+        return Terms(meanings, (self.strings["code"], self.strings["message"])) if meanings else None
 
     def _standard_rows(self, names: Iterable[str], topic: str) -> list[MemberRow]:
         words = self.strings[topic]
@@ -116,8 +158,8 @@ def example_of(entry: Entry, body: Mapping[str, Any], number: int) -> Example:
     return Example(number, None, {"status": "failed", "error": ordered})
 
 
-def _type_of(schema: Any) -> str:
+def type_of(schema: Any) -> str:
     types = schema.get("type", ()) if isinstance(schema, dict) else ()
-    if types == "array" and (item := _type_of(schema.get("items"))):
+    if types == "array" and (item := type_of(schema.get("items"))):
         return f"({item})[]" if "|" in item else f"{item}[]"
     return types if isinstance(types, str) else " | ".join(types)

@@ -12,7 +12,7 @@ import orjson
 
 from faultbook.common.prose import plain_text
 from faultbook.common.report import printable
-from faultbook.pages.blocks import Block, Items, Links, Passage, Prose
+from faultbook.pages.blocks import Block, Items, Links, Passage, Prose, Terms
 from faultbook.pages.entry import EntryPage, describe_entry
 from faultbook.pages.reader import Reader
 from faultbook.pages.subjects import Subject
@@ -45,7 +45,9 @@ class Explainer:
             (words["this_response"], self._members(subject.body or {})),
             *(self._of_entry(page, subject, status, url) if page else self._of_status(subject, status)),
         ]
-        opening = self._section(self._heading(page, subject, status), [name, self._caveat(subject)])
+        opening = self._section(
+            self._heading(page, subject, status), [name, *self._facts(page), self._caveat(subject)]
+        )
         return "\n".join([opening, *(self._section(*section) for section in sections if any(section[1]))])
 
     def _of_entry(self, page: EntryPage, subject: Subject, status: int | None, url: str) -> Iterator[Section]:
@@ -82,7 +84,21 @@ class Explainer:
                 _hanging(f"{number}. " if block.is_ordered else "- ", _plain(passage, url))
                 for number, passage in enumerate(block.passages, start=1)
             ]
-        return [f"- {link.key}" for link in block.links] if isinstance(block, Links) else []
+        if isinstance(block, Terms):
+            return [_hanging("- ", f"{name}: {_plain(meaning, url)}") for name, meaning in block.meanings]
+        deprecated = f" ({self.reader.strings['deprecated']})"
+        links = block.links if isinstance(block, Links) else ()
+        return [f"- {link.key}{deprecated if link.is_deprecated else ''}" for link in links]
+
+    def _facts(self, page: EntryPage | None) -> list[str]:
+        if page is None:
+            return []
+        facts = {
+            "code": page.code if page.code != page.name else "",
+            "group": page.group_link.title.text if page.group_link else "",
+            "tags": ", ".join(label.text for label in page.tags.values()),
+        }
+        return [f"{self.reader.strings[name]}: {value}" for name, value in facts.items() if value]
 
     def _heading(self, page: EntryPage | None, subject: Subject, status: int | None) -> str:
         title = page.title.text if page else ""
@@ -101,9 +117,7 @@ class Explainer:
     def _deprecation(self, page: EntryPage | None, url: str) -> list[str]:
         if not (page and (notice := page.deprecation)):
             return []
-        successor = (
-            f"{self.reader.strings['replaced_by']}: {notice.replacement.key}" if notice.replacement else ""
-        )
+        successor = f"{notice.replacement_label}: {notice.replacement.key}" if notice.replacement else ""
         return [notice.headline, successor, _plain(notice.note, url)]
 
     def _members(self, body: Mapping[str, Any]) -> list[str]:

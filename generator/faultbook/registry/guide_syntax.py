@@ -1,23 +1,26 @@
 """Finding `{{ faultbook:... }}` directives and links in a guide's Markdown, outside its code."""
 
 import re
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-Argument = Literal["none", "optional status", "entry", "setting"]
+Argument = Literal["none", "selection", "entry", "setting"]
 
 
 @dataclass(frozen=True)
 class DirectiveKind:
     argument: Argument
     is_block: bool
+    filters: tuple[str, ...] = ()  # what may narrow a selection
 
 
 DIRECTIVES = {
-    "problems": DirectiveKind("optional status", is_block=True),
-    "async-errors": DirectiveKind("none", is_block=True),
-    "statuses": DirectiveKind("none", is_block=True),
+    "problems": DirectiveKind("selection", is_block=True, filters=("status", "group", "tag")),
+    "async-errors": DirectiveKind("selection", is_block=True, filters=("group", "tag")),
+    "statuses": DirectiveKind("selection", is_block=True, filters=("group", "tag")),
+    "field-errors": DirectiveKind("none", is_block=True),
     "members": DirectiveKind("none", is_block=True),
     "retry-policies": DirectiveKind("none", is_block=True),
     "example": DirectiveKind("entry", is_block=True),
@@ -52,6 +55,12 @@ class Directive:
     argument: str
     start: int
     end: int
+
+
+def read_filters(argument: str) -> list[tuple[str, str]]:
+    """The names and values in `409 group=billing tag="rate limit"`. An open quote is a ValueError."""
+    words = [word.partition("=") for word in shlex.split(argument)]
+    return [(name, value) if equals else ("status", name) for name, equals, value in words]
 
 
 def find_directives(markdown: str) -> Iterator[Directive]:

@@ -10,6 +10,7 @@ from faultbook.common.findings import Finding, Place, warning
 from faultbook.common.processes import Background
 from faultbook.registry.addresses import kept_paths
 from faultbook.registry.check import check, require_sound
+from faultbook.registry.loader import translation_state
 from faultbook.registry.loader.discover import FOLDER, discover
 from faultbook.registry.loader.project import Project, load_entries, load_settings
 from faultbook.registry.model import Entry
@@ -30,7 +31,11 @@ def watched_paths(project: Project) -> list[Path]:
         *(site.values.get("hooks") or ()),
         *(site.values.get("watch") or ()),
     ]
-    named = [project.root / name for name in (FOLDER, "templates", *extras) if isinstance(name, str)]
+    named = [
+        project.root / name
+        for name in (FOLDER, "templates", translation_state.FILE, *extras)
+        if isinstance(name, str)
+    ]
     return [site.path, *site.inherited, site.docs_dir, *named]
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from faultbook.common.findings import Finding, Place, error, warning
 from faultbook.common.suggest import did_you_mean, listed
-from faultbook.registry.guide_syntax import DIRECTIVES, SETTINGS, Directive, find_directives
+from faultbook.registry.guide_syntax import DIRECTIVES, SETTINGS, Directive, find_directives, read_filters
 from faultbook.registry.loader.project import Project
-from faultbook.registry.model import ASYNC_PREFIX
+from faultbook.registry.model import ASYNC_PREFIX, Registry
 from faultbook.registry.rule_names import Rule
 
 
@@ -60,15 +60,40 @@ def _misuse(directive: Directive, project: Project, keys: set[str]) -> tuple[str
     expected = DIRECTIVES[name].argument
     if expected == "none" and argument:
         return f"`{name}` takes no argument", f"remove `{argument}`"
-    if expected == "optional status" and argument:
-        statuses = [str(status) for status in project.registry.statuses_in_use]
-        if argument not in statuses:
-            return f"no problem type has the status `{argument}`", f"use one of {listed(statuses)}, or none"
+    if expected == "selection" and argument:
+        return _wrong_filter(directive, project.registry)
+    if name == "field-errors" and not project.registry.field_errors:
+        return "the registry has no `field_errors`", f"add them to {project.settings.file}"
     if expected == "entry" and argument not in keys and ASYNC_PREFIX + argument not in keys:
         message = f"there is no entry `{argument}`" if argument else f"`{name}` needs an entry"
         return message, did_you_mean(argument, keys, "give a slug, or `async/` and a code")
     if expected == "setting" and not (argument in SETTINGS and project.has_setting(argument)):
         return f"the registry has no setting `{argument}`", f"use one of {listed(SETTINGS)} that is set"
+    return None
+
+
+def _wrong_filter(directive: Directive, registry: Registry) -> tuple[str, str] | None:
+    allowed = DIRECTIVES[directive.name].filters
+    usage = " ".join("[STATUS]" if name == "status" else f"[{name}=NAME]" for name in allowed)
+    try:
+        filters = read_filters(directive.argument)
+    except ValueError:
+        return "a quotation mark is not closed", 'write a name with spaces as `tag="rate limit"`'
+    known = {
+        "status": [str(status) for status in registry.statuses_in_use],
+        "group": list(registry.group_names),
+        "tag": sorted({tag for entry in registry.entries.values() for tag in entry.tags}),
+    }
+    for index, (name, value) in enumerate(filters):
+        is_repeated = name in dict(filters[:index])
+        if name not in allowed or is_repeated or (name == "status" and not value.isdecimal()):
+            word = value if name == "status" else f"{name}={value}"
+            return f"`{directive.name}` cannot take `{word}`", f"write `{directive.name} {usage}`"
+        if value not in known[name]:
+            otherwise = f"use one of {listed(known[name])}, or none" if known[name] else "remove it"
+            if name == "status":
+                return f"no problem type has the status `{value}`", otherwise
+            return f"no entry has the {name} `{value}`", did_you_mean(value, known[name], otherwise)
     return None
 
 

@@ -36,14 +36,16 @@ class Assembly:
         """Rewrite what depends on the entries that changed. The set of entries must be the same."""
         before, entries = self.project.registry.entries, project.registry.entries
         changed = {key for key, entry in entries.items() if entry is not before[key]}
+        self.project = project
+        for site in self.locales:
+            site.renderer.follow(project)
+        successors = self.locales[0].renderer.successors
         referring = [
             entry
             for key, entry in entries.items()
-            if key not in changed and not changed.isdisjoint(entry.linked_keys)
+            if key not in changed
+            and not changed.isdisjoint([*entry.related, *(each.key for each in successors(entry))])
         ]
-        self.project = project
-        for site in self.locales:
-            site.renderer.registry = project.registry
 
         def write(path: str, content: bytes) -> None:
             write_atomically(out / path, content)

@@ -1,7 +1,8 @@
 """What a guide's directives, and our own generated pages, are filled with."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
+from urllib.parse import urlencode
 
 from markupsafe import Markup
 
@@ -9,11 +10,13 @@ from faultbook.common import prose
 from faultbook.pages.blocks import Link
 from faultbook.pages.reader import example_of
 from faultbook.registry.groups import narrowed
+from faultbook.registry.guide_syntax import DIRECTIVES, read_filters
 from faultbook.registry.model import ASYNC_PREFIX, Entry
 from faultbook.runtime.statuses import phrase
 from faultbook.site.assembly.renderer import Renderer
 
 IndexRows = Sequence[tuple[str | None, str]]  # each entry's group, and its row as the index of all shows it
+Kind = TypeVar("Kind", bound=Entry)
 
 MAX_TABLE_ROWS = 200  # so that a guide stays small beside a large registry
 
@@ -30,6 +33,8 @@ class Directives:
 
     def fill(self, name: str, argument: str) -> str:
         method = getattr(self, name.replace("-", "_"))
+        if name in DIRECTIVES and DIRECTIVES[name].filters:
+            return str(method(**dict(read_filters(argument))))
         return str(method(argument) if argument else method())
 
     def index(self, group: str | None = None) -> str:
@@ -58,33 +63,46 @@ class Directives:
     def home(self) -> str:
         return self._render("home.html", name=self._registry.name)
 
-    def problems(self, status: str = "") -> str:
-        chosen = [each for each in self._registry.problems if not status or int(status) in each.statuses]
-        rows = [
-            (each, self._link(each), self._site.policies[each.retry])
-            for each in sorted(chosen, key=lambda each: each.status)[:MAX_TABLE_ROWS]
-        ]
-        return self._render("problems.html", rows=rows, count=len(chosen), status=status)
+    def problems(self, **filters: str) -> str:
+        chosen = _selected(sorted(self._registry.problems, key=lambda each: each.status), **filters)
+        rows = [(each, self._link(each), self._site.policies[each.retry]) for each in chosen[:MAX_TABLE_ROWS]]
+        return self._render(
+            "problems.html",
+            rows=rows,
+            count=len(chosen),
+            has_codes=any(each.code for each in chosen),
+            status=filters.get("status", ""),
+            all_url=self._index_url(**filters),
+        )
 
-    def async_errors(self) -> str:
+    def async_errors(self, **filters: str) -> str:
         rows = [
-            (self._link(each), self._site.plain(each.next_action)) for each in self._registry.async_errors
+            (self._link(each), self._site.message(each.next_action, each.value_names))
+            for each in _selected(self._registry.async_errors, **filters)
         ]
         return self._render("async-errors.html", rows=rows)
 
-    def statuses(self) -> str:
+    def statuses(self, **filters: str) -> str:
+        """Narrowed, it has only the statuses that those types are sent with."""
         registry = self._registry
+        # Only the first few of a status are named, so the current ones lead.
+        problems = sorted(_selected(registry.problems, **filters), key=lambda each: bool(each.deprecated))
+        used = {status for each in problems for status in each.statuses}
         rows = [
             {
                 "status": status,
                 "phrase": phrase(status),
                 "guidance": self._site.guidance(status, self._entries_url),
                 "policy": self._site.policies[registry.policy_for(status)],
-                "types": [self._link(each) for each in registry.problems if status in each.statuses],
+                "types": [self._link(each) for each in problems if status in each.statuses],
+                "all_url": self._index_url(status=str(status), **filters),
             }
-            for status in sorted({*registry.statuses, *self._registry.statuses_in_use})
+            for status in sorted(used if filters else {*registry.statuses, *used})
         ]
         return self._render("statuses.html", rows=rows)
+
+    def field_errors(self) -> str:
+        return self._site.terms(terms) if (terms := self._site.field_errors) else ""
 
     def members(self) -> str:
         uses = [(name, False) for name in self._registry.members]
@@ -110,8 +128,22 @@ class Directives:
     def _entry(self, key: str) -> Entry:
         return self._registry.entries.get(key) or self._registry.entries[ASYNC_PREFIX + key]
 
+    def _index_url(self, group: str = "", **filters: str) -> str:
+        return self._entries_url + (group and f"{group}/") + (f"?{urlencode(filters)}" if filters else "")
+
     def _link(self, entry: Entry) -> Link:
         return self._site.link(entry, self._entries_url)
 
     def _render(self, template: str, **values: Any) -> str:
         return self._site.render(template, entries_url=self._entries_url, **values)
+
+
+def _selected(entries: Sequence[Kind], status: str = "", group: str = "", tag: str = "") -> list[Kind]:
+    """A group means its entries, then the ungrouped ones."""
+    if group:
+        entries = [entry for wanted in (group, None) for entry in entries if entry.group == wanted]
+    return [
+        entry
+        for entry in entries
+        if (not tag or tag in entry.tags) and (not status or int(status) in getattr(entry, "statuses", ()))
+    ]

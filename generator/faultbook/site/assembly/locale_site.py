@@ -22,11 +22,13 @@ from faultbook.site.assembly.search_data import entry_row, guide_sections, searc
 from faultbook.site.assembly.themed_pages import NOT_FOUND, Frame, ThemedPages, dress, inert, url_of
 from faultbook.site.engines import markers
 from faultbook.site.engines.plan import ASSETS, LocalePlan
+from faultbook.site.languages import direction
 
 Write = Callable[[str, bytes], None]
 
 _SUMMARY_LENGTH = 160
 _ARTICLE = re.compile(r"<article\b[^>]*>")
+_UNTRANSLATED = re.compile(r' lang="([\w-]+)" data-untranslated')
 _INLINE = [name for name, kind in DIRECTIVES.items() if not kind.is_block]
 # Joined into one function's body, in this order, so that they share names and cost one request.
 _SCRIPTS = (
@@ -136,24 +138,40 @@ class LocaleSite:
 
     def _fill(self, html: str, path: str, rows: IndexRows | None) -> str:
         entries_url = self.entries_url(path)
-        if markers.slot("untranslated") in html:
-            first = self._addresses.locales[0]
-            notice = self.renderer.render("untranslated.html", locale=self._locale, shown=first)
-            html = _ARTICLE.sub(lambda tag: f'{tag[0][:-1]} lang="{first}">{notice}', html, count=1)
-
         directives = Directives(self.renderer, entries_url, rows or ())
+        tables: list[str] = []
 
         def fill(match: re.Match[str]) -> str:
             name, argument = markers.read_slot(match)
             if name in ("untranslated", "unsearched") or (name == "index" and rows is None):
                 return ""
             body = directives.fill(name, argument)
+            if name != "index":
+                tables.append(body)
             if html.rfind("<", 0, match.start()) > html.rfind(">", 0, match.start()):
                 return escape(prose.text_of(body))  # in an attribute: a link's title, or a plugin's summary
             # An inline directive that opens a paragraph must leave the paragraph as it was.
             return match[0].replace(markers.slot(name, argument), body) if name in _INLINE else body
 
-        return markers.SLOT.sub(fill, html)
+        filled = markers.SLOT.sub(fill, html)
+        return self._with_notices(
+            filled, path, "".join(tables), is_borrowed=markers.slot("untranslated") in html
+        )
+
+    def _with_notices(self, html: str, path: str, directives: str, *, is_borrowed: bool) -> str:
+        """Say so where a guide, or the registry's text in it, is not translated or is out of date."""
+        site, first, attributes = self.renderer, self._addresses.locales[0], ""
+        untranslated = _UNTRANSLATED.search(directives)
+        is_outdated = url_of(path) in site.outdated_guides or " data-outdated>" in directives
+        notices = site.render(
+            "translation-notices.html",
+            borrowed_from=untranslated and not is_borrowed and untranslated[1],
+            original=is_outdated and self._root(path) + quote(url_of(path)),
+        )
+        if is_borrowed:
+            attributes = f' lang="{first}" dir="{direction(first)}"'
+            notices = site.render("untranslated.html", locale=self._locale, shown=first) + notices
+        return _ARTICLE.sub(lambda tag: f"{tag[0][:-1]}{attributes}>{notices}", html, count=1)
 
 
 def _has_index(page: str) -> bool:

@@ -5,6 +5,7 @@ from html import escape
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import orjson
 from jinja2 import Environment, Template, TemplateError, TemplateSyntaxError
@@ -13,17 +14,24 @@ from markupsafe import Markup
 from faultbook.common import prose
 from faultbook.common.findings import UserError
 from faultbook.common.templating import jinja_environment, load_strings, template_folders
-from faultbook.pages.blocks import Example, Members, Passage
+from faultbook.pages.blocks import Example, Members, Passage, Terms
 from faultbook.pages.reader import Reader
 from faultbook.registry.loader.project import Project
-from faultbook.site.engines.plan import language_name
+from faultbook.site.assembly.outdated import outdated_in
+from faultbook.site.languages import direction, name_in
 
 _NOTHING = Markup()
+_OUTDATED = Markup(" data-outdated")
 _JSON_KEY = re.compile(r'(?m)^( +)("(?:[^"\\\n]|\\.)*")(?=:)')
 
 
 def html_of(passage: Passage | None) -> str:
     """For a list item or a table's cell."""
+    if passage and passage.pieces:
+        return "".join(
+            escape(text) + (f'<var class="fb-var">{{{name}}}</var>' if name else "")
+            for text, name in passage.pieces
+        )
     if passage is None or not passage.is_markdown:
         return escape(passage.text) if passage else ""
     markup = prose.to_inline_html(passage.text)
@@ -37,7 +45,7 @@ class _HtmlPassage(Passage):
 
     @property
     def html(self) -> str:
-        return Markup(html_of(self)) if self.is_markdown else self.text  # Jinja escapes plain text
+        return Markup(html_of(self)) if self.is_markdown or self.pieces else self.text  # Jinja escapes it
 
     @property
     def paragraphs(self) -> Markup:
@@ -46,7 +54,9 @@ class _HtmlPassage(Passage):
 
     @property
     def attributes(self) -> Markup:
-        return Markup(' lang="{}" data-untranslated').format(self.lang) if self.lang else _NOTHING
+        if self.lang:
+            return Markup(' lang="{}" data-untranslated dir="{}"').format(self.lang, direction(self.lang))
+        return _OUTDATED if self.is_outdated else _NOTHING
 
     def __html__(self) -> str:
         return html_of(self)
@@ -74,7 +84,7 @@ class Renderer(Reader):
         strings = load_strings(self.root, locale, "entry", "site")
         super().__init__(project.registry, locale, strings)
         self.addresses = project.addresses
-        names = {other: language_name(self.root, other) for other in self.registry.locales}
+        names = {other: name_in(strings, other) for other in self.registry.locales}
         self._templates = templates
         self._shared = {
             **templates.globals,
@@ -83,7 +93,13 @@ class Renderer(Reader):
             "language_names": names,
         }
         self._loaded: dict[str, Template] = {}
-        self._tables: dict[Members, Markup] = {}
+        self._blocks: WeakKeyDictionary[Members | Terms, Markup] = WeakKeyDictionary()
+        self.follow(project)
+
+    def follow(self, project: Project) -> None:
+        """Take up a version of the project with the same settings."""
+        outdated = outdated_in(project, self.locale)
+        self.registry, self.outdated, self.outdated_guides = project.registry, outdated.texts, outdated.guides
 
     def render(self, template: str, **values: Any) -> str:
         try:
@@ -106,13 +122,24 @@ class Renderer(Reader):
         )
 
     def members(self, table: Members) -> Markup:
-        if table not in self._tables:
-            self._tables[table] = Markup(self.render("members.html", rows=table.rows))
-        return self._tables[table]
+        return self._once(table, "members.html", rows=table.rows)
+
+    def terms(self, terms: Terms) -> Markup:
+        return self._once(terms, "terms.html", meanings=terms.meanings, columns=terms.columns)
+
+    def _once(self, block: Members | Terms, template: str, **values: Any) -> Markup:
+        """A block that many pages share is rendered once, and forgotten when no page holds it."""
+        if (html := self._blocks.get(block)) is None:
+            html = self._blocks[block] = Markup(self.render(template, **values))
+        return html
 
     def json_url(self, entries_url: str, name: str) -> str:
         """The JSON files are in no locale: they lie only beside the first one's pages."""
+        return f"{self.original_url(entries_url)}{name}.json"
+
+    def original_url(self, entries_url: str) -> str:
+        """To the first locale's index."""
         if self.locale == self.registry.locales[0]:
-            return f"{entries_url}{name}.json"
+            return entries_url
         folder = self.addresses.folder
-        return f"{entries_url}{'../' * (folder.count('/') + 1)}{folder}{name}.json"
+        return f"{entries_url}{'../' * (folder.count('/') + 1)}{folder}"

@@ -8,7 +8,6 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +20,10 @@ from faultbook.registry.loader.guides import is_page, page_url
 from faultbook.registry.loader.project import Project
 from faultbook.registry.loader.site_settings import PAGE_MAKING_PLUGINS, SiteSettings
 from faultbook.site.engines import markers
+from faultbook.site.languages import language_name, theme_language
 
 ASSETS = "assets/faultbook/"
 ENGINES = ("mkdocs", "zensical")
-_THEME_ALIASES = {"no": "nb", "zh-HK": "zh-Hant", "fil": "tl"}
 
 
 @dataclass(frozen=True)
@@ -265,26 +264,3 @@ def run_engine(engine: str, site: SiteSettings, plans: list[LocalePlan], out: Pa
     module = import_module(f"faultbook.site.engines.{engine}")
     warnings: list[str] = module.build(site, plans, out)
     return warnings
-
-
-def language_name(root: Path, locale: str) -> str:
-    """In that language."""
-    names = load_strings(root, locale, "site")["language_names"]
-    if locale in names:
-        return str(names[locale])
-
-    from babel import Locale, UnknownLocaleError
-
-    try:
-        name = Locale.parse(locale, sep="-").display_name or locale
-    except (UnknownLocaleError, ValueError):
-        return locale
-    return name[:1].upper() + name[1:]
-
-
-def theme_language(locale: str) -> str:
-    """The nearest language that Material has words for."""
-    spec = find_spec("material")
-    folder = Path(spec.origin or "" if spec else "").parent / "templates" / "partials" / "languages"
-    tags = (locale, _THEME_ALIASES.get(locale), locale.rpartition("-")[0], locale.partition("-")[0])
-    return next((tag for tag in tags if tag and (folder / f"{tag}.html").is_file()), "en")
