@@ -22,9 +22,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from faultbook.runtime import flask as flask_adapter
+from faultbook.runtime.field_errors import MAX_ERRORS
 from faultbook.runtime.languages import preferred_locale
 from faultbook.runtime.starlette import install
-from faultbook.runtime.validation import MAX_ERRORS, field_errors
+from faultbook.runtime.validation import field_errors
 from runtime_support import BASE, catalog_of, reference, reference_bytes
 from support import SETTINGS
 
@@ -138,7 +139,7 @@ def test_a_bare_exception_is_withheld_without_its_context_too():
     with pytest.raises(ValidationError) as caught:
         Order(name="n", code="#4111-1111")
     errors = field_errors(caught.value.errors(include_context=False), None)
-    assert errors == [{"detail": "The value is not valid", "pointer": "#/code"}]
+    assert errors == [("value_error", "The value is not valid", {"pointer": "#/code"}, {})]
 
 
 def test_no_message_of_pydantic_quotes_the_input():
@@ -147,8 +148,8 @@ def test_no_message_of_pydantic_quotes_the_input():
         context = {name: "hunter2" if name in quoting else "1" for name in known["example_context"] or ()}
         message = known["message_template_python"].format(expected_plural="", **context)
         [error] = field_errors([{"type": known["type"], "msg": message, "ctx": context}], None)
-        assert "hunter2" not in error["detail"]
-        assert "hunter2" in message or error["detail"] == message
+        assert "hunter2" not in str(error)
+        assert "hunter2" in message or error.detail == message
 
 
 def test_the_list_of_errors_is_bounded():

@@ -36,14 +36,18 @@ def install(middleware: list[str], catalog: Catalog, **options: Unpack[Options])
     middleware[:] = [path, *(other for other in middleware if other != path)]
 
 
+def installed_responder() -> Responder:
+    if ProblemMiddleware.responder is None:
+        raise RuntimeError("call `install(MIDDLEWARE, catalog)` in settings.py")
+    return ProblemMiddleware.responder
+
+
 class ProblemMiddleware:
     sync_capable = async_capable = True
     responder: ClassVar[Responder | None] = None  # Django makes middleware from its name alone
 
     def __init__(self, get_response: Any) -> None:
-        if self.responder is None:
-            raise RuntimeError("call `install(MIDDLEWARE, catalog)` in settings.py")
-        self._responder = self.responder
+        self._responder = installed_responder()
         self._get_response = get_response
         self._is_async = iscoroutinefunction(get_response)
         if self._is_async:
@@ -62,8 +66,10 @@ class ProblemMiddleware:
         return self._finish(request, await self._get_response(request))
 
     def process_exception(self, request: Any, error: Exception) -> Any:
-        if self._responder.is_ours(error):
-            return _fill(HttpResponse(), self._responder.for_problem(error, Incoming(request, request.path)))
+        if problem := self._responder.problem_in(error):
+            return fill_response(
+                HttpResponse(), self._responder.for_problem(problem, Incoming(request, request.path))
+            )
         return None
 
     def _finish(self, request: Any, response: Any) -> Any:
@@ -73,9 +79,11 @@ class ProblemMiddleware:
         if (crash := vars(response).pop("crash", None)) is not None:
             # Outside debug mode, Django's default logging only mails the traceback.
             reply = self._responder.for_crash(crash, incoming, headers, traceback=not settings.DEBUG)
-            return _fill(response, reply)
+            return fill_response(response, reply)
         if _is_djangos_page(request, response):
-            return _fill(response, self._responder.for_status(response.status_code, incoming, headers))
+            return fill_response(
+                response, self._responder.for_status(response.status_code, incoming, headers)
+            )
         return response
 
 
@@ -127,7 +135,7 @@ def _is_djangos_page(request: Any, response: Any) -> bool:
     return request.resolver_match is None
 
 
-def _fill(response: Any, reply: Reply) -> Any:
+def fill_response(response: Any, reply: Reply) -> Any:
     """In place, so that cookies and Django's own marks stay."""
     for name in BODY_HEADERS:
         del response[name]

@@ -17,7 +17,7 @@ from .responder import Incoming, Options, Reply, Responder
 def install(app: Flask, catalog: Catalog, **options: Unpack[Options]) -> None:
     """Make every error that `app` has no handler for leave as `application/problem+json`."""
     responder = Responder(catalog, **options)
-    find_own_handler = app._find_error_handler
+    find_own_handler, handle_crash = app._find_error_handler, app.handle_exception
 
     def respond(reply: Reply) -> Response:
         return app.response_class(reply.body, reply.status, reply.headers)
@@ -28,8 +28,6 @@ def install(app: Flask, catalog: Catalog, **options: Unpack[Options]) -> None:
     def handle_http(error: HTTPException) -> Response | HTTPException:
         # An unhandled exception arrives wrapped, after Flask has signalled and logged it.
         if (original := getattr(error, "original_exception", None)) is not None:
-            if responder.is_ours(original):  # from an `after_request` function or a handler
-                return handle_problem(original)
             return respond(responder.for_crash(original, _incoming()))
         if error.code is None or error.code < 400 or error.response is not None:
             return error
@@ -38,8 +36,11 @@ def install(app: Flask, catalog: Catalog, **options: Unpack[Options]) -> None:
     # Registered handlers of ours would replace the application's, or hide its handler for `Exception`.
     def find_handler(error: Exception, blueprints: list[str]) -> Any:
         own = find_own_handler(error, blueprints)
-        if responder.is_ours(error):
-            return handle_problem if own is find_own_handler(Exception(), blueprints) else own
+        catch_all = find_own_handler(Exception(), blueprints)
+        if (own is None or own is catch_all) and (problem := responder.problem_in(error)):
+            own = find_own_handler(problem, blueprints)
+            answer = handle_problem if own is None or own is catch_all else app.ensure_sync(own)
+            return lambda _: answer(problem)
         if not isinstance(error, HTTPException):
             return own
 
@@ -50,6 +51,18 @@ def install(app: Flask, catalog: Catalog, **options: Unpack[Options]) -> None:
 
         return handle
 
+    # Flask takes whatever an `after_request` function or a handler raises for a crash, and reports it.
+    def handle_late(error: Exception) -> Response:
+        problem = responder.problem_in(error)
+        if problem is None:
+            return handle_crash(error)
+        response = handle_problem(problem)
+        try:
+            return app.finalize_request(response)
+        except Exception as again:  # the same `after_request` function has run once more
+            return response if responder.problem_in(again) else handle_crash(again)
+
+    app.handle_exception = handle_late  # type: ignore[method-assign, assignment, unused-ignore]
     app._find_error_handler = find_handler  # type: ignore[method-assign, assignment, unused-ignore]
     if app.config["PROPAGATE_EXCEPTIONS"] is None:
         # Flask would also propagate in debug mode, which sends the traceback. `testing` may be set later.

@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from .catalog import Catalog
+from .contract import unknown
 from .entries import ProblemEntry
+from .parsing import has_type
 from .statuses import ERROR_STATUSES, PHRASES
 
 VALIDATION = "validation"
@@ -29,20 +31,17 @@ GENERAL_NAMES: Mapping[Kind, tuple[str, ...]] = {
 }
 
 
-def framework_types(catalog: Catalog, chosen: Mapping[Any, str | None]) -> dict[Kind, ProblemEntry]:
+def framework_types(
+    catalog: Catalog, chosen: Mapping[Any, str | None], group: str | None = None
+) -> dict[Kind, ProblemEntry]:
     """The types found by name, overridden by `chosen`. A kind that is absent leaves as `about:blank`."""
-    by_name = {
-        _bare(slug): entry for slug, entry in catalog.problems.items() if not entry.record.get("deprecated")
-    }
-    types: dict[Kind, ProblemEntry] = {}
-    kinds: list[Kind] = [*PHRASES, VALIDATION]
-    for kind in kinds:
-        own_names = (PHRASES[kind], str(kind)) if isinstance(kind, int) else ()
-        named = filter(
-            None, (by_name.get(_bare(name)) for name in (*own_names, *GENERAL_NAMES.get(kind, ())))
-        )
-        if found := next((entry for entry in named if not _objection(catalog, kind, entry)), None):
-            types[kind] = found
+    types = _found_by_name(catalog, None)
+    if group is not None:
+        entries = (*catalog.problems.values(), *catalog.async_errors.values())
+        groups = {entry.group for entry in entries if entry.group}
+        if group not in groups:
+            raise LookupError(unknown(group, f"a group of {catalog.name}", groups))
+        types |= _found_by_name(catalog, group)
     for kind, slug in chosen.items():
         if kind != VALIDATION and not (isinstance(kind, int) and kind in ERROR_STATUSES):
             raise ValueError(f'a key of `types` is a status from 400 to 599 or "{VALIDATION}", not {kind!r}')
@@ -55,30 +54,58 @@ def framework_types(catalog: Catalog, chosen: Mapping[Any, str | None]) -> dict[
     return types
 
 
+def required_values(catalog: Catalog, entry: ProblemEntry) -> dict[str, Mapping[str, Any]]:
+    """The schema of each param and member that whoever raises the type must give."""
+    schemas, automatic = catalog.schemas(entry), (catalog.request_id_member, *catalog.sent_code(entry))
+    return {name: schemas[name] for name in entry.value_names if name not in automatic}
+
+
 def takes_errors(catalog: Catalog, entry: ProblemEntry) -> bool:
-    """Whether the type's `errors` member is a list that admits the items of RFC 9457's example."""
+    """Whether the type's `errors` member is a list that admits the items that validation makes."""
     if "errors" not in entry.members:
         return False
-    schema = catalog.members["errors"]["schema"]
-    items = schema["items"] if isinstance(schema.get("items"), Mapping) else {}
+    items = item_schema(catalog)
     return (
-        "array" in schema.get("type", "array")
+        "array" in catalog.members["errors"]["schema"].get("type", "array")
         and "object" in items.get("type", "object")
-        and set(items.get("required", ())) <= {"detail", "pointer"}
+        and set(items.get("required", ())) <= {"detail", "pointer", "code" if admits_codes(items) else None}
     )
+
+
+def item_schema(catalog: Catalog) -> Mapping[str, Any]:
+    items = catalog.members.get("errors", {}).get("schema", {}).get("items")
+    return items if isinstance(items, Mapping) else {}
+
+
+def admits_codes(items: Mapping[str, Any]) -> bool:
+    code = items.get("properties", {}).get("code", items.get("additionalProperties", True))
+    return has_type("", code) if isinstance(code, Mapping) else bool(code)
+
+
+def _found_by_name(catalog: Catalog, group: str | None) -> dict[Kind, ProblemEntry]:
+    by_name = {
+        _bare(slug.rpartition("/")[2]): entry
+        for slug, entry in catalog.problems.items()
+        if entry.group == group and not entry.deprecated
+    }
+    types: dict[Kind, ProblemEntry] = {}
+    kinds: list[Kind] = [*PHRASES, VALIDATION]
+    for kind in kinds:
+        own_names = (PHRASES[kind], str(kind)) if isinstance(kind, int) else ()
+        named = filter(
+            None, (by_name.get(_bare(name)) for name in (*own_names, *GENERAL_NAMES.get(kind, ())))
+        )
+        if found := next((entry for entry in named if not _objection(catalog, kind, entry)), None):
+            types[kind] = found
+    return types
 
 
 def _objection(catalog: Catalog, kind: Kind, entry: ProblemEntry) -> str | None:
     if kind != VALIDATION and kind not in entry.statuses:
         return f"its status is {entry.status}"
-    filled = (
-        catalog.request_id_member,
-        "errors" if kind == VALIDATION and takes_errors(catalog, entry) else None,
-    )
-    lacking = next(
-        (name for name, use in entry.members.items() if use["required"] and name not in filled), None
-    )
-    return lacking and f"it requires the member `{lacking}`, which the framework cannot fill in"
+    filled = "errors" if kind == VALIDATION and takes_errors(catalog, entry) else None
+    lacking = next((name for name in required_values(catalog, entry) if name != filled), None)
+    return lacking and f"it requires `{lacking}`, which the framework cannot fill in"
 
 
 def _bare(name: str) -> str:

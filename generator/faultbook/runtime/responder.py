@@ -6,16 +6,18 @@ import re
 import sys
 import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypedDict, TypeGuard, Unpack
+from typing import Any, NamedTuple, TypedDict, Unpack
 from urllib.parse import quote
 
 from .catalog import Catalog
 from .entries import ProblemEntry
 from .errors import ProblemError
+from .field_errors import FieldError
 from .languages import preferred_locale
-from .mapping import VALIDATION, framework_types, takes_errors
+from .mapping import VALIDATION, admits_codes, framework_types, item_schema, takes_errors
 from .parsing import has_type
 from .problems import BLANK, MEDIA_TYPE, STANDARD_MEMBERS, Problem
+from .raised import Converter, RaisedProblems
 from .responses import Headers, lower_headers
 from .statuses import phrase
 
@@ -28,6 +30,9 @@ _REQUEST_ID = re.compile(r"[A-Za-z0-9_.:=+/|-]{1,200}")
 
 class Options(TypedDict, total=False):
     types: Mapping[Any, str | None]  # a status or "validation", to a slug (None: `about:blank`)
+    group: str  # the API that this server is: its general types come before the ungrouped ones
+    exceptions: Mapping[Any, str | Converter]  # the service's own classes, to a slug or a function
+    render: Callable[[dict[str, Any]], Mapping[str, Any]]  # from the finished body to the one to send
     negotiate_language: bool
     challenge: str  # `WWW-Authenticate`, for a 401 that has none
     request_id: Callable[[Any], object]  # given the framework's request
@@ -52,15 +57,13 @@ class Responder:
                 f"`{name}` is not an option of `install`: use {', '.join(Options.__annotations__)}"
             )
         self._catalog = catalog
-        self._types = framework_types(catalog, options.get("types", {}))
+        self.types = framework_types(catalog, options.get("types", {}), options.get("group"))
+        self.problem_in = RaisedProblems(catalog, options.get("exceptions", {})).find
+        self._render = options.get("render")
         self._negotiate = options.get("negotiate_language", False)
         self._challenge = options.get("challenge", "Bearer")
         self._find_id = options.get("request_id")
         self._id_header = options.get("request_id_header", "X-Request-ID").lower()
-
-    def is_ours(self, error: BaseException) -> TypeGuard[ProblemError]:
-        """Raised to be sent. A problem received from another API is a failure of ours, like any other."""
-        return isinstance(error, self._catalog.error_class) and not error.problem.received
 
     def for_problem(self, error: ProblemError, incoming: Incoming) -> Reply:
         reply = self._reply(error.problem, incoming, ())
@@ -83,17 +86,43 @@ class Responder:
     def for_status(
         self, status: int, incoming: Incoming, headers: Headers = (), detail: object = None
     ) -> Reply:
-        members = _as_members(detail)
-        text = members.pop("detail", None)
-        return self._reply(_problem(self._types.get(status), status, text, members), incoming, headers)
+        return self._reply(self._problem(self.types.get(status), status, detail), incoming, headers)
 
-    def for_validation(self, errors: Sequence[Mapping[str, str]], incoming: Incoming) -> Reply:
-        entry = self._types.get(VALIDATION)
-        status = entry.status if entry else 422
-        if entry is None or takes_errors(self._catalog, entry):
-            return self._reply(_problem(entry, status, None, {"errors": errors}), incoming, ())
-        detail = "; ".join(": ".join(reversed(list(error.values()))) for error in errors)
-        return self._reply(_problem(entry, status, detail, {}), incoming, ())
+    def for_validation(
+        self, errors: Sequence[FieldError], incoming: Incoming, status: int, *, always_coded: bool = False
+    ) -> Reply:
+        """`status` is the framework's, for a registry that has no type for this."""
+        entry = self.types.get(VALIDATION)
+        status = entry.status if entry else status
+        items = [{"detail": self._field_message(error, incoming), **error.place} for error in errors]
+        if entry and not takes_errors(self._catalog, entry):
+            detail = "; ".join(dict.fromkeys(": ".join(reversed(item.values())) for item in items))
+            return self._reply(self._problem(entry, status, detail), incoming, ())
+        schema = item_schema(self._catalog)
+        wanted = always_coded or self._catalog.field_errors or "code" in schema.get("required", ())
+        if wanted and admits_codes(schema):
+            items = [{"code": error.code, **item} for error, item in zip(errors, items, strict=True)]
+        distinct = list({tuple(item.items()): item for item in items}.values())
+        return self._reply(self._problem(entry, status, {"errors": distinct}), incoming, ())
+
+    def _field_message(self, error: FieldError, incoming: Incoming) -> str:
+        locale = self._locale(incoming, self._catalog.field_errors.get(error.code, {}))
+        return self._catalog.field_message(error.code, error.constraints, locale) or error.detail
+
+    def _problem(self, entry: ProblemEntry | None, status: int, content: object) -> Problem:
+        code = self._catalog.sent_code(entry) if entry else {}
+        members: dict[str, Any] = code | _as_members(content, code)
+        detail = members.pop("detail", None)
+        if entry is None:
+            return Problem(BLANK, status, phrase(status), detail, None, members, {}, None, False)
+        detail = detail or entry.detail(None, members)
+        return Problem(entry.type, status, entry.title(), detail, None, members, {}, entry, False)
+
+    def _locale(self, incoming: Incoming, texts: Mapping[str, str]) -> str:
+        """The reader's choice among the languages that a text has, or else the first of them."""
+        offered = [locale for locale in self._catalog.locales if locale in texts] or self._catalog.locales
+        accepted = incoming.request.headers.get("accept-language", "") if self._negotiate else ""
+        return (accepted and preferred_locale(accepted, offered)) or offered[0]
 
     def _log(self, error: BaseException, incoming: Incoming, reply: Reply, *, traceback: bool) -> None:
         # An error tracker would count an ERROR that has no traceback as a second failure.
@@ -122,7 +151,7 @@ class Responder:
         if member and self._may_carry(problem.entry, member):
             body.setdefault(member, request_id)
 
-        language = self._translate(body, problem.entry, incoming) if problem.entry else "en"
+        language = self._translate(body, problem, incoming)
         needed = {"content-type": MEDIA_TYPE, "content-language": language, self._id_header: request_id}
         if problem.status == 401:
             needed["www-authenticate"] = self._challenge
@@ -131,8 +160,18 @@ class Responder:
         headers += [(name, value) for name, value in needed.items() if name not in present]
         if self._negotiate and "accept-language" not in present.get("vary", "").lower():
             headers.append(("vary", "Accept-Language"))
-        content = json.dumps(body, ensure_ascii=False, separators=(",", ":"), default=str)
-        return Reply(problem.status, headers, content.encode(errors="backslashreplace"))
+        return Reply(problem.status, headers, self._content(body))
+
+    def _content(self, body: dict[str, Any]) -> bytes:
+        content = _json(body)
+        if self._render is None:
+            return content
+        try:
+            # It gets a copy, as a client would read it, so it may change any part.
+            return _json({**self._render(json.loads(content))})
+        except Exception:  # the client still needs its answer
+            logger.exception("The `render` function failed, or returned no mapping")
+            return content
 
     def _request_id(self, incoming: Incoming, *given: object) -> str:
         try:
@@ -151,19 +190,20 @@ class Responder:
             return False
         return name in entry.members if entry else bool(member["common"])
 
-    def _translate(self, body: dict[str, Any], entry: ProblemEntry, incoming: Incoming) -> str:
+    def _translate(self, body: dict[str, Any], problem: Problem, incoming: Incoming) -> str:
         """Put the registry's texts in the reader's language, and say which that is."""
-        locale = None
+        entry = problem.entry
+        if entry is None:
+            return "en"
+        locale = self._locale(incoming, entry.record["title"])
         if self._negotiate:
-            offered = [locale for locale in self._catalog.locales if locale in entry.record["title"]]
-            locale = preferred_locale(incoming.request.headers.get("accept-language", ""), offered)
             body["title"] = entry.title(locale)
-            if "detail" in body and body["detail"] == entry.detail():
-                body["detail"] = entry.detail(locale)
-        return entry.language("title", locale) or self._catalog.locales[0]
+        if problem.detail is not None and problem.detail == entry.detail(None, problem.extensions):
+            body["detail"] = entry.detail(locale, body)  # the body has the request id too
+        return locale
 
 
-def _as_members(detail: object) -> dict[str, Any]:
+def _as_members(detail: object, code: Mapping[str, object]) -> dict[str, Any]:
     """What the application gave to `HTTPException` or `abort`, with none of it lost."""
     if detail is None:
         return {}
@@ -174,21 +214,17 @@ def _as_members(detail: object) -> dict[str, Any]:
     members = {}
     for key, value in detail.items():
         name = str(key)
-        if name in STANDARD_MEMBERS and not (name == "detail" and isinstance(value, str)):
+        is_standard = name in STANDARD_MEMBERS and not (name == "detail" and isinstance(value, str))
+        if is_standard or code.get(name, value) != value:
             while name in detail:
                 name = f"detail_{name}"
         members[name] = value
     return members
 
 
-def _problem(
-    entry: ProblemEntry | None, status: int, detail: str | None, members: Mapping[str, Any]
-) -> Problem:
-    if entry is None:
-        return Problem(BLANK, status, phrase(status), detail, None, members, {}, None, False)
-    return Problem(
-        entry.type, status, entry.title(), detail or entry.detail(), None, members, {}, entry, False
-    )
+def _json(body: Mapping[str, Any]) -> bytes:
+    text = json.dumps(body, ensure_ascii=False, separators=(",", ":"), default=str)
+    return text.encode(errors="backslashreplace")
 
 
 def _instance(path: str) -> str:

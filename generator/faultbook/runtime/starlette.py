@@ -19,8 +19,11 @@ from starlette.middleware.errors import ServerErrorMiddleware
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocket
 
 from .catalog import Catalog
+from .errors import ProblemError
+from .openapi import describe_problems
 from .responder import Incoming, Options, Reply, Responder
 from .statuses import phrase
 from .validation import field_errors
@@ -35,13 +38,20 @@ def install(app: Starlette, catalog: Catalog, **options: Unpack[Options]) -> Non
         raise RuntimeError("call `install` before the application starts")
     responder = Responder(catalog, **options)
     build = app.build_middleware_stack
+    _correct_document(app, catalog, responder)
 
     # Only when the stack is built are all of the application's handlers and middleware known.
     def build_with_problems() -> ASGIApp:
         registered, middleware = app.exception_handlers, app.user_middleware
-        handlers = {**registered, **_our_handlers(catalog, responder), **_own_handlers(registered)}
-        app.exception_handlers = handlers
-        app.user_middleware = [Middleware(_RaisedInMiddleware, responder, handlers, middleware), *middleware]
+        own = _own_handlers(registered)
+        app.exception_handlers = {**registered, **_our_handlers(responder), **own}
+        handlers = {catalog.error_class: _problem_handler(responder), **app.exception_handlers}
+        # The inner layer answers for routes, so that their problems pass through the middleware.
+        app.user_middleware = [
+            Middleware(_Raised, responder, handlers, middleware),
+            *middleware,
+            Middleware(_Raised, responder, handlers, ()),
+        ]
         try:
             stack = build()
         finally:
@@ -51,18 +61,45 @@ def install(app: Starlette, catalog: Catalog, **options: Unpack[Options]) -> Non
         crashes.debug = False
         crashes.handler = _crash_handler(responder, crashes.handler, middleware)
         crashes.app = _PlainTextErrors(crashes.app, responder)
+        _correct_document(app, catalog, responder)  # `app.openapi` may have been replaced since
         return stack
 
     app.build_middleware_stack = build_with_problems  # type: ignore[method-assign, unused-ignore]
 
 
-def _our_handlers(catalog: Catalog, responder: Responder) -> dict[Any, Any]:
-    async def handle_problem(connection: HTTPConnection, error: Exception) -> Response:
-        if not responder.is_ours(error):
-            raise error  # on through the application's middleware, like any unhandled exception
+def _correct_document(app: Any, catalog: Catalog, responder: Responder) -> None:
+    generate, corrected = getattr(app, "openapi", None), None
+    if generate is None or getattr(generate, "__module__", None) == __name__:
+        return
+
+    def openapi() -> Any:
+        nonlocal corrected
+        document = generate()
+        if document is not corrected:  # FastAPI keeps it until the routes change
+            validates = _validation_error() not in _own_handlers(app.exception_handlers)
+            describe_problems(document, catalog, responder.types, validates=validates)
+            corrected = document
+        return document
+
+    app.openapi = openapi
+
+
+def _validation_error() -> Any:
+    """None unless FastAPI is loaded."""
+    return getattr(sys.modules.get("fastapi.exceptions"), "RequestValidationError", None)
+
+
+def _problem_handler(responder: Responder) -> Any:
+    async def handle(connection: HTTPConnection, error: ProblemError) -> Response:
         return _response(responder.for_problem(error, _incoming(connection)))
 
+    return handle
+
+
+def _our_handlers(responder: Responder) -> dict[Any, Any]:
     async def handle_http(connection: HTTPConnection, error: HTTPException) -> Response:
+        if problem := responder.problem_in(error):
+            return _response(responder.for_problem(problem, _incoming(connection)))
         status = error.status_code
         if status < 400:
             return Response(status_code=status, headers=error.headers)
@@ -73,11 +110,13 @@ def _our_handlers(catalog: Catalog, responder: Responder) -> dict[Any, Any]:
         errors = error.errors()
         if any(item.get("type") == "json_invalid" and isinstance(error.body, str) for item in errors):
             return _response(responder.for_status(400, _incoming(connection)))
-        return _response(responder.for_validation(field_errors(errors, error.body), _incoming(connection)))
+        return _response(
+            responder.for_validation(field_errors(errors, error.body), _incoming(connection), 422)
+        )
 
-    handlers: dict[Any, Any] = {catalog.error_class: handle_problem, HTTPException: handle_http}
-    if fastapi_errors := sys.modules.get("fastapi.exceptions"):  # loaded if this is a FastAPI application
-        handlers[fastapi_errors.RequestValidationError] = handle_validation
+    handlers: dict[Any, Any] = {HTTPException: handle_http}
+    if invalid := _validation_error():
+        handlers[invalid] = handle_validation
     return handlers
 
 
@@ -103,7 +142,7 @@ def _own_handlers(registered: Mapping[Any, Any]) -> dict[Any, Any]:
 def _crash_layer(stack: Any) -> ServerErrorMiddleware:
     """The one nearest to the application's middleware. OpenTelemetry puts a second around its own."""
     layers = []
-    while not isinstance(stack, _RaisedInMiddleware):
+    while not isinstance(stack, _Raised):
         layers.append(stack)
         stack = stack.app
     return next(layer for layer in reversed(layers) if isinstance(layer, ServerErrorMiddleware))
@@ -120,9 +159,9 @@ def _crash_handler(responder: Responder, own: Any, middleware: Sequence[Middlewa
     return handle
 
 
-def _with_cors(response: ASGIApp, request: Request, middleware: Sequence[Middleware]) -> ASGIApp:
+def _with_cors(response: ASGIApp, request: HTTPConnection, middleware: Sequence[Middleware]) -> ASGIApp:
     """For a response that is made outside the application's CORS middleware."""
-    if request.method == "OPTIONS" and "access-control-request-method" in request.headers:
+    if request.scope.get("method") == "OPTIONS" and "access-control-request-method" in request.headers:
         return response  # the middleware would answer a preflight itself
     for factory, args, kwargs in reversed(middleware):
         if isinstance(factory, type) and issubclass(factory, CORSMiddleware):
@@ -130,8 +169,11 @@ def _with_cors(response: ASGIApp, request: Request, middleware: Sequence[Middlew
     return response
 
 
-class _RaisedInMiddleware:
-    """Gives a problem or an `HTTPException` from a middleware to the handler that a route's would get."""
+class _Raised:
+    """Gives a problem, or an `HTTPException` from a middleware, to its handler. A crash passes through.
+
+    A handler that Starlette knew of could not decline an exception: Sentry and streams would notice.
+    """
 
     def __init__(
         self,
@@ -146,7 +188,7 @@ class _RaisedInMiddleware:
         self._middleware = middleware
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
+        if scope["type"] == "lifespan":
             await self.app(scope, receive, send)
             return
         started = False
@@ -159,12 +201,18 @@ class _RaisedInMiddleware:
         try:
             await self.app(scope, receive, watch)
         except Exception as error:
-            if started or not (isinstance(error, HTTPException) or self._responder.is_ours(error)):
+            if started:
                 raise
-            keys = (getattr(error, "status_code", None), *type(error).__mro__)
+            answered: Exception | None = self._responder.problem_in(error)
+            keys: tuple[object, ...] = type(answered).__mro__
+            if answered is None:
+                if not isinstance(error, HTTPException):
+                    raise
+                answered, keys = error, (error.status_code, *type(error).__mro__)
             handler = next(self._handlers[key] for key in keys if key in self._handlers)
-            request = Request(scope)
-            await _with_cors(await handler(request, error), request, self._middleware)(scope, receive, send)
+            connection = Request(scope) if scope["type"] == "http" else WebSocket(scope, receive, send)
+            if response := await handler(connection, answered):  # a handler may close a WebSocket itself
+                await _with_cors(response, connection, self._middleware)(scope, receive, send)
 
 
 class _PlainTextErrors:

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
-from urllib.parse import quote
 
-MAX_ERRORS = 100
+from .field_errors import INVALID, MAX_ERRORS, FieldError, constraints, pointer
 
-_WITHHELD = "The value is not valid"
+# The part of an error's context that comes from the model. The rest may come from the input.
+_CONSTRAINTS = (
+    *("gt", "ge", "lt", "le", "multiple_of", "max_digits", "decimal_places", "whole_digits"),
+    *("min_length", "max_length", "pattern", "encoding", "discriminator", "tz_expected"),
+    *("expected", "expected_tags", "expected_schemes", "expected_version"),
+)
 # Pydantic's types of error whose message quotes the input or an exception, and what is sent for each.
 _WITHOUT_INPUT = {
     "base64_decode": "Input should be valid Base64",
@@ -17,9 +21,9 @@ _WITHOUT_INPUT = {
     "datetime_from_date_parsing": "Input should be a valid datetime or date",
     "datetime_object_invalid": "Input should be a valid datetime",
     "datetime_parsing": "Input should be a valid datetime",
-    "get_attribute_error": _WITHHELD,
+    "get_attribute_error": INVALID,
     "import_error": "Input should be a valid Python path",
-    "iteration_error": _WITHHELD,
+    "iteration_error": INVALID,
     "json_invalid": "Input should be valid JSON",
     "mapping_type": "Input should be a valid mapping",
     "time_delta_parsing": "Input should be a valid timedelta",
@@ -34,9 +38,16 @@ _WITHOUT_INPUT = {
 _NOT_AN_EMAIL = "value is not a valid email address"
 
 
-def field_errors(errors: Sequence[Mapping[str, Any]], body: object) -> list[dict[str, str]]:
-    items = ({"detail": _message(error), **_place(error, body)} for error in errors[:MAX_ERRORS])
-    return list({tuple(item.items()): item for item in items}.values())
+def field_errors(errors: Sequence[Mapping[str, Any]], body: object) -> list[FieldError]:
+    return [
+        FieldError(
+            str(error.get("type", "value_error")),
+            _message(error),
+            _place(error, body),
+            constraints(error.get("ctx") or {}, _CONSTRAINTS),
+        )
+        for error in errors[:MAX_ERRORS]
+    ]
 
 
 def _place(error: Mapping[str, Any], body: object) -> dict[str, str]:
@@ -50,8 +61,7 @@ def _place(error: Mapping[str, Any], body: object) -> dict[str, str]:
         steps = steps[: steps.index("[key]", 1) - 1]
     if body is not None:
         steps = list(_steps_in(body, steps, missing=error.get("type") == "missing"))
-    tokens = (str(step).replace("~", "~0").replace("/", "~1") for step in steps)
-    return {"pointer": "#" + "".join("/" + quote(token, safe="~", errors="replace") for token in tokens)}
+    return pointer(steps)
 
 
 def _steps_in(value: Any, steps: Sequence[Any], *, missing: bool) -> Iterator[object]:
@@ -66,7 +76,7 @@ def _steps_in(value: Any, steps: Sequence[Any], *, missing: bool) -> Iterator[ob
 
 
 def _message(error: Mapping[str, Any]) -> str:
-    kind, message = error.get("type", ""), str(error.get("msg", _WITHHELD))
+    kind, message = error.get("type", ""), str(error.get("msg", INVALID))
     context = error.get("ctx") or {}
     if kind == "union_tag_invalid" and "expected_tags" in context:
         return f"{context.get('discriminator')} should be one of {context['expected_tags']}"
@@ -77,5 +87,5 @@ def _message(error: Mapping[str, Any]) -> str:
     if isinstance(context.get("error"), Exception) or message.startswith(
         ("Value error, ", "Assertion failed, ")
     ):
-        return _WITHHELD
+        return INVALID
     return _NOT_AN_EMAIL if message.startswith(f"{_NOT_AN_EMAIL}: ") else message

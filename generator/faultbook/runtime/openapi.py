@@ -1,0 +1,139 @@
+"""Correcting the OpenAPI document that FastAPI generates, so that it describes the problems that are sent."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
+from typing import Any
+
+from .catalog import Catalog
+from .entries import ProblemEntry
+from .mapping import VALIDATION, Kind
+from .problems import BLANK, MEDIA_TYPE
+from .statuses import phrase
+
+PROBLEM_TYPES = "x-problem-types"
+
+Record = dict[str, Any]
+
+_SCHEMAS = "#/components/schemas/"
+_METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
+_STRING = {"type": "string"}
+
+
+def describe_problems(
+    document: Record, catalog: Catalog, types: Mapping[Kind, ProblemEntry], *, validates: bool
+) -> None:
+    """In place, and harmless to repeat. `validates` is false if the application answers invalid requests."""
+    schemas = document.setdefault("components", {}).setdefault("schemas", {})
+    for operation in _operations(document):
+        responses = operation.setdefault("responses", {})
+        slugs = list(operation.get(PROBLEM_TYPES, ()))
+        for response in responses.values():
+            slugs += response.pop(PROBLEM_TYPES, ())
+        sent: list[tuple[int, ProblemEntry | None]] = [
+            (status, entry) for entry in map(catalog.problem_entry, slugs) for status in entry.statuses
+        ]
+        if validates:
+            sent += _refusals(operation, types)
+        by_status: dict[int, list[ProblemEntry | None]] = {}
+        for status, entry in dict.fromkeys(sent):
+            by_status.setdefault(status, []).append(entry)
+        for status, entries in by_status.items():
+            _describe(responses.setdefault(str(status), {}), status, entries)
+            for entry in entries:
+                if _name(entry) not in schemas:
+                    schemas[_name(entry)] = _schema(catalog, entry)
+        operation["responses"] = dict(sorted(responses.items()))
+        if slugs := list(dict.fromkeys(entry.slug for _, entry in sent if entry)):
+            operation[PROBLEM_TYPES] = slugs
+    for name in ("HTTPValidationError", "ValidationError"):  # the first refers to the second
+        if f'"{_SCHEMAS}{name}"' not in json.dumps(document, default=str):
+            schemas.pop(name, None)
+
+
+def _operations(document: Record) -> Iterator[Record]:
+    for item in document.get("paths", {}).values():
+        yield from (item[method] for method in _METHODS if method in item)
+
+
+def _refusals(
+    operation: Record, types: Mapping[Kind, ProblemEntry]
+) -> Iterator[tuple[int, ProblemEntry | None]]:
+    """What an invalid request gets, in place of FastAPI's 422."""
+    responses = operation["responses"]
+    stock = f'"{_SCHEMAS}HTTPValidationError"' in json.dumps(responses.get("422"), default=str)
+    if stock:
+        del responses["422"]
+    # FastAPI leaves its 422 out if the route declares one.
+    if stock or operation.get("parameters") or "requestBody" in operation:
+        entry = types.get(VALIDATION)
+        yield entry.status if entry else 422, entry
+    if "requestBody" in operation:
+        yield 400, types.get(400)  # the body cannot be parsed
+
+
+def _describe(response: Record, status: int, entries: Sequence[ProblemEntry | None]) -> None:
+    """What the application wrote itself stays."""
+    if "$ref" in response:
+        return
+    known = [entry for entry in entries if entry]
+    if response.get("description", phrase(status)) == phrase(status):
+        response["description"] = " / ".join(entry.title() if entry else phrase(status) for entry in entries)
+    addresses = {entry.type if entry else BLANK: _SCHEMAS + _name(entry) for entry in entries}
+    choices = [{"$ref": address} for address in addresses.values()]
+    either = {"oneOf": choices, "discriminator": {"propertyName": "type", "mapping": addresses}}
+    content: Record = {"schema": either if len(choices) > 1 else choices[0]}
+    for entry in known:
+        bodies = (body for body in entry.record.get("examples", ()) if body["status"] == status)
+        if body := next(bodies, None):
+            content.setdefault("examples", {})[entry.slug] = {
+                "summary": entry.title(),
+                "value": deepcopy(body),
+            }
+        for name in entry.record.get("headers", ()):
+            response.setdefault("headers", {}).setdefault(name, {"schema": dict(_STRING)})
+    response.setdefault("content", {}).setdefault(MEDIA_TYPE, content)
+
+
+def _name(entry: ProblemEntry | None) -> str:
+    """Pydantic puts no dot in a model's name, so these never collide with the application's."""
+    return "Problem." + entry.slug.replace("/", ".") if entry else "about.blank"
+
+
+def _schema(catalog: Catalog, entry: ProblemEntry | None) -> Record:
+    properties: Record = {
+        "type": {**_STRING, "const": entry.type if entry else BLANK},
+        "title": _STRING,
+        "status": {"type": "integer", **({"enum": list(entry.statuses)} if entry else {})},
+        "detail": _STRING,
+        "instance": _STRING,
+    }
+    required = ["type", "title", "status"]
+    schema: Record = {"type": "object", "required": required}
+    if entry is None:
+        properties["errors"] = {"type": "array", "items": {"type": "object"}}
+    else:
+        code = catalog.sent_code(entry)
+        properties |= catalog.schemas(entry)
+        for name, value in code.items():
+            properties[name] = {"type": "string" if isinstance(value, str) else "integer", "const": value}
+        required += dict.fromkeys([*code, *entry.value_names])
+        schema |= {"description": entry.title(), "externalDocs": {"url": entry.page()}}
+        if entry.deprecated:
+            schema["deprecated"] = True
+    home = f"{_SCHEMAS}{_name(entry)}/properties/"
+    return schema | {"properties": {name: _moved(part, home + name) for name, part in properties.items()}}
+
+
+def _moved(schema: Any, address: str) -> Any:
+    """A copy whose references to its own parts still hold at `address`."""
+    if isinstance(schema, list):
+        return [_moved(part, address) for part in schema]
+    if not isinstance(schema, Mapping):
+        return schema
+    return {
+        key: address + part[1:]
+        if key == "$ref" and isinstance(part, str) and part.startswith("#")
+        else _moved(part, address)
+        for key, part in schema.items()
+    }
