@@ -3,15 +3,21 @@ import json
 import jsonschema
 import pytest
 import yaml
+from openapi_schema_validator import OAS30Validator
+from openapi_spec_validator import validate
 
 from exports_support import MEMBERS, NASTY, awkward_project, run
-from support import BIN, copy_reference, faultbook, make_project, succeed, write
+from faultbook.exports.openapi_30 import as_openapi_30
+from support import BIN, ENTRY, ROOT, SETTINGS, copy_reference, faultbook, make_project, succeed, write
 
 MEDIA_TYPE = "application/problem+json"
 
 
-def exported(project):
-    return json.loads(succeed(project, "export", "openapi").stdout)
+SHOP = ROOT / "examples/shop"
+
+
+def exported(project, *options):
+    return json.loads(succeed(project, "export", "openapi", *options).stdout)
 
 
 def accepts(document, schema, value):
@@ -32,17 +38,24 @@ def awkward(tmp_path_factory):
     return exported(awkward_project(tmp_path_factory.mktemp("awkward")))
 
 
+@pytest.fixture(scope="module")
+def shop():
+    return exported(SHOP)
+
+
 @pytest.mark.parametrize("fill", [copy_reference, awkward_project, make_project])
 def test_both_formats_are_valid_and_say_the_same(tmp_path, fill):
     project = fill(tmp_path)
     succeed(project, "export", "openapi", "--out", "o.json")
     succeed(project, "export", "openapi", "--out", "o.YML")
-    run([BIN / "openapi-spec-validator", "o.json", "o.YML"], project)
+    succeed(project, "export", "openapi", "--out", "old.yaml", "--openapi-version", "3.0")
+    assert (project / "old.yaml").read_bytes().startswith(b'openapi: "3.0.3"')
+    run([BIN / "openapi-spec-validator", "o.json", "o.YML", "old.yaml"], project)
     assert (project / "o.YML").read_bytes().startswith(b"openapi: ")
     assert yaml.safe_load((project / "o.YML").read_bytes()) == json.loads((project / "o.json").read_bytes())
 
 
-@pytest.mark.parametrize("name", ["reference", "awkward"])
+@pytest.mark.parametrize("name", ["reference", "awkward", "shop"])
 def test_every_example_fits_its_response(request, name):
     document = request.getfixturevalue(name)
     components, seen = document["components"], set()
@@ -54,10 +67,12 @@ def test_every_example_fits_its_response(request, name):
     assert seen == {name for name, example in components["examples"].items() if "type" in example["value"]}
 
 
-def test_a_status_holds_its_own_types_only(reference):
+def test_a_status_holds_its_own_types_and_any_later_one(reference):
     schema, examples = content(reference, "Status409")["schema"], reference["components"]["examples"]
-    fitting = {name for name, example in examples.items() if accepts(reference, schema, example["value"])}
-    assert fitting == {"Conflict", "IdempotencyInFlight"}
+    listed = {choice["$ref"].rpartition("/")[2] for choice in schema["oneOf"][:-1]}
+    assert listed == {"Conflict", "IdempotencyInFlight"}
+    assert accepts(reference, schema, {"type": "urn:added-later", "status": 409})
+    assert accepts(reference, schema, {"title": "Conflict"})
     assert not accepts(reference, schema, examples["Conflict"]["value"] | {"status": 400})
     assert accepts(reference, schema, examples["Conflict"]["value"] | {"unheard_of": 1})
     assert content(reference, "Status402")["schema"] == {"$ref": "#/components/schemas/Problem"}
@@ -95,7 +110,7 @@ def test_an_entrys_words(awkward):
     assert old["properties"]["title"]["examples"] == [NASTY]
     assert "[a](https://docs.acme.example/errors/404/)" in old["description"]
     assert old["description"].endswith("Replaced by `Problem404`.")
-    assert "\\</script>" in awkward["components"]["responses"]["Old"]["description"]
+    assert "&lt;/script>" in awkward["components"]["responses"]["Old"]["description"]
 
 
 def test_an_export_that_grew_into_the_apis_own_document_is_kept(project, reference):
@@ -103,3 +118,82 @@ def test_an_export_that_grew_into_the_apis_own_document_is_kept(project, referen
     result = faultbook(project, "export", "openapi", "--out", "api.json")
     assert result.returncode == 2
     assert "/runs" in (project / "api.json").read_text()
+
+
+@pytest.mark.parametrize("change", [{"code": "E1001"}, {"code": ...}, {"amount": "1"}, {"amount": ...}])
+def test_the_code_and_the_params_are_required_and_typed(shop, change):
+    body = shop["components"]["examples"]["BillingCardDeclined"]["value"] | change
+    body = {name: value for name, value in body.items() if value is not ...}
+    assert not accepts(shop, content(shop, "Status402")["schema"], body)
+
+
+def test_field_errors_name_their_codes_and_admit_others(shop):
+    schemas = shop["components"]["schemas"]
+    assert schemas["ErrorsMember"]["items"]["properties"]["code"]["$ref"].endswith("/FieldErrorCode")
+    assert schemas["FieldErrorCode"]["anyOf"][0]["enum"] == ["greater_than", "missing", "string_too_long"]
+    assert accepts(shop, schemas["ErrorsMember"], [{"code": "later", "detail": "d"}])
+
+
+def test_one_group_in_another_language(shop):
+    billing = exported(SHOP, "--group", "billing", "--locale", "ja")
+    schemas = billing["components"]["schemas"]
+    assert {schema.get("x-group") for schema in schemas.values()} == {"billing", None}
+    assert schemas["BillingExportFailed"]["required"] == ["code", "month"]
+    assert schemas["BillingCardDeclined"]["properties"]["amount"]["description"] == "金額（円）です。"
+    assert billing["externalDocs"]["url"] == "https://docs.shop.example/ja/errors/"
+    assert billing["info"]["title"].startswith("請求 API")
+    assert billing["components"]["examples"].keys() < shop["components"]["examples"].keys()
+
+
+def test_private_notes_stay_private(shop):
+    assert not [note for note in ("x-owner", "billing-team", "wiki") if note in json.dumps(shop)]
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("<b>a</b> `<id>` <https://a.example/>", "&lt;b>a&lt;/b> `<id>` <https://a.example/>"),
+        ("`a\n\n<img src=x>`", "`a\n\n&lt;img src=x>`"),
+        ("~~~\n<a>\n~~~\n\\<b>", "~~~\n<a>\n~~~\n&lt;b>"),
+    ],
+)
+def test_raw_html_is_text_and_code_is_kept(project, written, expected):
+    text = json.dumps(written)
+    settings = f"statuses: {{409: {{guidance: {text}}}}}\nmembers: {{note: {{description: {text}}}}}\n"
+    entry = f"description: {text}\nparams: {{one: {{description: {text}}}}}\n"
+    write(
+        project / "registry", {"registry.yaml": SETTINGS + settings, "problems/conflict.yaml": ENTRY + entry}
+    )
+    components = exported(project)["components"]
+    conflict = components["schemas"]["Conflict"]
+    described = [conflict, conflict["properties"]["one"], components["schemas"]["NoteMember"]]
+    assert {each["description"] for each in (*described, components["responses"]["Status409"])} == {expected}
+
+
+@pytest.mark.parametrize(
+    ("schema", "good", "bad"),
+    [
+        ({"const": "a"}, "a", "b"),
+        ({"type": ["string", "null"]}, None, 1),
+        ({"type": ["array", "integer", "null"], "items": {"const": 1}}, [1], [2]),
+        ({"type": "null"}, None, "a"),
+        ({"type": "number", "exclusiveMinimum": 0}, 0.5, 0),
+        ({"type": "array", "prefixItems": [{"type": "string"}], "items": False}, ["a"], 1),
+        ({"type": "object", "patternProperties": {"^a": {}}, "additionalProperties": False}, {"a": 1}, 1),
+        ({"oneOf": [{"type": "array", "contains": {"const": n}} for n in (1, 2)]}, [1], 1),
+        ({"$ref": "#/components/schemas/Text", "maxLength": 1}, "a", 1),
+        ({"properties": {"const": False, "if": True}}, {"if": 1}, {"const": 1}),
+    ],
+)
+def test_a_schema_in_openapi_30(schema, good, bad):
+    schemas = {"Text": {"type": "string"}, "Value": as_openapi_30(schema)}
+    validate(
+        {
+            "openapi": "3.0.3",
+            "info": {"title": "t", "version": "1"},
+            "paths": {},
+            "components": {"schemas": schemas},
+        }
+    )
+    validator = OAS30Validator({**schemas["Value"], "components": {"schemas": schemas}})
+    assert (validator.is_valid(good), validator.is_valid(bad)) == (True, False)

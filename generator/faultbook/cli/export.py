@@ -27,6 +27,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--locale", metavar="L", help="the language of descriptions (default: the registry's first)"
     )
     parser.add_argument("--client-only", action="store_true", help="python: leave out the server adapters")
+    parser.add_argument(
+        "--openapi-version", choices=["3.0", "3.1"], help="openapi: the version (default: 3.1)"
+    )
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if PATH is out of date")
 
 
@@ -40,9 +43,18 @@ def run(args: argparse.Namespace) -> int:
         real_path(out)  # `exists` takes a loop of links for a missing file
     if args.client_only and args.kind != "python":
         raise UserError("--client-only is an option of the python export", hint="leave it out")
+    if args.openapi_version and args.kind != "openapi":
+        raise UserError("--openapi-version is an option of the openapi export", hint="leave it out")
     load = cache(lambda: _part(args.group))
     output = exports.render(
-        exports.Job(args.kind, load, out, language=args.locale, client_only=args.client_only)
+        exports.Job(
+            args.kind,
+            load,
+            out,
+            language=args.locale,
+            client_only=args.client_only,
+            openapi_version=args.openapi_version,
+        )
     )
     if out is None:
         if not isinstance(output, File):

@@ -29,6 +29,8 @@ _TARGET = re.compile(r'<(?:a href|img src)="([^"]+)"')
 _RELATIVE_TARGET = re.compile(r'(<(?:a href|img src)=")(?![A-Za-z][\w+.-]*:|/)([^"#?]+)')
 # `_` inside a word is no emphasis.
 _INLINE_MARKUP = r"[\\`*\[<~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|!(?=\[)"
+# A link in angle brackets and an escape are matched only to step over them.
+_ANGLE_BRACKET = re.compile(r"<(?:https?://[^\s<>]*|[\w.+-]+@[\w.-]+)>|(\\?<)|\\.")
 _TAG = re.compile(r"<[^>]*>")
 _LINK = re.compile(r'<a href="([^"]*)"[^>]*>(.*?)</a>', re.DOTALL)
 _MARKUP = (
@@ -68,6 +70,17 @@ def escaped(text: str, *, also: str = "", spelling: Callable[[str], str] = "\\{}
     """One line of plain text as Markdown that shows the same. `also` holds what a dialect adds to markup."""
     markup = f"{_INLINE_MARKUP}|[{re.escape(also)}]" if also else _INLINE_MARKUP
     return re.sub(markup, lambda found: spelling(found[0]), text)
+
+
+def without_html(markdown: str) -> str:
+    """For another renderer: the same CommonMark, in which raw HTML is text as it is on the site."""
+    if "<" not in markdown:
+        return markdown
+    # Only a parser knows what is code, where `<` must stay. There, and only there, an entity is not decoded.
+    mark = "\ue000" * (markdown.count("\ue000") + 1)
+    probe = _ANGLE_BRACKET.sub(lambda at: f"&lt;{mark}{at.start()};" if at[1] else at[0], markdown)
+    in_code = set(map(int, re.findall(f"&amp;lt;{mark}([0-9]+);", to_html(probe))))
+    return _ANGLE_BRACKET.sub(lambda at: "&lt;" if at[1] and at.start() not in in_code else at[0], markdown)
 
 
 def text_of(markup: str) -> str:

@@ -23,6 +23,7 @@ class Job:
     out: Path | None  # None for standard output
     language: str | None = None  # `--locale`, as typed
     client_only: bool = False
+    openapi_version: str | None = None
 
     @property
     def locale(self) -> str:

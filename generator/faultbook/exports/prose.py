@@ -18,9 +18,11 @@ def page(registry: Registry, entry: Entry, locale: str | None = None) -> str:
 
 
 def description(registry: Registry, entry: Entry, locale: str | None = None) -> str:
-    base = page(registry, entry, locale)
-    text = first_text(registry, entry.description, locale)
-    return _RELATIVE_LINK.sub(lambda link: urljoin(base, link[0]), text)
+    return with_absolute_links(first_text(registry, entry.description, locale), page(registry, entry, locale))
+
+
+def with_absolute_links(markdown: str, base: str) -> str:
+    return _RELATIVE_LINK.sub(lambda link: urljoin(base, link[0]), markdown)
 
 
 def deprecation(entry: Entry, names: Mapping[str, str]) -> str:

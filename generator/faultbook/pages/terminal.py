@@ -108,7 +108,7 @@ class Explainer:
 
     def _caveat(self, subject: Subject) -> str:
         if subject.candidates:
-            return self.reader.strings["several_groups"]
+            return self.reader.say("several_groups")
         if subject.entry or subject.body is None:
             return ""
         key = "unknown_code" if subject.is_code else "unknown_type" if subject.name else "no_type"

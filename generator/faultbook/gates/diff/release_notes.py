@@ -6,7 +6,7 @@ from urllib.parse import quote
 import jinja2
 
 from faultbook.common.findings import UserError
-from faultbook.common.prose import escaped
+from faultbook.common.prose import escaped, without_html
 from faultbook.common.report import printable
 from faultbook.common.templating import (
     chosen_locale,
@@ -107,7 +107,7 @@ class _Writer:
             note = acceptance.note
             remark = note if isinstance(note, str) else self.registry.text(note, self.locale)
         item: str = self.strings["between_sentences"].join(sentences)
-        return f"{item}\n\n{_prose(remark.strip())}" if remark.strip() else item
+        return f"{item}\n\n{without_html(remark.strip())}" if remark.strip() else item
 
     def _link(self, entry: Entry) -> str:
         if entry.key not in self.registry.entries:  # its page is gone
@@ -124,12 +124,3 @@ def _code(plain: str) -> str:
     fence = "`" * (1 + max(map(len, re.findall("`+", plain)), default=0))
     padding = " " if len(fence) > 1 else ""
     return f"{fence}{padding}{' '.join(plain.splitlines())}{padding}{fence}"
-
-
-def _prose(markdown: str) -> str:
-    """Raw HTML stays text, as on the site."""
-    return re.sub(
-        r"(?s)(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|\\.|<https?://[^\s<>]*>|(<)",
-        lambda found: "\\<" if found[2] else found[0],
-        markdown,
-    )

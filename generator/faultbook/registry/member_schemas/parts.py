@@ -35,6 +35,13 @@ def schema_parts(
     return parts
 
 
+def subschemas(schema: Schema) -> Iterator[Schema]:
+    """The schema and all that it holds. References are not followed."""
+    yield schema
+    for child in _children(schema, schema):
+        yield from subschemas(child)
+
+
 def expansion(schema: Mapping[str, Any]) -> int:
     """How many subschemas a validator may visit on the way to one value, counting each visit.
 
