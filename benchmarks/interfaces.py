@@ -20,22 +20,6 @@ from faultbook.runtime import Catalog
 HEAD = ("Work, with 2,000 entries", "Result")
 Row = tuple[str, str]
 
-# From the keystroke until the browser has laid out the results.
-_TYPE = """async (queries) => {
-  const box = document.querySelector("article input"), times = [];
-  for (const query of queries)
-    for (const length of [...Array(query.length).keys(), -1]) {
-      await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-      const started = performance.now();
-      box.value = query.slice(0, length + 1);
-      box.dispatchEvent(new Event("input", { bubbles: true }));
-      for (let turn = 0; turn < 5; turn++) await null;
-      document.body.offsetHeight;
-      times.push(performance.now() - started);
-    }
-  return times;
-}"""
-
 
 def rows(work: Path, runs: int) -> Iterator[Row]:
     made = content.entries(2000)
@@ -64,7 +48,6 @@ def rows(work: Path, runs: int) -> Iterator[Row]:
     with running(Command(project, ["faultbook", "serve", "--port", str(port)])), httpx.Client() as client:
         wait_for(client, f"http://127.0.0.1:{port}/errors/{slug}", slug)
         yield "resolver, 200 connections", _load(f"http://127.0.0.1:{port}/errors/{slug}")
-        yield "keystroke to results in the index", _keystrokes(f"http://127.0.0.1:{port}/ja/errors/")
 
 
 def _runtime(path: Path, body: dict[str, object], runs: int) -> Iterator[Row]:
@@ -90,15 +73,3 @@ def _load(url: str) -> str:
     rate, slowest = re.findall(r"Requests/sec:\s+([\d.]+)", told)[0], re.findall(r"99%\s+(\S+)", told)[0]
     failures = "some" if "Non-2xx" in told or "Socket errors" in told else "no"
     return f"{float(rate):,.0f} requests/s, 99% within {slowest}, {failures} failures"
-
-
-def _keystrokes(url: str) -> str:
-    if not (chromium := shutil.which("chromium")):
-        return "not run: Chromium is not installed"
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        page.goto(url, wait_until="networkidle")
-        times = page.evaluate(_TYPE, ["アカウント 期限切れ", "token expired", "の", "サーバ", "429"])
-    return f"median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms"

@@ -7,11 +7,12 @@ import tempfile
 from pathlib import Path
 
 import content
+import finding
 import interfaces
 import peers
 import scaling
 
-TABLES = {"peers": peers, "scaling": scaling, "interfaces": interfaces}
+TABLES = {"peers": peers, "scaling": scaling, "interfaces": interfaces, "finding": finding}
 
 
 def main() -> None:
@@ -19,6 +20,7 @@ def main() -> None:
     parser.add_argument("--only", choices=TABLES, help="one table")
     parser.add_argument("--runs", type=int, default=5, help="runs behind each median (default: 5)")
     parser.add_argument("--project", type=Path, metavar="DIR", help="the peers on this registry's content")
+    parser.add_argument("--samples", type=Path, metavar="DIR", help="other teams' errors, for `finding`")
     args = parser.parse_args()
     cores = len(os.sched_getaffinity(0))
     print(f"{cores} cores, Python {platform.python_version()}, medians of {args.runs} runs")
@@ -28,6 +30,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory(prefix="faultbook-benchmark-") as work:
             if args.project:
                 rows = peers.large_rows(Path(work), args.runs, content.entries_of(args.project))
+            elif table is finding:
+                rows = finding.rows(Path(work), args.samples)
             else:
                 rows = table.rows(Path(work), args.runs)
             for row in rows:

@@ -1,3 +1,4 @@
+import json
 import re
 from html.parser import HTMLParser
 from pathlib import Path
@@ -47,3 +48,7 @@ def assert_site_is_whole(site, root_path="/"):
                 assert file.is_file() or (file / "index.html").is_file(), (path, target)
             elif target and (tag != "a" and attributes.get("rel") not in ("canonical", "alternate")):
                 raise AssertionError(f"{path} loads {target}")
+
+
+def search_data(locale_root):
+    return json.loads((locale_root / "assets/faultbook/search.js").read_bytes().partition(b"=")[2])

@@ -10,7 +10,8 @@ def test_two_imported_bundles_become_a_site_that_can_be_searched(visit, host, pr
     succeed(project, "build")
     page = visit(host(project / "site") + "/ja/errors/")
     rows = page.locator("article .fb-row")
-    expect(rows).to_have_count(2238)
+    expect(rows).to_have_count(50)
+    expect(page.locator("article .fb-count")).to_have_text("2,238 件")
 
     page.fill("article input[type=search]", "ファイル")
     expect(rows).to_have_count(20)

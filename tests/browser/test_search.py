@@ -3,12 +3,14 @@ import random
 import re
 from urllib.parse import parse_qs, urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from cases_support import CASES, ROWS
-from support import ROOT, SETTINGS, make_project, succeed
+from search_support import BOX, FILTER, PASTE, found, search
+from site_support import search_data
+from support import MKDOCS, ROOT, SETTINGS, make_project, succeed
 
-FILTER, BOX, PASTE = "article input[type=search]", "header input[type=search]", "article textarea"
 BASE = "https://developers.deepframe.cloud/errors/"
 
 # A query, and the entry that it must find first.
@@ -35,6 +37,9 @@ JAPANESE = {
     "オプトイン": "forbidden",
     "検証": "validation-error",
     "４２９": "rate-limit-exceeded",
+    "429エラー": "rate-limit-exceeded",
+    "「レート制限を超えました」": "rate-limit-exceeded",
+    "レート制限に引っかかった": "rate-limit-exceeded",
     "rate limit exceeded": "rate-limit-exceeded",
 }
 ENGLISH = {
@@ -42,6 +47,9 @@ ENGLISH = {
     "RATE LIMIT": "rate-limit-exceeded",
     "ｒａｔｅ": "rate-limit-exceeded",
     "limit rate": "rate-limit-exceeded",
+    "Rate limit exceeded.": "rate-limit-exceeded",
+    "rate_limit_exceeded": "rate-limit-exceeded",
+    "RateLimitExceeded": "rate-limit-exceeded",
     "conflict": "conflict",
     "in-flight": "idempotency-in-flight",
     "still being processed": "idempotency-in-flight",
@@ -60,18 +68,6 @@ ENGLISH = {
 }
 
 
-def found(page, within="article"):
-    links = page.locator(f"{within} .fb-row a").evaluate_all("links => links.map(link => link.href)")
-    return [re.sub(r".*/errors/(.+)/$|http://[^/]*", r"\1", link) for link in links]
-
-
-def search(page, box, query):
-    page.fill(box, query)
-    within = box.split()[0]
-    expect(page.locator(f"{within} .fb-count")).not_to_be_empty()
-    return found(page, within)
-
-
 def test_both_boxes_find_the_right_entry_first(visit, reference):
     for prefix, queries in (("/ja", JAPANESE), ("", ENGLISH)):
         page = visit(f"{reference}{prefix}/errors/")
@@ -79,7 +75,7 @@ def test_both_boxes_find_the_right_entry_first(visit, reference):
             q: [key] for q, key in queries.items()
         }
         page = visit(f"{reference}{prefix}/errors/async/processing_failed/")
-        first = {query: [key for key in search(page, BOX, query) if key[0] != "/"][:1] for query in queries}
+        first = {query: search(page, BOX, query)[:1] for query in queries}
         assert first == {query: [key] for query, key in queries.items()}
 
 
@@ -98,9 +94,10 @@ def test_any_substring_of_an_entry_finds_it(visit, reference):
             assert problem["slug"] in search(page, FILTER, query), query
 
 
-def test_every_word_must_match_and_a_uri_finds_one_entry(visit, reference):
+def test_the_nearest_are_called_so_and_a_uri_finds_one_entry(visit, reference):
     page = visit(reference + "/errors/")
-    assert search(page, FILTER, "rate video") == []
+    assert {"rate-limit-exceeded", "async/processing_failed"} <= set(search(page, FILTER, "rate video"))
+    expect(page.locator("article .fb-count")).to_contain_text("These are the nearest")
     assert search(page, FILTER, "(.*") == []
     assert search(page, FILTER, BASE + "conflict") == ["conflict"]
 
@@ -242,7 +239,7 @@ def test_the_paste_box_answers_the_runtimes_cases(visit, host, tmp_path):
         fields = {name: entry[name] for name in ("type", "status", "other_statuses", "title", "retry")}
         files[f"registry/problems/{entry['slug']}.yaml"] = json.dumps(fields, ensure_ascii=False)
     succeed(make_project(tmp_path, files), "build", "--out", tmp_path / "site")
-    policies = json.loads((tmp_path / "site/assets/faultbook/search.json").read_bytes())["policies"]
+    policies = search_data(tmp_path / "site")["policies"]
     page = visit(host(tmp_path / "site") + "/errors/")
 
     def explained(text):
@@ -263,3 +260,68 @@ def test_the_paste_box_answers_the_runtimes_cases(visit, host, tmp_path):
     assert explained('{"code": "failed"}') == ("async/failed", [])
     assert explained('{"code": "RATE_LIMITED", "message": "x"}') == (None, [])
     expect(page.locator("article")).not_to_contain_text("Names this kind of failure")
+
+
+@pytest.mark.parametrize("name", CASES["catalogs"])
+def test_the_paste_box_recognises_codes_as_the_runtime_does(visit, host, tmp_path, name):
+    catalog = CASES["catalogs"][name]
+    project = make_project(tmp_path / "project")
+    (project / "mkdocs.yml").write_text(MKDOCS.replace("docs.acme", "docs.shop"))
+    (project / "registry/registry.yaml").write_text(
+        json.dumps({key: catalog[key] for key in ("name", "base_uri", "locales", "code_member")})
+    )
+    (tmp_path / "catalog.json").write_text(json.dumps(catalog))
+    succeed(project, "import", tmp_path / "catalog.json")
+    succeed(project, "build")
+    page = visit(host(project / "site") + "/errors/")
+
+    def recognised(text):
+        keys = [key.removeprefix("async/") for key in search(page, PASTE, text)]
+        verdict = page.inner_text("article .fb-count")
+        return keys[0] if "the following error" in verdict else None, sorted(
+            keys
+        ) if "groups" in verdict else []
+
+    cases = [case for case in CASES["recognise"] + CASES["recognise_async"] if case["catalog"] == name]
+    assert cases
+    for case in cases:
+        text = (
+            json.dumps(case["resource"])
+            if "resource" in case
+            else f"HTTP/2 {case['status']}\n\n{case['body']}"
+        )
+        wanted = case["expect"]
+        assert recognised(text) == (wanted.get("slug", wanted.get("name")), wanted["candidates"]), case[
+            "name"
+        ]
+
+
+def test_any_text_that_holds_a_type_or_a_code_leads_to_its_entry(visit, reference):
+    body = json.dumps(BODY)
+    failed = {"status": "failed", "error": {"code": "processing_failed"}}
+    texts = dict.fromkeys(
+        [
+            json.dumps({"type": "log", "code": "ERR_BAD_REQUEST", "response": {"data": BODY}}),
+            json.dumps({"level": "error", "message": body}),
+            json.dumps({"log": json.dumps({"message": body.replace("/", "\\/")})}),
+            f"level=error content_type=text/html body={json.dumps(body)} took=3ms",
+            f"level=error type={BODY['type']} status=429",
+            f"ApiError {{\n  type: '{BODY['type']}',\n  status: 429\n}}",
+            f'{body} {{"type": "request", "attempt": 2}}\n    at fetch (client.js:3)',
+            f"{BODY}",
+            f"The call failed (see {BODY['type']}).",
+            f"詳細は{BODY['type']}を参照",
+        ],
+        "rate-limit-exceeded",
+    ) | dict.fromkeys(
+        [json.dumps({"type": "video", "data": failed}), "job 7 ended: processing_failed"],
+        "async/processing_failed",
+    )
+    page = visit(reference + "/errors/")
+    for box in (PASTE, FILTER, BOX):
+        for text, key in texts.items():
+            assert search(page, box, text)[:1] == [key], (box, text)
+            assert "not in the registry" not in page.inner_text(f"{box.split()[0]} .fb-count")
+    for box in (PASTE, BOX):
+        assert search(page, box, '{"type": "log", "level": "zzz"}') == []
+        expect(page.locator(f"{box.split()[0]} .fb-count")).to_contain_text("No type, code or message")

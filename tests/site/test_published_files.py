@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from resolver_support import serving, site_project
-from site_support import ENGINES, assert_site_is_whole
+from site_support import ENGINES, assert_site_is_whole, search_data
 from support import BIN, MKDOCS, ROOT, faultbook, make_project, snapshot, succeed, write
 
 BUILDERS = [*ENGINES, "plain mkdocs"]
@@ -95,7 +95,7 @@ def test_a_hosts_file_is_at_the_root_only(site):
 
 @pytest.mark.parametrize("prefix", ["", "ja/"])
 def test_the_search_leaves_out_what_is_marked(site, prefix):
-    text = json.dumps(json.loads((site / f"{prefix}assets/faultbook/search.json").read_bytes())["guides"])
+    text = json.dumps(search_data(site / prefix)["guides"])
     assert "Unfindable" not in text
     assert all(f"Findable {word}" in text for word in ("first", "second", "third", "fourth"))
     assert "Unfindable text" in (site / f"{prefix}unlisted/index.html").read_text("utf-8")
@@ -111,7 +111,7 @@ def test_the_search_follows_the_meta_plugin(project, engine):
     }
     site = build(write(project, files), engine)
     for prefix in ("", "ja/"):
-        data = (site / f"{prefix}assets/faultbook/search.json").read_bytes()
+        data = (site / f"{prefix}assets/faultbook/search.js").read_bytes()
         assert b"Unfindable" not in data and b"Findable" in data
 
 
@@ -119,7 +119,7 @@ def test_an_excluded_post_is_not_found_by_its_excerpt(project):
     post = "---\ndate: 2026-01-02\nsearch: {exclude: true}\n---\n# Unfindable\n\n<!-- more -->\n\nMore."
     files = {"docs/index.md": "# Home", "docs/blog/index.md": "# Blog", "docs/blog/posts/a.md": post}
     site = build(write(project, files | {"mkdocs.yml": MKDOCS.replace("search", "blog")}), "mkdocs")
-    assert b"Unfindable" not in (site / "assets/faultbook/search.json").read_bytes()
+    assert b"Unfindable" not in (site / "assets/faultbook/search.js").read_bytes()
 
 
 @pytest.mark.parametrize("builder", BUILDERS)

@@ -1,57 +1,89 @@
-// The search data is fetched when someone starts to search, and folded once.
+// The search data is loaded when someone starts to search, and folded once.
 
 let loading;
 
-function fetchData() {
-  // Every locale's: a static host answers a type URI in the first one, whatever the reader will type.
-  const ownFirst = [...SITE.prefixes].sort(([a], [b]) => (b === SITE.locale) - (a === SITE.locale));
-  const load = async ([, prefix]) => (await fetch(new URL(`${prefix}assets/faultbook/search.json`, SITE_ROOT))).json();
-  return Promise.all(ownFirst.map(load)).then(prepare);
+/** As a script, because a page that is opened from a disk may not fetch. */
+function loadLocale([, prefix]) {
+  return new Promise((resolve, onerror) => {
+    const src = new URL(`${prefix}assets/faultbook/search.js`, SITE_ROOT);
+    const script = element("script", { src, onerror, onload: () => (script.data ? resolve(script.data) : onerror()) });
+    document.head.append(script);
+  });
 }
 
 /** `show(data)` once it is there, or a word in `status` that it cannot be had. */
 function withData(status, show) {
-  loading ??= fetchData();
+  // Every locale's: a static host answers a type URI in the first one, whatever the reader will type.
+  const ownFirst = [...SITE.prefixes].sort(([a], [b]) => (b === SITE.locale) - (a === SITE.locale));
+  loading ??= Promise.all(ownFirst.map(loadLocale)).then(prepare);
   return loading.then(show, () => {
     loading = undefined;
     status.textContent = WORDS.load_failed;
   });
 }
 
-function prepare([data, ...others]) {
-  const translations = others.map(({ entries }) => new Map(entries.map((entry) => [entry.key, entry])));
+/** Each item gets what matching.js reads: `exact`, `name`, `prose` and `labels`. */
+function prepare(locales) {
+  const [data] = locales;
+  const translations = locales.map(({ entries }) => new Map(entries.map((entry) => [entry.key, entry])));
   const textOf = (html) => new DOMParser().parseFromString(html, "text/html").body.textContent;
-  const foldEach = (table, describe) =>
-    new Map(Object.entries(table).map(([name, value]) => [name, fold(`${name}\n${describe(value)}`)]));
-  const statuses = foldEach(data.statuses, (row) => `${row.phrase}\n${textOf(row.guidance)}`);
-  const policies = foldEach(data.policies, ([label]) => label);
-  const members = foldEach(data.members, textOf);
+  const labelsOf = (table, describe) =>
+    new Map(Object.entries(table).map(([name, value]) => [name, bothForms(`${name}\n${describe(value, name)}`)]));
+  const inEveryLocale = (table) => labelsOf(data[table], (_, name) => locales.map((each) => each[table][name]).join("\n"));
+  const statuses = labelsOf(data.statuses, (row) => `${row.phrase}\n${textOf(row.guidance)}`);
+  const policies = labelsOf(data.policies, ([label]) => label);
+  const members = labelsOf(data.members, textOf);
+  const [groups, tags] = ["groups", "tags"].map(inEveryLocale);
+  // The index's title lets a reader add the word "error", as in `429エラー`.
+  const [index, async, deprecated] = [WORDS.index_title, WORDS.async_error, WORDS.deprecated].map(bothForms);
 
   for (const entry of data.entries) {
+    const versions = translations.flatMap((byKey) => byKey.get(entry.key) ?? []);
+    const distinct = (field) => [...new Set(versions.flatMap((each) => each[field]))];
+    const [titles, messages] = [distinct("title"), distinct("messages")];
     entry.id = entry.key.replace(/^async\//, "");
     entry.url = new URL(`./${entry.key}/`, ENTRIES_ROOT).href;
-    const translated = translations.flatMap((byKey) => byKey.get(entry.key) ?? []);
-    entry.exact = [...new Set([entry.id, entry.title, ...translated.map(({ title }) => title)])].map(fold);
-    entry.name = entry.exact.join("\n");
-    entry.summary ||= entry.text.split("\n").find(Boolean) ?? "";
-    entry.text = [...new Set([entry, ...translated].map(({ text }) => text))].join("\n");
-    entry.prose = fold(entry.text);
+    entry.names = [...new Set([entry.id, entry.id.split("/").pop(), entry.code ?? entry.id])];
+    entry.summary ||= entry.text.split("\n").find(Boolean) ?? messages[0] ?? "";
+    entry.text = [...distinct("text"), ...messages].join("\n");
+    entry.messages = [...titles, ...messages].map(parseMessage);
+    entry.exact = [...entry.names, ...titles].flatMap((text) => [asTyped(text), squeeze(text)]).filter(Boolean);
+    entry.name = bothForms([...new Set([entry.id, entry.code ?? entry.id, ...titles])].join("\n"));
+    entry.prose = bothForms(entry.text);
     entry.labels = [
-      fold([entry.type ?? `${entry.key}\n${WORDS.async_error}`, ...entry.labels].join("\n")),
-      entry.deprecated ? fold(WORDS.deprecated) : "",
-      policies.get(entry.retry) ?? "",
+      bothForms([entry.type ?? entry.key, ...entry.headers].join("\n")),
+      index,
+      !entry.type && async,
+      entry.deprecated && deprecated,
+      groups.get(entry.group),
+      policies.get(entry.retry),
+      ...entry.tags.map((tag) => tags.get(tag)),
       ...entry.statuses.map((status) => statuses.get(String(status))),
       ...entry.members.map((name) => members.get(name)),
-    ];
+    ].filter(Boolean);
   }
   for (const section of data.guides) {
     section.url = new URL("./" + section.url, LOCALE_ROOT).href;
-    section.name = fold(section.title);
+    section.name = bothForms([section.title, ...section.tags].join("\n"));
     section.exact = [];
-    section.prose = fold(section.text);
-    section.labels = [fold(section.page)];
+    section.prose = bothForms(section.text);
+    section.labels = [bothForms(section.page)];
   }
   data.everything = [...data.entries, ...data.guides];
+  data.byName = indexBy(data.entries, (entry) => entry.names.map(squeeze));
+  data.byCode = indexBy(data.entries, (entry) => [entry.code]);
+  data.byKey = new Map(data.entries.map((entry) => [entry.key.toLowerCase(), entry]));
   data.byType = new Map(data.entries.filter((entry) => entry.type).map((entry) => [entry.type, entry]));
   return data;
+}
+
+function indexBy(entries, keysOf) {
+  const index = new Map();
+  for (const entry of entries) {
+    for (const key of new Set(keysOf(entry).filter(Boolean))) {
+      if (!index.has(key)) index.set(key, []);
+      index.get(key).push(entry);
+    }
+  }
+  return index;
 }

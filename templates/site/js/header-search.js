@@ -8,24 +8,29 @@ function startHeaderSearch(form) {
   function show(data) {
     const text = input.value;
     panel.hidden = !text.trim() || !form.matches(":focus-within");
+    if (!text.trim()) return results.replaceChildren();
     if (looksPasted(text)) {
-      const { entry } = readPasted(data, text);
-      count.textContent = entry ? WORDS.pasted_known : WORDS.pasted_unknown;
-      results.replaceChildren(resultList(data, entry ? [entry] : []));
-      return;
+      const { verdict, entries } = readPasted(data, text);
+      count.textContent = verdict;
+      return results.replaceChildren(resultList(data, entries));
     }
-    const found = text.trim() ? findEntries(data, text, data.everything) : [];
+    const outcome = search(data, text, data.everything);
+    const { found } = outcome;
     const shown = found.slice(0, HEADER_RESULTS);
     const entries = found.filter((item) => item.key).length;
     // Entries have the index for the rest; guides have only this list.
     shown.push(...found.slice(HEADER_RESULTS).filter((item) => !item.key).slice(0, HEADER_RESULTS));
-    count.textContent = countOf(found.length);
+    count.textContent = countOf(outcome);
     results.replaceChildren(resultList(data, shown, text));
-    if (entries > shown.filter((item) => item.key).length) {
-      const href = `${ENTRIES_ROOT}?${new URLSearchParams({ q: queryForUrl(data, text) })}`;
+
+    const q = queryForUrl(data, text, data.everything);
+    askForHighlights(results, q);
+    if (q && entries > shown.filter((item) => item.key).length) {
+      const href = `${ENTRIES_ROOT}?${new URLSearchParams({ q })}`;
       const label = WORDS.see_all_results.replace("{count}", entries);
       results.append(element("a", { href, className: "fb-more", target: "_self" }, label));
     }
+    if (q && hasFeature("search.share")) results.append(shareButton(q));
   }
 
   function refresh() {
@@ -50,10 +55,26 @@ function startHeaderSearch(form) {
     close();
   });
   onKey(document, (event) => {
-    const isTyping = event.target.closest?.("input, textarea, select, [contenteditable]");
-    if (event.key !== "/" || isTyping || event.ctrlKey || event.metaKey) return;
+    const isTyping = event.composedPath()[0].closest?.("input, textarea, select, [contenteditable]");
+    if (!["/", "s", "f"].includes(event.key) || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     input.focus();
   });
   walkWithArrows(input, results);
+
+  // A shared search. An index takes `q` for its own box.
+  const shared = new URLSearchParams(location.search).get("q");
+  if (shared && !document.querySelector("[data-faultbook-index]")) {
+    input.value = shared;
+    input.focus();
+  }
+}
+
+/** Material's `search.share`. The theme copies the text, and says so. */
+function shareButton(q) {
+  const page = document.querySelector("[data-faultbook-index]") ? LOCALE_ROOT : location.href;
+  const url = Object.assign(new URL(page), { search: new URLSearchParams({ q }), hash: "" });
+  const button = element("button", { type: "button", className: "fb-more" }, WORDS.share_search);
+  button.dataset.clipboardText = url;
+  return button;
 }

@@ -1,51 +1,73 @@
-// A screenful or two at a time keeps a keystroke fast, however many entries match.
+// A screenful or two at a time keeps a keystroke fast, however many entries there are.
 const INDEX_RESULTS = 20;
+const INDEX_ROWS = 50;
+
+// By the name of its `select`, which is also its name in the URL.
+const FILTERS = {
+  status: (entry, value) => (value === "async" ? !entry.type : entry.statuses.includes(Number(value))),
+  retry: (entry, value) => entry.retry === value,
+  group: (entry, value) => entry.group === value,
+  tag: (entry, value) => entry.tags.includes(value),
+  prefix: (entry, value) => entry.id.split("/").pop().startsWith(value),
+};
 
 function startIndexFilter(index) {
   const form = index.querySelector("form");
   const q = form.querySelector("input");
-  const { status, retry } = form.elements;
+  const selects = [...form.querySelectorAll("select")];
   const paste = index.querySelector("textarea");
   const count = index.querySelector(".fb-count");
   const results = index.querySelector(".fb-results");
-  const wholeList = [...results.children];
+  const unfiltered = [...results.children];
+  const allRows = [...results.querySelectorAll(".fb-row")];
+  const { group } = index.dataset;
+  let most = 0; // the rows to show, once the reader has asked for more
 
-  function showResults(data, most = INDEX_RESULTS) {
-    const among = data.entries.filter(
-      (entry) =>
-        (!status.value || (status.value === "async" ? !entry.type : entry.statuses.includes(Number(status.value)))) &&
-        (!retry.value || entry.retry === retry.value),
-    );
-    const found = findEntries(data, q.value, among);
-    count.textContent = countOf(found.length);
-    results.replaceChildren(resultList(data, found.slice(0, most), q.value));
-    if (found.length > most) {
-      const onclick = () => {
-        showResults(data, most * 5);
-        results.querySelectorAll("a")[most].focus();
-      };
-      results.append(element("button", { type: "button", className: "md-button", onclick }, WORDS.show_more));
-    }
+  function showPage(total, size, draw) {
+    const shown = Math.max(most, size);
+    results.replaceChildren(draw(shown));
+    if (total <= shown) return;
+    const onclick = () => {
+      most = shown * 5;
+      showPage(total, size, draw);
+      results.querySelectorAll("a")[shown].focus();
+    };
+    results.append(element("button", { type: "button", className: "md-button", onclick }, WORDS.show_more));
+  }
+
+  function showAll() {
+    count.textContent = allRows.length > INDEX_ROWS ? countOf({ found: allRows }) : "";
+    if (!allRows.length) return results.replaceChildren(...unfiltered);
+    showPage(allRows.length, INDEX_ROWS, (shown) => element("ul", { className: "fb-list" }, ...allRows.slice(0, shown)));
+  }
+
+  function showFound(data, outcome) {
+    const { found } = outcome;
+    count.textContent = countOf(outcome);
+    showPage(found.length, INDEX_RESULTS, (shown) => resultList(data, found.slice(0, shown), q.value, form.elements.status.value));
   }
 
   function show(data) {
+    const chosen = selects.filter(({ value }) => value);
+    const entries = group ? data.entries.filter((entry) => [group, null].includes(entry.group)) : data.entries;
     if (paste.value.trim()) {
-      const [verdict, nodes] = explainPasted(data, paste.value);
+      const [verdict, nodes] = explainPasted(data, paste.value, group);
       count.textContent = verdict;
       results.replaceChildren(...nodes);
-    } else if (q.value.trim() || status.value || retry.value) {
-      showResults(data);
-    } else if (!wholeList[0].isConnected) {
-      count.textContent = "";
-      results.replaceChildren(...wholeList);
+      // Links in the registry's prose lead from the index of all entries, which a group's is not.
+      for (const link of results.querySelectorAll("a")) link.href = new URL(link.getAttribute("href"), ENTRIES_ROOT);
+    } else if (q.value.trim() || chosen.length) {
+      const among = entries.filter((entry) => chosen.every(({ name, value }) => FILTERS[name](entry, value)));
+      showFound(data, search(data, q.value, among));
+    } else {
+      showAll();
     }
     if (index.isConnected) keepInUrl(data); // instant navigation may have left the page while the data loaded
   }
 
   function keepInUrl(data) {
     const url = new URL(location);
-    const values = { q: queryForUrl(data, q.value), status: status.value, retry: retry.value };
-    for (const [name, value] of Object.entries(values)) {
+    for (const { name, value } of [{ name: "q", value: queryForUrl(data, q.value) }, ...selects]) {
       if (value) url.searchParams.set(name, value);
       else url.searchParams.delete(name);
     }
@@ -59,6 +81,7 @@ function startIndexFilter(index) {
   }
 
   function filter() {
+    most = 0;
     if (looksPasted(q.value)) movePasted(q.value);
     else paste.value = "";
     return withData(count, show);
@@ -70,20 +93,50 @@ function startIndexFilter(index) {
     filter().then(() => q.value.trim() && results.querySelector("a")?.click());
   });
   q.addEventListener("paste", (event) => {
-    // A one-line box would join the lines, and anything of several lines is no query.
+    // A one-line box would join the lines of a response.
     const text = event.clipboardData.getData("text");
-    if (!looksPasted(text) && !text.trim().includes("\n")) return;
+    if (!looksPasted(text)) return;
     event.preventDefault();
     movePasted(text);
     withData(count, show);
   });
   paste.addEventListener("input", () => withData(count, show));
+  results.addEventListener("click", (event) => {
+    const isInUrl = !paste.value.trim() && (!q.value.trim() || new URLSearchParams(location.search).has("q"));
+    rememberPlace(results, event.target.closest(".fb-row"), isInUrl);
+  });
   walkWithArrows(q, results);
 
   const parameters = new URLSearchParams(location.search);
-  for (const [name, field] of Object.entries({ q, status, retry })) {
-    field.value = parameters.get(name) ?? field.value;
+  for (const field of [q, ...selects]) {
+    field.value = parameters.get(field.name || "q") ?? field.value;
     if (field.selectedIndex < 0) field.value = "";
   }
-  withData(count, show);
+  const place = rememberedPlace();
+  most = place?.rows ?? 0;
+  showAll();
+  withData(count, (data) => {
+    if (followFragment(data)) return;
+    if (place?.urls) {
+      const byUrl = new Map(data.entries.map((entry) => [entry.url, entry]));
+      showFound(data, { found: place.urls.flatMap((url) => byUrl.get(url) ?? []) });
+      count.textContent = WORDS.earlier_results;
+    } else {
+      show(data);
+    }
+    if (place) returnTo(place, results);
+  });
 }
+
+/** A type such as `/errors/#expired` is answered by the index, which passes the reader on to its entry. */
+function followFragment(data) {
+  const { hash } = location;
+  if (!hash || !document.querySelector("[data-faultbook-index]")) return false;
+  const typed = data.entries.filter(({ type }) => type?.endsWith(hash));
+  const page = "/" + location.pathname.slice(LOCALE_ROOT.pathname.length).replace(/\/?(index\.html)?$/, "");
+  const entry = typed.find(({ type }) => type.slice(0, -hash.length).replace(/\/$/, "").endsWith(page)) ?? typed[0];
+  if (entry) location.replace(entry.url);
+  return Boolean(entry);
+}
+
+addEventListener("hashchange", () => loading?.then(followFragment));

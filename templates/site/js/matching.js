@@ -1,91 +1,120 @@
 // The one matcher, for the index, the header's box and the 404 page. It looks for substrings, so
 // Japanese needs no word boundaries.
 
-/** Without what should not matter: width, case, kind of kana, long vowels, spaces beside Japanese. */
-function fold(text) {
-  const plain = text.normalize("NFKC").toLowerCase();
-  if (!/[^\0-\x7f]/.test(plain)) return plain;
-  return plain
-    .replace(/[ァ-ヶ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60))
-    .replace(/ (?=[^\0-\x7f])|(?<=[^\0-\x7f]) |ー/g, "");
+// Names and URIs are looked for in all of a text; words and messages in this much of it.
+const MOST_COMPARED = 5000;
+const MOST_NEAREST = 10;
+
+function parseQuery(whole) {
+  const text = unescaped(unescaped(unescaped(whole))).normalize("NFKC").trim();
+  const start = text.slice(0, MOST_COMPARED);
+  return { text, ...bothForms(start), squeezed: squeeze(start), words: wordsOf(start).map(wordForms) };
 }
 
-function parseQuery(text) {
-  const whole = text.normalize("NFKC").trim();
-  return { whole: fold(whole), words: [...new Set(whole.split(/\s+/).map(fold))].filter(Boolean) };
-}
-
-// What a word is worth, by where it is found. Each tier outweighs any likely sum of those below it.
-const WEIGHT = { exact: 1e9, name: 1e6, status: 1e5, prose: 1e3, label: 1 };
-
-/** An item has folded `exact` (a list), `name`, `prose` and `labels`. 0 unless every word is found. */
-function score(item, { whole, words }) {
-  let total = item.exact.includes(whole) ? WEIGHT.exact : 0;
-  for (const word of words) {
-    const at = item.name.indexOf(word);
-    if (at >= 0) total += WEIGHT.name * (at === 0 || /[^a-z0-9]/.test(item.name[at - 1]) ? 1.5 : 1);
-    else if (item.statuses?.includes(Number(word))) total += WEIGHT.status;
-    else if (item.prose.includes(word)) total += WEIGHT.prose;
-    else if (item.labels.some((label) => label.includes(word))) total += WEIGHT.label;
-    else return 0;
-  }
-  if (item.name.includes(whole)) total += WEIGHT.name / 4 - item.name.length;
-  else if (item.prose.includes(whole)) total += WEIGHT.prose / 4;
-  return Math.max(1, total - (item.deprecated ? WEIGHT.prose / 2 : 0));
-}
-
-/** Best first. Ties keep the order given. */
-function rank(items, text) {
-  const query = parseQuery(text);
-  if (!query.words.length) return items;
+/** Those with any points. Ties keep the order given. */
+function bestFirst(items, pointsOf) {
   return items
-    .map((item) => [score(item, query), item])
+    .map((item) => [pointsOf(item), item])
     .filter(([points]) => points > 0)
     .sort((a, b) => b[0] - a[0])
     .map(([, item]) => item);
 }
 
-/** The entry that a URI names: its type, or one of its pages or files on any host. */
-function entryAt(data, text) {
-  const uri = text.normalize("NFKC").trim().replace(/^["'<`]+|["'>`,]+$/g, "");
-  if (!/[:/]/.test(uri)) return undefined;
-  const path = uri.replace(/[?#].*/, "").replace(/(\/index\.html|\/)$/, "").toLowerCase();
-  const folder = "/" + SITE.folder.toLowerCase();
-  const named = (name) => path.endsWith(folder + name) || path.endsWith(folder + name + ".json");
-  return data.byType.get(uri) ?? data.entries.findLast((entry) => named(entry.key.toLowerCase()));
+// What a word is worth, by where it is found. Each tier outweighs any likely sum of those below it.
+const WEIGHT = { exact: 1e12, status: 1e10, name: 1e8, prose: 1e6, foldedName: 1e4, foldedProse: 1e2, label: 1 };
+
+function wordPoints({ name, prose, labels, statuses }, { typed, folded }) {
+  const status = statuses?.includes(Number(typed)) ? WEIGHT.status : 0;
+  const at = name.typed.indexOf(typed);
+  if (at >= 0) return status + WEIGHT.name * (at === 0 || /[^a-z0-9]/.test(name.typed[at - 1]) ? 1.5 : 1);
+  if (status) return status;
+  if (prose.typed.includes(typed)) return WEIGHT.prose;
+  if (name.folded.includes(folded)) return WEIGHT.foldedName;
+  if (prose.folded.includes(folded)) return WEIGHT.foldedProse;
+  return labels.some((label) => label.typed.includes(typed) || label.folded.includes(folded)) ? WEIGHT.label : 0;
 }
 
-function findEntries(data, text, among = data.entries) {
-  const named = entryAt(data, text);
-  return named ? among.filter((item) => item === named) : rank(among, text);
+const holdsPhrase = (field, query) => field.typed.includes(query.typed) || (query.folded && field.folded.includes(query.folded));
+
+/** 0 unless every word is found. A name that is the whole query needs none of them. */
+function score(item, query) {
+  const exact = item.exact.includes(query.squeezed) ? WEIGHT.exact * (item.exact.includes(query.typed) ? 2 : 1) : 0;
+  let total = exact;
+  for (const word of query.words) {
+    const points = wordPoints(item, word);
+    if (!points && !exact) return 0;
+    total += points;
+  }
+  // A phrase adds less than a word does, and most in the shortest title.
+  const unit = Math.min(total, WEIGHT.name);
+  if (holdsPhrase(item.name, query)) total += unit / 4 - (unit * Math.min(item.name.typed.length, 1e3)) / 1e4;
+  else if (holdsPhrase(item.prose, query)) total += unit / 1e3;
+  return total * (item.deprecated ? 0.99 : 1) + (item.key ? unit / 8 : 0);
+}
+
+/** `isNearest` if nothing matches as a whole. */
+function search(data, text, among = data.entries) {
+  const query = parseQuery(text);
+  if (!query.words.length) return { found: among };
+  const allowed = new Set(among);
+  const named = !/\s/.test(query.text) && entriesByUri(data, query.text)[0];
+  if (named) return { found: allowed.has(named) ? [named] : [] };
+
+  const mentioned = mentionedEntries(data, query).filter((entry) => allowed.has(entry));
+  const matching = bestFirst(among, (item) => score(item, query));
+  // A text that is part of one entry's is no quotation of a shorter one.
+  const [best] = matching;
+  const isPhrase = best && (best.exact.includes(query.squeezed) || [best.name, best.prose].some((field) => holdsPhrase(field, query)));
+  const found = [...new Set(isPhrase ? [...matching, ...mentioned] : [...mentioned, ...matching])];
+  return found.length ? { found } : { found: nearestByWords(among, query), isNearest: true };
+}
+
+/** By the words that are found, rare ones and those in a title counting most. */
+function nearestByWords(items, query) {
+  const segments = new Intl.Segmenter("ja", { granularity: "word" }).segment(query.typed.slice(0, 500).replace(SEPARATORS, " "));
+  const words = [...segments].map(({ segment }) => segment).filter((word) => word.length > 1 || /\p{sc=Han}/u.test(word));
+  const totals = new Map();
+  for (const word of [...new Set(words)].slice(0, 24).map(wordForms)) {
+    const holders = items.flatMap((item) => {
+      if (item.name.folded.includes(word.folded) || item.statuses?.includes(Number(word.typed))) return [[item, 2]];
+      return item.prose.folded.includes(word.folded) ? [[item, 1]] : [];
+    });
+    const rarity = Math.log(1 + items.length / holders.length);
+    for (const [item, weight] of holders) totals.set(item, (totals.get(item) ?? 0) + weight * rarity);
+  }
+  return bestFirst(items, (item) => totals.get(item) ?? 0).slice(0, MOST_NEAREST);
 }
 
 /**
  * What a URL may hold of a search: the site's own words, and nothing else. URLs reach logs, history and
  * `Referer`, and people paste tokens. A URI that names an entry may hold one too, so the entry's own is used.
  */
-function queryForUrl(data, text) {
-  const named = entryAt(data, text);
-  if (named) return named.type ?? named.url;
+function queryForUrl(data, text, among = data.entries) {
   const query = parseQuery(text);
-  return query.words.length && data.entries.some((entry) => score(entry, query)) ? text : "";
+  const [named] = entriesByUri(data, query.text);
+  if (named) return named.type ?? named.url;
+  if (text.length > MOST_COMPARED) return "";
+  // A short value, such as `1`, may be among an entry's words by chance.
+  const isFilledIn = (message) => message.typed.length > 1 && message.letters < query.squeezed.length && quotedLetters(query, message);
+  const isOwnPhrase = among.some((item) => [item.name, item.prose].some((field) => field.typed.includes(query.typed)));
+  if (!isOwnPhrase && data.entries.some((entry) => entry.messages.some(isFilledIn))) return "";
+  // Only spaces part words here: the numbers of `10.0.0.1` are all found in `E10001`.
+  const words = asTyped(text).split(/\s+/).filter(Boolean).map(wordForms);
+  const holds = (item) => words.every((word) => wordPoints(item, word));
+  return words.length && (among.some(holds) || data.byName.has(query.squeezed)) ? text : "";
 }
 
 /** For a mistyped name: the entries whose names share most pairs of letters with it. */
-function nearestEntries(data, name, most = 5) {
+function nearestByName(data, name, most = 5) {
   const pairs = (text) => {
-    const padded = ` ${fold(text).replace(/[-_.\s]+/g, " ")} `;
+    const padded = ` ${fold(text)} `;
     return new Set(Array.from({ length: padded.length - 1 }, (_, at) => padded.slice(at, at + 2)));
   };
   const wanted = pairs(name.slice(0, 200));
-  const likeness = (entry) => {
-    const own = pairs(entry.id);
-    return (2 * [...own].filter((pair) => wanted.has(pair)).length) / (own.size + wanted.size);
+  const likeness = (text) => {
+    const own = pairs(text);
+    const share = (2 * [...own].filter((pair) => wanted.has(pair)).length) / (own.size + wanted.size);
+    return share >= 0.35 ? share : 0;
   };
-  return data.entries
-    .map((entry) => [likeness(entry), entry])
-    .filter(([share]) => share >= 0.35)
-    .sort((a, b) => b[0] - a[0])
-    .slice(0, most)
-    .map(([, entry]) => entry);
+  return bestFirst(data.entries, (entry) => Math.max(...entry.names.map(likeness))).slice(0, most);
 }

@@ -1,9 +1,10 @@
-// A pasted response. It may hold secrets: it goes into no request, no URL and no storage.
+// Reading a pasted response or log. It may hold secrets: it goes into no request, no URL and no storage.
 
 const MOST_PASTED = 1_000_000;
+const MOST_DEPTH = 12;
 
 function looksPasted(text) {
-  return /"(type|code|status|error|title)"\s*:|(^|\s)HTTP\/\d[\d.]* \d{3}|^\s*\{\s*["']/.test(text);
+  return /"(type|code|status|error|title)\\*"\s*:|(^|\s)HTTP\/\d[\d.]* \d{3}|^\s*\{\s*["']/.test(text);
 }
 
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
@@ -11,41 +12,97 @@ const isObject = (value) => typeof value === "object" && value !== null && !Arra
 // Quoted text is matched only to pass over it: a `detail` may cite another server's status line.
 const STATUS_LINE = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|(?:^|\s)HTTP\/\d[\d.]* (\d{3})/g;
 
-function readPasted(data, whole) {
+/** `entry` is what the runtime would answer. `entries` are all that the text leads to. */
+function readPasted(data, whole, group) {
   const text = whole.slice(0, MOST_PASTED);
   // The last status line counts: redirects and `100 Continue` come before it.
   const head = [...text.matchAll(STATUS_LINE)].findLast((match) => match[1]);
   const rest = text.slice(head?.index ?? 0);
-  const body = lastObject(rest) ?? salvagedMembers(rest);
+  const isOwn = (entry) => !group || [group, null].includes(entry.group);
+  const { body, name, entries: all = [], isAsync, isTyped } = findError(data, rest, Boolean(head && head[1] >= 400));
+  const entries = all.some(isOwn) ? all.filter(isOwn) : all;
   const stated = head?.[1] ?? body.status;
   const status = typeof stated !== "object" && /^[45]\d\d$/.test(stated) ? Number(stated) : undefined;
-  const retryAfter = /^(?:< )?retry-after: *(.*)/im.exec(rest)?.[1];
-  const type = (typeof body.type === "string" && body.type) || "about:blank";
-  const isFailed = body.status === "failed" && isObject(body.error);
-  const coded = [body.error, body].find((each) => typeof each?.code === "string");
-  const isTyped = data.byType.has(type) || (type.includes(":") && type !== "about:blank");
-  if (status || !coded || (isTyped && !isFailed)) {
-    return { members: body, name: type, entry: data.byType.get(type), status, retryAfter };
-  }
-  // A code alone does not show that the request was accepted.
-  const entry = data.entries.find((each) => each.key === `async/${coded.code}`);
-  return { members: coded, name: coded.code, entry, isAsync: isFailed || Boolean(entry) };
+  const read = { members: body, name, isAsync, status, retryAfter: /^(?:< )?retry-after: *(.*)/im.exec(rest)?.[1] };
+  if (entries.length === 1) return { ...read, entry: entries[0], entries, verdict: WORDS.pasted_known };
+  if (entries.length) return { ...read, entries, verdict: WORDS.pasted_ambiguous.replace("{code}", () => name) };
+
+  // A status's phrase may be an entry's title too, but any proxy sends it.
+  const mentioned = mentionedEntries(data, parseQuery(text.replaceAll(data.statuses[status]?.phrase || "\0", ""))).slice(0, 5);
+  if (mentioned.length && !isTyped) return { ...read, entries: mentioned, verdict: WORDS.pasted_mentions };
+  const unknown = name && WORDS.pasted_unknown.replace("{name}", () => name.slice(0, 200));
+  const verdict = unknown || (status ? WORDS.pasted_blank : WORDS.pasted_unreadable);
+  return { ...read, entries: [], mentioned, verdict };
 }
 
-/** The body is the object that ends the text. Headers may hold JSON too. */
-function lastObject(text) {
-  const end = text.lastIndexOf("}") + 1;
-  let start = text.indexOf("{");
-  for (let tries = 0; start >= 0 && tries < 50; tries++, start = text.indexOf("{", start + 1)) {
-    const isNested = /"\s*:\s*\[?\s*$|\},\s*$/.test(text.slice(Math.max(0, start - 20), start));
-    if (isNested) continue;
+/** The text's last known error, or else its last that has a type or a code, or else its last object. */
+function findError(data, text, isErrorResponse) {
+  const objects = [];
+  const errors = [];
+  // A log escapes a body once for each string that it is put into.
+  for (let level = 0, plain = text; level < 4 && !errors.some(isKnownOrTyped); level++, plain = unescaped(plain)) {
+    const found = jsonObjects(plain);
+    objects.unshift(...found);
+    errors.unshift(...found.flatMap((object) => errorsIn(data, object, isErrorResponse)));
+    if (!plain.includes("\\")) break;
+  }
+  if (!objects.length || (!errors.length && !isErrorResponse)) {
+    objects.unshift(looseMembers(unescaped(text)));
+    errors.push(...errorsIn(data, objects[0], isErrorResponse));
+  }
+  return errors.findLast(({ entries }) => entries.length) ?? errors.findLast(isKnownOrTyped) ?? errors.at(-1) ?? { body: objects.at(-1) };
+}
+
+const isKnownOrTyped = ({ entries, isTyped }) => entries.length || isTyped;
+
+/** An object is known by its `type`, or without one by its code. Only then are the objects inside it read. */
+function errorsIn(data, body, isErrorResponse, depth = 0) {
+  if (typeof body !== "object" || body === null || depth > MOST_DEPTH) return [];
+  const isFailed = !isErrorResponse && body.status === "failed" && isObject(body.error);
+  const { type } = body;
+  // A log's or an event's own `type` is no URI.
+  if (!isFailed && typeof type === "string" && type !== "about:blank" && (data.byType.has(type) || /^([a-z][\w+.-]*:|[./#])/i.test(type))) {
+    return [{ body, name: type, isTyped: true, entries: data.byType.has(type) ? [data.byType.get(type)] : [] }];
+  }
+  const own = (isFailed ? [body.error] : [body, body.error]).filter(isObject).flatMap((holder) => {
+    const coded = (member, isAsync) => {
+      const code = holder[member];
+      if (typeof code !== "string" && !Number.isSafeInteger(code)) return [];
+      const entries = (data.byCode.get(String(code)) ?? []).filter((entry) => !entry.type === isAsync);
+      return [{ body: holder, name: String(code), entries, isAsync: isAsync && (isFailed || entries.length > 0) }];
+    };
+    // An asynchronous error comes in a response that succeeded.
+    return [...(isFailed ? [] : coded(data.codeMember, false)), ...(isErrorResponse ? [] : coded("code", true))];
+  });
+  const known = own.find(isKnownOrTyped);
+  if (known) return [known];
+  return [...Object.values(body).flatMap((value) => errorsIn(data, value, isErrorResponse, depth + 1)), ...own];
+}
+
+/** The JSON objects in a text, without those that lie inside another. */
+function jsonObjects(text) {
+  const objects = [];
+  const starts = /\{\s*"/g;
+  for (let failures = 0, start; failures < 50 && (start = starts.exec(text)); ) {
+    const end = endOfObject(text, start.index);
     try {
-      return JSON.parse(text.slice(start, end), keepLongNumbers);
+      objects.push(JSON.parse(text.slice(start.index, end), keepLongNumbers));
+      starts.lastIndex = end;
     } catch {
-      // Not the body's start: try the next.
+      failures++;
     }
   }
-  return undefined;
+  return objects;
+}
+
+function endOfObject(text, start) {
+  const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"?|[{}]/g;
+  tokens.lastIndex = start;
+  for (let depth = 0, token; (token = tokens.exec(text)); ) {
+    depth += { "{": 1, "}": -1 }[token[0][0]] ?? 0;
+    if (!depth) return tokens.lastIndex;
+  }
+  return start;
 }
 
 /** An id of twenty digits would be rounded. */
@@ -54,71 +111,9 @@ function keepLongNumbers(name, value, context) {
   return isLong && JSON.rawJSON ? JSON.rawJSON(context.source) : value;
 }
 
-/** From a body that a log or a terminal cut short. */
-function salvagedMembers(text) {
-  const found = [...text.matchAll(/["'](type|code|title|detail|status)["']\s*:\s*(?:["']([^"']*)["']|(\d{3})\b)/g)].reverse();
-  return Object.fromEntries(found.map(([, name, value, number]) => [name, value?.replaceAll("\\/", "/") ?? Number(number)]));
-}
-
-/** [the verdict, the nodes that explain it] */
-function explainPasted(data, text) {
-  const { members, name, entry, isAsync, status, retryAfter } = readPasted(data, text);
-  if (name === "about:blank" && !status) return [WORDS.pasted_unreadable, []];
-
-  // As `Catalog.policy`: the type's policy. The status's, if the type is unknown or never comes with that status.
-  const goesByStatus = status && !entry?.statuses.includes(status);
-  const row = goesByStatus && (data.statuses[status] ?? { phrase: "", retry: "never" });
-  const policy = row ? row.retry : entry?.retry;
-  const replacement = data.entries.find((each) => each.key === entry?.replacedBy);
-  const nodes = [
-    entry && resultList(data, [entry]),
-    replacement && element("p", {}, WORDS.replaced_by),
-    replacement && resultList(data, [replacement]),
-    row && element("p", {}, element("span", { className: `fb-status fb-status--${String(status)[0]}xx` }, `${status} ${row.phrase}`)),
-    row?.guidance && element("div", { className: "fb-guidance", innerHTML: row.guidance }),
-    entry && row && element("p", {}, WORDS.other_status.replace("{status}", status)),
-    policy && retryNote(data.policies[policy], policy !== "never" && retryAfter),
-    Object.keys(members).length && memberTable(members, isAsync ? data.asyncMembers : data.members),
-  ];
-  if (entry) return [WORDS.pasted_known, nodes.filter(Boolean)];
-
-  const near = name === "about:blank" ? [] : nearestEntries(data, name.split(/[/:#]/).filter(Boolean).pop() ?? "");
-  const others = near.length ? near : data.entries.filter((each) => each.statuses.includes(status)).slice(0, 10);
-  if (others.length) {
-    nodes.push(element("p", {}, near.length ? WORDS.did_you_mean : WORDS.same_status), resultList(data, others));
-  }
-  return [name === "about:blank" ? WORDS.pasted_blank : WORDS.pasted_unknown, nodes.filter(Boolean)];
-}
-
-// Below, `innerHTML` takes only prose that the build rendered. Pasted text is always a text node.
-
-function retryNote([, answer, html], retryAfter) {
-  return element(
-    "p",
-    {},
-    element("span", { className: "fb-quiet" }, WORDS.may_i_retry),
-    element("br"),
-    element("strong", {}, `${answer} `),
-    element("span", { innerHTML: html }),
-    retryAfter && " ",
-    retryAfter && element("code", {}, `Retry-After: ${retryAfter.slice(0, 60)}`),
-  );
-}
-
-function memberTable(members, descriptions) {
-  const row = ([name, value]) =>
-    element(
-      "tr",
-      {},
-      element("td", {}, element("code", {}, name)),
-      element("td", { className: "fb-value" }, (typeof value === "string" ? value : JSON.stringify(value)).slice(0, 2000)),
-      element("td", Object.hasOwn(descriptions, name) ? { innerHTML: descriptions[name] } : { textContent: WORDS.unknown_member }),
-    );
-  const heads = [WORDS.member, WORDS.value, WORDS.meaning].map((word) => element("th", {}, word));
-  return element(
-    "table",
-    { className: "fb-table fb-table--stacked" },
-    element("thead", {}, element("tr", {}, ...heads)),
-    element("tbody", {}, ...Object.entries(members).slice(0, 100).map(row)),
-  );
+/** From what is not JSON: a body that was cut short, logfmt, or an object as a language prints it. */
+function looseMembers(text) {
+  const member = /(?<![\w-])(type|code|title|detail|status)(?:["']?\s*[:=]\s*(?:"([^"]*)"|'([^']*)'|(\d+)\b(?![.-]))|=([^\s"',]+))/g;
+  const found = [...text.matchAll(member)].reverse();
+  return Object.fromEntries(found.map(([, name, double, single, number, bare]) => [name, double ?? single ?? bare ?? Number(number)]));
 }

@@ -4,6 +4,7 @@ function startPage() {
   if (index) startIndexFilter(index);
   const notFound = document.querySelector("[data-faultbook-not-found]");
   if (notFound) startNotFound(notFound);
+  highlightWords();
 }
 
 /** The language switch keeps the page (which instant navigation may have changed), its filters and its anchor. */
@@ -19,6 +20,7 @@ function keepPlaceInOtherLanguage(event) {
 const searchBox = document.querySelector(".fb-search");
 if (searchBox) startHeaderSearch(searchBox);
 document.addEventListener("click", keepPlaceInOtherLanguage, true);
+document.addEventListener("click", openFolderOnDisk);
 // The theme announces each page, also after instant navigation.
 if (window.document$) window.document$.subscribe(startPage);
 else document.addEventListener("DOMContentLoaded", startPage);

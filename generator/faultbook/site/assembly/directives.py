@@ -13,6 +13,7 @@ from faultbook.registry.groups import narrowed
 from faultbook.registry.guide_syntax import DIRECTIVES, read_filters
 from faultbook.registry.model import ASYNC_PREFIX, Entry
 from faultbook.runtime.statuses import phrase
+from faultbook.site.assembly.facets import facets
 from faultbook.site.assembly.renderer import Renderer
 
 IndexRows = Sequence[tuple[str | None, str]]  # each entry's group, and its row as the index of all shows it
@@ -49,6 +50,7 @@ class Directives:
         return self._render(
             "index.html",
             group=group,
+            facets=facets(self._site, registry, group),
             rows=Markup(html),
             statuses=[(status, phrase(status)) for status in registry.statuses_in_use],
             policies=[policy for name, policy in self._site.policies.items() if name in used],

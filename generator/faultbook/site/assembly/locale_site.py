@@ -18,7 +18,7 @@ from faultbook.registry.guide_syntax import DIRECTIVES
 from faultbook.registry.model import Entry
 from faultbook.site.assembly.directives import Directives, IndexRows
 from faultbook.site.assembly.renderer import Renderer
-from faultbook.site.assembly.search_data import entry_row, guide_sections, search_data
+from faultbook.site.assembly.search_data import Section, entry_row, guide_sections, page_tags, search_data
 from faultbook.site.assembly.themed_pages import NOT_FOUND, Frame, ThemedPages, dress, inert, url_of
 from faultbook.site.engines import markers
 from faultbook.site.engines.plan import ASSETS, LocalePlan
@@ -33,16 +33,29 @@ _INLINE = [name for name, kind in DIRECTIVES.items() if not kind.is_block]
 # Joined into one function's body, in this order, so that they share names and cost one request.
 _SCRIPTS = (
     "dom",
+    "folding",
+    "mentions",
     "matching",
     "data",
     "results",
     "pasted",
+    "explanation",
+    "highlight",
     "header-search",
+    "index-place",
     "index-filter",
     "not-found",
     "start",
 )
-_SHARED_WORDS = ("async_error", "deprecated", "replaced_by", "may_i_retry", "member", "meaning")
+_SHARED_WORDS = (
+    "index_title",
+    "async_error",
+    "deprecated",
+    "replaced_by",
+    "may_i_retry",
+    "member",
+    "meaning",
+)
 
 
 class Listed(NamedTuple):
@@ -94,7 +107,7 @@ class LocaleSite:
         """Guides, the index and the search's data: all that may show any entry."""
         listed = sorted(listed, key=lambda row: row.order)
         index_rows = [(row.group, row.index_row) for row in listed]
-        sections: list[dict[str, str]] = []
+        sections: list[Section] = []
         for path, page in self._pages.items():
             html = self._fill(page, path, index_rows)
             write(self.prefix + path, html.encode())
@@ -102,9 +115,9 @@ class LocaleSite:
                 continue
             # Without the index's list: entries are searched as entries.
             text = self._fill(page, path, None) if _has_index(page) else html
-            sections += guide_sections(quote(url_of(path)), text)
+            sections += guide_sections(quote(url_of(path)), text, page_tags(page))
         data = search_data(self.renderer, [row.search_row for row in listed], sections)
-        write(f"{self.prefix}{ASSETS}search.json", data)
+        write(f"{self.prefix}{ASSETS}search.js", data)
 
     def write_assets(self, write: Write) -> None:
         write(self.prefix + LocalePlan.script, script(self.renderer))
@@ -143,7 +156,7 @@ class LocaleSite:
 
         def fill(match: re.Match[str]) -> str:
             name, argument = markers.read_slot(match)
-            if name in ("untranslated", "unsearched") or (name == "index" and rows is None):
+            if name in ("untranslated", "unsearched", "tag") or (name == "index" and rows is None):
                 return ""
             body = directives.fill(name, argument)
             if name != "index":

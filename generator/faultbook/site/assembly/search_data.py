@@ -1,4 +1,4 @@
-"""`search.json`: one locale's plain text. All matching is done in the browser (js/matching.js)."""
+"""`search.js`: one locale's plain text. All matching is done in the browser (js/matching.js)."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,10 @@ from faultbook.registry.fields import localised_values
 from faultbook.registry.model import Entry
 from faultbook.runtime.statuses import PHRASES, phrase
 from faultbook.site.assembly.renderer import Renderer, html_of
+from faultbook.site.engines import markers
 from faultbook.site.engines.search_exclusion import EXCLUDE, without_excluded_blocks
+
+Section = dict[str, str | Sequence[str]]
 
 _ARTICLE = re.compile(r"<article\b[^>]*>(.*)</article>", re.DOTALL)
 _NOT_CONTENT = re.compile(
@@ -28,7 +31,7 @@ _CELL_START = re.compile(r"<(?=(?:td|th|br|div|dd)\b)")
 
 def entry_row(entry: Entry, summary: str, site: Renderer) -> bytes:
     markup: list[str] = []
-    wire: list[str] = []
+    messages: list[str] = []  # what a response may say, besides the title
     for path, kind, texts in localised_values(entry):
         text = texts.get(site.locale) or site.registry.text(texts, site.locale)
         if isinstance(text, tuple):
@@ -36,27 +39,40 @@ def entry_row(entry: Entry, summary: str, site: Renderer) -> bytes:
         elif kind.is_markdown:
             markup.append(prose.to_html(text))
         elif path != ("title",):
-            wire.append(text)
-    wire += [
-        body["detail"] for body in entry.examples if body.get("detail") not in (None, *entry.detail.values())
-    ]
+            messages.append(text)
+    if not entry.params:  # else an example's is the same message, filled in
+        messages += [body["detail"] for body in entry.examples if isinstance(body.get("detail"), str)]
+    has_code = any(each is entry for each in site.registry.by_code.get(entry.code or "", ()))
     row = {
         "key": entry.key,
         "type": getattr(entry, "type", None),
+        "code": entry.code if has_code else None,
+        "group": entry.group,
         "statuses": getattr(entry, "statuses", ()),
         "retry": getattr(entry, "retry", None),
         "title": site.title(entry).text,
         "summary": summary,
-        "text": "\n".join([prose.text_of("\n".join(markup)), *wire]),
+        "text": prose.text_of("\n".join(markup)),
+        "messages": list(dict.fromkeys(filter(None, messages))),
         "members": list(getattr(entry, "members", ())),
-        "labels": [*entry.tags, *getattr(entry, "headers", ())],
+        "params": {
+            name: html_of(site.shared(param.description, "./")) for name, param in entry.params.items()
+        },
+        "tags": entry.tags,
+        "headers": getattr(entry, "headers", ()),
         "replacedBy": entry.deprecated and entry.deprecated.replaced_by,
         "deprecated": entry.deprecated is not None,
     }
     return bytes(memoryview(orjson.dumps(row)))  # a copy, as orjson's result keeps its whole buffer
 
 
-def guide_sections(url: str, html: str) -> Iterator[dict[str, str]]:
+def page_tags(html: str) -> list[str]:
+    """Of a page whose markers are not filled yet."""
+    slots = map(markers.read_slot, markers.SLOT.finditer(_EXCERPT.sub("", html)))
+    return list(dict.fromkeys(argument for name, argument in slots if name == "tag"))
+
+
+def guide_sections(url: str, html: str, tags: Sequence[str]) -> Iterator[Section]:
     """A built page, cut at its headings."""
     article = _ARTICLE.search(_EXCERPT.sub("", html))
     lead, *pieces = _HEADING.split(
@@ -72,11 +88,12 @@ def guide_sections(url: str, html: str) -> Iterator[dict[str, str]]:
             "url": url + (f"#{anchor[1]}" if anchor else ""),
             "title": _text(heading),
             "page": page if index else "",
+            "tags": () if index else tags,
             "text": _text(body if index else lead + body),
         }
 
 
-def search_data(site: Renderer, entry_rows: Sequence[bytes], sections: Sequence[dict[str, str]]) -> bytes:
+def search_data(site: Renderer, entry_rows: Sequence[bytes], sections: Sequence[Section]) -> bytes:
     registry = site.registry
     # Links in this prose lead from the index's page, which is where the script shows it.
     statuses = {
@@ -87,9 +104,13 @@ def search_data(site: Renderer, entry_rows: Sequence[bytes], sections: Sequence[
         }
         for status in sorted({*PHRASES, *registry.statuses, *registry.statuses_in_use})
     }
+    tags = sorted({tag for entry in registry.entries.values() for tag in entry.tags})
     data = {
         "entries": [orjson.Fragment(row) for row in entry_rows],
         "guides": sections,
+        "codeMember": registry.code_member,
+        "groups": {group: site.group_title(group).text for group in registry.group_names},
+        "tags": {tag: site.tag_label(tag).text for tag in tags},
         "statuses": statuses,
         "policies": {
             name: [each.label, each.answer, html_of(each.text)] for name, each in site.policies.items()
@@ -97,7 +118,7 @@ def search_data(site: Renderer, entry_rows: Sequence[bytes], sections: Sequence[
         "members": _descriptions(site.member_table([(name, False) for name in registry.members], "./")),
         "asyncMembers": _descriptions(site.async_member_table()),
     }
-    return orjson.dumps(data)
+    return b"document.currentScript.data=" + orjson.dumps(data)
 
 
 def _descriptions(table: Members) -> dict[str, str]:

@@ -133,9 +133,11 @@ def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan
 
 
 def search_ending(meta: Mapping[str, Any]) -> str:
-    """What to append to a page with this front matter, so that our search honours `search.exclude`."""
-    search = meta.get("search")
-    return _paragraph("unsearched") if isinstance(search, dict) and search.get("exclude") else ""
+    """What to append to a page, so that our search honours its `search.exclude` and `tags`."""
+    search, tags = meta.get("search"), meta.get("tags")
+    if isinstance(search, dict) and search.get("exclude"):
+        return _paragraph("unsearched")
+    return "".join(_paragraph("tag", str(tag)) for tag in tags) if isinstance(tags, list) else ""
 
 
 def _paragraph(slot_name: str, argument: str = "") -> str:

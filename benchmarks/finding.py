@@ -1,0 +1,129 @@
+"""How often a quoted message finds its entry first, and how long a keystroke takes, in Chromium."""
+
+import itertools
+import re
+import shutil
+import statistics
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+import content
+from measure import BIN
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from faultbook.registry.check import sound_project
+from faultbook.registry.model import Registry
+
+HEAD = ("Registry", "Language", "Measure", "Result")
+Row = tuple[str, str, str, str]
+
+# What to import, from the folder of samples.
+SAMPLES = {
+    "Exastro": ["exastro/API_EN.json", "exastro/API_JA.json", "--status", "400"],
+    "Telethon": ["telethon/errors.csv"],
+    "EOAP": ["eoap/bundled-openapi.yaml"],
+    "SmartBear": ["smartbear/responses.jsonl"],
+}
+_BOXES = {"index": "article", "header": "header"}
+_PLACEHOLDER = re.compile(r"\{\w*\}|%[sd]|<\w+>")
+# Some are words of other messages, and some outweigh their own.
+_VALUES = (
+    "acme",
+    "30",
+    "550e8400-e29b-41d4-a716-446655440000",
+    "/var/tmp/job 7/out.yaml",
+    "本番環境",
+    "file",
+    "ops@example.com",
+    "Connection refused",
+)
+_TYPED = {
+    "en": ["token expired", "e", "429", "The request for acme was rejected after the quota ran out."],
+    "ja": ["アカウント 期限切れ", "の", "サーバ", "ファイル acme のアップロードが拒否されました。"],
+}
+
+# Each text's first result, and the time from its input until the browser has laid out the results.
+_ENTER = """async ([place, texts, isPaced]) => {
+  const box = document.querySelector(`${place} input[type=search]`), answers = [];
+  box.focus();
+  for (const text of texts) {
+    if (isPaced) await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    const started = performance.now();
+    box.value = text;
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+    for (let turn = 0; turn < 5; turn++) await null;
+    document.body.offsetHeight;
+    answers.push([document.querySelector(`${place} .fb-row a`)?.href ?? "", performance.now() - started]);
+  }
+  return answers;
+}"""
+
+
+def rows(work: Path, samples: Path | None) -> Iterator[Row]:
+    if not (chromium := shutil.which("chromium")):
+        raise SystemExit("Chromium is not installed")
+    projects = {"2,000 seeded, with params": content.write_registry(work / "seeded", _with_params(2000))}
+    for name, arguments in SAMPLES.items() if samples else ():
+        projects[name] = work / name
+        locales = "en,ja" if name == "Exastro" else "en"
+        _run(work, "init", name, "--name", name, "--site-url", content.SITE_URL, "--locales", locales)
+        _run(work / name, "import", *(str(samples / each) if "/" in each else each for each in arguments))
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        for name, project in projects.items():
+            _run(project, "build")
+            registry = sound_project(project).registry
+            for locale in registry.locales:
+                page = _open_index(browser, project, "" if locale == registry.locales[0] else locale)
+                yield from ((name, locale, *result) for result in _measures(page, registry, locale))
+
+
+def _measures(page: Page, registry: Registry, locale: str) -> Iterator[tuple[str, str]]:
+    owners: dict[str, list[str]] = {}
+    for entry in registry.entries.values():
+        owners.setdefault(entry.detail.get(locale) or entry.title.get(locale, ""), []).append(entry.key)
+    values = itertools.cycle(_VALUES)
+    for measure, has_values in (("messages with values found first", True), ("fixed messages", False)):
+        messages = [each for each in owners if each and bool(_PLACEHOLDER.search(each)) == has_values]
+        quoted = [" ".join(_PLACEHOLDER.sub(lambda _: next(values), each).splitlines()) for each in messages]
+        answers = page.evaluate(_ENTER, ["article", quoted, False])
+        hits = sum(
+            url.endswith(tuple(f"/errors/{key}/" for key in owners[message]))
+            for message, (url, _) in zip(messages, answers, strict=True)
+        )
+        if messages:
+            yield measure, f"{hits / len(messages):.1%} of {len(messages):,}"
+    if len(registry.entries) >= 2000:
+        typed = [text[:end] for text in _TYPED[locale] for end in (*range(1, len(text) + 1), 0)]
+        for box, place in _BOXES.items():
+            times = [time for _, time in page.evaluate(_ENTER, [place, typed, True])]
+            yield (
+                f"keystroke in the {box}",
+                f"median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms",
+            )
+
+
+def _open_index(browser: Browser, project: Path, prefix: str) -> Page:
+    page = browser.new_page()
+    page.goto((project / "site" / prefix / "errors/index.html").as_uri())
+    page.fill("article input[type=search]", "error")
+    page.wait_for_url("**?q=error")  # the data is loaded
+    return page
+
+
+def _with_params(count: int) -> list[content.Entry]:
+    made = content.entries(count)
+    for entry in made:
+        english, japanese = entry.fields["detail"].values()
+        middle = len(japanese) // 2
+        entry.fields["params"] = ["name", "place"]
+        entry.fields["detail"] = {
+            "en": english.replace(" ", " {name} ", 1) + " in {place}.",
+            "ja": f"{{place}} の{japanese[:middle]} {{name}} {japanese[middle:]}",
+        }
+    return made
+
+
+def _run(folder: Path, *arguments: str) -> None:
+    subprocess.run([BIN / "faultbook", *arguments], cwd=folder, check=True, capture_output=True)

@@ -1,0 +1,43 @@
+// The forms in which texts are compared.
+
+const SEPARATORS = /[^\p{L}\p{N}\p{M}]+/gu;
+const CJK = "\\u3005\\u3040-\\u30ff\\u3400-\\u9fff";
+const LETTER = `(?![${CJK}])[\\p{L}\\p{N}\\p{M}]`;
+const WORD = new RegExp(`[${CJK}]+|${LETTER}(?:[!-/:-@[-\`]{0,3}${LETTER})*`, "gu");
+const SPACE_BESIDE_CJK = new RegExp(` (?=[${CJK}])|(?<=[${CJK}]) `, "g");
+
+/** As it was typed, but for width and letter case. */
+const asTyped = (text) => text.normalize("NFKC").toLowerCase();
+
+/** Also without punctuation, accents, the kind of kana, and long vowels after a word's second kana. */
+function fold(text) {
+  const plain = asTyped(text).replace(SEPARATORS, " ").replace(/ie[sd]\b/g, "y").trim();
+  if (!/[^\0-\x7f]/.test(plain)) return plain;
+  return plain
+    .replace(/[À-ỿ]+/g, (letters) => letters.normalize("NFD").replace(/[\u0300-\u036f]/g, "").normalize())
+    .replace(/(?<=[ァ-ヶー]{2}|[ぁ-ゖー]{2})ー/g, "")
+    .replace(/[ァ-ヶ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60))
+    .replace(SPACE_BESIDE_CJK, "");
+}
+
+/** Only letters and digits, so that `MSG10053` is `[MSG-10053]`. */
+const squeeze = (text) => fold(text).replaceAll(" ", "");
+
+const bothForms = (text) => ({ typed: asTyped(text), folded: fold(text) });
+
+/** Words end at spaces and where Japanese begins or ends. Punctuation counts only inside one, or where there is none. */
+function wordsOf(text) {
+  const typed = asTyped(text).trim();
+  return [...new Set(typed.match(WORD) ?? (typed ? [typed] : []))];
+}
+
+/** A word is found as a substring, so without its English ending it finds its other forms too. */
+const wordForms = (typed) => ({ typed, folded: fold(typed).replace(/(?<=[a-z]{3})(ing|e?s|ed)$/, "") || typed });
+
+/** One level of a log's escapes, undone. */
+function unescaped(text) {
+  return text.replace(/\\(u[\da-f]{4}|[nrt"'\\/])/gi, (_, escape) => {
+    if (escape.length > 1) return String.fromCharCode(parseInt(escape.slice(1), 16));
+    return /[nrt]/.test(escape) ? " " : escape;
+  });
+}

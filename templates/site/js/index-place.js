@@ -1,0 +1,35 @@
+// Back returns to the same rows and place. A text that may not go into the URL is not stored either: only its rows are.
+
+const PLACE = "faultbook.place";
+let cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+// Instant navigation loads no document.
+addEventListener("popstate", () => (cameBack = true));
+addEventListener("click", () => (cameBack = false), true);
+
+function rememberPlace(results, row, isInUrl) {
+  if (!row) return;
+  const rows = [...results.querySelectorAll(".fb-row")];
+  const urls = isInUrl ? undefined : rows.map((each) => each.querySelector("a").href);
+  const place = { page: location.href, rows: rows.length, urls, at: rows.indexOf(row), top: row.getBoundingClientRect().top };
+  try {
+    sessionStorage.setItem(PLACE, JSON.stringify(place));
+  } catch {
+    // The reader has turned storage off.
+  }
+}
+
+function rememberedPlace() {
+  try {
+    const place = cameBack && JSON.parse(sessionStorage.getItem(PLACE));
+    return place?.page === location.href ? place : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** After the browser and the theme have scrolled to where they think it was. */
+function returnTo({ at, top }, results) {
+  const row = results.querySelectorAll(".fb-row")[at];
+  row?.querySelector("a").focus({ preventScroll: true });
+  requestAnimationFrame(() => row && scrollBy(0, row.getBoundingClientRect().top - top));
+}

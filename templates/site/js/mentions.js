@@ -1,0 +1,80 @@
+// The entries that a text names or quotes, whatever else it holds.
+
+const PLACEHOLDER = /%?\{\{?[^{}\s]*\}\}?|%(?:\d\$)?[sdf]|%\d|<[\w -]{1,40}>/;
+// A quotation counts from this many letters, or from half of the text.
+const LEAST_QUOTED = 10;
+const MOST_URIS = 2000;
+
+/** The fixed parts of a message. */
+function parseMessage(message) {
+  const typed = asTyped(message).split(PLACEHOLDER);
+  const squeezed = typed.map(squeeze);
+  return { typed, squeezed, letters: squeezed.join("").length };
+}
+
+function holdsInOrder(text, parts) {
+  let at = 0;
+  for (const part of parts) {
+    at = text.indexOf(part, at);
+    if (at < 0) return false;
+    at += part.length;
+  }
+  return true;
+}
+
+/** How much of the query is this message. Punctuation and the places of values settle ties. */
+function quotedLetters(query, { typed, squeezed, letters }) {
+  if (letters < Math.min(LEAST_QUOTED, query.squeezed.length / 2) || !holdsInOrder(query.squeezed, squeezed)) return 0;
+  if (!holdsInOrder(query.typed, typed)) return letters;
+  const isWhole = query.typed.startsWith(typed[0].trimStart()) && query.typed.endsWith(typed.at(-1).trimEnd());
+  return letters && letters + (typed.join("").length + isWhole) / 1000;
+}
+
+/** The entry that a URI names: its type, or one of its pages or files on any host. */
+function entryAt(data, uri) {
+  const path = uri.replace(/[?#].*/, "").replace(/(\/index\.html|\/)$/, "").toLowerCase();
+  const keys = [path, path.replace(/\.json$/, "")].flatMap((each) => {
+    const steps = each.split("/");
+    return [3, 2, 1].map((depth) => steps.slice(-depth).join("/")).filter((key) => each.endsWith(`/${SITE.folder}${key}`.toLowerCase()));
+  });
+  return data.byType.get(uri) ?? keys.map((key) => data.byKey.get(key)).find(Boolean);
+}
+
+function entriesByUri(data, text) {
+  const found = new Set();
+  let count = 0;
+  for (const [, uri] of text.matchAll(/(?<![\w+./-])(?=((?:[a-z][\w+.-]{0,30}:|[\w.-]{0,99}\/)[^\s"'<>`\\]{1,500}))/gi)) {
+    if (++count > MOST_URIS) break;
+    // Punctuation may be the URI's or the sentence's.
+    const readings = [uri, uri.replace(/[^\w/]+$/, ""), uri.replace(/[,;&|)\]}\u3000-\u30ff].*/, "")];
+    found.add(readings.map((each) => entryAt(data, each)).find(Boolean));
+  }
+  return [...found].filter(Boolean);
+}
+
+/** By a code or a slug. A number in it may stand for an `X`, as in `FLOOD_WAIT_30`. */
+function entriesCalled(data, name) {
+  return data.byName.get(squeeze(name)) ?? data.byName.get(squeeze(name.replace(/(?<=[_-])\d+(?=[_-]|$)/g, "x"))) ?? [];
+}
+
+/** Each entry whose name the text holds, with how sure that is. A plain word or a small number is no name. */
+function namesIn(data, text) {
+  const found = new Map();
+  for (const token of new Set([/[\w./-]+/g, /[\w.-]+/g, /[\w-]+/g].flatMap((pattern) => text.match(pattern) ?? []))) {
+    const name = token.length < 200 ? token.replace(/^[\W_]+|[\W_]+$/g, "") : "";
+    if (/^([A-Z]?[a-z]*|[A-Z]+|\d{1,3})$/.test(name)) continue;
+    // A number may be a value in another entry's message, so it counts no more than its digits.
+    const weight = /^[\d.]+$/.test(name) ? name.length : 1e6 + name.length;
+    for (const entry of entriesCalled(data, name)) found.set(entry, Math.max(weight, found.get(entry) ?? 0));
+  }
+  return found;
+}
+
+/** Best first: by URI, then by code or slug, then by how much of a message is there. */
+function mentionedEntries(data, query) {
+  const names = namesIn(data, query.text);
+  for (const entry of entriesByUri(data, query.text)) names.set(entry, 1e9);
+  return bestFirst(data.entries, (entry) =>
+    entry.messages.reduce((most, message) => Math.max(most, quotedLetters(query, message)), 0) + (names.get(entry) ?? 0),
+  );
+}
