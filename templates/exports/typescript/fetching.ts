@@ -1,5 +1,6 @@
 // A success that states a length up to this is read ahead, to see that it arrived whole.
 const MAX_HELD_BYTES = 2 ** 20;
+const MAX_TIMER = 2 ** 31 - 1; // a timer that is set beyond this fires at once
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
 const INCURABLE = /CERT|UNABLE_TO_VERIFY|^ERR_INVALID_URL$/; // a certificate, or a redirect's target
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
@@ -7,6 +8,8 @@ const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 export interface RetryInit extends RequestInit {
   /** Running this request twice does no harm, whatever its method. */
   safe?: boolean | undefined;
+  /** In place of `RetryOptions.timeout`, for this request. */
+  timeout?: number | undefined;
 }
 
 export type Fetch = (input: string | URL | Request, init?: RetryInit) => Promise<Response>;
@@ -15,23 +18,34 @@ export interface RetryOptions {
   /** What sends each attempt. The default is the global `fetch`. */
   readonly fetch?: Fetch | undefined;
   readonly budget?: Partial<Budget> | undefined;
+  /** The seconds that each attempt may take to be answered. One that runs out counts as a lost response. */
+  readonly timeout?: number | undefined;
   readonly sleep?: ((seconds: number, signal: AbortSignal) => Promise<void>) | undefined;
   readonly random?: (() => number) | undefined;
+}
+
+/** What `retryingFetch` adds to its response or error. */
+interface Call {
+  attempts: number;
+  idempotencyKey: string | null;
 }
 
 /** A `fetch` that retries as the registry says. When retries end, it gives the last response or error. */
 export function retryingFetch(options: RetryOptions = {}): Fetch {
   return async (input, init = {}) => {
     const request = new Request(input, init);
-    if (!IDEMPOTENCY_HEADER || !IDEMPOTENCY_METHODS.includes(request.method.toUpperCase())) {
-      return sendWithRetries(request, input, init, options);
+    const timeout = init.timeout ?? options.timeout;
+    if (timeout !== undefined && !(timeout > 0)) throw new RangeError("`timeout` is a number of seconds above 0");
+    const call: Call = { attempts: 1, idempotencyKey: null };
+    if (IDEMPOTENCY_HEADER && IDEMPOTENCY_METHODS.includes(request.method.toUpperCase())) {
+      call.idempotencyKey = request.headers.get(IDEMPOTENCY_HEADER) || newKey();
+      request.headers.set(IDEMPOTENCY_HEADER, call.idempotencyKey);
     }
-    const idempotencyKey = request.headers.get(IDEMPOTENCY_HEADER) || newKey();
-    request.headers.set(IDEMPOTENCY_HEADER, idempotencyKey);
     try {
-      return Object.assign(await sendWithRetries(request, input, init, options), { idempotencyKey });
+      return Object.assign(await sendWithRetries(request, input, init, { ...options, timeout }, call), call);
     } catch (error) {
-      throw errorWithKey(error, idempotencyKey);
+      // The reason of an abort is the caller's own object, and is left alone unless there is a key to report.
+      throw request.signal.aborted && !call.idempotencyKey ? error : errorOfCall(error, call);
     }
   };
 }
@@ -41,12 +55,12 @@ export function idempotencyKeyOf(responseOrError: unknown): string | null {
   return isObject(responseOrError) ? text(responseOrError, "idempotencyKey") : null;
 }
 
-function errorWithKey(error: unknown, idempotencyKey: string): unknown {
+function errorOfCall(error: unknown, call: Call): unknown {
   if (!isObject(error)) return error;
-  if (Object.isExtensible(error) && !idempotencyKeyOf(error)) return Object.assign(error, { idempotencyKey });
+  if (Object.isExtensible(error) && !idempotencyKeyOf(error)) return Object.assign(error, call);
   // Calls that share a signal are aborted with one object, and each must report its own key.
   const name = text(error, "name") ?? "Error";
-  return Object.assign(new Error(text(error, "message") ?? ""), { name, cause: error, idempotencyKey });
+  return Object.assign(new Error(text(error, "message") ?? ""), { name, cause: error }, call);
 }
 
 async function sendWithRetries(
@@ -54,23 +68,30 @@ async function sendWithRetries(
   input: string | URL | Request,
   init: RetryInit,
   options: RetryOptions,
+  call: Call,
 ): Promise<Response> {
-  const { budget, sleep = pause, random = Math.random } = options;
+  const { budget, timeout, sleep = pause, random = Math.random } = options;
   const send: Fetch = options.fetch ?? fetch;
   const { method, headers, signal } = request;
   const body = await replayableBody(request, init);
-  if (body === undefined) return send(request);
+  // Not the signal of `request`, which follows this one only until it is collected.
+  const callersSignal = init.signal === undefined && input instanceof Request ? input.signal : init.signal;
+  if (body === undefined) {
+    const limit = timeLimit(timeout, callersSignal);
+    return send(request, limit.init).finally(limit.lift);
+  }
 
   // A browser reports a redirect that it refused as it does a lost connection, so we refuse it ourselves.
   const refusesRedirects = request.redirect === "error";
   const redirect = refusesRedirects ? "manual" : request.redirect;
   const asking = { method, keyed: !!IDEMPOTENCY_HEADER && headers.has(IDEMPOTENCY_HEADER), safe: init.safe, budget };
-  for (let attempt = 1, waited = 0; ; attempt++) {
+  for (let waited = 0; ; call.attempts++) {
+    const limit = timeLimit(timeout, callersSignal);
     const decide = (outcome: ProblemFields | NoResponse): Decision =>
-      decideRetry(outcome, { ...asking, attempt, waited, random: random() });
+      decideRetry(outcome, { ...asking, attempt: call.attempts, waited, random: random() });
     let decision: Decision;
     try {
-      const response = await send(input, { ...init, headers, body, redirect });
+      const response = await send(input, { ...init, headers, body, redirect, ...limit.init });
       if (refusesRedirects && (response.type === "opaqueredirect" || REDIRECT_STATUSES.includes(response.status))) {
         discard(response.body);
         throw Object.assign(new TypeError("fetch failed"), { cause: new Error("unexpected redirect") });
@@ -84,14 +105,26 @@ async function sendWithRetries(
       if (!decision.retry) return response;
       discard(response.body);
     } catch (error) {
-      const outcome = signal.aborted ? null : networkFailure(error, request);
+      const outcome = signal.aborted ? null : limit.ranOut() ? "lost" : networkFailure(error, request);
       if (!outcome) throw error;
       decision = decide(outcome);
       if (!decision.retry) throw error;
+    } finally {
+      limit.lift();
     }
     await sleep(decision.delay, signal);
     waited += decision.delay;
   }
+}
+
+/** Lifted once the response is there, so that a long download is not cut off. */
+function timeLimit(seconds: number | undefined, callersSignal: AbortSignal | null | undefined) {
+  if (seconds === undefined) return { init: {}, ranOut: () => false, lift: () => undefined };
+  const controller = new AbortController();
+  const runOut = (): void => controller.abort(new DOMException(`no response within ${seconds} s`, "TimeoutError"));
+  const timer = setTimeout(runOut, Math.min(seconds * 1000, MAX_TIMER));
+  const signal = callersSignal ? AbortSignal.any([callersSignal, controller.signal]) : controller.signal;
+  return { init: { signal }, ranOut: () => controller.signal.aborted, lift: () => clearTimeout(timer) };
 }
 
 function mayRepeat({ method, keyed, safe }: RetryQuestion): boolean {
@@ -146,7 +179,7 @@ function newKey(): string {
 }
 
 async function pause(seconds: number, signal: AbortSignal): Promise<void> {
-  // A timer may fire a little early, and fires at once if it is set beyond 32 bits.
+  // A timer may fire a little early.
   for (const end = performance.now() + seconds * 1000; !signal.aborted && performance.now() < end; ) {
     await new Promise<void>((resolve) => {
       const wake = (): void => {
@@ -154,7 +187,7 @@ async function pause(seconds: number, signal: AbortSignal): Promise<void> {
         signal.removeEventListener("abort", wake);
         resolve();
       };
-      const timer = setTimeout(wake, Math.min(Math.ceil(end - performance.now()), 2 ** 31 - 1));
+      const timer = setTimeout(wake, Math.min(Math.ceil(end - performance.now()), MAX_TIMER));
       signal.addEventListener("abort", wake);
     });
   }

@@ -2,64 +2,118 @@
 export type ResponseHeaders = Headers | { readonly [name: string]: unknown };
 type JsonObject = { readonly [name: string]: unknown };
 
-/** A Problem, whatever the body holds. A relative `type` is resolved against `url`. */
+const BLANK = "about:blank";
+const STANDARD_MEMBERS = ["type", "title", "status", "detail", "instance"];
+
+/** A Problem, whatever the body holds: text, bytes or parsed JSON. A relative `type` is resolved against `url`. */
 export function parseProblem(
   status: number,
   headers: ResponseHeaders | null | undefined,
-  body: string | Uint8Array | ArrayBuffer | null | undefined,
+  body: unknown,
   url?: string,
 ): Problem {
-  const members = jsonObject(body ?? "");
-  const type = resolved(text(members, "type") || "about:blank", url);
-  const row = PROBLEMS.get(type);
-  const declared = new Map(row && MEMBER_TYPES[row[5]]);
-  // RFC 9457, 3.1: a member of the wrong JSON type counts as absent.
-  const extensions = others(members, ["type", "title", "status", "detail", "instance"]).filter(
-    ([name, value]) => declared.get(name)?.some((kind) => hasType(value, kind)) ?? true,
-  );
-  const fields: ProblemFields = {
-    type,
-    slug: row ? row[1] : null,
-    status,
-    title: text(members, "title") || (row ? row[2] : (STATUS_PHRASES[status] ?? `HTTP ${status}`)),
-    detail: text(members, "detail"),
-    instance: text(members, "instance"),
-    timing: { retryAfter: header(headers, "retry-after"), date: header(headers, "date") },
-  };
-  const problem: unknown = { ...fields, extensions: Object.fromEntries(extensions) };
-  return problem as Problem;
+  return asProblem(problemFields(status, headers, body, url));
 }
 
 /** The problem in a response, or null below 400. The response's own body is left unread. */
 export async function readProblem(response: Response): Promise<Problem | null> {
   if (response.status < 400) return null;
   const body = await boundedBody(copyOf(response)).catch(() => null); // the connection may drop mid-body
-  return parseProblem(response.status, response.headers, body, response.url || undefined);
+  const fields = problemFields(response.status, response.headers, body, response.url || undefined);
+  const { attempts = 1 } = response as { attempts?: number };
+  return asProblem({ ...fields, idempotencyKey: idempotencyKeyOf(response), attempts });
 }
 
 /** Throws a ProblemError if the status is 400 or above. Otherwise gives the response back. */
 export async function throwIfProblem(response: Response): Promise<Response> {
-  const problem = await readProblem(response);
-  if (problem) throw new ProblemError(problem, idempotencyKeyOf(response));
+  const problem: ProblemFields | null = await readProblem(response);
+  if (problem) throw new ProblemError(problem);
   return response;
 }
 
 /** The nested error of a polled resource, given parsed or as its body. Null if it has none. */
 export function parseAsyncFailure(resource: unknown, member = "error"): AsyncFailure | null {
-  const isBody = typeof resource === "string" || resource instanceof Uint8Array || resource instanceof ArrayBuffer;
-  const members = isBody ? jsonObject(resource) : resource;
-  const error = isObject(members) ? members[member] : null;
+  const error = jsonObject(resource)[member];
   if (!isObject(error)) return null;
   const code = text(error, "code");
-  const row = ASYNC_ERRORS.get(code ?? "");
+  const { entry, candidates } = recognised(ASYNC_CODES.get(code));
+  const extensions = extensionsOf(error, ["code", "title", "detail", "next_action"], entry?.values ?? []);
+  const registered = (texts: Texts = []): string | null => (entry ? filled(entry, texts, "", extensions) : null);
   return {
     code,
-    known: row !== undefined,
-    title: text(error, "title") || (row?.[1] ?? null),
-    detail: text(error, "detail") || (row?.[2] ?? null),
-    next_action: text(error, "next_action") || (row?.[3] ?? null),
-    extensions: Object.fromEntries(others(error, ["code", "title", "detail", "next_action"])),
+    known: entry !== undefined,
+    name: entry?.name ?? null,
+    candidates,
+    title: text(error, "title") || textIn(entry?.title ?? [], ""),
+    detail: text(error, "detail") || registered(entry?.detail),
+    next_action: text(error, "next_action") || registered(entry?.nextAction),
+    extensions,
   };
+}
+
+function problemFields(
+  status: number,
+  allHeaders: ResponseHeaders | null | undefined,
+  body: unknown,
+  url: string | undefined,
+): ProblemFields {
+  const members = jsonObject(body);
+  const type = resolved(text(members, "type") || BLANK, url);
+  const nested = members["error"];
+  const holders = type === BLANK && isObject(nested) ? [members, nested] : [members];
+  const codes = holders.map((each) => codeIn(each, CODE_MEMBER));
+  const holder = type === BLANK ? codes.findIndex((code) => PROBLEM_CODES.has(code)) : -1;
+  const { entry = TYPES.get(type), candidates } = recognised(PROBLEM_CODES.get(codes[holder] ?? null));
+  const params = Object.entries(holders[holder] ?? {}).filter(([name]) => valueRow(entry?.values ?? [], name));
+  const extensions = extensionsOf(
+    { ...members, ...Object.fromEntries(params) },
+    STANDARD_MEMBERS,
+    entry?.values ?? [],
+  );
+  const headers = Object.fromEntries(Object.entries(lowerHeaders(allHeaders)).filter(([name]) => KEPT_HEADER.test(name)));
+  return {
+    type: entry?.type ?? type,
+    slug: entry?.name ?? null,
+    status,
+    title: text(members, "title") || defaultTitle(entry, status),
+    detail: text(members, "detail"),
+    instance: text(members, "instance"),
+    code: codes[holder] ?? codes.find((code) => code !== null) ?? entry?.code ?? null,
+    candidates,
+    extensions,
+    headers,
+    requestId: requestIdIn(extensions) || headers["x-request-id"] || headers["request-id"] || null,
+    idempotencyKey: null,
+    attempts: 1,
+    received: true,
+  };
+}
+
+/** A code that fits several groups leads to no entry. */
+function recognised<E extends Entry>(fitting: readonly E[] = []): { entry?: E | undefined; candidates: string[] } {
+  return fitting.length > 1 ? { candidates: fitting.map(({ name }) => name) } : { entry: fitting[0], candidates: [] };
+}
+
+/** RFC 9457, 3.1: a member of the wrong JSON type counts as absent. */
+function extensionsOf(members: JsonObject, standard: readonly string[], declared: readonly ValueRow[]): JsonObject {
+  const kept = Object.entries(members).filter(([name, value]) => {
+    const row = valueRow(declared, name);
+    return !standard.includes(name) && (!row || admits(row, value));
+  });
+  return Object.fromEntries(kept);
+}
+
+function codeIn(members: JsonObject, name: string): string | null {
+  const value = members[name];
+  return Number.isSafeInteger(value) ? String(value) : text(members, name);
+}
+
+function requestIdIn(members: JsonObject): string | null {
+  return REQUEST_ID_MEMBER && text(members, REQUEST_ID_MEMBER);
+}
+
+function defaultTitle(entry: Entry | undefined, status: number): string {
+  return textIn(entry?.title ?? [], "") ?? STATUS_PHRASES[status] ?? `HTTP ${status}`;
 }
 
 // Node 22 cancels a response's body when its clone is collected, so clones live as long as their original.
@@ -90,15 +144,20 @@ function discard(body: { cancel(): Promise<void> } | null): void {
   body?.cancel().catch(() => undefined);
 }
 
-function jsonObject(body: string | Uint8Array | ArrayBuffer): JsonObject {
-  if ((typeof body === "string" ? body.length : body.byteLength) > MAX_BODY_BYTES) return {};
+function jsonObject(body: unknown): JsonObject {
+  const value = decoded(body);
+  return isObject(value) && fitsDepth(value, MAX_DEPTH) ? value : {};
+}
+
+/** What is neither text nor bytes has been parsed already, as by axios. */
+function decoded(body: unknown): unknown {
+  if (!(typeof body === "string" || body instanceof ArrayBuffer || ArrayBuffer.isView(body))) return body;
+  if ((typeof body === "string" ? body.length : body.byteLength) > MAX_BODY_BYTES) return null;
   try {
-    const value: unknown = JSON.parse(
-      typeof body === "string" ? body.replace(/^\ufeff/, "") : new TextDecoder("utf-8", { fatal: true }).decode(body),
-    );
-    return isObject(value) && fitsDepth(value, MAX_DEPTH) ? value : {};
+    if (typeof body === "string") return JSON.parse(body.replace(/^\ufeff/, ""));
+    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(body as Uint8Array));
   } catch {
-    return {};
+    return null;
   }
 }
 
@@ -111,9 +170,8 @@ function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-function hasType(value: unknown, kind: string): boolean {
-  if (kind === "integer") return Number.isInteger(value);
-  return kind === (value === null ? "null" : Array.isArray(value) ? "array" : typeof value);
+function own(members: JsonObject, name: string): unknown {
+  return Object.prototype.hasOwnProperty.call(members, name) ? members[name] : undefined;
 }
 
 function text(members: JsonObject, name: string): string | null {
@@ -121,22 +179,29 @@ function text(members: JsonObject, name: string): string | null {
   return typeof value === "string" ? value : null;
 }
 
-function others(members: JsonObject, standard: readonly string[]): [string, unknown][] {
-  return Object.entries(members).filter(([name]) => !standard.includes(name));
+/** Names in lower case. A repeated header's values are joined with `, `, as RFC 9110 allows. */
+function lowerHeaders(headers: ResponseHeaders | null | undefined): { [name: string]: string } {
+  const joined = new Map<string, string>();
+  for (const [name, value] of headerPairs(headers)) {
+    // Not `trim`, which takes more than spaces and tabs.
+    const trimmed = value.replace(/^[ \t]+|([^ \t])[ \t]+$/g, "$1");
+    joined.set(name, joined.has(name) ? `${joined.get(name)}, ${trimmed}` : trimmed);
+  }
+  return Object.fromEntries(joined);
 }
 
-function header(headers: ResponseHeaders | null | undefined, name: string): string {
-  const values: unknown[] =
-    typeof headers?.get === "function"
-      ? [(headers as Headers).get(name)]
-      : Object.entries(headers ?? {}).flatMap(([key, value]) => (key.toLowerCase() === name ? value : []));
-  // Not `trim`, which takes more than spaces and tabs.
-  return values.join(", ").replace(/^[ \t]+|([^ \t])[ \t]+$/g, "$1");
+function headerPairs(headers: ResponseHeaders | null | undefined): [name: string, value: string][] {
+  const given: [string, unknown][] = [];
+  if (typeof headers?.forEach === "function") (headers as Headers).forEach((value, name) => given.push([name, value]));
+  else given.push(...Object.entries(headers ?? {}));
+  return given.flatMap(([name, values]) =>
+    [values ?? []].flat().map((value): [string, string] => [name.toLowerCase(), String(value)]),
+  );
 }
 
 function resolved(reference: string, url: string | undefined): string {
   // A type that is registered in relative form stays so: resolved, it would differ from host to host.
-  if (url === undefined || PROBLEMS.has(reference) || /^[A-Za-z][A-Za-z0-9+.-]*:/.test(reference)) return reference;
+  if (url === undefined || TYPES.has(reference) || /^[A-Za-z][A-Za-z0-9+.-]*:/.test(reference)) return reference;
   try {
     // Without the URL's user, password and query, which would travel into logs as part of the type.
     const base = new URL(url);

@@ -1,19 +1,3 @@
-export type RetryPolicy = "never" | "after-change" | "after-delay" | "backoff" | "if-safe";
-
-type ProblemRow = readonly [
-  type: string,
-  slug: string,
-  title: string,
-  statuses: readonly number[],
-  retry: RetryPolicy,
-  members: number,
-];
-type AsyncRow = readonly [code: string, title: string, detail: string | null, nextAction: string | null];
-type MembersRow = readonly (readonly [name: string, jsonTypes: readonly string[]])[];
-
-const PROBLEMS = new Map(PROBLEM_ROWS.map((row) => [row[0], row] as const));
-const ASYNC_ERRORS = new Map(ASYNC_ROWS.map((row) => [row[0], row] as const));
-
 // Functions here take this, not the union: narrowing that costs the compiler the square of its size.
 export interface ProblemFields {
   readonly type: string;
@@ -23,60 +7,97 @@ export interface ProblemFields {
   readonly title: string;
   readonly detail: string | null;
   readonly instance: string | null;
-  /** The headers that `retryAfter` reads. No others are kept: they may hold cookies, and problems get logged. */
-  readonly timing: { readonly retryAfter: string; readonly date: string };
-}
-
-// A string at run time. Were it typed `string`, comparing `type` with a URI could not narrow a Problem.
-declare enum UnlistedType {
-  Unlisted = "",
+  readonly code: string | null;
+  /** The slugs that a body without a type could mean, when several groups share its code. */
+  readonly candidates: readonly string[];
+  readonly extensions: CommonMembers;
+  /** Names in lower case. Of a response's, only those known to be no secret: problems get logged. */
+  readonly headers: { readonly [name: string]: string | undefined };
+  /** From the body, or else from a header. */
+  readonly requestId: string | null;
+  /** The key that the request carried, if `retryingFetch` sent it. */
+  readonly idempotencyKey: string | null;
+  /** How many times the request was sent. */
+  readonly attempts: number;
+  /** Read from a response, not created here. */
+  readonly received: boolean;
 }
 
 /** `about:blank`, or a type that the registry lacked when this file was generated. */
 export interface UnknownProblem extends ProblemFields {
-  readonly type: "about:blank" | UnlistedType;
   readonly slug: null;
-  readonly extensions: { readonly [name: string]: unknown };
+  // The compiler cannot rule this type out by comparing `type`, so it must not hide the members' types.
+  readonly extensions: AnyMembers;
 }
 
-/** Compare `type` with a `ProblemType` to narrow it. */
+/** Compare `type` with a `ProblemType`, or `slug` with a slug, to narrow it. */
 export type Problem = KnownProblem | UnknownProblem;
 
 /** The `error` of a failed resource. It has no HTTP status. */
 export interface AsyncFailure {
   readonly code: string | null;
-  /** Whether `code` is one of `AsyncCode`. */
+  /** Whether the code leads to one entry. */
   readonly known: boolean;
+  /** That entry's code, after its group if it has one. */
+  readonly name: string | null;
+  /** The names that it could mean, when several groups share its code. */
+  readonly candidates: readonly string[];
   readonly title: string | null;
   readonly detail: string | null;
   readonly next_action: string | null;
-  readonly extensions: { readonly [name: string]: unknown };
+  readonly extensions: JsonObject;
 }
 
-/** The URL of a known error's page, in the locale that serves a language tag, else in the first. */
-export function pageOf(error: ProblemFields | AsyncFailure, locale = ""): string | null {
-  const key = "slug" in error ? error.slug : error.known ? `async/${error.code}` : null;
-  let found: readonly [string, string] | undefined;
-  for (let tag = locale.toLowerCase().replace(/_/g, "-"); tag && !found; tag = tag.replace(/-?[^-]*$/, "")) {
-    found = PAGE_FOLDERS.find(([name]) => name === tag) ?? PAGE_FOLDERS.find(([name]) => name.startsWith(`${tag}-`));
-  }
-  found ??= PAGE_FOLDERS[0];
-  return key !== null && found ? `${found[1]}${key}/` : null;
+/** Whether a problem is of this type, under its present name or an earlier one. */
+export function isProblem<Slug extends keyof ProblemMembers>(
+  problem: ProblemFields | null | undefined,
+  slug: Slug,
+): problem is ProblemFields & { readonly extensions: ProblemMembers[Slug] } {
+  return !!problem?.slug && latestName(PROBLEMS, problem.slug) === latestName(PROBLEMS, slug);
 }
+
+/** The same for the error of a failed resource. */
+export function isAsyncFailure<Name extends keyof AsyncMembers>(
+  failure: AsyncFailure | null | undefined,
+  name: Name,
+): failure is AsyncFailure & { readonly extensions: AsyncMembers[Name] } {
+  return !!failure?.name && latestName(ASYNC_ERRORS, failure.name) === latestName(ASYNC_ERRORS, name);
+}
+
+// Shared by every copy of this module, and by no other API's.
+const PROBLEM_ERROR = Symbol.for(`faultbook ${BASE_URI}`);
 
 export class ProblemError extends Error {
   readonly problem: Problem;
-  /** The key that the request carried, if `retryingFetch` sent it. */
+  readonly statusCode: number;
+  readonly code: string | null;
+  readonly requestId: string | null;
   readonly idempotencyKey: string | null;
+  readonly attempts: number;
 
-  constructor(problem: Problem, idempotencyKey: string | null = null) {
+  constructor(problem: ProblemFields, idempotencyKey: string | null = problem.idempotencyKey) {
     const detail = problem.detail ? `: ${problem.detail}` : "";
-    const text = `${problem.status} ${problem.title}${detail} (${pageOf(problem) ?? problem.type})`;
+    const id = problem.requestId ? ` [request id ${problem.requestId}]` : "";
+    const text = `${problem.status} ${problem.title}${detail} (${pageOf(problem) ?? problem.type})${id}`;
     // The server's words go into logs and terminals, so they stay on one line and steer nothing.
     super(text.replace(/[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, "\ufffd"));
     Object.setPrototypeOf(this, new.target.prototype); // keeps `instanceof` working when compiled to ES5
+    Object.defineProperty(this, PROBLEM_ERROR, { value: true });
     this.name = "ProblemError";
-    this.problem = problem;
+    this.problem = asProblem(problem);
+    this.statusCode = problem.status;
+    this.code = problem.code;
+    this.requestId = problem.requestId;
     this.idempotencyKey = idempotencyKey;
+    this.attempts = problem.attempts;
   }
+}
+
+/** Like `instanceof`, but true for the errors of another copy of this module too, as with ESM beside CJS. */
+export function isProblemError(error: unknown): error is ProblemError {
+  return isObject(error) && PROBLEM_ERROR in error;
+}
+
+function asProblem(fields: ProblemFields): Problem {
+  return fields as unknown as Problem;
 }

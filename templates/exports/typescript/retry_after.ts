@@ -11,14 +11,15 @@ const HTTP_DATES = [
 
 /** The seconds that `Retry-After` asks for. Null if it is absent or junk. `now` is Unix time in seconds. */
 export function retryAfter(problem: ProblemFields, now = Date.now() / 1000): number | null {
+  const { "retry-after": asked = "", date = "" } = problem.headers;
   // A header sent twice, as when a proxy adds its own, arrives as a list. The longest wait satisfies all.
-  const numbers = problem.timing.retryAfter.split(", ");
+  const numbers = asked.split(", ");
   if (numbers.every((number) => /^[0-9]+$/.test(number))) {
     return numbers.reduce((longest, number) => Math.max(longest, Number(number)), 0);
   }
-  const moment = timestamp(problem.timing.retryAfter, now);
+  const moment = timestamp(asked, now);
   // Counted on the server's clock where it tells its time, so that a fast clock here cannot retry early.
-  return moment === null ? null : Math.max(0, moment - (timestamp(problem.timing.date, now) ?? now));
+  return moment === null ? null : Math.max(0, moment - (timestamp(date, now) ?? now));
 }
 
 function timestamp(date: string, now: number): number | null {

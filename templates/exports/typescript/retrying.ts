@@ -39,8 +39,8 @@ export interface Decision {
 
 /** The type's policy. The status's, if the type is unknown or never comes with that status. */
 export function retryPolicy(problem: ProblemFields): RetryPolicy {
-  const row = PROBLEMS.get(problem.type);
-  return row?.[3].includes(problem.status) ? row[4] : (STATUS_POLICIES[problem.status] ?? "never");
+  const entry = TYPES.get(problem.type);
+  return entry?.statuses.includes(problem.status) ? entry.retry : (STATUS_POLICIES[problem.status] ?? "never");
 }
 
 /** Whether to send a request again, and when. No I/O. */

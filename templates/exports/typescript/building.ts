@@ -1,0 +1,172 @@
+export interface ProblemOptions {
+  /** Text about this occurrence. The default is the entry's `detail`, filled in. */
+  readonly detail?: string | undefined;
+  /** One of the entry's `other_statuses`. */
+  readonly status?: number | undefined;
+  /** The default is the request's path. */
+  readonly instance?: string | undefined;
+  readonly headers?: { readonly [name: string]: string | number } | undefined;
+  /** For the log. It is never sent. */
+  readonly cause?: unknown;
+}
+
+export interface AsyncErrorOptions {
+  readonly detail?: string | undefined;
+  readonly nextAction?: string | undefined;
+  readonly locale?: string | undefined;
+}
+
+export interface AsyncErrorBody {
+  code: string;
+  title: string;
+  detail?: string;
+  next_action?: string;
+  [name: string]: unknown;
+}
+
+type ValuesAnd<Values, Options> = {} extends Values
+  ? [values?: Values, options?: Options]
+  : [values: Values, options?: Options];
+
+/** The error to throw, or to give to `toResponse`. The values are the type's params and members. */
+export function createProblem<Slug extends keyof ProblemValues>(
+  slug: Slug,
+  ...rest: ValuesAnd<ProblemValues[Slug], ProblemOptions>
+): ProblemError;
+export function createProblem(slug: string, values?: JsonObject, options?: ProblemOptions): ProblemError {
+  return buildProblem(slug, values, options);
+}
+
+/** The `error` object of a failed resource. The values are the entry's params. */
+export function createAsyncError<Name extends keyof AsyncValues>(
+  name: Name,
+  ...rest: ValuesAnd<AsyncValues[Name], AsyncErrorOptions>
+): AsyncErrorBody;
+export function createAsyncError(name: string, given: JsonObject = {}, options: AsyncErrorOptions = {}): AsyncErrorBody {
+  const entry = namedEntry(ASYNC_ERRORS, name, "an asynchronous error");
+  const { locale = "", detail, nextAction } = options;
+  requireText({ detail, nextAction });
+  const values = checkedValues(entry, given, []);
+  warnIfDeprecated(entry);
+  const texts = Object.entries({
+    code: entry.code,
+    title: textIn(entry.title, locale),
+    detail: detail || filled(entry, entry.detail, locale, values),
+    next_action: nextAction || filled(entry, entry.nextAction, locale, values),
+  });
+  return { ...Object.fromEntries(texts.filter(([, each]) => each !== null)), ...values } as AsyncErrorBody;
+}
+
+function buildProblem(slug: string, given: JsonObject = {}, options: ProblemOptions = {}): ProblemError {
+  const entry = namedEntry(PROBLEMS, slug, "a problem type");
+  const { status = entry.statuses[0] ?? 500, detail, instance, cause } = options;
+  if (!entry.statuses.includes(status)) {
+    throw new RangeError(`\`${slug}\` is not sent with status ${status}: add it to \`other_statuses\` in the registry`);
+  }
+  requireText({ detail, instance });
+  const values = checkedValues(entry, given, automaticMembers(entry));
+  warnIfDeprecated(entry);
+  const problem = ownProblem(entry, status, detail, values);
+  const error = new ProblemError({ ...problem, instance: instance ?? null, headers: checkedHeaders(options.headers) });
+  return cause === undefined ? error : Object.assign(error, { cause });
+}
+
+function ownProblem(
+  entry: ProblemEntry | undefined,
+  status: number,
+  detail: string | undefined,
+  values: JsonObject,
+): ProblemFields {
+  const code = entry?.code ?? null;
+  const extensions = code === null ? values : { [CODE_MEMBER]: INTEGER_CODES ? Number(code) : code, ...values };
+  return {
+    type: entry?.type ?? BLANK,
+    slug: entry?.name ?? null,
+    status,
+    title: defaultTitle(entry, status),
+    detail: detail ?? (entry ? filled(entry, entry.detail, "", extensions) : null),
+    instance: null,
+    code: codeIn(extensions, CODE_MEMBER),
+    candidates: [],
+    extensions,
+    headers: {},
+    requestId: requestIdIn(extensions),
+    idempotencyKey: null,
+    attempts: 0,
+    received: false,
+  };
+}
+
+function namedEntry<E extends Entry>(entries: Map<string, E>, name: string, kind: string): E {
+  const entry = entries.get(name);
+  if (!entry) throw new RangeError(`\`${name}\` is not ${kind}: declare it in the registry and export again`);
+  return entry;
+}
+
+/** The members that are sent without being given. */
+function automaticMembers(entry: ProblemEntry): (string | null)[] {
+  return [REQUEST_ID_MEMBER, entry.code === null ? null : CODE_MEMBER];
+}
+
+/** The values as a client will read them. A mistake fails here, where the stack shows who made it. */
+function checkedValues(entry: Entry, given: JsonObject, automatic: readonly (string | null)[]): JsonObject {
+  if (!isObject(given)) throw new TypeError(`the values of \`${entry.name}\` must be an object`);
+  const values = new Map<string, unknown>();
+  for (const [name, value] of Object.entries(given)) {
+    const row = valueRow(entry.values, name);
+    if (!row || (name === CODE_MEMBER && automatic.includes(name))) {
+      throw new TypeError(`\`${name}\` is not a value that \`${entry.name}\` takes`);
+    }
+    // Null leaves a member out, unless it must be present and may be null.
+    if (value === undefined || (value === null && !(row[2] && admits(row, null)))) continue;
+    const sent = asJson(name, value);
+    if (!admits(row, sent)) throw new TypeError(`\`${name}\` must have the JSON type ${row[1].join(" or ")}`);
+    values.set(name, sent);
+  }
+  for (const [name, , required] of entry.values) {
+    if (required && !values.has(name) && !automatic.includes(name)) {
+      throw new TypeError(`\`${entry.name}\` requires \`${name}\``);
+    }
+  }
+  return Object.fromEntries(values);
+}
+
+function asJson(name: string, value: unknown): unknown {
+  const finite = (_: string, part: unknown): unknown => {
+    if (typeof part === "number" && !Number.isFinite(part)) throw new RangeError(`${part} is no JSON number`);
+    return part;
+  };
+  try {
+    return JSON.parse(JSON.stringify(value, finite));
+  } catch (error) {
+    throw new TypeError(`\`${name}\` cannot be sent as JSON: ${error}`);
+  }
+}
+
+function requireText(values: JsonObject): void {
+  for (const [name, value] of Object.entries(values)) {
+    if (typeof (value ?? "") !== "string") throw new TypeError(`\`${name}\` must be a string, not ${typeof value}`);
+  }
+}
+
+function checkedHeaders(given: ProblemOptions["headers"]): { [name: string]: string } {
+  const headers = lowerHeaders(given);
+  for (const [name, value] of Object.entries(headers)) {
+    if (!/^[!#$%&'*+.^_`|~0-9a-z-]+$/.test(name) || /[^\t -~\x80-\xff]/.test(value)) {
+      throw new TypeError(`the header ${JSON.stringify(name)} holds a character that HTTP does not allow`);
+    }
+  }
+  return headers;
+}
+
+const WARNED = new Set<Entry>();
+
+function warnIfDeprecated(entry: Entry): void {
+  if (!entry.deprecation || WARNED.has(entry)) return;
+  WARNED.add(entry);
+  const message = `\`${entry.name}\`: ${entry.deprecation}`;
+  // Node's own channel obeys `--throw-deprecation` and `--no-deprecation`.
+  const { process } = globalThis as { process?: { emitWarning?(message: string, type: string): void } };
+  if (process?.emitWarning) process.emitWarning(message, "DeprecationWarning");
+  else console.warn(message);
+}
