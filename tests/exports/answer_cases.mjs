@@ -1,26 +1,72 @@
-// Answers the table of cases on standard input with the generated module.
+// Answers the table of cases on standard input with the generated modules, one for each of its catalogs.
 import { text } from "node:stream/consumers";
-import { decideRetry, parseAsyncFailure, parseProblem } from "./errors.mjs";
+import * as errors from "./errors.mjs";
 
 const cases = JSON.parse(await text(process.stdin));
+const modules = {};
+for (const name of Object.keys(cases.catalogs)) modules[name] = await import(`./${name}.mjs`);
+process.noDeprecation = true;
 
-function parse({ status, body, body_hex, url }) {
-  const bytes = body === undefined ? Buffer.from(body_hex, "hex") : Buffer.from(body);
-  const { timing, ...problem } = parseProblem(status, {}, bytes, url ?? undefined);
-  return problem;
+const pick = (value, names) => value && Object.fromEntries(names.split(" ").map((name) => [name, value[name]]));
+
+function unlessRefused(build) {
+  try {
+    return build();
+  } catch (error) {
+    if (error instanceof TypeError) return null;
+    throw error;
+  }
 }
 
-function retry({ no_response, status, headers, type, options }) {
-  const { attempts, total_wait, first_delay, max_delay } = options.budget ?? {};
-  const budget = { attempts, totalWait: total_wait, firstDelay: first_delay, maxDelay: max_delay };
-  const outcome = no_response ?? parseProblem(status, headers, JSON.stringify({ type }));
-  return decideRetry(outcome, { now: cases.now, random: cases.random, ...options, budget });
-}
+const jobs = {
+  parse({ status, body, body_hex, url }) {
+    const bytes = body === undefined ? Buffer.from(body_hex, "hex") : Buffer.from(body);
+    const problem = errors.parseProblem(status, {}, bytes, url ?? undefined);
+    return pick(problem, "type slug status title detail instance extensions");
+  },
 
-console.log(
-  JSON.stringify({
-    parse: cases.parse.map(parse),
-    parse_async: cases.parse_async.map(({ resource }) => parseAsyncFailure(resource)),
-    retry: cases.retry.map(retry),
-  }),
-);
+  parse_async: ({ resource }) =>
+    pick(errors.parseAsyncFailure(resource), "code known title detail next_action extensions"),
+
+  retry({ no_response, status, headers, type, options }) {
+    const { attempts, total_wait, first_delay, max_delay } = options.budget ?? {};
+    const budget = { attempts, totalWait: total_wait, firstDelay: first_delay, maxDelay: max_delay };
+    const outcome = no_response ?? errors.parseProblem(status, headers, JSON.stringify({ type }));
+    return errors.decideRetry(outcome, { now: cases.now, random: cases.random, ...options, budget });
+  },
+
+  fill: ({ message, values }) => errors.fill(message, values),
+
+  recognise({ catalog, status, headers, body, locale }) {
+    const { messageOf, parseProblem } = modules[catalog];
+    const problem = parseProblem(status, headers, body);
+    const entry = cases.catalogs[catalog].problems.find(({ slug }) => slug === problem.slug);
+    const isValue = ([name]) => Object.hasOwn(entry?.params ?? {}, name) || entry?.members?.[name]?.required;
+    return {
+      ...pick(problem, "type slug code candidates"),
+      request_id: problem.requestId,
+      values: Object.fromEntries(Object.entries(problem.extensions).filter(isValue)),
+      message: messageOf(problem, locale ?? undefined),
+    };
+  },
+
+  recognise_async({ catalog, resource, locale }) {
+    const { adviceOf, messageOf, parseAsyncFailure } = modules[catalog];
+    const failure = parseAsyncFailure(resource);
+    const [message, advice] = [messageOf, adviceOf].map((say) => say(failure, locale ?? undefined));
+    return { ...pick(failure, "name code candidates detail"), message, advice };
+  },
+
+  build({ catalog, slug, values, detail }) {
+    const { bodyOf, createProblem } = modules[catalog];
+    return unlessRefused(() => bodyOf(createProblem(slug, values, { detail }).problem));
+  },
+
+  build_async: ({ catalog, error, values, detail, locale }) =>
+    unlessRefused(() => modules[catalog].createAsyncError(error, values, { detail, locale: locale ?? undefined })),
+
+  quote_key: ({ key }) => errors.quotedKey(key),
+};
+
+const lists = Object.entries(cases).filter(([, value]) => Array.isArray(value));
+console.log(JSON.stringify(Object.fromEntries(lists.map(([job, list]) => [job, list.map(jobs[job])]))));

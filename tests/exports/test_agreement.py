@@ -22,10 +22,12 @@ MUTATIONS = int(os.environ.get("MUTATIONS", 3000))
 @pytest.fixture(scope="module")
 def answer(tmp_path_factory):
     folder = tmp_path_factory.mktemp("agreement")
-    registry = read_catalog(json.dumps(CASES["catalog"]).encode(), "cases.json")
-    output.write(to_python.package(registry), folder / "errors")
-    (folder / "errors.mts").write_bytes(to_typescript.module(registry))
-    compile_module(folder)
+    records = {"errors": CASES["catalog"], **CASES["catalogs"]}
+    registries = {name: read_catalog(json.dumps(each).encode(), name) for name, each in records.items()}
+    output.write(to_python.package(registries["errors"]), folder / "errors")
+    for name, registry in registries.items():
+        (folder / f"{name}.mts").write_bytes(to_typescript.module(registry) + b"export { fill, quotedKey };")
+    compile_module(folder, *(f"{name}.mts" for name in CASES["catalogs"]))
     shutil.copy(HERE / "answer_cases.mjs", folder)
 
     def answer(language, cases):
@@ -59,6 +61,17 @@ def test_mutations_of_the_table(answer):
         "parse": [
             {"status": chance.randrange(400, 600), "body": mutated(case["body"], chance)}
             for case in chance.choices(bodies, k=MUTATIONS)
+        ],
+        "recognise": [
+            case | {"body": mutated(case["body"], chance)}
+            for case in chance.choices(CASES["recognise"], k=MUTATIONS)
+        ],
+        "fill": [
+            {
+                "message": mutated(case["message"], chance),
+                "values": case["values"] | {"b": chance.uniform(-9, 9) * 10.0 ** chance.randrange(-12, 25)},
+            }
+            for case in chance.choices(CASES["fill"], k=MUTATIONS)
         ],
         "retry": [
             *(

@@ -28,10 +28,9 @@ export function narrow(problem: Problem): string | undefined {
     case ProblemType.Conflict:
       // @ts-expect-error: not a member of this type
       return problem.extensions.admission_constant;
-    // @ts-expect-error: a misspelled type
-    case "https://developers.deepframe.cloud/errors/conflct":
+    case "https://developers.deepframe.cloud/errors/not-listed-yet":
     default:
-      return problem.type;
+      return problem.extensions.request_id;
   }
 }
 

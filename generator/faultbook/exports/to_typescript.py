@@ -1,6 +1,5 @@
 """One TypeScript module with no dependency: the types, and what clients and servers do with them."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from types import MappingProxyType
@@ -12,7 +11,7 @@ from faultbook.exports.member_types import Field, TypeWriter
 from faultbook.exports.naming import Names, registry_names
 from faultbook.exports.output import File
 from faultbook.exports.source import quoted, render_source, visible
-from faultbook.registry.catalog import catalog_bytes
+from faultbook.registry.catalog import catalog_record
 from faultbook.registry.model import Entry, Member, Param, ProblemType, Registry, Text
 from faultbook.runtime import Catalog, parsing, retrying
 from faultbook.runtime.statuses import ERROR_STATUSES, PHRASES
@@ -24,7 +23,7 @@ _RESERVED = """
     AsyncValues Budget Call CommonMembers Decision Entry EntryRow Fetch JsonObject KnownProblem NoResponse
     Problem ProblemEntry ProblemError ProblemFields ProblemMembers ProblemOptions ProblemRow ProblemType
     ProblemValues ResponseHeaders RetryInit RetryOptions RetryPolicy RetryQuestion Texts UnknownProblem
-    ValueRow ValuesAnd
+    ProblemBody ValueRow ValuesAnd
     AbortSignal Array ArrayBuffer Blob Date Error Headers Iterable Map Object Partial Promise RangeError Record
     Request RequestInit Response Set SyntaxError TypeError Uint8Array URL
 """
@@ -141,7 +140,7 @@ def render(job: Job) -> File:
 def module(registry: Registry) -> bytes:
     names = registry_names(registry, set(_RESERVED.split()))
     # The Python runtime settles what both must agree on, so that each rule and value is written once.
-    catalog = Catalog(json.loads(catalog_bytes(registry)))
+    catalog = Catalog(catalog_record(registry))
     shapes = _Shapes(registry, names, catalog.request_id_member)
     plain_names = {key: entry.name for key, entry in registry.entries.items()}
 
@@ -176,6 +175,7 @@ def module(registry: Registry) -> bytes:
             status: policy for status in ERROR_STATUSES if (policy := registry.policy_for(status)) != "never"
         },
         request_id_member=catalog.request_id_member,
+        idempotency_quoted=catalog.idempotency_quoted,
         kept_header=parsing._KEPT_HEADER.pattern,
         phrases=PHRASES,
         idempotent_methods=sorted(retrying.IDEMPOTENT_METHODS),
@@ -190,9 +190,7 @@ def _page_folders(registry: Registry) -> list[str]:
     entry = next(iter(registry.entries.values()), None)
     if entry is None:
         return []
-    return [
-        entry.pages[locale].removesuffix(f"{entry.key}/") for locale in registry.locales
-    ]
+    return [entry.pages[locale].removesuffix(f"{entry.key}/") for locale in registry.locales]
 
 
 def _jsdoc(text: str, *, deprecated: bool = False) -> str:

@@ -16,6 +16,15 @@ export interface AsyncErrorOptions {
   readonly locale?: string | undefined;
 }
 
+export interface ProblemBody {
+  type: string;
+  title: string;
+  status: number;
+  detail?: string;
+  instance?: string;
+  [name: string]: unknown;
+}
+
 export interface AsyncErrorBody {
   code: string;
   title: string;
@@ -51,8 +60,8 @@ export function createAsyncError(name: string, given: JsonObject = {}, options: 
   const texts = Object.entries({
     code: entry.code,
     title: textIn(entry.title, locale),
-    detail: detail || filled(entry, entry.detail, locale, values),
-    next_action: nextAction || filled(entry, entry.nextAction, locale, values),
+    detail: detail || filledText(entry, entry.detail, locale, values),
+    next_action: nextAction || filledText(entry, entry.nextAction, locale, values),
   });
   return { ...Object.fromEntries(texts.filter(([, each]) => each !== null)), ...values } as AsyncErrorBody;
 }
@@ -84,15 +93,15 @@ function ownProblem(
     slug: entry?.name ?? null,
     status,
     title: defaultTitle(entry, status),
-    detail: detail ?? (entry ? filled(entry, entry.detail, "", extensions) : null),
+    detail: detail ?? (entry ? filledText(entry, entry.detail, "", extensions) : null),
     instance: null,
-    code: codeIn(extensions, CODE_MEMBER),
+    code: codeText(extensions[CODE_MEMBER]),
     candidates: [],
     extensions,
     headers: {},
-    requestId: requestIdIn(extensions),
+    requestId: requestIdIn(extensions, {}),
     idempotencyKey: null,
-    attempts: 0,
+    attempts: 1,
     received: false,
   };
 }
@@ -169,4 +178,9 @@ function warnIfDeprecated(entry: Entry): void {
   const { process } = globalThis as { process?: { emitWarning?(message: string, type: string): void } };
   if (process?.emitWarning) process.emitWarning(message, "DeprecationWarning");
   else console.warn(message);
+}
+
+/** The problem's body, ready for JSON. */
+export function bodyOf({ type, title, status, detail, instance, extensions }: ProblemFields): ProblemBody {
+  return { type, title, status, ...(detail !== null && { detail }), ...(instance !== null && { instance }), ...extensions };
 }

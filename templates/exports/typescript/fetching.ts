@@ -38,7 +38,8 @@ export function retryingFetch(options: RetryOptions = {}): Fetch {
     if (timeout !== undefined && !(timeout > 0)) throw new RangeError("`timeout` is a number of seconds above 0");
     const call: Call = { attempts: 1, idempotencyKey: null };
     if (IDEMPOTENCY_HEADER && IDEMPOTENCY_METHODS.includes(request.method.toUpperCase())) {
-      call.idempotencyKey = request.headers.get(IDEMPOTENCY_HEADER) || newKey();
+      const key = request.headers.get(IDEMPOTENCY_HEADER) || newKey();
+      call.idempotencyKey = IDEMPOTENCY_QUOTED ? quotedKey(key) : key;
       request.headers.set(IDEMPOTENCY_HEADER, call.idempotencyKey);
     }
     try {
@@ -176,6 +177,11 @@ function newKey(): string {
     const digit = (crypto.getRandomValues(new Uint8Array(1))[0] ?? 0) % 16;
     return (place === "x" ? digit : 8 + (digit % 4)).toString(16);
   });
+}
+
+/** The key as a string of RFC 9651. One that is in quotes already stays as it is. */
+function quotedKey(key: string): string {
+  return /^".*"$/.test(key) ? key : `"${key.replace(/["\\]/g, "\\$&")}"`;
 }
 
 async function pause(seconds: number, signal: AbortSignal): Promise<void> {

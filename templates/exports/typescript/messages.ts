@@ -3,13 +3,13 @@ const PLACEHOLDER = /(\\{0,2})\{([A-Za-z_][A-Za-z0-9_]*)\}/g;
 /** The registry's `detail` in a language, filled from the error's values. Without them, the `detail` that came. */
 export function messageOf(error: ProblemFields | AsyncFailure, locale = ""): string | null {
   const entry = entryOf(error);
-  return (entry && filled(entry, entry.detail, locale, error.extensions)) ?? error.detail;
+  return (entry && completeText(entry, entry.detail, locale, error.extensions)) || error.detail;
 }
 
 /** The same for the `next_action` of a failed resource. */
-export function nextActionOf(failure: AsyncFailure, locale = ""): string | null {
+export function adviceOf(failure: AsyncFailure, locale = ""): string | null {
   const entry = ASYNC_ERRORS.get(failure.name ?? "");
-  return (entry && filled(entry, entry.nextAction, locale, failure.extensions)) ?? failure.next_action;
+  return (entry && completeText(entry, entry.nextAction, locale, failure.extensions)) || failure.next_action;
 }
 
 /** The registry's title in a language. For an unknown error, the title that came. */
@@ -28,21 +28,27 @@ function entryOf(error: ProblemFields | AsyncFailure): Entry | undefined {
 }
 
 /** Null if there is no such text, or if it needs a value that is missing. */
-function filled(entry: Entry, texts: Texts, locale: string, values: JsonObject): string | null {
-  const names = entry.values.flatMap(([name, , required]) => (required ? [name] : []));
-  return fill(textIn(texts, locale), values, names);
+function completeText(entry: Entry, texts: Texts, locale: string, values: JsonObject): string | null {
+  const lacks = (name: string): boolean => !!valueRow(entry.values, name)?.[2] && !has(values, name);
+  return placeholders(textIn(texts, locale) ?? "").some(lacks) ? null : filledText(entry, texts, locale, values);
 }
 
-/** Each value is inserted once, as text. A placeholder that is not among `names`, if they are given, is text. */
-function fill(message: string | null, values: JsonObject, names?: readonly string[]): string | null {
-  let complete = true;
-  const result = message?.replace(PLACEHOLDER, (_, escape: string, name: string) => {
-    if (escape === "\\" || (names && !names.includes(name))) return `${escape.slice(1)}{${name}}`;
-    const value = own(values, name);
-    if (value === undefined) complete = false;
-    return escape.slice(1) + asText(value);
+/** Only params and required members are put in. */
+function filledText(entry: Entry, texts: Texts, locale: string, values: JsonObject): string | null {
+  const message = textIn(texts, locale);
+  const named = Object.entries(values).filter(([name]) => valueRow(entry.values, name)?.[2]);
+  return message && fill(message, Object.fromEntries(named));
+}
+
+function placeholders(message: string): string[] {
+  return Array.from(message.matchAll(PLACEHOLDER)).flatMap(([, escape, name = ""]) => (escape === "\\" ? [] : [name]));
+}
+
+/** Each value is inserted once, as text. A placeholder without a value is text itself. */
+function fill(message: string, values: JsonObject): string {
+  return message.replace(PLACEHOLDER, (_, escape: string, name: string) => {
+    return escape.slice(1) + (escape !== "\\" && has(values, name) ? asText(values[name]) : `{${name}}`);
   });
-  return complete ? (result ?? null) : null;
 }
 
 /** A JSON value in a sentence, with numbers as the Python runtime writes them. */

@@ -35,10 +35,10 @@ export async function throwIfProblem(response: Response): Promise<Response> {
 export function parseAsyncFailure(resource: unknown, member = "error"): AsyncFailure | null {
   const error = jsonObject(resource)[member];
   if (!isObject(error)) return null;
-  const code = text(error, "code");
+  const code = codeText(error["code"]);
   const { entry, candidates } = recognised(ASYNC_CODES.get(code));
   const extensions = extensionsOf(error, ["code", "title", "detail", "next_action"], entry?.values ?? []);
-  const registered = (texts: Texts = []): string | null => (entry ? filled(entry, texts, "", extensions) : null);
+  const registered = (texts: Texts = []): string | null => (entry ? completeText(entry, texts, "", extensions) : null);
   return {
     code,
     known: entry !== undefined,
@@ -59,17 +59,11 @@ function problemFields(
 ): ProblemFields {
   const members = jsonObject(body);
   const type = resolved(text(members, "type") || BLANK, url);
-  const nested = members["error"];
-  const holders = type === BLANK && isObject(nested) ? [members, nested] : [members];
-  const codes = holders.map((each) => codeIn(each, CODE_MEMBER));
-  const holder = type === BLANK ? codes.findIndex((code) => PROBLEM_CODES.has(code)) : -1;
-  const { entry = TYPES.get(type), candidates } = recognised(PROBLEM_CODES.get(codes[holder] ?? null));
-  const params = Object.entries(holders[holder] ?? {}).filter(([name]) => valueRow(entry?.values ?? [], name));
-  const extensions = extensionsOf(
-    { ...members, ...Object.fromEntries(params) },
-    STANDARD_MEMBERS,
-    entry?.values ?? [],
-  );
+  const [code, holder] = findCode(members);
+  const { entry = TYPES.get(type), candidates } = recognised(type === BLANK ? PROBLEM_CODES.get(code) : []);
+  const declared = entry?.values ?? [];
+  const beside = type === BLANK ? Object.entries(holder).filter(([name]) => valueRow(declared, name)) : [];
+  const extensions = extensionsOf({ ...members, ...Object.fromEntries(beside) }, STANDARD_MEMBERS, declared);
   const headers = Object.fromEntries(Object.entries(lowerHeaders(allHeaders)).filter(([name]) => KEPT_HEADER.test(name)));
   return {
     type: entry?.type ?? type,
@@ -78,11 +72,11 @@ function problemFields(
     title: text(members, "title") || defaultTitle(entry, status),
     detail: text(members, "detail"),
     instance: text(members, "instance"),
-    code: codes[holder] ?? codes.find((code) => code !== null) ?? entry?.code ?? null,
+    code: entry?.code ?? code,
     candidates,
     extensions,
     headers,
-    requestId: requestIdIn(extensions) || headers["x-request-id"] || headers["request-id"] || null,
+    requestId: requestIdIn(members, headers),
     idempotencyKey: null,
     attempts: 1,
     received: true,
@@ -103,13 +97,21 @@ function extensionsOf(members: JsonObject, standard: readonly string[], declared
   return Object.fromEntries(kept);
 }
 
-function codeIn(members: JsonObject, name: string): string | null {
-  const value = members[name];
-  return Number.isSafeInteger(value) ? String(value) : text(members, name);
+/** The code at the top level or inside `error`, and the object that holds it. A registered one wins. */
+function findCode(body: JsonObject): readonly [code: string | null, holder: JsonObject] {
+  const holders = [body, body["error"]].filter(isObject);
+  const found = holders.map((holder) => [codeText(holder[CODE_MEMBER]), holder] as const).filter(([code]) => code);
+  return found.find(([code]) => PROBLEM_CODES.has(code)) ?? found[0] ?? [null, body];
 }
 
-function requestIdIn(members: JsonObject): string | null {
-  return REQUEST_ID_MEMBER && text(members, REQUEST_ID_MEMBER);
+function codeText(value: unknown): string | null {
+  // A whole number of up to 15 digits is read exactly.
+  if (typeof value === "number") return Number.isInteger(value) && Math.abs(value) < 1e15 ? String(value) : null;
+  return typeof value === "string" ? value : null;
+}
+
+function requestIdIn(members: JsonObject, headers: ProblemFields["headers"]): string | null {
+  return text(members, REQUEST_ID_MEMBER ?? "request_id") || headers["x-request-id"] || headers["request-id"] || null;
 }
 
 function defaultTitle(entry: Entry | undefined, status: number): string {
@@ -170,8 +172,8 @@ function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-function own(members: JsonObject, name: string): unknown {
-  return Object.prototype.hasOwnProperty.call(members, name) ? members[name] : undefined;
+function has(members: JsonObject, name: string): boolean {
+  return Object.prototype.hasOwnProperty.call(members, name);
 }
 
 function text(members: JsonObject, name: string): string | null {

@@ -14,12 +14,32 @@ export function retryAfter(problem: ProblemFields, now = Date.now() / 1000): num
   const { "retry-after": asked = "", date = "" } = problem.headers;
   // A header sent twice, as when a proxy adds its own, arrives as a list. The longest wait satisfies all.
   const numbers = asked.split(", ");
-  if (numbers.every((number) => /^[0-9]+$/.test(number))) {
+  // The grammar has no fractions, but servers send them, and ignoring one would retry too early.
+  if (numbers.every((number) => /^[0-9]+(\.[0-9]+)?$/.test(number))) {
     return numbers.reduce((longest, number) => Math.max(longest, Number(number)), 0);
   }
   const moment = timestamp(asked, now);
   // Counted on the server's clock where it tells its time, so that a fast clock here cannot retry early.
   return moment === null ? null : Math.max(0, moment - (timestamp(date, now) ?? now));
+}
+
+/**
+ * The seconds until the limit with the least left is reset. Of several such, the last.
+ * The header is `"name";r=0;t=30, ...`, or `limit=9, remaining=0, reset=30` up to the seventh draft.
+ */
+function rateLimitReset(problem: ProblemFields): number | null {
+  const value = (problem.headers["ratelimit"] ?? "").replace(/"(?:[^"\\]|\\[^\n])*"?/g, ""); // a name may hold anything
+  const limits = value.split(",").flatMap((item) => {
+    const reset = numberAfter("t", item);
+    return reset === null ? [] : [{ left: numberAfter("r", item) ?? 0, reset }];
+  });
+  limits.sort((one, other) => one.left - other.left || other.reset - one.reset);
+  return limits[0]?.reset ?? numberAfter("reset", value);
+}
+
+function numberAfter(key: string, list: string): number | null {
+  const found = new RegExp(`(?:^|[;,])[ \\t]*${key}=([0-9]{1,15})[ \\t]*(?:[;,]|$)`).exec(list);
+  return found && Number(found[1]);
 }
 
 function timestamp(date: string, now: number): number | null {

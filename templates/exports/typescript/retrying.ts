@@ -61,11 +61,16 @@ export function decideRetry(outcome: ProblemFields | NoResponse, question: Retry
   }
   if (attempt >= limit("attempts")) return stop("no attempts are left");
 
-  const asked = typeof outcome === "string" ? null : retryAfter(outcome, question.now);
+  const [asked, header] = typeof outcome === "string" ? [null, ""] : askedWait(outcome, question.now);
   const ceiling = Math.min(limit("maxDelay"), limit("firstDelay") * 2 ** Math.min(attempt - 1, 64));
   const backoff = (ceiling * (1 + random)) / 2;
   const obeys = asked !== null && (policy === "after-delay" || asked >= backoff);
   const delay = obeys ? asked : backoff;
   if (waited + delay > limit("totalWait")) return stop("the wait would exceed the budget");
-  return { retry: true, delay, reason: obeys ? "waiting as long as Retry-After asks" : "backing off" };
+  return { retry: true, delay, reason: obeys ? `waiting as long as ${header} asks` : "backing off" };
+}
+
+function askedWait(problem: ProblemFields, now: number | undefined): [seconds: number | null, header: string] {
+  const asked = retryAfter(problem, now);
+  return asked === null && problem.status === 429 ? [rateLimitReset(problem), "RateLimit"] : [asked, "Retry-After"];
 }
