@@ -72,7 +72,7 @@ class _Scripted(BaseHTTPRequestHandler):
             self.end_headers()
             self.wfile.write(answer.body)
 
-    do_GET = do_POST = do_PUT = do_PATCH = answer
+    do_GET = do_POST = do_PUT = do_PATCH = do_QUERY = answer
 
     def read_body(self):
         if "Transfer-Encoding" not in self.headers:

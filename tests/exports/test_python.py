@@ -54,6 +54,7 @@ def test_the_runtime_is_copied_as_it_is(packages):
     source = {
         name: code for name, code in snapshot(Path(runtime.__file__).parent).items() if name.endswith(".py")
     }
+    del source["common_members.py"]  # which is written for the registry
     assert source.items() <= snapshot(packages / "empty/runtime").items()
 
 
@@ -77,9 +78,10 @@ def test_what_a_server_raises_a_client_catches_without_faultbook(packages):
 
 def test_every_slug_and_member_works_and_text_stays_text(packages):
     code = f"""if True:
-        import inspect, awkward
+        import inspect, warnings, awkward
         from awkward import *
 
+        warnings.filterwarnings("ignore", "`old` is deprecated")
         assert catalog.name == {NASTY!r}
         for slug in catalog.problems.keys() - {{"everything"}}:
             error_class = type(catalog.error(slug))

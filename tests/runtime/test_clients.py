@@ -1,32 +1,44 @@
-"""The three clients against a real server. They share a loop, so they must behave alike."""
+"""The clients against a real server. They share a loop, so they must behave alike."""
 
 import asyncio
 import gzip
 import io
+import json
+import re
 import ssl
 import subprocess
 
 import httpx
+import httpx2
 import pytest
 import requests
 
-from faultbook.runtime import Budget, parsing
-from faultbook.runtime.httpx import MAX_HELD_BYTES, RetryTransport
+from cases_support import CASES
+from faultbook.runtime import Budget, Catalog, http_errors, parsing
+from faultbook.runtime.httpx import RetryTransport
+from faultbook.runtime.httpx2 import RetryTransport as RetryTransport2
 from faultbook.runtime.requests import RetryAdapter
-from runtime_support import HANG_UP, Answer, catalog_of, problem, reference, scripted_server
+from faultbook.runtime.transport import MAX_HELD_BYTES
+from runtime_support import BASE, HANG_UP, Answer, catalog_of, problem, reference, scripted_server
 from support import free_port, program
 
 catalog = reference()
 TLS = ssl.create_default_context()  # slow to make, so made once
 OK = Answer(200, b"done")
 UNAVAILABLE = problem("service-unavailable")
-FAILURES = (httpx.TransportError, requests.RequestException)
+FAILURES = (httpx.TransportError, httpx2.TransportError, requests.RequestException)
 
 
 def with_httpx(catalog, options, method, url, **request):
     with httpx.Client(
         transport=RetryTransport(catalog, httpx.HTTPTransport(verify=TLS), **options)
     ) as client:
+        return client.request(method, url, **request)
+
+
+def with_httpx2(catalog, options, method, url, **request):
+    transport = RetryTransport2(catalog, httpx2.HTTPTransport(verify=TLS), **options)
+    with httpx2.Client(transport=transport) as client:
         return client.request(method, url, **request)
 
 
@@ -64,7 +76,7 @@ def waits():
     return []
 
 
-@pytest.fixture(params=[with_httpx, with_async_httpx, with_requests])
+@pytest.fixture(params=[with_httpx, with_httpx2, with_async_httpx, with_requests])
 def send(request, api, waits):
     def send(method, *script, url=api.url, catalog=catalog, options=None, **arguments):
         api.script[:] = script
@@ -87,6 +99,53 @@ def test_each_request_gets_its_own_key_unless_the_caller_set_one(send, api):
     send("POST", UNAVAILABLE, OK, headers={"idempotency-key": "mine"})
     first, second, *mine = (seen.key for seen in api.seen)
     assert first != second and mine == ["mine", "mine"]
+
+
+@pytest.mark.parametrize("slug", ["conflict", "unlisted"])
+def test_an_error_tells_how_its_request_went(send, api, slug):
+    refusal = Answer(
+        409, json.dumps({"type": BASE + slug, "code": "E1"}).encode(), (("X-Request-ID", "r-1"),)
+    )
+    with pytest.raises(http_errors.Conflict, match=r"\(request id r-1\)$") as caught:
+        catalog.raise_for(send("POST", UNAVAILABLE, HANG_UP, refusal))
+    error = caught.value
+    assert (error.status_code, error.request_id, error.code, error.attempts) == (409, "r-1", "E1", 3)
+    assert error.idempotency_key == api.seen[0].key is not None
+
+
+def test_a_registry_may_want_its_keys_quoted(send, api):
+    quoting = Catalog(CASES["catalogs"]["shop"])
+    send("POST", UNAVAILABLE, OK, catalog=quoting)
+    send("POST", OK, catalog=quoting, headers={"Idempotency-Key": "mine"})
+    send("POST", OK, catalog=quoting, headers={"Idempotency-Key": api.seen[0].key})
+    made, retried, mine, again = (seen.key for seen in api.seen)
+    assert re.fullmatch('"[0-9a-f-]{36}"', made) and (retried, mine, again) == (made, '"mine"', made)
+
+
+def test_query_is_retried_after_the_waits_that_were_asked_for(send, waits):
+    fraction = Answer(429, headers=(("Retry-After", "30.5"),))
+    reset = Answer(429, headers=(("RateLimit", '"default";r=0;t=12'),))
+    assert send("QUERY", fraction, reset, Answer(500), OK).text == "done"
+    assert waits == [30.5, 12, 2]
+
+
+@pytest.mark.parametrize("transport", [RetryTransport, RetryTransport2])
+@pytest.mark.parametrize("library", [httpx, httpx2])
+def test_a_streamed_asynchronous_response_raises_with_either_library(api, waits, library, transport):
+    api.script[:] = [UNAVAILABLE, problem("conflict"), OK]
+
+    async def call():
+        async with library.AsyncClient(transport=transport(catalog, sleep=waits.append)) as client:
+            with pytest.raises(http_errors.Conflict) as caught:
+                async with client.stream("GET", api.url) as response:
+                    await catalog.araise_for(response)
+            async with client.stream("GET", api.url) as response:
+                await catalog.araise_for(response)
+                return caught.value, [chunk async for chunk in response.aiter_raw()]
+
+    error, unread = asyncio.run(call())
+    assert (error.problem.slug, error.attempts, error.idempotency_key) == ("conflict", 2, None)
+    assert b"".join(unread) == b"done"
 
 
 def test_a_redirect_keeps_the_key(send, api):
@@ -171,7 +230,7 @@ def test_a_400_that_is_cut_off_is_not_retried(send, api):
 
 
 def test_a_refused_connection_is_retried_with_any_method_and_then_raised(send, waits):
-    with pytest.raises((httpx.ConnectError, requests.ConnectionError)):
+    with pytest.raises((httpx.ConnectError, httpx2.ConnectError, requests.ConnectionError)):
         send("PATCH", url=f"http://127.0.0.1:{free_port()}")
     assert waits == [0.5, 1.0, 2.0]
 

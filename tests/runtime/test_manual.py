@@ -11,7 +11,7 @@ import pytest
 
 from faultbook.runtime.mapping import GENERAL_NAMES
 from runtime_support import problem, reference, reference_bytes, scripted_server
-from support import BIN, ROOT, copy_reference, free_port, program, server, write
+from support import BIN, ROOT, copy_reference, free_port, program, server, succeed, write
 
 PAGES = {name: (ROOT / "docs/manual" / f"{name}.md").read_text("utf-8") for name in ("servers", "clients")}
 FILES = dict(re.findall(r'(?ms)^```\w+ title="(.+?)"\n(.*?)^```', "".join(PAGES.values())))
@@ -26,15 +26,22 @@ SCRIPTS = {
     "build.py": "",
     "options.py": "",
     "by_hand.py": "",
+    "catching.py": "",
+    "in_japanese.py": "",
     "failed.py": "",
     "with_httpx.py": "Try later with the key {key}\n",
     "with_requests.py": f"{IN_FLIGHT.title()} {IN_FLIGHT.page('ja')}\n",
 }
 
 
+@pytest.fixture(scope="module")
+def shop_catalog():
+    return succeed(ROOT / "examples/shop", "export", "catalog").stdout.encode()
+
+
 @pytest.fixture
-def folder(tmp_path):
-    return write(tmp_path, {**FILES, "catalog.json": reference_bytes()})
+def folder(tmp_path, shop_catalog):
+    return write(tmp_path, {**FILES, "catalog.json": reference_bytes(), "shop.json": shop_catalog})
 
 
 @pytest.fixture

@@ -61,7 +61,7 @@ def test_a_5xx_problem_is_reported_once_with_its_cause(observe, setup, place, ho
     seen = observe(setup)[f"{place}/{how}"]
     assert seen["status"] == 503 and "hunter2" not in seen["text"]
     [event], [record] = seen["events"], seen["log"]
-    assert [name for name, _ in event] == ["ConnectionError", "ProblemError"]
+    assert [name for name, _ in event] == ["ConnectionError", "ServiceUnavailable"]
     assert json.loads(seen["text"])["request_id"] in record and "ConnectionError: hunter2" in record
 
 

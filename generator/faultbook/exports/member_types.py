@@ -56,6 +56,15 @@ class TypeWriter(ABC):
                 source = self.define_alias(part_name, self._type(part, f"{part_name}_Value"))
             self.definitions[part_name] = source
 
+    def expression(self, name: str, schema: Mapping[str, Any]) -> str:
+        """A scalar's own type. Any other is defined, under `name` if that is free."""
+        kind = schema.get("type")
+        if len(schema) == 1 and isinstance(kind, str) and kind in self.SCALARS:
+            return self.SCALARS[kind]
+        name = unused(name, self._taken)
+        self.define(name, schema)
+        return name
+
     def _type(self, schema: Schema | bool, name: str) -> str:
         """`name` is for a record, should one need defining."""
         if isinstance(schema, bool):

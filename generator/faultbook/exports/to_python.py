@@ -2,7 +2,8 @@
 
 import keyword
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from graphlib import TopologicalSorter
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -11,13 +12,14 @@ from faultbook import runtime
 from faultbook.common.findings import UserError
 from faultbook.exports import Job, prose
 from faultbook.exports.member_types import Field, TypeWriter
-from faultbook.exports.naming import distinct, registry_names
+from faultbook.exports.naming import distinct, pascal_case, registry_names
 from faultbook.exports.output import Folder
 from faultbook.exports.source import quoted, render_source, visible
 from faultbook.registry.catalog import catalog_record, json_bytes
-from faultbook.registry.model import Registry
+from faultbook.registry.model import Entry, ProblemType, Registry
+from faultbook.runtime.errors import status_class
 
-_CLIENT_MODULES = ("__init__", "httpx", "requests")
+_CLIENT_MODULES = ("__init__", "http_errors", "httpx", "httpx2", "requests")
 _OWN_NAMES = "AsyncCode Any Literal Mapping NotRequired StrEnum TypeAlias TypedDict Union"
 # Spelled out, since `builtins` differs between Pythons. Importing one of these would hide the real one.
 _BUILT_IN_ERRORS = """
@@ -37,16 +39,28 @@ _RESERVED_ATTRIBUTES = {
     *keyword.kwlist,
     *dir(runtime.ProblemError),
     *runtime.ProblemError.__annotations__,
-    *("self", "detail", "status", "instance", "headers", "int", "str", "property", "super", "Mapping"),
+    *("self", "detail", "status", "instance", "headers", "property", "super", "Mapping", "ProblemError"),
+    *("bool", "float", "int", "str"),
 }
+# Of those, the ones that are free as a constructor's keyword.
+_ON_EVERY_ERROR = {"status_code", "code", "request_id", "idempotency_key", "attempts"}
 
 
-class _Member(NamedTuple):
+class _Value(NamedTuple):
+    """A param or a member."""
+
     name: str
-    attribute: str
+    keyword: str
+    attribute: str | None  # None where every exception has it already
     type: str
     required: bool
     description: str
+
+
+class _Class(NamedTuple):
+    problem: ProblemType
+    bases: Sequence[str]
+    values: Sequence[_Value] | None  # None where a base class declares them
 
 
 class _Types(TypeWriter):
@@ -94,7 +108,7 @@ def render(job: Job) -> Folder:
 def package(registry: Registry, locale: str | None = None, *, client_only: bool = False) -> Folder:
     record = catalog_record(registry)
     files = {f"runtime/{name}.py": source for name, source in _runtime_modules(client_only).items()}
-    files["__init__.py"] = _module(registry, runtime.Catalog(record).request_id_member, locale)
+    files |= _Writer(registry, runtime.Catalog(record).request_id_member, locale).modules()
     # JSON never holds three bare quotes in a row, so it cannot end the raw string around it.
     text = visible(json_bytes(record).decode())
     files["_catalog.py"] = render_source("python_catalog.py.jinja", {}, text=text)
@@ -118,53 +132,112 @@ def _require_importable(name: str) -> None:
         )
 
 
-def _module(registry: Registry, filled_in: str | None, locale: str | None) -> bytes:
-    """`filled_in` is the member that the server's adapter adds, so that no caller has to."""
-    names = registry_names(registry, _RESERVED)
-    types = _Types()
-    for name, member in registry.members.items():
-        types.define(names.members[name], member.schema)
-    reserved = {*_RESERVED_ATTRIBUTES, *types.definitions}
-    attributes = distinct({name: _attribute(name, reserved) for name in registry.members})
-    # Types with the same members share a base class, which keeps the module small and its import quick.
-    bases: dict[tuple[tuple[str, bool], ...], str] = {}
-    classes = [
-        (problem, bases.setdefault(tuple(problem.members.items()), f"_Members{len(bases) + 1}"))
-        for problem in registry.problems
-    ]
-    members = {
-        base: [
-            _Member(
-                name,
-                attributes[name],
-                names.members[name],
-                required and name != filled_in,
-                prose.first_text(registry, registry.members[name].description, locale),
-            )
-            for name, required in uses
-        ]
-        for uses, base in bases.items()
-    }
-    return render_source(
-        "python.py.jinja",
-        {
+class _Writer:
+    def __init__(self, registry: Registry, request_id: str | None, locale: str | None) -> None:
+        """`request_id` is the member that the server's adapter adds, so that no caller has to."""
+        self.registry = registry
+        self.request_id = request_id
+        self.locale = locale
+        self.names = registry_names(registry, _RESERVED)
+        self.types = _Types()
+        for name, member in registry.members.items():
+            self.types.define(self.names.members[name], member.schema)
+        self.reserved = {*_RESERVED_ATTRIBUTES, *self.types.definitions} - _ON_EVERY_ERROR
+        self.keywords = distinct({name: _attribute(name, self.reserved) for name in registry.members})
+        self.common = [name for name, member in registry.members.items() if member.common]
+        # Types with the same values share a base class, which keeps the module small and its import quick.
+        self.bases: dict[tuple[_Value, ...], str] = {}
+
+    def modules(self) -> dict[str, bytes]:
+        registry, names = self.registry, self.names.entries
+        filters: dict[str, Callable[..., str]] = {
             "docstring": _docstring,
-            "summary": lambda entry: prose.summary(registry, entry, names.entries, locale),
-        },
-        registry=registry,
-        names=names.entries,
-        runtime_names=runtime.__all__,
-        definitions=types.definitions,
-        bases=members,
-        classes=classes,
-    )
+            "summary": lambda entry: prose.summary(registry, entry, names, self.locale),
+        }
+        classes = self._classes()
+        failures = [
+            (error, self._params(error, ("next_action", "locale"))) for error in registry.async_errors
+        ]
+        common = [value for name in self.common if (value := self._member(name, False)).attribute]
+        module = render_source(
+            "python.py.jinja",
+            filters,
+            registry=registry,
+            names=names,
+            runtime_names=runtime.__all__,
+            definitions=self.types.definitions,
+            bases=self.bases,
+            classes=classes,
+            failures=failures,
+            common=self.common,
+        )
+        return {
+            "__init__.py": module,
+            "runtime/common_members.py": render_source("python_common.py.jinja", filters, values=common),
+        }
+
+    def _classes(self) -> list[_Class]:
+        """A renamed type derives from its earlier names, so that `except OldName` goes on catching it."""
+        problems = {problem.key: problem for problem in self.registry.problems}
+        earlier: dict[str, list[str]] = {key: [] for key in problems}
+        for key, problem in problems.items():
+            if problem.renamed_to in earlier:
+                earlier[problem.renamed_to].append(key)
+        classes = []
+        for key in TopologicalSorter(earlier).static_order():
+            problem, values = problems[key], self._values(problems[key])
+            bases = [self.names.entries[old] for old in earlier[key]]
+            by_status = f"http_errors.{status_class(problem.status).__name__}"
+            if problem.renamed_to:
+                classes.append(_Class(problem, bases or ["ProblemError"], values))
+            elif bases:
+                classes.append(_Class(problem, [*bases, by_status], values))
+            else:
+                shared = self.bases.setdefault(values, f"_Members{len(self.bases) + 1}")
+                classes.append(_Class(problem, [shared, by_status], None))
+        return classes
+
+    def _values(self, problem: ProblemType) -> tuple[_Value, ...]:
+        filled_in = (self.request_id, problem.code and self.registry.code_member)
+        members = [
+            self._member(name, required and name not in filled_in)
+            for name, required in problem.members.items()
+        ]
+        taken = [name for member in members for name in (member.keyword, member.attribute) if name]
+        return (*self._params(problem, taken), *members)
+
+    def _member(self, name: str, required: bool) -> _Value:
+        member, word = self.registry.members[name], self.keywords[name]
+        inherited = {"request_id": self.request_id, "code": self.registry.code_member}.get(word) == name
+        attribute = None if inherited and member.schema.get("type") == "string" else _property(word)
+        description = prose.first_text(self.registry, member.description, self.locale)
+        return _Value(name, word, attribute, self.names.members[name], required, description)
+
+    def _params(self, entry: Entry, taken: Collection[str]) -> list[_Value]:
+        words = distinct({name: _attribute(name, self.reserved, taken) for name in entry.params})
+        owner = self.names.entries[entry.key]
+        return [
+            _Value(
+                name,
+                words[name],
+                _property(words[name]),
+                self.types.expression(f"{owner}_{pascal_case(name)}Param", param.schema),
+                True,
+                prose.first_text(self.registry, param.description, self.locale),
+            )
+            for name, param in entry.params.items()
+        ]
 
 
-def _attribute(member: str, reserved: Collection[str]) -> str:
+def _property(word: str) -> str:
+    return f"{word}_" if word in _ON_EVERY_ERROR else word
+
+
+def _attribute(member: str, reserved: Collection[str], taken: Collection[str] = ()) -> str:
     name = re.sub(r"[^A-Za-z0-9_]", "_", member)
     if not name[0].isalpha():
         name = f"member_{name}"
-    return f"{name}_" if name in reserved else name
+    return f"{name}_" if name in reserved or name in taken else name
 
 
 def _docstring(text: str, indent: int) -> str:

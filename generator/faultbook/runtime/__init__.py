@@ -1,5 +1,6 @@
 """What servers and clients import. Standard library only; each adapter adds its own framework."""
 
+from . import http_errors
 from .catalog import Catalog
 from .contract import CatalogError
 from .entries import AsyncEntry, ProblemEntry
@@ -17,4 +18,5 @@ __all__ = [
     "Problem",
     "ProblemEntry",
     "ProblemError",
+    "http_errors",
 ]

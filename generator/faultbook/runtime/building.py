@@ -68,7 +68,8 @@ def build_failure(
     **named: Any,
 ) -> dict[str, Any]:
     """The `error` object of a failed resource. Params are keywords, or in `members` if they cannot be."""
-    entry = catalog.async_errors.get(name)
+    with_code = catalog.async_errors_by_code.get(name, ())
+    entry = catalog.async_errors.get(name) or (with_code[0] if len(with_code) == 1 else None)
     if entry is None:
         raise LookupError(unknown(name, f"an asynchronous error of {catalog.name}", catalog.async_errors))
     _require_text(detail=detail, next_action=next_action)

@@ -7,10 +7,10 @@ from typing import Any, Self
 
 from .building import build_failure, build_problem
 from .contract import Contract, not_a_catalog
-from .errors import ProblemError
+from .errors import ProblemError, status_class
 from .parsing import json_object, parse_failure, parse_problem
 from .problems import AsyncFailure, Problem
-from .responses import Headers, lower_headers, read_response
+from .responses import Headers, attempts_of, lower_headers, read_response, request_header
 from .retrying import decide
 
 
@@ -55,13 +55,21 @@ class Catalog(Contract):
         """The problem in a response of httpx, requests, Starlette, Flask or Django. None below 400."""
         if getattr(response, "status_code", 400) < 400:  # the body of a success is left unread
             return None
-        return parse_problem(self, *read_response(response))
+        problem = parse_problem(self, *read_response(response))
+        key = request_header(response, self.idempotency_header) if self.idempotency_header else None
+        return problem._replace(idempotency_key=key, attempts=attempts_of(response))
 
     def raise_for(self, response: object) -> None:
         """Raise the ProblemError, or its subclass for the type, if the status is 400 or above."""
         problem = self.parse_response(response)
         if problem is not None:
             raise self.exception(problem)
+
+    async def araise_for(self, response: object) -> None:
+        """`raise_for`, for a response of `AsyncClient.stream`. The body of a success is left unread."""
+        if getattr(response, "status_code", 0) >= 400 and (read := getattr(response, "aread", None)):
+            await read()
+        self.raise_for(response)
 
     def parse_async(
         self, resource: Mapping[str, Any] | bytes | str, *, member: str = "error"
@@ -100,10 +108,11 @@ class Catalog(Contract):
     # Both
 
     def exception(self, problem: Problem) -> ProblemError:
-        """The problem as a ProblemError, or as the subclass that stands for its type."""
+        """The problem as the ProblemError that stands for its type, or else for its status."""
+        # An earlier name gives its successor's class, so that `except` works with either.
         entry = problem.entry
-        while entry and entry.renamed_to in self.problems:
-            entry = self.problems[entry.renamed_to]
-        own = self._classes.get(problem.slug, ProblemError)
+        while entry and (successor := self.problems.get(entry.renamed_to or "")):
+            entry = successor
+        own = self._classes.get(problem.slug) or status_class(problem.status)
         error_class: type[ProblemError] = self._classes.get(entry.slug, own) if entry else own
         return error_class.from_problem(problem)

@@ -2,6 +2,8 @@
 
 # An exported copy is type-checked where this library may be absent.
 # mypy: disable-error-code="import-not-found, import-untyped"
+# pyright: reportMissingImports=false, reportMissingModuleSource=false, reportInvalidTypeForm=false
+# pyright: reportAttributeAccessIssue=false, reportGeneralTypeIssues=false
 
 from collections.abc import Iterator, Mapping
 from itertools import islice

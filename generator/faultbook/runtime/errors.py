@@ -1,18 +1,21 @@
 """The exception that servers raise and clients catch."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, cached_property, wraps
 from typing import Any, ClassVar, Self
 
 from .building import build_problem
+from .common_members import CommonMembers
 from .contract import Contract
 from .entries import ProblemEntry
 from .problems import Problem
 
 _RECEIVED = "received_problem"
+_STATUS_CLASSES: dict[int, "type[ProblemError]"] = {}  # those of `http_errors`
 
 
-class ProblemError(Exception):
+class ProblemError(CommonMembers, Exception):
     """A problem as an exception. A subclass may stand for one type:
 
         class Conflict(ProblemError, catalog=catalog, slug="conflict"): ...
@@ -23,8 +26,13 @@ class ProblemError(Exception):
     problem: Problem
     _stands_for: ClassVar[tuple[Contract, str] | None] = None
 
-    def __init_subclass__(cls, *, catalog: Contract | None = None, slug: str | None = None) -> None:
+    def __init_subclass__(
+        cls, *, catalog: Contract | None = None, slug: str | None = None, base_of: Iterable[int] = ()
+    ) -> None:
         super().__init_subclass__()
+        _STATUS_CLASSES.update(dict.fromkeys(base_of, cls))
+        if "__init__" in vars(cls):
+            setattr(cls, "__init__", _unless_rebuilding(cls.__init__))  # noqa: B010
         if catalog is not None and slug is not None:
             catalog.register(slug, cls)
             cls._stands_for = (catalog, slug)
@@ -41,9 +49,7 @@ class ProblemError(Exception):
         members: Mapping[str, Any] | None = None,
         **named: Any,
     ) -> None:
-        # `args` holds what the class was called with, whatever a subclass's `__init__` passed on.
-        if received := _from_args(self.args):
-            self.problem = received
+        if self._rebuild():
             return
         if self._stands_for is None:
             raise TypeError(f"{type(self).__name__} stands for no problem type: use `catalog.error(slug)`")
@@ -60,10 +66,46 @@ class ProblemError(Exception):
         error.problem = problem
         if problem.received:
             error.args = _to_args(problem)
+            error.__class__ = _with_status(cls, problem.status)
         return error
 
+    def _rebuild(self) -> bool:
+        """Take the received problem from `args`, which holds what the class was called with."""
+        if received := _from_args(self.args):
+            self.problem = received
+            self.__class__ = _with_status(type(self), received.status)
+        return received is not None
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return self.from_problem, (self.problem,), self.__dict__
+        declared = vars(type(self)).get("_declared", type(self))
+        return declared.from_problem, (self.problem,), self.__dict__
+
+    # Not `property`, so that a subclass may keep attributes of its own under these names.
+
+    @cached_property
+    def status_code(self) -> int:
+        """The HTTP status."""
+        return self.problem.status
+
+    @cached_property
+    def code(self) -> str | None:
+        """The entry's code, or else the one that was received."""
+        return self.problem.code
+
+    @cached_property
+    def request_id(self) -> str | None:
+        """From the body, or else from `X-Request-ID` or `Request-ID`."""
+        return self.problem.request_id
+
+    @cached_property
+    def idempotency_key(self) -> str | None:
+        """The key that the request carried. Send it again to repeat the request safely."""
+        return self.problem.idempotency_key
+
+    @cached_property
+    def attempts(self) -> int:
+        """How often the request was sent."""
+        return self.problem.attempts
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({str(self)!r})"
@@ -72,10 +114,41 @@ class ProblemError(Exception):
         problem = self.problem
         text = f"{problem.status} {problem.title}" + (f": {problem.detail}" if problem.detail else "")
         text += f" ({problem.page() or problem.type})"
+        if problem.request_id:
+            text += f" (request id {problem.request_id})"
         # The server's words go into logs and terminals, so they stay on one line and steer nothing.
         if text.isprintable():
             return text
         return "".join(char if char.isprintable() or char == "\u3000" else repr(char)[1:-1] for char in text)
+
+
+def status_class(status: int) -> type[ProblemError]:
+    return _STATUS_CLASSES.get(status, ProblemError)
+
+
+def _with_status(declared: Any, status: int) -> Any:
+    """The class, or where it lacks the status's base class, a subclass of the same name that has it."""
+    base: Any = status_class(status)
+    if issubclass(declared, base):
+        return declared
+    return base if issubclass(base, declared) else _joined(declared, base)
+
+
+@cache
+def _joined(declared: type, base: type) -> type:
+    names = {"__module__": declared.__module__, "__qualname__": declared.__qualname__, "_declared": declared}
+    return type(declared.__name__, (declared, base), names)
+
+
+def _unless_rebuilding(init: Callable[..., None]) -> Callable[..., None]:
+    """A subclass's constructor may require values, which the `args` of a received error do not give."""
+
+    @wraps(init)
+    def construct(self: ProblemError, /, *args: Any, **named: Any) -> None:
+        if not self._rebuild():
+            init(self, *args, **named)
+
+    return construct
 
 
 def _to_args(problem: Problem) -> tuple[dict[str, str]]:

@@ -5,7 +5,7 @@ import logging
 import re
 import sys
 import uuid
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypedDict, Unpack
 from urllib.parse import quote
 
@@ -18,7 +18,7 @@ from .mapping import VALIDATION, admits_codes, framework_types, item_schema, tak
 from .parsing import has_type
 from .problems import BLANK, MEDIA_TYPE, STANDARD_MEMBERS, Problem
 from .raised import Converter, RaisedProblems
-from .responses import Headers, lower_headers
+from .responses import Headers, header_pairs, lower_headers
 from .statuses import phrase
 
 logger = logging.getLogger(__package__)
@@ -136,10 +136,9 @@ class Responder:
         )
 
     def _reply(self, problem: Problem, incoming: Incoming, kept: Headers) -> Reply:
-        pairs: Iterable[tuple[str, str]] = kept.items() if hasattr(kept, "items") else kept
         headers = [
             (name.lower(), str(value))
-            for name, value in (*pairs, *problem.headers.items())
+            for name, value in (*header_pairs(kept), *problem.headers.items())
             if name.lower() not in BODY_HEADERS
         ]
         present = lower_headers(headers)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
+_ATTEMPTS = "_faultbook_attempts"
+
 
 class _HasItems(Protocol):
     def items(self) -> Iterable[tuple[Any, Any]]: ...
@@ -21,11 +23,15 @@ class Response(NamedTuple):
 def lower_headers(headers: Headers | None) -> dict[str, str]:
     """Names in lower case. A repeated header's values are joined with `, `, as RFC 9110 allows."""
     joined: dict[str, str] = {}
-    given: Any = headers or ()
-    for raw_name, raw_value in given.items() if hasattr(given, "items") else given:
+    for raw_name, raw_value in header_pairs(headers or ()):
         name, value = as_str(raw_name).lower(), as_str(raw_value)
         joined[name] = f"{joined[name]}, {value}" if name in joined else value
     return joined
+
+
+def header_pairs(headers: Any) -> Iterable[tuple[Any, Any]]:
+    pairs: Iterable[tuple[Any, Any]] = headers.items() if hasattr(headers, "items") else headers
+    return pairs
 
 
 def as_str(value: object) -> str:
@@ -54,13 +60,32 @@ def _body(response: Any) -> bytes:
     return bytes(response.content or b"")
 
 
+def request_header(response: object, name: str) -> str | None:
+    """A header of the request that the response answers, if it knows that request."""
+    value = getattr(_request(response), "headers", {}).get(name)
+    return None if value is None else as_str(value)
+
+
+def note_attempts(response: object, attempts: int) -> None:
+    setattr(response, _ATTEMPTS, attempts)
+
+
+def attempts_of(response: object) -> int:
+    return getattr(response, _ATTEMPTS, 1)
+
+
 def _url(response: Any) -> str | None:
-    # Django's test client sets one of these. Its `url` is a redirect's target.
-    request = getattr(response, "wsgi_request", None) or getattr(response, "asgi_request", None)
-    if request is not None:
+    request = _request(response)
+    if hasattr(request, "build_absolute_uri"):  # Django
         return str(request.build_absolute_uri())
+    url = getattr(request, "url", None)
+    return str(url) if url else None
+
+
+def _request(response: object) -> Any:
     try:
-        url = getattr(getattr(response, "request", None), "url", None)
+        # Django's test client sets one of the first two.
+        found = (getattr(response, name, None) for name in ("wsgi_request", "asgi_request", "request"))
+        return next((request for request in found if request is not None), None)
     except RuntimeError:  # an httpx response made by hand
         return None
-    return str(url) if url else None

@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from .catalog import Catalog
 from .problems import Problem
-from .responses import as_str
+from .responses import as_str, note_attempts
 from .retrying import Budget, NoResponse
 
 logger = logging.getLogger(__package__)
@@ -23,9 +23,11 @@ class Exchange(Protocol[Result_co]):
 
     async def send(self) -> tuple[Result_co, Problem | NoResponse | None]:
         """The response, and what went wrong with it."""
+        ...
 
     def classify(self, error: Exception) -> NoResponse | None:
         """None for an error that another attempt cannot mend."""
+        ...
 
     async def discard(self) -> None:
         """Release the last response."""
@@ -59,6 +61,7 @@ class RetryLoop(NamedTuple):
                     raise
             else:
                 if (delay := self._delay(call, outcome, keyed, attempt, waited)) is None:
+                    note_attempts(response, attempt)
                     return response
                 await call.exchange.discard()
             if isinstance(pause := sleep(delay), Awaitable):
