@@ -15,7 +15,7 @@ def titles(result):
 def test_bundles_are_merged_by_code(project, names):
     bundles = dict(zip(names, [{"001": "Bad {} 😀", "002": "Only"}, {"001": "{}が不正です"}], strict=True))
     result = run_import(project, bundles, "--status=400")
-    assert titles(result) == {"001": {"en": "Bad {} 😀", "ja": "{}が不正です"}, "002": {"en": "Only"}}
+    assert titles(result) == {"001": {"en": "Bad … 😀", "ja": "…が不正です"}, "002": {"en": "Only"}}
     assert result.counts == {"new": 2, "merged": 1}
 
 
@@ -52,7 +52,9 @@ def test_shapes_of_bundles_and_lists(project, text, expected):
     ],
 )
 def test_statuses_in_json(project, data):
-    assert run_import(project, {"a.json": data}).entries == {"A": {"status": 404, "title": {"en": "a"}}}
+    assert run_import(project, {"a.json": data}).entries == {
+        "A": {"status": 404, "code": "A", "title": {"en": "a"}}
+    }
 
 
 def test_a_list_of_problem_types_keeps_its_prose(project):
@@ -87,7 +89,7 @@ def test_languages_may_come_in_any_order(project):
     run_import(project, {"en.json": {"A": "a"}})
     result = run_import(project, {"x.json": {"A": "ä"}}, "--locale=de")
     assert (project / "registry/problems/A.yaml").read_text(encoding="utf-8") == (
-        "status: 400\ntitle:\n  en: a\n  ja: あ\n  de: ä\n"
+        "status: 400\ncode: A\ntitle:\n  en: a\n  ja: あ\n  de: ä\n"
     )
     assert result.settings["locales"] == ["en", "ja", "de"]
 

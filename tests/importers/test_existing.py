@@ -43,23 +43,23 @@ CAUSES = "causes:\n  ja:\n    - げ\n"
 @pytest.mark.parametrize("saved", [str.encode, lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")])
 def test_a_language_is_added_and_the_rest_stays(project, before, after, saved):
     write(project, {FILE: saved(before)})
-    assert run_import(project, JAPANESE).counts == {"updated": 1}
+    assert run_import(project, JAPANESE, "--map=slug=code").counts == {"updated": 1}
     assert (project / FILE).read_bytes() == saved(after)
 
 
 def test_edits_stay_and_conflicts_are_reported(project):
     table = {"a.csv": "code,status,message\nA,400,Theirs\n"}
-    write(project, {FILE: "status: 422\ntitle: Mine\n"})
+    write(project, {FILE: "status: 422\ncode: A\ntitle: Mine\n"})
     result = run_import(project, table)
     assert result.found("conflict") == [
         (1, "`status` stays `422`; a.csv:2 has `400`"),
-        (2, "`title.en` stays `Mine`; a.csv:2 has `Theirs`"),
+        (3, "`title.en` stays `Mine`; a.csv:2 has `Theirs`"),
     ]
-    assert (project / FILE).read_text() == "status: 422\ntitle: Mine\n"
+    assert (project / FILE).read_text() == "status: 422\ncode: A\ntitle: Mine\n"
 
 
 def test_an_addition_that_an_alias_would_spread_is_not_made(project):
-    text = "status: 400\ntitle: &t\n  en: A\ndetail: *t\n"
+    text = "status: 400\ncode: A\ntitle: &t\n  en: A\ndetail: *t\n"
     write(project, {FILE: text})
     result = run_import(project, {"ja.json": {"A": "あ"}})
     assert "cannot add `title.ja`" in result.found("conflict")[0][1]
@@ -84,8 +84,9 @@ def test_a_dry_run_shows_the_plan(project):
     before = snapshot(project)
     assert succeed(project, "import", "fr.csv", "--dry-run").stdout.endswith(
         "fr.csv: table, 2 records, in fr\n"
+        "  `code` as code, `status` as status, `message` as title (fr)\n"
         "would update registry/registry.yaml: add the locale `fr`\n"
-        "would update registry/problems/A.yaml: add title.fr\n"
+        "would update registry/problems/A.yaml: add code, title.fr\n"
         "would create registry/problems/B.yaml\n"
         "2 records read: 1 new, 1 updated, 0 unchanged, 0 merged, 0 skipped\n"
         "nothing was written\n"

@@ -17,12 +17,14 @@ E002,429,リクエストが多すぎます,上限①を超えました,待って
 EXPECTED = {
     "00123": {
         "status": 404,
+        "code": "00123",
         "title": {"en": "00123", "ja": "髙橋さんが見つかりません"},
         "causes": {"ja": ["IDが違う, または削除済みです"]},
         "resolution": {"ja": ["IDを確認してください"]},
     },
     "E002": {
         "status": 429,
+        "code": "E002",
         "title": {"en": "E002", "ja": "リクエストが多すぎます"},
         "causes": {"ja": ["上限①を超えました"]},
         "resolution": {"ja": ["待ってください"]},
@@ -81,14 +83,15 @@ def test_a_new_file_reads_like_a_hand_written_one(project):
         Solution,Description (EN),title_ja,title_en,Status,Code,説明(日本語)
         "1. Wait.
         2. Retry with <id>.","No *.csv or *.tsv.
-        Sorry.",混雑 😀,Busy: {},503 / 429,busy,混んでいます。
+        Sorry.",混雑 😀,Busy: wait,503 / 429,busy,混んでいます。
         """
     run_import(project, {"a.csv": table})
     assert (project / "registry/problems/busy.yaml").read_text(encoding="utf-8") == (
         "status: 503\n"
         "other_statuses: [429]\n"
+        "code: busy\n"
         "title:\n"
-        '  en: "Busy: {}"\n'
+        '  en: "Busy: wait"\n'
         "  ja: 混雑 😀\n"
         "description:\n"
         "  en: |-\n"
@@ -130,7 +133,8 @@ def test_a_new_file_reads_like_a_hand_written_one(project):
     ],
 )
 def test_columns_are_told_by_name_and_content(project, table, expected):
-    assert run_import(project, {"a.txt": table}).entries == {"A_B": expected}
+    code = {} if "type" in expected else {"code": "A_B"}
+    assert run_import(project, {"a.txt": table}).entries == {"A_B": expected | code}
 
 
 def test_an_unknown_layout_shows_its_columns_and_the_options_that_read_it(project):
@@ -138,14 +142,16 @@ def test_an_unknown_layout_shows_its_columns_and_the_options_that_read_it(projec
     message = refusal(project, table)
     assert "The columns are `Fehler Nr`, `Meldung`, `HTTP`" in message
     options = shlex.split(re.search("`(--map .*?)`", message)[1])
-    assert run_import(project, table, *options).entries == {"F1": {"status": 500, "title": {"en": "Kaputt"}}}
+    assert run_import(project, table, *options).entries == {
+        "F1": {"status": 500, "code": "F1", "title": {"en": "Kaputt"}}
+    }
 
 
 def test_columns_are_mapped_by_number_without_a_header(project):
     result = run_import(
         project, {"a.csv": "404,Lost\n410,Gone\n"}, "--map=code=1", "--map=status=1", "--map=title=2"
     )
-    assert result.entries["404"] == {"status": 404, "title": {"en": "Lost"}}
+    assert result.entries["404"] == {"status": 404, "code": "404", "title": {"en": "Lost"}}
     assert result.counts == {"new": 2}
 
 
@@ -203,9 +209,9 @@ def test_a_workbook_keeps_zeros_merged_cells_and_every_sheet(project):
     }
     result = run_import(project, {"a.xlsx": workbook(sheets, prepare)})
     assert result.entries == {
-        "00123": {"status": 404, "title": {"en": "Lost"}},
-        "B": {"status": 404, "title": {"en": "Gone"}},
-        "C": {"status": 500, "title": {"en": "a b"}},
+        "00123": {"status": 404, "code": "00123", "title": {"en": "Lost"}},
+        "B": {"status": 404, "code": "B", "title": {"en": "Gone"}},
+        "C": {"status": 500, "code": "C", "title": {"en": "a b"}},
     }
     assert [each["file"] for each in result.findings if each["rule"] == "unused-sheet"] == ["a.xlsx[表紙]"]
 

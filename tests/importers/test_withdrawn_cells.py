@@ -11,8 +11,8 @@ from openpyxl.styles import Font
 
 from importers_support import refusal, run_import
 
-A = {"status": 400, "title": {"en": "First"}, "causes": {"en": ["Typo"]}}
-B = {"status": 404, "title": {"en": "Second"}, "causes": {"en": ["Lost"]}}
+A = {"status": 400, "code": "A", "title": {"en": "First"}, "causes": {"en": ["Typo"]}}
+B = {"status": 404, "code": "B", "title": {"en": "Second"}, "causes": {"en": ["Lost"]}}
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def test_a_group_of_hidden_columns(project, sheet):
     sheet["E1"], sheet["E2"] = "solution", "Ask Ann"
     sheet.column_dimensions.group("D", "E", hidden=True)
     result = imported(project, sheet)
-    assert result.entries["A"] == {"status": 400, "title": {"en": "First"}}
+    assert result.entries["A"] == {"status": 400, "code": "A", "title": {"en": "First"}}
     assert [message[:18] for _, message in result.found("left-out")] == [
         "column 4 is hidden",
         "column 5 is hidden",
@@ -83,7 +83,7 @@ def test_struck_out_cells_and_words(project, sheet):
         TextBlock(InlineFont(strike=True), "Old "), "Sec", TextBlock(InlineFont(b=True), "ond")
     )
     result = imported(project, sheet)
-    assert result.entries == {"A": {"status": 400, "title": {"en": "First"}}, "B": B}
+    assert result.entries == {"A": {"status": 400, "code": "A", "title": {"en": "First"}}, "B": B}
     assert result.found("left-out") == [
         (2, "struck-out text in column 4 is left out"),
         (3, "struck-out text in column 3 is left out"),

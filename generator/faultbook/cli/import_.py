@@ -13,12 +13,12 @@ from faultbook.importers.merge.changes import write_changes
 from faultbook.importers.merge.plan import plan_import
 from faultbook.importers.merge.summary import as_lines, closing_lines, ordered_findings
 from faultbook.importers.records import Options, Record
-from faultbook.importers.sources.columns import mapped_field
+from faultbook.importers.sources.columns import OF_SEVERAL_COLUMNS, mapped_field, status_of
 from faultbook.importers.sources.languages import locale_named
 from faultbook.importers.sources.recognise import read_source
 from faultbook.registry import schemas
 from faultbook.registry.check import require_sound
-from faultbook.registry.loader.discover import FOLDER
+from faultbook.registry.loader.discover import FOLDER, is_valid_name
 from faultbook.registry.loader.project import load_project
 from faultbook.runtime.statuses import ERROR_STATUSES
 
@@ -32,6 +32,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="OpenAPI, a table, a message bundle, a recording or a catalog",
     )
     add("--status", type=int, metavar="N", help="the HTTP status of records that have none")
+    add("--status-from", metavar="REGEX", help="take the status from the code, as '^E([0-9]{3})' does")
+    add("--group", metavar="G", help="import into this group")
+    add(
+        "--records",
+        metavar="PATH",
+        help="where the records are: keys such as data.errors, a sheet or a heading",
+    )
     add("--map", action="append", default=[], metavar="FIELD=COLUMN", help="take a field from this column")
     add(
         "--locale",
@@ -61,6 +68,10 @@ def run(args: argparse.Namespace) -> int:
     except (LookupError, ValueError):
         hint = "give a name such as utf-8, cp932, euc-jp or cp1252"
         raise UserError(f"--encoding {args.encoding} is not a text encoding", hint) from None
+    if args.group is not None and not is_valid_name(args.group):
+        raise UserError(
+            f"--group {args.group} cannot be a folder's name", "use ASCII letters, digits, - and _"
+        )
     with exclusively(Path(FOLDER)):  # or two imports could each undo the other's edit of the settings
         return _import(args)
 
@@ -69,10 +80,15 @@ def _import(args: argparse.Namespace) -> int:
     project = require_sound(load_project(Path()))
     locales = project.registry.locales
     columns = _columns(args.map, locales)
+    status_pattern = _status_pattern(args.status_from)
     sources = [
-        read_source(name, Options(locales, locale, columns, args.encoding))
+        read_source(name, Options(locales, locale, columns, args.encoding, args.records))
         for name, locale in zip(args.files, _locales(args, locales), strict=True)
     ]
+    for record in (record for source in sources for record in source.records):
+        record.group = record.group or args.group
+        if status_pattern and record.kind == "problem" and not record.statuses:
+            record.statuses = _status_in(record.data.get("code") or record.name or "", status_pattern)
     plan = plan_import(
         project, sources, status=args.status, is_wanted=lambda record: _is_wanted(record, args)
     )
@@ -89,15 +105,31 @@ def _import(args: argparse.Namespace) -> int:
     return int(has_failed)
 
 
-def _columns(pairs: Sequence[str], locales: tuple[str, ...]) -> dict[str, str]:
-    columns = {}
+def _status_pattern(text: str | None) -> re.Pattern[str] | None:
+    try:
+        return None if text is None else re.compile(text)
+    except re.error as fault:
+        hint = "put the status in parentheses, as in '^E([0-9]{3})'"
+        raise UserError(f"--status-from {text} is not a regular expression: {fault}", hint) from None
+
+
+def _status_in(code: str, pattern: re.Pattern[str]) -> tuple[int, ...]:
+    status = status_of(found[found.lastindex or 0]) if (found := pattern.search(code)) else None
+    return (status,) if status and status in ERROR_STATUSES else ()
+
+
+def _columns(pairs: Sequence[str], locales: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+    columns = []
+    fields = set()
     for pair in pairs:
         name, _, column = map(str.strip, pair.partition("="))
         if not column:
             raise UserError(f"--map {pair} is not FIELD=COLUMN", "for example, --map code=ID")
-        mapped_field(name, locales)
-        columns[name] = column
-    return columns
+        if (field := mapped_field(name, locales)) in fields and field[0] not in OF_SEVERAL_COLUMNS:
+            raise UserError(f"--map gives `{name}` two columns", "name each one's language, as in `title_ja`")
+        fields.add(field)
+        columns.append((name, column))
+    return tuple(columns)
 
 
 def _locales(args: argparse.Namespace, locales: tuple[str, ...]) -> list[str | None]:
@@ -114,7 +146,10 @@ def _locales(args: argparse.Namespace, locales: tuple[str, ...]) -> list[str | N
 def _is_wanted(record: Record, args: argparse.Namespace) -> bool:
     def matches(patterns: Sequence[str]) -> bool:
         return any(
-            fnmatchcase(name, each) for each in patterns for name in (record.name, record.type) if name
+            fnmatchcase(name, each)
+            for each in patterns
+            for name in (record.name, record.data.get("code"), record.type)
+            if name
         )
 
     return (not args.only or matches(args.only)) and not matches(args.exclude)

@@ -1,6 +1,7 @@
 """A cell's text as CommonMark that shows the same thing."""
 
 import re
+from collections.abc import Callable
 
 from faultbook.common.prose import escaped, text_of, to_html
 
@@ -15,7 +16,7 @@ _BULLET = re.compile(
 _SENTENCE = re.compile(
     r".{10,}?(?:(?<!\b[a-z])(?<!etc)[.!?](?= [A-Z])|[.!?](?=\n)|。|(?=\n\n)|\Z)", re.DOTALL
 )
-_LONGEST_TITLE = 120
+LONGEST_TITLE = 120
 
 
 def as_markdown(text: str) -> str:
@@ -28,20 +29,28 @@ def as_markdown(text: str) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
-def as_items(text: str) -> tuple[str, ...]:
+def with_hard_breaks(markdown: str) -> str:
+    """Each line of a cell stays a line."""
+    return re.sub(r"(?<=[^\n])\n(?=[^\n])(?![-*] |[0-9]+\. )", "\\\\\n", markdown.strip())
+
+
+def as_items(text: str, to_markdown: Callable[[str], str] = as_markdown) -> tuple[str, ...]:
     """One item for each bullet or number that starts a line."""
-    return tuple(as_markdown(item) for item in _BULLET.split(text) if item.strip())
+    return tuple(to_markdown(item) for item in _BULLET.split(text) if item.strip())
 
 
 def fits_title(text: str) -> bool:
-    return len(text) <= _LONGEST_TITLE and "\n" not in text and "](" not in text and "`" not in text
+    return len(text) <= LONGEST_TITLE and "\n" not in text and "](" not in text and "`" not in text
 
 
 def first_sentence(markdown: str) -> str | None:
     """As plain text, if it is short enough for a title."""
-    text = text_of(to_html(markdown).partition("</p>")[0]).strip()
-    sentence = match[0] if (match := _SENTENCE.match(text)) else text
-    return sentence if 0 < len(sentence) <= _LONGEST_TITLE else None
+    sentence = opening_sentence(text_of(to_html(markdown).partition("</p>")[0]).strip())
+    return sentence if 0 < len(sentence) <= LONGEST_TITLE else None
+
+
+def opening_sentence(text: str) -> str:
+    return match[0] if (match := _SENTENCE.match(text)) else text
 
 
 def _shows_as_typed(line: str) -> bool:

@@ -19,8 +19,9 @@ class Options:
 
     locales: tuple[str, ...]  # the registry's
     locale: str | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)  # `--map`
+    columns: tuple[tuple[str, str], ...] = ()  # `--map`: each field, and its column
     encoding: str | None = None
+    records: str | None = None
 
 
 @dataclass(slots=True)
@@ -36,6 +37,10 @@ class Record:
     spare_titles: dict[str, str] = field(default_factory=dict)
     definitions: dict[str, "Definition"] = field(default_factory=dict)  # of its members, for the settings
     group: str | None = None
+    is_native: bool = False  # its placeholders are already spelled as in a registry
+    value_descriptions: dict[str, list[str]] = field(default_factory=dict)  # by locale, then by position
+    # Its title and detail as the source spells them. An entry that has the same has not been edited.
+    source_texts: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @property
     def key_prefix(self) -> str:
@@ -63,7 +68,9 @@ class Record:
     def locales(self) -> list[str]:
         """Those that it has text in, with repeats."""
         texts = (value for name, value in self.data.items() if isinstance(self.kind_of(name), Localised))
-        return [locale for by_locale in texts for locale in by_locale]
+        deprecated = self.data.get("deprecated")
+        note = deprecated.get("note", {}) if isinstance(deprecated, dict) else {}
+        return [locale for by_locale in (*texts, note, self.value_descriptions) for locale in by_locale]
 
     @property
     def is_earlier_name(self) -> bool:
@@ -105,6 +112,7 @@ class Source:
     skipped: list[Finding] = field(default_factory=list)  # one for each record that cannot be an entry
     findings: list[Finding] = field(default_factory=list)
     catalog: Registry | None = None
+    layouts: list[str] = field(default_factory=list)  # where each table is, and what its columns became
 
     def skip(self, place: Place, reason: str, hint: str = "") -> None:
         self.skipped.append(warning("skipped", place, reason, hint))

@@ -8,6 +8,7 @@ from faultbook.common.cjk import unwrap
 from faultbook.common.findings import Finding, Place, warning
 from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.editor import Editor, localised, put_translations
+from faultbook.importers.placeholders import without_placeholders
 from faultbook.importers.plain_text import first_sentence
 from faultbook.importers.records import Record, excerpt, particulars, where
 from faultbook.registry import kinds
@@ -20,7 +21,7 @@ from faultbook.registry.yaml.writer import commented
 # Also tells a later import that the title is nobody's edit, and may be replaced.
 NO_TITLE = "the source has no title"
 # The fields that are more than a value to add where it is missing.
-_PARTICULAR = ("status", "other_statuses", "retry", "members", "examples")
+_PARTICULAR = ("status", "other_statuses", "retry", "members", "examples", "params")
 
 
 def field_order(record: Record) -> list[str]:
@@ -36,6 +37,7 @@ def new_entry(record: Record, name: str, registry: Registry, findings: list[Find
     for field in data:
         if isinstance(record.kind_of(field), Localised):
             data[field] = localised(data[field], registry.locales)
+    data["params"] = _params(data.get("params", {}))
     uses = kinds.MEMBER_USES.read(data.get("members", {}), first)
     data["examples"] = fitting_examples(record, uses, registry, findings)
     defaults = {}
@@ -57,7 +59,13 @@ def _spare_titles(record: Record) -> dict[str, str]:
     sentences = {
         locale: unwrap(sentence) for locale, text in descriptions if (sentence := first_sentence(text))
     }
-    return sentences | record.spare_titles
+    titles = (sentences | record.spare_titles).items()
+    return {locale: title for locale, text in titles if (title := without_placeholders(text))}
+
+
+def _params(params: Any) -> Any:
+    """Names alone are a list."""
+    return params if isinstance(params, dict) and any(params.values()) else list(params)
 
 
 def _members(uses: Mapping[str, bool], registry: Registry) -> Any:
@@ -109,8 +117,8 @@ class Completion:
     def change(self) -> Change | None:
         if isinstance(self.entry, ProblemType):
             self._add_to_problem(self.entry)
-        for name, value in self.record.data.items():
-            kind = self.record.kind_of(name)
+        for name in field_order(self.record):
+            kind, value = self.record.kind_of(name), self.record.data.get(name)
             if not value or name in _PARTICULAR:
                 continue
             if isinstance(kind, Localised):
@@ -121,8 +129,9 @@ class Completion:
                 self._extend(name, [item for item in value if fold(item) not in known])
             elif not (known_value := getattr(self.entry, name)):
                 self._put_new(name, value)
-            elif name in ("code", "params") and kind.write(known_value) != value:
-                self._conflict((name,), kind.write(known_value), value)
+            elif name == "code" and known_value != value:
+                self._conflict((name,), known_value, value)
+        self._add_params()
         self._add_examples()
         if not self.added:
             return None
@@ -133,24 +142,33 @@ class Completion:
     def _add_texts(self, name: str, texts: dict[str, Any], written: dict[str, Any]) -> None:
         known = dict(written)
         locales = self.project.registry.locales
-        if (
-            name == "title"
-            and self._has_stand_in(locales[0])
-            and texts.get(locales[0], self.entry.name) != self.entry.name
-        ):
-            path = ("title", locales[0]) if isinstance(self.editor.get(("title",)), dict) else ("title",)
-            self.editor.drop_comment(path, NO_TITLE)
-            known[locales[0]] = texts[locales[0]]
-            self._note(self.editor.put(path[:-1], {path[-1]: texts[locales[0]]}), f"title.{locales[0]}")
         for locale, text in texts.items():
-            if known.get(locale, text) != text:
+            if known.get(locale, text) != text and self._is_unedited(name, locale, known[locale]):
+                path = (name, locale) if isinstance(self.editor.get((name,)), dict) else (name,)
+                self.editor.drop_comment(path, NO_TITLE)
+                self._note(self.editor.put(path[:-1], {path[-1]: text}), f"{name}.{locale}")
+            elif known.get(locale, text) != text:
                 self._conflict((name, locale), known[locale], text)
         if new := {locale: text for locale, text in texts.items() if locale not in known}:
             is_done = put_translations(self.editor, (name,), new, locales, field_order(self.record))
             self._note(is_done, ", ".join(f"{name}.{locale}" for locale in new))
 
-    def _has_stand_in(self, locale: str) -> bool:
-        return self.entry.title.get(locale) == self.entry.name and f"# {NO_TITLE}" in self.document.text
+    def _is_unedited(self, name: str, locale: str, text: str) -> bool:
+        """It is a stand-in, or the source's text with its placeholders as the source spells them."""
+        is_stand_in = name == "title" and text == self.entry.name and f"# {NO_TITLE}" in self.document.text
+        return is_stand_in or text == self.record.source_texts.get(name, {}).get(locale)
+
+    def _add_params(self) -> None:
+        params = self.record.data.get("params", {})
+        if not (new := [name for name in params if name not in self.entry.params]):
+            return
+        rows: dict[str, Any] = {name: params[name] if isinstance(params, dict) else {} for name in new}
+        if isinstance(self.document.data.get("params"), dict):
+            self._note(self.editor.put(("params",), rows), "params")
+        elif self.entry.params:
+            self._extend("params", new)
+        else:
+            self._put_new("params", _params(rows))
 
     def _add_to_problem(self, problem: ProblemType) -> None:
         record = self.record

@@ -15,7 +15,7 @@ from faultbook.common.findings import Finding, Place, warning
 from faultbook.importers.records import Record, excerpt, where
 from faultbook.registry.fields import Localised
 from faultbook.registry.loader.discover import is_valid_name
-from faultbook.registry.model import Registry
+from faultbook.registry.model import ProblemType, Registry
 
 _LONGEST_MADE_NAME = 80
 
@@ -26,6 +26,12 @@ class Names:
         self._base_uri = base_uri
         self._by_type = {problem.type: problem.key for problem in existing.problems}
         self._by_code: dict[tuple[str, str], str] = {}
+        self._coded = {
+            (f"{each.group}/" if each.group else "", code): each.key
+            for code, entries in existing.by_code.items()
+            for each in entries
+            if isinstance(each, ProblemType)
+        }
         self._keys = set(existing.entries)
         self._taken = {
             *reserved,
@@ -47,6 +53,10 @@ class Names:
             )
         for uri, code in sorted(codes_of_types.items()):
             self._by_code.setdefault((prefixes[uri], code), self._by_type[uri])
+        for record in records:  # an entry that has the code is the one, whatever it is called by now
+            key = self._coded.get((record.key_prefix, record.data.get("code", "")))
+            if key and record.name and record.key_prefix + record.name not in self._existing:
+                self._by_code.setdefault((record.key_prefix, record.name), key)
         codes = {(record.key_prefix, record.name or "") for record in records if not record.type}
         for prefix, code in sorted(
             codes - self._by_code.keys(), key=lambda pair: (not is_valid_name(pair[1]), pair)
@@ -117,7 +127,9 @@ def combine(records: Sequence[Record], findings: list[Finding]) -> Record:
     """Lists are joined. Of anything else the first is kept, and each differing value is reported once."""
     if len(records) == 1:
         return records[0]
-    whole = Record(records[0].place, kind=records[0].kind, group=records[0].group)
+    whole = Record(
+        records[0].place, kind=records[0].kind, group=records[0].group, is_native=records[0].is_native
+    )
     origins: dict[tuple[str, ...], Place] = {}
     seen: set[tuple[tuple[str, ...], str]] = set()
 
@@ -139,6 +151,7 @@ def combine(records: Sequence[Record], findings: list[Finding]) -> Record:
     for record in records:
         whole.name = whole.name or record.name
         whole.spare_titles = record.spare_titles | whole.spare_titles
+        whole.value_descriptions = record.value_descriptions | whole.value_descriptions
         if more := tuple(status for status in record.statuses if status not in whole.statuses):
             origin = origins.setdefault(("status",), record.place)
             if whole.statuses:
@@ -152,6 +165,9 @@ def combine(records: Sequence[Record], findings: list[Finding]) -> Record:
             if isinstance(record.kind_of(name), Localised):
                 for locale, text in value.items():
                     add(whole.data.setdefault(name, {}), (name, locale), text, record)
+            elif name == "deprecated" and isinstance(value, dict) and isinstance(whole.data.get(name), dict):
+                notes = value.get("note", {}) | whole.data[name].get("note", {})
+                whole.data[name] = value | whole.data[name] | ({"note": notes} if notes else {})
             elif name == "members":
                 uses = whole.data.setdefault(name, {})
                 uses |= {member: use for member, use in value.items() if uses.get(member) != "required"}

@@ -12,6 +12,7 @@ from faultbook.importers.merge.changes import Change, as_edited
 from faultbook.importers.merge.entries import NO_TITLE, Completion, new_entry
 from faultbook.importers.merge.grouping import Names, as_tag, combine
 from faultbook.importers.merge.settings import Settings, add_catalog_settings
+from faultbook.importers.merge.wire import add_params, drop_unusable_codes
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Definition, Record, Source, excerpt
 from faultbook.registry.check import check
@@ -57,7 +58,9 @@ def plan_import(
     )
     settings.add_members(members)
     plan.changes = settings.changes()
-    _add_entry_changes(errors, settings.whole_project(), plan)
+    updated = settings.whole_project()
+    drop_unusable_codes(errors, updated.registry, plan.findings)
+    _add_entry_changes(errors, updated, plan)
     if plan.changes:
         require_no_new_errors(project, plan.changes)
     return plan
@@ -82,7 +85,9 @@ def _whole_errors(
             record.statuses or record.is_earlier_name or key in project.documents
         ):
             if status is None:
-                hint = "give these records a status with --status N"
+                hint = (
+                    "give these records a status with --status N, or take it from the code with --status-from"
+                )
                 if re.fullmatch("[45][0-9][0-9]", record.name or ""):
                     hint = "if the codes are HTTP statuses, add --map status=COLUMN; else --status N"
                 plan.findings += (
@@ -91,7 +96,7 @@ def _whole_errors(
                 plan.counts["skipped"] += len(group)
                 continue
             record.statuses = (status,)
-        if record.name and record.key_prefix + record.name != key:
+        if record.name and record.key_prefix + record.name != key and key not in project.documents:
             record.add_tags([as_tag(record.name)])
         plan.counts["merged"] += len(group) - 1
         errors[key] = record
@@ -115,6 +120,8 @@ def _follow_renames(errors: dict[str, Record], keys: set[str]) -> None:
 def _add_entry_changes(errors: dict[str, Record], project: Project, plan: Plan) -> None:
     untitled = []
     for key, record in progress(errors.items(), "making entries"):
+        if record.kind == "problem" and not record.is_native:
+            add_params(record, key, project.registry, plan.findings)
         if key in project.documents:
             change = Completion(record, key, project, plan.findings).change()
             plan.counts["updated" if change else "unchanged"] += 1

@@ -47,6 +47,7 @@ def closing_lines(plan: Plan, sources: Sequence[Source], *, has_failed: bool, is
         lines.append(
             f"{source.file}: {source.kind}, {counted(size, 'record')}" + f", in {locales}" * bool(locales)
         )
+        lines += [f"  {layout}" for layout in (source.layouts if is_dry else source.layouts[:_LISTED])]
     changes = [] if has_failed else plan.changes
     for change in changes if is_dry else changes[:_LISTED]:
         verb = "create" if change.original is None else "update"

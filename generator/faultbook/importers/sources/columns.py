@@ -11,7 +11,7 @@ from typing import get_args
 from faultbook.common.findings import UserError
 from faultbook.common.suggest import did_you_mean, listed
 from faultbook.importers.records import Options, excerpt
-from faultbook.importers.sources.languages import locale_named
+from faultbook.importers.sources.languages import locale_named, locale_of_texts
 from faultbook.registry import schemas
 from faultbook.registry.loader.discover import is_valid_name
 from faultbook.runtime.statuses import PHRASES, RetryPolicy
@@ -27,8 +27,13 @@ _EXCEL_TEXT = re.compile(r'="(.*)"|`(.*)`|\'([0-9]+)')
 _URI = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:\S+|[/#]\S+")
 _USABLE_TYPE = re.compile(schemas.schema("problem")["properties"]["type"]["pattern"])
 TEXT_FIELDS = ("title", "description", "causes", "resolution", "detail")
-FIELDS = ("code", "type", "status", *TEXT_FIELDS, "retry", "tags")
+FIELDS = ("code", "slug", "type", "status", *TEXT_FIELDS, "params", "retry", "deprecated", "tags")
+KEY = "key"  # the column for a record's name in its mapping
+OF_SEVERAL_COLUMNS = ("tags", "deprecated")
+_IDENTITIES = {("code", None), ("slug", None), ("type", None)}
 RETRY_POLICIES = get_args(RetryPolicy)
+_YES = re.compile(r"(?i)true|yes|y|1|はい|可|可能|あり|有|する|[○◯〇✓✔✅]\ufe0f?")
+_NO = re.compile(r"(?i)false|no|n|0|いいえ|不可|なし|無|しない|[×✗✕❌]")
 
 # Best first, without any "error" before them. `name` and `message` are settled by what else there is.
 _NAMES = {
@@ -50,7 +55,11 @@ _NAMES = {
         suggestedaction useraction whattodo troubleshooting workaround
         対処 対処方法 対処法 対応 対応方法 対策 解決策 解決方法 処置""",
     "detail": "detail",
-    "retry": "retry retrypolicy",
+    "params": "argdescriptions argumentdescriptions paramdescriptions parameterdescriptions",
+    "retry": """retry retrypolicy retryable retriable isretryable canretry shouldretry
+        リトライ リトライ可否 リトライ可 再試行 再試行可否 再試行可""",
+    "deprecated": """deprecated isdeprecated deprecation deprecatedsince versiondeprecated obsolete
+        非推奨 廃止 廃止予定""",
     "tags": "tags tag category タグ カテゴリ カテゴリー 分類",
 }
 _MEANINGS = {name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())}
@@ -92,6 +101,15 @@ def code_in(cell: str) -> str:
     return half_width if is_valid_name(half_width) else cell
 
 
+def yes_or_no(cell: str) -> bool | None:
+    return True if _YES.fullmatch(cell) else False if _NO.fullmatch(cell) else None
+
+
+def is_blank(cell: str) -> bool:
+    """Such as `-` or `n/a`."""
+    return _NO_STATUS.fullmatch(cell) is not None
+
+
 def is_uri(text: str) -> bool:
     return _URI.fullmatch(text) is not None
 
@@ -112,6 +130,7 @@ class Column:
     field: str
     locale: str | None = None
     is_mapped: bool = False
+    is_locale_guessed: bool = False
 
 
 @lru_cache(maxsize=4096)
@@ -138,6 +157,15 @@ def _role(words: Sequence[str]) -> tuple[str, int] | None:
     return None if name in ("", "no", "番号", "number") else _MEANINGS.get(name)
 
 
+def names_errors(header: Sequence[str], locales: tuple[str, ...]) -> bool:
+    """`Code` and `Error` do. `Name`, `Key` and `Status code` may head other tables too."""
+    roles = ((found[0], cell) for cell in header if (found := meaning(cell, locales)))
+    return any(
+        role in ("code", "name", "type") and re.search("(?i)code|err|problem|コード|エラー|メッセージ", cell)
+        for role, cell in roles
+    )
+
+
 def mapped_index(header: Sequence[str], name: str) -> int | None:
     wanted = _comparable(name)
     found = next((index for index, cell in enumerate(header) if cell and _comparable(cell) == wanted), None)
@@ -148,6 +176,8 @@ def mapped_index(header: Sequence[str], name: str) -> int | None:
 
 def mapped_field(name: str, locales: tuple[str, ...]) -> tuple[str, str | None]:
     """`title_ja` or `title.ja` as a field and a locale. The usual names of columns work too."""
+    if name in ("slug", "params"):
+        return name, None
     found = meaning(name, locales)
     field = {"message": "title", "name": "code"}.get(found[0], found[0]) if found else ""
     if not found or (found[2] and field not in TEXT_FIELDS):
@@ -171,16 +201,21 @@ def choose_columns(header: Sequence[str], rows: Sequence[Sequence[str]], options
             chosen[field, locale] = Column(index, field, locale, is_mapped)
         return is_free
 
-    for name, wanted in options.columns.items():
+    several: list[Column] = []
+    for name, wanted in options.columns:
         if (index := mapped_index(header, wanted)) is not None:
             field, locale = mapped_field(name, options.locales)
-            take(field, index, locale, is_mapped=True)
+            if field in OF_SEVERAL_COLUMNS:
+                several.append(Column(index, field, is_mapped=True))
+            else:
+                take(field, index, locale, is_mapped=True)
     meanings = [
         (found, index) for index, cell in enumerate(header) if (found := meaning(cell, options.locales))
     ]
     offers: dict[str, list[tuple[int, str | None]]] = {role: [] for role in _NAMES}
     for (role, _, locale), index in sorted(meanings, key=lambda pair: pair[0][1]):
-        offers[role].append((index, locale))
+        if all(column.index != index for column in several):
+            offers[role].append((index, locale))
 
     for index, _ in offers["status"]:
         # Else it may be the row's own state, such as `draft`.
@@ -199,37 +234,66 @@ def choose_columns(header: Sequence[str], rows: Sequence[Sequence[str]], options
             take("status", index)
     for index in (*codes, *names):
         take("code", index)
-    if codes and not chosen.keys() & {("code", None), ("type", None)}:  # it was mapped to `status` too
-        chosen["code", None] = Column(codes[0], "code")
+    if codes and not chosen.keys() & _IDENTITIES:  # it was mapped to `status` too
+        chosen["slug", None] = Column(codes[0], "slug")
+    if (key := chosen.get(("code", None))) and not key.is_mapped and _comparable(header[key.index]) == KEY:
+        for index, cell in enumerate(header):  # unless it only counts the rows
+            if _comparable(cell) in ("number", "番号") and cells(index)[:1] not in ([], ["0"], ["1"]):
+                chosen.setdefault(("slug", None), Column(key.index, "slug"))
+                chosen["code", None] = Column(index, "code")
     for field in TEXT_FIELDS:
         for index, locale in offers[field]:
             take(field, index, locale)
     for index, locale in offers["name"]:
-        if not chosen.keys() & {("code", None), ("type", None)} and not locale:
+        if not chosen.keys() & _IDENTITIES and not locale:
             take("code", index)
         elif index not in names:
             take("title", index, locale)
-    has_title = {locale for field, locale in chosen if field == "title"}
+
+    def languages(index: int, locale: str | None) -> set[str | None]:
+        return {locale, locale or locale_of_texts(cells(index), options.locales)}
+
+    # The messages are one field in all languages: the detail, if any of them stands beside a title.
+    titled = {
+        each
+        for (field, locale), column in chosen.items()
+        if field == "title"
+        for each in languages(column.index, locale)
+    }
+    are_details = any(languages(*offer) & titled for offer in offers["message"])
     for index, locale in offers["message"]:
-        if locale in has_title or not take("title", index, locale):
+        if are_details or not take("title", index, locale):
             take("detail", index, locale)
+    for index, locale in offers["title"]:  # a `summary` beside a `title`
+        take("description", index, locale)
+    for index, _ in offers["params"]:
+        take("params", index)
     for index, _ in offers["retry"]:
-        if mostly(index, RETRY_POLICIES.__contains__):
+        if mostly(
+            index, lambda cell: cell in RETRY_POLICIES or is_blank(cell) or yes_or_no(cell) is not None
+        ):
             take("retry", index)
     used = {column.index for column in chosen.values()}
-    if not chosen.keys() & {("code", None), ("type", None)} and (status := chosen.get(("status", None))):
+    if not chosen.keys() & _IDENTITIES and (status := chosen.get(("status", None))):
         # A table of statuses, unless some unknown column may hold codes.
         may_be_codes = any(mostly(index, is_valid_name) for index in range(len(header)) if index not in used)
         statuses = cells(status.index)
         if not may_be_codes and len(set(statuses)) == len(statuses) and all(map(str.isdigit, statuses)):
-            chosen["code", None] = Column(status.index, "code")
-    tags = {index for index, _ in offers["tags"] + offers["name"]} - used
-    return [*chosen.values(), *(Column(index, "tags") for index in sorted(tags))]
+            chosen["slug", None] = Column(status.index, "slug")
+    # An error's other names stay searchable.
+    others = [index for index, cell in enumerate(header) if _comparable(cell) in (KEY, "identifier", "type")]
+    used |= {column.index for column in several}
+    offers["tags"] += offers["name"] + [(index, None) for index in others if mostly(index, is_valid_name)]
+    for field in OF_SEVERAL_COLUMNS:
+        several += (Column(index, field) for index in sorted({index for index, _ in offers[field]} - used))
+    return [*chosen.values(), *several]
 
 
 def unknown_layout(file: str, header: Sequence[str], columns: Sequence[Column], why: str) -> UserError:
     """With the options that would read the table, if its unknown columns come in the usual order."""
-    known = {column.field for column in columns} | {"code" for column in columns if column.field == "type"}
+    known = {column.field for column in columns} | {
+        "code" for column in columns if column.field in ("slug", "type")
+    }
     unused = [cell for index, cell in enumerate(header) if cell and all(c.index != index for c in columns)]
     lacking = [field for field in ("code", "title") if field not in known] or ["title"]
     guesses = list(zip(lacking, [*unused, "COLUMN", "COLUMN"], strict=False))

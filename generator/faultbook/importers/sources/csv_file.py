@@ -32,6 +32,13 @@ def read_csv(text: str, file: str, options: Options) -> Source:
     return source
 
 
+def is_table(text: str, options: Options) -> bool:
+    """For a file whose name does not say so: it has known columns, and rows as wide as its header."""
+    sample = text[:200_000].replace("\r\n", "\n").replace("\r", "\n")
+    known, even_rows = max(_fit(sample, each, options) for each in _SEPARATORS)
+    return known >= 2 and even_rows * 4 > min(sample.count("\n"), HEADER_SEARCH_ROWS)
+
+
 def _fit(text: str, separator: str, options: Options) -> tuple[int, int]:
     """How many known names the separator yields, then how many rows it splits like the header."""
     rows: list[Row] = []

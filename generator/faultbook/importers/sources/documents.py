@@ -3,10 +3,12 @@
 import codecs
 import math
 import re
-from typing import BinaryIO
+from collections.abc import Iterator
+from typing import Any, BinaryIO, NamedTuple
 
 from faultbook.common.findings import Finding, Place, UserError, note
-from faultbook.registry.yaml.document import Document, Step
+from faultbook.registry.rule_names import Rule
+from faultbook.registry.yaml.document import DataPath, Document, Step
 from faultbook.registry.yaml.reader import Limits, read_yaml
 
 MAX_FILE_BYTES = 64 * 1024**2
@@ -24,6 +26,32 @@ _JSON_START = re.compile(r'\s*(?:\[\s*)*\{\s*"')
 _JSON_ONLY = re.compile(
     r"(?i)\\\\|\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})|([\x7f-\x9f\u2028\u2029\ufffe\uffff])"
 )
+
+
+class Node(NamedTuple):
+    """A value and where it stands. A child that is not there has the value None."""
+
+    document: Document
+    path: DataPath
+    value: Any
+
+    @property
+    def place(self) -> Place:
+        return place_in(self.document, *self.path)
+
+    def get(self, key: str) -> Any:
+        return self.value.get(key) if isinstance(self.value, dict) else None
+
+    def child(self, key: str) -> "Node":
+        return Node(self.document, (*self.path, key), self.get(key))
+
+    def children(self, key: str | None = None) -> Iterator[tuple[str, "Node"]]:
+        """The members or items of the child `key`, or of the node itself."""
+        value, path = (self.value, self.path) if key is None else (self.get(key), (*self.path, key))
+        steps: Any = (
+            value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+        )
+        return ((str(step), Node(self.document, (*path, step), value[step])) for step in steps)
 
 
 def read_bytes(stream: BinaryIO, file: str) -> bytes:
@@ -66,7 +94,10 @@ def parse(text: str, file: str) -> tuple[Document, list[Finding]]:
     """The document, and a finding for each key that it repeats. Raises UserError if it is malformed."""
     if is_json := _JSON_START.match(text):
         text = _JSON_ONLY.sub(_as_yaml_escape, text)
-    document, findings = read_yaml(text.encode(errors="replace"), file, LIMITS, foreign=True)
+    content = text.encode(errors="replace")
+    document, findings = read_yaml(content, file, LIMITS, foreign=True)
+    if findings and findings[-1].rule == Rule.SEVERAL_DOCUMENTS:
+        document, findings = read_yaml(content, file, LIMITS, foreign=True, is_stream=True)
     if document.data is None:
         fault = findings[-1]
         place = f"{file}:{fault.place.line}:{fault.place.column}"

@@ -31,7 +31,9 @@ def read_from_catalog(text: str, document: Document) -> Source:
     for section, kind in _SECTIONS.items():
         for index, entry in enumerate(getattr(catalog, section)):
             place, data = place_in(document, section, index), _written(entry, kind, catalog)
-            source.records.append(Record(place, entry.name.rpartition("/")[2], kind, data, group=entry.group))
+            source.records.append(
+                Record(place, entry.name.rpartition("/")[2], kind, data, group=entry.group, is_native=True)
+            )
     return source
 
 

@@ -27,6 +27,7 @@ _NAMES = {
 _TAG = re.compile(r"([^\W\d_]+)(?:[-_](han[st]|latn|cyrl))?(?:[-_]([a-z]{2}|[0-9]{3}))?")
 _KANA = re.compile("[\u3041-\u30ff\uff66-\uff9f]")
 _KANA_OR_HAN = re.compile("[\u3041-\u30ff\uff66-\uff9f\u4e00-\u9fff]")
+_TWO_WORDS = re.compile("[A-Za-z] [A-Za-z]")
 _LONGEST_JAPANESE_WITHOUT_KANA = 300
 
 
@@ -62,6 +63,12 @@ def stated_locale(file: str, options: Options) -> str | None:
         names.append(words[0])
     names.append(path.parent.name)
     return next(filter(None, (locale_named(name, options.locales) for name in names)), None)
+
+
+def locale_of_text(text: str, expected: str, locales: tuple[str, ...]) -> str:
+    """`expected`, unless that is written without spaces and this is an English sentence."""
+    is_english = expected.partition("-")[0] in ("ja", "zh") and text.isascii() and _TWO_WORDS.search(text)
+    return english if is_english and (english := locale_named("en", locales) or "") in locales else expected
 
 
 def locale_of_texts(texts: Iterable[str], locales: tuple[str, ...]) -> str:

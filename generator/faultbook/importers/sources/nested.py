@@ -2,189 +2,194 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from faultbook.common.findings import Finding, Place, UserError, note
 from faultbook.importers.records import Options, Source, excerpt
-from faultbook.importers.sources.columns import TEXT_FIELDS, meaning
-from faultbook.importers.sources.documents import place_in
+from faultbook.importers.sources.columns import KEY, TEXT_FIELDS, is_status, meaning
+from faultbook.importers.sources.documents import Node
 from faultbook.importers.sources.languages import locale_named
-from faultbook.importers.sources.table import MAX_COLUMNS, Row, Table, read_table
-from faultbook.registry.yaml.document import DataPath, Document
+from faultbook.importers.sources.table import BUNDLE, Row, keyed_table, read_table
+from faultbook.registry.yaml.document import Document
 
 _WRAPPER = re.compile(r"(?i)(api)?[-_]?(errors?|problems?)?[-_]?(codes|messages|types)?|translations?")
+_SUB_ERRORS = re.compile(r"(?i)sub[-_]?(class|code|error|type)(e?s)?|children")
 _STATUS_KEY = re.compile("[45][0-9][0-9]")
-_KEY = "key"  # the column for a record's name in its mapping
 
 
 @dataclass(frozen=True, slots=True)
 class _Scope:
-    """What the keys above a value say about it."""
+    """What stands above a value says about it."""
 
-    path: DataPath = ()
     names: tuple[str, ...] = ()
     locale: str | None = None
-    status: str = ""
+    cells: dict[str, str] = field(default_factory=dict)
 
 
-@dataclass(slots=True)
-class _Item:
-    scope: _Scope
-    value: Any
-    is_listed: bool = False
+_Item = tuple[Node, dict[str, str]]  # a record or a message, and its cells
 
 
 def read_nested(document: Document, repeats: Sequence[Finding], options: Options) -> Source:
-    walker = _Walker(document, options)
-    walker.walk(document.data, _Scope())
-    records = [item for item in walker.items if isinstance(item.value, dict)]
-    source = Source(document.file, "table" if len(records) * 2 >= len(walker.items) else "message bundle")
-    items = walker.items
-    if records and source.kind == "table":  # `version: 3` beside `errors:` is no error
-        depth = min(len(item.scope.path) for item in records)
-        items = [item for item in items if len(item.scope.path) >= depth]
-        if others := [item.scope.path for item in walker.items if len(item.scope.path) < depth]:
-            message = "these are not imported: " + ", ".join(excerpt(path[-1]) for path in others[:40])
-            source.findings.append(note("unused-column", place_in(document, *others[0]), message, ""))
+    root = _records_root(Node(document, (), document.data), options.records)
+    items = list(_Walker(root, options, finds_records=True).walk(root, _Scope()))
+    records = [node for node, _ in items if isinstance(node.value, dict)]
+    # A file is a table or a bundle: whichever holds more of its values.
+    is_table = sum(len(node.value) + 1 for node in records) > len(items) - len(records)
+    source = Source(document.file, "table" if is_table else BUNDLE)
+    homes = {node.path[:-1] for node in records}
+    homes |= {(*node.path, key) for node in records for key in node.value if _SUB_ERRORS.fullmatch(key)}
+    if not is_table and records:
+        items = list(_Walker(root, options, finds_records=False).walk(root, _Scope()))
+    elif is_table and (others := [node for node, _ in items if node.path[:-1] not in homes]):
+        items = [item for item in items if item[0].path[:-1] in homes]  # `version: 3` is no error
+        names = ", ".join(excerpt(_dotted(node.path)) for node in others[:40])
+        source.findings.append(note("unused-column", others[0].place, f"these are not imported: {names}", ""))
     if not items:
         raise UserError(f"{document.file} holds no errors")
     for repeat in repeats:
         place = Place(document.file, repeat.place.line, repeat.place.column)
         source.skip(place, f"{repeat.message}, and the earlier value is not read")
-    read_table(walker.table(items), source, options)
+    table = keyed_table([(Row(node.place, (), _defect(node, cells)), cells) for node, cells in items])
+    table.name = _dotted(min((node.path[:-1] for node, _ in items), key=len))
+    read_table(table, source, options)
     return source
 
 
+def _records_root(node: Node, path: str | None) -> Node:
+    for step in filter(None, (path or "").split("/" if "/" in (path or "") else ".")):
+        children = dict(node.children())
+        if step not in children or not isinstance(children[step].value, dict | list):
+            found = ", ".join(map(excerpt, list(children)[:20]))
+            message = f"{node.document.file}: --records finds no list or mapping at {excerpt(step)}"
+            raise UserError(message, f"the keys there are {found}")
+        node = children[step]
+    return node
+
+
+def _dotted(path: Sequence[object]) -> str:
+    return ".".join(map(str, path))
+
+
+@dataclass
 class _Walker:
-    def __init__(self, document: Document, options: Options) -> None:
-        self.document = document
-        self.options = options
-        self.items: list[_Item] = []
+    root: Node
+    options: Options
+    finds_records: bool
 
-    def walk(self, value: Any, scope: _Scope) -> None:
-        if isinstance(value, list) and any(isinstance(each, dict) for each in value):
-            for index, each in enumerate(value):
-                inner = replace(scope, path=(*scope.path, index))
-                if self._holds_records(each):  # a group, such as {category, errors}
-                    self.walk(each, inner)
-                else:
-                    self.items.append(_Item(inner, each, is_listed=True))
-        elif not isinstance(value, dict):
-            self.items.append(_Item(scope, value))
+    def walk(self, node: Node, scope: _Scope, *, are_records: bool = False) -> Iterator[_Item]:
+        value = node.value
+        if not _is_collection(value):
+            yield node, self._cells(Node(node.document, node.path[:-1], {}), scope, message=node)
+        elif isinstance(value, list):
+            # Each of several YAML documents may be a whole file's worth.
+            are_files = node.document.is_stream and not node.path and not self._are_records(node)
+            for _, child in node.children():
+                yield from self.walk(child, scope) if are_files else self._record(child, scope)
+        elif not scope.names and all(locale_named(key, self.options.locales) for key in value):
+            for key, child in node.children():
+                yield from self.walk(child, replace(scope, locale=locale_named(key, self.options.locales)))
         else:
-            self._walk_mapping(value, scope)
+            yield from self._walk_mapping(node, scope, are_records=are_records or self._are_records(node))
 
-    def _walk_mapping(self, mapping: dict[str, Any], scope: _Scope) -> None:
-        groups = {key: value for key, value in mapping.items() if isinstance(value, dict)}
-        shapes = Counter(frozenset(group) for group in groups.values())
-        by_locale = not scope.names and all(locale_named(key, self.options.locales) for key in mapping)
+    def _walk_mapping(self, node: Node, scope: _Scope, *, are_records: bool) -> Iterator[_Item]:
+        groups = {key: value for key, value in node.value.items() if isinstance(value, dict)}
+        by_status = all(_STATUS_KEY.fullmatch(key) and _has_codes(group) for key, group in groups.items())
         # Whatever else a file holds, so that two languages of one bundle name their messages alike.
         wrappers = [] if scope.names else [key for key in groups if _WRAPPER.fullmatch(key)]
-        is_only_wrapper = len(wrappers) == 1 and groups[wrappers[0]].keys().isdisjoint(mapping)
-        for key, value in mapping.items():
-            path = (*scope.path, key)
-            inner = _Scope(path, (*scope.names, key), scope.locale, scope.status)
-            if key not in groups:
-                self.walk(value, inner)
-            elif by_locale:
-                self.walk(value, replace(scope, path=path, locale=locale_named(key, self.options.locales)))
-            elif self._is_record(
-                value, has_twin=shapes[frozenset(value)] > 1 and not _is_namespace(key, value)
-            ):
-                self.items.append(_Item(inner, value))
-            elif _STATUS_KEY.fullmatch(key) and all(map(_STATUS_KEY.fullmatch, groups)) and _has_codes(value):
-                self.walk(value, replace(scope, path=path, status=key))
-            elif key in wrappers and (is_only_wrapper or self._holds_records(value)):
-                self.walk(value, replace(scope, path=path))
+        for key, child in node.children():
+            if key in groups and are_records:
+                yield from self._record(child, replace(scope, names=(*scope.names, key)))
+            elif key in groups and by_status:
+                yield from self.walk(child, replace(scope, cells=scope.cells | {"status": key}))
+            elif wrappers == [key] and groups[key].keys().isdisjoint(node.value):
+                yield from self.walk(child, scope)
             else:
-                self.walk(value, inner)
+                yield from self.walk(child, replace(scope, names=(*scope.names, key)))
 
-    def _holds_records(self, value: Any) -> bool:
-        return isinstance(value, dict) and any(
-            isinstance(child, list)
-            and _WRAPPER.fullmatch(key)
-            and any(isinstance(each, dict) for each in child)
-            for key, child in value.items()
-        )
-
-    def _is_record(self, mapping: dict[str, Any], *, has_twin: bool) -> bool:
-        """Else it is a namespace of messages, one of which may well be called `title`."""
+    def _are_records(self, parent: Node) -> bool:
+        """By the keys that most siblings have. Else they are namespaces, which may well hold a `title`."""
+        siblings = {name: child.value for name, child in parent.children() if _is_collection(child.value)}
         cells = [
-            key for key, value in mapping.items() if not isinstance(value, dict) or self._by_locale(value)
+            (key, value)
+            for each in siblings.values()
+            for key, value in (each.items() if isinstance(each, dict) else ())
+            if not _is_collection(value) or all(locale_named(str(k), self.options.locales) for k in value)
         ]
-        roles = [found[0] for key in cells if (found := meaning(key, self.options.locales))]
-        if any(key in self.options.columns.values() for key in cells) and has_twin:
+        usual = [key for key, count in Counter(key for key, _ in cells).items() if count * 2 > len(siblings)]
+        roles = [role for key in usual if (role := self._role(key))]
+        if not self.finds_records or not usual:
+            return False
+        if (self.options.records and parent is self.root) or any(
+            column in usual for _, column in self.options.columns
+        ):
             return True
-        has_status = "status" in roles and any(type(value) is int for value in mapping.values())
-        has_text = any(role in (*TEXT_FIELDS, "message") for role in roles)
-        return has_status or (has_text and (len(roles) * 2 > len(mapping) or has_twin))
+        if any(key in usual and self._role(key) == "status" and is_status(str(each)) for key, each in cells):
+            return True
+        are_codes = all(name[:1].isupper() or any(map(str.isdigit, name)) for name in siblings)
+        are_alike = len(siblings) > 1 and not {"message", "description"}.isdisjoint(roles)
+        has_text = not {*TEXT_FIELDS, "message"}.isdisjoint(roles)
+        return has_text and (are_codes or are_alike or len(roles) * 2 > len(usual))
 
-    def _by_locale(self, mapping: dict[str, Any]) -> bool:
-        return all(locale_named(key, self.options.locales) for key in mapping)
+    def _record(self, node: Node, scope: _Scope) -> Iterator[_Item]:
+        """It may hold sub-errors, or be only a group such as {category, errors}."""
+        cells = self._cells(node, scope) if isinstance(node.value, dict) else {}
+        inner = [(key, child) for key, child in node.children() if _is_collection(child.value)]
+        listed = [each for key, each in inner if _WRAPPER.fullmatch(key) and isinstance(each.value, list)]
+        if not listed:
+            yield node, cells
+        for child in listed or [each for key, each in inner if _SUB_ERRORS.fullmatch(key)]:
+            roles = ("status", "tags") if listed else ("status", "tags", "message")
+            handed_down = {name: text for name, text in cells.items() if self._role(name) in roles}
+            code = next((name for name in cells if name != KEY and self._role(name) == "code"), KEY)
+            names = (cells[code],) if cells.get(code) and not listed else scope.names
+            for item in self.walk(child, _Scope(names, scope.locale, handed_down), are_records=True):
+                if KEY in item[1] and code not in item[1]:
+                    item[1][code] = item[1].pop(KEY)
+                yield item
 
-    def table(self, items: Sequence[_Item]) -> Table:
-        cells = [self._cells(item) for item in items]
-        names = Counter(name for each in cells for name in each)
-        usual = {name for name, _ in names.most_common(MAX_COLUMNS)}
-        header = [name for name in names if name in usual]
-        rows = [
-            Row(
-                place_in(self.document, *item.scope.path),
-                [each.get(name, "") for name in header],
-                _defect(item),
-            )
-            for item, each in zip(items, cells, strict=True)
-        ]
-        return Table(Row(rows[0].place, header), rows, is_text=False)
-
-    def _cells(self, item: _Item) -> dict[str, str]:
-        scope, locales = item.scope, self.options.locales
-        if _defect(item):
-            return {}
-        cells = {} if item.is_listed else {_KEY: ".".join(scope.names).strip()}
-        cells |= {"status": scope.status} if scope.status else {}
-        if not isinstance(item.value, dict):
-            return cells | {f"message.{scope.locale}" if scope.locale else "message": self._text(item.value)}
-        for name, value in item.value.items():
-            path = (*scope.path, name)
-            if isinstance(value, dict):
-                cells |= {f"{name}.{key}": self._text(each, (*path, key)) for key, each in value.items()}
-            elif scope.locale and meaning(f"{name}.{scope.locale}", locales):
-                cells[f"{name}.{scope.locale}"] = self._text(value, path)
+    def _cells(self, record: Node, scope: _Scope, message: Node | None = None) -> dict[str, str]:
+        is_listed = bool(record.path) and isinstance(record.path[-1], int) and not message
+        cells = {} if is_listed else {KEY: ".".join(scope.names).strip()}
+        for name, child in [("message", message)] if message else record.children():
+            if _SUB_ERRORS.fullmatch(name) and _is_collection(child.value):
+                continue
+            if isinstance(child.value, dict):
+                cells |= {f"{name}.{key}": self._text(each, name) for key, each in child.children()}
             else:
-                cells[name] = self._text(value, path)
+                is_localised = scope.locale and self._role(f"{name}.{scope.locale}")
+                cells[f"{name}.{scope.locale}" if is_localised else name] = self._text(child, name)
+        for name, text in scope.cells.items():  # a sub-error's message goes on from its parent's
+            is_continued = self._role(name) == "message"
+            cells[name] = f"{text} {cells.get(name, '')}".strip() if is_continued else cells.get(name) or text
         return cells
 
-    def _text(self, value: Any, path: DataPath = ()) -> str:
-        if isinstance(value, list):
-            texts = list(filter(None, (self._text(each, (*path, index)) for index, each in enumerate(value))))
-            found = meaning(str(path[-1]), self.options.locales) if path else None
-            if found and found[0] in ("status", "tags"):
-                return ", ".join(texts)
+    def _text(self, node: Node, name: str) -> str:
+        if isinstance(node.value, list):
+            texts = list(filter(None, (self._text(each, name) for _, each in node.children())))
+            if separator := {"status": ", ", "tags": ", ", "message": " "}.get(self._role(name) or ""):
+                return separator.join(texts)
             return "\n".join(f"- {text}" for text in texts) if len(texts) > 1 else "".join(texts)
-        if value is None or isinstance(value, dict):
+        if node.value is None or isinstance(node.value, dict):
             return ""
-        text = value if isinstance(value, str) else self.document.spellings.get(path, str(value))
+        text = node.document.spellings.get(node.path, str(node.value))
         return text.replace("\r\n", "\n").replace("\r", "\n").strip()
 
-
-def _defect(item: _Item) -> str:
-    if item.is_listed or not item.scope.names:
-        return "" if isinstance(item.value, dict) else "this is not a record with named fields"
-    if item.scope.names[0].startswith(("@", "$", "//", "_comment")):
-        return f"{excerpt(item.scope.names[0])} is a remark about the file or a message"
-    if not isinstance(item.value, str | dict | None):
-        return f"{excerpt('.'.join(item.scope.names))}: its value is not text"
-    return ""
+    def _role(self, key: str) -> str | None:
+        return found[0] if (found := meaning(key, self.options.locales)) else None
 
 
-def _is_namespace(key: str, group: dict[str, Any]) -> bool:
-    """`login: {title, locked, expired}` holds three messages, even beside a `signup` with the same keys."""
-    is_code = key.isupper() or any(map(str.isdigit, key))
-    is_prose = all(isinstance(text, str) and (" " in text or not text.isascii()) for text in group.values())
-    return is_prose and not is_code and group.keys().isdisjoint(("message", "description"))
+def _is_collection(value: Any) -> bool:
+    return isinstance(value, dict) or (isinstance(value, list) and any(isinstance(v, dict) for v in value))
+
+
+def _defect(node: Node, cells: dict[str, str]) -> str:
+    if not (name := cells.get(KEY)):
+        return "" if isinstance(node.value, dict) else "this is not a record with named fields"
+    if name.startswith(("@", "$", "//", "_comment")):
+        return f"{excerpt(name)} is a remark about the file or a message"
+    return "" if isinstance(node.value, str | dict | None) else f"{excerpt(name)}: its value is not text"
 
 
 def _has_codes(group: dict[str, Any]) -> bool:

@@ -1,4 +1,4 @@
-"""Telling the kind of a source from its content."""
+"""Telling the kind of a source from its name and its content."""
 
 import json
 import re
@@ -10,17 +10,20 @@ from typing import Any
 from faultbook.common.findings import Place, UserError, note
 from faultbook.importers.records import Options, Source
 from faultbook.importers.sources.columns import meaning
-from faultbook.importers.sources.csv_file import read_csv
+from faultbook.importers.sources.csv_file import is_table, read_csv
 from faultbook.importers.sources.documents import decode, parse, read_bytes
 from faultbook.importers.sources.from_catalog import is_catalog, read_from_catalog
 from faultbook.importers.sources.nested import read_nested
 from faultbook.importers.sources.openapi.reader import is_openapi, read_openapi
+from faultbook.importers.sources.properties import read_properties
 from faultbook.importers.sources.recorded import read_recorded
 from faultbook.recordings.reader import STDIN, is_recording, read_content, read_recording
 from faultbook.recordings.record import Recorded
 
 _ONLY_RECORDINGS = (".har", ".jsonl", ".ndjson")
 _DATA_START = re.compile(r"(?:\s*+#.*\n)*+\s*+(?:[\[{]|---|%YAML|- |[^\n,;\t:]+:\s)")
+_DATA = (".json", ".yaml", ".yml")
+_TABLE_RULE = re.compile(r"(?m)^ *\|? *:?-+:? *\| *:?-[-:| ]*\r?$")
 _SEVERAL_VALUES = re.compile(r"\}\s*\{")
 _HTTP = re.compile(r"(?m)^HTTP/[0-9.]+ [0-9]{3}")
 _HAR = re.compile(r'\s*\{\s*"log"\s*:\s*\{\s*"(?:version|creator|entries|pages|browser)"')
@@ -62,10 +65,28 @@ def _read_text(text: str, content: bytes, name: str, file: str, options: Options
         raise UserError(f"{file} is empty")
     if suffix in (".csv", ".tsv"):
         return read_csv(text, file, options)
-    is_data = suffix in (".json", ".yaml", ".yml") or _DATA_START.match(text)
+    if suffix == ".properties":
+        return read_properties(text, file, options)
+    if suffix in (".md", ".markdown", ".mdx") or (suffix not in _DATA and _TABLE_RULE.search(text)):
+        from faultbook.importers.sources.markdown import read_markdown
+
+        return read_markdown(text, file, options)
+    is_data = suffix in _DATA or _DATA_START.match(text)
     if (_HAR.match(text) or (_HTTP.search(text, 0, 5000) and not is_data)) and is_recording(content):
         return read_recorded(read_content(content, file), file, options)
-    return _read_data(text, name, file, options) if is_data else read_csv(text, file, options)
+    if is_data:
+        return _read_data(text, name, file, options)
+    if is_table(text, options):
+        return read_csv(text, file, options)
+    raise _unknown_kind(file)
+
+
+def _unknown_kind(file: str) -> UserError:
+    return UserError(
+        f"{file} is of no kind that import reads",
+        "it reads OpenAPI, JSON, YAML, CSV, xlsx, Markdown tables, .properties, recordings and catalogs; "
+        "if it is one of these, give it the usual extension",
+    )
 
 
 def _read_data(text: str, name: str, file: str, options: Options) -> Source:
@@ -75,6 +96,8 @@ def _read_data(text: str, name: str, file: str, options: Options) -> Source:
     except UserError:
         if (_SEVERAL_VALUES.search(text) or _HTTP.search(text)) and is_recording(content):
             return read_recorded(read_content(content, file), file, options)
+        if Path(name).suffix.lower() not in (*_DATA, ".txt", ""):
+            raise _unknown_kind(file) from None
         raise
     data = document.data
     if is_catalog(data):
@@ -86,8 +109,8 @@ def _read_data(text: str, name: str, file: str, options: Options) -> Source:
             f"{file} is a JSON Schema, which lists no errors", "give the OpenAPI file that uses it"
         )
     if not isinstance(data, dict | list):
-        raise UserError(f"{file} is not an OpenAPI file, a table, a message bundle, a recording or a catalog")
-    if _are_responses(data, content, options):
+        raise _unknown_kind(file)
+    if not document.is_stream and _are_responses(data, content, options):
         return _read_responses(content, file, options, is_list=isinstance(data, list))
     return read_nested(document, repeats, options)
 
@@ -109,7 +132,12 @@ def _read_long_recording(content: bytes, file: str, options: Options) -> Source 
 
 
 def _are_responses(data: Any, content: bytes, options: Options) -> bool:
-    return not options.columns and not _has_prose(data, options) and is_recording(content)
+    return (
+        not options.columns
+        and not options.records
+        and not _has_prose(data, options)
+        and is_recording(content)
+    )
 
 
 def _read_responses(content: bytes, file: str, options: Options, *, is_list: bool) -> Source:

@@ -94,7 +94,7 @@ class _Reader:
             return self._skip(response, "the response has no problem `type`")
         if reason := why_no_type(uri):
             return self._skip(response, reason)
-        record = Record(response.place, data={"type": uri})
+        record = Record(response.place, data={"type": uri}, is_native=True)
         stated = status_of(body.get("status"))
         if status := response.status or stated:
             if status not in ERROR_STATUSES:

@@ -1,11 +1,13 @@
 """Rows of text, from any kind of table, as records."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 
 from faultbook.common.findings import Place, UserError, note, warning
-from faultbook.importers.plain_text import as_items, as_markdown, fits_title
+from faultbook.importers.plain_text import as_items, as_markdown, fits_title, with_hard_breaks
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Record, Source, excerpt
 from faultbook.importers.sources.columns import (
@@ -14,18 +16,24 @@ from faultbook.importers.sources.columns import (
     Column,
     choose_columns,
     code_in,
+    is_blank,
     mapped_index,
     meaning,
     numbers_in,
     unknown_layout,
     why_no_type,
+    yes_or_no,
 )
-from faultbook.importers.sources.languages import locale_of_texts, stated_locale
+from faultbook.importers.sources.languages import locale_of_text, locale_of_texts, stated_locale
 from faultbook.registry.loader.discover import is_valid_name
 from faultbook.runtime.statuses import ERROR_STATUSES
 
 MAX_COLUMNS = 256
 HEADER_SEARCH_ROWS = 50
+BUNDLE = "message bundle"
+
+_WORDED_FIELDS = (*TEXT_FIELDS, "params", "deprecated")
+_VERSION_OR_DATE = re.compile(r"v?[0-9]+(?:[-./][0-9]+)*")
 
 
 @dataclass(slots=True)
@@ -34,6 +42,7 @@ class Row:
     cells: Sequence[str]  # stripped
     defect: str = ""
     struck: Collection[int] = ()  # the indexes of cells whose struck-out text was taken out
+    markup: Sequence[str] = ()  # the cells as Markdown, where the source is written in it
 
 
 @dataclass
@@ -43,6 +52,19 @@ class Table:
     score: int = 0  # how many of the header's names are known
     is_text: bool = True  # False where rows have their own keys, so that none can be a heading
     columns: list[Column] = field(default_factory=list)
+    name: str = ""  # its sheet, heading or path, as `--records` gives it
+    tag: str = ""  # for each of its records
+    fault: str | None = None  # why it is no table of errors
+
+
+def keyed_table(records: Sequence[tuple[Row, dict[str, str]]]) -> Table:
+    """From rows whose cells come by name."""
+    names = Counter(name for _, cells in records for name in cells)
+    usual = {name for name, _ in names.most_common(MAX_COLUMNS)}
+    header = [name for name in names if name in usual]
+    for row, cells in records:
+        row.cells = [cells.get(name, "") for name in header]
+    return Table(Row(records[0][0].place, header), [row for row, _ in records], is_text=False)
 
 
 def with_header(rows: list[Row], options: Options) -> Table:
@@ -50,7 +72,7 @@ def with_header(rows: list[Row], options: Options) -> Table:
     opening = rows[:HEADER_SEARCH_ROWS]
     scores = [_score(row.cells[:MAX_COLUMNS], options) for row in opening]
     widths = [sum(map(bool, row.cells)) for row in opening]
-    if max(scores) < 2 and options.columns and all(map(str.isdigit, options.columns.values())):
+    if max(scores) < 2 and options.columns and all(name.isdigit() for _, name in options.columns):
         numbers = [str(number + 1) for number in range(max(len(row.cells) for row in opening))]
         return Table(Row(rows[0].place, numbers), rows, len(numbers) - 1)
     index = scores.index(max(scores)) if max(scores) >= 2 else widths.index(max(widths))
@@ -59,24 +81,43 @@ def with_header(rows: list[Row], options: Options) -> Table:
 
 def _score(cells: Sequence[str], options: Options) -> int:
     known = {index for index, cell in enumerate(cells) if cell and meaning(cell, options.locales)}
-    named = (mapped_index(cells, name) for name in options.columns.values() if not name.isdigit())
+    named = (mapped_index(cells, name) for _, name in options.columns if not name.isdigit())
     return len(known | {index for index in named if index is not None})
 
 
-def fault_in_layout(table: Table, options: Options) -> str | None:
+def _fault_in_layout(table: Table, options: Options) -> str | None:
     """Chooses the table's columns, and says what they lack."""
     header = table.header.cells[:MAX_COLUMNS]
     table.columns = choose_columns(header, [row.cells for row in table.rows[:500]], options)
     fields = {column.field for column in table.columns}
-    for name in options.columns.values():
+    for _, name in options.columns:
         if mapped_index(header, name) is None:
             return f"--map names {excerpt(name)}, which is not a column"
     if not table.rows:
         return "no rows follow the header"
-    if not fields & {"code", "type"}:
+    if not fields & {"code", "slug", "type"}:
         return "cannot tell which column holds the error's code"
     if not fields.intersection(TEXT_FIELDS) and sum(map(bool, header)) > len(table.columns):
         return "cannot tell which column holds the error's message"
+    return None
+
+
+def read_tables(tables: Sequence[Table], source: Source, options: Options, *, noun: str) -> None:
+    """Those of a workbook or a page that list errors."""
+    if options.records:
+        names = ", ".join(dict.fromkeys(excerpt(table.name) for table in tables[:40]))
+        if not (tables := [table for table in tables if fnmatchcase(table.name, options.records)]):
+            raise UserError(f"{source.file}: --records names no {noun}", f"they are {names}")
+    faults = [table.fault or _fault_in_layout(table, options) for table in tables]
+    if all(faults):  # the most likely one says what is wrong
+        likely = max(tables, key=lambda table: (not table.fault, table.score, len(table.rows)))
+        return read_table(likely, source, options)
+    for table, why in zip(tables, faults, strict=True):
+        if why:
+            message = f"this {noun} is not imported: {why}"
+            source.findings.append(note(f"unused-{noun}", table.header.place, message, ""))
+        else:
+            read_table(table, source, options)
     return None
 
 
@@ -84,21 +125,39 @@ def read_table(table: Table, source: Source, options: Options) -> None:
     header = table.header.cells
     if not table.rows:
         raise UserError(f"{table.header.place.file} has a header and no rows")
-    if fault := fault_in_layout(table, options):
+    if fault := _fault_in_layout(table, options):
         raise unknown_layout(table.header.place.file, header, table.columns, fault)
     columns = _with_locales(table, stated_locale(source.file, options), options.locales)
-    titled = {column.locale for column in columns if column.field == "title"}
+    source.layouts.append(_layout(table, columns))
+    # A bundle is what a server sends in its language, translated or not.
+    locales = () if options.locale or source.kind == BUNDLE else options.locales
     used = {column.index for column in columns}
     _report_struck(table.header, table.header.struck, source)
     for row in progress(table.rows, "reading records"):
         if reason := row.defect or (table.is_text and _why_no_record(row, header, columns)):
             source.skip(row.place, reason)
-        elif record := _record(row, columns, titled, source):
+        elif record := _record(row, columns, locales, source):
+            record.add_tags([table.tag])
             source.records.append(record)
             _report_struck(row, used.intersection(row.struck), source)
     if unused := [cell for index, cell in enumerate(header) if cell and index not in used]:
         message = "these columns are not imported: " + ", ".join(map(excerpt, unused[:40]))
         source.findings.append(note("unused-column", table.header.place, message, "use --map FIELD=COLUMN"))
+
+
+def _layout(table: Table, columns: Sequence[Column]) -> str:
+    def use(column: Column) -> str:
+        may_be_title = column.field == "description" and not column.is_mapped and _lacks_titles(columns)
+        name = "title or description" if may_be_title else column.field
+        locale = f" ({column.locale})" if column.field in TEXT_FIELDS else ""
+        return f"{excerpt(table.header.cells[column.index])} as {name}{locale}"
+
+    uses = map(use, sorted(columns, key=lambda each: each.index))
+    return (f"under {excerpt(table.name)}: " if table.name else "") + ", ".join(uses)
+
+
+def _lacks_titles(columns: Sequence[Column]) -> bool:
+    return all(column.field != "title" for column in columns)
 
 
 def _report_struck(row: Row, indexes: Collection[int], source: Source) -> None:
@@ -111,7 +170,7 @@ def _with_locales(table: Table, stated: str | None, locales: tuple[str, ...]) ->
     taken = {(column.field, column.locale) for column in table.columns}
     columns = []
     for column in table.columns:
-        if column.field in TEXT_FIELDS and not column.locale:
+        if column.field in _WORDED_FIELDS and not column.locale:
             locale = stated
             if not locale or (column.field, locale) in taken:
                 locale = locale_of_texts((_cell(row, column) for row in table.rows), locales)
@@ -119,13 +178,13 @@ def _with_locales(table: Table, stated: str | None, locales: tuple[str, ...]) ->
                 locale = next(
                     (other for other in (*locales, "en") if (column.field, other) not in taken), locale
                 )
-            column = replace(column, locale=locale)
+            column = replace(column, locale=locale, is_locale_guessed=True)
         columns.append(column)
     return columns
 
 
 def _why_no_record(row: Row, header: Sequence[str], columns: Sequence[Column]) -> str | None:
-    for fields in (("code",), ("type",), TEXT_FIELDS) if row.struck else ():
+    for fields in (("code", "slug"), ("type",), TEXT_FIELDS) if row.struck else ():
         group = [column for column in columns if column.field in fields]
         if any(each.index in row.struck for each in group) and not any(_cell(row, each) for each in group):
             return "the row is struck out"
@@ -144,32 +203,25 @@ def _why_no_record(row: Row, header: Sequence[str], columns: Sequence[Column]) -
     return None
 
 
-def _record(row: Row, columns: Sequence[Column], titled: set[str | None], source: Source) -> Record | None:
+def _record(row: Row, columns: Sequence[Column], locales: tuple[str, ...], source: Source) -> Record | None:
+    """`locales` are those that a cell may be in, if its script does not fit its column."""
     record = Record(row.place)
-    status = ""
+    plain: dict[str, str] = {}
     for column in columns:
         if not (cell := _cell(row, column)):
             continue
-        name, locale = column.field, column.locale or ""
-        if name == "code":
-            record.name = code_in(cell)
-        elif name == "type":
-            record.data["type"] = cell
-        elif name == "status":
-            status = cell
-        elif name == "tags":
+        if column.field == "tags":
             record.add_tags(" ".join(tag.split()) for tag in re.split("[,;、\n]", cell))
-        elif name == "retry":
-            record.data["retry"] = cell
-        elif name in ("causes", "resolution"):
-            if items := as_items(cell):
-                record.data.setdefault(name, {})[locale] = list(items)
-        elif name != "description":
-            record.set_text(name, locale, cell)
-        elif locale not in titled and not column.is_mapped and fits_title(cell):
-            record.set_text("title", locale, cell)
+        elif column.field == "deprecated":
+            _add_deprecation(record, cell, column.locale or "")
+        elif column.field in _WORDED_FIELDS:
+            _add_text(record, row, column, columns, locales)
         else:
-            record.set_text(name, locale, as_markdown(cell))
+            plain[column.field] = cell
+    code, status = code_in(plain.get("code", "")), plain.get("status", "")
+    record.name = code_in(plain.get("slug", "")) or code or None
+    code = " ".join(re.sub("[\0-\x1f]", " ", code).split())
+    record.data |= {name: value for name, value in (("code", code), ("type", plain.get("type"))) if value}
     numbers = numbers_in(status)
     record.statuses = tuple(number for number in numbers or () if number in ERROR_STATUSES)
     if not (record.name or record.type):
@@ -179,14 +231,54 @@ def _record(row: Row, columns: Sequence[Column], titled: set[str | None], source
     elif numbers != () and not record.statuses:
         source.skip(row.place, f"{record.label}: {excerpt(status)} is not an HTTP error status, 400 to 599")
     else:
-        left_out = [number for number in numbers or () if number not in ERROR_STATUSES]
-        if record.data.get("retry", "never") not in RETRY_POLICIES:
-            left_out.append(record.data.pop("retry"))
+        left_out: list[object] = [number for number in numbers or () if number not in ERROR_STATUSES]
+        if policy := _retry_policy(retry := plain.get("retry", ""), record.statuses):
+            record.data["retry"] = policy
+        elif not is_blank(retry):
+            left_out.append(retry)
         for value in left_out:
             message = f"{record.label}: {excerpt(value)} is left out: it is no error status or retry policy"
             source.findings.append(warning("left-out", row.place, message, ""))
         return record
     return None
+
+
+def _add_text(
+    record: Record, row: Row, column: Column, columns: Sequence[Column], locales: tuple[str, ...]
+) -> None:
+    name, locale, cell = column.field, column.locale or "", _cell(row, column)
+    if column.is_locale_guessed and sum(each.field == name for each in columns) == 1:
+        locale = locale_of_text(cell, locale, locales)
+    prose, to_markdown = (row.markup[column.index], with_hard_breaks) if row.markup else (cell, as_markdown)
+    if name == "params":
+        record.value_descriptions[locale] = list(as_items(prose, to_markdown))
+    elif name in ("causes", "resolution"):
+        if items := as_items(prose, to_markdown):
+            record.data.setdefault(name, {})[locale] = list(items)
+    elif name != "description":
+        record.set_text(name, locale, cell)
+    elif not column.is_mapped and fits_title(prose) and _lacks_titles(columns):
+        record.set_text("title", locale, cell)
+    else:
+        record.set_text(name, locale, to_markdown(prose))
+
+
+def _add_deprecation(record: Record, cell: str, locale: str) -> None:
+    """The cell says yes or no, since when, or what to do."""
+    if (answer := yes_or_no(cell)) is False or is_blank(cell):
+        return
+    details = known if isinstance(known := record.data.get("deprecated"), dict) else {}
+    if not answer and _VERSION_OR_DATE.fullmatch(since := cell.removesuffix(" 00:00:00")):
+        details["since"] = since
+    elif not answer:
+        details["note"] = {locale: as_markdown(cell)}
+    record.data["deprecated"] = details or True
+
+
+def _retry_policy(cell: str, statuses: Sequence[int]) -> str | None:
+    if (answer := yes_or_no(cell)) is None:
+        return cell if cell in RETRY_POLICIES else None
+    return "never" if not answer else "after-delay" if 429 in statuses else "backoff"
 
 
 def _cell(row: Row, column: Column) -> str:

@@ -1,9 +1,11 @@
 """Excel's xlsx: every sheet that holds a table of errors, without what is hidden or struck out."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import openpyxl  # type: ignore[import-untyped,unused-ignore]
@@ -11,12 +13,14 @@ from openpyxl.cell.read_only import ReadOnlyCell  # type: ignore[import-untyped,
 from openpyxl.utils.escape import unescape  # type: ignore[import-untyped,unused-ignore]
 from openpyxl.worksheet._reader import WorkSheetParser  # type: ignore[import-untyped,unused-ignore]
 
-from faultbook.common.findings import Finding, Place, UserError, note, warning
+from faultbook.common.findings import Finding, Place, UserError, warning
 from faultbook.importers.records import Options, Source
-from faultbook.importers.sources.table import MAX_COLUMNS, Row, fault_in_layout, read_table, with_header
+from faultbook.importers.sources.table import MAX_COLUMNS, Row, read_tables, with_header
 
 MAX_UNPACKED_BYTES = 128 * 1024**2
 MAX_CELLS = 5_000_000  # empty ones between others included
+
+_DIGITS_FORMAT = re.compile(r'((?:"[^"]*"|\\.)*)(0+(?:\.(0+))?)(?:_.)?')
 
 
 class _Cell(NamedTuple):
@@ -38,28 +42,16 @@ def read_workbook(content: bytes, file: str, options: Options) -> Source:
         hint = "open it in a spreadsheet program, and save it as xlsx or CSV"
         raise UserError(f"{file} is not a readable xlsx workbook ({fault})", hint) from None
     source = Source(file, "table", findings=book.findings)
+    tables = [replace(with_header(rows, options), name=name) for name, rows in sheets.items() if rows]
     try:
-        _read_sheets(sheets, source, options)
+        if not tables:
+            raise UserError(f"{file} is empty")
+        read_tables(tables, source, options, noun="sheet")
     except UserError as fault:
         if not book.hides_something:
             raise
         raise UserError(f"{fault} (hidden sheets, rows and columns are not read)", fault.hint) from None
     return source
-
-
-def _read_sheets(sheets: list[list[Row]], source: Source, options: Options) -> None:
-    tables = [with_header(rows, options) for rows in sheets if rows]
-    if not tables:
-        raise UserError(f"{source.file} is empty")
-    faults = [fault_in_layout(table, options) for table in tables]
-    if all(faults):  # the most likely sheet says what is wrong
-        read_table(max(tables, key=lambda table: (table.score, len(table.rows))), source, options)
-    for table, why in zip(tables, faults, strict=True):
-        if why:
-            message = f"this sheet is not imported: {why}"
-            source.findings.append(note("unused-sheet", table.header.place, message, ""))
-        else:
-            read_table(table, source, options)
 
 
 class _Workbook:
@@ -69,7 +61,7 @@ class _Workbook:
         self.findings: list[Finding] = []
         self.hides_something = False
 
-    def sheets(self, content: bytes) -> list[list[Row]]:
+    def sheets(self, content: bytes) -> dict[str, list[Row]]:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             # zipfile unpacks no more than a member says it holds.
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
@@ -77,7 +69,7 @@ class _Workbook:
         book = openpyxl.load_workbook(
             io.BytesIO(content), read_only=True, data_only=True, keep_links=False, rich_text=True
         )
-        return [self._rows(sheet) for sheet in book.worksheets]
+        return {sheet.title: self._rows(sheet) for sheet in book.worksheets}
 
     def _rows(self, sheet: Any) -> list[Row]:
         name = f"{self.file}[{sheet.title}]"
@@ -184,9 +176,12 @@ def _cell(cell: Any) -> _Cell:
 
 
 def _text(value: object, cell: Any) -> str:
-    if type(value) is int or (type(value) is float and value.is_integer()):
-        # 123 in a cell formatted `00000` is the code 00123.
-        shown = cell.number_format or ""
-        return str(int(value)).zfill(len(shown) if set(shown) == {"0"} else 0)
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        # A code is what the cell shows: 123 formatted `"E"00000` is E00123, and 1.1 formatted `0.00` is 1.10.
+        if shown := _DIGITS_FORMAT.fullmatch(cell.number_format or ""):
+            prefix, digits, decimals = shown.groups("")
+            return re.sub(r'["\\]', "", prefix) + f"{value:0{len(digits)}.{len(decimals)}f}"
+        if float(value).is_integer():
+            return str(int(value))
     text: str = unescape(str(value))  # `_x000D_`
     return text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n").strip()

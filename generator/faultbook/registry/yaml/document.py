@@ -24,6 +24,7 @@ class Document:
     # How each number, boolean or null was typed, for where text turns out to be meant: `1.10`.
     spellings: dict[DataPath, str] = field(default_factory=dict)
     findings: tuple[Finding, ...] = ()  # of reading and validating it
+    is_stream: bool = False  # `data` is then the list of the file's YAML documents
     _children: dict[int, dict[str, tuple[yaml.Node, yaml.Node]]] = field(default_factory=dict, repr=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -78,10 +79,13 @@ class Document:
     def _root(self) -> yaml.Node | None:
         # Parsed again only when a finding needs a position. The first reading enforced the limits.
         try:
-            node: yaml.Node | None = None if self.data is None else yaml.compose(self.text, yaml.CBaseLoader)
+            nodes = [] if self.data is None else list(yaml.compose_all(self.text, yaml.CBaseLoader))
         except yaml.YAMLError:  # PyYAML's composer refuses an anchor that is used again, which YAML allows
             return None
-        return node
+        filled = [node for node in nodes if node.value != ""]  # a stray `---` opens nothing
+        if filled and self.is_stream:
+            return yaml.SequenceNode("", filled, filled[0].start_mark, filled[-1].end_mark)
+        return filled[0] if filled else None
 
     def _child(self, node: yaml.Node | None, step: Step) -> tuple[yaml.Node | None, yaml.Node] | None:
         if isinstance(node, yaml.SequenceNode) and isinstance(step, int) and step < len(node.value):

@@ -129,13 +129,15 @@ class Builder:
             raise self._refuse(
                 Rule.ACCIDENTAL_ANCHOR, event, message, "put the text in quotes, or remove the anchor"
             )
+        if self.document.is_stream:
+            return documents.value
         return documents.value[0] if documents.value else None
 
     def _refuse_second_document(self, event: Any) -> None:
         documents = self.stack[0].value
         if documents[-1] is None:  # a stray `---` opens nothing
             documents.pop()
-        elif len(documents) > 1:
+        elif len(documents) > 1 and not self.document.is_stream:
             message = "a second YAML document starts here"
             raise self._refuse(
                 Rule.SEVERAL_DOCUMENTS, event, message, "keep one per file: remove the `---` above"
@@ -246,7 +248,8 @@ class Builder:
         return key
 
     def _path(self) -> DataPath:
-        return tuple(len(each.value) if each.key is None else each.key for each in self.stack[1:])
+        opened = self.stack if self.document.is_stream else self.stack[1:]
+        return tuple(len(each.value) if each.key is None else each.key for each in opened)
 
     def _check_depth(self, event: Any, depth: int) -> None:
         if depth > self.limits.depth:
@@ -290,7 +293,12 @@ def read_yaml_file(
 
 
 def read_yaml(
-    content: bytes, file: str, limits: Limits = REGISTRY_LIMITS, *, foreign: bool = False
+    content: bytes,
+    file: str,
+    limits: Limits = REGISTRY_LIMITS,
+    *,
+    foreign: bool = False,
+    is_stream: bool = False,
 ) -> tuple[Document, list[Finding]]:
     """The document, whose `data` is None if it could not be read, and the findings that say why.
 
@@ -307,7 +315,7 @@ def read_yaml(
     except UnicodeDecodeError as fault:
         place = Place(file, content.count(b"\n", 0, fault.start) + 1)
         return Document(file, ""), [error(Rule.ENCODING, place, "the file is not UTF-8", "save it as UTF-8")]
-    document = Document(file, text.replace("\r\n", "\n").replace("\r", "\n"))
+    document = Document(file, text.replace("\r\n", "\n").replace("\r", "\n"), is_stream=is_stream)
     builder = Builder(document, limits, foreign=foreign)
     try:
         data = builder.build()

@@ -9,12 +9,12 @@ from typing import Any
 import orjson
 
 from faultbook.importers.sources.columns import is_uri, status_of
-from faultbook.importers.sources.openapi.references import Node
+from faultbook.importers.sources.documents import Node
 from faultbook.importers.sources.openapi.shapes import WRAPPERS, Part, Shape
 from faultbook.runtime.statuses import ERROR_STATUSES
 
 _ERROR_MEMBERS = {"type", "title", "detail", "status", "instance", "message", "code"}
-_PLACEHOLDER = re.compile(r"(?i)|string|uri|https?://example\.com/?")
+PLACEHOLDER = re.compile(r"(?i)|string|uri|https?://example\.com/?")
 
 
 class Weight(IntEnum):
@@ -41,7 +41,7 @@ class Context:
 
 @dataclass
 class Mention:
-    type: str
+    type: str  # empty for an error that has only a code
     node: Node
     weight: Weight
     response: Node | None = None  # only one that is about this type
@@ -49,6 +49,8 @@ class Mention:
     statuses: list[tuple[Weight, int, Node]] = field(default_factory=list)
     titles: list[tuple[Weight, str, Node]] = field(default_factory=list)
     detail: Any = None
+    code: str | None = None
+    example: Node | None = None  # the Example Object, which may describe it
     parts: Sequence[Part] = ()  # its schema: members, and perhaps a description
     is_own_schema: bool = False
     body: dict[str, Any] | None = None  # a whole example
@@ -109,7 +111,7 @@ def _add_texts(mention: Mention, shape: Shape, depth: int, shown: Weight) -> Non
         return [each for each in found[:1] if is_own or each.depth == depth]
 
     for value, node, _, is_fixed in values("title"):
-        if isinstance(value, str) and not _PLACEHOLDER.fullmatch(value.strip()):
+        if isinstance(value, str) and not PLACEHOLDER.fullmatch(value.strip()):
             mention.titles.append((Weight.FIXED if is_fixed and is_own else shown, value, node))
     for value, node, _, is_fixed in values("detail"):
         if is_fixed or node.path[-1] == "default":
@@ -121,7 +123,7 @@ def _add_texts(mention: Mention, shape: Shape, depth: int, shown: Weight) -> Non
 
 
 def in_example(example: Node, context: Context, weight: Weight = Weight.BODY) -> Iterator[Mention]:
-    pending = [(_parsed(example.value), False)]
+    pending = [(parsed(example.value), False)]
     for body, is_wrapped in pending:  # which grows
         if isinstance(body, list):
             pending += ((each, is_wrapped) for each in body)
@@ -142,7 +144,7 @@ def in_example(example: Node, context: Context, weight: Weight = Weight.BODY) ->
             else:
                 mention.response = context.response
             mention.response = mention.response if stated else context.response
-            if isinstance(title := body.get("title"), str) and not _PLACEHOLDER.fullmatch(title.strip()):
+            if isinstance(title := body.get("title"), str) and not PLACEHOLDER.fullmatch(title.strip()):
                 mention.titles = [(weight, title, example)]
             yield mention
 
@@ -151,7 +153,7 @@ def _is_problem(
     uri: str, names: set[str], statuses: list[int], context: Context, *, has_error_name: bool
 ) -> bool:
     """Files, payments and map features have a `type` too, and some even stand in an error's response."""
-    if _PLACEHOLDER.fullmatch(uri):
+    if PLACEHOLDER.fullmatch(uri):
         return False
     if context.is_problem:
         return True
@@ -169,7 +171,7 @@ def _is_problem(
     return has_error_status or is_unmistakable or (is_named and (has_words or names <= _ERROR_MEMBERS))
 
 
-def _parsed(value: Any) -> Any:
+def parsed(value: Any) -> Any:
     """Examples are often JSON in a string."""
     if not isinstance(value, str):
         return value

@@ -1,4 +1,4 @@
-"""OpenAPI 2.0, 3.0 and 3.1: one record for each problem type, wherever it shows."""
+"""OpenAPI 2.0 to 3.2: one record for each problem type or code, wherever it shows."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,8 +10,10 @@ from faultbook.common.findings import Finding, Place, UserError, warning
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Source, excerpt
 from faultbook.importers.sources.columns import why_no_type
+from faultbook.importers.sources.documents import Node
+from faultbook.importers.sources.openapi.codes import code_of, codes_in_example, codes_in_shape
 from faultbook.importers.sources.openapi.mentions import Context, Mention, Weight, in_example, in_shape
-from faultbook.importers.sources.openapi.references import Node, References
+from faultbook.importers.sources.openapi.references import References
 from faultbook.importers.sources.openapi.shapes import Shape, Shapes, is_error_name
 from faultbook.importers.sources.openapi.to_records import RecordMaker
 from faultbook.registry.yaml.document import Document
@@ -41,13 +43,13 @@ def is_openapi(data: Any) -> bool:
 
 def read_openapi(document: Document, path: Path, repeats: Sequence[Finding], options: Options) -> Source:
     references = References(document, path)
-    by_type: dict[str, list[Mention]] = {}
+    by_type: dict[tuple[str, str | None], list[Mention]] = {}
     for mention in _Search(Node(document, (), document.data), references).mentions():
-        by_type.setdefault(mention.type, []).append(mention)
+        by_type.setdefault((mention.type, None if mention.type else mention.code), []).append(mention)
     source = Source(document.file, "OpenAPI")
-    maker = RecordMaker(references, by_type, source, options)
-    for uri, mentions in progress(by_type.items(), "reading types"):
-        if reason := why_no_type(uri):
+    maker = RecordMaker(references, by_type.values(), source, options)
+    for (uri, _), mentions in progress(by_type.items(), "reading types"):
+        if uri and (reason := why_no_type(uri)):
             source.skip(
                 mentions[0].node.place, reason if uri == "about:blank" else f"{excerpt(uri)}: {reason}"
             )
@@ -58,8 +60,8 @@ def read_openapi(document: Document, path: Path, repeats: Sequence[Finding], opt
         place = Place(document.file, repeat.place.line, repeat.place.column)
         source.findings.append(warning("contradiction", place, f"{repeat.message}; the later is read", ""))
     if not by_type and not references.findings:
-        hint = "import looks for the `type` of error bodies; for other codes, import a table of them"
-        raise UserError(f"{document.file} is OpenAPI, and names no problem type", hint)
+        hint = "import looks for the `type` or `code` of error bodies, in their schemas and examples"
+        raise UserError(f"{document.file} is OpenAPI, and names no problem type or error code", hint)
     return source
 
 
@@ -69,6 +71,7 @@ class _Search:
         self.references = references
         self.shapes = Shapes(references)
         self.seen_examples: set[int] = set()
+        self.example_objects: dict[int, Node] = {}  # by the identity of their values
         self.seen_schemas: set[tuple[object, ...]] = set()
         self.by_type: dict[int, dict[str, Shape]] = {}
 
@@ -87,14 +90,15 @@ class _Search:
             if self.shapes.identity(schema) not in statuses:
                 yield from self._in_content(_Content(schema, [], _named(name)), is_shared=False)
         for name, example in components.children("examples"):
-            value = self.references.resolve(example).child("value")
+            value = self._value_of(example)
             if id(value.value) not in self.seen_examples:
                 yield from in_example(value, _named(name))
 
     def _responses(self) -> Iterator[tuple[Node, Context]]:
         seen: dict[int, set[str]] = {}
         for _, path in self.root.children("paths"):
-            for _, operation in self.references.resolve(path).children():
+            item = self.references.resolve(path)
+            for _, operation in (*item.children(), *item.children("additionalOperations")):
                 responses = self.references.resolve(self.references.resolve(operation).child("responses"))
                 produces = operation.get("produces") or self.root.get("produces")  # 2.0
                 for key, written in responses.children():
@@ -115,10 +119,13 @@ class _Search:
                 yield response, replace(_named(name), response=response, status=status, is_error=bool(status))
 
     def _contents(self, response: Node, context: Context) -> Iterator[_Content]:
-        for media_type, media in response.children("content"):
+        for media_type, written in response.children("content"):
             if "json" in media_type.lower() or media_type == "*/*":
-                examples = [self.references.resolve(each) for _, each in media.children("examples")]
-                values = [media.child("example"), *(each.child("value") for each in examples)]
+                media = self.references.resolve(written)
+                values = [
+                    media.child("example"),
+                    *(self._value_of(each) for _, each in media.children("examples")),
+                ]
                 is_problem = "problem+json" in media_type.lower()
                 yield _Content(media.child("schema"), values, replace(context, is_problem=is_problem))
         if response.get("schema") or response.get("examples"):  # 2.0
@@ -129,6 +136,15 @@ class _Search:
             yield _Content(
                 response.child("schema"), [*by_media_type.values()], replace(context, is_problem=is_problem)
             )
+
+    def _value_of(self, written: Node) -> Node:
+        example = self.references.resolve(written)
+        values = (example.child(name) for name in ("value", "dataValue", "serializedValue"))
+        value = next((each for each in values if each.value is not None), example.child("value"))
+        if value.value is None and isinstance(file := example.get("externalValue"), str):
+            value = self.references.follow(example, file)
+        self.example_objects[id(value.value)] = example
+        return value
 
     def _in_content(self, content: _Content, *, is_shared: bool) -> list[Mention]:
         context, identity = content.context, self.shapes.identity(content.schema)
@@ -157,15 +173,38 @@ class _Search:
         if len(own) < 2 or key not in self.seen_schemas:
             self.seen_schemas.add(key)
             for shape in shapes:
-                found += in_shape(shape, schema_context, is_shared=is_shared, is_one_of_many=len(own) > 1)
+                for mention in in_shape(
+                    shape, schema_context, is_shared=is_shared, is_one_of_many=len(own) > 1
+                ):
+                    codes = shape.values("code")
+                    if mention.is_own_schema and len(codes) == 1 and codes[0].is_fixed:
+                        mention.code = code_of(codes[0].value, context.status)
+                    found.append(mention)
                 found += self._in_schema_examples(shape, schema_context, is_shared=is_shared)
-        types = {mention.type for mention in found if mention.response}
+        is_of_error = context.is_error or (context.has_error_name and not context.is_success)
+        if is_of_error and not own and all(mention.type == "about:blank" for mention in found):
+            found += self._codes(content, shapes, is_shared=is_shared)
+        types = {mention.type or mention.code for mention in found if mention.response}
         for mention in found:
             mention.is_alone = len(types) == 1
             if context.is_success:  # an error inside a 200 has that response's headers by chance
                 mention.response = None
             mention.statuses = [each for each in mention.statuses if each[1] in ERROR_STATUSES]
         return found
+
+    def _codes(self, content: _Content, shapes: Sequence[Shape], *, is_shared: bool) -> Iterator[Mention]:
+        context = content.context
+        for example in map(self.references.resolve, content.examples):
+            for mention in codes_in_example(example, shapes, context):
+                mention.example = self.example_objects.get(id(example.value))
+                yield mention
+        # A schema of many codes is read once a status, however many operations use it.
+        if (key := (self.shapes.identity(content.schema), context.status)) not in self.seen_schemas:
+            self.seen_schemas.add(key)
+            for shape in shapes:
+                yield from codes_in_shape(shape, context, is_shared=is_shared)
+                for part in () if is_shared else shape.parts[:1]:
+                    yield from codes_in_example(part.node.child("example"), shapes, context)
 
     def _in_schema_examples(self, shape: Shape, context: Context, *, is_shared: bool) -> Iterator[Mention]:
         context = replace(context, has_error_name=context.has_error_name or shape.has_error_name)

@@ -2,45 +2,18 @@
 
 import os
 import re
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import unquote
 
-from faultbook.common.findings import Finding, Place, UserError, warning
+from faultbook.common.findings import Finding, UserError, warning
 from faultbook.importers.records import excerpt
-from faultbook.importers.sources.documents import decode, parse, place_in, read_bytes
-from faultbook.registry.yaml.document import DataPath, Document
+from faultbook.importers.sources.documents import Node, decode, parse, read_bytes
+from faultbook.registry.yaml.document import Document
 
 MAX_REFERENCE_CHAIN = 100
 
 _REMOTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|[/\\]{2}")
-
-
-class Node(NamedTuple):
-    """A value and where it stands. A child that is not there has the value None."""
-
-    document: Document
-    path: DataPath
-    value: Any
-
-    @property
-    def place(self) -> Place:
-        return place_in(self.document, *self.path)
-
-    def get(self, key: str) -> Any:
-        return self.value.get(key) if isinstance(self.value, dict) else None
-
-    def child(self, key: str) -> "Node":
-        return Node(self.document, (*self.path, key), self.get(key))
-
-    def children(self, key: str | None = None) -> Iterator[tuple[str, "Node"]]:
-        """The members or items of the child `key`, or of the node itself."""
-        value, path = (self.value, self.path) if key is None else (self.get(key), (*self.path, key))
-        steps: Any = (
-            value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
-        )
-        return ((str(step), Node(self.document, (*path, step), value[step])) for step in steps)
 
 
 class References:

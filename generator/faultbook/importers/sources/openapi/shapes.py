@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from faultbook.importers.sources.openapi.references import Node, References
+from faultbook.importers.sources.documents import Node
+from faultbook.importers.sources.openapi.references import References
 
 WRAPPERS = ("error", "errors", "problem", "problems")
 

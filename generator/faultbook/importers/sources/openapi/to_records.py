@@ -1,7 +1,7 @@
 """All mentions of one problem type, made into one record."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
@@ -18,9 +18,11 @@ from faultbook.importers.records import (
     where,
 )
 from faultbook.importers.sources.columns import RETRY_POLICIES
+from faultbook.importers.sources.documents import Node
 from faultbook.importers.sources.languages import locale_of_texts, stated_locale
+from faultbook.importers.sources.openapi.codes import CODE_MEMBERS, MESSAGE_MEMBERS, code_of
 from faultbook.importers.sources.openapi.mentions import Mention, Weight
-from faultbook.importers.sources.openapi.references import Node, References
+from faultbook.importers.sources.openapi.references import References
 from faultbook.importers.sources.openapi.shapes import Part
 from faultbook.registry import schemas
 from faultbook.registry.member_schemas.validation import is_member_schema, member_validator
@@ -46,7 +48,7 @@ class RecordMaker:
     def __init__(
         self,
         references: References,
-        by_type: Mapping[str, Sequence[Mention]],
+        errors: Iterable[Sequence[Mention]],
         source: Source,
         options: Options,
     ) -> None:
@@ -56,18 +58,34 @@ class RecordMaker:
         # hr/openapi.yaml is seldom Croatian.
         named = stated_locale(source.file, options)
         self.stated = options.locale or (named if named in options.locales else None)
-        titles = (title for each in by_type.values() for mention in each for _, title, _ in mention.titles)
+        titles = (title for each in errors for mention in each for _, title, _ in mention.titles)
         self.title_locale = self._locale(*titles)
         self.definitions: dict[int, Definition] = {}
 
     def add(self, mentions: Sequence[Mention]) -> None:
         mentions = sorted(mentions, key=lambda each: each.weight)
-        record = Record(mentions[0].node.place, data={"type": mentions[0].type})
+        first = mentions[0]
+        record = (
+            Record(first.node.place, data={"type": first.type})
+            if first.type
+            else Record(first.node.place, first.code)
+        )
         self._add_statuses(record, mentions)
+        status = record.data.get("status")
+        codes: set[str | None] = {each.code for each in mentions if each.code} or {
+            code_of(each.body.get("code"), status)
+            for each in mentions
+            if each.body and each.weight == Weight.BODY
+        }
+        if len(codes) == 1 and (code := codes.pop()):
+            record.data["code"] = code
         self._add_title(record, mentions)
         record.set_text(
             "detail", self.title_locale, next((each.detail for each in mentions if each.detail), None)
         )
+        # A problem's texts are what is sent, so only braces are taken for placeholders.
+        texts = (text for name in ("title", "detail") for text in record.data.get(name, {}).values())
+        record.is_native = bool(record.type) and not any("{" in text for text in texts)
         # Use a shared schema's example only if the type has none of its own.
         best = [each for each in mentions if each.weight < Weight.SCHEMA_EXAMPLE] or mentions
         own = [part.node for each in best if each.is_own_schema for part in each.parts if part.depth == 0]
@@ -119,6 +137,7 @@ class RecordMaker:
 
         of_schema = descriptions(own)[:1]
         of_responses = descriptions([each.response for each in mentions if each.response and each.is_alone])
+        of_responses = descriptions([each.example for each in mentions if each.example]) or of_responses
         is_fixed = mentions[0].weight == Weight.FIXED
         texts = (of_schema or of_responses) if is_fixed else (of_responses or of_schema)
         if text := "\n\n".join(texts[:MAX_EXAMPLES]):
@@ -142,7 +161,7 @@ class RecordMaker:
         # A schema's own example is only as good as its properties' examples, so whole bodies come first.
         for body in bodies or [shown | each.example_values for each in mentions if each.example_values]:
             for name, value in body.items():
-                if is_extension(name) and name not in record.definitions:
+                if _is_new_member(name, record):
                     record.add_member(name, definition_from_value(value))
             example = {name: value for name, value in body.items() if name in record.definitions}
             texts = {name: body[name] for name in ("detail", "instance") if isinstance(body.get(name), str)}
@@ -153,7 +172,7 @@ class RecordMaker:
     def _add_declared(self, record: Record, parts: Sequence[Part]) -> None:
         for part in parts:
             for name, node in part.node.children("properties"):
-                if is_extension(name) and name not in record.definitions:
+                if _is_new_member(name, record):
                     record.definitions[name] = self._definition(node)
 
     def _definition(self, node: Node) -> Definition:
@@ -184,6 +203,12 @@ class RecordMaker:
             for key, name in (declared[0] if declared else {}).items()
             if key != "content-type" and all(key in others for others in declared)
         ]
+
+
+def _is_new_member(name: str, record: Record) -> bool:
+    """Without a `type`, a body's code and message are the entry's own."""
+    is_own = not record.type and name in (*CODE_MEMBERS, *MESSAGE_MEMBERS)
+    return is_extension(name) and not is_own and name not in record.definitions
 
 
 def _bare(text: str) -> str:

@@ -1,0 +1,58 @@
+"""Errors that an OpenAPI description knows by a `code`, and not by a `type`."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from faultbook.importers.sources.columns import status_of
+from faultbook.importers.sources.documents import Node
+from faultbook.importers.sources.openapi.mentions import PLACEHOLDER, Context, Mention, Weight, parsed
+from faultbook.importers.sources.openapi.shapes import WRAPPERS, Shape
+
+CODE_MEMBERS = ("code", "errorCode", "error_code")
+MESSAGE_MEMBERS = ("title", "message", "errorMessage", "error_message")
+
+
+def code_of(value: Any, status: int | None) -> str | None:
+    """A `code` that repeats the status, or that a tool made up, tells no error from another."""
+    code = " ".join(str(value).split()) if type(value) in (str, int) else ""
+    return None if PLACEHOLDER.fullmatch(code) or code in ("0", str(status)) else code
+
+
+def codes_in_shape(shape: Shape, context: Context, *, is_shared: bool) -> Iterator[Mention]:
+    """`is_shared`: the response's schema serves under other statuses too."""
+    values = next(filter(None, map(shape.values, CODE_MEMBERS)), [])
+    stated = [status_of(each.value) for each in shape.values("status") if each.is_fixed]
+    status = stated[0] if len(stated) == 1 else None if is_shared else context.status
+    for value, node, _, is_fixed in values:
+        if (code := code_of(value, status)) and (is_fixed or not status_of(value)):
+            weight = Weight.FIXED if is_fixed else Weight.SCHEMA_EXAMPLE
+            mention = Mention("", node, weight, code=code, parts=shape.parts)
+            mention.statuses = [(weight, status, node)] if status else []
+            mention.response = None if is_shared else context.response
+            if len(values) == 1:
+                texts = (each for name in MESSAGE_MEMBERS for each in shape.values(name)[:1])
+                mention.titles = _titles([each.value for each in texts], Weight.SCHEMA_EXAMPLE, node)
+            yield mention
+
+
+def codes_in_example(example: Node, shapes: Sequence[Shape], context: Context) -> Iterator[Mention]:
+    parts = next((each.parts for each in shapes if not each.properties.keys().isdisjoint(CODE_MEMBERS)), ())
+    pending = [parsed(example.value)]
+    for body in pending:  # which grows
+        if isinstance(body, list):
+            pending += body
+        elif isinstance(body, dict):
+            status = status_of(body.get("status")) or context.status
+            if code := next(filter(None, (code_of(body.get(name), status) for name in CODE_MEMBERS)), None):
+                mention = Mention("", example, Weight.BODY, context.response, code=code, parts=parts)
+                mention.body = body
+                mention.statuses = [(Weight.BODY, status, example)] if status else []
+                mention.titles = _titles([body.get(name) for name in MESSAGE_MEMBERS], Weight.BODY, example)
+                yield mention
+            else:
+                pending += (body[name] for name in WRAPPERS if name in body)
+
+
+def _titles(texts: Sequence[Any], weight: Weight, node: Node) -> list[tuple[Weight, str, Node]]:
+    usable = (text for text in texts if isinstance(text, str) and not PLACEHOLDER.fullmatch(text.strip()))
+    return [(weight, text, node) for text in usable][:1]
