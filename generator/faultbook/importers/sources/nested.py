@@ -185,7 +185,8 @@ def _is_collection(value: Any) -> bool:
 
 
 def _defect(node: Node, cells: dict[str, str]) -> str:
-    if not (name := cells.get(KEY)):
+    name = cells.get(KEY) or _dotted(node.path[-1:])
+    if not node.path or isinstance(node.path[-1], int):
         return "" if isinstance(node.value, dict) else "this is not a record with named fields"
     if name.startswith(("@", "$", "//", "_comment")):
         return f"{excerpt(name)} is a remark about the file or a message"
