@@ -5,7 +5,11 @@ import json
 import re
 
 import pytest
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
 
+from faultbook.runtime import Catalog
+from faultbook.runtime.fastapi import install
 from importers_support import run_import
 from support import SAMPLES, needs_samples, snapshot, succeed
 
@@ -48,11 +52,23 @@ def test_every_row_with_an_error_status_becomes_an_entry(project):
     assert statuses == {name: codes for name, codes in rows.items() if codes[0] >= 400}
 
 
-def test_two_bundles_become_one_bilingual_site(project):
+def test_two_bundles_become_one_bilingual_site_and_server(project):
     names = ["exastro/API_EN.json", "exastro/API_JA.json"]
     english, japanese = (json.loads((SAMPLES / name).read_bytes()) for name in names)
-    result = import_and_build(project, names, "--status=400")
+    result = import_and_build(project, names, "--status=500", r"--status-from=^(\d{3})-")
     assert result.counts == {"new": len(english | japanese), "merged": len(english.keys() & japanese.keys())}
-    assert japanese["400-00001"] in (project / "site/ja/errors/400-00001/index.html").read_text(
-        encoding="utf-8"
-    )
+    page = (project / "site/ja/errors/400-00001/index.html").read_text(encoding="utf-8")
+    assert japanese["400-00001"].replace("({})", "") in page
+
+    succeed(project, "export", "catalog", "--out", "catalog.json")
+    app, catalog = FastAPI(), Catalog.load(project / "catalog.json")
+    install(app, catalog)
+
+    @app.get("/")
+    def fail():
+        raise catalog.error("400-00001", value1="Language")
+
+    for locale, bundle in (("en", english), ("ja", japanese)):
+        response = TestClient(app).get("/", headers={"Accept-Language": locale})
+        sent = (response.status_code, response.json()["code"], response.json()["detail"])
+        assert sent == (400, "400-00001", bundle["400-00001"].format("Language"))

@@ -242,3 +242,17 @@ def test_a_number_is_read_as_its_cell_shows_it(project):
     book.save(stream := io.BytesIO())
     entries = run_import(project, {"a.xlsx": stream.getvalue()}, "--status=400").entries
     assert sorted(entries) == ["1.1", "1.10", "2.0", "E007"]
+
+
+def test_the_codes_of_fields_are_no_errors(project):
+    item = {"properties": {"field": {}, "code": {"enum": ["too_long"]}}}
+    schema = {"properties": {"code": {"enum": ["INVALID"]}, "errors": {"items": item}}}
+    responses = {"422": {"content": {"application/json": {"schema": schema}}}}
+    api = {"openapi": "3.1.0", "paths": {"/a": {"get": {"responses": responses}}}}
+    api["components"] = {"schemas": {"FieldError": item}}
+    assert list(run_import(project, {"api.json": api}).entries) == ["INVALID"]
+
+
+def test_a_document_that_lacks_a_field_is_still_a_record(project):
+    result = run_import(project, {"a.yaml": "code: 1\n---\ncode: 2\ndescription: Two\n"}, "--status=400")
+    assert sorted(result.entries) == ["1", "2"]

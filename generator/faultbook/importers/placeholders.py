@@ -33,13 +33,13 @@ _ASIDE = re.compile(r" ?(?:[(（][^()（）]*[)）]|\[[^\[\]]*\])")
 # What follows the last sentence or a colon, and only lists values: `Failed. id: {}, name: {}`.
 _LISTING = re.compile(
     rf"(?:(?<=[.。!])|[:：]|(?= \w{{1,30}}(?:=|_\w{{1,30}}:)))"
-    rf"(?:[ ,、]*(?:[\w -]{{1,30}}[:：=] ?)?{_HOLE}){{1,20}}[ .。]*$"
+    rf"(?:[ ,、]*+(?:[\w -]{{1,30}}[:：=] ?)?{_HOLE}){{1,20}}[ .。]*$"
 )
 # A value between a noun and its verb or particle only says which one: `Order {} was`, `注文 {} が`.
 _WHICH_ONE = re.compile(
     rf"(?i)\b(?!{_LITTLE_WORD})"
-    rf"([a-z]+) {_HOLE}(?= (?:is|are|was|were|has|have|does|did|can|could|must|already|not)(?:not|n't)?\b)"
-    rf"|([\u30a1-\u30fc\u4e00-\u9fffA-Z]) ?{_HOLE} ?(?=[がはをのに])"
+    rf"([a-z]+)\s{_HOLE}(?=\s(?:is|are|was|were|has|have|does|did|can|could|must|already|not)(?:not|n't)?\b)"
+    rf"|([\u30a1-\u30fc\u4e00-\u9fffA-Z])\s?{_HOLE}\s?(?=[がはをのに])"
 )
 
 

@@ -84,7 +84,7 @@ class _Walker:
             yield node, self._cells(Node(node.document, node.path[:-1], {}), scope, message=node)
         elif isinstance(value, list):
             # Each of several YAML documents may be a whole file's worth.
-            are_files = node.document.is_stream and not node.path and not self._are_records(node)
+            are_files = node.document.is_stream and not node.path and not any(map(self._has_field, value))
             for _, child in node.children():
                 yield from self.walk(child, scope) if are_files else self._record(child, scope)
         elif not scope.names and all(locale_named(key, self.options.locales) for key in value):
@@ -175,6 +175,11 @@ class _Walker:
             return ""
         text = node.document.spellings.get(node.path, str(node.value))
         return text.replace("\r\n", "\n").replace("\r", "\n").strip()
+
+    def _has_field(self, value: Any) -> bool:
+        mapped = [column for _, column in self.options.columns]
+        cells = value.items() if isinstance(value, dict) else ()
+        return any((self._role(key) or key in mapped) and not _is_collection(each) for key, each in cells)
 
     def _role(self, key: str) -> str | None:
         return found[0] if (found := meaning(key, self.options.locales)) else None

@@ -10,12 +10,24 @@ from faultbook.importers.sources.openapi.shapes import WRAPPERS, Shape
 
 CODE_MEMBERS = ("code", "errorCode", "error_code")
 MESSAGE_MEMBERS = ("title", "message", "errorMessage", "error_message")
+_OF_A_FIELD = ("field", "pointer")
 
 
 def code_of(value: Any, status: int | None) -> str | None:
     """A `code` that repeats the status, or that a tool made up, tells no error from another."""
     code = " ".join(str(value).split()) if type(value) in (str, int) else ""
     return None if PLACEHOLDER.fullmatch(code) or code in ("0", str(status)) else code
+
+
+def coded_shapes(shapes: Sequence[Shape]) -> list[Shape]:
+    """The codes inside an error that has one of its own, and those of single fields, are no errors."""
+    coded = [
+        each
+        for each in shapes
+        if each.properties.keys() & CODE_MEMBERS
+        and not (each.is_wrapped and each.properties.keys() & _OF_A_FIELD)
+    ]
+    return [each for each in coded if not each.is_wrapped] or coded
 
 
 def codes_in_shape(shape: Shape, context: Context, *, is_shared: bool) -> Iterator[Mention]:
@@ -36,11 +48,11 @@ def codes_in_shape(shape: Shape, context: Context, *, is_shared: bool) -> Iterat
 
 
 def codes_in_example(example: Node, shapes: Sequence[Shape], context: Context) -> Iterator[Mention]:
-    parts = next((each.parts for each in shapes if not each.properties.keys().isdisjoint(CODE_MEMBERS)), ())
+    parts = next((each.parts for each in coded_shapes(shapes)), ())
     pending = [parsed(example.value)]
     for body in pending:  # which grows
         if isinstance(body, list):
-            pending += body
+            pending += (each for each in body if isinstance(each, dict) and not each.keys() & _OF_A_FIELD)
         elif isinstance(body, dict):
             status = status_of(body.get("status")) or context.status
             if code := next(filter(None, (code_of(body.get(name), status) for name in CODE_MEMBERS)), None):

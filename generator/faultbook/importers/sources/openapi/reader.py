@@ -11,7 +11,7 @@ from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Source, excerpt
 from faultbook.importers.sources.columns import why_no_type
 from faultbook.importers.sources.documents import Node
-from faultbook.importers.sources.openapi.codes import code_of, codes_in_example, codes_in_shape
+from faultbook.importers.sources.openapi.codes import code_of, coded_shapes, codes_in_example, codes_in_shape
 from faultbook.importers.sources.openapi.mentions import Context, Mention, Weight, in_example, in_shape
 from faultbook.importers.sources.openapi.references import References
 from faultbook.importers.sources.openapi.shapes import Shape, Shapes, is_error_name
@@ -181,7 +181,7 @@ class _Search:
                         mention.code = code_of(codes[0].value, context.status)
                     found.append(mention)
                 found += self._in_schema_examples(shape, schema_context, is_shared=is_shared)
-        is_of_error = context.is_error or (context.has_error_name and not context.is_success)
+        is_of_error = context.response is not None and (context.is_error or context.has_error_name)
         if is_of_error and not own and all(mention.type == "about:blank" for mention in found):
             found += self._codes(content, shapes, is_shared=is_shared)
         types = {mention.type or mention.code for mention in found if mention.response}
@@ -201,7 +201,7 @@ class _Search:
         # A schema of many codes is read once a status, however many operations use it.
         if (key := (self.shapes.identity(content.schema), context.status)) not in self.seen_schemas:
             self.seen_schemas.add(key)
-            for shape in shapes:
+            for shape in coded_shapes(shapes):
                 yield from codes_in_shape(shape, context, is_shared=is_shared)
                 for part in () if is_shared else shape.parts[:1]:
                     yield from codes_in_example(part.node.child("example"), shapes, context)
