@@ -49,10 +49,11 @@ def distinct(wanted: Mapping[str, str]) -> dict[str, str]:
     No rival keeps the plain name: adding an entry must never make existing code mean another.
     """
     claims = Counter(wanted.values())
-    return {
-        key: name if claims[name] == 1 else f"{name}_{hashlib.sha256(key.encode()).hexdigest()[:8]}"
-        for key, name in wanted.items()
-    }
+    return {key: name if claims[name] == 1 else with_digest(name, key) for key, name in wanted.items()}
+
+
+def with_digest(name: str, key: str) -> str:
+    return f"{name}_{hashlib.sha256(key.encode()).hexdigest()[:8]}"
 
 
 def unused(name: str, taken: Collection[str]) -> str:

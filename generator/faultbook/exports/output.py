@@ -15,7 +15,7 @@ from faultbook.registry.catalog import json_bytes
 MANIFEST_FORMAT = 1
 
 # No `..`, root or drive: a manifest cannot reach outside its folder.
-_MANIFEST_ITEM = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
+MANIFEST_ITEM = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ def _listed_files(manifest: Path) -> set[str]:
             case {"format": int(version)} if version > MANIFEST_FORMAT:
                 raise UserError(f"{manifest} was written by a newer Faultbook", hint="upgrade Faultbook")
             case {"files": list(names)} if all(
-                isinstance(name, str) and _MANIFEST_ITEM.fullmatch(name) for name in names
+                isinstance(name, str) and MANIFEST_ITEM.fullmatch(name) for name in names
             ):
                 return set(names)
     raise UserError(

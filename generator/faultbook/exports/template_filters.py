@@ -1,0 +1,104 @@
+"""What `export template` adds to Jinja: identifiers, and ways to keep the registry's text as text."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from faultbook.exports.naming import pascal_case, with_digest
+from faultbook.exports.source import visible
+
+_WORD_START = re.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+# The middle of what opens or closes a comment in some language. Java reads `\u` even in a comment.
+_COMMENT_SYNTAX = re.compile(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\\)(?=u)|(?<=[?-])(?=>)")
+_NOT_PLAIN = re.compile(r"""[^ -~]|[&<>"'@\\*{}]""")
+
+
+def camel_case(text: str) -> str:
+    name = pascal_case(text)
+    return name[:1].lower() + name[1:]
+
+
+def snake_case(text: str) -> str:
+    return _WORD_START.sub("_", pascal_case(text)).lower()
+
+
+_CASES: Mapping[str, Callable[[str], str]] = {
+    "pascal": pascal_case,
+    "camel": camel_case,
+    "snake": snake_case,
+    "upper": lambda text: snake_case(text).upper(),
+}
+
+
+def identifiers(
+    texts: Iterable[str],
+    case: str = "pascal",
+    noun: str = "problem",
+    reserved: Collection[str] = (),
+    prefixes: Sequence[str] = (),
+) -> dict[str, str]:
+    """A name of its own for each text, also after any of `prefixes`, and on a disk that ignores case."""
+    if case not in _CASES:
+        raise ValueError(f"`{case}` is not a case: use one of {', '.join(_CASES)}")
+
+    def forms(name: str) -> list[str]:
+        return [prefix + name for prefix in ("", *prefixes)]
+
+    def wanted(text: str) -> str:
+        words = text if pascal_case(text)[:1].isalpha() else f"{noun} {text}"
+        is_reserved = any(form in reserved for form in forms(_CASES[case](words)))
+        return _CASES[case](f"{words} {noun}" if is_reserved else words)
+
+    names = {text: wanted(text) for text in texts}
+    claims = Counter(form for name in names.values() for form in map(str.lower, forms(name)))
+    return {
+        text: name if all(claims[form.lower()] == 1 for form in forms(name)) else with_digest(name, text)
+        for text, name in names.items()
+    }
+
+
+def key(entry: Mapping[str, Any]) -> str:
+    """What `related` and `replaced_by` call the entry."""
+    return entry.get("slug") or "/".join(filter(None, ("async", entry["group"], entry["code"])))
+
+
+def quoted(value: object, ascii: bool = False, escape: str = "") -> str:
+    """JSON on one line. `escape` lists what starts an interpolation in the language, such as `$`."""
+    # `str` of an undefined value raises the error that names it.
+    text = visible(json.dumps(value, ensure_ascii=ascii, separators=(",", ":"), default=str))
+    return text.translate({ord(character): f"\\{character}" for character in escape})
+
+
+def comment(text: str, prefix: str = "// ") -> str:
+    lines = _COMMENT_SYNTAX.sub(" ", visible(str(text).expandtabs())).split("\n")
+    # In C, a backslash at the end of a line would take the next line into the comment.
+    return "\n".join(re.sub(r"(?<=\\)$", ".", (prefix + line).rstrip()) for line in lines)
+
+
+def entities(text: str) -> str:
+    """For comments that are read as HTML or XML, such as Javadoc. The result is one line of ASCII."""
+    return _NOT_PLAIN.sub(lambda found: f"&#{ord(found[0])};", " ".join(text.split()))
+
+
+def filters(catalog: Mapping[str, Any], locale: str) -> dict[str, Callable[..., Any]]:
+    def localised(field: Mapping[str, Any], locale: str = locale) -> Any:
+        return next((field[each] for each in (locale, *catalog["locales"]) if each in field), "")
+
+    def values(entry: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """The entry's params and then its members, in one shape."""
+        members = entry.get("members", {})
+        return [
+            *(_value(name, param, True) for name, param in entry["params"].items()),
+            *(_value(name, catalog["members"][name], use["required"]) for name, use in members.items()),
+        ]
+
+    naming = (pascal_case, camel_case, snake_case, identifiers, key)
+    return {each.__name__: each for each in (*naming, quoted, comment, entities, localised, values)}
+
+
+def _value(name: str, declared: Mapping[str, Any], required: bool) -> dict[str, Any]:
+    stated = declared["schema"].get("type", [])
+    types = [stated] if isinstance(stated, str) else stated
+    return {**declared, "name": name, "required": required, "types": types}

@@ -1,0 +1,126 @@
+"""Rendering a folder of Jinja templates over the catalog. A user's folder and ours get the same treatment."""
+
+import traceback
+from collections.abc import Callable, Iterator
+from pathlib import Path, PurePosixPath
+
+import orjson
+from jinja2 import FileSystemLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
+from jinja2.sandbox import SandboxedEnvironment
+
+from faultbook.common.files import real_path, walk
+from faultbook.common.findings import Finding, FindingsError, Place, UserError, error
+from faultbook.exports.output import MANIFEST_ITEM, Folder
+from faultbook.exports.template_filters import filters
+from faultbook.registry.catalog import catalog_bytes
+from faultbook.registry.model import Registry
+from faultbook.runtime.statuses import PHRASES, default_policy
+
+_SUFFIX = ".jinja"
+_PARTIALS = "_partials"
+
+
+class _Files:
+    """What is to be written. Each name is checked as it arrives, so that a finding can say who gave it."""
+
+    def __init__(self, out: Path) -> None:
+        self.contents: dict[str, bytes] = {}
+        self._out = real_path(out)
+        self._taken: set[str] = set()  # in lower case, as some disks compare them
+        self._folders: set[str] = set()
+
+    def add(self, name: str, content: bytes) -> None:
+        if not MANIFEST_ITEM.fullmatch(name):
+            raise ValueError(
+                f"cannot write `{name}`: each part of a path holds letters, digits, `_`, `-` and `.`, "
+                "and starts with none of the last two"
+            )
+        if not real_path(self._out / name).is_relative_to(self._out):
+            raise ValueError(f"cannot write `{name}`: a link leads it out of --out")
+        folders = set(map(str, PurePosixPath(name.lower()).parents))
+        if name.lower() in self._taken or name.lower() in self._folders or folders & self._taken:
+            raise ValueError(f"cannot write `{name}`: another file of this export is in its place")
+        self._taken.add(name.lower())
+        self._folders |= folders
+        self.contents[name] = content
+
+    def add_block(self, name: str, caller: Callable[[], str]) -> str:
+        """`{% call file(name) %}`"""
+        self.add(name, caller().encode())
+        return ""
+
+
+def render_folder(templates: Path, registry: Registry, *, out: Path, locale: str, package: str) -> Folder:
+    if not templates.is_dir():
+        raise UserError(f"{templates} is not a folder", hint="name the folder that holds your templates")
+    if real_path(out).is_relative_to(real_path(templates)):
+        raise UserError(f"{out} is inside {templates}, so it would be read as templates", "choose another --out")
+    names = list(_file_names(templates))
+    if not any(name.endswith(_SUFFIX) for name in names):
+        raise UserError(f"{templates} holds no template", hint=f"a template's name ends in `{_SUFFIX}`")
+    files = _Files(out)
+    environment = _environment(templates, registry, locale)
+    environment.globals |= {"package": package, "file": files.add_block}
+    findings = set()
+    for name in names:
+        try:
+            if not name.endswith(_SUFFIX):
+                files.add(name, (templates / name).read_bytes())
+            elif (text := environment.get_template(name).render()).strip():
+                files.add(name.removesuffix(_SUFFIX), text.encode())
+        except Exception as mistake:  # a template is a program, and can fail in any way
+            findings.add(_finding(mistake, templates, name))
+    if findings:
+        raise FindingsError(sorted(findings))
+    # Named after the folder: two sets of templates can share --out, and a copy of ours takes over its files.
+    return Folder(real_path(templates).name, files.contents)
+
+
+def _file_names(templates: Path) -> Iterator[str]:
+    def stop(failure: OSError) -> None:
+        raise failure
+
+    for folder, folders, files in walk(templates, stop):
+        folders[:] = [name for name in folders if name != _PARTIALS and not name.startswith(".")]
+        paths = (folder / name for name in files if not name.startswith("."))
+        yield from (path.relative_to(templates).as_posix() for path in paths)
+
+
+def _environment(templates: Path, registry: Registry, locale: str) -> SandboxedEnvironment:
+    environment = SandboxedEnvironment(
+        loader=FileSystemLoader(templates, encoding="utf-8-sig"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    del environment.filters["random"], environment.globals["lipsum"]  # --check needs the same bytes each time
+    catalog = orjson.loads(catalog_bytes(registry))
+    environment.filters |= filters(catalog, locale)
+    environment.globals |= {
+        "catalog": catalog,
+        "locale": locale,
+        "http": {
+            str(status): {"phrase": phrase, "retry": default_policy(status)} for status, phrase in PHRASES.items()
+        },
+    }
+    return environment
+
+
+def _finding(mistake: Exception, templates: Path, name: str) -> Finding:
+    # Jinja gives each template a frame of its own in the traceback, with the template's line.
+    frames = [(Path(frame.filename), frame.lineno or 1) for frame in traceback.extract_tb(mistake.__traceback__)]
+    inside = [(path, line) for path, line in frames if path.resolve().is_relative_to(templates.resolve())]
+    path, line = inside[-1] if inside else (templates / name, 1)
+    message, hint = str(mistake), "the manual's page on other languages lists what a template can use"
+    if isinstance(mistake, TemplateSyntaxError):
+        message = mistake.message or message
+    elif isinstance(mistake, TemplateNotFound):
+        message, hint = f"there is no template `{mistake.name}`", f"give its path from {templates.as_posix()}"
+    elif isinstance(mistake, UnicodeDecodeError):
+        message, hint = "a template is not UTF-8", "save it as UTF-8"
+    lines = path.read_text("utf-8-sig", errors="replace").split("\n") if inside else [""]
+    source = lines[min(line, len(lines)) - 1]
+    place = Place(path.as_posix(), line, len(source) - len(source.lstrip()) + 1, len(source.strip()) or 1, source)
+    return error("template", place, message, hint)
