@@ -10,6 +10,7 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from faultbook.common.files import real_path, walk
 from faultbook.common.findings import Finding, FindingsError, Place, UserError, error
+from faultbook.exports import Job
 from faultbook.exports.output import MANIFEST_ITEM, Folder
 from faultbook.exports.template_filters import filters
 from faultbook.registry.catalog import catalog_bytes
@@ -50,17 +51,30 @@ class _Files:
         return ""
 
 
-def render_folder(templates: Path, registry: Registry, *, out: Path, locale: str, package: str) -> Folder:
+def out_folder(job: Job) -> Path:
+    if job.out is None:
+        raise UserError(f"the {job.kind} export is a folder", hint="name it with --out DIR")
+    return job.out
+
+
+def package_name(job: Job) -> str:
+    return real_path(out_folder(job)).name if job.package is None else job.package
+
+
+def render_folder(templates: Path, job: Job) -> Folder:
+    out = out_folder(job)
     if not templates.is_dir():
         raise UserError(f"{templates} is not a folder", hint="name the folder that holds your templates")
     if real_path(out).is_relative_to(real_path(templates)):
-        raise UserError(f"{out} is inside {templates}, so it would be read as templates", "choose another --out")
+        raise UserError(
+            f"{out} is inside {templates}, so it would be read as templates", "choose another --out"
+        )
     names = list(_file_names(templates))
     if not any(name.endswith(_SUFFIX) for name in names):
         raise UserError(f"{templates} holds no template", hint=f"a template's name ends in `{_SUFFIX}`")
     files = _Files(out)
-    environment = _environment(templates, registry, locale)
-    environment.globals |= {"package": package, "file": files.add_block}
+    environment = _environment(templates, job.load_project().registry, job.locale)
+    environment.globals |= {"package": package_name(job), "file": files.add_block}
     findings = set()
     for name in names:
         try:
@@ -102,7 +116,8 @@ def _environment(templates: Path, registry: Registry, locale: str) -> SandboxedE
         "catalog": catalog,
         "locale": locale,
         "http": {
-            str(status): {"phrase": phrase, "retry": default_policy(status)} for status, phrase in PHRASES.items()
+            str(status): {"phrase": phrase, "retry": default_policy(status)}
+            for status, phrase in PHRASES.items()
         },
     }
     return environment
@@ -110,7 +125,9 @@ def _environment(templates: Path, registry: Registry, locale: str) -> SandboxedE
 
 def _finding(mistake: Exception, templates: Path, name: str) -> Finding:
     # Jinja gives each template a frame of its own in the traceback, with the template's line.
-    frames = [(Path(frame.filename), frame.lineno or 1) for frame in traceback.extract_tb(mistake.__traceback__)]
+    frames = [
+        (Path(frame.filename), frame.lineno or 1) for frame in traceback.extract_tb(mistake.__traceback__)
+    ]
     inside = [(path, line) for path, line in frames if path.resolve().is_relative_to(templates.resolve())]
     path, line = inside[-1] if inside else (templates / name, 1)
     message, hint = str(mistake), "the manual's page on other languages lists what a template can use"
@@ -122,5 +139,7 @@ def _finding(mistake: Exception, templates: Path, name: str) -> Finding:
         message, hint = "a template is not UTF-8", "save it as UTF-8"
     lines = path.read_text("utf-8-sig", errors="replace").split("\n") if inside else [""]
     source = lines[min(line, len(lines)) - 1]
-    place = Place(path.as_posix(), line, len(source) - len(source.lstrip()) + 1, len(source.strip()) or 1, source)
+    place = Place(
+        path.as_posix(), line, len(source) - len(source.lstrip()) + 1, len(source.strip()) or 1, source
+    )
     return error("template", place, message, hint)
