@@ -17,6 +17,7 @@ from faultbook.registry.loader.project import Project
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("kind", choices=exports.kinds(), help="what to write")
+    parser.add_argument("templates", nargs="?", metavar="TEMPLATES", help="template: the folder to render")
     parser.add_argument(
         "--out",
         metavar="PATH",
@@ -26,6 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--locale", metavar="L", help="the language of descriptions (default: the registry's first)"
     )
+    parser.add_argument("--package", metavar="NAME", help="go, java, template: the package of the code")
     parser.add_argument("--client-only", action="store_true", help="python: leave out the server adapters")
     parser.add_argument(
         "--openapi-version", choices=["3.0", "3.1"], help="openapi: the version (default: 3.1)"
@@ -41,6 +43,10 @@ def run(args: argparse.Namespace) -> int:
         raise UserError("--check needs something to compare with", hint="add --out PATH")
     if out:
         real_path(out)  # `exists` takes a loop of links for a missing file
+    if args.templates is not None and args.kind != "template":
+        raise UserError(f"the {args.kind} export takes no `{args.templates}`", "name the output with --out")
+    if args.package is not None and args.kind not in ("go", "java", "template"):
+        raise UserError("--package is an option of the go, java and template exports", hint="leave it out")
     if args.client_only and args.kind != "python":
         raise UserError("--client-only is an option of the python export", hint="leave it out")
     if args.openapi_version and args.kind != "openapi":
@@ -52,6 +58,8 @@ def run(args: argparse.Namespace) -> int:
             load,
             out,
             language=args.locale,
+            templates=Path(args.templates) if args.templates else None,
+            package=args.package,
             client_only=args.client_only,
             openapi_version=args.openapi_version,
         )

@@ -22,6 +22,8 @@ class Job:
     load_project: Callable[[], Project]  # not every export needs one
     out: Path | None  # None for standard output
     language: str | None = None  # `--locale`, as typed
+    templates: Path | None = None
+    package: str | None = None
     client_only: bool = False
     openapi_version: str | None = None
 
