@@ -67,7 +67,7 @@ export function createAsyncError(name: string, given: JsonObject = {}, options: 
 }
 
 function buildProblem(slug: string, given: JsonObject = {}, options: ProblemOptions = {}): ProblemError {
-  const entry = namedEntry(PROBLEMS, slug, "a problem type");
+  const entry = problemEntry(slug);
   const { status = entry.statuses[0] ?? 500, detail, instance, cause } = options;
   if (!entry.statuses.includes(status)) {
     throw new RangeError(`\`${slug}\` is not sent with status ${status}: add it to \`other_statuses\` in the registry`);
@@ -104,6 +104,10 @@ function ownProblem(
     attempts: 1,
     received: false,
   };
+}
+
+function problemEntry(slug: string): ProblemEntry {
+  return namedEntry(PROBLEMS, slug, "a problem type");
 }
 
 function namedEntry<E extends Entry>(entries: Map<string, E>, name: string, kind: string): E {

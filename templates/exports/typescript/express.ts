@@ -1,0 +1,71 @@
+interface ExpressRequest {
+  readonly method: string;
+  readonly url: string;
+  readonly originalUrl?: string;
+  readonly headers: JsonObject;
+}
+
+interface ExpressResponse {
+  statusCode: number;
+  readonly headersSent: boolean;
+  getHeaders(): JsonObject;
+  setHeader(name: string, value: string | string[] | number): unknown;
+  removeHeader(name: string): unknown;
+  end(body: Uint8Array): unknown;
+  destroy(): unknown;
+}
+
+interface ExpressRouter {
+  readonly stack?: readonly {
+    readonly route?: { readonly methods: JsonObject };
+    readonly handle: ExpressRouter;
+    readonly path?: string;
+    match(path: string): boolean | { path: string };
+  }[];
+}
+
+interface ExpressInternals {
+  handle(request: ExpressRequest, response: ExpressResponse, parent?: (error?: unknown) => void): void;
+  readonly router: ExpressRouter;
+  readonly _router?: ExpressRouter; // Express 4
+}
+
+/** Makes every error that `app` has no handler for leave as a problem. */
+export function installExpress(app: { use: unknown; settings: unknown }, options: ServerOptions = {}): void {
+  const respond = responder(options);
+  const internals = app as unknown as ExpressInternals;
+  const handle = internals.handle.bind(app);
+  // In place of the final handler. A last middleware would hide later routes and the automatic OPTIONS.
+  internals.handle = (request, response, parent) =>
+    handle(request, response, (error) => {
+      if (!error && parent) return parent();
+      if (!error && response.headersSent) return;
+      const { method, url, originalUrl = url, headers } = request;
+      const refusal = error
+        ? statusRefusal(error)
+        : unrouted(method, expressMethods(internals._router ?? internals.router, pathOf(url)));
+      const reply = respond(error, refusal, { request, url: originalUrl, headers, responseHeaders: response.getHeaders() });
+      if (response.headersSent) return void response.destroy(); // the client must see that the body is not whole
+      const body = new TextEncoder().encode(reply.body);
+      for (const name of BODY_HEADERS) response.removeHeader(name);
+      for (const [name, value] of groupedHeaders(reply)) response.setHeader(name, value);
+      response.setHeader("content-length", body.length);
+      response.statusCode = reply.status;
+      response.end(body);
+    });
+}
+
+function expressMethods({ stack = [] }: ExpressRouter, path: string): string[] {
+  return stack.flatMap((layer) => {
+    try {
+      const found = layer.match(path);
+      if (!found) return [];
+      // `route.all` says nothing of what the path allows.
+      if (layer.route) return Object.keys(layer.route.methods).flatMap((name) => (name === "_all" ? [] : name.toUpperCase()));
+      const prefix = found === true ? layer.path : found.path;
+      return expressMethods(layer.handle, path.slice(prefix?.length) || "/");
+    } catch {
+      return []; // a parameter that cannot be decoded
+    }
+  });
+}

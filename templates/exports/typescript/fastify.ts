@@ -1,0 +1,66 @@
+interface FastifyRequest {
+  readonly method: string;
+  readonly url: string;
+  readonly originalUrl: string;
+  readonly headers: JsonObject;
+  readonly log: { error(fields: object, message: string): void };
+}
+
+interface FastifyReply {
+  getHeaders(): JsonObject;
+  removeHeader(name: string): unknown;
+  header(name: string, value: string | string[]): unknown;
+  code(status: number): { send(body: Uint8Array): unknown };
+}
+
+interface FastifyApp {
+  readonly supportedMethods: readonly string[];
+  findRoute(route: { method: any; url: string }): unknown;
+  setErrorHandler(handler: (error: unknown, request: any, reply: any) => void): unknown;
+  setNotFoundHandler(handler: (request: any, reply: any) => void): unknown;
+}
+
+interface AjvFault {
+  readonly keyword?: string;
+  readonly instancePath?: string;
+  readonly message?: string;
+  readonly params?: JsonObject;
+}
+
+// The parts of a fault's `params` that come from the schema. The rest may come from the input.
+const AJV_CONSTRAINTS = ["limit", "comparison", "multipleOf", "pattern", "format", "type", "allowedValue", "allowedValues"];
+
+/** Sets the error handler and the not-found handler of `app`. Call it before you add routes. */
+export function installFastify(app: FastifyApp, options: ServerOptions = {}): void {
+  const log = (message: string, err: unknown, request: FastifyRequest): void => request.log.error({ err }, message);
+  const respond = responder({ ...options, log: options.log ?? log });
+
+  function send(error: unknown, refusal: FrameworkRefusal | null, request: FastifyRequest, reply: FastifyReply): void {
+    const responseHeaders = reply.getHeaders();
+    const answer = respond(error, refusal, { request, url: request.originalUrl, headers: request.headers, responseHeaders });
+    for (const name of Object.keys(responseHeaders)) reply.removeHeader(name);
+    for (const [name, value] of groupedHeaders(answer)) reply.header(name, value);
+    // As bytes, which no response schema filters, and to whose media type Fastify adds no charset.
+    reply.code(answer.status).send(new TextEncoder().encode(answer.body));
+  }
+
+  app.setErrorHandler((error, request, reply) => send(error, fastifyRefusal(error), request, reply));
+  app.setNotFoundHandler((request: FastifyRequest, reply) => {
+    const routed = app.supportedMethods.filter((method) => app.findRoute({ method, url: request.url }));
+    send(null, unrouted(request.method, routed), request, reply);
+  });
+}
+
+function fastifyRefusal(error: unknown): FrameworkRefusal | null {
+  if (!isObject(error) || !error["validationContext"] || !Array.isArray(error["validation"])) return statusRefusal(error);
+  const source = error["validationContext"];
+  const faults = error["validation"].map(({ keyword = "invalid", instancePath = "", message, params = {} }: AjvFault) => {
+    const steps = instancePath.split("/").map((token) => token.replace(/~1/g, "/").replace(/~0/g, "~"));
+    const key = text(params, "missingProperty") ?? text(params, "additionalProperty");
+    const path = [...steps.slice(1), ...(key === null ? [] : [key])];
+    const place = source === "body" ? { path } : source === "headers" ? { header: path[0] } : { parameter: path[0] };
+    const constraints = Object.fromEntries(Object.entries(params).filter(([name]) => AJV_CONSTRAINTS.includes(name)));
+    return { code: keyword, detail: message, constraints, ...place };
+  });
+  return { status: 400, faults };
+}

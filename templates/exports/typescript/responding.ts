@@ -1,0 +1,195 @@
+/** `Native` is the framework's request. */
+export interface ServerOptions<Native = any> {
+  /** A status or `"validation"`, to a slug. Null means `about:blank`. */
+  readonly types?: { readonly [Kind in ErrorKind]?: keyof ProblemValues | null } | undefined;
+  /** The API that this server is: its general types come before the ungrouped ones. */
+  readonly group?: string | undefined;
+  /** The service's own classes, each with a slug or with a function from the error to a problem. */
+  readonly exceptions?: ReadonlyArray<readonly [ErrorClass, keyof ProblemValues | ErrorConverter]> | undefined;
+  /** From the finished body to the one to send. */
+  readonly render?: ((body: ProblemBody) => object) | undefined;
+  /** Follow `Accept-Language`. Otherwise the first locale is sent. */
+  readonly negotiateLanguage?: boolean | undefined;
+  /** `WWW-Authenticate`, for a 401 that has none. The default is `Bearer`. */
+  readonly challenge?: string | undefined;
+  readonly requestId?: ((request: Native) => unknown) | undefined;
+  /** The default is `X-Request-ID`. */
+  readonly requestIdHeader?: string | undefined;
+  /** Gets each crash, and each 5xx problem that has a cause. The message holds the request id. */
+  readonly log?: ((message: string, error: unknown, request: Native) => void) | undefined;
+}
+
+/** A request that failed. */
+interface FailedExchange {
+  readonly request: unknown;
+  readonly url: string | undefined;
+  readonly headers: ResponseHeaders | undefined;
+  /** Those that the application has already set on the response. */
+  readonly responseHeaders?: ResponseHeaders;
+}
+
+/** One of a framework's own errors. */
+interface FrameworkRefusal {
+  readonly status: number;
+  readonly detail?: string | undefined;
+  readonly headers?: ResponseHeaders | undefined;
+  readonly faults?: readonly FieldFault[] | undefined;
+}
+
+interface ErrorReply {
+  readonly status: number;
+  readonly headers: [name: string, value: string][];
+  readonly body: string;
+}
+
+const SERVER_OPTIONS = "types group exceptions render negotiateLanguage challenge requestId requestIdHeader log";
+const SAFE_REQUEST_ID = /^[A-Za-z0-9_.:=+/|-]{1,200}$/;
+
+/** A problem as a response. Any other error is a 500 that tells nothing of it. */
+export function toResponse(error: unknown, request?: Request, options: ServerOptions<Request> = {}): Response {
+  const reply = responder(options)(error, null, { request, url: request?.url, headers: request?.headers });
+  return new Response(reply.body, reply);
+}
+
+/** From an error to what is sent: all that the frameworks share. `refusal` is what the framework makes of it. */
+function responder(options: ServerOptions) {
+  for (const name of Object.keys(options)) {
+    if (!SERVER_OPTIONS.split(" ").includes(name)) {
+      throw new TypeError(`\`${name}\` is not an option: use ${SERVER_OPTIONS.replace(/ /g, ", ")}`);
+    }
+  }
+  const types = frameworkTypes(options);
+  const problemIn = problemFinder(options);
+  const idHeader = (options.requestIdHeader ?? "x-request-id").toLowerCase();
+  const { log = (message: string, error: unknown) => console.error(message, error) } = options;
+
+  return (error: unknown, refusal: FrameworkRefusal | null, exchange: FailedExchange): ErrorReply => {
+    const asked = lowerHeaders(exchange.headers);
+    const acceptLanguage = (options.negotiateLanguage && asked["accept-language"]) || "";
+    const failures: unknown[] = [];
+
+    // The client still needs its answer if one of the application's functions fails.
+    function guarded<Result>(run: () => Result): Result | undefined {
+      try {
+        return run();
+      } catch (failure) {
+        failures.push(failure);
+        return undefined;
+      }
+    }
+
+    function chooseProblem(): ProblemFields {
+      const raised = guarded(() => problemIn(error));
+      if (raised) {
+        if (raised.statusCode >= 500 && "cause" in raised) failures.push(raised);
+        return raised.problem;
+      }
+      const faults = faultsIn(error) ?? refusal?.faults;
+      if (faults) return validationProblem(types.get("validation"), faults, acceptLanguage);
+      const status = refusal?.status ?? 500;
+      if (status >= 500) failures.push(error);
+      return ownProblem(types.get(status), status, refusal?.detail, {});
+    }
+
+    const problem = chooseProblem();
+    const entry = TYPES.get(problem.type);
+    const headers = mergedHeaders(exchange.responseHeaders, refusal?.headers, problem.headers);
+    const present = lowerHeaders(Object.fromEntries(headers));
+    const found = guarded(() => exchange.request && options.requestId?.(exchange.request));
+    const candidates = [problem.requestId, present[idHeader], found, asked[idHeader]];
+    const requestId = candidates.map((each) => String(each ?? "")).find((each) => SAFE_REQUEST_ID.test(each)) ?? newKey();
+    const path = exchange.url === undefined ? null : instanceOf(exchange.url);
+    const language = entry ? negotiated(acceptLanguage, entry.title) : "en";
+    const body = JSON.stringify(finishedBody({ ...problem, instance: problem.instance ?? path }, requestId, language));
+
+    const needed = {
+      "content-type": "application/problem+json",
+      "content-language": language,
+      [idHeader]: requestId,
+      ...(problem.status === 401 && { "www-authenticate": options.challenge ?? "Bearer" }),
+      ...(problem.status === 405 && { allow: "" }), // RFC 9110 requires it; empty, it says that no method is known
+    };
+    headers.push(...Object.entries(needed).filter(([name]) => !has(present, name)));
+    const varies = headers.some(([name, value]) => name === "vary" && /accept-language/i.test(value));
+    if (options.negotiateLanguage && !varies) headers.push(["vary", "Accept-Language"]);
+
+    const rendered = guarded(() => options.render && renderedBody(options.render, body));
+    for (const failure of failures) log(`Error at ${path ?? "?"} (request id ${requestId})`, failure, exchange.request);
+    return { status: problem.status, headers, body: rendered ?? body };
+  };
+}
+
+/** With the request id where it may go, and with the registry's texts in the reader's language. */
+function finishedBody(problem: ProblemFields, requestId: string, language: string): ProblemBody {
+  const entry = TYPES.get(problem.type);
+  const body = bodyOf(problem);
+  const idRow = valueRow(entry?.values ?? COMMON_ROWS, REQUEST_ID_MEMBER);
+  if (idRow && admits(idRow, requestId)) body[idRow[0]] ??= requestId;
+  if (!entry) return body;
+  const isRegistered = problem.detail === filledText(entry, entry.detail, "", problem.extensions);
+  const detail = isRegistered && filledText(entry, entry.detail, language, body);
+  return { ...body, title: textIn(entry.title, language) ?? body.title, ...(detail && { detail }) };
+}
+
+function renderedBody(render: (body: ProblemBody) => object, json: string): string {
+  const body = render(JSON.parse(json));
+  if (!isObject(body) || body instanceof Promise) throw new TypeError("`render` must return the body to send");
+  return JSON.stringify(body);
+}
+
+/** A later source replaces an earlier one's header, unless that is a list that others add to. */
+function mergedHeaders(...sources: (ResponseHeaders | undefined)[]): ErrorReply["headers"] {
+  const merged = sources.map(headerPairs).reduce((earlier, later) => {
+    const stays = (name: string): boolean => /^(set-cookie|vary)$/.test(name) || !later.some(([other]) => other === name);
+    return [...earlier.filter(([name]) => stays(name)), ...later];
+  });
+  return merged.filter(([name]) => !BODY_HEADERS.includes(name));
+}
+
+function pathOf(url: string): string {
+  return url.replace(/^[a-z]+:\/\/[^/?#]*|[?#].*/gi, "") || "/";
+}
+
+/** The path, with just those characters encoded that a URI cannot hold. */
+function instanceOf(url: string): string {
+  const reference = pathOf(url).replace(/%([0-9a-f]{2})|[^\w.~/:@!$&'()*+,;=-]/gi, (found, hex?: string) => {
+    if (!hex) return percentEncoded(found);
+    const character = String.fromCharCode(parseInt(hex, 16));
+    return /[\w.~/:@!$&'()*+,;=-]/.test(character) ? character : found.toUpperCase();
+  });
+  return reference.startsWith("//") ? `/.${reference}` : reference; // `//x` would name the host x
+}
+
+/** No route answered. That is a 405 if the path has routes, and none for this method. */
+function unrouted(method: string, routed: readonly string[]): FrameworkRefusal {
+  const allowed = Array.from(new Set(routed.includes("GET") ? [...routed, "HEAD"] : routed)).sort();
+  // CORS plugins route OPTIONS on every path.
+  if (allowed.includes(method) || allowed.every((each) => each === "OPTIONS")) return { status: 404 };
+  return { status: 405, headers: { allow: allowed.join(", ") } };
+}
+
+/** An error with a `status` or `statusCode` keeps it. Its text is sent only if `http-errors` marks it as public. */
+function statusRefusal(error: unknown): FrameworkRefusal | null {
+  // The error of an HTTP client has another server's status.
+  if (!isObject(error) || isProblemError(error) || "response" in error) return null;
+  const status = [error["status"], error["statusCode"]].find(isErrorStatus);
+  if (!status) return null;
+  const { expose, headers, type } = error;
+  // The errors of Express's body parsers have a `type`, and quote the request.
+  const detail = expose === true && !type ? writtenDetail(status, error["message"]) : undefined;
+  return { status, detail, headers: typeof expose === "boolean" && isObject(headers) ? headers : undefined };
+}
+
+/** The message, if it is more than the status's phrase. */
+function writtenDetail(status: number, message: unknown): string | undefined {
+  const phrases = ["", STATUS_PHRASES[status], "Payload Too Large", "Unprocessable Entity"];
+  return typeof message === "string" && !phrases.includes(message) ? message : undefined;
+}
+
+/** One row per name, as Node's responses take them. */
+function groupedHeaders({ headers }: ErrorReply): [name: string, value: string | string[]][] {
+  return Array.from(new Set(headers.map(([name]) => name)), (name) => {
+    const values = headers.flatMap(([other, value]) => (other === name ? [value] : []));
+    return [name, name === "set-cookie" ? values : values.join(", ")];
+  });
+}
