@@ -203,3 +203,38 @@ test("an endless or broken error body still gives a problem", async (context) =>
   const { url, send } = await serve(context, endless, cutOff(400));
   for (const _ of [1, 2]) assert.equal((await readProblem(await send(url))).type, "about:blank");
 });
+
+test("an error tells the attempts, the key, the request id and the rate limit", async (context) => {
+  const headers = { "x-request-id": "req_1", "x-ratelimit-remaining": "0", ratelimit: '"a";r=0;t=3', "set-cookie": "a=1" };
+  const { url, seen, waits, send } = await serve(context, problem(429, "urn:added:later", headers));
+  const error = await send(url, { method: "POST" }).then(throwIfProblem).catch((thrown) => thrown);
+  for (const { attempts, idempotencyKey, requestId } of [error, error.problem]) {
+    assert.deepEqual([attempts, idempotencyKey, requestId], [4, seen[0].key, "req_1"]);
+  }
+  assert.deepEqual([error.statusCode, waits], [429, [3, 3, 3]]);
+  assert.match(error.message, /req_1/);
+  assert.deepEqual([error.problem.headers["x-ratelimit-remaining"], error.problem.headers["set-cookie"]], ["0", undefined]);
+});
+
+test("an attempt that runs out of time is a lost response", async (context) => {
+  const stalls = (response) => response.writeHead(200, { "content-length": 9 }).write("{");
+  const { url, waits, send } = await serve(context, () => {});
+  for (const [method, attempts] of [["POST", 4], ["PATCH", 1]]) {
+    await assert.rejects(send(url, { method, timeout: 0.02 }), { name: "TimeoutError", attempts });
+  }
+  assert.equal(waits.length, 3);
+  const recovering = await serve(context, stalls, ok);
+  const response = await retryingFetch({ timeout: 0.5, sleep: async () => {} })(recovering.url);
+  assert.equal(await response.text(), "done");
+});
+
+test("the time limit ends with the response, and the caller's signal does not", async (context) => {
+  const controller = new AbortController();
+  const { url, send } = await serve(context, (response) => response.write("a"));
+  const response = await send(url, { timeout: 0.5, signal: controller.signal });
+  const body = response.text();
+  await delay(600);
+  await collectGarbage();
+  controller.abort(new RangeError("stop"));
+  await assert.rejects(body, /stop|aborted/);
+});

@@ -5,25 +5,10 @@ import shlex
 
 import pytest
 
-from exports_support import bare_python, run, tsc
-from support import BIN, ROOT, copy_reference, program, succeed, write
+from exports_support import bare_python, run
+from support import BIN, ROOT, copy_reference, succeed, write
 
 MANUAL = (ROOT / "docs/manual/exports.md").read_text(encoding="utf-8")
-CALLER = """\
-import { createServer } from "node:http";
-import { ProblemType } from "./errors.js";
-import { startRun } from "./example.js";
-
-const refusal = { type: ProblemType.UnprocessableEntity, admission_constant: "X" };
-const replies = [[202, {}], [422, refusal], [409, { type: ProblemType.Conflict }]];
-const server = createServer((_, response) => {
-  const [status, body] = replies.shift();
-  response.writeHead(status, { connection: "close" }).end(JSON.stringify(body));
-}).listen(0, "127.0.0.1", async () => {
-  while (replies.length) console.log(await startRun(`http://127.0.0.1:${server.address().port}/`));
-  server.close();
-});
-"""
 
 
 def code(language):
@@ -42,16 +27,6 @@ def exported(tmp_path_factory):
 
 def test_python(exported):
     assert bare_python(exported, code("python") + "print(received.slug)") == "unprocessable-entity\n"
-
-
-def test_typescript(exported):
-    write(exported, {"example.ts": code("ts"), "caller.js": CALLER, "package.json": '{"type": "module"}'})
-    tsc(exported, "--target", "es2022", "--module", "nodenext", "--skipLibCheck", "example.ts")
-    assert run([program("node"), "caller.js"], exported).splitlines() == [
-        "started",
-        "refused by X",
-        "Conflict: see https://developers.deepframe.cloud/ja/errors/conflict/",
-    ]
 
 
 def test_openapi(exported):

@@ -15,13 +15,16 @@ from typing import NamedTuple
 import httpx
 import pytest
 
-from support import ROOT, free_port, server, succeed, write
+from support import ROOT, free_port, node_package, server, succeed, write
 
 APPS = {
     "fastapi": [sys.executable, "on_fastapi.py"],
     "flask": [sys.executable, "on_flask.py"],
     "django": [sys.executable, "on_django.py"],
     "drf": [sys.executable, "on_drf.py"],
+    "express": ["node", "on_express.mjs"],
+    "fastify": ["node", "on_fastify.mjs"],
+    "hono": ["node", "on_hono.mjs"],
 }
 PYTHON = ("fastapi", "flask", "django", "drf")
 BASE = "https://docs.shop.example/errors/"  # only compared, never requested
@@ -35,8 +38,9 @@ GENERAL = {
     "internal-error": "status: 500\ncode: C500\ntitle: {en: Internal error, ja: 内部エラー}\n",
     "unauthorized": "status: 401\ncode: C401\ntitle: {en: Unauthorized, ja: 認証が必要です}\n",
 }
-DRF_MESSAGES = """\
+FIELD_MESSAGES = """\
   max_length: {en: "Use at most {max_length} characters.", ja: "{max_length} 文字以内で入力してください。"}
+  maxLength: {en: "Use at most {limit} characters.", ja: "{limit} 文字以内で入力してください。"}
   required: {en: This field is required., ja: この項目は必須です。}
 """
 
@@ -126,10 +130,13 @@ CASES = [
         typed("unauthorized", 401, "C401", "Unauthorized"),
         headers=(("www-authenticate", "Bearer"),),
     ),
-    Case("DELETE /fail/limited", blank(405, "Method Not Allowed"), headers=(("allow", "GET"),), only=PYTHON),
+    Case("DELETE /fail/limited", blank(405, "Method Not Allowed"), headers=(("allow", "GET"),)),
     Case("POST /invoices", blank(400, "Bad Request"), content="{hunter2"),
     *invalid_invoice("fastapi", "missing", "string_too_long"),
     *invalid_invoice("drf", "required", "max_length"),
+    *invalid_invoice("express", "missing", "string_too_long"),
+    *invalid_invoice("fastify", "required", "maxLength"),
+    *invalid_invoice("hono", "missing", "string_too_long"),
     # The shop's type for 429 requires `limit`, which a throttle does not give.
     Case("GET /throttled", blank(429, "Too Many Requests"), headers=WAIT, only=DRF),
     Case("GET /fail/missing", NO_ROUTE, only=DRF),
@@ -162,13 +169,16 @@ def shop(tmp_path_factory):
     folder = shutil.copytree(ROOT / "examples/shop", tmp_path_factory.mktemp("responses") / "shop")
     settings = (folder / "registry/registry.yaml").read_text("utf-8")
     files = {f"registry/problems/{slug}.yaml": text for slug, text in GENERAL.items()}
-    files["registry/registry.yaml"] = settings.replace("field_errors:\n", "field_errors:\n" + DRF_MESSAGES)
+    files["registry/registry.yaml"] = settings.replace("field_errors:\n", "field_errors:\n" + FIELD_MESSAGES)
     succeed(write(folder, files), "export", "catalog", "--out", "catalog.json")
+    succeed(folder, "export", "typescript", "--out", "errors.ts")
     return folder
 
 
 @pytest.fixture(scope="module")
 def client(request, shop):
+    if request.param not in PYTHON:
+        node_package(request.param)
     port, folder = free_port(), Path(__file__).parent / "apps/shop"
     env = {**os.environ, "CATALOG": str(shop / "catalog.json"), "PROJECT": str(shop)}
     with (

@@ -2,6 +2,7 @@ interface FastifyRequest {
   readonly method: string;
   readonly url: string;
   readonly originalUrl: string;
+  readonly is404: boolean;
   readonly headers: JsonObject;
   readonly log: { error(fields: object, message: string): void };
 }
@@ -44,10 +45,17 @@ export function installFastify(app: FastifyApp, options: ServerOptions = {}): vo
     reply.code(answer.status).send(new TextEncoder().encode(answer.body));
   }
 
-  app.setErrorHandler((error, request, reply) => send(error, fastifyRefusal(error), request, reply));
-  app.setNotFoundHandler((request: FastifyRequest, reply) => {
+  function notFound(request: FastifyRequest, reply: FastifyReply): void {
     const routed = app.supportedMethods.filter((method) => app.findRoute({ method, url: request.url }));
     send(null, unrouted(request.method, routed), request, reply);
+  }
+
+  app.setNotFoundHandler(notFound);
+  app.setErrorHandler((error, request: FastifyRequest, reply) => {
+    // Fastify parses the body of a request that has no route too.
+    const isParsers = isObject(error) && text(error, "code")?.startsWith("FST_ERR_CTP_");
+    if (isParsers && request.is404) notFound(request, reply);
+    else send(error, fastifyRefusal(error), request, reply);
   });
 }
 

@@ -39,8 +39,10 @@ function isErrorStatus(status: unknown): status is number {
 /** Gives the problem that an error is, or that `exceptions` makes of it. Null for any other. */
 function problemFinder({ exceptions = [] }: ServerOptions): (error: unknown) => ProblemError | null {
   const converters = new Map<unknown, ErrorConverter>();
-  for (const [kind, target] of Array.from(exceptions)) {
-    if (typeof kind !== "function") throw new TypeError("`exceptions` is a list of pairs: a class, and a slug or a function");
+  if (isObject(exceptions) || exceptions.some((pair) => typeof pair[0] !== "function")) {
+    throw new TypeError("`exceptions` is a list of pairs: a class, and a slug or a function");
+  }
+  for (const [kind, target] of exceptions) {
     if (kind === Error) throw new RangeError("`Error` would hide every crash: choose their type with `types: { 500: slug }`");
     converters.set(kind.prototype, typeof target === "function" ? target : byProperties(problemEntry(target)));
   }

@@ -49,10 +49,10 @@ export interface AsyncFailure {
 }
 
 /** Whether a problem is of this type, under its present name or an earlier one. */
-export function isProblem<Slug extends keyof ProblemMembers>(
+export function isProblem<Slug extends keyof ProblemsBySlug>(
   problem: ProblemFields | null | undefined,
   slug: Slug,
-): problem is ProblemFields & { readonly extensions: ProblemMembers[Slug] } {
+): problem is ProblemsBySlug[Slug] {
   return !!problem?.slug && latestName(PROBLEMS, problem.slug) === latestName(PROBLEMS, slug);
 }
 
@@ -60,7 +60,7 @@ export function isProblem<Slug extends keyof ProblemMembers>(
 export function isAsyncFailure<Name extends keyof AsyncMembers>(
   failure: AsyncFailure | null | undefined,
   name: Name,
-): failure is AsyncFailure & { readonly extensions: AsyncMembers[Name] } {
+): failure is AsyncFailure & { readonly known: true; readonly extensions: AsyncMembers[Name] } {
   return !!failure?.name && latestName(ASYNC_ERRORS, failure.name) === latestName(ASYNC_ERRORS, name);
 }
 

@@ -1,0 +1,204 @@
+// The shop's generated module in real frameworks and clients, on loopback.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { createRequire } from "node:module";
+import { test } from "node:test";
+import { getRequestListener } from "@hono/node-server";
+import axios from "axios";
+import express from "express";
+import Fastify from "fastify";
+import { Hono } from "hono";
+import { basicAuth } from "hono/basic-auth";
+import { HTTPException } from "hono/http-exception";
+import createError from "http-errors";
+import * as build from "./build.js";
+import { describeInvoice } from "./client.js";
+import * as errors from "./errors.js";
+import * as onExpress from "./on_express.js";
+import * as onFastify from "./on_fastify.js";
+import * as onHono from "./on_hono.js";
+import * as withOptions from "./options.js";
+
+const { createProblem, installExpress, installFastify, installHono, parseProblem, toResponse } = errors;
+const missing = () => createProblem("billing/invoice-not-found", { invoice_id: "inv_42" });
+const throwing = (error) => () => {
+  throw error;
+};
+
+async function listen(context, app) {
+  await app.ready?.();
+  const server = app.server ?? createServer(app.fetch ? getRequestListener(app.fetch) : app);
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  context.after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+for (const [name, { app }] of Object.entries({ onExpress, onFastify, onHono })) {
+  test(`the manual's client and axios read the manual's server ${name}`, async (context) => {
+    const url = await listen(context, app);
+    assert.equal(await describeInvoice(`${url}/invoices/inv_42`), "inv_42: 請求書 inv_42 が見つかりません。");
+    const { status, headers, data } = await axios(`${url}/invoices/7`, { proxy: false }).catch((error) => error.response);
+    const problem = parseProblem(status, headers, data);
+    assert.deepEqual([problem.slug, problem.code], ["billing/invoice-not-found", "E1001"]);
+    assert.equal(problem.headers["x-request-id"], problem.requestId);
+    assert.equal((await fetch(`${url}/invoices/%zz`)).headers.get("content-type"), "application/problem+json");
+  });
+}
+
+test("the manual's builders", async () => {
+  assert.deepEqual([build.limited.status, build.limited.headers.get("retry-after")], [429, "30"]);
+  assert.deepEqual((await build.invalid.json()).errors, [
+    { code: "string_too_long", detail: "Use at most 80 characters.", pointer: "#/subject" },
+  ]);
+  const failure = errors.parseAsyncFailure(build.job);
+  assert.equal(failure.next_action, "2026-12 分をもう一度エクスポートしてください。");
+  assert.deepEqual([errors.titleOf(failure, "en"), errors.adviceOf(failure)], ["Export failed", "Export 2026-12 again."]);
+  assert.equal(errors.pageOf(failure, "ja"), "https://docs.shop.example/ja/errors/async/billing/export_failed/");
+  assert.ok(errors.isAsyncFailure(failure, "billing/export_failed") && !errors.isAsyncFailure(failure, "mail/bounced"));
+});
+
+test("the manual's options", async (context) => {
+  const { app, CardError, InvoiceMissing } = withOptions;
+  app.get("/missing", throwing(new (class extends InvoiceMissing {})())).get("/card", throwing(new CardError()));
+  const url = await listen(context, app);
+  const get = async (path) => (await fetch(url + path, { headers: { "x-trace-id": "t1" } })).json();
+  assert.equal((await get("/missing")).message, "Invoice inv_42 was not found.");
+  assert.equal((await get("/card")).request_id, "t1");
+});
+
+/** Each makes an application whose only route sets some headers and then throws. */
+const failing = {
+  express(error, options, headers) {
+    const app = express().get("/", (_, response, next) => (response.set(headers), next(error)));
+    return installExpress(app, options), app;
+  },
+  fastify(error, options, headers) {
+    const app = Fastify();
+    installFastify(app, options);
+    const schema = { response: { "5xx": { type: "object", properties: {} } } };
+    return app.get("/", { schema }, async (_, reply) => (reply.headers(headers), Promise.reject(error)));
+  },
+  hono(error, options, headers) {
+    const app = new Hono();
+    installHono(app, options);
+    return app.get("/", (context) => {
+      for (const [name, values] of Object.entries(headers)) {
+        for (const value of [values].flat()) context.header(name, value, { append: true });
+      }
+      throw error;
+    });
+  },
+};
+for (const [name, make] of Object.entries(failing)) {
+  test(`${name} logs whatever is thrown, with the id that the client gets, and sends none of it`, async (context) => {
+    const upstream = Object.assign(new Error("hunter2"), { status: 401, response: {} });
+    for (const error of [new Error("hunter2"), "hunter2", { message: "hunter2" }, upstream]) {
+      const logged = [];
+      const response = await fetch(await listen(context, make(error, { log: (...line) => logged.push(line) }, {})));
+      const { request_id, ...body } = await response.json();
+      assert.deepEqual(body, { type: "about:blank", title: "Internal Server Error", status: 500, instance: "/" });
+      assert.deepEqual(logged.map((line) => line.slice(0, 2)), [[`Error at / (request id ${request_id})`, error]]);
+    }
+  });
+
+  test(`${name} keeps the headers that were set, except those of the replaced body`, async (context) => {
+    const kept = { "access-control-allow-origin": "*", "x-request-id": "mine" };
+    const headers = { ...kept, vary: "Origin", "set-cookie": ["a=1", "b=2"], "retry-after": "1", etag: '"x"' };
+    const error = createProblem("rate-limit-exceeded", { limit: 1 }, { headers: { "Retry-After": 9, "Set-Cookie": "c=3" } });
+    const app = make(error, { negotiateLanguage: true }, { ...headers, "content-encoding": "gzip" });
+    const response = await fetch(await listen(context, app));
+    for (const [header, value] of Object.entries({ ...kept, vary: "Origin, Accept-Language", "retry-after": "9", etag: null })) {
+      assert.equal(response.headers.get(header), value);
+    }
+    assert.deepEqual(response.headers.getSetCookie(), ["a=1", "b=2", "c=3"]);
+    assert.equal((await response.json()).request_id, "mine");
+  });
+}
+
+test("Express keeps its own handlers, its OPTIONS, and a mounted application's way on", async (context) => {
+  const [app, mounted] = [express(), express()];
+  for (const each of [app, mounted]) installExpress(each, { log() {} });
+  app.use(mounted);
+  app.get("/own", throwing(new RangeError()));
+  app.get("/denied", throwing(createError(403, "Ask Aiko.", { headers: { "x-why": "role" } })));
+  app.get("/half", (_, response, next) => response.write("{", () => next(new Error())));
+  app.use((error, _, response, next) => (error instanceof RangeError ? response.status(400).send("mine") : next(error)));
+  const url = await listen(context, app);
+  assert.equal(await (await fetch(`${url}/own`)).text(), "mine");
+  assert.equal((await fetch(`${url}/own`, { method: "OPTIONS" })).status, 200);
+  const denied = await fetch(`${url}/denied`);
+  assert.deepEqual([(await denied.json()).detail, denied.headers.get("x-why")], ["Ask Aiko.", "role"]);
+  await assert.rejects(fetch(`${url}/half`).then((response) => response.text()));
+});
+
+test("Hono's middleware keeps its challenge, and a response of the application's is sent", async (context) => {
+  const app = new Hono();
+  installHono(app);
+  app.get("/private", basicAuth({ username: "a", password: "b" }));
+  app.get("/own", throwing(new HTTPException(400, { res: Response.json({ mine: true }) })));
+  app.get("/gone", (each) => each.notFound());
+  const url = await listen(context, app);
+  const refused = await fetch(`${url}/private`);
+  assert.deepEqual([(await refused.json()).status, refused.headers.get("www-authenticate")], [401, 'Basic realm="Secure Area"']);
+  assert.deepEqual(await (await fetch(`${url}/own`)).json(), { mine: true });
+  assert.equal((await fetch(`${url}/gone`)).status, 404);
+});
+
+test("Fastify names the parameter or header that its schema rejects", async (context) => {
+  const app = Fastify();
+  installFastify(app);
+  const querystring = { type: "object", properties: { page: { type: "integer" } } };
+  app.get("/", { schema: { querystring, headers: { type: "object", required: ["x-shop"] } } }, async () => "");
+  const url = await listen(context, app);
+  const faults = async (query) => (await (await fetch(url + query)).json()).errors;
+  assert.deepEqual(await faults("?page=x"), [{ code: "type", detail: "must be integer", parameter: "page" }]);
+  assert.deepEqual((await faults("")).map(({ header }) => header), ["x-shop"]);
+});
+
+test("the client gets its answer when a function of the application fails", async () => {
+  const logged = [];
+  const [broken, request] = [throwing(new Error("hunter2")), new Request("http://127.0.0.1/")];
+  const options = { render: broken, requestId: broken, exceptions: [[RangeError, broken]], log: () => logged.push(1) };
+  assert.equal((await toResponse(missing(), request, options).json()).code, "E1001");
+  assert.equal(logged.length, 2);
+  assert.equal((await toResponse(new RangeError(), request, options).json()).status, 500);
+});
+
+test("a mistake is refused at once, with its cause", () => {
+  const install = (options) => () => installHono(new Hono(), options);
+  for (const [mistake, message] of [
+    [() => createProblem("nope"), /`nope` is not a problem type/],
+    [() => createProblem("billing/card-declined", { amount: NaN, last4: "1" }), /`amount` cannot be sent as JSON/],
+    [() => createProblem("rate-limit-exceeded", { limit: 1 }, { status: 400 }), /not sent with status 400/],
+    [() => createProblem("rate-limit-exceeded", { limit: 1 }, { headers: { a: "\r\nb" } }), /header "a"/],
+    [install({ negotiate_language: true }), /not an option/],
+    [install({ group: "shipping" }), /not a group/],
+    [install({ types: { 200: null } }), /400 to 599/],
+    [install({ types: { 409: "billing/card-refused" } }), /its status is 402/],
+    [install({ types: { 429: "rate-limit-exceeded" } }), /requires `limit`/],
+    [install({ exceptions: [[Error, "billing/card-refused"]] }), /hide every crash/],
+    [install({ exceptions: { RangeError: "billing/card-refused" } }), /list of pairs/],
+  ]) {
+    assert.throws(mistake, message);
+  }
+});
+
+test("an earlier name still matches, and creating it warns once", async () => {
+  const warnings = [];
+  process.on("warning", ({ name, message }) => warnings.push(`${name} ${message}`));
+  const [old] = [1, 2].map(() => createProblem("no-such-invoice", { invoice_id: "inv_42" }).problem);
+  assert.ok(errors.isProblem(missing().problem, "no-such-invoice") && errors.isProblem(old, "billing/invoice-not-found"));
+  assert.ok(!errors.isProblem(old, "billing/card-declined"));
+  await new Promise(setImmediate);
+  assert.deepEqual(warnings, [
+    "DeprecationWarning `no-such-invoice`: Deprecated since 2027-01-02. Replaced by `billing/invoice-not-found`.",
+  ]);
+});
+
+test("a CJS copy knows this copy's errors", async () => {
+  const copy = createRequire(import.meta.url)("./errors.cjs");
+  assert.ok(copy.isProblemError(missing()) && !(missing() instanceof copy.ProblemError));
+  assert.ok(![null, "text", Object.assign(new Error(), { name: "ProblemError", problem: {} })].some(copy.isProblemError));
+  assert.equal(copy.toResponse(missing()).status, 404);
+});

@@ -1,0 +1,128 @@
+"""The shop's TypeScript module with its real neighbours, and every program in docs/manual/node.md."""
+
+import json
+import random
+import re
+import shutil
+from pathlib import Path
+from types import SimpleNamespace
+from urllib.parse import unquote
+
+import pytest
+
+from exports_support import run, tsc
+from faultbook.runtime import Catalog
+from faultbook.runtime.responder import Incoming, Responder
+from support import ROOT, manual_blocks, node_package, program, shell, succeed, write
+
+TYPED_USE = """\
+import type { AsyncFailure, BillingCardDeclined, Problem } from "./errors.js";
+import { createAsyncError, createProblem, isAsyncFailure, isProblem } from "./errors.js";
+
+createProblem("billing/card-refused");
+createProblem("mail/variable-missing", { names: ["a"], request_id: undefined });
+createAsyncError("mail/bounced");
+// @ts-expect-error: no such slug
+createProblem("invoice-not-found", { invoice_id: "a" });
+// @ts-expect-error: a param is required
+createProblem("billing/invoice-not-found");
+// @ts-expect-error: so is this member
+createProblem("rate-limit-exceeded", {});
+// @ts-expect-error: an amount is a number
+createProblem("billing/card-declined", { amount: "1", last4: "0005" });
+// @ts-expect-error: not a value of this type
+createProblem("billing/card-refused", { amount: 1 });
+// @ts-expect-error: a param is required
+createAsyncError("billing/export_failed", {});
+// @ts-expect-error: it has no params
+createAsyncError("mail/bounced", { month: "May" });
+
+export function narrow(problem: Problem): BillingCardDeclined | string | undefined {
+  if (problem.slug === "billing/card-declined") return problem;
+  if (isProblem(problem, "no-such-invoice")) return problem.extensions.invoice_id;
+  if (problem.type === "urn:added:later") return String(problem.extensions.added);
+  return problem.extensions.request_id;
+}
+
+export function month(failure: AsyncFailure): string | null | undefined {
+  return isAsyncFailure(failure, "billing/export_failed") ? failure.extensions.month : failure.code;
+}
+"""
+ANSWER = """\
+import { text } from "node:stream/consumers";
+import { createProblem, toResponse } from "./errors.js";
+
+const answer = async ([path, language]) => {
+  const headers = { "accept-language": language, "x-request-id": "r" };
+  const error = createProblem("billing/invoice-not-found", { invoice_id: "inv_42" });
+  const request = new Request(`http://127.0.0.1${path}`, { headers });
+  const response = toResponse(error, request, { negotiateLanguage: true });
+  return [Object.fromEntries(response.headers), await response.text()];
+};
+console.log(JSON.stringify(await Promise.all(JSON.parse(await text(process.stdin)).map(answer))));
+"""
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    folder = shutil.copytree(ROOT / "examples/shop", tmp_path_factory.mktemp("node") / "shop")
+    (folder / "node_modules").symlink_to(node_package("express").parent)
+    shell(folder, manual_blocks("node", "sh")[0].text)
+    sources = {block.title: block.text for block in manual_blocks("node", "ts")} | {"use.ts": TYPED_USE}
+    write(folder, sources | {"package.json": '{"type": "module"}'})
+    tsc(folder, "--target", "es2022", "--module", "nodenext", "--skipLibCheck", *sources)
+    return folder
+
+
+def bundle(folder, *arguments):
+    return run([node_package(".bin/esbuild"), "--bundle", *arguments], folder)
+
+
+def test_real_frameworks_and_clients(shop):
+    bundle(shop, "errors.ts", "--format=cjs", "--outfile=errors.cjs")
+    shutil.copy(Path(__file__).with_name("serving.mjs"), shop)
+    report = run([program("node"), "--test-reporter=tap", "serving.mjs"], shop)
+    assert re.search(r"# pass [1-9]\d*\n# fail 0\n# cancelled 0", report)
+
+
+def test_a_clients_bundle_has_no_server_part(shop):
+    server_part = (shop / "errors.ts").read_text("utf-8").partition("// The rest is for servers")[2]
+    names = set(re.findall(r"(?m)^(?:export )?(?:function|const) (\w+)", server_part))
+    bundled = set(
+        re.findall(r"(?m)^(?:async )?(?:function|var) (\w+)", bundle(shop, "client.ts", "--format=esm"))
+    )
+    assert "installHono" in names and "readProblem" in bundled
+    assert not names & bundled
+
+
+def test_any_path_and_language_gets_what_python_sends(shop):
+    catalog = Catalog(json.loads(succeed(shop, "export", "catalog").stdout))
+    responder, chance = Responder(catalog, negotiate_language=True), random.Random(1)
+    ranges = [
+        tag + weight
+        for tag in ("ja", "JA_jp", "en", "en-GB", "fr", "*", "")
+        for weight in ("", ";q=0", "; q=0.5", ";q=2")
+    ]
+    pieces = ["/", "a", "%2F", "%7e", "%25", "%", "%e6%97%a5", "日", "{", "|", "'", "%20", "[", ";"]
+    requests = [
+        ("/" + "".join(chance.choices(pieces, k=3)), ",".join(chance.choices(ranges, k=3)))
+        for _ in range(500)
+    ]
+    write(shop, {"answer.js": ANSWER})
+    answers = json.loads(run([program("node"), "answer.js"], shop, json.dumps(requests)))
+    for (path, language), (headers, body) in zip(requests, answers, strict=True):
+        request = SimpleNamespace(headers={"accept-language": language, "x-request-id": "r"})
+        error = catalog.error("billing/invoice-not-found", invoice_id="inv_42")
+        reply = responder.for_problem(error, Incoming(request, unquote(path)))
+        assert (headers, json.loads(body)) == (dict(reply.headers), json.loads(reply.body)), (path, language)
+
+
+def test_doc_comments_follow_the_locale_and_a_group_settles_a_code(shop):
+    succeed(shop, "export", "typescript", "--group", "mail", "--locale", "ja", "--out", "mail.ts")
+    source = (shop / "mail.ts").read_text("utf-8")
+    assert " * 404 メールテンプレートが見つかりません" in source and "/** お問い合わせの際に" in source
+    call = """console.log(mail.parseProblem(404, {}, '{"error": {"code": "E2001"}}').slug)"""
+    assert (
+        run([program("node")], shop, bundle(shop, "mail.ts", "--global-name=mail") + call)
+        == "mail/template-not-found\n"
+    )
