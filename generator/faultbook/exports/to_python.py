@@ -2,6 +2,7 @@
 
 import keyword
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -183,14 +184,16 @@ class _Writer:
         for key, problem in problems.items():
             if problem.renamed_to in earlier:
                 earlier[problem.renamed_to].append(key)
+        own_values = {key: self._values(problem) for key, problem in problems.items()}
+        uses = Counter(own_values.values())
         classes = []
         for key in TopologicalSorter(earlier).static_order():
-            problem, values = problems[key], self._values(problems[key])
+            problem, values = problems[key], own_values[key]
             bases = [self.names.entries[old] for old in earlier[key]]
             by_status = f"http_errors.{status_class(problem.status).__name__}"
             if problem.renamed_to:
                 classes.append(_Class(problem, bases or ["ProblemError"], values))
-            elif bases:
+            elif bases or uses[values] == 1:
                 classes.append(_Class(problem, [*bases, by_status], values))
             else:
                 shared = self.bases.setdefault(values, f"_Members{len(self.bases) + 1}")
