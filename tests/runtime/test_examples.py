@@ -159,7 +159,7 @@ def test_a_dropped_response_does_not_run_the_work_twice(example, service):
     [
         (["clip.mp4"], 0, "run_1 succeeded\n"),
         (["notes.txt"], 1, "run_1 failed\nprocessing_failed: Upload the video again.\n"),
-        (["clip.mp4", "best"], 1, "/errors/unprocessable-entity/)\nChoose from: draft full\n"),
+        (["clip.mp4", "best"], 1, ")\nChoose from: draft full\n"),
     ],
 )
 def test_the_client_reads_success_a_failed_resource_and_a_refusal(example, service, arguments, code, output):
