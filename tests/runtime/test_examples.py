@@ -12,11 +12,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from types import SimpleNamespace
 
+import httpx
 import pytest
 import uvicorn
 
 from faultbook.runtime import ProblemError
-from runtime_support import reference_bytes
+from runtime_support import reference, reference_bytes
 from support import ROOT, wait_until
 
 
@@ -120,6 +121,24 @@ def test_a_503_backs_off_with_the_same_key(example, service):
     assert create(example, sleep=sleep)["id"] == "run_1"
     assert [low <= wait <= 2 * low for low, wait in zip((0.25, 0.5, 1), waits, strict=True)] == [True] * 3
     assert example.keys == [example.keys[0]] * 4
+
+
+@pytest.mark.parametrize(
+    ("slug", "kept"), [("rate-limit-exceeded", False), ("service-unavailable", False), ("conflict", True)]
+)
+def test_a_key_keeps_a_failure_unless_it_means_not_now(example, service, monkeypatch, slug, kept):
+    async def refuse(request):
+        raise reference().error(slug)
+
+    def post():
+        options = {"json": {"video": "clip.mp4"}, "headers": {"Idempotency-Key": "k"}, "trust_env": False}
+        return httpx.post(f"{example.url}/api/v1alpha1/runs", **options).status_code
+
+    with monkeypatch.context() as patch:
+        patch.setattr(service, "start", refuse)
+        status = post()
+    assert status == reference().problems[slug].status
+    assert post() == (status if kept else 202)
 
 
 @contextmanager

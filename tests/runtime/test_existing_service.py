@@ -8,17 +8,19 @@ from pathlib import Path
 import flask
 import httpx
 import pytest
-from fastapi import FastAPI, HTTPException
+from fastapi import FastAPI, HTTPException, WebSocket
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException as StarletteHTTPException
+from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import PlainTextResponse
+from starlette.routing import Mount, Route
 from werkzeug import exceptions as werkzeug
 
 from faultbook.runtime import ProblemError
 from faultbook.runtime import flask as flask_adapter
 from faultbook.runtime.starlette import install
-from runtime_support import BASE, reference, reference_bytes
+from runtime_support import BASE, catalog_of, reference, reference_bytes
 from support import free_port, server
 
 catalog = reference()
@@ -164,7 +166,7 @@ def test_a_crash_reaches_middleware_and_the_test_client():
     with pytest.raises(ZeroDivisionError):
         call(app, "/fail/crash", raising=True)
     assert call(app, "/middleware/limited", raising=True).status_code == 429
-    assert seen == [ZeroDivisionError, ProblemError]
+    assert seen == [ZeroDivisionError, type(catalog.error("rate-limit-exceeded"))]
 
 
 def test_a_crash_reaches_the_test_client_of_flask():
@@ -202,6 +204,14 @@ def test_errors_keep_their_cors_headers(path, status):
     assert response.headers["access-control-allow-origin"] == ORIGIN
     assert response.headers["access-control-expose-headers"] == "Retry-After"
     assert "access-control-allow-origin" not in call(app, path, Origin="http://127.0.0.1:4000").headers
+
+
+def test_a_problem_passes_through_a_mounts_middleware():
+    cors = Middleware(CORSMiddleware, allow_origins=[ORIGIN])
+    app = FastAPI(routes=[Mount("/v2", routes=[Route("/", lambda _: fail("limited"))], middleware=[cors])])
+    install(app, catalog)
+    response = call(app, "/v2/", Origin=ORIGIN)
+    assert (response.status_code, response.headers["access-control-allow-origin"]) == (429, ORIGIN)
 
 
 def test_a_refused_preflight_stays_refused():
@@ -246,6 +256,138 @@ def test_a_structured_detail_keeps_its_content(detail, members):
     }
     for body in call(with_fastapi, "/").json(), with_flask.test_client().get("/").json:
         assert {name: body.get(name) for name in expected} == expected
+
+
+def answer(framework, error, handled=None, **options):
+    """The response to a route that raises `error`. The application has a handler for the class `handled`."""
+
+    def refuse():
+        raise error
+
+    if framework == "flask":
+        app = flask.Flask(__name__)
+        app.get("/")(refuse)
+        if handled:
+            app.register_error_handler(handled, lambda error: (type(error).__name__, 418))
+        flask_adapter.install(app, catalog, **options)
+        return app.test_client().get("/")
+    app = FastAPI()
+    app.get("/")(refuse)
+    if handled:
+        app.add_exception_handler(
+            handled, lambda request, error: PlainTextResponse(type(error).__name__, 418)
+        )
+    install(app, catalog, **options)
+    return call(app, "/")
+
+
+both = pytest.mark.parametrize("framework", ["fastapi", "flask"])
+
+
+@both
+@pytest.mark.parametrize(
+    ("error", "exceptions", "status"),
+    [
+        (KeyError(), {LookupError: "conflict"}, 409),
+        (KeyError(), {LookupError: "conflict", KeyError: "forbidden"}, 403),
+        (KeyError(), {KeyError: lambda error: None}, 500),
+        (KeyError(), {KeyError: lambda error: "conflict"}, 500),
+        (KeyError(), {KeyError: lambda error: 1 / 0}, 500),
+        (catalog.exception(catalog.parse(401, {}, "{}")), {ProblemError: "service-unavailable"}, 503),
+        (catalog.error("conflict"), {ProblemError: "service-unavailable"}, 409),
+        (ExceptionGroup("", [ExceptionGroup("", [KeyError()])]), {KeyError: "conflict"}, 409),
+    ],
+)
+def test_exceptions_are_mapped_by_their_nearest_class(framework, error, exceptions, status):
+    response = answer(framework, error, exceptions=exceptions)
+    assert (response.status_code, response.headers["content-type"]) == (status, PROBLEM)
+
+
+@pytest.mark.parametrize(
+    ("framework", "error"), [("fastapi", HTTPException(404)), ("flask", werkzeug.Gone())]
+)
+def test_a_frameworks_exception_may_be_mapped(framework, error):
+    assert answer(framework, error, exceptions={type(error): "conflict"}).status_code == 409
+
+
+@both
+@pytest.mark.parametrize(("handled", "status"), [(KeyError, 418), (ProblemError, 418), (Exception, 409)])
+def test_a_mapped_exception_meets_handlers_as_a_problem_does(framework, handled, status):
+    response = answer(framework, KeyError(), handled, exceptions={KeyError: "conflict"})
+    assert response.status_code == status
+    assert status == 409 or response.text == ("KeyError" if handled is KeyError else "Conflict")
+
+
+@both
+def test_an_exception_that_is_mapped_to_a_5xx_is_logged(framework, caplog):
+    response = answer(
+        framework, ConnectionError("hunter2"), exceptions={ConnectionError: "service-unavailable"}
+    )
+    assert "hunter2" not in response.text and "ConnectionError: hunter2" in caplog.text
+
+
+def test_a_slugs_values_are_the_exceptions_attributes(tmp_path):
+    own = catalog_of(tmp_path, {"registry/problems/gone.yaml": "status: 410\ntitle: Gone\nparams: [name]\n"})
+    app = FastAPI()
+    install(app, own, exceptions={NameError: "gone", KeyError: "gone"})
+
+    @app.get("/{known}")
+    def refuse(known: bool):
+        raise NameError(name=7) if known else KeyError()
+
+    assert call(app, "/true").json()["name"] == "7"
+    with pytest.raises(TypeError, match="`gone` requires `name`, and KeyError has no such attribute"):
+        call(app, "/false", raising=True)
+
+
+@both
+@pytest.mark.parametrize("render", [lambda body: body.clear(), lambda body: body["none"]])
+def test_the_problem_is_sent_if_render_fails(framework, render, caplog):
+    assert BASE + "conflict" in answer(framework, catalog.error("conflict"), render=render).text
+    assert "The `render` function failed" in caplog.text
+
+
+def test_a_problem_from_flasks_after_request_passes_through_the_other_functions():
+    app = flask_app()
+    flask_adapter.install(app, catalog)
+    app.add_url_rule("/", "home", lambda: "")
+    app.after_request(lambda response: response.set_cookie("stamp") or response)
+    app.after_request(lambda response: fail("limited") if response.status_code == 200 else response)
+    response = app.test_client().get("/")
+    assert response.status_code == 429 and "stamp" in response.headers["set-cookie"]
+
+
+@pytest.mark.parametrize("place", ["route", "middleware"])
+def test_a_problem_in_a_task_group_is_that_problem(place):
+    app = fastapi_app()
+    install(app, catalog)
+
+    async def work(*_):
+        async def task():
+            fail("limited")
+
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(asyncio.Event().wait())
+            tasks.create_task(task())
+
+    app.add_route("/", work) if place == "route" else app.middleware("http")(work)
+    assert call(app, "/", raising=True).status_code == 429
+
+
+def test_a_problem_refuses_a_websocket():
+    app, sent = FastAPI(), []
+    install(app, catalog)
+
+    @app.websocket("/")
+    async def refuse(socket: WebSocket):
+        fail("limited")
+
+    async def send(message):
+        sent.append(message)
+
+    scope = {"type": "websocket", "path": "/", "headers": [], "query_string": b""}
+    asyncio.run(app(scope, asyncio.Queue().get, send))
+    assert (sent[0]["type"], sent[0]["status"]) == ("websocket.http.response.start", 429)
 
 
 def test_the_description_of_a_werkzeug_subclass_is_kept():

@@ -20,6 +20,7 @@ SERVERS = {
     "fastapi_app.py": [*UVICORN, "fastapi_app:app", "--port"],
     "flask_app.py": ["flask", "--app", "flask_app", "run", "--host", "127.0.0.1", "--port"],
     "settings.py": [*UVICORN, "--factory", "django.core.asgi:get_asgi_application", "--port"],
+    "api_settings.py": [*UVICORN, "--factory", "django.core.asgi:get_asgi_application", "--port"],
 }
 IN_FLIGHT = reference().problems["idempotency-in-flight"]
 SCRIPTS = {
@@ -64,17 +65,25 @@ def run(command, folder, api):
 
 
 def test_every_block_of_python_is_run():
-    assert FILES.keys() == {*SERVERS, *SCRIPTS, "urls.py", "response"}
+    assert FILES.keys() == {*SERVERS, *SCRIPTS, "urls.py", "api_urls.py", "existing.py", "response"}
     assert "```python\n" not in "".join(PAGES.values())
 
 
 @pytest.mark.parametrize("name", SERVERS)
 def test_a_server_sends_the_response_shown(folder, name):
     port = free_port()
-    env = {**os.environ, "DJANGO_SETTINGS_MODULE": "settings"}
+    env = {**os.environ, "DJANGO_SETTINGS_MODULE": name.removesuffix(".py")}
     with server([sys.executable, "-m", *SERVERS[name], port], port, cwd=folder, env=env) as url:
         response = httpx.get(f"{url}/runs/7?token=x", trust_env=False)
     assert response.json() == json.loads(FILES["response"]) | {"request_id": response.headers["x-request-id"]}
+
+
+def test_an_existing_service_keeps_its_old_fields(folder):
+    port = free_port()
+    with server([sys.executable, "-m", *UVICORN, "existing:app", "--port", port], port, cwd=folder) as url:
+        body = httpx.get(f"{url}/invoices/inv_42", trust_env=False).json()
+    assert (body["status"], body["invoice_id"]) == (404, "inv_42")
+    assert body["error"] == {"code": "E1001", "message": "Invoice inv_42 was not found."}
 
 
 @pytest.mark.parametrize("name", SCRIPTS)

@@ -20,10 +20,9 @@ SETUPS = [
     "django install sentry-with-log",
 ]
 WITHOUT_INSTALL = {"fastapi": "fastapi sentry otel", "flask": "flask sentry", "django": "django sentry"}
-pytestmark = [
-    pytest.mark.parametrize("setup", SETUPS),
-    pytest.mark.parametrize("place", ["view", "middleware"]),
-]
+PLACES = [(setup, place) for setup in SETUPS for place in ("view", "middleware")]
+AFTER_REQUEST = [(setup, "late") for setup in SETUPS if setup.startswith("flask")]
+everywhere = pytest.mark.parametrize(("setup", "place"), PLACES + AFTER_REQUEST)
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +41,8 @@ def observe(tmp_path_factory):
     return run
 
 
+# Flask itself logs a crash in `after_request` twice, so that is compared without the log.
+@pytest.mark.parametrize(("setup", "place"), [*PLACES, ("flask sentry install", "late")])
 @pytest.mark.parametrize("how", ["crash", "upstream"])
 def test_a_crash_is_reported_as_without_install(observe, setup, place, how):
     seen = observe(setup)[f"{place}/{how}"]
@@ -56,6 +57,7 @@ def test_a_crash_is_reported_as_without_install(observe, setup, place, how):
     assert body["request_id"] in line
 
 
+@everywhere
 @pytest.mark.parametrize("how", ["caused", "while-handling"])
 def test_a_5xx_problem_is_reported_once_with_its_cause(observe, setup, place, how):
     seen = observe(setup)[f"{place}/{how}"]
@@ -65,6 +67,7 @@ def test_a_5xx_problem_is_reported_once_with_its_cause(observe, setup, place, ho
     assert json.loads(seen["text"])["request_id"] in record and "ConnectionError: hunter2" in record
 
 
+@everywhere
 @pytest.mark.parametrize(("how", "status"), [("limited", 429), ("anonymous", 401), ("unavailable", 503)])
 def test_a_refusal_is_no_failure(observe, setup, place, how, status):
     seen = observe(setup)[f"{place}/{how}"]

@@ -6,6 +6,7 @@ import importlib
 import json
 import shutil
 import uuid
+from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
@@ -220,6 +221,11 @@ def test_the_mapping_is_configurable():
         ({"types": {409: "conflcit"}}, "did you mean `conflict`"),
         ({"types": {"404": None}}, "a status from 400 to 599"),
         ({"negotiate": True}, "`negotiate` is not an option"),
+        ({"group": "billing"}, "`billing` is not a group"),
+        ({"exceptions": {KeyError: "conflcit"}}, "did you mean `conflict`"),
+        ({"exceptions": {"KeyError": "conflict"}}, "is an exception class"),
+        ({"exceptions": {KeyError: 409}}, "give KeyError a slug or a function"),
+        ({"exceptions": {Exception: "internal-error"}}, "would hide every crash"),
     ],
 )
 def test_a_wrong_option_fails_at_once(options, message):
@@ -239,6 +245,93 @@ def test_the_request_id_goes_where_the_registry_has_it(tmp_path):
     assert call(app, "GET", "/status/410", headers={"Mine": "m1"}).json()["requestId"] == "m1"
     other = call(app, "GET", "/none", headers={"Trace": "t1"})  # the function fails
     assert other.headers["trace"] == "t1" and "requestId" not in other.json()
+
+
+def test_an_ungrouped_server_takes_no_groups_type_and_one_with_params_is_refused(tmp_path):
+    files = {
+        "registry/problems/billing/not-found.yaml": "status: 404\ntitle: Not here\n",
+        "registry/problems/gone.yaml": "status: 410\ntitle: Gone\nparams: [since]\n",
+    }
+    own = catalog_of(tmp_path, files)
+    assert [call(make_app(own), "GET", path).json()["type"] for path in ("/none", "/status/410")] == [
+        "about:blank"
+    ] * 2
+    with pytest.raises(ValueError, match="it requires `since`"):
+        make_app(own, types={410: "gone"})
+
+
+def test_a_framework_error_has_its_types_code_and_message(tmp_path):
+    members = """
+code_member: number
+members:
+  number: {schema: {type: integer}, description: x}
+  request_id: {schema: {type: string}, description: x}
+"""
+    entry = """
+status: 410
+code: "41"
+title: {en: Gone, ja: 削除済み}
+detail: {en: "Quote {request_id}.", ja: "{request_id} をお伝えください。"}
+members: {request_id: required, number: required}
+"""
+    own = catalog_of(
+        tmp_path, {"registry/registry.yaml": SETTINGS + members, "registry/problems/gone.yaml": entry}
+    )
+    app = make_app(own, negotiate_language=True)
+
+    @app.get("/old")
+    def old():
+        raise HTTPException(410, {"number": 7})
+
+    body = call(app, "GET", "/old", headers={"Accept-Language": "ja", "X-Request-ID": "r1"}).json()
+    assert (body["number"], body["detail_number"], body["detail"]) == (41, 7, "r1 をお伝えください。")
+
+
+class Limits(BaseModel):
+    price: Decimal = Field(gt=Decimal("0.5"))
+    tags: list[int] = Field(max_length=1)
+    id: uuid.UUID
+
+
+def field_errors_with(folder, items, messages=""):
+    members = {"errors": {"schema": {"type": "array", "items": items}, "description": "x"}}
+    files = {
+        "registry/registry.yaml": f"{SETTINGS}members: {json.dumps(members)}\n{messages}",
+        "registry/problems/validation-error.yaml": "status: 400\ntitle: Invalid\nmembers: [errors]\n",
+    }
+    app = make_app(catalog_of(folder, files), negotiate_language=True)
+
+    @app.post("/limits")
+    def limits(limits: Limits):
+        pass
+
+    content = {"price": 0, "tags": [1, 2], "id": "hunter2"}
+    return call(app, "POST", "/limits", json=content, headers={"Accept-Language": "ja"}).json()["errors"]
+
+
+def test_a_field_errors_message_is_filled_only_from_constraints(tmp_path):
+    messages = """field_errors:
+  greater_than: {en: "Above {gt}.", ja: "{gt} より大きい値"}
+  too_long: "At most {max_length}."
+  uuid_parsing: "Not a UUID: {error}"
+"""
+    assert [(item["code"], item["detail"]) for item in field_errors_with(tmp_path, {}, messages)] == [
+        ("greater_than", "0.5 より大きい値"),
+        ("too_long", "At most 1."),
+        ("uuid_parsing", "Input should be a valid UUID"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("items", "messages", "code"),
+    [
+        ({}, "", None),
+        ({"required": ["code"]}, "", "greater_than"),
+        ({"properties": {"code": {"type": "integer"}}}, "field_errors: {missing: Required.}", None),
+    ],
+)
+def test_an_items_code_is_sent_where_the_registry_has_a_use_for_it(tmp_path, items, messages, code):
+    assert field_errors_with(tmp_path, items, messages)[0].get("code") == code
 
 
 def test_a_path_cannot_make_instance_name_a_host():

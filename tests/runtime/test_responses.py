@@ -226,7 +226,9 @@ def test_they_pass_verify(client, shop):
         {"status": each.status_code, "headers": dict(each.headers), "body": each.text} for each in responses
     )
     result = succeed(shop, "verify", "-", "--format", "json", stdin="\n".join(map(json.dumps, records)))
-    assert [finding["rule"] for finding in json.loads(result.stdout)] == ["never-seen"]
+    # Some cases use a code that `field_errors` lacks, to show the framework's own message.
+    rules = {finding["rule"] for finding in json.loads(result.stdout)}
+    assert rules - {"unregistered-field-error"} == {"never-seen"}
 
 
 @every_app

@@ -131,9 +131,11 @@ def _moved(schema: Any, address: str) -> Any:
         return [_moved(part, address) for part in schema]
     if not isinstance(schema, Mapping):
         return schema
+    if isinstance(schema.get("$id"), str):  # its references are relative to that
+        return deepcopy(schema)
     return {
         key: address + part[1:]
-        if key == "$ref" and isinstance(part, str) and part.startswith("#")
+        if key == "$ref" and isinstance(part, str) and part.partition("/")[0] == "#"
         else _moved(part, address)
         for key, part in schema.items()
     }

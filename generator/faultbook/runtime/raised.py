@@ -45,6 +45,8 @@ class RaisedProblems:
                 f"the function for {type(error).__name__} in `exceptions` must return `catalog.error(...)`, "
                 f"not {type(problem).__name__}"
             )
+        if problem.problem.received:
+            return None
         if problem is not error:
             problem.__cause__ = error
         return problem

@@ -50,11 +50,15 @@ def install(app: Starlette, catalog: Catalog, **options: Unpack[Options]) -> Non
         app.exception_handlers = {**registered, **_our_handlers(responder), **own}
         handlers = {catalog.error_class: _problem_handler(responder), **app.exception_handlers}
         # The inner layer answers for routes, so that their problems pass through the middleware.
-        app.user_middleware = [
-            Middleware(_Raised, responder, handlers, middleware),
-            *middleware,
-            Middleware(_Raised, responder, handlers, ()),
-        ]
+        # The arguments are keywords because Starlette 0.40 passes `app` as one.
+        outer, inner = (
+            Middleware(_Raised, responder=responder, handlers=handlers, bypassed=bypassed)
+            for bypassed in (middleware, ())
+        )
+        routes = Middleware(
+            _answer_at_routes, kind=catalog.error_class, handler=handlers[catalog.error_class]
+        )
+        app.user_middleware = [outer, *middleware, inner, routes]
         try:
             stack = build()
         finally:
@@ -94,9 +98,20 @@ def _validation_error() -> Any:
 
 def _problem_handler(responder: Responder) -> Any:
     async def handle(connection: HTTPConnection, error: ProblemError) -> Response:
+        if error.problem.received:
+            raise error  # on through the application's middleware, like any unhandled exception
         return _response(responder.for_problem(error, _incoming(connection)))
 
     return handle
+
+
+def _answer_at_routes(app: Any, kind: type[Exception], handler: Any) -> Any:
+    """Give Starlette's `ExceptionMiddleware` the handler, so that a mount's middleware sees a response.
+
+    It is added late because Sentry wraps the handlers that it finds, and would report every 5xx problem.
+    """
+    app.add_exception_handler(kind, handler)
+    return app
 
 
 def _our_handlers(responder: Responder) -> dict[Any, Any]:
@@ -175,7 +190,7 @@ def _with_cors(response: ASGIApp, request: HTTPConnection, middleware: Sequence[
 class _Raised:
     """Gives a problem, or an `HTTPException` from a middleware, to its handler. A crash passes through.
 
-    A handler that Starlette knew of could not decline an exception: Sentry and streams would notice.
+    It is no handler of Starlette's, which would turn a crash in a stream's task group into another error.
     """
 
     def __init__(
@@ -183,12 +198,12 @@ class _Raised:
         app: ASGIApp,
         responder: Responder,
         handlers: Mapping[Any, Any],
-        middleware: Sequence[Middleware],
+        bypassed: Sequence[Middleware],
     ) -> None:
         self.app = app
         self._responder = responder
         self._handlers = {key: handler for key, handler in handlers.items() if key not in (500, Exception)}
-        self._middleware = middleware
+        self._bypassed = bypassed
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -215,7 +230,7 @@ class _Raised:
             handler = next(self._handlers[key] for key in keys if key in self._handlers)
             connection = Request(scope) if scope["type"] == "http" else WebSocket(scope, receive, send)
             if response := await handler(connection, answered):  # a handler may close a WebSocket itself
-                await _with_cors(response, connection, self._middleware)(scope, receive, send)
+                await _with_cors(response, connection, self._bypassed)(scope, receive, send)
 
 
 class _PlainTextErrors:

@@ -73,6 +73,11 @@ def flask():
     app = Flask(__name__)
     app.get("/view/<how>")(fail)
     app.before_request(lambda: fail_in_middleware(request.path))
+    app.add_url_rule("/late/<how>", "late", lambda how: "")
+
+    @app.after_request
+    def fail_late(response):
+        return fail(request.view_args["how"]) if request.endpoint == "late" else response
 
     def get(path):
         response = app.test_client().get(path)
@@ -124,7 +129,7 @@ for step in steps:
 logging.getLogger("faultbook.runtime").addHandler(Recorder())
 
 seen = {}
-for place in ("view", "middleware"):
+for place in ("view", "middleware", "late") if framework == "flask" else ("view", "middleware"):
     for how in ("crash", "upstream", "caused", "while-handling", "unavailable", "limited", "anonymous"):
         events, records, spans = [], [], []
         status, text = get(f"/{place}/{how}")
