@@ -7,7 +7,7 @@ from pathlib import Path
 from faultbook.common.findings import Finding, FindingsError, UserError, fails
 from faultbook.common.report import as_text, printable
 from faultbook.gates.verify.conformance import Conformance, Verification
-from faultbook.recordings.record import Recorded, harmless_headers, harmless_url, parsed_body
+from faultbook.recordings.record import Recorded, harmless_headers, harmless_url, method_name, parsed_body
 from faultbook.registry.catalog import read_catalog
 from faultbook.registry.check import with_sound_registry
 from faultbook.registry.loader.discover import FOLDER
@@ -47,6 +47,7 @@ def _recorded(response: object) -> Recorded:
     request = next(
         filter(None, map(vars(response).get, ("wsgi_request", "asgi_request", "_request", "request"))), None
     )
+    method = method_name(getattr(request, "method", None))
     return Recorded(
         "<response>",
         1,
@@ -54,7 +55,8 @@ def _recorded(response: object) -> Recorded:
         status=status,
         headers=harmless_headers(headers.items()),
         url=harmless_url(url),
-        has_body=getattr(request, "method", None) != "HEAD",
+        method=method,
+        has_body=method != "HEAD",
     )
 
 

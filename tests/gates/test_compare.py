@@ -44,9 +44,9 @@ BREAKING = [
         ["param-retyped:conflict:one:number:integer"],
     ),
     (
-        {PARAMS: ["plan"]},
-        {"problems/conflict members": ["plan"]},
-        ["param-removed:conflict:plan", "member-narrowed:conflict:plan"],
+        {"problems/invalid params": ["plan"]},
+        {"problems/invalid members": ["errors", "plan"]},
+        ["param-removed:invalid:plan", "member-narrowed:invalid:plan"],
     ),
     (
         {},
@@ -119,7 +119,7 @@ BREAKING = [
     ({}, {"registry locales": ["ja", "en"]}, ["first-locale-changed:en:ja"]),
 ]
 WARNED = [
-    ({}, {PARAMS: ["one"]}, ["param-added:conflict:one"]),
+    ({PARAMS: ["one"]}, {PARAMS: ["one", "two"]}, ["param-added:conflict:two"]),
     (
         {PARAMS: {"one": {"schema": {"enum": ["a", "b"]}}}},
         {PARAMS: {"one": {"schema": {"enum": ["a"]}}}},

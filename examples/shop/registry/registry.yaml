@@ -2,6 +2,7 @@
 name: Shop APIs
 base_uri: https://docs.shop.example/errors/
 locales: [en, ja]
+openapi: [../api/openapi.yaml]
 x-wiki: https://wiki.shop.example/errors
 
 members:

@@ -8,7 +8,7 @@ from faultbook import exports
 from faultbook.cli.reporting import add_group_option
 from faultbook.common.files import real_path
 from faultbook.common.findings import FindingsError, UserError
-from faultbook.common.report import printable
+from faultbook.common.report import as_text, printable
 from faultbook.exports.output import File, differences, write
 from faultbook.registry.check import with_sound_registry
 from faultbook.registry.groups import narrowed
@@ -32,6 +32,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--openapi-version", choices=["3.0", "3.1"], help="openapi: the version (default: 3.1)"
     )
+    parser.add_argument(
+        "--for",
+        dest="api_document",
+        metavar="API",
+        help="openapi: write this document, with its errors filled in",
+    )
+    parser.add_argument(
+        "--strict", action="store_true", help="write nothing, and fail, if there are warnings"
+    )
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if PATH is out of date")
 
 
@@ -49,8 +58,8 @@ def run(args: argparse.Namespace) -> int:
         raise UserError("--package is an option of the go, java and template exports", hint="leave it out")
     if args.client_only and args.kind != "python":
         raise UserError("--client-only is an option of the python export", hint="leave it out")
-    if args.openapi_version and args.kind != "openapi":
-        raise UserError("--openapi-version is an option of the openapi export", hint="leave it out")
+    if (args.openapi_version or args.api_document) and args.kind != "openapi":
+        raise UserError("--openapi-version and --for are options of the openapi export", hint="leave it out")
     load = cache(lambda: _part(args.group))
     output = exports.render(
         exports.Job(
@@ -62,8 +71,13 @@ def run(args: argparse.Namespace) -> int:
             package=args.package,
             client_only=args.client_only,
             openapi_version=args.openapi_version,
+            api_document=args.api_document,
         )
     )
+    if isinstance(output, File) and output.warnings:
+        if args.strict:
+            raise FindingsError(output.warnings)
+        sys.stderr.write(as_text(output.warnings))
     if out is None:
         if not isinstance(output, File):
             raise UserError(f"the {args.kind} export is a folder", hint="name it with --out DIR")

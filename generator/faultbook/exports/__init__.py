@@ -26,6 +26,7 @@ class Job:
     package: str | None = None
     client_only: bool = False
     openapi_version: str | None = None
+    api_document: str | None = None  # `--for`
 
     @property
     def locale(self) -> str:

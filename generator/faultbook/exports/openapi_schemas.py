@@ -105,7 +105,8 @@ class Schemas:
 
     def _entry(self, entry: Entry, required: list[str], properties: Record, extensions: Record) -> Record:
         """The entry's schema and those that its params need. It is whole: some generators drop an `allOf`."""
-        name, parts = self.names.entries[entry.key], {}
+        name = self.names.entries[entry.key]
+        parts: Record = {}
         for param, definition in entry.params.items():
             own = self._value(
                 root := f"{name}_{param}", definition, prose.page(self.registry, entry, self.locale)

@@ -29,6 +29,7 @@ class Step:
 class File:
     content: bytes
     signature: tuple[bytes, ...]  # patterns that all occur in any file of this export
+    warnings: tuple[Finding, ...] = ()
 
     def steps(self, out: Path) -> Iterator[Step]:
         found = _read(out)

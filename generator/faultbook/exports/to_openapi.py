@@ -1,30 +1,37 @@
-"""An OpenAPI document of components, for an API's own document to refer to."""
+"""An OpenAPI document: components for an API's own document to refer to, or that document filled in."""
 
+from pathlib import Path
 from typing import Any
 
 import orjson
 
-from faultbook.common.findings import UserError
+from faultbook.common.findings import Finding, UserError
 from faultbook.exports import Job
+from faultbook.exports.openapi_bundle import GENERATED_BY
 from faultbook.exports.openapi_components import Components
 from faultbook.exports.output import File
 from faultbook.exports.source import visible
+from faultbook.registry.loader.operations import references_in
 from faultbook.registry.yaml.writer import dump_yaml
 
 # Once someone has added paths, the document is theirs.
 _SIGNATURE = (rb"""x-generated-by"?:\s*["']?faultbook export openapi""", rb'\bpaths"?:\s*\{\s*\}')
+_FILLED_SIGNATURE = (rb"""x-generated-by"?:\s*["']?faultbook export openapi --for""",)
 
 
 def render(job: Job) -> File:
     suffix = job.out.suffix.lower() if job.out else ".json"
     if suffix not in (".json", ".yaml", ".yml"):
         raise UserError(f"{job.out} does not say which format to write", hint="end it in .json or .yaml")
-    document = _components(job)
+    document, warnings = (
+        (_components(job), []) if job.api_document is None else _filled(job, job.api_document)
+    )
+    signature = _SIGNATURE if job.api_document is None else _FILLED_SIGNATURE
     if suffix != ".json":
-        return File(dump_yaml(document).encode(), _SIGNATURE)
+        return File(dump_yaml(document).encode(), signature, tuple(warnings))
     text = orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
     # OpenAPI's tools read JSON with a YAML parser, which refuses bare control characters.
-    return File(visible(text).encode(), _SIGNATURE)
+    return File(visible(text).encode(), signature, tuple(warnings))
 
 
 def _components(job: Job) -> dict[str, Any]:
@@ -34,9 +41,26 @@ def _components(job: Job) -> dict[str, Any]:
     title = (components.schemas.text(group.title) if group else "") or registry.name
     return {
         "openapi": {"3.0": "3.0.3", "3.1": "3.1.0"}[version],
-        "x-generated-by": "faultbook export openapi. Edit the registry, not this file.",
+        "x-generated-by": GENERATED_BY,
         "info": {"title": f"{title} errors", "version": "1"},
         "externalDocs": {"url": components.schemas.index},
         "paths": {},
         "components": components.as_record(),
     }
+
+
+def _filled(job: Job, file: str) -> tuple[dict[str, Any], list[Finding]]:
+    from faultbook.exports.openapi_filling import filled_document  # jsonschema is slow to import
+
+    if job.openapi_version:
+        raise UserError("--for writes a document in its own version", hint="leave out --openapi-version")
+    project = job.load_project()
+    references = references_in(project.files)
+    document, warnings = filled_document(Path(file).as_posix(), references, project, job.locale)
+    sources = (project.root / name for name in references.documents)
+    if job.out and job.out.exists() and any(each.exists() and job.out.samefile(each) for each in sources):
+        raise UserError(f"{job.out} is a source of this export", hint="choose another --out")
+    document["x-generated-by"] = (
+        "faultbook export openapi --for. Edit its source or the registry, not this file."
+    )
+    return document, warnings

@@ -149,8 +149,18 @@ class _Description:
                 ("members", "members", [self._members()]),
                 ("headers", "headers", [self._headers()]),
             ],
-            "see-also": [("related", "related", [Links(related) if related else None])],
+            "see-also": [
+                ("returned-by", "returned_by", [self._operations()]),
+                ("related", "related", [Links(related) if related else None]),
+            ],
         }
+
+    def _operations(self) -> Terms | None:
+        if not (self._problem and self._problem.operations):
+            return None
+        return Terms(
+            [(each.name, self._reader.passage(each.summary or "")) for each in self._problem.operations]
+        )
 
     def _base(self, field: str) -> str:
         """An earlier name shows its successor's prose, whose links start at the page it was written for."""

@@ -8,6 +8,7 @@ from faultbook.recordings.record import (
     Recorded,
     harmless_headers,
     harmless_url,
+    method_name,
     parsed_body,
     stated_statuses,
     status_number,
@@ -61,6 +62,7 @@ def from_entry(entry: Any, at: Recorded) -> list[Recorded]:
             status,
             headers,
             harmless_url(request.get("url")),
+            method_name(request.get("method")),
             has_body=request.get("method") != "HEAD" and (bool(body) or is_empty),
         )
     ]
@@ -85,6 +87,7 @@ def _from_log(record: dict[str, Any], status: int, body: Any, at: Recorded) -> R
         status,
         _headers(record.get("headers")),
         harmless_url(record.get("url", record.get("path"))),
+        method_name(record.get("method")),
         has_body=body is not None,
     )
 

@@ -45,6 +45,7 @@ class Recorded:
     # By lower-case name. The value is empty unless it is known to hold no secret.
     headers: Mapping[str, str] | None = None
     url: str | None = None  # without credentials, query and fragment
+    method: str | None = None  # the request's
     has_body: bool = True  # False where the recording left the body out
     defect: str = ""  # why this part of the file could not be read
 
@@ -75,6 +76,10 @@ def harmless_url(url: object) -> str | None:
     if parts.scheme in ("http", "https") and host:
         return f"{parts.scheme}://{host}{path}"
     return None if parts.scheme else path
+
+
+def method_name(written: object) -> str | None:
+    return written.upper() if isinstance(written, str) else None
 
 
 def parsed_body(content: str | bytes) -> Any:

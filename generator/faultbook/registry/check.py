@@ -6,7 +6,16 @@ from pathlib import Path
 from faultbook.common.findings import FindingsError, fails
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.project import Project, load_project
-from faultbook.registry.rules import guides, identities, links, members, messages, site_paths, translations
+from faultbook.registry.rules import (
+    guides,
+    identities,
+    links,
+    members,
+    messages,
+    operations,
+    site_paths,
+    translations,
+)
 
 CHECKS = (
     guides.directives,
@@ -30,6 +39,7 @@ CHECKS = (
     members.unknown_members,
     messages.placeholders_in_entries,
     messages.placeholders_in_field_errors,
+    operations.api_documents,
     site_paths.base_uri_in_site,
     site_paths.site_configuration,
     site_paths.slugs_on_site_paths,

@@ -215,7 +215,7 @@ class NamesOrTable(Table):
 
 
 class Entries(Kind):
-    """Records that each have a file of their own."""
+    """Records that are not written in their owner's file."""
 
     record_class: type
 
@@ -237,6 +237,7 @@ class Field:
     is_required: bool
     change: Meaning
     before: str
+    is_published: bool
 
     @cached_property
     def has_text(self) -> bool:
@@ -250,9 +251,13 @@ def declare(
     required: bool = False,
     change: Meaning = "documentation",
     before: str = "",
+    published: bool = True,
 ) -> Any:
-    """A field of a dataclass. `before` names the one that it precedes in a file, if not the class's next."""
-    field = Field(kind, about, required, change, before)
+    """A field of a dataclass. `before` names the one that it precedes in a file, if not the class's next.
+
+    One that is not `published` stays out of the catalog.
+    """
+    field = Field(kind, about, required, change, before, published)
     default: Any = kind.empty or MISSING
     return dataclasses.field(default_factory=default, metadata={Field: field})
 
@@ -260,6 +265,11 @@ def declare(
 @cache
 def fields_of(record_class: type) -> dict[str, Field]:
     return {each.name: each.metadata[Field] for each in dataclasses.fields(record_class)}
+
+
+@cache
+def stored_fields(record_class: type) -> dict[str, Field]:
+    return {name: field for name, field in fields_of(record_class).items() if field.is_published}
 
 
 @cache
@@ -293,13 +303,14 @@ def write_record(record: Any) -> dict[str, Any]:
 
 def load_record(record_class: type, stored: Mapping[str, Any]) -> Any:
     """A field that the catalog lacks takes its default. One that we lack is from a later release."""
-    fields = fields_of(record_class).items()
+    fields = stored_fields(record_class).items()
     return record_class(**{name: field.kind.load(stored[name]) for name, field in fields if name in stored})
 
 
 def dump_record(record: Any) -> dict[str, Any]:
     return {
-        name: field.kind.dump(getattr(record, name)) for name, field in fields_of(record.__class__).items()
+        name: field.kind.dump(getattr(record, name))
+        for name, field in stored_fields(record.__class__).items()
     }
 
 
@@ -341,7 +352,7 @@ def written_schema(record_class: type, title: str, description: str = "") -> dic
 def stored_schema(record_class: type, *, without: type | None = None) -> dict[str, Any]:
     """`without` is a base class whose fields are described elsewhere."""
     inherited = fields_of(without) if without else {}
-    fields = {name: field for name, field in fields_of(record_class).items() if name not in inherited}
+    fields = {name: field for name, field in stored_fields(record_class).items() if name not in inherited}
     return {
         "type": "object",
         "required": [name for name, field in fields.items() if field.is_required or not field.kind.empty],

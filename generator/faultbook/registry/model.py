@@ -73,6 +73,18 @@ class Deprecation:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Operation:
+    method: str = declare(kinds.DERIVED_TEXT, "In upper case.")
+    path: str = declare(kinds.DERIVED_TEXT, "As in the OpenAPI document, such as `/invoices/{id}`.")
+    id: str | None = declare(kinds.OPTIONAL_DERIVED_TEXT, "Its `operationId`.")
+    summary: str | None = declare(kinds.OPTIONAL_DERIVED_TEXT, "Its `summary`. Plain text.")
+
+    @property
+    def name(self) -> str:
+        return f"{self.method} {self.path}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class EntryFields:
     """What both kinds of entry have."""
 
@@ -169,6 +181,9 @@ class ProblemType(EntryFields):
     )
     headers: tuple[str, ...] = declare(
         kinds.HEADERS, "The response headers that always come with it.", change="contract", before="examples"
+    )
+    operations: tuple[Operation, ...] = declare(
+        Entries(Operation, "operation"), "Those that return it, sorted by path and method.", change="nothing"
     )
 
     @property
@@ -277,6 +292,15 @@ class Registry:
         Table(kinds.PLAIN_TEXT, names=defined("line")),
         "The codes inside `errors`, each with its message. `{name}` is a constraint, never the input.",
         change="contract",
+    )
+    openapi: tuple[str, ...] = declare(
+        kinds.PATHS,
+        "The API's own OpenAPI documents, as paths from this file. `x-problem-types` marks their operations.",
+        change="nothing",
+        published=False,
+    )
+    operations: tuple[Operation, ...] = declare(
+        Entries(Operation, "operation"), "All in those documents.", change="nothing", published=False
     )
     problems: tuple[ProblemType, ...] = declare(
         Entries(ProblemType, "problem"), "Sorted by slug.", change="contract"

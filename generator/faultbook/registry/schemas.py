@@ -15,6 +15,7 @@ from faultbook.registry.model import (
     FileKind,
     Group,
     Member,
+    Operation,
     Param,
     ProblemType,
     Registry,
@@ -132,6 +133,7 @@ def _catalog_schema() -> dict[str, Any]:
             "entry": stored_schema(EntryFields),
             "problem": {**defined("entry"), **stored_schema(ProblemType, without=EntryFields)},
             "asyncError": {**defined("entry"), **stored_schema(AsyncError, without=EntryFields)},
+            "operation": stored_schema(Operation),
             "status": _STATUS,
             "retry": _RETRY,
             "text": {

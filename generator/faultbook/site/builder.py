@@ -12,6 +12,7 @@ from faultbook.registry.addresses import kept_paths
 from faultbook.registry.check import check, require_sound
 from faultbook.registry.loader import translation_state
 from faultbook.registry.loader.discover import FOLDER, discover
+from faultbook.registry.loader.operations import document_files
 from faultbook.registry.loader.project import Project, load_entries, load_settings
 from faultbook.registry.model import Entry
 from faultbook.registry.rules.guides import files_in_docs
@@ -30,6 +31,8 @@ def watched_paths(project: Project) -> list[Path]:
         site.theme.get("custom_dir"),
         *(site.values.get("hooks") or ()),
         *(site.values.get("watch") or ()),
+        *document_files(project.registry),
+        *project.api.files,
     ]
     named = [
         project.root / name

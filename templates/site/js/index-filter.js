@@ -8,6 +8,7 @@ const FILTERS = {
   retry: (entry, value) => entry.retry === value,
   group: (entry, value) => entry.group === value,
   tag: (entry, value) => entry.tags.includes(value),
+  operation: (entry, value) => entry.operations.includes(value),
   prefix: (entry, value) => entry.id.split("/").pop().startsWith(value),
 };
 

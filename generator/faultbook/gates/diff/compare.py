@@ -17,7 +17,7 @@ from faultbook.gates.diff.values import (
 )
 from faultbook.registry.catalog import catalog_record
 from faultbook.registry.fields import Items, Localised, fields_of
-from faultbook.registry.model import ASYNC_PREFIX, Entry, ProblemType, Registry, Status
+from faultbook.registry.model import ASYNC_PREFIX, INTEGER_CODE, Entry, ProblemType, Registry, Status
 from faultbook.runtime.catalog import Catalog
 from faultbook.runtime.mapping import framework_types
 
@@ -148,7 +148,7 @@ def _framework_changes(
     old: Registry, new: Registry, problems: Sequence[tuple[ProblemType, ProblemType]]
 ) -> Iterator[Change]:
     was, now = (
-        {str(kind): entry.slug for kind, entry in framework_types(Catalog(catalog_record(each)), {}).items()}
+        {str(kind): entry.slug for kind, entry in framework_types(_as_runtime(each), {}).items()}
         for each in (old, new)
     )
     successors = {before.slug: after.slug for before, after in problems}
@@ -159,6 +159,21 @@ def _framework_changes(
         if (kept := successors.get(before, "")) != after:
             names = (before or "about:blank", after or "about:blank")
             yield Change("framework-type-changed", after or kept, kind, *names)
+
+
+def _as_runtime(registry: Registry) -> Catalog:
+    """The rules never ran on a baseline, so it may hold what the runtime cannot read."""
+    problems = [
+        replace(
+            each,
+            members={name: use for name, use in each.members.items() if name in registry.members},
+            code=each.code
+            if not registry.has_integer_codes or INTEGER_CODE.fullmatch(each.code or "")
+            else None,
+        )
+        for each in registry.problems
+    ]
+    return Catalog(catalog_record(registry.with_entries(problems)))
 
 
 def _member_definitions(

@@ -12,6 +12,7 @@ from faultbook.common.suggest import listed, nearest
 from faultbook.gates.verify import faults
 from faultbook.gates.verify.faults import Fault
 from faultbook.gates.verify.members import MemberCheck, member_checks
+from faultbook.gates.verify.routes import Routes
 from faultbook.recordings.record import HTTP_STATUSES, Recorded, async_errors, is_problem, is_success
 from faultbook.registry.groups import narrowed
 from faultbook.registry.model import Entry, ProblemType, Registry
@@ -37,6 +38,10 @@ class Conformance:
         self._common = {name: False for name, member in registry.members.items() if member.common}
         self._member_checks = member_checks(registry.members)
         self._param_checks: dict[str, dict[str, MemberCheck]] = {}  # by entry, once it is met
+        # A catalog knows only the operations that declare a type.
+        self._declared = {each.slug: set(each.operations) for each in whole.problems}
+        operations = set(whole.operations).union(*self._declared.values())
+        self._routes = Routes(sorted(operations, key=lambda each: each.name)) if operations else None
         slugs: dict[int, list[str]] = {}
         for problem in registry.problems:
             for status in () if problem.deprecated else problem.statuses:
@@ -197,6 +202,10 @@ class Conformance:
     ) -> None:
         if status != problem.status and status is not None and status not in problem.other_statuses:
             report(faults.unregistered_status(problem, status))
+        if self._routes and (path := response.path):
+            operations = self._routes.find(response.method, path)
+            if operations and self._declared[problem.slug].isdisjoint(operations):
+                report(faults.undeclared_type(problem, operations))
         if (headers := response.headers) is not None:
             for header in problem.headers:
                 if header.lower() not in headers:

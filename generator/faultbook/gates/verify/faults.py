@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from faultbook.common.findings import Severity
 from faultbook.common.suggest import listed
-from faultbook.registry.model import ASYNC_PREFIX, Deprecation, Entry, ProblemType
+from faultbook.registry.model import ASYNC_PREFIX, Deprecation, Entry, Operation, ProblemType
 from faultbook.runtime.problems import MEDIA_TYPE
 
 _NAMED_MEDIA_TYPES = ("application/json", "application/xml", "text/html", "text/plain", "text/xml")
@@ -115,6 +115,12 @@ def unregistered_type(uri: str, status: int | None) -> Fault:
 def unregistered_code(code: str) -> Fault:
     message = "the code of this failed resource is not in the registry"
     return Fault("unregistered-code", message, "add it under registry/async/", unknown=code)
+
+
+def undeclared_type(problem: ProblemType, operations: Sequence[Operation]) -> Fault:
+    names = " or ".join(dict.fromkeys(f"`{operation.name}`" for operation in operations))
+    message = f"{names} returned `{problem.slug}`, which it does not declare"
+    return Fault("undeclared-type", message, "add it to the operation's `x-problem-types`", "warning")
 
 
 def two_statuses(name: str, stated: int, sent: int | None) -> Fault:

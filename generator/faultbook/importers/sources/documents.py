@@ -3,17 +3,17 @@
 import codecs
 import math
 import re
-from collections.abc import Iterator
-from typing import Any, BinaryIO, NamedTuple
+from dataclasses import replace
+from typing import BinaryIO
 
 from faultbook.common.findings import Finding, Place, UserError, note
 from faultbook.registry.rule_names import Rule
-from faultbook.registry.yaml.document import DataPath, Document, Step
-from faultbook.registry.yaml.reader import Limits, read_yaml
+from faultbook.registry.yaml.document import Document
+from faultbook.registry.yaml.reader import FOREIGN_LIMITS, JSON_START, read_yaml
 
-MAX_FILE_BYTES = 64 * 1024**2
+MAX_FILE_BYTES = FOREIGN_LIMITS.file_bytes
 # Text may triple on its way to UTF-8.
-LIMITS = Limits(file_bytes=3 * MAX_FILE_BYTES, depth=128, alias_growth=20_000_000)
+LIMITS = replace(FOREIGN_LIMITS, file_bytes=3 * MAX_FILE_BYTES)
 
 # Only encodings that show themselves. Any bytes are valid in a one-byte encoding, or nearly.
 _EVIDENT_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp932"]
@@ -21,37 +21,6 @@ _EVIDENT_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp932"]
 _KANA_RUN = re.compile("[ぁ-んァ-ヶー]{3}")
 _MISREAD_KANA = re.compile("[縺繧繝]")
 _ENCODING_HINT = "save it as UTF-8, or name its encoding, as in --encoding cp932, euc-jp or cp1252"
-_JSON_START = re.compile(r'\s*(?:\[\s*)*\{\s*"')
-# What JSON allows in a string and YAML does not. An escaped backslash is matched only to step over it.
-_JSON_ONLY = re.compile(
-    r"(?i)\\\\|\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})|([\x7f-\x9f\u2028\u2029\ufffe\uffff])"
-)
-
-
-class Node(NamedTuple):
-    """A value and where it stands. A child that is not there has the value None."""
-
-    document: Document
-    path: DataPath
-    value: Any
-
-    @property
-    def place(self) -> Place:
-        return place_in(self.document, *self.path)
-
-    def get(self, key: str) -> Any:
-        return self.value.get(key) if isinstance(self.value, dict) else None
-
-    def child(self, key: str) -> "Node":
-        return Node(self.document, (*self.path, key), self.get(key))
-
-    def children(self, key: str | None = None) -> Iterator[tuple[str, "Node"]]:
-        """The members or items of the child `key`, or of the node itself."""
-        value, path = (self.value, self.path) if key is None else (self.get(key), (*self.path, key))
-        steps: Any = (
-            value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
-        )
-        return ((str(step), Node(self.document, (*path, step), value[step])) for step in steps)
 
 
 def read_bytes(stream: BinaryIO, file: str) -> bytes:
@@ -92,8 +61,6 @@ def _evident_encoding(content: bytes) -> str:
 
 def parse(text: str, file: str) -> tuple[Document, list[Finding]]:
     """The document, and a finding for each key that it repeats. Raises UserError if it is malformed."""
-    if is_json := _JSON_START.match(text):
-        text = _JSON_ONLY.sub(_as_yaml_escape, text)
     content = text.encode(errors="replace")
     document, findings = read_yaml(content, file, LIMITS, foreign=True)
     if findings and findings[-1].rule == Rule.SEVERAL_DOCUMENTS:
@@ -101,19 +68,7 @@ def parse(text: str, file: str) -> tuple[Document, list[Finding]]:
     if document.data is None:
         fault = findings[-1]
         place = f"{file}:{fault.place.line}:{fault.place.column}"
-        if is_json and fault.rule == "syntax":
+        if JSON_START.match(text) and fault.rule == "syntax":
             raise UserError(f"{place}: this is not valid JSON", "look for a missing comma, quote or bracket")
         raise UserError(f"{place}: {fault.message}", fault.hint)
     return document, findings
-
-
-def place_in(document: Document, *path: Step) -> Place:
-    """Without the line's text: minified JSON is all one line."""
-    place = document.place(*path, key=True)
-    return Place(place.file, place.line, place.column)
-
-
-def _as_yaml_escape(match: re.Match[str]) -> str:
-    if match[1]:
-        return bytes.fromhex(match[1] + match[2]).decode("utf-16-be")
-    return f"\\u{ord(match[3]):04x}" if match[3] else match[0]

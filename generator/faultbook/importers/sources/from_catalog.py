@@ -4,7 +4,6 @@ from typing import Any
 
 from faultbook.common.findings import UserError
 from faultbook.importers.records import Record, Source, particulars
-from faultbook.importers.sources.documents import place_in
 from faultbook.registry import schemas
 from faultbook.registry.addresses import Addresses
 from faultbook.registry.catalog import read_catalog
@@ -13,6 +12,7 @@ from faultbook.registry.loader.discover import EntryFile
 from faultbook.registry.loader.resolve import NEVER_INHERITED, resolve_entry
 from faultbook.registry.model import Entry, FileKind, Registry
 from faultbook.registry.yaml.document import Document
+from faultbook.registry.yaml.references import Node
 
 _SECTIONS: dict[str, FileKind] = {"problems": "problem", "async_errors": "async-error"}
 
@@ -30,7 +30,7 @@ def read_from_catalog(text: str, document: Document) -> Source:
     source = Source(document.file, "Faultbook catalog", catalog=catalog)
     for section, kind in _SECTIONS.items():
         for index, entry in enumerate(getattr(catalog, section)):
-            place, data = place_in(document, section, index), _written(entry, kind, catalog)
+            place, data = Node(document, (section, index), None).place, _written(entry, kind, catalog)
             source.records.append(
                 Record(place, entry.name.rpartition("/")[2], kind, data, group=entry.group, is_native=True)
             )

@@ -9,10 +9,10 @@ from typing import Any
 from faultbook.common.findings import Finding, Place, UserError, note
 from faultbook.importers.records import Options, Source, excerpt
 from faultbook.importers.sources.columns import KEY, TEXT_FIELDS, is_status, meaning
-from faultbook.importers.sources.documents import Node
 from faultbook.importers.sources.languages import locale_named
 from faultbook.importers.sources.table import BUNDLE, Row, keyed_table, read_table
 from faultbook.registry.yaml.document import Document
+from faultbook.registry.yaml.references import Node
 
 _WRAPPER = re.compile(r"(?i)(api)?[-_]?(errors?|problems?)?[-_]?(codes|messages|types)?|translations?")
 _SUB_ERRORS = re.compile(r"(?i)sub[-_]?(class|code|error|type)(e?s)?|children")

@@ -15,6 +15,7 @@ from faultbook.registry.fields import localised_values
 from faultbook.registry.file_sources import FileSource, Folder
 from faultbook.registry.loader.discover import FOLDER, EntryFile, Listing, discover
 from faultbook.registry.loader.guides import GuidePage, Guides, find_guides, is_page, read_page
+from faultbook.registry.loader.operations import Api, document_files, read_api, references_in, with_operations
 from faultbook.registry.loader.resolve import resolve_entry, resolve_settings
 from faultbook.registry.loader.site_settings import SiteSettings, find_site_settings, read_site_settings
 from faultbook.registry.loader.validate import validate
@@ -36,6 +37,7 @@ class Project:
     registry: Registry
     findings: tuple[Finding, ...]
     documents: dict[str, Document] = field(default_factory=dict)  # by entry key
+    api: Api = field(default_factory=Api)
 
     @property
     def root(self) -> Path:
@@ -73,7 +75,9 @@ class Project:
 
 
 def load_project(source: Path | FileSource, *, like: Project | None = None) -> Project:
-    """`like` is another version of the project. A file that is the same there is not parsed again."""
+    """`like` is another version of the project. A file that is the same there is not parsed again,
+    and its OpenAPI documents stand in for this one's.
+    """
     return load_entries(load_settings(source), like=like)
 
 
@@ -125,7 +129,12 @@ def load_entries(
     _complete_earlier_names(project, loaded, documents, keys)
     entries = [loaded[source.key] for source in project.listing.entries if source.key in loaded]
     registry = project.registry.with_entries(entries)
-    return replace(project, registry=registry, documents=documents, findings=tuple(findings))
+    api = project.api
+    if only is None:
+        api = like.api if like else read_api(references_in(project.files), document_files(registry))
+    if api.described:
+        registry = with_operations(registry, api)
+    return replace(project, registry=registry, documents=documents, api=api, findings=tuple(findings))
 
 
 def _complete_earlier_names(

@@ -4,6 +4,7 @@ The data is built in a loop, because libyaml's own composer recurses in C and wo
 """
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,6 +33,11 @@ from faultbook.registry.yaml.typing_slips import (
 
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _HARMLESS_TAGS = {_STANDARD_TAG + name for name in ("str", "int", "float", "bool", "null", "map", "seq")}
+JSON_START = re.compile(r'\s*(?:\[\s*)*\{\s*"')
+# What JSON allows in a string and YAML does not. An escaped backslash is matched only to step over it.
+_JSON_ONLY = re.compile(
+    r"(?i)\\\\|\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})|([\x7f-\x9f\u2028\u2029\ufffe\uffff])"
+)
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,7 @@ class Limits:
 
 
 REGISTRY_LIMITS = Limits()
+FOREIGN_LIMITS = Limits(file_bytes=64 * 1024**2, depth=128, alias_growth=20_000_000)
 
 
 class Refused(Exception):
@@ -315,6 +322,8 @@ def read_yaml(
     except UnicodeDecodeError as fault:
         place = Place(file, content.count(b"\n", 0, fault.start) + 1)
         return Document(file, ""), [error(Rule.ENCODING, place, "the file is not UTF-8", "save it as UTF-8")]
+    if foreign and JSON_START.match(text):
+        text = _JSON_ONLY.sub(_as_yaml_escape, text)
     document = Document(file, text.replace("\r\n", "\n").replace("\r", "\n"), is_stream=is_stream)
     builder = Builder(document, limits, foreign=foreign)
     try:
@@ -332,3 +341,9 @@ def read_yaml(
     if not slips:  # else the data is not what was meant, and would only draw misleading findings
         document.data = data
     return document, builder.findings + slips
+
+
+def _as_yaml_escape(match: re.Match[str]) -> str:
+    if match[1]:
+        return bytes.fromhex(match[1] + match[2]).decode("utf-16-be")
+    return f"\\u{ord(match[3]):04x}" if match[3] else match[0]

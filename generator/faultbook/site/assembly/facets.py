@@ -1,11 +1,11 @@
-"""The ways to narrow an index: groups, tags and, where there are neither, the names' shared prefixes."""
+"""The ways to narrow an index: operations, and groups and tags or else the names' shared prefixes."""
 
 import re
 from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from faultbook.registry.model import Registry
+from faultbook.registry.model import Entry, Registry
 from faultbook.site.assembly.renderer import Renderer
 
 _PREFIX = re.compile(r"[^-_.]+[-_.]")
@@ -19,6 +19,17 @@ class Choice(NamedTuple):
 
 def facets(site: Renderer, registry: Registry, group: str | None) -> dict[str, list[Choice]]:
     """By their names in the URL, which js/index-filter.js knows too."""
+    counts = Counter(name for problem in registry.problems for name in operation_names(problem))
+    by_path = sorted(_choices(counts, str), key=lambda choice: choice.value.partition(" ")[2])
+    return {**_by_name(site, registry, group), "operation": by_path}
+
+
+def operation_names(entry: Entry) -> list[str]:
+    """Two documents may each have an operation of one name."""
+    return list(dict.fromkeys(each.name for each in getattr(entry, "operations", ())))
+
+
+def _by_name(site: Renderer, registry: Registry, group: str | None) -> dict[str, list[Choice]]:
     entries = registry.entries.values()
     groups = Counter(entry.group for entry in entries if entry.group and not group)
     tags = Counter(tag for entry in entries for tag in entry.tags)

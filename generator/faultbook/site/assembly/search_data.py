@@ -10,6 +10,7 @@ from faultbook.pages.blocks import Members
 from faultbook.registry.fields import localised_values
 from faultbook.registry.model import Entry
 from faultbook.runtime.statuses import PHRASES, phrase
+from faultbook.site.assembly.facets import operation_names
 from faultbook.site.assembly.renderer import Renderer, html_of
 from faultbook.site.engines import markers
 from faultbook.site.engines.search_exclusion import EXCLUDE, without_excluded_blocks
@@ -59,6 +60,7 @@ def entry_row(entry: Entry, summary: str, site: Renderer) -> bytes:
             name: html_of(site.shared(param.description, "./")) for name, param in entry.params.items()
         },
         "tags": entry.tags,
+        "operations": operation_names(entry),
         "headers": getattr(entry, "headers", ()),
         "replacedBy": entry.deprecated and entry.deprecated.replaced_by,
         "deprecated": entry.deprecated is not None,

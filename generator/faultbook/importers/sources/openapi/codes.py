@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from faultbook.importers.sources.columns import status_of
-from faultbook.importers.sources.documents import Node
 from faultbook.importers.sources.openapi.mentions import PLACEHOLDER, Context, Mention, Weight, parsed
 from faultbook.importers.sources.openapi.shapes import WRAPPERS, Shape
+from faultbook.registry.yaml.references import Node
 
 CODE_MEMBERS = ("code", "errorCode", "error_code")
 MESSAGE_MEMBERS = ("title", "message", "errorMessage", "error_message")

@@ -10,13 +10,13 @@ from faultbook.common.findings import Finding, Place, UserError, warning
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Source, excerpt
 from faultbook.importers.sources.columns import why_no_type
-from faultbook.importers.sources.documents import Node
 from faultbook.importers.sources.openapi.codes import code_of, coded_shapes, codes_in_example, codes_in_shape
 from faultbook.importers.sources.openapi.mentions import Context, Mention, Weight, in_example, in_shape
-from faultbook.importers.sources.openapi.references import References
+from faultbook.importers.sources.openapi.references import references_from
 from faultbook.importers.sources.openapi.shapes import Shape, Shapes, is_error_name
 from faultbook.importers.sources.openapi.to_records import RecordMaker
 from faultbook.registry.yaml.document import Document
+from faultbook.registry.yaml.references import Node, References
 from faultbook.runtime.statuses import ERROR_STATUSES
 
 _STATUS_IN_NAME = re.compile(r"(?<![0-9])[45][0-9][0-9](?![0-9])")
@@ -42,7 +42,7 @@ def is_openapi(data: Any) -> bool:
 
 
 def read_openapi(document: Document, path: Path, repeats: Sequence[Finding], options: Options) -> Source:
-    references = References(document, path)
+    references = references_from(document, path)
     by_type: dict[tuple[str, str | None], list[Mention]] = {}
     for mention in _Search(Node(document, (), document.data), references).mentions():
         by_type.setdefault((mention.type, None if mention.type else mention.code), []).append(mention)

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from faultbook.importers.sources.documents import Node
-from faultbook.importers.sources.openapi.references import References
+from faultbook.registry.yaml.references import Node, References
 
 WRAPPERS = ("error", "errors", "problem", "problems")
 

@@ -18,14 +18,13 @@ from faultbook.importers.records import (
     where,
 )
 from faultbook.importers.sources.columns import RETRY_POLICIES
-from faultbook.importers.sources.documents import Node
 from faultbook.importers.sources.languages import locale_of_texts, stated_locale
 from faultbook.importers.sources.openapi.codes import CODE_MEMBERS, MESSAGE_MEMBERS, code_of
 from faultbook.importers.sources.openapi.mentions import Mention, Weight
-from faultbook.importers.sources.openapi.references import References
 from faultbook.importers.sources.openapi.shapes import Part
 from faultbook.registry import schemas
 from faultbook.registry.member_schemas.validation import is_member_schema, member_validator
+from faultbook.registry.yaml.references import Node, References
 from faultbook.runtime.statuses import phrase
 
 MAX_EXAMPLES = 10  # and descriptions, of one type

@@ -1,0 +1,58 @@
+"""Which operation a recorded request was for."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from urllib.parse import unquote
+
+from faultbook.registry.model import Operation
+
+_VARIABLE = re.compile(r"\{[^{}]*\}")
+
+
+@dataclass
+class _Branch:
+    """Paths are stored from their ends, because a server may put any prefix before them."""
+
+    operations: list[Operation] = field(default_factory=list)
+    literal: dict[str, "_Branch"] = field(default_factory=dict)
+    variable: dict[tuple[str, str], "_Branch"] = field(default_factory=dict)  # by the text around it
+
+    def matches(
+        self, segments: list[str], rank: tuple[int, int]
+    ) -> Iterator[tuple[tuple[int, int], Operation]]:
+        """`rank` counts the segments so far, and the characters of them that are no variable."""
+        if rank[1] or not segments:  # else `/{id}` would be the end of every path
+            yield from ((rank, operation) for operation in self.operations)
+        if not segments:
+            return
+        *rest, last = segments
+        if branch := self.literal.get(last):
+            yield from branch.matches(rest, (rank[0] + 1, rank[1] + len(last)))
+        for (start, end), branch in self.variable.items():
+            if last.startswith(start) and last.endswith(end):
+                yield from branch.matches(rest, (rank[0] + 1, rank[1] + len(start + end)))
+
+
+class Routes:
+    def __init__(self, operations: Iterable[Operation]) -> None:
+        self._root = _Branch()
+        for operation in operations:
+            branch = self._root
+            for segment in reversed(_segments(operation.path)):
+                texts = _VARIABLE.split(segment)
+                if len(texts) == 1:
+                    branch = branch.literal.setdefault(segment, _Branch())
+                else:
+                    branch = branch.variable.setdefault((texts[0], texts[-1]), _Branch())
+            branch.operations.append(operation)
+
+    def find(self, method: str | None, path: str) -> list[Operation]:
+        """Those with the longest and most literal path that ends the request's. None is any method."""
+        found = list(self._root.matches(_segments(path), (0, 0)))
+        best = max((rank for rank, _ in found), default=None)
+        return [each for rank, each in found if rank == best and method in (None, each.method)]
+
+
+def _segments(path: str) -> list[str]:
+    return [unquote(segment) for segment in path.split("/") if segment]

@@ -1,0 +1,63 @@
+"""The API's OpenAPI documents can be read, and their operations name types that are still sent."""
+
+import re
+from collections.abc import Iterator
+
+from faultbook.common.findings import Finding, error, warning
+from faultbook.common.suggest import did_you_mean
+from faultbook.registry.loader.operations import MARK, Api, document_files, marked_slugs
+from faultbook.registry.loader.project import Project
+from faultbook.registry.model import ProblemType, Registry
+from faultbook.registry.rule_names import Rule
+from faultbook.registry.yaml.references import Node
+
+_WHOLE_STATUS = re.compile(r".*#/components/responses/Status[0-9]{3}")
+
+
+def api_documents(project: Project) -> Iterator[Finding]:
+    for index, file in enumerate(document_files(project.registry)):
+        if why := project.api.unreadable.get(file):
+            hint = "name an OpenAPI 3 document by its path from this file, as in `../api/openapi.yaml`"
+            yield error(Rule.API_DOCUMENT, project.settings.place("openapi", index), why, hint)
+    yield from project.api.findings
+    yield from named_types(project.api, project.registry, project.listing.entry_keys())
+
+
+def named_types(api: Api, registry: Registry, keys: set[str]) -> Iterator[Finding]:
+    """`keys` include the entries that are unreadable or outside `--group`, which are not unknown."""
+    slugs = {problem.slug: problem for problem in registry.problems}
+    marks = {(mark.document.file, mark.path): mark for each in api.described for mark in each.marks}
+    for mark in marks.values():
+        if not isinstance(mark.value, list):
+            yield error(Rule.WRONG_TYPE, mark.place, f"`{MARK}` must be a list", "write `[slug, ...]`")
+        for slug, item in marked_slugs(mark):
+            if problem := slugs.get(slug):
+                yield from _deprecated(problem, item)
+            elif slug in registry.entries or slug not in keys:
+                grouped = {each.rpartition("/")[2]: each for each in slugs}.get(slug.rpartition("/")[2])
+                hint = did_you_mean(
+                    grouped or slug, slugs, "name a file in registry/problems/, with its group"
+                )
+                yield error(Rule.UNKNOWN_TYPE, item.place, f"there is no problem type `{slug}`", hint)
+    yield from _fixed_types(api, registry, keys)
+
+
+def _fixed_types(api: Api, registry: Registry, keys: set[str]) -> Iterator[Finding]:
+    types = {problem.type: problem for problem in registry.problems}
+    for response, uris in (pair for each in api.described for pair in each.responses):
+        if _WHOLE_STATUS.fullmatch(str(response.get("$ref"))):  # nobody chose its types
+            continue
+        for uri in uris:
+            if uri in types:
+                yield from _deprecated(types[uri], response)
+            elif uri.startswith(registry.base_uri) and uri.removeprefix(registry.base_uri) not in keys:
+                message = f"this response has the type `{uri}`, which is not in the registry"
+                hint = "correct it, or export again if it comes from `faultbook export openapi`"
+                yield warning(Rule.UNKNOWN_TYPE, response.place, message, hint)
+
+
+def _deprecated(problem: ProblemType, node: Node) -> Iterator[Finding]:
+    if problem.deprecated:
+        successor = problem.deprecated.replaced_by
+        hint = f"return `{successor}` instead" if successor else "remove it once it is no longer sent"
+        yield warning(Rule.DEPRECATED_TYPE, node.place, f"`{problem.slug}` is deprecated", hint)

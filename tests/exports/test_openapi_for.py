@@ -1,0 +1,177 @@
+"""`export openapi --for`: the API's own document, filled in."""
+
+import json
+import shutil
+
+import pytest
+import yaml
+from openapi_spec_validator import validate
+
+from gates_support import BASE, PROBLEM_JSON, body
+from openapi_support import API, document, operation, with_api
+from support import ROOT, faultbook, manual_blocks, shell, snapshot, succeed, write
+
+FOR = ("export", "openapi", "--for", API)
+
+
+def filled(project):
+    """The result, which is valid with no other file at hand, and the warnings."""
+    result = succeed(project, *FOR)
+    validate(public := json.loads(result.stdout))
+    return public, result.stderr
+
+
+def response(public, status, path="/a"):
+    found = public["paths"][path]["get"]["responses"][status]
+    while "$ref" in found:
+        found = public["components"]["responses"][found["$ref"].rpartition("/")[2]]
+    return found
+
+
+def listed(public, status, path="/a"):
+    choices = response(public, status, path)["content"][PROBLEM_JSON]["schema"]["oneOf"]
+    return [choice["$ref"].rpartition("/")[2] for choice in choices[:-1]]
+
+
+def problem_response(**media):
+    return {"description": "Ours.", "content": {PROBLEM_JSON: media}}
+
+
+@pytest.mark.parametrize("version", ["3.0.1", "3.1.0"])
+def test_each_status_gains_its_response_and_the_rest_is_kept(tmp_path, version):
+    shared = {"description": "Slow down.", "headers": {"retry-after": {"schema": {"type": "integer"}}}}
+    busy = {"$ref": "#/components/responses/Busy"}
+    paths = {"/a": {"get": operation("invalid", "too-fast", r429=busy)}, "/b": {"get": operation(r429=busy)}}
+    components = {"responses": {"Busy": shared}, "schemas": {"Problem": {"type": "string"}}}
+    public, warnings = filled(with_api(tmp_path, document(paths, version, components=components)))
+    assert (public["openapi"], warnings) == (version, "")
+    assert [listed(public, status) for status in ("400", "422", "429")] == [
+        ["Invalid"],
+        ["Invalid"],
+        ["TooFast"],
+    ]
+    assert shared.items() <= response(public, "429").items()
+    assert (public["paths"]["/b"], response(public, "429", "/b")) == (paths["/b"], shared)
+    schemas = public["components"]["schemas"]
+    assert (schemas["Problem"], schemas["RegisteredProblem"]["type"]) == ({"type": "string"}, "object")
+    assert "Conflict" not in schemas
+
+
+def test_other_files_and_the_export_are_taken_in(tmp_path):
+    tree = {
+        "properties": {
+            "default": {"$ref": "tree.json"},
+            "id": {"$ref": "../openapi.json#/components/schemas/Id"},
+        }
+    }
+    tree["example"] = {"$ref": "not-a-reference"}
+    conflict = {"$ref": "../errors.yaml#/components/responses/Conflict"}
+    item = {"get": operation("busy", r409=conflict, r200={"$ref": "ok.json"})}
+    ok = {"description": "A tree.", "content": {"application/json": {"schema": {"$ref": "tree.json"}}}}
+    schemas = {"Id": {"type": "string"}, "Tree": {"$ref": "parts/tree.json"}}
+    schemas["Problem"] = {"$ref": "errors.yaml#/components/schemas/Problem"}
+    api = document({"/a": {"$ref": "parts/a.json"}}, "3.0.3", components={"schemas": schemas})
+    files = {"api/parts/a.json": item, "api/parts/ok.json": ok, "api/parts/tree.json": tree}
+    project = with_api(tmp_path, api, {"problems/busy": {"status": 409, "title": "Busy"}}, files)
+    succeed(project, "export", "openapi", "--out", "api/errors.yaml")
+    public, _ = filled(project)
+    schemas = public["components"]["schemas"]
+    assert listed(public, "409") == ["Busy", "Conflict"]
+    assert schemas["Tree"] == {
+        "properties": {
+            "default": {"$ref": "#/components/schemas/Tree"},
+            "id": {"$ref": "#/components/schemas/Id"},
+        },
+        "example": tree["example"],
+    }
+    assert (schemas["Problem"]["type"], "RegisteredProblem" in schemas) == ("object", False)
+
+
+@pytest.mark.parametrize(
+    ("status", "written", "message"),
+    [
+        ("409", {"description": "x", "content": {"application/json": {}}}, "not as `application/json`"),
+        (
+            "409",
+            problem_response(schema={"required": ["message"]}),
+            "refuses `conflict`: 'message' is a required",
+        ),
+        (
+            "404",
+            problem_response(schema={"properties": {"type": {"enum": [BASE + "conflict"]}}}),
+            "status 409, not 404",
+        ),
+        ("409", problem_response(example=body(title="Clash")), "the `title` of `conflict` is `Conflict`"),
+    ],
+)
+def test_a_contradiction_is_reported_and_kept(tmp_path, status, written, message):
+    project = with_api(tmp_path, document({"/a": {"get": operation("conflict", **{f"r{status}": written})}}))
+    public, warnings = filled(project)
+    assert (
+        warnings.count(f"{API}:") == warnings.count("warning[contradiction]") == warnings.count(message) == 1
+    )
+    for media_type, media in written["content"].items():
+        assert media.items() <= response(public, status)["content"][media_type].items()
+    assert faultbook(project, *FOR, "--strict", "--out", "public.json").returncode == 1
+    assert not (project / "public.json").exists()
+
+
+def test_a_schema_of_the_sources_own_gains_examples(tmp_path):
+    written = problem_response(schema={"type": "object"})
+    public, warnings = filled(
+        with_api(tmp_path, document({"/a": {"get": operation("conflict", r409=written)}}))
+    )
+    media = response(public, "409")["content"][PROBLEM_JSON]
+    assert (media["schema"], list(media["examples"]), warnings) == ({"type": "object"}, ["Conflict"], "")
+
+
+@pytest.mark.parametrize(
+    ("get", "rule"),
+    [
+        (operation("nothing"), "unknown-type"),
+        (operation(r200={"$ref": "missing.json"}), "unresolved-reference"),
+        (operation(r200={"$ref": "loop.json"}), "unresolved-reference"),
+    ],
+)
+def test_what_is_not_there_stops_it(tmp_path, get, rule):
+    project = with_api(
+        tmp_path, document({"/a": {"get": get}}), files={"api/loop.json": {"$ref": "loop.json"}}
+    )
+    result = faultbook(project, *FOR)
+    assert (result.returncode, f"error[{rule}]" in result.stdout + result.stderr) == (1, True)
+
+
+def test_only_its_own_result_is_ever_replaced(tmp_path):
+    project = with_api(tmp_path, document({"/a": {"get": operation("conflict")}}))
+    succeed(project, *FOR, "--out", "public.yaml")
+    succeed(project, *FOR, "--out", "public.yaml", "--check")
+    assert faultbook(project, *FOR, "--out", "public.yaml", "--check", "--locale", "ja").returncode == 1
+    succeed(project, *FOR, "--out", "public.yaml", "--locale", "ja")
+    before = snapshot(write(project, {"mine.yaml": "a: b"}))
+    for source, out in ((API, API), (API, "mine.yaml"), ("public.yaml", "./public.yaml")):
+        assert faultbook(project, "export", "openapi", "--for", source, "--out", out).returncode == 2
+    assert snapshot(project) == before
+
+
+def test_a_version_keeps_its_spelling(project):
+    write(project, {"api.yaml": "openapi: 3.0.3\ninfo: {title: No, version: 1.10}\npaths: {}\n"})
+    succeed(project, "export", "openapi", "--for", "api.yaml", "--out", "public.yaml")
+    assert yaml.safe_load((project / "public.yaml").read_bytes())["info"] == {
+        "title": "No",
+        "version": "1.10",
+    }
+
+
+def test_the_manual(tmp_path):
+    project = shutil.copytree(ROOT / "examples/shop", tmp_path / "shop")
+    settings, api = manual_blocks("operations", "yaml")
+    assert settings.text in (project / "registry/registry.yaml").read_text("utf-8")
+    succeed(write(project, {api.title: api.text}), "check", "--strict")
+    shell(project, manual_blocks("operations", "sh")[0].text)
+
+    def statuses(text):
+        return list(yaml.safe_load(text)["paths"]["/invoices"]["post"]["responses"])
+
+    assert statuses((project / "public.yaml").read_bytes()) == ["201", "400", "402", "429"]
+    mail = succeed(project, "export", "openapi", "--for", api.title, "--group", "mail")
+    assert statuses(mail.stdout) == ["201", "400", "429"]
