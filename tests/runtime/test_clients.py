@@ -294,6 +294,7 @@ def test_requests_reads_only_the_start_of_a_streamed_error(api):
 
     options = {"adapter": Watched(), "sleep": lambda _: None, "budget": Budget(attempts=2)}
     with with_requests(catalog, options, "GET", api.url, stream=True) as response:
+        assert catalog.parse_response(response).status == 503
         assert [raw.tell() // 2**20 for raw in bodies] == [8, 8]
         assert b"".join(response.iter_content(2**16)) == huge.body
 

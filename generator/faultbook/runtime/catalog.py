@@ -10,7 +10,7 @@ from .contract import Contract, not_a_catalog
 from .errors import ProblemError, status_class
 from .parsing import json_object, parse_failure, parse_problem
 from .problems import AsyncFailure, Problem
-from .responses import Headers, attempts_of, lower_headers, read_response, request_header
+from .responses import Headers, attempts_of, is_too_long, lower_headers, read_response, request_header
 from .retrying import decide
 
 
@@ -67,7 +67,11 @@ class Catalog(Contract):
 
     async def araise_for(self, response: object) -> None:
         """`raise_for`, for a response of `AsyncClient.stream`. The body of a success is left unread."""
-        if getattr(response, "status_code", 0) >= 400 and (read := getattr(response, "aread", None)):
+        if (
+            getattr(response, "status_code", 0) >= 400
+            and (read := getattr(response, "aread", None))
+            and not is_too_long(response)
+        ):
             await read()
         self.raise_for(response)
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from .contract import Contract, Entry
 from .problems import ASYNC_MEMBERS, BLANK, STANDARD_MEMBERS, AsyncFailure, Problem
+from .responses import MAX_BODY_BYTES
 from .statuses import phrase
 
-# A body past either limit is read as an empty one.
-MAX_BODY_BYTES = 8 * 2**20
+# A body that nests deeper is read as an empty one.
 MAX_DEPTH = 64
 
 URI_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")

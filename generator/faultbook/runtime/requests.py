@@ -18,8 +18,8 @@ from urllib3 import HTTPResponse
 from urllib3.exceptions import ConnectTimeoutError, DecodeError, HTTPError
 
 from .catalog import Catalog
-from .parsing import MAX_BODY_BYTES
 from .problems import Problem
+from .responses import MAX_BODY_BYTES, note_too_long
 from .retry_loop import Call, RetryLoop, caused_by
 from .retrying import DEFAULT_BUDGET, Budget, NoResponse
 
@@ -84,7 +84,9 @@ class _Exchange:
             return self._catalog.parse_response(response)
         body = _PeekedBody(raw)
         response.raw = body.as_response()
-        return self._catalog.parse(response.status_code, response.headers, body.unpacked(), url=response.url)
+        if len(start := body.unpacked()) > MAX_BODY_BYTES:
+            note_too_long(response)
+        return self._catalog.parse(response.status_code, response.headers, start, url=response.url)
 
     def classify(self, error: Exception) -> NoResponse | None:
         if not isinstance(error, _LOSSES):

@@ -3,7 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
+# A body past this is read as an empty one.
+MAX_BODY_BYTES = 8 * 2**20
+
 _ATTEMPTS = "_faultbook_attempts"
+_TOO_LONG = "_faultbook_too_long"
 
 
 class _HasItems(Protocol):
@@ -48,7 +52,19 @@ def read_response(response: Any) -> Response:
     return Response(response.status_code, lower_headers(response.headers), _body(response), _url(response))
 
 
+def is_too_long(response: Any) -> bool:
+    """Whether its body is known to be more than can be parsed. Such a stream is left to the caller."""
+    length = lower_headers(response.headers).get("content-length", "")
+    return hasattr(response, _TOO_LONG) or (length.isdecimal() and float(length) > MAX_BODY_BYTES)
+
+
+def note_too_long(response: object) -> None:
+    setattr(response, _TOO_LONG, True)
+
+
 def _body(response: Any) -> bytes:
+    if is_too_long(response):
+        return b""
     if hasattr(response, "aread"):  # httpx
         return bytes(response.read())
     if hasattr(response, "get_data"):  # Flask

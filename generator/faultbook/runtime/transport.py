@@ -8,8 +8,8 @@ from functools import cache
 from typing import Any, Generic, TypeVar
 
 from .catalog import Catalog
-from .parsing import MAX_BODY_BYTES
 from .problems import Problem
+from .responses import MAX_BODY_BYTES, note_too_long
 from .retry_loop import Call, RetryLoop
 from .retrying import DEFAULT_BUDGET, Budget, NoResponse
 
@@ -122,7 +122,7 @@ class _PeekedStream:
             self.error = error
 
     def unpacked(self, headers: Any) -> bytes:
-        """The start without its content coding; empty if that fails or gives more than can be parsed."""
+        """The start without its content coding, up to just past what can be parsed; empty if that fails."""
         if "content-encoding" not in headers:
             return bytes(self._start)
         pieces = (bytes(self._start[at : at + 1024]) for at in range(0, len(self._start), 1024))
@@ -131,7 +131,7 @@ class _PeekedStream:
             for chunk in self._library.Response(200, headers=headers, content=pieces).iter_bytes():
                 body += chunk
                 if len(body) > MAX_BODY_BYTES:
-                    return b""
+                    break
         except self._library.DecodingError:
             return b""
         return bytes(body)
@@ -198,6 +198,8 @@ class _Exchange:
 
     def _problem(self, body: bytes) -> Problem:
         response = self._response
+        if len(body) > MAX_BODY_BYTES:
+            note_too_long(response)
         return self._catalog.parse(response.status_code, response.headers, body, url=str(self.request.url))
 
     def classify(self, error: Exception) -> NoResponse | None:
