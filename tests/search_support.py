@@ -9,7 +9,7 @@ FILTER, BOX, PASTE = "article input[type=search]", "header input[type=search]", 
 
 def found(page, within="article"):
     links = page.locator(f"{within} .fb-row a").evaluate_all(
-        "links => links.map(link => link.origin + link.pathname + link.hash)"
+        "links => links.map(link => link.href.replace(link.search, ''))"
     )
     return [re.sub(r".*/errors/(.+)/$|http://[^/]*", r"\1", link) for link in links]
 

@@ -27,9 +27,14 @@ function rememberedPlace() {
   }
 }
 
-/** After the browser and the theme have scrolled to where they think it was. */
 function returnTo({ at, top }, results) {
   const row = results.querySelectorAll(".fb-row")[at];
-  row?.querySelector("a").focus({ preventScroll: true });
-  requestAnimationFrame(() => row && scrollBy(0, row.getBoundingClientRect().top - top));
+  if (!row) return;
+  row.querySelector("a").focus({ preventScroll: true });
+  // For a few frames, the browser and the theme also scroll to where they think it was.
+  const hold = (frames) => {
+    scrollBy(0, row.getBoundingClientRect().top - top);
+    if (frames) requestAnimationFrame(() => hold(frames - 1));
+  };
+  hold(10);
 }

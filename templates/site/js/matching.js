@@ -23,7 +23,18 @@ function bestFirst(items, pointsOf) {
 // What a word is worth, by where it is found. Each tier outweighs any likely sum of those below it.
 const WEIGHT = { exact: 1e12, status: 1e10, name: 1e8, prose: 1e6, foldedName: 1e4, foldedProse: 1e2, label: 1 };
 
-function wordPoints({ name, prose, labels, statuses }, { typed, folded }) {
+// A keystroke changes one word, so the points of the others are kept.
+const recentWords = new Map();
+
+function wordPoints(item, word) {
+  if (recentWords.size > 100) recentWords.clear();
+  if (!recentWords.has(word.typed)) recentWords.set(word.typed, new Map());
+  const known = recentWords.get(word.typed);
+  if (!known.has(item)) known.set(item, lookUpWord(item, word));
+  return known.get(item);
+}
+
+function lookUpWord({ name, prose, labels, statuses }, { typed, folded }) {
   const status = statuses?.includes(Number(typed)) ? WEIGHT.status : 0;
   const at = name.typed.indexOf(typed);
   if (at >= 0) return status + WEIGHT.name * (at === 0 || /[^a-z0-9]/.test(name.typed[at - 1]) ? 1.5 : 1);
@@ -75,12 +86,12 @@ function nearestByWords(items, query) {
   const words = [...segments].map(({ segment }) => segment).filter((word) => word.length > 1 || /\p{sc=Han}/u.test(word));
   const totals = new Map();
   for (const word of [...new Set(words)].slice(0, 24).map(wordForms)) {
-    const holders = items.flatMap((item) => {
-      if (item.name.folded.includes(word.folded) || item.statuses?.includes(Number(word.typed))) return [[item, 2]];
-      return item.prose.folded.includes(word.folded) ? [[item, 1]] : [];
-    });
+    const holders = items.filter((item) => wordPoints(item, word) > WEIGHT.label);
     const rarity = Math.log(1 + items.length / holders.length);
-    for (const [item, weight] of holders) totals.set(item, (totals.get(item) ?? 0) + weight * rarity);
+    for (const item of holders) {
+      const isInProse = [WEIGHT.prose, WEIGHT.foldedProse].includes(wordPoints(item, word));
+      totals.set(item, (totals.get(item) ?? 0) + (isInProse ? 1 : 2) * rarity);
+    }
   }
   return bestFirst(items, (item) => totals.get(item) ?? 0).slice(0, MOST_NEAREST);
 }
@@ -93,15 +104,13 @@ function queryForUrl(data, text, among = data.entries) {
   const query = parseQuery(text);
   const [named] = entriesByUri(data, query.text);
   if (named) return named.type ?? named.url;
-  if (text.length > MOST_COMPARED) return "";
+  // Only spaces part words here: the numbers of `10.0.0.1` are all found in `E10001`.
+  const words = text.length > MOST_COMPARED ? [] : asTyped(text).split(/\s+/).filter(Boolean).map(wordForms);
+  const holders = words.length ? among.filter((item) => words.every((word) => wordPoints(item, word))) : [];
+  if (data.byName.has(query.squeezed) || holders.some(({ name, prose }) => [name, prose].some(({ typed }) => typed.includes(query.typed)))) return text;
   // A short value, such as `1`, may be among an entry's words by chance.
   const isFilledIn = (message) => message.typed.length > 1 && message.letters < query.squeezed.length && quotedLetters(query, message);
-  const isOwnPhrase = among.some((item) => [item.name, item.prose].some((field) => field.typed.includes(query.typed)));
-  if (!isOwnPhrase && data.entries.some((entry) => entry.messages.some(isFilledIn))) return "";
-  // Only spaces part words here: the numbers of `10.0.0.1` are all found in `E10001`.
-  const words = asTyped(text).split(/\s+/).filter(Boolean).map(wordForms);
-  const holds = (item) => words.every((word) => wordPoints(item, word));
-  return words.length && (among.some(holds) || data.byName.has(query.squeezed)) ? text : "";
+  return holders.length && !data.entries.some((entry) => entry.messages.some(isFilledIn)) ? text : "";
 }
 
 /** For a mistyped name: the entries whose names share most pairs of letters with it. */
