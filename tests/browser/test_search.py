@@ -183,6 +183,7 @@ def test_a_pasted_response_is_explained_and_goes_nowhere(visit, reference):
     assert search(page, PASTE, "HTTP/1.1 502 Bad Gateway\n\n<html>") == []
     expect(page.locator("article")).to_contain_text("Only if it is safe to run twice.")
     assert search(page, PASTE, "hello") == []
+    assert search(page, PASTE, '{"zzz":' + "[" * 9000 + "]" * 9000 + "}") == []
     assert search(page, FILTER, json.dumps(BODY)) == ["rate-limit-exceeded"]
     expect(page.locator("article")).to_contain_text("<img src=x>")
     assert search(page, BOX, json.dumps(BODY)) == ["rate-limit-exceeded"]

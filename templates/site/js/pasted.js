@@ -1,7 +1,7 @@
 // Reading a pasted response or log. It may hold secrets: it goes into no request, no URL and no storage.
 
 const MOST_PASTED = 1_000_000;
-const MOST_DEPTH = 12;
+const MOST_DEPTH = 64;
 
 function looksPasted(text) {
   return /"(type|code|status|error|title)\\*"\s*:|(^|\s)HTTP\/\d[\d.]* \d{3}|^\s*\{\s*["']/.test(text);
@@ -37,13 +37,13 @@ function readPasted(data, whole, group) {
 
 /** The text's last known error, or else its last that has a type or a code, or else its last object. */
 function findError(data, text, isErrorResponse) {
-  const objects = [];
-  const errors = [];
+  let objects = [];
+  let errors = [];
   // A log escapes a body once for each string that it is put into.
   for (let level = 0, plain = text; level < 4 && !errors.some(isKnownOrTyped); level++, plain = unescaped(plain)) {
     const found = jsonObjects(plain);
-    objects.unshift(...found);
-    errors.unshift(...found.flatMap((object) => errorsIn(data, object, isErrorResponse)));
+    objects = [...found, ...objects];
+    errors = [...found.flatMap((object) => errorsIn(data, object, isErrorResponse)), ...errors];
     if (!plain.includes("\\")) break;
   }
   if (!objects.length || (!errors.length && !isErrorResponse)) {
@@ -56,8 +56,8 @@ function findError(data, text, isErrorResponse) {
 const isKnownOrTyped = ({ entries, isTyped }) => entries.length || isTyped;
 
 /** An object is known by its `type`, or without one by its code. Only then are the objects inside it read. */
-function errorsIn(data, body, isErrorResponse, depth = 0) {
-  if (typeof body !== "object" || body === null || depth > MOST_DEPTH) return [];
+function errorsIn(data, body, isErrorResponse) {
+  if (typeof body !== "object" || body === null) return [];
   const isFailed = !isErrorResponse && body.status === "failed" && isObject(body.error);
   const { type } = body;
   // A log's or an event's own `type` is no URI.
@@ -76,7 +76,7 @@ function errorsIn(data, body, isErrorResponse, depth = 0) {
   });
   const known = own.find(isKnownOrTyped);
   if (known) return [known];
-  return [...Object.values(body).flatMap((value) => errorsIn(data, value, isErrorResponse, depth + 1)), ...own];
+  return [...Object.values(body).flatMap((value) => errorsIn(data, value, isErrorResponse)), ...own];
 }
 
 /** The JSON objects in a text, without those that lie inside another. */
@@ -96,10 +96,10 @@ function jsonObjects(text) {
 }
 
 function endOfObject(text, start) {
-  const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"?|[{}]/g;
+  const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"?|[{}[\]]/g;
   tokens.lastIndex = start;
-  for (let depth = 0, token; (token = tokens.exec(text)); ) {
-    depth += { "{": 1, "}": -1 }[token[0][0]] ?? 0;
+  for (let depth = 0, token; depth <= MOST_DEPTH && (token = tokens.exec(text)); ) {
+    depth += { "{": 1, "[": 1, "}": -1, "]": -1 }[token[0][0]] ?? 0;
     if (!depth) return tokens.lastIndex;
   }
   return start;
