@@ -43,19 +43,17 @@ _TYPED = {
     "ja": ["アカウント 期限切れ", "の", "サーバ", "ファイル acme のアップロードが拒否されました。"],
 }
 
-# Each text's first result, and the time from its input until the browser has laid out the results.
-_ENTER = """async ([place, texts, isPaced]) => {
+# Each text's first result.
+_ENTER = """async ([place, texts]) => {
   const box = document.querySelector(`${place} input[type=search]`), answers = [];
   box.focus();
   for (const text of texts) {
-    if (isPaced) await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-    const started = performance.now();
     box.value = text;
     box.dispatchEvent(new Event("input", { bubbles: true }));
     for (let turn = 0; turn < 5; turn++) await null;
-    document.body.offsetHeight;
-    answers.push([document.querySelector(`${place} .fb-row a`)?.href ?? "", performance.now() - started]);
+    answers.push(document.querySelector(`${place} .fb-row a`)?.href ?? "");
   }
+  await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
   return answers;
 }"""
 
@@ -87,21 +85,34 @@ def _measures(page: Page, registry: Registry, locale: str) -> Iterator[tuple[str
     for measure, has_values in (("messages with values found first", True), ("fixed messages", False)):
         messages = [each for each in owners if each and bool(_PLACEHOLDER.search(each)) == has_values]
         quoted = [" ".join(_PLACEHOLDER.sub(lambda _: next(values), each).splitlines()) for each in messages]
-        answers = page.evaluate(_ENTER, ["article", quoted, False])
+        answers = page.evaluate(_ENTER, ["article", quoted])
         hits = sum(
             url.endswith(tuple(f"/errors/{key}/" for key in owners[message]))
-            for message, (url, _) in zip(messages, answers, strict=True)
+            for message, url in zip(messages, answers, strict=True)
         )
         if messages:
             yield measure, f"{hits / len(messages):.1%} of {len(messages):,}"
     if len(registry.entries) >= 2000:
         typed = [text[:end] for text in _TYPED[locale] for end in (*range(1, len(text) + 1), 0)]
         for box, place in _BOXES.items():
-            times = [time for _, time in page.evaluate(_ENTER, [place, typed, True])]
+            times = _milliseconds(page, place, typed)
             yield (
                 f"keystroke in the {box}",
                 f"median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms",
             )
+
+
+def _milliseconds(page: Page, place: str, texts: list[str]) -> list[float]:
+    """Of the page's processor time, from each input until its results are painted."""
+    tools = page.context.new_cdp_session(page)
+    tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+    totals = []
+    for text in ["", *texts]:
+        page.evaluate(_ENTER, [place, [text]])
+        metrics = tools.send("Performance.getMetrics")["metrics"]
+        totals.append(next(each["value"] for each in metrics if each["name"] == "TaskDuration"))
+    tools.detach()
+    return [(after - before) * 1e3 for before, after in itertools.pairwise(totals)]
 
 
 def _open_index(browser: Browser, project: Path, prefix: str) -> Page:
