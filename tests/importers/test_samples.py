@@ -3,17 +3,28 @@
 import csv
 import json
 import re
+import sys
 
+import httpx
 import pytest
-from fastapi import FastAPI
-from fastapi.testclient import TestClient
 
-from faultbook.runtime import Catalog
-from faultbook.runtime.fastapi import install
 from importers_support import run_import
-from support import SAMPLES, needs_samples, snapshot, succeed
+from support import SAMPLES, free_port, needs_samples, server, snapshot, succeed, write
 
 pytestmark = needs_samples
+
+APP = """\
+    from fastapi import FastAPI
+    from faultbook.runtime import Catalog
+    from faultbook.runtime.fastapi import install
+
+    app, catalog = FastAPI(), Catalog.load("catalog.json")
+    install(app, catalog, negotiate_language=True)
+
+    @app.get("/")
+    def fail():
+        raise catalog.error("400-00001", value1="Language")
+    """
 
 
 def import_and_build(project, names, *options):
@@ -61,14 +72,10 @@ def test_two_bundles_become_one_bilingual_site_and_server(project):
     assert japanese["400-00001"].replace("({})", "") in page
 
     succeed(project, "export", "catalog", "--out", "catalog.json")
-    app, catalog = FastAPI(), Catalog.load(project / "catalog.json")
-    install(app, catalog)
-
-    @app.get("/")
-    def fail():
-        raise catalog.error("400-00001", value1="Language")
-
-    for locale, bundle in (("en", english), ("ja", japanese)):
-        response = TestClient(app).get("/", headers={"Accept-Language": locale})
-        sent = (response.status_code, response.json()["code"], response.json()["detail"])
-        assert sent == (400, "400-00001", bundle["400-00001"].format("Language"))
+    write(project, {"app.py": APP})
+    port = free_port()
+    with server([sys.executable, "-m", "uvicorn", "app:app", "--port", port], port, cwd=project) as url:
+        for locale, bundle in (("en", english), ("ja", japanese)):
+            response = httpx.get(url, headers={"Accept-Language": locale}, trust_env=False)
+            sent = (response.status_code, response.json()["code"], response.json()["detail"])
+            assert sent == (400, "400-00001", bundle["400-00001"].format("Language"))

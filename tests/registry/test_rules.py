@@ -19,7 +19,7 @@ CASES = {
     "no settings": ({S: None, A: ENTRY}, [f"{S}:1:1 missing-settings"]),
     "broken settings blame no entry": ({S: "name: [", A: ENTRY + "members: [limit]"}, [f"{S}:2:1 syntax"]),
     "missing fields": ({A: "tags: [x]\n"}, [f"{A}:1:1 missing-field"] * 2),
-    "an anchor used again": ({A: "status: &a 400\ntitle: &a {en: T, ja: T}\nbad: 1"}, [f"{A}:1:1 unknown-field"]),
+    "an anchor used again": ({A: "status: &a 400\ntitle: &a {en: T, ja: T}\nbad: 1"}, [f"{A}:3:1 unknown-field"]),
     "unknown field": ({A: ENTRY + "resolutions: x"}, [f"{A}:5:1 unknown-field"]),
     "status on an asynchronous error": ({"registry/async/x.yaml": ENTRY}, ["registry/async/x.yaml:1:1 unknown-field"]),
     "status out of range": ({A: ENTRY.replace("409", "200")}, [f"{A}:1:9 invalid-value"]),

@@ -1,10 +1,11 @@
 """One file that was read, and the way back from a value to its line."""
 
 import re
+import sys
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -16,6 +17,15 @@ DataPath = tuple[Step, ...]
 _LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")  # as libyaml counts lines
 
 
+class _Span(NamedTuple):
+    """Where a value or a key stands. A tree of these is half the size of PyYAML's own."""
+
+    line: int
+    column: int
+    length: int | None  # None if it goes on to another line
+    children: "dict[Step, tuple[_Span | None, _Span]] | None" = None  # each with its key
+
+
 @dataclass
 class Document:
     file: str
@@ -25,10 +35,9 @@ class Document:
     spellings: dict[DataPath, str] = field(default_factory=dict)
     findings: tuple[Finding, ...] = ()  # of reading and validating it
     is_stream: bool = False  # `data` is then the list of the file's YAML documents
-    _children: dict[int, dict[str, tuple[yaml.Node, yaml.Node]]] = field(default_factory=dict, repr=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # libyaml's marks, in the cached nodes, cannot be sent to another process.
+        # What is cached is not worth sending to another process.
         return Document, (self.file, self.text, self.data, self.spellings, self.findings)
 
     @cached_property
@@ -37,16 +46,16 @@ class Document:
 
     def place(self, *path: Step, key: bool = False) -> Place:
         """Where the value at `path` (or its key) stands; failing that, its nearest parent's key."""
-        node, key_node = self._root, None
+        span, key_span = self._root, None
         for step in path:
-            child = self._child(node, step)
-            if child is None:
+            children = span.children or {} if span else {}
+            if not (child := children.get(step) or children.get(str(step))):
                 key = True
                 break
-            key_node, node = child
-        if key_node is not None and (key or not isinstance(node, yaml.ScalarNode) or not node.value):
-            node = key_node
-        return self.span(node.start_mark, node.end_mark) if node else self.at(0, 0)
+            key_span, span = child
+        if key_span and span and (key or span.children is not None or span.length == 0):
+            span = key_span
+        return self.at(span.line, span.column, span.length) if span else self.at(0, 0)
 
     def place_of_text(self, needle: str, *path: Step) -> Place:
         """Where `needle` stands within the value at `path`, as far as can be told."""
@@ -76,22 +85,43 @@ class Document:
         return Place(self.file, line_index + 1, column_index + 1, max(1, length), source)
 
     @cached_property
-    def _root(self) -> yaml.Node | None:
+    def _root(self) -> _Span | None:
         # Parsed again only when a finding needs a position. The first reading enforced the limits.
-        try:
-            nodes = [] if self.data is None else list(yaml.compose_all(self.text, yaml.CBaseLoader))
-        except yaml.YAMLError:  # PyYAML's composer refuses an anchor that is used again, which YAML allows
+        if self.data is None:
             return None
-        filled = [node for node in nodes if node.value != ""]  # a stray `---` opens nothing
-        if filled and self.is_stream:
-            return yaml.SequenceNode("", filled, filled[0].start_mark, filled[-1].end_mark)
-        return filled[0] if filled else None
+        documents = [span for span in _spans(self.text) if span.length != 0]  # a stray `---` opens nothing
+        if self.is_stream:
+            return _Span(0, 0, None, {index: (None, span) for index, span in enumerate(documents)})
+        return documents[0] if documents else None
 
-    def _child(self, node: yaml.Node | None, step: Step) -> tuple[yaml.Node | None, yaml.Node] | None:
-        if isinstance(node, yaml.SequenceNode) and isinstance(step, int) and step < len(node.value):
-            return None, node.value[step]
-        if isinstance(node, yaml.MappingNode):
-            if id(node) not in self._children:
-                self._children[id(node)] = {str(pair[0].value): pair for pair in node.value}
-            return self._children[id(node)].get(str(step))
-        return None
+
+def _spans(text: str) -> list[_Span]:
+    """One for each YAML document."""
+    anchors: dict[str, tuple[str, _Span]] = {}
+    opened: list[tuple[Any, list[tuple[str, _Span]]]] = [(None, [])]
+    event: Any
+    for event in iter(yaml.CBaseLoader(text).get_event, None):
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event, []))
+        elif isinstance(event, yaml.AliasEvent):
+            opened[-1][1].append(anchors[str(event.anchor)])
+        elif isinstance(event, yaml.ScalarEvent | yaml.CollectionEndEvent):
+            first, items = (event, []) if isinstance(event, yaml.ScalarEvent) else opened.pop()
+            item = sys.intern(getattr(event, "value", "")), _span(first, event, items)
+            opened[-1][1].append(item)
+            if first.anchor:
+                anchors[first.anchor] = item
+    return [span for _, span in opened[0][1]]
+
+
+def _span(first: Any, last: Any, items: list[tuple[str, _Span]]) -> _Span:
+    start, end = first.start_mark, last.end_mark
+    length = end.column - start.column if start.line == end.line else None
+    if first is last:
+        return _Span(start.line, start.column, length if first.value else 0)
+    children: dict[Step, tuple[_Span | None, _Span]]
+    if isinstance(first, yaml.MappingStartEvent):
+        children = {name: (key, span) for (name, key), (_, span) in zip(items[::2], items[1::2], strict=True)}
+    else:
+        children = {index: (None, span) for index, (_, span) in enumerate(items)}
+    return _Span(start.line, start.column, length, children)

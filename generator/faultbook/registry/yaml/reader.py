@@ -5,6 +5,7 @@ The data is built in a loop, because libyaml's own composer recurses in C and wo
 
 import json
 import re
+import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -252,7 +253,7 @@ class Builder:
             self.findings.append(
                 self._refuse(Rule.DUPLICATE_KEY, event, message, "keep one of the two").finding
             )
-        return key
+        return sys.intern(key)  # a large file repeats a few keys
 
     def _path(self) -> DataPath:
         opened = self.stack if self.document.is_stream else self.stack[1:]
