@@ -51,6 +51,7 @@ test("the manual's builders", async () => {
   assert.deepEqual((await build.invalid.json()).errors, [
     { code: "string_too_long", detail: "Use at most 80 characters.", pointer: "#/subject" },
   ]);
+  assert.deepEqual(errors.createAsyncError("export_failed", { month: "2026-12" }, { locale: "ja" }), build.job.error);
   const failure = errors.parseAsyncFailure(build.job);
   assert.equal(failure.next_action, "2026-12 分をもう一度エクスポートしてください。");
   assert.deepEqual([errors.titleOf(failure, "en"), errors.adviceOf(failure)], ["Export failed", "Export 2026-12 again."]);

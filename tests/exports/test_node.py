@@ -17,11 +17,12 @@ from support import ROOT, manual_blocks, node_package, program, shell, succeed, 
 
 TYPED_USE = """\
 import type { AsyncFailure, BillingCardDeclined, Problem } from "./errors.js";
-import { createAsyncError, createProblem, isAsyncFailure, isProblem } from "./errors.js";
+import { AsyncCode, createAsyncError, createProblem, isAsyncFailure, isProblem } from "./errors.js";
 
 createProblem("billing/card-refused");
 createProblem("mail/variable-missing", { names: ["a"], request_id: undefined });
 createAsyncError("mail/bounced");
+createAsyncError(AsyncCode.BillingExportFailed, { month: "May" });
 // @ts-expect-error: no such slug
 createProblem("invoice-not-found", { invoice_id: "a" });
 // @ts-expect-error: a param is required

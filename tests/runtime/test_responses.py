@@ -15,7 +15,9 @@ from typing import NamedTuple
 import httpx
 import pytest
 
-from support import ROOT, free_port, node_package, server, succeed, write
+from exports_support import run
+from faultbook.runtime import Catalog
+from support import ROOT, free_port, node_package, program, server, succeed, write
 
 APPS = {
     "fastapi": [sys.executable, "on_fastapi.py"],
@@ -229,6 +231,19 @@ def test_they_pass_verify(client, shop):
     # Some cases use a code that `field_errors` lacks, to show the framework's own message.
     rules = {finding["rule"] for finding in json.loads(result.stdout)}
     assert rules - {"unregistered-field-error"} == {"never-seen"}
+
+
+@every_app
+def test_the_python_and_typescript_clients_read_it_in_their_own_language(client, shop):
+    url, catalog = str(client.base_url.join("/invoices/inv_42")), Catalog.load(shop / "catalog.json")
+    messages = {"en": "Invoice inv_42 was not found.", "ja": "請求書 inv_42 が見つかりません。"}
+    for sent, wanted in (("en", "ja"), ("ja", "en")):
+        expected = ["billing/invoice-not-found", "E1001", messages[sent], messages[wanted]]
+        problem = catalog.parse_response(client.get(url, headers={"Accept-Language": sent}))
+        assert [problem.slug, problem.code, problem.detail, problem.message(wanted)] == expected
+        node_package("esbuild")
+        command = [program("node"), Path(__file__).parent / "apps/shop/client.mjs", url, sent, wanted]
+        assert json.loads(run(command, shop)) == expected
 
 
 @every_app

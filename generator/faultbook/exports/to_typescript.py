@@ -180,6 +180,11 @@ def module(registry: Registry, locale: str | None = None) -> bytes:
         names=names,
         definitions=shapes.types.definitions,
         shapes=shapes,
+        known_by_code={
+            entries[0].name
+            for code, entries in catalog.async_errors_by_code.items()
+            if len(entries) == 1 and code not in catalog.async_errors
+        },
         families=_families(registry, names),
         problem_rows=[(entry_row(each), each.type, each.statuses, each.retry) for each in registry.problems],
         async_rows=[(entry_row(each), texts(each.next_action)) for each in registry.async_errors],

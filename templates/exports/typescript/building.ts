@@ -46,13 +46,13 @@ export function createProblem(slug: string, values?: JsonObject, options?: Probl
   return buildProblem(slug, values, options);
 }
 
-/** The `error` object of a failed resource. The values are the entry's params. */
+/** The `error` object of a failed resource. Its group may be left out where the code is enough. */
 export function createAsyncError<Name extends keyof AsyncValues>(
   name: Name,
   ...rest: ValuesAnd<AsyncValues[Name], AsyncErrorOptions>
 ): AsyncErrorBody;
 export function createAsyncError(name: string, given: JsonObject = {}, options: AsyncErrorOptions = {}): AsyncErrorBody {
-  const entry = namedEntry(ASYNC_ERRORS, name, "an asynchronous error");
+  const entry = ASYNC_ERRORS.get(name) ?? recognised(ASYNC_CODES.get(name)).entry ?? undeclared(name, "an asynchronous error");
   const { locale = "", detail, nextAction } = options;
   requireText({ detail, nextAction });
   const values = checkedValues(entry, given, []);
@@ -107,13 +107,11 @@ function ownProblem(
 }
 
 function problemEntry(slug: string): ProblemEntry {
-  return namedEntry(PROBLEMS, slug, "a problem type");
+  return PROBLEMS.get(slug) ?? undeclared(slug, "a problem type");
 }
 
-function namedEntry<E extends Entry>(entries: Map<string, E>, name: string, kind: string): E {
-  const entry = entries.get(name);
-  if (!entry) throw new RangeError(`\`${name}\` is not ${kind}: declare it in the registry and export again`);
-  return entry;
+function undeclared(name: string, kind: string): never {
+  throw new RangeError(`\`${name}\` is not ${kind}: declare it in the registry and export again`);
 }
 
 /** The members that are sent without being given. */

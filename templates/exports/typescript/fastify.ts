@@ -15,7 +15,6 @@ interface FastifyReply {
 }
 
 interface FastifyApp {
-  readonly supportedMethods: readonly string[];
   findRoute(route: { method: any; url: string }): unknown;
   setErrorHandler(handler: (error: unknown, request: any, reply: any) => void): unknown;
   setNotFoundHandler(handler: (request: any, reply: any) => void): unknown;
@@ -28,6 +27,7 @@ interface AjvFault {
   readonly params?: JsonObject;
 }
 
+const FASTIFY_METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "QUERY"];
 // The parts of a fault's `params` that come from the schema. The rest may come from the input.
 const AJV_CONSTRAINTS = ["limit", "comparison", "multipleOf", "pattern", "format", "type", "allowedValue", "allowedValues"];
 
@@ -46,7 +46,7 @@ export function installFastify(app: FastifyApp, options: ServerOptions = {}): vo
   }
 
   function notFound(request: FastifyRequest, reply: FastifyReply): void {
-    const routed = app.supportedMethods.filter((method) => app.findRoute({ method, url: request.url }));
+    const routed = FASTIFY_METHODS.filter((method) => app.findRoute({ method, url: request.url }));
     send(null, unrouted(request.method, routed), request, reply);
   }
 

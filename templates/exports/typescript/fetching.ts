@@ -124,7 +124,8 @@ function timeLimit(seconds: number | undefined, callersSignal: AbortSignal | nul
   const controller = new AbortController();
   const runOut = (): void => controller.abort(new DOMException(`no response within ${seconds} s`, "TimeoutError"));
   const timer = setTimeout(runOut, Math.min(seconds * 1000, MAX_TIMER));
-  const signal = callersSignal ? AbortSignal.any([callersSignal, controller.signal]) : controller.signal;
+  const signals = AbortSignal as unknown as { any(all: AbortSignal[]): AbortSignal }; // older compilers lack it
+  const signal = callersSignal ? signals.any([callersSignal, controller.signal]) : controller.signal;
   return { init: { signal }, ranOut: () => controller.signal.aborted, lift: () => clearTimeout(timer) };
 }
 

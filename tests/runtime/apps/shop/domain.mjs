@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { transformSync } from "esbuild";
 
-const { code } = transformSync(readFileSync(`${process.env.PROJECT}/errors.ts`), { loader: "ts" });
+const { code } = transformSync(readFileSync(`${process.env.PROJECT ?? "."}/errors.ts`), { loader: "ts" });
 export const errors = await import(`data:text/javascript,${encodeURIComponent(code)}`);
 export const address = { host: "127.0.0.1", port: Number(process.argv[2]) };
 const { ProblemError, createProblem, invalidFields, parseProblem } = errors;
