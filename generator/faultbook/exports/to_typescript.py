@@ -193,7 +193,7 @@ def module(registry: Registry, locale: str | None = None) -> bytes:
             status: policy for status in ERROR_STATUSES if (policy := registry.policy_for(status)) != "never"
         },
         request_id_member=catalog.request_id_member,
-        kept_header=parsing._KEPT_HEADER.pattern,
+        kept_header=parsing.KEPT_HEADER.pattern,
         phrases=PHRASES,
         idempotent_methods=sorted(retrying.IDEMPOTENT_METHODS),
         budget=retrying.DEFAULT_BUDGET,

@@ -15,7 +15,7 @@ MAX_DEPTH = 64
 
 URI_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 # A problem ends up in logs, error trackers and queues, and a header that we do not know may be a credential.
-_KEPT_HEADER = re.compile(
+KEPT_HEADER = re.compile(
     "retry-after|date|(x-)?rate-?limit(-(limit|remaining|reset|used|policy))?"
     "|(x-)?(request|correlation|trace)-id|traceparent"
     "|content-type|content-language|www-authenticate|proxy-authenticate"
@@ -53,7 +53,7 @@ def parse_problem(
         detail=_string(members, "detail"),
         instance=_string(members, "instance"),
         extensions=extensions,
-        headers={name: value for name, value in headers.items() if _KEPT_HEADER.fullmatch(name)},
+        headers={name: value for name, value in headers.items() if KEPT_HEADER.fullmatch(name)},
         entry=entry,
         received=True,
         code=(entry.code if entry else None) or code,
