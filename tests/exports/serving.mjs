@@ -166,6 +166,12 @@ test("the client gets its answer when a function of the application fails", asyn
   assert.equal((await toResponse(new RangeError(), request, options).json()).status, 500);
 });
 
+test("a received problem is never relayed, even through `exceptions`", () => {
+  const received = new errors.ProblemError(parseProblem(401, {}, "{}"));
+  const options = { exceptions: [[errors.ProblemError, (error) => error]], log() {} };
+  assert.equal(toResponse(received, undefined, options).status, 500);
+});
+
 test("a mistake is refused at once, with its cause", () => {
   const install = (options) => () => installHono(new Hono(), options);
   for (const [mistake, message] of [

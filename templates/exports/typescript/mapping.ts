@@ -55,7 +55,7 @@ function problemFinder({ exceptions = [] }: ServerOptions): (error: unknown) => 
     if (problem !== null && !isProblemError(problem)) {
       throw new TypeError("a function in `exceptions` must return `createProblem(...)` or null");
     }
-    return problem && problem !== error ? Object.assign(problem, { cause: error }) : problem;
+    return problem && !problem.problem.received ? Object.assign(problem, { cause: error }) : null;
   };
 }
 
