@@ -11,7 +11,7 @@ def test_a_page_lists_its_operations_and_the_index_filters_by_them(host, visit, 
     expect(page.locator("#returned-by + ul li")).to_have_text(
         [
             "GET /invoices/{invoice_id} Get an invoice",
-            "POST /invoices/{invoice_id}/payments Pay an invoice by card",
+            "POST /payments Pay an invoice by card",
         ]
     )
     page = visit(f"{site}/ja/errors/")

@@ -130,6 +130,7 @@ def test_a_schema_of_the_sources_own_gains_examples(tmp_path):
     [
         (operation("nothing"), "unknown-type"),
         (operation(r200={"$ref": "missing.json"}), "unresolved-reference"),
+        (operation(r200={"$ref": "a%00.json"}), "unresolved-reference"),
         (operation(r200={"$ref": "loop.json"}), "unresolved-reference"),
     ],
 )

@@ -115,7 +115,7 @@ def test_openapi_python_client_has_a_model_for_each_type(shop, name):
         for body in json.load(sys.stdin):
             transport = httpx.MockTransport(lambda request: httpx.Response(body["status"], json=body))
             client = Client("http://127.0.0.1", httpx_args={"transport": transport})
-            print(type(pay_invoice.sync("inv_42", client=client)).__name__)
+            print(type(pay_invoice.sync(client=client)).__name__)
         print(*models.__all__)
     """
     catalog = json.loads(succeed(shop, "export", "catalog").stdout)

@@ -125,3 +125,16 @@ def test_200_connections_get_whole_pages_while_it_rebuilds(watched):
     asyncio.run(load())
     assert list(outcomes) == [(b"200", True)]
     assert outcomes.total() > 200
+
+
+def test_the_files_of_an_openapi_document_are_watched(tmp_path):
+    project = site_project(tmp_path / "project")
+    settings = (project / "registry/registry.yaml").read_text("utf-8") + "openapi: [../api/openapi.yaml]\n"
+    api = "openapi: 3.1.0\npaths: {/runs: {$ref: paths/runs.yaml}}\n"
+    write(
+        project,
+        {"registry/registry.yaml": settings, "api/openapi.yaml": api, "api/paths/runs.yaml": "get: {}"},
+    )
+    with serving(project, "--watch") as client:
+        write(project, {"api/paths/runs.yaml": f"get: {{x-problem-types: [{URI.split('/')[2]}]}}"})
+        assert shows(client, URI, "GET /runs")

@@ -4,7 +4,7 @@ info:
   title: Shop APIs
   version: "1.0"
 servers:
-  - url: https://api.shop.example/v1
+  - url: https://api.shop.example
 security:
   - key: []
 x-problem-types: [rate-limit-exceeded]
@@ -23,7 +23,7 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Invoice"
-  /invoices/{invoice_id}/payments:
+  /payments:
     post:
       operationId: payInvoice
       summary: Pay an invoice by card
@@ -32,8 +32,6 @@ paths:
         - billing/invoice-not-found
         - billing/template-not-found
         - validation-error
-      parameters:
-        - $ref: "#/components/parameters/InvoiceId"
       responses:
         "204":
           description: The invoice is paid.

@@ -10,6 +10,7 @@ from pathlib import Path
 from faultbook.cli.reporting import excerpt
 from faultbook.common.findings import Finding, FindingsError, UserError
 from faultbook.common.report import as_error, counted, printable, summary
+from faultbook.registry.loader.operations import document_files, read_api, references_in
 from faultbook.registry.loader.project import Project, load_settings
 from faultbook.resolver.hosting import Hosting, hosting
 from faultbook.resolver.publication import Publication
@@ -85,7 +86,9 @@ def _build_on_each_edit(builder: SiteBuilder, host: Hosting) -> None:
 def _sources(root: Path, before: list[Path]) -> list[Path]:
     """While the configuration is broken, what it named before."""
     with suppress(UserError, OSError):
-        return watched_paths(load_settings(root))
+        project = load_settings(root)
+        api = read_api(references_in(project.files), document_files(project.registry))
+        return watched_paths(replace(project, api=api))
     return before
 
 

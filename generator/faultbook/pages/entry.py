@@ -148,11 +148,9 @@ class _Description:
                 ("example", "example", [example_of(entry, body, n) for n, body in enumerate(entry.examples)]),
                 ("members", "members", [self._members()]),
                 ("headers", "headers", [self._headers()]),
-            ],
-            "see-also": [
                 ("returned-by", "returned_by", [self._operations()]),
-                ("related", "related", [Links(related) if related else None]),
             ],
+            "see-also": [("related", "related", [Links(related) if related else None])],
         }
 
     def _operations(self) -> Terms | None:

@@ -59,6 +59,8 @@ def references_in(files: FileSource) -> References:
 
 
 def _read(files: FileSource, file: str) -> Document | str:
+    if "\0" in file:
+        return "no file's name holds a NUL"
     document, findings = read_yaml_file(files, file, FOREIGN_LIMITS, foreign=True)
     if document.data is not None:
         return document
