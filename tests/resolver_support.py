@@ -7,19 +7,28 @@ from support import BIN, ENTRY, MKDOCS, SETTINGS, free_port, make_project, serve
 
 # Loopback, so that nothing here can reach another host. No server listens on port 1.
 ORIGIN = "http://127.0.0.1:1"
-KEYS = ["conflict", "404", "a.b", "Mixed_Case", "async/job-failed"]
+KEYS = [
+    "conflict",
+    "404",
+    "a.b",
+    "Mixed_Case",
+    "billing/conflict",
+    "async/job-failed",
+    "async/billing/export-failed",
+]
 
 
 def site_project(folder, root="/", entries="errors/", files=None):
-    """Awkward slugs, an asynchronous error, a URN, and a type URI kept from an older address."""
+    """Awkward slugs, a group, asynchronous errors, a URN, and type URIs kept from older addresses."""
     url = ORIGIN + root
     return make_project(
         folder,
         {
             "mkdocs.yml": MKDOCS.replace("https://docs.acme.example/", url),
             "registry/registry.yaml": SETTINGS.replace("https://docs.acme.example/errors/", url + entries),
-            **{f"registry/problems/{key}.yaml": ENTRY for key in KEYS[:-1]},
-            "registry/async/job-failed.yaml": ENTRY.removeprefix("status: 409\n"),
+            **{f"registry/problems/{key}.yaml": ENTRY for key in KEYS[:-2]},
+            **{f"registry/{key}.yaml": ENTRY.removeprefix("status: 409\n") for key in KEYS[-2:]},
+            "registry/problems/billing/regrouped.yaml": ENTRY + f"type: {url}{entries}regrouped\n",
             "registry/problems/named.yaml": ENTRY + "type: urn:acme:named\n",
             "registry/problems/moved.yaml": ENTRY + f"type: {url}probs/old-name\n",
             "docs/en/index.md": "# Welcome\n",

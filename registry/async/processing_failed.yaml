@@ -12,11 +12,11 @@ causes:
 resolution:
   en:
     - Stop polling, and show `error.next_action` to your user.
-    - Upload the video again. Use a new [idempotency key](../../../guide/#idempotency) for a POST, because a replay only gets the original response.
+    - Give the new upload's POST a new [idempotency key](../../../guide/#idempotency), because a replay only gets the original response.
     - If it fails again, check that the file plays, then contact support with the resource's ID.
   ja:
     - ポーリングをやめ、`error.next_action` をユーザーに表示してください。
-    - 動画をもう一度アップロードしてください。同じ内容の再送には元のレスポンスが返るため、POST には新しい[冪等キー](../../../guide/#idempotency)を使ってください。
+    - 再アップロードの POST には、新しい[冪等キー](../../../guide/#idempotency)を使ってください。同じキーで再送しても、元のレスポンスが返るだけです。
     - 再び失敗する場合は、ファイルを再生できることを確認し、リソース ID を添えてサポートにお問い合わせください。
 detail:
   en: The video could not be processed.

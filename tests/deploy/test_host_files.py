@@ -57,7 +57,8 @@ def test_a_kept_uri_gets_a_forwarding_page_where_there_is_room(tmp_path, path, f
     files, _ = files_for(
         tmp_path, ["guide/index.html", "logo.png"], files={"registry/problems/moved.yaml": entry}
     )
-    assert [name for name in files if name.endswith(".html")] == ([file] if file else [])
+    pages = {name for name in files if name.endswith(".html")}
+    assert pages == {"errors/regrouped/index.html", *([file] if file else [])}
     if file:
         assert f"url={'../' * file.count('/')}errors/moved/".encode() in files[file]
         assert b"<script>" not in files[file]

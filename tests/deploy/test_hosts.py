@@ -91,6 +91,16 @@ def test_nginx_never_answers_json_against_the_weights(deployed, accept, is_json)
     assert answer.headers["x-own"] == "kept"
 
 
+@pytest.mark.parametrize("key", ["billing/conflict", "async/billing/export-failed"])
+def test_nginx_negotiates_at_a_grouped_uri(deployed, key):
+    _, _, client, root, folder = deployed
+    uri = root + folder + key
+    assert client.get(uri, headers={"accept": "application/json"}).json()["group"] == "billing"
+    location = client.get(uri, headers={"accept-language": "ja"}).headers["location"]
+    assert unquote(location) == unquote(f"{root}ja/{folder}{key}/")
+    assert client.get(f"{root}{folder}billing", follow_redirects=True).status_code == 200
+
+
 def test_nginx_serves_the_rest_of_the_site(deployed):
     _, _, client, root, folder = deployed
     assert client.get(f"{root}{folder}catalog.json").headers["access-control-allow-origin"] == "*"

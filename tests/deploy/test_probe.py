@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import pty
+import re
 import subprocess
 import termios
 import threading
@@ -97,6 +98,25 @@ def test_each_fault_is_named(built, path, answer, rule, words):
         findings = probe(built, url)
     assert rules(findings) == [(rule, "conflict.yaml")]
     assert words in findings[0]["message"]
+
+
+@pytest.mark.parametrize(
+    "path", ["/errors/conflict.json", "/errors/billing/", "/ja/assets/faultbook/faultbook.css"]
+)
+def test_a_page_s_own_links_are_followed_once(built, path):
+    with host(built, {path: reply(404)}) as (url, seen):
+        (finding,) = probe(built, url)
+    assert finding["rule"] == "dead-link" and f"links to {url}{path}, which answers 404" in finding["message"]
+    assert [each.path for each in seen].count(path) == 1
+
+
+def test_a_page_served_without_its_closing_slash_must_mend_its_links(built):
+    page = (built / "site/errors/conflict/index.html").read_bytes()
+    with host(built, {URI: reply(200, page)}) as (url, _):
+        assert probe(built, url) == []
+    unmended = re.sub(rb"<script data-faultbook-slash>.*?</script>", b"", page)
+    with host(built, {URI: reply(200, unmended)}) as (url, _):
+        assert set(rules(probe(built, url))) == {("dead-link", "conflict.yaml")}
 
 
 def test_a_page_that_never_ends_times_out(built):
@@ -201,6 +221,6 @@ def test_a_terminal_gets_a_progress_bar(built):
     with host(built) as (url, _):
         command = [BIN / "faultbook", "probe", url]
         subprocess.run(command, cwd=built, stdout=subprocess.DEVNULL, stderr=terminal, check=True)
-    assert b"0/15" in os.read(ours, 4096)
+    assert b"0/22" in os.read(ours, 4096)
     os.close(ours)
     os.close(terminal)

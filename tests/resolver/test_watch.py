@@ -42,6 +42,16 @@ def test_entries_are_edited_added_and_removed(watched):
     wait_until(lambda: client.get("/errors/added").status_code == 404)
 
 
+def test_a_new_group_gets_its_index_and_a_chain_follows_its_end(watched):
+    project, client = watched
+    replaced = ENTRY + "deprecated: {replaced_by: %s}\n"
+    files = {"first": replaced % "second", "second": replaced % "third", "third": titled("Third")}
+    write(project, {f"registry/problems/mail/{name}.yaml": text for name, text in files.items()})
+    assert shows(client, "/errors/mail/", "Third") and shows(client, "/errors/mail/first", "Third")
+    write(project, {"registry/problems/mail/third.yaml": titled("Last")})
+    assert shows(client, "/errors/mail/", "Last") and shows(client, "/errors/mail/first", "Last")
+
+
 def test_the_configuration_is_replaced_as_editors_do_it_twice(watched):
     project, client = watched
     rest = (project / "mkdocs.yml").read_text().partition("\n")[2]

@@ -112,7 +112,7 @@ def test_missing_translations_show_the_first_locale_marked_as_such(site):
     assert entry.find("h1")[0]["lang"] == guide.find("article")[0]["lang"] == "en"
     assert "原文（英語）" in entry.text and "Try <again>." in entry.text
     assert guide.text.startswith("このページはまだ翻訳されていない")
-    assert "翻訳されていない" not in Page(site / "ja/errors/new/index.html").text
+    assert "not translated" not in Page(site / "errors/async/new/index.html").text
 
 
 def test_directives_are_filled_and_other_braces_left(site):

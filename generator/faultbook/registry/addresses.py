@@ -10,6 +10,8 @@ from faultbook.registry.model import Registry
 FRAME_NAME = "faultbook-frame"
 # Marks the page that sends a browser on from such a URI.
 FORWARDING_MARK = "data-faultbook-forwards"
+# Marks the script that gives a page's address its closing slash, where a host serves it without.
+SLASH_MARK = "data-faultbook-slash"
 
 
 @dataclass(frozen=True)

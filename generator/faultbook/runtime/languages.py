@@ -7,11 +7,16 @@ MAX_LANGUAGE_RANGES = 50
 
 _RANGE = r"\s*([A-Za-z0-9_-]{1,35}|\*)\s*(?:;\s*[qQ]=(0(?:\.[0-9]*)?|1(?:\.0*)?)\s*)?"
 
+# Chinese tags mostly name a region, and leave the script to be understood.
+IMPLIED_SCRIPTS = {"zh": "hans", "zh-tw": "hant", "zh-hk": "hant", "zh-mo": "hant"}
+
 
 def match_locale(tag: str, locales: Sequence[str]) -> str | None:
-    """The locale that serves a language tag: `ja` for `ja-JP`, and `pt-BR` for `pt`."""
-    wanted = _normal(tag)
-    offered = {_normal(locale): locale for locale in locales}
+    """The locale that serves a language tag: `ja` for `ja-JP`, `pt-BR` for `pt`, `zh-Hant` for `zh-TW`."""
+    if tag in locales:
+        return tag
+    wanted = _with_script(tag)
+    offered = {_with_script(locale): locale for locale in locales}
     while wanted:
         for candidate in (wanted, *(name for name in offered if name.startswith(wanted + "-"))):
             if candidate in offered:
@@ -44,6 +49,13 @@ def preferred_locale(accept_language: str, locales: Sequence[str]) -> str | None
         if chosen := next(others, None) if tag == "*" else match_locale(tag, acceptable):
             return chosen
     return None
+
+
+def _with_script(tag: str) -> str:
+    language, *rest = _normal(tag).split("-")
+    script = IMPLIED_SCRIPTS.get("-".join([language, *rest[:1]])) or IMPLIED_SCRIPTS.get(language)
+    has_script = bool(rest) and len(rest[0]) == 4
+    return "-".join([language, script, *rest] if script and not has_script else [language, *rest])
 
 
 def _normal(tag: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from urllib.parse import quote, unquote
 
 import jinja2
@@ -12,6 +12,7 @@ from faultbook.common.templating import jinja_environment, template_folders
 from faultbook.registry.addresses import FORWARDING_MARK, kept_paths
 from faultbook.registry.loader.guides import HOST_FILES
 from faultbook.registry.loader.project import Project
+from faultbook.runtime.languages import IMPLIED_SCRIPTS, match_locale
 from faultbook.site.output_folder import MARKER, folders_of
 
 CLOUDFLARE_MAX_FILES = 20_000
@@ -39,9 +40,26 @@ def host_files(project: Project, paths: Collection[str]) -> tuple[dict[str, byte
     elif "nginx.conf" not in paths and "nginx.conf" not in files:
         # Its variables are named after the site, so that one server can include several.
         variable = f"faultbook_{zlib.crc32(root.encode()):x}"
-        files["nginx.conf"] = templates.get_template("nginx.conf.j2").render(root=root, v=variable).encode()
+        files["nginx.conf"] = (
+            templates.get_template("nginx.conf.j2")
+            .render(root=root, v=variable, languages=_languages(project.addresses.locales))
+            .encode()
+        )
     files |= _forwarding_pages(project, templates, [*paths, *files])
     return files, [*findings, *_limit_notes(project, files, len({*paths, *files, MARKER}))]
+
+
+def _languages(locales: Sequence[str]) -> dict[str, str]:
+    """Each start of a language tag that decides a locale, before any shorter start of it."""
+    steps = [locale.lower().split("-") for locale in locales]
+    starts = {"-".join(each[:length]) for each in steps for length in range(1, len(each) + 1)}
+    starts |= {
+        *IMPLIED_SCRIPTS,
+        *(f"{tag.partition('-')[0]}-{script}" for tag, script in IMPLIED_SCRIPTS.items()),
+    }
+    return {
+        start: locale for start in sorted(starts, reverse=True) if (locale := match_locale(start, locales))
+    }
 
 
 def _forwarding_pages(project: Project, templates: jinja2.Environment, paths: list[str]) -> dict[str, bytes]:

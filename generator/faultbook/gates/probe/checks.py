@@ -12,6 +12,8 @@ from faultbook.registry.catalog import catalog_bytes, entry_bytes, read_catalog
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import ProblemType, Registry
 
+Fault = tuple[str, str, str]  # a rule, what breaks it, and a hint
+
 _MOST_NAMED = 10
 
 # Minifiers change or drop quotes.
@@ -28,8 +30,8 @@ class Target:
     place: Place
     kept: bool = False  # a `type` of the user's choosing, which may be a guide
 
-    def judge(self, page: bytes, homes: Collection[bytes]) -> tuple[str, str, str] | None:
-        """The rule that `page` breaks, how, and a hint. `homes` holds the home pages' fingerprints."""
+    def judge(self, page: bytes, homes: Collection[bytes]) -> Fault | None:
+        """`homes` holds the home pages' fingerprints."""
         key, language = _first(_ENTRY, page), _first(_LANGUAGE, page)
         if not key and fingerprint(page) in homes:
             hint = "deploy the page, and have the host answer 404, not index.html, for what it lacks"

@@ -1,21 +1,26 @@
-"""Does every type URI resolve on the deployed site?"""
+"""Does every type URI resolve on the deployed site, and do its page's links?"""
 
 import asyncio
 import html
 import re
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from typing import TypeVar
+from urllib.parse import unquote
 
 import httpx
 
 from faultbook.common.findings import Finding, Place, UserError, error, note
-from faultbook.gates.probe.checks import Target, catalog_findings, fingerprint, skipped
+from faultbook.gates.probe.checks import Fault, Target, catalog_findings, fingerprint, skipped
+from faultbook.gates.probe.links import own_links
 from faultbook.registry.addresses import lies_under
 from faultbook.registry.catalog import MAX_DOWNLOAD_BYTES
 from faultbook.registry.loader.project import Project
 from faultbook.runtime.retry_after import retry_after
 from faultbook.runtime.statuses import PHRASES
+
+Item = TypeVar("Item")
 
 MAX_REDIRECTS = 10
 MAX_PAGE_BYTES = 16 * 2**20
@@ -40,8 +45,10 @@ class Fetcher:
     client: httpx.AsyncClient
     timeout: float
 
-    async def get(self, address: str, accept: str, locale: str, limit: int = MAX_PAGE_BYTES) -> bytes:
-        """The body that `address` leads to with status 200."""
+    async def get(
+        self, address: str, accept: str, locale: str, limit: int = MAX_PAGE_BYTES
+    ) -> tuple[str, bytes]:
+        """The URL and the body that `address` leads to with status 200."""
         headers = {"accept": accept, "accept-language": locale}
         try:
             async with asyncio.timeout(self.timeout):
@@ -53,7 +60,7 @@ class Fetcher:
             what = f"could not be fetched ({str(error) or type(error).__name__})"
             raise Unanswered("unreachable", what, "check the URL, and that its host is up") from None
 
-    async def _follow(self, start: httpx.URL, headers: dict[str, str], limit: int) -> bytes:
+    async def _follow(self, start: httpx.URL, headers: dict[str, str], limit: int) -> tuple[str, bytes]:
         url = start
         for _ in range(MAX_REDIRECTS + 1):
             response, body = await self._twice(url, headers, limit)
@@ -65,7 +72,7 @@ class Fetcher:
             elif refresh := _REFRESH.search(body, 0, 2048):
                 url = url.join(html.unescape(refresh[1].decode(errors="replace")))
             else:
-                return body
+                return str(url), body
             if (url.scheme, url.netloc) != (start.scheme, start.netloc):
                 # Only the origin: the address of a login page may hold a token.
                 other = f"{url.scheme}://{url.netloc.decode()}"
@@ -120,22 +127,23 @@ class Probe:
         self._findings: list[Finding] = []
         self._homes: set[bytes] = set()
         self._silent_in_a_row = 0
+        self._tried: set[str] = set()  # decoded, as one address has several spellings
+        self._links: dict[str, Target] = {}  # each with a page that has it
 
     def run(self, targets: Sequence[Target], *, jobs: int, on_each: Callable[[], object]) -> list[Finding]:
-        asyncio.run(self._run(iter(targets), jobs, on_each))
+        self._on_each = on_each
+        asyncio.run(self._run(targets, jobs))
         return self._findings
 
-    async def _run(self, pending: Iterator[Target], jobs: int, on_each: Callable[[], object]) -> None:
+    async def _run(self, targets: Sequence[Target], jobs: int) -> None:
         async with self._fetcher() as fetcher:
             if not await self._survey(fetcher):
                 return
         self._findings += skipped(self._project)
-        await asyncio.gather(*(self._work(pending, on_each) for _ in range(jobs)))
-        if left := len(list(pending)):
-            message = (
-                f"stopped after {MAX_SILENT_IN_A_ROW} pages in a row gave no answer; {left:,} are untried"
-            )
-            self._findings.append(error("unreachable", self._place, message, "try again with fewer --jobs"))
+        await self._work_through(targets, self._check_target, jobs)
+        if self._silent_in_a_row < MAX_SILENT_IN_A_ROW:
+            links = sorted(link for link in self._links if unquote(link) not in self._tried)
+            await self._work_through(links, self._check_link, jobs)
 
     async def _survey(self, fetcher: Fetcher) -> bool:
         """Check the catalog and learn the home pages. False if the site is out of reach altogether."""
@@ -157,7 +165,7 @@ class Probe:
             self._findings.append(error(catalog.rule, self._place, f"{url} {catalog.what}", catalog.hint))
         for locale in addresses.locales:
             try:
-                home = await fetcher.get(self.root + addresses.prefix(locale), "text/html", locale)
+                _, home = await fetcher.get(self.root + addresses.prefix(locale), "text/html", locale)
                 self._homes.add(fingerprint(home))
             except Unanswered as fault:
                 is_down = isinstance(catalog, Unanswered) and catalog.rule == fault.rule == "unreachable"
@@ -171,32 +179,67 @@ class Probe:
         addresses = self._project.addresses
         url = f"{root}{addresses.folder}catalog.json"
         try:
-            return await fetcher.get(url, "application/json", addresses.locales[0], MAX_DOWNLOAD_BYTES)
+            return (await fetcher.get(url, "application/json", addresses.locales[0], MAX_DOWNLOAD_BYTES))[1]
         except Unanswered as fault:
             return fault
 
-    async def _work(self, pending: Iterator[Target], on_each: Callable[[], object]) -> None:
-        async with self._fetcher() as fetcher:
-            while self._silent_in_a_row < MAX_SILENT_IN_A_ROW and (target := next(pending, None)):
-                fault = await self._fault_of(target, fetcher)
-                self._silent_in_a_row = (
-                    self._silent_in_a_row + 1 if fault and fault[0] == "unreachable" else 0
-                )
-                if fault:
-                    rule, what, hint = fault
-                    url, own = self.root + target.path, self._project.addresses.site_url + target.path
-                    subject = url if url == own else f"{own} (at {url})"
-                    self._findings.append(error(rule, target.place, f"{subject} {what}", hint))
-                on_each()
+    async def _work_through(
+        self, items: Iterable[Item], check: Callable[[Item, Fetcher], Awaitable[Fault | None]], jobs: int
+    ) -> None:
+        pending = iter(items)
 
-    async def _fault_of(self, target: Target, fetcher: Fetcher) -> tuple[str, str, str] | None:
+        async def work() -> None:
+            async with self._fetcher() as fetcher:
+                while self._silent_in_a_row < MAX_SILENT_IN_A_ROW and (item := next(pending, None)):
+                    fault = await check(item, fetcher)
+                    is_silent = fault and fault[0] == "unreachable"
+                    self._silent_in_a_row = self._silent_in_a_row + 1 if is_silent else 0
+
+        await asyncio.gather(*(work() for _ in range(jobs)))
+        if left := len(list(pending)):
+            message = (
+                f"stopped after {MAX_SILENT_IN_A_ROW} pages in a row gave no answer; {left:,} are untried"
+            )
+            self._findings.append(error("unreachable", self._place, message, "try again with fewer --jobs"))
+
+    async def _check_target(self, target: Target, fetcher: Fetcher) -> Fault | None:
+        url, own = self.root + target.path, self._project.addresses.site_url + target.path
+        self._tried.add(unquote(url))
+        if fault := await self._fault_of(target, fetcher):
+            rule, what, hint = fault
+            subject = url if url == own else f"{own} (at {url})"
+            self._findings.append(error(rule, target.place, f"{subject} {what}", hint))
+            self._tried.add(unquote(url) + "/")  # the page's own address, which others link to
+        self._on_each()
+        return fault
+
+    async def _fault_of(self, target: Target, fetcher: Fetcher) -> Fault | None:
         try:
-            page = await fetcher.get(self.root + target.path, "text/html", target.locale)
+            url, page = await fetcher.get(self.root + target.path, "text/html", target.locale)
         except Unanswered as fault:
             if fault.rule == "dead-page" and target.locale != self._project.addresses.locales[0]:
                 return "missing-language", f"{fault.what}: the `{target.locale}` page is missing", fault.hint
             return fault.rule, fault.what, fault.hint
-        return target.judge(page, self._homes)
+        if wrong := target.judge(page, self._homes):
+            return wrong
+        self._tried.add(unquote(url))
+        for link in own_links(url, page):
+            if link.startswith(self._origin + "/"):
+                self._links[link] = min(self._links.get(link, target), target, key=lambda each: each.path)
+        return None
+
+    async def _check_link(self, link: str, fetcher: Fetcher) -> Fault | None:
+        target = self._links[link]
+        try:
+            await fetcher.get(link, "*/*", target.locale)
+        except Unanswered as fault:
+            if fault.rule in ("too-large", "redirect-elsewhere"):  # a download, or a page that has moved
+                return None
+            message = f"{self.root}{target.path} links to {link}, which {fault.what}"
+            hint = "deploy the whole of a current build, and have the host serve `x/index.html` for `x/`"
+            self._findings.append(error("dead-link", target.place, message, hint))
+            return fault.rule, fault.what, hint
+        return None
 
     @asynccontextmanager
     async def _fetcher(self) -> AsyncIterator[Fetcher]:

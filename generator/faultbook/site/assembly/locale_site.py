@@ -10,19 +10,28 @@ from urllib.parse import quote
 
 from faultbook.common import prose
 from faultbook.common.cjk import unwrap
-from faultbook.common.templating import template_folders
+from faultbook.common.templating import filled, load_strings, template_folders
 from faultbook.pages.blocks import Passage
 from faultbook.pages.entry import describe_entry
-from faultbook.registry.addresses import FRAME_NAME
+from faultbook.registry.addresses import FRAME_NAME, SLASH_MARK
 from faultbook.registry.guide_syntax import DIRECTIVES
 from faultbook.registry.model import Entry
 from faultbook.site.assembly.directives import Directives, IndexRows
 from faultbook.site.assembly.renderer import Renderer
 from faultbook.site.assembly.search_data import Section, entry_row, guide_sections, page_tags, search_data
-from faultbook.site.assembly.themed_pages import NOT_FOUND, Frame, ThemedPages, dress, inert, url_of
+from faultbook.site.assembly.themed_pages import (
+    NOT_FOUND,
+    Frame,
+    ThemedPages,
+    dress,
+    inert,
+    url_of,
+    with_first_in_head,
+    with_theme_words,
+)
 from faultbook.site.engines import markers
 from faultbook.site.engines.plan import ASSETS, LocalePlan
-from faultbook.site.languages import direction
+from faultbook.site.languages import direction, name_in
 
 Write = Callable[[str, bytes], None]
 
@@ -45,6 +54,8 @@ _SCRIPTS = (
     "index-place",
     "index-filter",
     "not-found",
+    "languages",
+    "language-switch",
     "start",
 )
 _SHARED_WORDS = (
@@ -144,6 +155,9 @@ class LocaleSite:
             translations=translations,
             search_box=self.renderer.render("search-box.html", entries_url=self.entries_url(path)),
         )
+        html = with_theme_words(html, self.renderer.strings)
+        if url_of(path) != path:
+            html = with_first_in_head(html, self.renderer.render("page-start.html", mark=SLASH_MARK))
         html = markers.GROUP_TITLE.sub(
             lambda marker: inert(self.renderer.group_title(bytes.fromhex(marker[1]).decode()).text), html
         )
@@ -166,9 +180,9 @@ class LocaleSite:
             # An inline directive that opens a paragraph must leave the paragraph as it was.
             return match[0].replace(markers.slot(name, argument), body) if name in _INLINE else body
 
-        filled = markers.SLOT.sub(fill, html)
+        page = markers.SLOT.sub(fill, html)
         return self._with_notices(
-            filled, path, "".join(tables), is_borrowed=markers.slot("untranslated") in html
+            page, path, "".join(tables), is_borrowed=markers.slot("untranslated") in html
         )
 
     def _with_notices(self, html: str, path: str, directives: str, *, is_borrowed: bool) -> str:
@@ -210,10 +224,18 @@ def script(site: Renderer) -> bytes:
         "locale": site.locale,
         "prefixes": [[locale, addresses.prefix(locale)] for locale in addresses.locales],
         "folder": addresses.folder,
+        "offers": {locale: _about_language(site, locale, "offer_language") for locale in addresses.locales},
+        "keep": _about_language(site, site.locale, "keep_language"),
         "words": {**site.strings["script"], **{name: site.strings[name] for name in _SHARED_WORDS}},
     }
     parts = "\n".join(_read(site.root, f"js/{name}.js") for name in _SCRIPTS)
     return f'(() => {{\n"use strict";\nconst SITE = {json.dumps(settings)};\n{parts}}})();\n'.encode()
+
+
+def _about_language(site: Renderer, locale: str, key: str) -> str:
+    """In that locale's own words, and by the name that its readers know it by."""
+    strings = load_strings(site.root, locale, "site")
+    return filled(strings[key], language=name_in(strings | {"language": locale}, locale))
 
 
 def _read(root: Path, name: str) -> str:

@@ -4,12 +4,14 @@ This is done on the engine's HTML, not in theme templates, so that a site's own 
 and both engines behave alike. The patterns allow for a minifier's unquoted attributes.
 """
 
+import json
 import re
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
+from typing import Any
 
 from faultbook.common.findings import UserError
 from faultbook.registry.addresses import FRAME_NAME, Addresses
@@ -26,6 +28,10 @@ _HTML_LANGUAGE = re.compile(r"""(<html\b[^>]*?\blang=)(?:"[^"]*"|[^\s>]+)""")
 _LOCALE_LINK = re.compile(
     rf"""<(a|link)\b([^>]*?)href=["']?{re.escape(markers.LOCALE_URL)}([\w-]+)/["']?([^>]*)>"""
 )
+_MADE_WITH = re.compile(
+    r"""Made with\s+(<a href=["']?https://(?:squidfunk\.github\.io|zensical\.org)/.*?</a>)""", re.DOTALL
+)
+_FIRST_ADDRESS = re.compile(r"<(?:link|script)\b|</head>")
 _HEADER_END = re.compile(r"""<div class=["']?md-header__source|</nav>|</header>""")
 
 
@@ -135,3 +141,16 @@ def dress(
     if header >= 0 and (end := _HEADER_END.search(html, header)):
         html = html[: end.start()] + search_box + html[end.start() :]
     return html
+
+
+def with_theme_words(html: str, strings: Mapping[str, Any]) -> str:
+    """The labels that the theme and Markdown have in English only."""
+    html = _MADE_WITH.sub(lambda link: escape(strings["made_with"]).replace("{name}", link[1]), html)
+    html = html.replace(' title="Permanent link">', f' title="{escape(strings["permanent_link"])}">')
+    label = '"clipboard.error":'
+    return html.replace(f'{label}"Could not copy to clipboard"', label + json.dumps(strings["copy_failed"]))
+
+
+def with_first_in_head(html: str, element: str) -> str:
+    """Before anything that may have a relative address."""
+    return _FIRST_ADDRESS.sub(lambda tag: element + tag[0], html, count=1)

@@ -79,8 +79,7 @@ class LocaleBuild(BasePlugin):  # type: ignore[type-arg]  # its options are a sc
         config.update(plan.settings)
         config.theme.update(plan.theme)
         _quicken(config.theme)
-        if plan.alternates:
-            config.extra["alternate"] = plan.alternates
+        config.extra.update(plan.extra)
         config.extra_css.insert(0, plan.stylesheet)  # first, so that the user's rules win
         config.extra_javascript.append(plan.script)
         _drop_plugins(config, plan.dropped_plugins)

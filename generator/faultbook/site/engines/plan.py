@@ -41,6 +41,7 @@ class LocalePlan:
     settings: dict[str, Any]  # replacing those of mkdocs.yml
     theme: dict[str, Any]  # added to mkdocs.yml's theme
     alternates: list[dict[str, str]]
+    extra: dict[str, Any]  # added to mkdocs.yml's `extra`
     dropped_plugins: frozenset[str]
 
     stylesheet = ASSETS + "faultbook.css"
@@ -127,6 +128,7 @@ def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan
         settings=settings,
         theme=_theme(site, locale, strings),
         alternates=alternates if len(alternates) > 1 else [],
+        extra=_extra(site, addresses.root_path, alternates),
         # Our search takes the theme's place. Page makers would miss their sources in a partial site.
         dropped_plugins=frozenset({"search"} if has_all_pages else {"search", *PAGE_MAKING_PLUGINS}),
     )
@@ -160,6 +162,14 @@ def _front_matter(title: str, description: str, *, is_marker: bool) -> str:
     if is_marker:
         meta["social"] = {"cards": False}  # a card would be a picture of the marker
     return f"---\n{json.dumps(meta, ensure_ascii=False)}\n---"
+
+
+def _extra(site: SiteSettings, root_path: str, alternates: list[dict[str, str]]) -> dict[str, Any]:
+    if len(alternates) == 1:
+        return {}
+    # The theme stores a reader's settings, such as dark mode, per scope. Each locale would be its own.
+    scope = {} if "scope" in (site.values.get("extra") or {}) else {"scope": root_path}
+    return {"alternate": alternates, **scope}
 
 
 def _theme(site: SiteSettings, locale: str, strings: dict[str, Any]) -> dict[str, Any]:

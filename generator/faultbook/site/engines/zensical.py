@@ -116,7 +116,7 @@ def _config(site: SiteSettings, plan: LocalePlan) -> dict[str, Any]:
     }
     if values.get("edit_uri") and plan.docs_dir != plan.docs_root:
         values["edit_uri"] = f"{values['edit_uri'].rstrip('/')}/{plan.docs_dir.name}"
-    return merged(values, {"extra": {"alternate": plan.alternates}}) if plan.alternates else values
+    return merged(values, {"extra": plan.extra}) if plan.extra else values
 
 
 def _run(config: Path, root: Path) -> list[str]:
