@@ -1,4 +1,4 @@
-"""examples/shop/service.py under uvicorn, read by the Python client and checked by `verify`."""
+"""examples/shop/service.py under uvicorn, read by both clients and checked by `verify`."""
 
 import json
 import shutil
@@ -9,8 +9,9 @@ import pytest
 from jsonschema import Draft202012Validator
 from openapi_spec_validator import validate
 
+from exports_support import compile_module, run
 from faultbook.runtime import Catalog
-from support import ROOT, free_port, server, succeed
+from support import ROOT, free_port, program, server, succeed
 
 REQUESTS = [
     ("get", "/invoices/{invoice_id}", None),
@@ -57,6 +58,24 @@ def test_a_client_reads_its_errors_in_either_language(shop, language, other):
     fields = [item["detail"] for item in invalid.extensions["errors"]]
     assert [missing.detail, declined.detail, fields] == TEXTS[language]
     assert [missing.message(other), declined.message(other)] == TEXTS[other][:2]
+
+
+def test_the_typescript_client_reads_them_too(shop):
+    succeed(shop.folder, "export", "typescript", "--out", "errors.mts")
+    compile_module(shop.folder)
+    script = """
+        import { messageOf, readProblem } from "./errors.mjs";
+        const read = [];
+        for (const language of ["en", "ja"]) {
+          const response = await fetch(process.argv[1], { headers: { "Accept-Language": language } });
+          const problem = await readProblem(response);
+          read.push([problem.code, problem.detail, messageOf(problem, "en"), messageOf(problem, "ja")]);
+        }
+        console.log(JSON.stringify(read));
+    """
+    command = [program("node"), "--input-type=module", "-e", script, shop.base_url.join("/invoices/inv_42")]
+    both = [TEXTS["en"][0], TEXTS["ja"][0]]
+    assert json.loads(run(command, shop.folder)) == [["E1001", sent, *both] for sent in both]
 
 
 def test_a_failed_export(shop):
