@@ -155,6 +155,12 @@ CASES = [
     ),
     Case(
         "POST /invoices",
+        invalid(("invalid", "The value is not valid", "#/order")),
+        content='{"customer": "c", "lines": [], "order": "hunter2"}',
+        only=DRF,
+    ),
+    Case(
+        "POST /invoices",
         invalid(
             ("not_a_list", 'Expected a list of items but got type "int".', "#/lines"),
             ("invalid_choice", "The value is not valid", "#/currency"),

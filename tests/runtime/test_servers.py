@@ -114,7 +114,7 @@ def test_an_unhandled_exception_is_logged_and_not_sent(client, how, place):
     client.get("/own")  # Uvicorn logs a crash after the response, and before it answers the next request
     log = client.log.read_bytes()[start:].decode(errors="replace")
     assert body["request_id"] in log
-    assert len(re.findall(r"^[\w.]+Error: .*hunter2", log, re.MULTILINE)) == 1
+    assert len(re.findall(r"^[\w.]+: .*hunter2", log, re.MULTILINE)) == 1
 
 
 def test_the_applications_own_responses_are_left_alone(client):

@@ -50,7 +50,9 @@ def _field_errors(found: Any, field: Any, steps: tuple[object, ...], in_query: b
         code = str(getattr(found, "code", None) or "invalid")
         place = {"parameter": str(steps[0])} if in_query and steps else pointer(steps)
         limits = constraints(getattr(field, "__dict__", {}), _CONSTRAINTS)
-        yield FieldError(code, INVALID if code in _QUOTING_THE_INPUT else str(found), place, limits)
+        # A related field passes on the message of Django's model field, which opens with the input.
+        quotes_input = code in _QUOTING_THE_INPUT or (code == "invalid" and found.startswith("“"))
+        yield FieldError(code, INVALID if quotes_input else str(found), place, limits)
         return
     for key, inner in found.items() if isinstance(found, Mapping) else enumerate(found):
         is_message = isinstance(found, list) and isinstance(inner, str)

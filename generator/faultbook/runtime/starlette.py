@@ -55,10 +55,9 @@ def install(app: Starlette, catalog: Catalog, **options: Unpack[Options]) -> Non
             Middleware(_Raised, responder=responder, handlers=handlers, bypassed=bypassed)
             for bypassed in (middleware, ())
         )
-        routes = Middleware(
-            _answer_at_routes, kind=catalog.error_class, handler=handlers[catalog.error_class]
-        )
-        app.user_middleware = [outer, *middleware, inner, routes]
+        app.user_middleware = [outer, *middleware, inner]
+        if catalog.error_class not in own:
+            app.user_middleware.append(Middleware(_answer_at_routes, catalog=catalog, responder=responder))
         try:
             stack = build()
         finally:
@@ -98,19 +97,24 @@ def _validation_error() -> Any:
 
 def _problem_handler(responder: Responder) -> Any:
     async def handle(connection: HTTPConnection, error: ProblemError) -> Response:
-        if error.problem.received:
-            raise error  # on through the application's middleware, like any unhandled exception
         return _response(responder.for_problem(error, _incoming(connection)))
 
     return handle
 
 
-def _answer_at_routes(app: Any, kind: type[Exception], handler: Any) -> Any:
-    """Give Starlette's `ExceptionMiddleware` the handler, so that a mount's middleware sees a response.
+def _answer_at_routes(app: Any, catalog: Catalog, responder: Responder) -> Any:
+    """Give Starlette's `ExceptionMiddleware` a handler, so that a mount's middleware sees a response.
 
     It is added late because Sentry wraps the handlers that it finds, and would report every 5xx problem.
     """
-    app.add_exception_handler(kind, handler)
+
+    async def handle(connection: HTTPConnection, error: ProblemError) -> Response:
+        # `_Raised` takes these. Starlette 0.40 drops a handler's response to a WebSocket.
+        if error.problem.received or connection.scope["type"] != "http":
+            raise error
+        return _response(responder.for_problem(error, _incoming(connection)))
+
+    app.add_exception_handler(catalog.error_class, handle)
     return app
 
 

@@ -1,6 +1,6 @@
 """The views of on_drf.py. REST framework reads the settings when it is imported."""
 
-from django.db import transaction
+from django.db import models, transaction
 from django.http import Http404, HttpResponse
 from django.urls import path
 from domain import fail, get_invoice
@@ -32,6 +32,7 @@ class Invoice(serializers.Serializer):
     customer = serializers.CharField()
     lines = Line(many=True)
     currency = serializers.ChoiceField(["JPY"], required=False)
+    order = serializers.CharField(validators=[models.UUIDField().to_python], required=False)
     notes = serializers.DictField(child=serializers.ListField(child=Line()), required=False)
 
     def validate(self, invoice):
