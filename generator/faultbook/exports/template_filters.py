@@ -12,6 +12,7 @@ from faultbook.exports.source import visible
 _WORD_START = re.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 # The middle of what opens or closes a comment in some language. Java reads `\u` even in a comment.
 _COMMENT_SYNTAX = re.compile(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\\)(?=u)|(?<=[?-])(?=>)")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # XML has no entity for most of these
 _NOT_PLAIN = re.compile(r"""[^ -~]|[&<>"'@\\*{}]""")
 
 
@@ -79,7 +80,8 @@ def comment(text: str, prefix: str = "// ") -> str:
 
 def entities(text: str) -> str:
     """For comments that are read as HTML or XML, such as Javadoc. The result is one line of ASCII."""
-    return _NOT_PLAIN.sub(lambda found: f"&#{ord(found[0])};", " ".join(text.split()))
+    line = " ".join(_CONTROL.sub(" ", str(text)).split())
+    return _NOT_PLAIN.sub(lambda found: f"&#{ord(found[0])};", line)
 
 
 def filters(catalog: Mapping[str, Any], locale: str) -> dict[str, Callable[..., Any]]:

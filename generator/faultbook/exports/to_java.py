@@ -14,6 +14,8 @@ _RESERVED = """
     null package private protected public return short static strictfp super switch synchronized this throw
     throws transient true try void volatile while _
 """
+MAX_ENTRIES = 15_000  # each takes four of the 65,535 constants that the class `Problems` can hold
+
 _HINT = "add one such as `--package com.acme.errors`"
 
 
@@ -23,4 +25,6 @@ def render(job: Job) -> Folder:
     for part in job.package.split("."):
         if not re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", part) or part in _RESERVED.split():
             raise UserError(f"`{job.package}` cannot be the name of a Java package", _HINT)
+    if len(job.load_project().registry.entries) > MAX_ENTRIES:
+        raise UserError(f"a Java package holds up to {MAX_ENTRIES:,} entries", "export each --group to its own")
     return render_folder(BUILT_IN / "exports/java", job)

@@ -1,0 +1,136 @@
+"""Go and Java agree with Python: on the runtime's table, and on mutations of it."""
+
+import json
+import random
+import shutil
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from cases_support import CASES, CATALOG
+from exports_support import run
+from faultbook import exports
+from faultbook.exports import output
+from faultbook.registry.catalog import read_catalog
+from faultbook.runtime import Catalog
+from faultbook.runtime.languages import preferred_locale
+from languages_support import build_go, build_java
+
+HERE = Path(__file__).parent
+# These belong to the retry loop, which Go and Java leave to their own libraries.
+LOOP_JOBS = ("retry", "quote_key")
+JOBS = [name for name, value in CASES.items() if isinstance(value, list) and name not in LOOP_JOBS]
+RESPONSES = [
+    {**case, "body": json.dumps({"type": case.get("type")})} for case in CASES["retry"] if "status" in case
+]
+LONGEST_WAIT = 9e9  # about as many seconds as 64 bits of nanoseconds hold
+
+
+@pytest.fixture(scope="module", params=["go", "java"])
+def answers(request, tmp_path_factory):
+    language = request.param
+
+    @cache
+    def command(catalog):
+        folder = tmp_path_factory.mktemp(language)
+        record = CASES["catalogs"][catalog] if catalog else CASES["catalog"]
+        project = SimpleNamespace(registry=read_catalog(json.dumps(record).encode(), "cases.json"))
+        output.write(exports.render(exports.Job(language, lambda: project, folder, package="main")), folder)
+        shutil.copy(next(HERE.glob(f"*.{language}")), folder)
+        return build_go(folder) if language == "go" else build_java(folder, "main.AnswerCases")
+
+    def answers(job, cases):
+        """Each case with its answer."""
+        for catalog in dict.fromkeys(case.get("catalog") for case in cases):
+            own = [case for case in cases if case.get("catalog") == catalog]
+            questions = [
+                {"job": job, "now": CASES["now"], "body_hex": case.get("body", "").encode().hex()}
+                | {name: value for name, value in case.items() if name not in ("expect", "options")}
+                for case in own
+            ]
+            yield from zip(own, json.loads(run(command(catalog), HERE, json.dumps(questions))), strict=True)
+
+    return answers
+
+
+def mutated(text, chance):
+    place = chance.randrange(len(text) + 1)
+    piece = chance.choice(["", *'0129 \t,.:;*e-"\\[]{}', "null", "\\u00e9", "日", "\xa0", ", 7"])
+    return text[:place] + piece + text[place + chance.randrange(3) :]
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_the_table(answers, job):
+    for case, found in answers(job, CASES[job]):
+        assert found == case["expect"], case["name"]
+
+
+def test_mutated_bodies(answers):
+    chance = random.Random(1)
+    bodies = [case for case in CASES["parse"] + CASES["recognise"] if "body" in case]
+    cases = [
+        {
+            "catalog": case.get("catalog"),
+            "status": chance.randrange(400, 600),
+            "body": mutated(case["body"], chance),
+        }
+        for case in chance.choices(bodies, k=3000)
+    ]
+    catalogs = {None: CATALOG} | {name: Catalog(record) for name, record in CASES["catalogs"].items()}
+    for case, found in answers("parse", cases):
+        problem = catalogs[case["catalog"]].parse(case["status"], {}, case["body"])
+        expected = {name: getattr(problem, name) for name in found}
+        for each in (found, expected):  # Go has one value for an empty text and a missing one
+            each.update(detail=each["detail"] or None, instance=each["instance"] or None)
+        assert found == expected, case
+
+
+def test_policies_and_waits(answers):
+    chance = random.Random(1)
+    timed = [case for case in RESPONSES if case.get("headers")]
+    cases = RESPONSES + [{"status": status, "body": ""} for status in range(400, 600)]
+    cases += [
+        case | {"headers": {name: mutated(value, chance) for name, value in case["headers"].items()}}
+        for case in chance.choices(timed, k=3000)
+    ]
+    for case, (policy, wait) in answers("policy", cases):
+        problem = CATALOG.parse(case["status"], case.get("headers"), case["body"])
+        expected = problem.retry_after(CASES["now"])
+        assert policy == CATALOG.policy(problem), case
+        assert (wait and min(wait, LONGEST_WAIT)) == pytest.approx(
+            expected and min(expected, LONGEST_WAIT)
+        ), case
+
+
+def test_accept_language(answers):
+    chance = random.Random(1)
+    ranges = [
+        "ja",
+        "JA-jp",
+        "en;q=0",
+        "en-US;q=0.5",
+        "pt",
+        "pt_br;q=0",
+        "zh-Hant-TW",
+        "*",
+        "*;q=0.1",
+        "fr",
+        "",
+        "?",
+    ]
+    locales = ["en", "ja", "pt-BR", "pt-PT", "zh-Hant"]
+    cases = [
+        {"accept": ", ".join(chance.sample(ranges, 3)), "locales": chance.sample(locales, 3)}
+        for _ in range(1000)
+    ]
+    for case, found in answers("negotiate", cases):
+        assert found == preferred_locale(case["accept"], case["locales"]), case
+
+
+def test_numbers_in_a_message(answers):
+    numbers = {"a": 2**53 + 1, "b": 2**70, "c": 1234567.5, "d": 1e20, "e": 0.001}
+    case = {"message": "{a} {b} {c} {d} {e}", "values": numbers}
+    [(_, found)] = answers("fill", [case])
+    assert found == f"{2**53 + 1} {2**70} 1234567.5 {10**20} 0.001"
