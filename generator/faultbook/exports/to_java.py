@@ -26,5 +26,7 @@ def render(job: Job) -> Folder:
         if not re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", part) or part in _RESERVED.split():
             raise UserError(f"`{job.package}` cannot be the name of a Java package", _HINT)
     if len(job.load_project().registry.entries) > MAX_ENTRIES:
-        raise UserError(f"a Java package holds up to {MAX_ENTRIES:,} entries", "export each --group to its own")
+        raise UserError(
+            f"a Java package holds up to {MAX_ENTRIES:,} entries", "export each --group to its own"
+        )
     return render_folder(BUILT_IN / "exports/java", job)
