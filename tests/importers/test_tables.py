@@ -255,6 +255,8 @@ def test_an_unreadable_file_is_refused_with_its_cause(project, name, content, ex
         ("--map=titel=message", "did you mean `title`?"),
         ("--map=title=Text", "--map names `Text`, which is not a column"),
         ("--map=title", "is not FIELD=COLUMN"),
+        ("--group=async", "cannot be a group's name"),
+        ("--group=../x", "cannot be a group's name"),
         ("--status=200", "not an HTTP error status"),
         ("--locale=../x", "not a language tag"),
     ],

@@ -13,13 +13,17 @@ from faultbook.importers.merge.changes import write_changes
 from faultbook.importers.merge.plan import plan_import
 from faultbook.importers.merge.summary import as_lines, closing_lines, ordered_findings
 from faultbook.importers.records import Options, Record
-from faultbook.importers.sources.columns import OF_SEVERAL_COLUMNS, mapped_field, status_of
+from faultbook.importers.sources.cells import (
+    status_of,
+)
+from faultbook.importers.sources.columns import OF_SEVERAL_COLUMNS, mapped_field
 from faultbook.importers.sources.languages import locale_named
 from faultbook.importers.sources.recognise import read_source
 from faultbook.registry import schemas
 from faultbook.registry.check import require_sound
 from faultbook.registry.loader.discover import FOLDER, is_valid_name
 from faultbook.registry.loader.project import load_project
+from faultbook.registry.model import ASYNC_PREFIX
 from faultbook.runtime.statuses import ERROR_STATUSES
 
 
@@ -68,9 +72,10 @@ def run(args: argparse.Namespace) -> int:
     except (LookupError, ValueError):
         hint = "give a name such as utf-8, cp932, euc-jp or cp1252"
         raise UserError(f"--encoding {args.encoding} is not a text encoding", hint) from None
-    if args.group is not None and not is_valid_name(args.group):
+    if args.group is not None and (not is_valid_name(args.group) or f"{args.group}/" == ASYNC_PREFIX):
         raise UserError(
-            f"--group {args.group} cannot be a folder's name", "use ASCII letters, digits, - and _"
+            f"--group {args.group} cannot be a group's name",
+            "use ASCII letters, digits, - and _, but not `async`",
         )
     with exclusively(Path(FOLDER)):  # or two imports could each undo the other's edit of the settings
         return _import(args)

@@ -9,7 +9,8 @@ from itertools import islice
 
 from faultbook.common.findings import Place, UserError
 from faultbook.importers.records import Options, Source
-from faultbook.importers.sources.table import HEADER_SEARCH_ROWS, Row, read_table, with_header
+from faultbook.importers.sources.rows import Row
+from faultbook.importers.sources.table import HEADER_SEARCH_ROWS, read_table, with_header
 
 _SEPARATORS = ",\t;|"
 

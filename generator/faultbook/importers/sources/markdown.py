@@ -9,7 +9,8 @@ from markdown_it.token import Token
 from faultbook.common.findings import Place, UserError
 from faultbook.importers.records import Options, Source
 from faultbook.importers.sources.columns import names_errors
-from faultbook.importers.sources.table import Row, Table, read_tables
+from faultbook.importers.sources.rows import Row
+from faultbook.importers.sources.table import Table, read_tables
 
 _NOT_SHOWN = re.compile(r"(?ms)\A---\n.*?\n---\n|^ *<!--.*?(?:-->|\Z)")  # front matter and comments
 _LINE_BREAK = re.compile(r"(?i) *(?:<br ?/?>|</(?:p|li)>) *")

@@ -8,9 +8,13 @@ from typing import Any
 
 from faultbook.common.findings import Finding, Place, UserError, note
 from faultbook.importers.records import Options, Source, excerpt
-from faultbook.importers.sources.columns import KEY, TEXT_FIELDS, is_status, meaning
+from faultbook.importers.sources.cells import (
+    is_status,
+)
+from faultbook.importers.sources.columns import KEY, TEXT_FIELDS, meaning
 from faultbook.importers.sources.languages import locale_named
-from faultbook.importers.sources.table import BUNDLE, Row, keyed_table, read_table
+from faultbook.importers.sources.rows import Row
+from faultbook.importers.sources.table import BUNDLE, keyed_table, read_table
 from faultbook.registry.yaml.document import Document
 from faultbook.registry.yaml.references import Node
 

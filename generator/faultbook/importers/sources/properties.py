@@ -5,7 +5,8 @@ import javaproperties
 from faultbook.common.findings import Place, UserError
 from faultbook.importers.records import Options, Source, excerpt
 from faultbook.importers.sources.columns import KEY, TEXT_FIELDS, meaning
-from faultbook.importers.sources.table import BUNDLE, Row, keyed_table, read_table
+from faultbook.importers.sources.rows import Row
+from faultbook.importers.sources.table import BUNDLE, keyed_table, read_table
 
 
 def read_properties(text: str, file: str, options: Options) -> Source:

@@ -1,48 +1,29 @@
-"""Rows of text, from any kind of table, as records."""
+"""Any kind of table: its header, its languages, and which of its rows are records."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 
-from faultbook.common.findings import Place, UserError, note, warning
-from faultbook.importers.plain_text import as_items, as_markdown, fits_title, with_hard_breaks
+from faultbook.common.findings import UserError, note, warning
 from faultbook.importers.progress import progress
-from faultbook.importers.records import Options, Record, Source, excerpt
+from faultbook.importers.records import Options, Source, excerpt
+from faultbook.importers.sources.cells import code_in
 from faultbook.importers.sources.columns import (
-    RETRY_POLICIES,
     TEXT_FIELDS,
     Column,
     choose_columns,
-    code_in,
-    is_blank,
     mapped_index,
     meaning,
-    numbers_in,
     unknown_layout,
-    why_no_type,
-    yes_or_no,
 )
-from faultbook.importers.sources.languages import locale_of_text, locale_of_texts, stated_locale
+from faultbook.importers.sources.languages import locale_of_texts, stated_locale
+from faultbook.importers.sources.rows import WORDED_FIELDS, Row, cell_of, lacks_titles, record_of
 from faultbook.registry.loader.discover import is_valid_name
-from faultbook.runtime.statuses import ERROR_STATUSES
 
 MAX_COLUMNS = 256
 HEADER_SEARCH_ROWS = 50
 BUNDLE = "message bundle"
-
-_WORDED_FIELDS = (*TEXT_FIELDS, "params", "deprecated")
-_VERSION_OR_DATE = re.compile(r"v?[0-9]+(?:[-./][0-9]+)*")
-
-
-@dataclass(slots=True)
-class Row:
-    place: Place
-    cells: Sequence[str]  # stripped
-    defect: str = ""
-    struck: Collection[int] = ()  # the indexes of cells whose struck-out text was taken out
-    markup: Sequence[str] = ()  # the cells as Markdown, where the source is written in it
 
 
 @dataclass
@@ -136,7 +117,7 @@ def read_table(table: Table, source: Source, options: Options) -> None:
     for row in progress(table.rows, "reading records"):
         if reason := row.defect or (table.is_text and _why_no_record(row, header, columns)):
             source.skip(row.place, reason)
-        elif record := _record(row, columns, locales, source):
+        elif record := record_of(row, columns, locales, source):
             record.add_tags([table.tag])
             source.records.append(record)
             _report_struck(row, used.intersection(row.struck), source)
@@ -147,17 +128,13 @@ def read_table(table: Table, source: Source, options: Options) -> None:
 
 def _layout(table: Table, columns: Sequence[Column]) -> str:
     def use(column: Column) -> str:
-        may_be_title = column.field == "description" and not column.is_mapped and _lacks_titles(columns)
+        may_be_title = column.field == "description" and not column.is_mapped and lacks_titles(columns)
         name = "title or description" if may_be_title else column.field
         locale = f" ({column.locale})" if column.field in TEXT_FIELDS else ""
         return f"{excerpt(table.header.cells[column.index])} as {name}{locale}"
 
     uses = map(use, sorted(columns, key=lambda each: each.index))
     return (f"under {excerpt(table.name)}: " if table.name else "") + ", ".join(uses)
-
-
-def _lacks_titles(columns: Sequence[Column]) -> bool:
-    return all(column.field != "title" for column in columns)
 
 
 def _report_struck(row: Row, indexes: Collection[int], source: Source) -> None:
@@ -170,10 +147,10 @@ def _with_locales(table: Table, stated: str | None, locales: tuple[str, ...]) ->
     taken = {(column.field, column.locale) for column in table.columns}
     columns = []
     for column in table.columns:
-        if column.field in _WORDED_FIELDS and not column.locale:
+        if column.field in WORDED_FIELDS and not column.locale:
             locale = stated
             if not locale or (column.field, locale) in taken:
-                locale = locale_of_texts((_cell(row, column) for row in table.rows), locales)
+                locale = locale_of_texts((cell_of(row, column) for row in table.rows), locales)
             if (column.field, locale) in taken:  # beside `message_ja`, `message` is in another language
                 locale = next(
                     (other for other in (*locales, "en") if (column.field, other) not in taken), locale
@@ -186,7 +163,7 @@ def _with_locales(table: Table, stated: str | None, locales: tuple[str, ...]) ->
 def _why_no_record(row: Row, header: Sequence[str], columns: Sequence[Column]) -> str | None:
     for fields in (("code", "slug"), ("type",), TEXT_FIELDS) if row.struck else ():
         group = [column for column in columns if column.field in fields]
-        if any(each.index in row.struck for each in group) and not any(_cell(row, each) for each in group):
+        if any(each.index in row.struck for each in group) and not any(cell_of(row, each) for each in group):
             return "the row is struck out"
     filled = [cell for cell in row.cells if cell]
     if filled == [cell for cell in header if cell]:
@@ -201,85 +178,3 @@ def _why_no_record(row: Row, header: Sequence[str], columns: Sequence[Column]) -
     ):
         return f"{excerpt(filled[0])} stands alone in its row, like a heading or a remark"
     return None
-
-
-def _record(row: Row, columns: Sequence[Column], locales: tuple[str, ...], source: Source) -> Record | None:
-    """`locales` are those that a cell may be in, if its script does not fit its column."""
-    record = Record(row.place)
-    plain: dict[str, str] = {}
-    for column in columns:
-        if not (cell := _cell(row, column)):
-            continue
-        if column.field == "tags":
-            record.add_tags(" ".join(tag.split()) for tag in re.split("[,;、\n]", cell))
-        elif column.field == "deprecated":
-            _add_deprecation(record, cell, column.locale or "")
-        elif column.field in _WORDED_FIELDS:
-            _add_text(record, row, column, columns, locales)
-        else:
-            plain[column.field] = cell
-    code, status = code_in(plain.get("code", "")), plain.get("status", "")
-    record.name = code_in(plain.get("slug", "")) or code or None
-    code = " ".join(re.sub("[\0-\x1f]", " ", code).split())
-    record.data |= {name: value for name, value in (("code", code), ("type", plain.get("type"))) if value}
-    numbers = numbers_in(status)
-    record.statuses = tuple(number for number in numbers or () if number in ERROR_STATUSES)
-    if not (record.name or record.type):
-        source.skip(row.place, "the record has no code")
-    elif record.type and (reason := why_no_type(record.type)):
-        source.skip(row.place, f"{record.label}: {reason}")
-    elif numbers != () and not record.statuses:
-        source.skip(row.place, f"{record.label}: {excerpt(status)} is not an HTTP error status, 400 to 599")
-    else:
-        left_out: list[object] = [number for number in numbers or () if number not in ERROR_STATUSES]
-        if policy := _retry_policy(retry := plain.get("retry", ""), record.statuses):
-            record.data["retry"] = policy
-        elif not is_blank(retry):
-            left_out.append(retry)
-        for value in left_out:
-            message = f"{record.label}: {excerpt(value)} is left out: it is no error status or retry policy"
-            source.findings.append(warning("left-out", row.place, message, ""))
-        return record
-    return None
-
-
-def _add_text(
-    record: Record, row: Row, column: Column, columns: Sequence[Column], locales: tuple[str, ...]
-) -> None:
-    name, locale, cell = column.field, column.locale or "", _cell(row, column)
-    if column.is_locale_guessed and sum(each.field == name for each in columns) == 1:
-        locale = locale_of_text(cell, locale, locales)
-    prose, to_markdown = (row.markup[column.index], with_hard_breaks) if row.markup else (cell, as_markdown)
-    if name == "params":
-        record.value_descriptions[locale] = list(as_items(prose, to_markdown))
-    elif name in ("causes", "resolution"):
-        if items := as_items(prose, to_markdown):
-            record.data.setdefault(name, {})[locale] = list(items)
-    elif name != "description":
-        record.set_text(name, locale, cell)
-    elif not column.is_mapped and fits_title(prose) and _lacks_titles(columns):
-        record.set_text("title", locale, cell)
-    else:
-        record.set_text(name, locale, to_markdown(prose))
-
-
-def _add_deprecation(record: Record, cell: str, locale: str) -> None:
-    """The cell says yes or no, since when, or what to do."""
-    if (answer := yes_or_no(cell)) is False or is_blank(cell):
-        return
-    details = known if isinstance(known := record.data.get("deprecated"), dict) else {}
-    if not answer and _VERSION_OR_DATE.fullmatch(since := cell.removesuffix(" 00:00:00")):
-        details["since"] = since
-    elif not answer:
-        details["note"] = {locale: as_markdown(cell)}
-    record.data["deprecated"] = details or True
-
-
-def _retry_policy(cell: str, statuses: Sequence[int]) -> str | None:
-    if (answer := yes_or_no(cell)) is None:
-        return cell if cell in RETRY_POLICIES else None
-    return "never" if not answer else "after-delay" if 429 in statuses else "backoff"
-
-
-def _cell(row: Row, column: Column) -> str:
-    return row.cells[column.index] if column.index < len(row.cells) else ""

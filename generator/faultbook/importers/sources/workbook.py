@@ -15,7 +15,8 @@ from openpyxl.worksheet._reader import WorkSheetParser  # type: ignore[import-un
 
 from faultbook.common.findings import Finding, Place, UserError, warning
 from faultbook.importers.records import Options, Source
-from faultbook.importers.sources.table import MAX_COLUMNS, Row, read_tables, with_header
+from faultbook.importers.sources.rows import Row
+from faultbook.importers.sources.table import MAX_COLUMNS, read_tables, with_header
 
 MAX_UNPACKED_BYTES = 128 * 1024**2
 MAX_CELLS = 5_000_000  # empty ones between others included

@@ -8,7 +8,10 @@ from typing import Any
 
 import orjson
 
-from faultbook.importers.sources.columns import is_uri, status_of
+from faultbook.importers.sources.cells import (
+    is_uri,
+    status_of,
+)
 from faultbook.importers.sources.openapi.shapes import WRAPPERS, Part, Shape
 from faultbook.registry.yaml.references import Node
 from faultbook.runtime.statuses import ERROR_STATUSES

@@ -9,7 +9,9 @@ from typing import Any
 from faultbook.common.findings import Finding, Place, UserError, warning
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Source, excerpt
-from faultbook.importers.sources.columns import why_no_type
+from faultbook.importers.sources.cells import (
+    why_no_type,
+)
 from faultbook.importers.sources.openapi.codes import code_of, coded_shapes, codes_in_example, codes_in_shape
 from faultbook.importers.sources.openapi.mentions import Context, Mention, Weight, in_example, in_shape
 from faultbook.importers.sources.openapi.references import references_from
