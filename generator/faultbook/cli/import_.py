@@ -1,4 +1,5 @@
 import argparse
+import gc
 import re
 import sys
 from collections.abc import Sequence
@@ -90,6 +91,7 @@ def _import(args: argparse.Namespace) -> int:
         read_source(name, Options(locales, locale, columns, args.encoding, args.records))
         for name, locale in zip(args.files, _locales(args, locales), strict=True)
     ]
+    gc.collect()  # the command collects rarely, and a parsed source may take hundreds of megabytes
     for record in (record for source in sources for record in source.records):
         record.group = record.group or args.group
         if status_pattern and record.kind == "problem" and not record.statuses:
