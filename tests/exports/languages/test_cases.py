@@ -120,7 +120,8 @@ def test_accept_language(answers):
         "",
         "?",
     ]
-    locales = ["en", "ja", "pt-BR", "pt-PT", "zh-Hant"]
+    ranges += ["zh", "zh-TW", "zh-HK;q=0.9", "zh-CN", "zh-Hans-HK"]
+    locales = ["en", "ja", "pt-BR", "pt-PT", "zh-Hant", "zh-CN", "zh-TW"]
     cases = [
         {"accept": ", ".join(chance.sample(ranges, 3)), "locales": chance.sample(locales, 3)}
         for _ in range(1000)
