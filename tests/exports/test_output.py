@@ -14,16 +14,20 @@ from faultbook.registry import schemas
 from faultbook.registry.catalog import catalog_bytes
 from faultbook.registry.check import sound_project
 from faultbook.registry.model import RECORD_CLASSES
-from support import BIN, ENTRY, faultbook, snapshot, succeed, write
+from support import BIN, ENTRY, ROOT, faultbook, snapshot, succeed, write
 
 # Kind: what --out names, and one file that it writes.
 TARGETS = {
     "catalog": ("catalog.json", "catalog.json"),
+    "go": ("apierrors", "apierrors/types.go"),
+    "java": ("errors", "errors/Problems.java"),
     "openapi": ("errors.yaml", "errors.yaml"),
     "python": ("acme_errors", "acme_errors/__init__.py"),
     "schema": ("schemas", "schemas/problem.schema.json"),
+    "template": ("generated", "generated/types.go"),
     "typescript": ("errors.ts", "errors.ts"),
 }
+ARGUMENTS = {"java": ["--package", "com.acme.errors"], "template": [ROOT / "templates/exports/go"]}
 every_export = pytest.mark.parametrize("kind", exports.kinds())
 CONFLICT = {"registry/problems/conflict.yaml": ENTRY}
 
@@ -31,7 +35,7 @@ CONFLICT = {"registry/problems/conflict.yaml": ENTRY}
 @every_export
 def test_check_follows_the_file(project, kind):
     out, file = (f"出力 先/{name}" for name in TARGETS[kind])
-    command = ("export", kind, "--out", out)
+    command = ("export", kind, *ARGUMENTS.get(kind, ()), "--out", out)
     missing = faultbook(write(project, CONFLICT), *command, "--check")
     assert (missing.returncode, (project / "出力 先").exists()) == (1, False)
     assert f"{file}:1:1: error[stale-export]: this file is missing" in missing.stderr
@@ -54,7 +58,7 @@ def test_check_follows_the_file(project, kind):
 def test_a_file_of_the_users_is_never_replaced(project, kind):
     out, file = TARGETS[kind]
     before = snapshot(write(project, {file: '{"mine": true}'}))
-    result = faultbook(project, "export", kind, "--out", out)
+    result = faultbook(project, "export", kind, *ARGUMENTS.get(kind, ()), "--out", out)
     assert result.returncode == 2
     assert f"{file} was not written by this export" in result.stderr
     assert snapshot(project) == before
@@ -64,7 +68,15 @@ def test_a_file_of_the_users_is_never_replaced(project, kind):
 def test_the_bytes_depend_on_the_registry_alone(tmp_path, kind):
     for seed in "12":
         project = awkward_project(tmp_path / seed)
-        succeed(project, "export", kind, "--out", TARGETS[kind][0], env={"PYTHONHASHSEED": seed})
+        succeed(
+            project,
+            "export",
+            kind,
+            *ARGUMENTS.get(kind, ()),
+            "--out",
+            TARGETS[kind][0],
+            env={"PYTHONHASHSEED": seed},
+        )
     assert snapshot(tmp_path / "1") == snapshot(tmp_path / "2")
 
 
