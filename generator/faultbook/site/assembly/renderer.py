@@ -27,15 +27,17 @@ _JSON_KEY = re.compile(r'(?m)^( +)("(?:[^"\\\n]|\\.)*")(?=:)')
 
 def html_of(passage: Passage | None) -> str:
     """For a list item or a table's cell."""
-    if passage and passage.pieces:
+    if passage is None:
+        return ""
+    if passage.is_markdown:
+        markup = prose.to_inline_html(passage.text)
+        return prose.rebased(markup, passage.base) if passage.base else markup
+    if passage.pieces:
         return "".join(
             escape(text) + (f'<var class="fb-var">{{{name}}}</var>' if name else "")
             for text, name in passage.pieces
         )
-    if passage is None or not passage.is_markdown:
-        return escape(passage.text) if passage else ""
-    markup = prose.to_inline_html(passage.text)
-    return prose.rebased(markup, passage.base) if passage.base else markup
+    return escape(passage.text)
 
 
 class _HtmlPassage(Passage):
@@ -94,6 +96,7 @@ class Renderer(Reader):
         }
         self._loaded: dict[str, Template] = {}
         self._blocks: WeakKeyDictionary[Members | Terms, Markup] = WeakKeyDictionary()
+        self._figures: dict[tuple[int, str | None], list[str]] = {}
         self.follow(project)
 
     def follow(self, project: Project) -> None:
@@ -116,10 +119,14 @@ class Renderer(Reader):
 
     def example(self, example: Example) -> Markup:
         text = escape(orjson.dumps(example.body, option=orjson.OPT_INDENT_2).decode(), quote=False)
-        code = Markup(_JSON_KEY.sub(lambda key: f'{key[1]}<span class="fb-key">{key[2]}</span>', text))
-        return Markup(
-            self.render("example.html", id=f"fb-example-{example.number}", head=example.head, code=code)
-        )
+        code = _JSON_KEY.sub(lambda key: f'{key[1]}<span class="fb-key">{key[2]}</span>', text)
+        # Thousands of examples share a few figures, so each is rendered once, with a hole for the code.
+        if (kind := (example.number, example.head)) not in self._figures:
+            figure = self.render(
+                "example.html", id=f"fb-example-{example.number}", head=example.head, code="\0"
+            )
+            self._figures[kind] = figure.split("\0")
+        return Markup(code.join(self._figures[kind]))
 
     def members(self, table: Members) -> Markup:
         return self._once(table, "members.html", rows=table.rows)
