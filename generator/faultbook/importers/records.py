@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from faultbook.common.findings import Finding, Place, warning
-from faultbook.registry.fields import Kind, Localised, file_fields
+from faultbook.registry.fields import Kind, file_fields
+from faultbook.registry.kinds import Localised
 from faultbook.registry.model import ASYNC_PREFIX, RECORD_CLASSES, Entry, FileKind, ProblemType, Registry
 from faultbook.runtime.problems import STANDARD_MEMBERS
 

@@ -1,17 +1,204 @@
 """The kinds of value that fields hold."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
+from inspect import cleandoc
 from types import NoneType
 from typing import Any
 
-from faultbook.registry.fields import Items, Kind, Line, Localised, LocalisedItems, defined
+from faultbook.common.cjk import unwrap
+from faultbook.registry.fields import (
+    Kind,
+    LocalisedValue,
+    Schema,
+    defined,
+    dump_record,
+    load_record,
+    localised_values,
+    read_fields,
+    stored_schema,
+    write_record,
+)
 from faultbook.runtime import messages
 
 _STRING = {"type": "string"}
 _STRING_OR_NULL = {"type": ["string", "null"]}
 _BOOLEAN = {"type": "boolean"}
+_BULLET = re.compile(r"(?m)^(?:(?:[-*+]|[0-9]{1,3}[.)]) +|・ *)(?=\S)")
 
 NAME_PATTERN = "[A-Za-z0-9._-]+"
+
+
+class Line(Kind):
+    """Text that is the same in every language."""
+
+    def read(self, written: str, first_locale: str) -> str:
+        return unwrap(written.strip())
+
+
+class ListOf(Kind):
+    def __init__(self, item: Kind, **keywords: Any) -> None:
+        written = item.written and {"type": "array", "items": item.written, "uniqueItems": True, **keywords}
+        super().__init__(written, {"type": "array", "items": item.stored}, tuple)
+        self._item = item
+
+    def read(self, written: list[Any], first_locale: str) -> tuple[Any, ...]:
+        return tuple([self._item.read(item, first_locale) for item in written])
+
+    def write(self, value: tuple[Any, ...]) -> list[Any]:
+        return list(value)
+
+    def load(self, stored: list[Any]) -> tuple[Any, ...]:
+        return tuple(stored)
+
+
+class Localised(Kind):
+    """Text by locale. In a file, text without a locale is the first locale's."""
+
+    has_text = True
+
+    def __init__(self, *, is_markdown: bool, definition: str = "text") -> None:
+        super().__init__(defined(definition), defined(definition), dict)
+        self.is_markdown = is_markdown
+
+    def read(self, written: Any, first_locale: str) -> dict[str, Any]:
+        by_locale = written if isinstance(written, dict) else {first_locale: written}
+        return {locale: self._text(text) for locale, text in by_locale.items() if text}
+
+    def texts(self, value: Mapping[str, Any]) -> Iterator[LocalisedValue]:
+        yield (), self, value
+
+    def _text(self, written: Any) -> Any:
+        return written.strip() if self.is_markdown else unwrap(written.strip())
+
+
+class LocalisedItems(Localised):
+    def __init__(self) -> None:
+        super().__init__(is_markdown=True, definition="textList")
+
+    def _text(self, written: str | list[str]) -> tuple[str, ...]:
+        if isinstance(written, list):
+            return tuple(map(str.strip, written))
+        if not _BULLET.match(text := written.strip()):
+            return (text,)
+        return tuple(filter(None, (cleandoc(item).strip() for item in _BULLET.split(text))))
+
+    def write(self, value: Mapping[str, tuple[str, ...]]) -> dict[str, list[str]]:
+        return {locale: list(items) for locale, items in value.items()}
+
+    def load(self, stored: dict[str, list[str]]) -> dict[str, tuple[str, ...]]:
+        return {locale: tuple(items) for locale, items in stored.items()}
+
+
+class Record(Kind):
+    record_class: type
+    has_text = True
+
+    def __init__(self, record_class: type, definition: str) -> None:
+        super().__init__(defined(definition), stored_schema(record_class))
+        self.record_class = record_class
+
+    def read(self, written: Any, first_locale: str) -> Any:
+        return self.record_class(**read_fields(self.record_class, written, first_locale))
+
+    def write(self, value: Any) -> Any:
+        return write_record(value)
+
+    def load(self, stored: Any) -> Any:
+        return load_record(self.record_class, stored)
+
+    def dump(self, value: Any) -> Any:
+        return dump_record(value)
+
+    def texts(self, value: Any) -> Iterator[LocalisedValue]:
+        return localised_values(value)
+
+
+class OptionalRecord(Record):
+    """A record or None. In a file, `true` is a record without details, and `false` is none."""
+
+    def __init__(self, record_class: type, definition: str) -> None:
+        super().__init__(record_class, definition)
+        self.stored, self.empty = {**self.stored, "type": ["object", "null"]}, NoneType
+
+    def read(self, written: dict[str, Any] | bool, first_locale: str) -> Any:
+        return None if written is False else super().read({} if written is True else written, first_locale)
+
+    def write(self, value: Any) -> Any:
+        return write_record(value) or True
+
+    def load(self, stored: Any) -> Any:
+        return None if stored is None else super().load(stored)
+
+    def dump(self, value: Any) -> Any:
+        return None if value is None else dump_record(value)
+
+
+class Table(Kind):
+    """Rows by name, sorted."""
+
+    has_text = True
+
+    def __init__(self, row: Kind, *, names: Schema, key: Callable[[str], Any] = str) -> None:
+        written = {"type": "object", "propertyNames": names, "additionalProperties": row.written}
+        stored = {"type": "object", "additionalProperties": row.stored}
+        stored |= {"propertyNames": {"pattern": names["pattern"]}} if "pattern" in names else {}
+        super().__init__(written, stored, dict)
+        self.row, self.record_class, self._key = row, row.record_class, key
+
+    def read(self, written: Any, first_locale: str) -> dict[Any, Any]:
+        return {self._key(name): self.row.read(row, first_locale) for name, row in sorted(written.items())}
+
+    def write(self, value: Mapping[Any, Any]) -> Any:
+        return {str(name): self.row.write(row) for name, row in value.items()}
+
+    def load(self, stored: dict[str, Any]) -> dict[Any, Any]:
+        return {self._key(name): self.row.load(row) for name, row in stored.items()}
+
+    def dump(self, value: Mapping[Any, Any]) -> dict[str, Any]:
+        return {str(name): self.row.dump(row) for name, row in value.items()}
+
+    def texts(self, value: Mapping[Any, Any]) -> Iterator[LocalisedValue]:
+        for name, row in value.items():
+            yield from (((str(name), *path), kind, text) for path, kind, text in self.row.texts(row))
+
+
+class NamesOrTable(Table):
+    """A table whose rows may all be empty, and are then written as a list of names."""
+
+    def __init__(self, row: Kind, *, names: Schema) -> None:
+        super().__init__(row, names=names)
+        self.written = {
+            **(self.written or {}),
+            "type": ["object", "array"],
+            "items": names,
+            "uniqueItems": True,
+        }
+
+    def read(self, written: Any, first_locale: str) -> dict[Any, Any]:
+        return super().read(
+            written if isinstance(written, dict) else {name: {} for name in written}, first_locale
+        )
+
+    def write(self, value: Mapping[Any, Any]) -> Any:
+        rows = super().write(value)
+        return rows if any(rows.values()) else list(rows)
+
+
+class Entries(Kind):
+    """Records that are not written in their owner's file."""
+
+    record_class: type
+
+    def __init__(self, record_class: type, definition: str) -> None:
+        super().__init__(None, {"type": "array", "items": defined(definition)}, tuple)
+        self.record_class = record_class
+
+    def dump(self, value: tuple[Any, ...]) -> list[dict[str, Any]]:
+        return list(map(dump_record, value))
+
+    def load(self, stored: list[dict[str, Any]]) -> tuple[Any, ...]:
+        return tuple(load_record(self.record_class, row) for row in stored)
 
 
 class _MemberUses(Kind):
@@ -50,13 +237,13 @@ PLAIN_TEXT = Localised(is_markdown=False)
 MARKDOWN = Localised(is_markdown=True)
 MARKDOWN_ITEMS = LocalisedItems()
 
-LABELS = Items(Line(defined("line"), _STRING))
+LABELS = ListOf(Line(defined("line"), _STRING))
 REFERENCE = Kind(defined("reference"), _STRING_OR_NULL, NoneType)
-REFERENCES = Items(Kind(defined("reference"), _STRING))
+REFERENCES = ListOf(Kind(defined("reference"), _STRING))
 HEADER = Kind(defined("header"), _STRING_OR_NULL, NoneType)
-HEADERS = Items(Kind(defined("header"), _STRING), examples=[["Retry-After"]])
+HEADERS = ListOf(Kind(defined("header"), _STRING), examples=[["Retry-After"]])
 STATUS = _Status(defined("status"), defined("status"))
-STATUSES = Items(STATUS)
+STATUSES = ListOf(STATUS)
 RETRY_POLICY = Kind(defined("retry"), defined("retry"))
 FLAG = Kind({**_BOOLEAN, "default": False}, _BOOLEAN, bool)
 ANY_VALUE = Kind({}, {}, NoneType)
@@ -84,7 +271,7 @@ GROUP = Kind(None, {**FILE_NAME.stored, **_STRING_OR_NULL}, NoneType)
 DERIVED_FLAG = Kind(None, _BOOLEAN, bool)
 DERIVED_TEXT = Kind(None, _STRING)
 OPTIONAL_DERIVED_TEXT = Kind(None, _STRING_OR_NULL, NoneType)
-PATHS = Items(Kind(defined("line"), _STRING), examples=[["../api/openapi.yaml"]])
+PATHS = ListOf(Kind(defined("line"), _STRING), examples=[["../api/openapi.yaml"]])
 PAGES = Kind(None, defined("text"))
 API_NAME = Line({"examples": ["Acme API"], **defined("line")}, _STRING)
 BASE_URI = Kind(
@@ -105,9 +292,9 @@ TYPE_URI = Kind(
     },
     _STRING,
 )
-LOCALES = Items(Kind(defined("locale"), _STRING), minItems=1, examples=[["en", "ja"]])
+LOCALES = ListOf(Kind(defined("locale"), _STRING), minItems=1, examples=[["en", "ja"]])
 LOCALES.stored = {**LOCALES.stored, "minItems": 1}
-METHODS = Items(Kind({"enum": ["POST", "PATCH", "PUT", "DELETE"]}, _STRING), minItems=1, default=["POST"])
+METHODS = ListOf(Kind({"enum": ["POST", "PATCH", "PUT", "DELETE"]}, _STRING), minItems=1, default=["POST"])
 MEMBER_USES = _MemberUses(
     {
         "type": ["array", "object"],

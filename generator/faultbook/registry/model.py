@@ -10,7 +10,8 @@ from functools import cached_property
 from typing import Any, Literal
 
 from faultbook.registry import kinds
-from faultbook.registry.fields import Entries, NamesOrTable, OptionalRecord, Record, Table, declare, defined
+from faultbook.registry.fields import declare, defined
+from faultbook.registry.kinds import Entries, NamesOrTable, OptionalRecord, Record, Table
 from faultbook.runtime.statuses import RetryPolicy, default_policy
 
 # Locale to text. A locale without a translation is absent, and so is a field that nobody wrote.

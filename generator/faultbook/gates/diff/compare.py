@@ -16,7 +16,8 @@ from faultbook.gates.diff.values import (
     sends_itself,
 )
 from faultbook.registry.catalog import catalog_record
-from faultbook.registry.fields import Items, Localised, fields_of
+from faultbook.registry.fields import fields_of
+from faultbook.registry.kinds import ListOf, Localised
 from faultbook.registry.model import ASYNC_PREFIX, INTEGER_CODE, Entry, ProblemType, Registry, Status
 from faultbook.runtime.catalog import Catalog
 from faultbook.runtime.mapping import framework_types
@@ -314,7 +315,7 @@ def _changed_documentation(before: Any, after: Any, locales: Sequence[str]) -> I
             continue
         if isinstance(field.kind, Localised):
             was, now = ([each.get(locale) for locale in locales] for each in (was, now))
-        elif isinstance(field.kind, Items):
+        elif isinstance(field.kind, ListOf):
             was, now = set(was), set(now)
         if was != now:
             yield name

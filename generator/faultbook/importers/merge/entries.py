@@ -12,7 +12,8 @@ from faultbook.importers.placeholders import without_placeholders
 from faultbook.importers.plain_text import first_sentence
 from faultbook.importers.records import Record, excerpt, particulars, where
 from faultbook.registry import kinds
-from faultbook.registry.fields import Items, Localised, file_fields
+from faultbook.registry.fields import file_fields
+from faultbook.registry.kinds import ListOf, Localised
 from faultbook.registry.loader.project import Project
 from faultbook.registry.member_schemas.validation import is_member_schema, member_validator
 from faultbook.registry.model import RECORD_CLASSES, ProblemType, Registry
@@ -123,7 +124,7 @@ class Completion:
                 continue
             if isinstance(kind, Localised):
                 self._add_texts(name, value, kind.write(getattr(self.entry, name)))
-            elif isinstance(kind, Items):
+            elif isinstance(kind, ListOf):
                 fold = str.lower if name == "headers" else str
                 known = set(map(fold, getattr(self.entry, name)))
                 self._extend(name, [item for item in value if fold(item) not in known])

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 from faultbook.common.findings import Finding, Place, warning
 from faultbook.importers.records import Record, excerpt, where
-from faultbook.registry.fields import Localised
+from faultbook.registry.kinds import Localised
 from faultbook.registry.loader.discover import is_valid_name
 from faultbook.registry.model import ProblemType, Registry
 
