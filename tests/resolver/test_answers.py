@@ -187,3 +187,8 @@ def test_a_japanese_browser_gets_a_working_page_and_can_switch_to_english(client
         page.wait_for_url(re.compile(re.escape(origin + URI) + "/"))
         assert "Conflict" in page.inner_text("h1")
         assert faults == []
+
+
+def test_a_name_without_its_group_is_suggested_with_it(client):
+    answer = client.get("/docs/errors/export-failed", headers={"accept": "application/json"})
+    assert answer.json()["suggestions"] == [f"{ORIGIN}/docs/errors/async/billing/export-failed"]

@@ -128,7 +128,12 @@ class Resolver:
             page = read_file(self._folder, addresses.prefix(locale) + "404.html") or phrase(404).encode()
             return Response(self._live(page), 404, headers, "text/html")
         typed = path.removeprefix(addresses.disk_folder).removesuffix("/").removesuffix(".json")
-        near = [addresses.site_url + addresses.folder + key for key in nearest(typed, self._site.keys)]
+        name = typed.rpartition("/")[2]  # it may have been given with no group, or the wrong one
+        namesakes = sorted(key for key in self._site.keys if key.rpartition("/")[2] == name)
+        near = [
+            addresses.site_url + addresses.folder + key
+            for key in namesakes or nearest(typed, self._site.keys)
+        ]
         return _problem(404, headers, detail=self._site.not_found[locale], suggestions=near)
 
     def _locale_for(self, request: Request) -> str:
