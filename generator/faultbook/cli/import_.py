@@ -18,6 +18,7 @@ from faultbook.importers.sources.cells import (
     status_of,
 )
 from faultbook.importers.sources.columns import OF_SEVERAL_COLUMNS, mapped_field
+from faultbook.importers.sources.documents import require_encoding
 from faultbook.importers.sources.languages import locale_named
 from faultbook.importers.sources.recognise import read_source
 from faultbook.registry import schemas
@@ -68,11 +69,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.status is not None and args.status not in ERROR_STATUSES:
         raise UserError(f"--status {args.status} is not an HTTP error status", "give one from 400 to 599")
-    try:
-        "a".encode("utf-8" if args.encoding is None else args.encoding)
-    except (LookupError, ValueError):
-        hint = "give a name such as utf-8, cp932, euc-jp or cp1252"
-        raise UserError(f"--encoding {args.encoding} is not a text encoding", hint) from None
+    require_encoding(args.encoding)
     if args.group is not None and (not is_valid_name(args.group) or f"{args.group}/" == ASYNC_PREFIX):
         raise UserError(
             f"--group {args.group} cannot be a group's name",

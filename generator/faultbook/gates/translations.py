@@ -15,10 +15,10 @@ from faultbook.common.templating import chosen_locale
 from faultbook.registry.loader.project import Project
 from faultbook.registry.loader.translation_state import (
     FILE,
-    TranslationState,
     fingerprint,
     read_state,
     state_bytes,
+    state_to_update,
 )
 from faultbook.registry.rules.translations import (
     Part,
@@ -140,9 +140,7 @@ def accept(project: Project, selection: Selection) -> int:
     # Records of texts that are gone are dropped only by a run that looked at every text.
     unselected = set(project.registry.locales) - set(selection.locales)
     with exclusively(project.root / FILE):  # or two runs could each write it without the other's records
-        state = read_state(project.root) or TranslationState()
-        if state.is_newer:
-            raise UserError(f"{FILE}: {state.findings[0].message}", state.findings[0].hint)
+        state = state_to_update(project.root)
         kept = {key: old for key, old in state.accepted.items() if selection.is_named or key[1] in unselected}
         write_atomically(project.root / FILE, state_bytes(kept | present))
     return sum(state.accepted.get(key) != records for key, records in present.items())

@@ -5,7 +5,7 @@ Each change is read back. One that does not give exactly the intended data is no
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from faultbook.common.findings import fails
@@ -14,7 +14,7 @@ from faultbook.registry.yaml.document import Document
 from faultbook.registry.yaml.reader import REGISTRY_LIMITS, read_yaml
 from faultbook.registry.yaml.writer import after_key, dump_yaml, flow
 
-KeyPath = tuple[str, ...]
+KeyPath = tuple[Any, ...]  # keys, and indexes of lists
 
 _LINE = re.compile("[^\r\n\x85\u2028\u2029]*(?:\r\n|[\r\n\x85\u2028\u2029])|[^\r\n]+")  # as libyaml counts
 _COMMENT = re.compile(r"\s+#.*")
@@ -31,7 +31,10 @@ class Editor:
     def get(self, path: KeyPath) -> Any:
         value = self.document.data
         for key in path:
-            value = value.get(key) if isinstance(value, dict) else None
+            if isinstance(value, list) and isinstance(key, int):
+                value = value[key]
+            else:
+                value = value.get(key) if isinstance(value, dict) else None
         return value
 
     def put(self, path: KeyPath, values: Mapping[Any, Any], order: Sequence[str] = ()) -> bool:
@@ -86,26 +89,51 @@ class Editor:
                 " " * column + line if line != "\n" else line for line in _LINE.findall(dump_yaml(new))
             )
             return self._try(path, wanted, self._with_lines(end, end, text))
-        pairs, value = flow(new)[1:-1], self.document.place(*anchor)
-        end = value.column - 1 + value.length
-        return self._try(path, wanted, self._with_text(value.line - 1, end, end, f", {pairs}")) or self._try(
+        pairs, (last, end) = flow(new)[1:-1], self.document.end(*anchor)
+        return self._try(path, wanted, self._with_text(last, end, end, f", {pairs}")) or self._try(
             path, wanted, self._with_text(row, column, column, f"{pairs}, ")
         )
 
     def _replace(self, path: KeyPath, value: Any) -> bool:
         row, column, colon = self._key_position(path)
-        old, place = self.get(path), self.document.place(*path)
+        old = self.get(path)
         if self._is_in_braces(path):
-            end = colon if old is None else place.column - 1 + place.length
-            return self._try(path, value, self._with_text(row, colon, end, f" {flow(value)}"))
+            last, end = (row, colon) if old is None else self.document.end(*path)
+            lines = self._lines()
+            lines[row : last + 1] = [f"{lines[row][:colon]} {flow(value)}{lines[last][end:]}"]
+            return self._try(path, value, lines)
+        if self._is_item_by_item(path, value):
+            return all(self._replace((*path, n), item) for n, item in enumerate(value) if item != old[n])
         line = self.document.lines[row]
-        is_scalar = place.line == row + 1 and place.column > colon
-        comment = _COMMENT.search(line, place.column - 1 + place.length if is_scalar else colon)
+        comment = "".join(line[len(line[: -len(each)].rstrip()) :] for each in self._comments([row]))
         first, _, rest = after_key(value, " " * column).partition("\n")
-        text = f"{line[:colon]}{first}{comment[0] if comment else ''}\n{rest}"
-        below = self.document.lines[row + 1 : self._end_of(path)]
-        text += "".join(each + "\n" for each in below if each.lstrip().startswith("#"))
-        return self._try(path, value, self._with_lines(row, self._end_of(path), text))
+        text = f"{line[:colon]}{first}{comment}\n{rest}"
+        end = self._end_of(path)
+        text += "".join(f"{' ' * column}{each}\n" for each in self._comments(range(row + 1, end)))
+        return self._try(path, value, self._with_lines(row, end, text))
+
+    def _is_item_by_item(self, path: KeyPath, value: Any) -> bool:
+        """A list of texts that keeps its length is edited in place, so comments stay by their items."""
+        old = self.get(path)
+        if not isinstance(old, list) or not isinstance(value, list) or len(old) != len(value):
+            return False
+        places = (self.document.place(*path, index) for index in range(len(old)))
+        return all(isinstance(item, str) for item in (*old, *value)) and all(
+            place.source[: place.column - 1].strip() == "-" for place in places
+        )
+
+    def _comments(self, rows: Iterable[int]) -> Iterator[str]:
+        """A `#` may be part of a text. It starts a comment if the data is the same without it."""
+        for row in rows:
+            line = self.document.lines[row]
+            for mark in re.finditer(r"(?<!\S)#", line):
+                content = "".join(self._with_text(row, mark.start(), len(line), "")).encode(self._encoding)
+                if (
+                    read_yaml(content, self.document.file, foreign=self._foreign)[0].data
+                    == self.document.data
+                ):
+                    yield line[mark.start() :]
+                    break
 
     def drop_comment(self, path: KeyPath, comment: str) -> None:
         row = self._key_position(path)[0]
@@ -113,11 +141,15 @@ class Editor:
             self._try(path, self.get(path), self._with_text(row, *match.span(), ""))
 
     def _key_position(self, path: KeyPath) -> tuple[int, int, int]:
-        """The key's row and column, and the column after its colon."""
+        """The key's row and column, and the column after its colon. An item's dash counts as both."""
         place = self.document.place(*path, key=True)
+        if isinstance(path[-1], int):
+            return place.line - 1, place.source.index("-"), place.source.index("-") + 1
         return place.line - 1, place.column - 1, place.source.find(":", place.column - 1 + place.length) + 1
 
     def _is_in_braces(self, path: KeyPath) -> bool:
+        if isinstance(path[-1], int):
+            return False
         row, column, _ = self._key_position(path)
         if self.document.lines[row][:column].strip():
             return True
@@ -130,11 +162,11 @@ class Editor:
     def _end_of(self, path: KeyPath) -> int:
         """The row after the last one of the key's value."""
         row, column, _ = self._key_position(path)
-        end = row + 1
+        end, continuations = row + 1, "" if isinstance(path[-1], int) else "-]}"
         for index, line in enumerate(self.document.lines[end:], end):
             text = line.lstrip(" ")
             indent = len(line) - len(text)
-            if text.strip() and (indent > column or (indent == column and text[0] in "-]}")):
+            if text.strip() and (indent > column or (indent == column and text[0] in continuations)):
                 end = index + 1
             elif text.strip() and not text.startswith("#"):
                 break
@@ -164,7 +196,8 @@ class Editor:
 
     def _with_value(self, path: KeyPath, value: Any) -> Document:
         for depth in reversed(range(len(path))):
-            value = self.get(path[:depth]) | {path[depth]: value}
+            parent = self.get(path[:depth]).copy()
+            parent[path[depth]], value = value, parent
         return Document("", "", value)
 
 

@@ -12,20 +12,20 @@ from faultbook.importers.records import Options, Source
 from faultbook.importers.sources.rows import Row
 from faultbook.importers.sources.table import HEADER_SEARCH_ROWS, read_table, with_header
 
-_SEPARATORS = ",\t;|"
+SEPARATORS = ",\t;|"
 
 
 def read_csv(text: str, file: str, options: Options) -> Source:
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    separator = max(_SEPARATORS, key=lambda each: _fit(text[:200_000], each, options))
+    separator = max(SEPARATORS, key=lambda each: _fit(text[:200_000], each, options))
     text = re.sub(f'(?<!")" +(?=[{separator}\n]|$)', '"', text)  # a space after a closing quote
     try:
-        rows = list(_rows(text, file, separator, csv.QUOTE_MINIMAL))
+        rows = list(csv_rows(text, file, separator))
     except UserError:
         if separator != "\t":
             raise
         # Excel quotes the cells of a TSV file. Other tools do not, and a cell may start with a quote.
-        rows = list(_rows(text, file, separator, csv.QUOTE_NONE))
+        rows = list(csv_rows(text, file, separator, csv.QUOTE_NONE))
     if not rows:
         raise UserError(f"{file} is empty")
     source = Source(file, "table")
@@ -36,7 +36,7 @@ def read_csv(text: str, file: str, options: Options) -> Source:
 def is_table(text: str, options: Options) -> bool:
     """For a file whose name does not say so: it has known columns, and rows as wide as its header."""
     sample = text[:200_000].replace("\r\n", "\n").replace("\r", "\n")
-    known, even_rows = max(_fit(sample, each, options) for each in _SEPARATORS)
+    known, even_rows = max(_fit(sample, each, options) for each in SEPARATORS)
     return known >= 2 and even_rows * 4 > min(sample.count("\n"), HEADER_SEARCH_ROWS)
 
 
@@ -44,7 +44,7 @@ def _fit(text: str, separator: str, options: Options) -> tuple[int, int]:
     """How many known names the separator yields, then how many rows it splits like the header."""
     rows: list[Row] = []
     with suppress(UserError):
-        rows.extend(islice(_rows(text, "", separator, csv.QUOTE_MINIMAL), HEADER_SEARCH_ROWS))
+        rows.extend(islice(csv_rows(text, "", separator), HEADER_SEARCH_ROWS))
     if not rows:
         return 0, 0
     table = with_header(rows, options)
@@ -52,7 +52,7 @@ def _fit(text: str, separator: str, options: Options) -> tuple[int, int]:
     return table.score, (width > 1) * (1 + sum(len(row.cells) == width for row in table.rows))
 
 
-def _rows(text: str, file: str, separator: str, quoting: int) -> Iterator[Row]:
+def csv_rows(text: str, file: str, separator: str, quoting: int = csv.QUOTE_MINIMAL) -> Iterator[Row]:
     reader = csv.reader(
         io.StringIO(text),
         delimiter=separator,

@@ -30,9 +30,17 @@ def read_bytes(stream: BinaryIO, file: str) -> bytes:
     return content
 
 
+def require_encoding(name: str | None) -> None:
+    try:
+        "a".encode("utf-8" if name is None else name)
+    except (LookupError, ValueError):
+        hint = "give a name such as utf-8, cp932, euc-jp or cp1252"
+        raise UserError(f"--encoding {name} is not a text encoding", hint) from None
+
+
 def decode(content: bytes, file: str, encoding: str | None = None) -> tuple[str, list[Finding]]:
     """The text, and a note of its encoding unless that is UTF-8. Raises UserError where in doubt."""
-    name = codecs.lookup(encoding or _evident_encoding(content)).name.upper()
+    name = codecs.lookup(encoding or evident_encoding(content)).name.upper()
     try:
         text = content.decode(name).removeprefix("\ufeff")
     except UnicodeDecodeError as fault:
@@ -47,7 +55,7 @@ def decode(content: bytes, file: str, encoding: str | None = None) -> tuple[str,
     return text.replace("\0", ""), notes  # NUL is padding, from a fixed-width export
 
 
-def _evident_encoding(content: bytes) -> str:
+def evident_encoding(content: bytes) -> str:
     """UTF-8, unless the file has a BOM or is Japanese in CP932."""
     from charset_normalizer import from_bytes
 

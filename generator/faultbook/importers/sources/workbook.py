@@ -33,15 +33,8 @@ _EMPTY = _Cell()
 
 
 def read_workbook(content: bytes, file: str, options: Options) -> Source:
-    book = _Workbook(file)
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions that it drops
-            sheets = book.sheets(content)
-    except UserError:
-        raise
-    except Exception as fault:  # openpyxl has no error of its own for a damaged file
-        hint = "open it in a spreadsheet program, and save it as xlsx or CSV"
-        raise UserError(f"{file} is not a readable xlsx workbook ({fault})", hint) from None
+    book = Workbook(file)
+    sheets = book.sheets(content)
     source = Source(file, "table", findings=book.findings)
     tables = [replace(with_header(rows, options), name=name) for name, rows in sheets.items() if rows]
     try:
@@ -55,14 +48,25 @@ def read_workbook(content: bytes, file: str, options: Options) -> Source:
     return source
 
 
-class _Workbook:
-    def __init__(self, file: str) -> None:
+class Workbook:
+    def __init__(self, file: str, *, with_hidden: bool = False) -> None:
         self.file = file
+        self.with_hidden = with_hidden
         self.cells = 0
         self.findings: list[Finding] = []
         self.hides_something = False
 
     def sheets(self, content: bytes) -> dict[str, list[Row]]:
+        try:
+            with warnings.catch_warnings(action="ignore"):  # about styles and extensions that it drops
+                return self._sheets(content)
+        except UserError:
+            raise
+        except Exception as fault:  # openpyxl has no error of its own for a damaged file
+            hint = "open it in a spreadsheet program, and save it as xlsx or CSV"
+            raise UserError(f"{self.file} is not a readable xlsx workbook ({fault})", hint) from None
+
+    def _sheets(self, content: bytes) -> dict[str, list[Row]]:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             # zipfile unpacks no more than a member says it holds.
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
@@ -74,7 +78,7 @@ class _Workbook:
 
     def _rows(self, sheet: Any) -> list[Row]:
         name = f"{self.file}[{sheet.title}]"
-        if sheet.sheet_state != "visible":
+        if sheet.sheet_state != "visible" and not self.with_hidden:
             self._leave_out(name, "this sheet is hidden, so it is not imported")
             return []
         grid, layout = self._parse(sheet)
@@ -82,7 +86,7 @@ class _Workbook:
         for cells in grid.values():
             cells += [_EMPTY] * (width - len(cells))
         self._fill_merged(grid, width, layout.merged_cells.mergeCell if layout.merged_cells else ())
-        for index in _hidden_columns(layout, width):
+        for index in () if self.with_hidden else _hidden_columns(layout, width):
             if any(cells[index].text for cells in grid.values()):
                 self._leave_out(name, f"column {index + 1} is hidden, so it is not imported")
             for cells in grid.values():
@@ -90,7 +94,7 @@ class _Workbook:
         rows = []
         for number, cells in grid.items():
             place = Place(name, number)
-            if _is_hidden(layout.row_dimensions.get(str(number), {}), "ht"):
+            if not self.with_hidden and _is_hidden(layout.row_dimensions.get(str(number), {}), "ht"):
                 self.hides_something = True
                 rows.append(Row(place, (), "the row is hidden, or filtered out"))
             elif any(cell != _EMPTY for cell in cells):

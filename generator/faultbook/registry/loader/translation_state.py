@@ -11,7 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from faultbook.common.cjk import is_japanese, joins_without_space
-from faultbook.common.findings import Finding, Place, warning
+from faultbook.common.findings import Finding, Place, UserError, warning
 from faultbook.registry.file_sources import Folder
 from faultbook.registry.rule_names import Rule
 
@@ -71,6 +71,13 @@ def read_state(root: Path) -> TranslationState | None:
             state.complain(number, "this line is not a record of an accepted translation", hint)
     if version is None:
         state.complain(1, "the file does not state its format", f"start it with the line `format {FORMAT}`")
+    return state
+
+
+def state_to_update(root: Path) -> TranslationState:
+    state = read_state(root) or TranslationState()
+    if state.is_newer:
+        raise UserError(f"{FILE}: {state.findings[0].message}", state.findings[0].hint)
     return state
 
 

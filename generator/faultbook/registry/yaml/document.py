@@ -57,6 +57,13 @@ class Document:
             span = key_span
         return self.at(span.line, span.column, span.length) if span else self.at(0, 0)
 
+    def end(self, *path: Step) -> tuple[int, int]:
+        """The row and the column, from 0, just after the value at `path`."""
+        node: Any = self._root
+        for step in path:
+            node = (self._child(node, step) or (None, node))[1]
+        return node.end_mark.line, node.end_mark.column
+
     def place_of_text(self, needle: str, *path: Step) -> Place:
         """Where `needle` stands within the value at `path`, as far as can be told."""
         start = self.place(*path)

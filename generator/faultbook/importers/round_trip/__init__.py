@@ -1,0 +1,1 @@
+"""Texts on their way to a translator, and back."""

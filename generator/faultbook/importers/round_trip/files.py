@@ -1,0 +1,43 @@
+"""Rows in a file, whose extension gives the format."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from faultbook.common.files import write_atomically
+from faultbook.common.findings import UserError
+from faultbook.common.templating import load_strings
+from faultbook.importers.round_trip import as_csv, as_xliff, as_xlsx
+from faultbook.importers.round_trip.rows import Row
+from faultbook.importers.sources.documents import decode, evident_encoding, read_bytes
+from faultbook.registry.loader.project import Project
+
+_FORMATS = {".xlsx": "xlsx", ".csv": "csv", ".xlf": "xliff", ".xliff": "xliff"}
+
+
+def write_file(path: Path, rows: Sequence[Row], project: Project, locale: str) -> None:
+    first = project.registry.locales[0]
+    match _format_of(path):
+        case "xlsx":
+            content = as_xlsx.write(rows, first, locale, load_strings(project.root, locale, "translations"))
+        case "csv":
+            content = as_csv.write(rows, first, locale)
+        case _:
+            content = as_xliff.write(rows, first, locale)
+    write_atomically(path, content)
+
+
+def read_file(path: Path, encoding: str | None) -> tuple[list[Row], str]:
+    """The rows, and the encoding that their texts have been through."""
+    kind, file = _format_of(path), path.as_posix()
+    with path.open("rb") as stream:
+        content = read_bytes(stream, file)
+    if kind == "csv":
+        text, _ = decode(content, file, encoding)
+        return as_csv.read(text, file), encoding or evident_encoding(content)
+    return (as_xlsx if kind == "xlsx" else as_xliff).read(content, file), "utf-8"
+
+
+def _format_of(path: Path) -> str:
+    if kind := _FORMATS.get(path.suffix.lower()):
+        return kind
+    raise UserError(f"{path.as_posix()} is in no format for translations", "use .xlsx, .csv or .xlf")

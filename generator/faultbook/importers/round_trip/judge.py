@@ -1,0 +1,106 @@
+"""What a row that came back asks for, and whether it may have it."""
+
+import re
+
+from faultbook.common.cjk import unwrap
+from faultbook.common.suggest import listed
+from faultbook.importers.round_trip.rows import (
+    REVIEWED,
+    Row,
+    Value,
+    as_cell,
+    source_mark,
+    steps_in,
+    translation_mark,
+)
+from faultbook.registry.loader.project import LocalisedField
+from faultbook.registry.loader.translation_state import fingerprint
+from faultbook.runtime.messages import placeholders
+
+_MARKS = re.compile("(s[0-9a-f]{12}) (t[0-9a-f]{12})")
+_FORMULA_ERROR = re.compile(r"#(?:NAME\?|VALUE!|REF!|DIV/0!|N/A|ERROR!)|Err:[0-9]{3}")
+_EXPORT_AGAIN = "export again, and carry the translation over"
+
+
+class Refusal(Exception):
+    """Its arguments are the rule, the reason and the cure."""
+
+
+def judge(row: Row, field: LocalisedField | None, first: str, locale: str, encoding: str) -> Value | None:
+    """The translation to accept, or None for a row that asks for nothing. Raises Refusal."""
+    cell, marks = row.translation, _MARKS.fullmatch(row.fingerprints)
+    if not cell:
+        return None
+    if not marks:
+        raise Refusal("damaged-row", "the row has lost its fingerprints", _EXPORT_AGAIN)
+    values = field.values if field else {}
+    present = values.get(locale, "")
+    if _is_saved_form(cell, as_cell(present), encoding):
+        cell = as_cell(present)
+    if translation_mark(cell) == marks[2] and row.state != REVIEWED:
+        return None
+    if field is None or first not in values:
+        raise Refusal("unknown-text", "the registry has no such text", "if it was renamed, correct the id")
+
+    source = values[first]
+    value: Value = steps_in(cell) if isinstance(source, tuple) else cell if field.is_prose else unwrap(cell)
+    is_there = cell == as_cell(present) or value == present
+    if source_mark(source) != marks[1]:
+        if is_there and row.state != REVIEWED:  # an earlier import wrote it
+            return None
+        raise Refusal("source-changed", f"the `{first}` text has changed since the export", _EXPORT_AGAIN)
+    if is_there:
+        return present
+    if translation_mark(as_cell(present)) != marks[2]:
+        message = f"the `{locale}` text was edited in {field.document.file} after the export"
+        raise Refusal("edited-meanwhile", message, "settle on one wording, and write it there")
+    if has_edited_source(row, source, encoding):
+        hint = "restore that cell, and correct a source in the registry; sort only whole rows"
+        raise Refusal("damaged-row", "the row's source is not the one that was exported", hint)
+    _require_intact(row, as_cell(source), as_cell(present), encoding)
+    if isinstance(source, tuple) and len(value) != len(source):
+        message = f"the source has {len(source)} numbered steps, and the translation has {len(value)}"
+        raise Refusal("step-mismatch", message, "start each step on a new line, with `1. `, `2. ` and so on")
+    _require_placeholders(cell, as_cell(source))
+    return value
+
+
+def has_edited_source(row: Row, source: Value, encoding: str) -> bool:
+    """In the file, that is, and not in the registry."""
+    if not row.source or _is_saved_form(row.source, cell := as_cell(source), encoding):
+        return False
+    return row.fingerprints.startswith(source_mark(source)) and fingerprint(row.source) != fingerprint(cell)
+
+
+def _require_intact(row: Row, source: str, present: str, encoding: str) -> None:
+    if _FORMULA_ERROR.fullmatch(row.translation):
+        message = f"the spreadsheet took the text for a formula, and saved `{row.translation}`"
+        raise Refusal("damaged-row", message, "type it again, after a `'`")
+    most = max(source.count("?"), present.count("?"))
+    if row.translation.count("?") > most and not _survives("\U0001f600", encoding):
+        message = f"a `?` may stand for a character that {encoding.upper()} lacks"
+        raise Refusal("damaged-row", message, "check the text, and save the file as UTF-8")
+
+
+def _require_placeholders(cell: str, source: str) -> None:
+    found, wanted = ({f"{{{name}}}" for name in placeholders(each)} for each in (cell, source))
+    if found != wanted:
+        faults = (("lacks", wanted - found), ("adds", found - wanted))
+        how = " and ".join(f"{verb} {listed(sorted(names))}" for verb, names in faults if names)
+        raise Refusal("placeholder-mismatch", f"the translation {how}", "use the source's, in any order")
+
+
+def _is_saved_form(cell: str, text: str, encoding: str) -> bool:
+    """Saving swaps each character that the encoding lacks for a similar one, or `?`. That is no edit."""
+    if _survives(text, encoding):
+        return cell == text
+    pattern = "".join(re.escape(each) if _survives(each, encoding) else _stand_in(each) for each in text)
+    return re.fullmatch(pattern, cell) is not None
+
+
+def _stand_in(character: str) -> str:
+    return r"\?{1,2}" if ord(character) > 0xFFFF else "."  # Excel writes a `?` for each half of an emoji
+
+
+def _survives(text: str, encoding: str) -> bool:
+    return text.encode(encoding, "replace").decode(encoding) == text

@@ -1,0 +1,71 @@
+"""The registry's texts as rows."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from faultbook.importers.round_trip.rows import (
+    MISSING,
+    STALE,
+    TRANSLATED,
+    Row,
+    as_cell,
+    source_mark,
+    translation_mark,
+)
+from faultbook.registry.fields import Table, fields_of
+from faultbook.registry.loader.project import LocalisedField, Project
+from faultbook.registry.loader.translation_state import TranslationState, read_state
+from faultbook.registry.model import ProblemType, Registry
+from faultbook.registry.rules.translations import Translatable, is_stale
+from faultbook.registry.yaml.document import DataPath
+from faultbook.runtime.messages import as_text, placeholders
+
+
+def rows_of(project: Project, texts: Iterable[Translatable], locale: str) -> Iterator[Row]:
+    """Guides are left out: they are Markdown files, which travel as they are."""
+    registry, addresses = project.registry, project.addresses
+    first = registry.locales[0]
+    accepted = (read_state(project.root) or TranslationState()).accepted
+    index = addresses.site_url + addresses.prefix(locale) + addresses.folder
+    for text in texts:
+        if not isinstance(field := text.origin, LocalisedField) or first not in text.values:
+            continue
+        source, translation = as_cell(text.values[first]), as_cell(text.values.get(locale, ""))
+        records = accepted.get((text.subject, locale))
+        state = STALE if records and is_stale(text, first, locale, records) else TRANSLATED
+        yield Row(
+            id=text.subject,
+            locale=locale,
+            source=source,
+            translation=translation,
+            state=state if translation else MISSING,
+            fingerprints=f"{source_mark(text.values[first])} {translation_mark(translation)}",
+            context="\n".join(_context(field, source, registry)),
+            link=registry.entries[field.owner].pages[locale] if field.owner else index,
+            is_prose=field.is_prose,
+        )
+
+
+def _context(field: LocalisedField, source: str, registry: Registry) -> Iterator[str]:
+    """Whose text it is, what the field is for, and what its placeholders hold."""
+    if field.owner is None:
+        yield _purpose(Registry, field.path)
+        return
+    entry, first = registry.entries[field.owner], registry.locales[0]
+    yield (
+        f"HTTP {entry.status}: {entry.title[first]}" if isinstance(entry, ProblemType) else entry.title[first]
+    )
+    yield _purpose(type(entry), field.path)
+    for name in dict.fromkeys(placeholders(source)):
+        if value := entry.params.get(name) or registry.members.get(name):
+            example = "" if value.example is None else f"({as_text(value.example)})"
+            if about := f"{value.description.get(first, '')} {example}".strip():
+                yield f"{{{name}}}: {about}"
+
+
+@cache
+def _purpose(record_class: type, path: DataPath) -> str:
+    field = fields_of(record_class)[str(path[0])]
+    if field.kind.record_class:
+        return _purpose(field.kind.record_class, path[2 if isinstance(field.kind, Table) else 1 :])
+    return field.about.partition(". ")[0].removesuffix(".") + "."  # the rest is for the entry's author

@@ -1,0 +1,65 @@
+"""Rows as a table, for the workbook and for CSV. Columns are found by their headings."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from faultbook.common.findings import UserError
+from faultbook.importers.round_trip.rows import Row
+from faultbook.importers.sources import table
+
+COLUMNS = ("id", "source", "translation", "state", "context", "link", "fingerprints")
+
+_NEEDED = {"id", "translation", "fingerprints"}
+_HEADING = re.compile(r"(id|state|fingerprints)|(source|translation) *\((\S+)\)", re.IGNORECASE)
+
+
+def headings(first: str, locale: str) -> list[str]:
+    named = {"source": f"source ({first})", "translation": f"translation ({locale})"}
+    return [named.get(column, column) for column in COLUMNS]
+
+
+def is_header(line: table.Row) -> bool:
+    return _NEEDED.issubset(name for _, name, _ in _known_headings(line))
+
+
+def no_header(file: str) -> UserError:
+    return UserError(
+        f"{file} has no row with the headings `id`, `translation (LOCALE)` and `fingerprints`",
+        "import a file that `faultbook translations --export` wrote, with those three columns kept",
+    )
+
+
+def read_rows(lines: Iterable[table.Row]) -> list[Row] | None:
+    """None without a header. It may be anywhere, as a sort can move it."""
+    lines = list(lines)
+    if (header := next(filter(is_header, lines), None)) is None:
+        return None
+    columns, locale = {}, ""
+    for index, name, its_locale in _known_headings(header):
+        if name in columns:
+            message = f"{header.place.file}:{header.place.line}: two columns are headed `{name}`"
+            raise UserError(message, "rename the one that is not to be imported")
+        columns[name] = index
+        locale = its_locale if name == "translation" else locale
+
+    def cell(cells: Sequence[str], name: str) -> str:
+        return cells[columns[name]] if columns.get(name, len(cells)) < len(cells) else ""
+
+    return [
+        Row(
+            id=cell(line.cells, "id"),
+            locale=locale,
+            source=cell(line.cells, "source"),
+            translation=cell(line.cells, "translation"),
+            state=cell(line.cells, "state").lower(),
+            fingerprints=cell(line.cells, "fingerprints"),
+            place=line.place,
+        )
+        for line in lines
+        if line.cells != header.cells
+    ]
+
+
+def _known_headings(line: table.Row) -> list[tuple[int, str, str]]:
+    found = enumerate(map(_HEADING.fullmatch, line.cells))
+    return [(index, (each[1] or each[2]).lower(), each[3]) for index, each in found if each]

@@ -1,0 +1,355 @@
+"""`faultbook translations --export` and `--import`."""
+
+import csv
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from faultbook.registry.loader.project import load_project
+from faultbook.registry.loader.translation_state import FILE
+from support import (
+    SAMPLES,
+    SETTINGS,
+    faultbook,
+    make_project,
+    missing,
+    needs_samples,
+    program,
+    snapshot,
+    succeed,
+    write,
+)
+
+FORMATS = ("xlsx", "csv", "xlf")
+# Debian's php-symfony-translation has a copy of the OASIS schema.
+SCHEMAS = Path("/usr/share/php/Symfony/Component/Translation/Resources/schemas")
+
+LOCKED = "registry/problems/locked.yaml"
+TITLE, DETAIL, STEPS = (f"problems/locked {name}" for name in ("title", "detail", "resolution"))
+FILES = {
+    "registry/registry.yaml": SETTINGS + "tags:\n  billing: Billing  # a label\n",
+    LOCKED: """\
+        # Owned by billing.
+        status: 409
+        title:
+          en: Invoice locked
+          ja: 請求書がロック中です  # agreed with support
+        detail: {en: "Invoice {id} is locked.", ja: "請求書 {id} はロック中です。"}
+        params:
+          id: {example: inv_42}
+        description:
+          en: Call `GET /locks` & read [the RFC](https://rfc.example/a).
+          ja: |
+            `GET /locks` を呼びます — 例 😀:
+
+            ```sh
+            # 一覧
+            curl /locks
+            ```
+        resolution:
+          en:
+            - Wait.
+            - |
+              Then:
+              1. send it again
+          ja:
+            - "待ちます。"  # first
+            # Then the retry.
+            - 再送します。  # second
+        """,
+    "registry/problems/odd.yaml": """\
+        status: 400
+        title: {en: "=1+1", ja: "-1 は使えません"}
+        detail: {en: "@name is odd", ja: "1.10"}
+        description: {en: "'+' is odd", ja: "'=' は使えません"}
+        causes: [A sign, A number]
+        """,
+}
+
+
+@pytest.fixture
+def project(tmp_path):
+    return make_project(tmp_path / "project", FILES)
+
+
+def export(project, kind="csv", *options):
+    succeed(project, "translations", "--export", file := project.parent / f"texts.{kind}", *options)
+    return file
+
+
+def table(file):
+    with file.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.reader(stream))
+
+
+def save(file, rows, encoding="utf-8", **dialect):
+    with file.open("w", encoding=encoding, errors="replace", newline="") as stream:
+        csv.writer(stream, **dialect).writerows(rows)
+
+
+def translate(file, texts, column=2):
+    if file.suffix == ".csv":
+        save(
+            file, [[*row[:column], texts.get(row[0], row[column]), *row[column + 1 :]] for row in table(file)]
+        )
+    elif file.suffix == ".xlsx":
+        book = openpyxl.load_workbook(file)
+        for row in book.worksheets[0]:
+            row[column].value = texts.get(row[0].value, row[column].value)
+        book.save(file)
+    else:
+        markup = file.read_text("utf-8")
+        for name, text in texts.items():
+            unit = rf'(?s)(resname="{name}".*?)<target .*?</target>'
+            markup = re.sub(unit, rf'\1<target state="translated">{text}</target>', markup, count=1)
+        file.write_text(markup, "utf-8")
+
+
+def refusals(project, file, *options):
+    before = snapshot(project)
+    result = faultbook(project, "translations", "--import", file, "--format", "json", *options)
+    assert (result.returncode, snapshot(project)) == (1, before)
+    return [(each["rule"], each["message"]) for each in json.loads(result.stdout)]
+
+
+def edit(project, old, new):
+    write(project, {LOCKED: (project / LOCKED).read_text("utf-8").replace(old, new).encode()})
+
+
+def entry(project, slug="locked"):
+    return load_project(project).registry.entries[slug]
+
+
+def test_a_row_tells_a_translator_what_they_need(project):
+    header, *rows = table(export(project))
+    assert header == ["id", "source (en)", "translation (ja)", "state", "context", "link", "fingerprints"]
+    rows = {row[0]: row[1:6] for row in rows}
+    assert rows[DETAIL] == [
+        "Invoice {id} is locked.",
+        "請求書 {id} はロック中です。",
+        "translated",
+        "HTTP 409: Invoice locked\nThe `detail` that a server sends unless it gives its own.\n{id}: (inv_42)",
+        "https://docs.acme.example/ja/errors/locked/",
+    ]
+    assert rows[STEPS][0] == "1. Wait.\n2. Then:\n   1. send it again"
+    assert rows["settings tags.billing"][:3] == ["Billing", "", "missing"]
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_only_the_edited_texts_change(project, kind):
+    before, file = snapshot(project), export(project, kind)
+    succeed(project, "translations", "--import", file)
+    assert snapshot(project) == before
+
+    edits = {
+        TITLE: "請求書が ロック中です",
+        DETAIL: "{id} は変更できません。",
+        STEPS: "1. 待ちます。\n２．もう一度送ります。",
+        "problems/locked description": "説明です。",
+        "problems/odd title": "",
+        "problems/odd causes": "1. 符号\n2. 数値",
+        "settings tags.billing": "請求",
+    }
+    translate(file, edits)
+    shown = succeed(project, "translations", "--import", file, "--dry-run").stdout
+    assert f"{TITLE} (ja)\n  - 請求書がロック中です\n  + 請求書が ロック中です\n" in shown
+    assert snapshot(project) == before
+
+    assert "6 changed" in succeed(project, "translations", "--import", file).stdout
+    expected = before[LOCKED].decode().replace("がロック中です  #", "が ロック中です  #")
+    expected = expected.replace("請求書 {id} はロック中です。", "{id} は変更できません。").replace(
+        "再送します", "もう一度送ります"
+    )
+    after = snapshot(project)
+    assert after[LOCKED].decode() == re.sub(r"(?s)ja: \|.*```\n", "ja: 説明です。\n", expected)
+    assert entry(project, "odd").causes == {"en": ("A sign", "A number"), "ja": ("符号", "数値")}
+    assert entry(project, "odd").title["ja"] == "-1 は使えません"
+    assert after["registry/registry.yaml"].decode().endswith("    en: Billing  # a label\n    ja: 請求\n")
+    assert "Accepted 3 translations" in succeed(project, "translations", "--accept").stdout  # the others
+
+    after = snapshot(project)
+    succeed(project, "translations", "--import", file)
+    assert snapshot(project) == after
+
+
+def test_pending_texts_and_confirming_a_stale_one(project):
+    succeed(project, "translations", "--accept")
+    edit(project, "en: Invoice locked", "en: Invoice is locked")
+    file = export(project, "csv", "--pending")
+    states = {row[0]: row[3] for row in table(file)[1:]}
+    assert states == {"settings tags.billing": "missing", TITLE: "stale", "problems/odd causes": "missing"}
+    succeed(project, "translations", "--import", file)
+    assert "1 stale" in succeed(project, "translations").stdout
+    translate(file, {TITLE: "Reviewed"}, column=3)
+    assert "1 accepted unchanged" in succeed(project, "translations", "--import", file).stdout
+    assert "1 stale" not in succeed(project, "translations").stdout
+
+
+@pytest.mark.parametrize(
+    ("texts", "change", "rule", "told"),
+    [
+        ({DETAIL: "{ID} です。"}, None, "placeholder-mismatch", "lacks `{id}` and adds `{ID}`"),
+        ({STEPS: "1. 待って、再送します。"}, None, "step-mismatch", "has 2 numbered steps"),
+        ({TITLE: "#NAME?"}, None, "damaged-row", "formula"),
+        ({TITLE: "新"}, ("Invoice locked", "Frozen"), "source-changed", "`en` text has changed"),
+        ({TITLE: "新"}, ("請求書がロック中", "凍結中"), "edited-meanwhile", LOCKED),
+        ({DETAIL: "{id}"}, ("detail:", "x-detail:"), "unknown-text", "no such text"),
+    ],
+)
+def test_a_refused_row_stops_the_import_unless_it_is_skipped(project, texts, change, rule, told):
+    translate(file := export(project), texts | {"problems/odd title": "奇妙です"})
+    if change:
+        edit(project, *change)
+    [(found, message)] = refusals(project, file)
+    assert found == rule and told in message and next(iter(texts)) in message
+    before = snapshot(project)
+    succeed(project, "translations", "--import", file, "--skip-refused")
+    assert {name for name, content in snapshot(project).items() if content != before.get(name)} == {
+        "registry/problems/odd.yaml",
+        FILE,
+    }
+
+
+def test_an_untouched_row_leaves_a_newer_text_alone(project):
+    file = export(project)
+    edit(project, "請求書がロック中", "凍結中")
+    succeed(project, "translations", "--import", file)
+    assert entry(project).title["ja"] == "凍結中です"
+
+
+def test_rows_that_disagree_or_were_torn_apart(project):
+    translate(file := export(project), {TITLE: "甲"})
+    rows = table(file)
+    row = next(each for each in rows if each[0] == TITLE)
+    save(file, [*rows, [*row[:2], "乙", *row[3:]]])
+    assert refusals(project, file)[0][0] == "repeated-row"
+    save(file, [rows[0], [row[0], "Another text", *row[2:]]])
+    assert refusals(project, file)[0][0] == "damaged-row"
+    translate(file := export(project), {TITLE: "Invoice is locked"}, column=1)
+    assert refusals(project, file, "--strict")[0][0] == "source-edited"
+
+
+def test_a_result_that_check_rejects_is_not_written(project):
+    translate(file := export(project), {"problems/odd description": "[こちら](../nowhere/)"})
+    assert refusals(project, file)[0][0] == "broken-link"
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "{en: [A, B], ja: [あ, い]}",
+        "{en: [A, B]}",
+        "\n  en: [A, B]\n  ja: [あ]  # short",
+        "\n  en: [A, B]\n  ja:\n  - あ  # short",
+        "\n  en: [A, B]\n  ja:\n  - |\n    あ\n  - >-\n    い",
+        "\n  en: |\n    - A\n    - B\n  ja: |\n    - あ\n    - い",
+        "\n- A\n- B",
+    ],
+)
+def test_a_list_in_any_spelling(project, written):
+    file = "registry/problems/odd.yaml"
+    write(project, {file: f"status: 400\ncauses: {written}\ntitle: Odd\n".encode()})
+    translate(texts := export(project), {"problems/odd causes": "1. 甲、a, b\n2. 乙\n   1. 丙"})
+    succeed(project, "translations", "--import", texts)
+    assert entry(project, "odd").causes == {"en": ("A", "B"), "ja": ("甲、a, b", "乙\n1. 丙")}
+    assert (project / file).read_text("utf-8").count("#") == written.count("#")
+
+
+def test_a_sorted_cp932_file_with_more_columns(project):
+    translate(file := export(project), {TITLE: "①髙額です"})
+    rows = [["memo", *row[::-1]] for row in sorted(table(file), reverse=True)]
+    save(file, [["Batch 1"], *rows], "cp932", delimiter=";")
+    before = entry(project).description
+    assert "1 changed" in succeed(project, "translations", "--import", file).stdout
+    assert (entry(project).title["ja"], entry(project).description) == ("①髙額です", before)
+
+    translate(file := export(project), {TITLE: "高額です 😀"})
+    save(file, table(file), "cp932")
+    assert "CP932 lacks" in refusals(project, file)[0][1]
+
+
+def test_the_workbook_is_ready_to_work_in_and_its_hidden_rows_count(project):
+    book = openpyxl.load_workbook(file := export(project, "xlsx"))
+    sheet = book["ja"]
+    assert (sheet.freeze_panes, sheet["C2"].alignment.wrap_text, sheet["C2"].number_format) == (
+        "B2",
+        True,
+        "@",
+    )
+    assert sheet["C2"].fill.fgColor != sheet["B2"].fill.fgColor
+    assert {cell.data_type for row in sheet for cell in row if cell.value} == {"s"}
+    sheet["C2"], sheet.row_dimensions[2].hidden, sheet.column_dimensions["G"].hidden = "請求", True, True
+    book.save(file)
+    succeed(project, "translations", "--import", file)
+    assert load_project(project).registry.tags["billing"]["ja"] == "請求"
+
+
+@pytest.mark.parametrize(
+    ("kind", "saved_as"),
+    [("xlsx", "xlsx"), ("csv", "xlsx"), ("csv", "csv:Text - txt - csv (StarCalc):44,34,60")],  # 60 is CP932
+)
+def test_libreoffice_changes_nothing(project, tmp_path, kind, saved_as):
+    translate(file := export(project, kind), {TITLE: "凍結中です"})
+    command = [program("soffice"), f"-env:UserInstallation={(tmp_path / 'office').as_uri()}", "--headless"]
+    command += ["--infilter=CSV:44,34,76"] if kind == "csv" else []
+    command += ["--convert-to", saved_as, "--outdir", tmp_path / "saved", file]
+    subprocess.run(command, check=True, capture_output=True, timeout=120)
+    [saved] = (tmp_path / "saved").iterdir()
+    assert "1 changed" in succeed(project, "translations", "--import", saved, "--strict").stdout
+
+
+def test_xliff_protects_code_and_comes_back_from_a_tool(project):
+    markup = (file := export(project, "xlf")).read_text("utf-8")
+    assert '<source>Call <ph id="1">`GET /locks`</ph> &amp; read [the RFC]<ph id="2">(https:' in markup
+    assert '請求書 <ph id="1">{id}</ph> は' in markup
+    markup = markup.replace('target-language="ja"', 'target-language="ja-JP"')
+    file.write_text(markup.replace('"needs-translation"></', '"needs-translation">Billing</', 1), "utf-8")
+    translate(file, {DETAIL: '<mrk mtype="seg" mid="1"><x id="1"/> は凍結中です。</mrk>'})
+    assert "1 changed" in succeed(project, "translations", "--import", file).stdout
+    assert entry(project).detail["ja"] == "{id} は凍結中です。"
+
+
+def test_xliff_is_valid(project, tmp_path):
+    if not SCHEMAS.is_dir():
+        missing("php-symfony-translation is not installed")
+    schema = (SCHEMAS / "xliff-core-1.2-strict.xsd").read_text("utf-8")
+    local = re.sub(r'schemaLocation="[^"]*xml\.xsd"', f'schemaLocation="{SCHEMAS}/xml.xsd"', schema)
+    write(tmp_path, {"xliff.xsd": local.encode()})
+    command = [program("xmllint"), "--nonet", "--noout", "--schema", tmp_path / "xliff.xsd"]
+    result = subprocess.run([*command, export(project, "xlf")], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "content", "told"),
+    [
+        ("--export a.pdf", "", "use .xlsx, .csv or .xlf"),
+        ("--export a.csv --locale en", "", "the locale to translate into"),
+        ("--dry-run --accept", "", "go with --import"),
+        ("--import a.csv", "code,title\nA,B\n", "no row with the headings"),
+        ("--import a.csv", "id,translation (fr),fingerprints\na,b,c\n", "is in `fr`"),
+        ("--import a.xlsx", "text", "not a readable xlsx"),
+        ("--import a.xlf", "<xliff>", "line 1"),
+        ("--import a.xlf", '<xliff version="2.0"/>', "not XLIFF 1.2"),
+    ],
+)
+def test_mistakes_are_named(project, arguments, content, told):
+    write(project, dict.fromkeys(("a.csv", "a.xlsx", "a.xlf"), content))
+    result = faultbook(project, "translations", *arguments.split())
+    assert result.returncode == 2 and told in result.stderr
+
+
+@needs_samples
+def test_a_real_registry_goes_out_and_comes_back(tmp_path):
+    project = make_project(tmp_path / "project")
+    succeed(project, "import", *sorted((SAMPLES / "exastro").glob("*.json")), "--status", "400")
+    for kind in FORMATS:
+        before = snapshot(project)
+        translate(file := export(project, kind), {"problems/000-00000 title": f"成功 {kind}"})
+        succeed(project, "translations", "--import", file, "--strict")
+        changed = {name for name, content in snapshot(project).items() if content != before.get(name)}
+        assert changed == {"registry/problems/000-00000.yaml", FILE}
