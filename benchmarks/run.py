@@ -11,8 +11,15 @@ import finding
 import interfaces
 import peers
 import scaling
+import translating
 
-TABLES = {"peers": peers, "scaling": scaling, "interfaces": interfaces, "finding": finding}
+TABLES = {
+    "peers": peers,
+    "scaling": scaling,
+    "interfaces": interfaces,
+    "finding": finding,
+    "translating": translating,
+}
 
 
 def main() -> None:
@@ -20,7 +27,7 @@ def main() -> None:
     parser.add_argument("--only", choices=TABLES, help="one table")
     parser.add_argument("--runs", type=int, default=5, help="runs behind each median (default: 5)")
     parser.add_argument("--project", type=Path, metavar="DIR", help="the peers on this registry's content")
-    parser.add_argument("--samples", type=Path, metavar="DIR", help="other teams' errors, for `finding`")
+    parser.add_argument("--samples", type=Path, metavar="DIR", help="other teams' errors, for two tables")
     args = parser.parse_args()
     cores = len(os.sched_getaffinity(0))
     print(f"{cores} cores, Python {platform.python_version()}, medians of {args.runs} runs")
@@ -32,6 +39,8 @@ def main() -> None:
                 rows = peers.large_rows(Path(work), args.runs, content.entries_of(args.project))
             elif table is finding:
                 rows = finding.rows(Path(work), args.samples)
+            elif table is translating:
+                rows = translating.rows(Path(work), args.runs, args.samples)
             else:
                 rows = table.rows(Path(work), args.runs)
             for row in rows:

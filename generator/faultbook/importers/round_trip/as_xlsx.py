@@ -6,7 +6,7 @@ from typing import Any
 
 from faultbook.common.findings import UserError
 from faultbook.importers.round_trip.rows import MISSING, REVIEWED, STALE, TRANSLATED, Row
-from faultbook.importers.round_trip.table import COLUMNS, headings, no_header, read_rows
+from faultbook.importers.round_trip.table import COLUMNS, guarded, headings, no_header, read_rows
 
 _WIDTHS = {
     "id": 26,
@@ -46,10 +46,13 @@ def write(rows: Sequence[Row], first: str, locale: str, strings: Mapping[str, An
             for index, column in enumerate(COLUMNS):
                 if len(text := getattr(row, column)) > _LONGEST_CELL:
                     raise UserError(f"`{row.id}` is too long for a cell of a workbook", "export as .xlf")
-                if column == "link" and number <= _MOST_LINKS and len(text) <= _LONGEST_LINK:
+                if column == "link" and number <= _MOST_LINKS and 0 < len(text) <= _LONGEST_LINK:
                     sheet.write_url(number, index, text, styles[column])
                 elif text:
-                    sheet.write_string(number, index, text, styles[column])
+                    # A string cell is no formula. Only a text that looks guarded needs a guard.
+                    sheet.write_string(
+                        number, index, guarded(text) if text[0] == "'" else text, styles[column]
+                    )
                 else:
                     sheet.write_blank(number, index, None, styles[column])
         _add_aids(sheet, max(len(rows), 1), book.add_format({"bg_color": "#FFC7CE"}))

@@ -11,6 +11,17 @@ COLUMNS = ("id", "source", "translation", "state", "context", "link", "fingerpri
 
 _NEEDED = {"id", "translation", "fingerprints"}
 _HEADING = re.compile(r"(id|state|fingerprints)|(source|translation) *\((\S+)\)", re.IGNORECASE)
+# What a spreadsheet would take for a formula, a number, a date or a boolean, after any guards.
+_NOT_TEXT = re.compile(r"'*(?:[=+\-@＝＋－＠]|[\W\d]+\Z|(?i:true|false)\Z)")
+
+
+def guarded(cell: str) -> str:
+    return f"'{cell}" if _NOT_TEXT.match(cell) else cell
+
+
+def _unguarded(cell: str) -> str:
+    """In a workbook too, which may have been saved from CSV."""
+    return cell[1:] if cell.startswith("'") and _NOT_TEXT.match(cell, 1) else cell
 
 
 def headings(first: str, locale: str) -> list[str]:
@@ -43,7 +54,7 @@ def read_rows(lines: Iterable[table.Row]) -> list[Row] | None:
         locale = its_locale if name == "translation" else locale
 
     def cell(cells: Sequence[str], name: str) -> str:
-        return cells[columns[name]] if columns.get(name, len(cells)) < len(cells) else ""
+        return _unguarded(cells[columns[name]]) if columns.get(name, len(cells)) < len(cells) else ""
 
     return [
         Row(

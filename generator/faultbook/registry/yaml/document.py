@@ -24,6 +24,7 @@ class _Span(NamedTuple):
     column: int
     length: int | None  # None if it goes on to another line
     children: "dict[Step, tuple[_Span | None, _Span]] | None" = None  # each with its key
+    end: tuple[int, int] | None = None  # the line and column, where there is no length
 
 
 @dataclass
@@ -59,10 +60,10 @@ class Document:
 
     def end(self, *path: Step) -> tuple[int, int]:
         """The row and the column, from 0, just after the value at `path`."""
-        node: Any = self._root
+        span: Any = self._root
         for step in path:
-            node = (self._child(node, step) or (None, node))[1]
-        return node.end_mark.line, node.end_mark.column
+            span = span.children[step][1]
+        return span.end or (span.line, span.column + span.length)
 
     def place_of_text(self, needle: str, *path: Step) -> Place:
         """Where `needle` stands within the value at `path`, as far as can be told."""
@@ -124,11 +125,12 @@ def _spans(text: str) -> list[_Span]:
 def _span(first: Any, last: Any, items: list[tuple[str, _Span]]) -> _Span:
     start, end = first.start_mark, last.end_mark
     length = end.column - start.column if start.line == end.line else None
+    far_end = (end.line, end.column) if length is None else None
     if first is last:
-        return _Span(start.line, start.column, length if first.value else 0)
+        return _Span(start.line, start.column, length if first.value else 0, end=far_end)
     children: dict[Step, tuple[_Span | None, _Span]]
     if isinstance(first, yaml.MappingStartEvent):
         children = {name: (key, span) for (name, key), (_, span) in zip(items[::2], items[1::2], strict=True)}
     else:
         children = {index: (None, span) for index, (_, span) in enumerate(items)}
-    return _Span(start.line, start.column, length, children)
+    return _Span(start.line, start.column, length, children, far_end)
