@@ -233,9 +233,9 @@ def test_rows_that_disagree_or_were_torn_apart(project):
     assert refusals(project, file, "--strict")[0][0] == "source-edited"
 
 
-def test_a_result_that_check_rejects_is_not_written(project):
+def test_what_check_would_find_is_told_before_it_is_written(project):
     translate(file := export(project), {"problems/odd description": "[こちら](../nowhere/)"})
-    assert refusals(project, file)[0][0] == "broken-link"
+    assert refusals(project, file, "--strict")[0][0] == "broken-link"
 
 
 @pytest.mark.parametrize(

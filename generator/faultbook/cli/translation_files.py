@@ -61,7 +61,7 @@ def take_in(project: Project, args: argparse.Namespace) -> int:
         rows = [row for row in rows if row.id in ids]
     plan = plan_import(project, rows, encoding)
     refusals = [replace(each, severity="warning") if args.skip_refused else each for each in plan.refusals]
-    findings = refusals + plan.warnings
+    findings = refusals + plan.findings
     has_failed = fails(findings, strict=args.strict)
     if args.dry_run:
         _tell("".join(map(_difference, plan.edits)), args, end="")

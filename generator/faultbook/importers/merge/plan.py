@@ -147,13 +147,23 @@ def _add_entry_changes(errors: dict[str, Record], project: Project, plan: Plan) 
 
 
 def require_no_new_errors(before: Project, changes: Sequence[Change]) -> None:
-    """An error that was there before, as in a guide, may stay."""
-    if errors := _errors(load_project(as_edited(before.files, changes), like=before)):
-        old = _errors(before)
-        if new := [finding for key, finding in errors.items() if key not in old]:
-            raise FindingsError(replace(each, message=f"after this import, {each.message}") for each in new)
+    if errors := new_findings(before, changes, lambda finding: finding.severity == "error"):
+        raise FindingsError(errors)
 
 
-def _errors(project: Project) -> dict[tuple[str, str, str], Finding]:
-    errors = (finding for finding in check(project).findings if finding.severity == "error")
-    return {(finding.place.file, finding.rule, finding.message): finding for finding in errors}
+def new_findings(
+    before: Project, changes: Sequence[Change], matters: Callable[[Finding], bool]
+) -> list[Finding]:
+    """What `check` would find after the changes. What was there before, as in a guide, may stay."""
+
+    def findings(project: Project) -> dict[tuple[str, str, str], Finding]:
+        return {
+            (each.place.file, each.rule, each.message): each
+            for each in check(project).findings
+            if matters(each)
+        }
+
+    after = findings(load_project(as_edited(before.files, changes), like=before))
+    old = findings(before) if after else {}
+    new = (finding for key, finding in after.items() if key not in old)
+    return [replace(each, message=f"after this import, {each.message}") for each in new]

@@ -7,7 +7,7 @@ from faultbook.common.findings import Finding, UserError, error, warning
 from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.editor import Editor, put_translations
-from faultbook.importers.merge.plan import require_no_new_errors
+from faultbook.importers.merge.plan import new_findings
 from faultbook.importers.round_trip.judge import Refusal, has_edited_source, judge
 from faultbook.importers.round_trip.rows import Row, Value
 from faultbook.registry.loader.project import LocalisedField, Project
@@ -19,8 +19,12 @@ from faultbook.registry.loader.translation_state import (
     state_bytes,
     state_to_update,
 )
+from faultbook.registry.rule_names import Rule
 from faultbook.registry.rules.translations import translatables
 from faultbook.runtime.languages import match_locale
+
+# An import can only lessen these, though their words may change.
+_OF_COVERAGE = (Rule.MISSING_TRANSLATION, Rule.STALE_TRANSLATION)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +40,7 @@ class Plan:
     changes: list[Change] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
     refusals: list[Finding] = field(default_factory=list)
-    warnings: list[Finding] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)  # the others
     confirmed: int = 0  # accepted as they were
 
 
@@ -57,7 +61,7 @@ def plan_import(project: Project, rows: Sequence[Row], encoding: str) -> Plan:
         key = _, locale = row.id, targets[row.locale]
         try:
             if (value := judge(row, fields.get(row.id), locales[0], locale, encoding)) is None:
-                plan.warnings += _source_edits(row, fields.get(row.id), locales[0], encoding)
+                plan.findings += _source_edits(row, fields.get(row.id), locales[0], encoding)
                 continue
             earlier, its_value = taken.setdefault(key, (row, value))
             if value != its_value:
@@ -83,7 +87,7 @@ def plan_import(project: Project, rows: Sequence[Row], encoding: str) -> Plan:
         if each.content != each.original
     ]
     if plan.changes:
-        require_no_new_errors(project, plan.changes)
+        plan.findings += new_findings(project, plan.changes, lambda each: each.rule not in _OF_COVERAGE)
     if accepted | records != accepted:  # last, so that a killed run leaves nothing accepted but unwritten
         lock = project.root / FILE
         plan.changes.append(

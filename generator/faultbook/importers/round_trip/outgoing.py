@@ -1,7 +1,6 @@
 """The registry's texts as rows."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
 
 from faultbook.importers.round_trip.rows import (
     MISSING,
@@ -63,7 +62,6 @@ def _context(field: LocalisedField, source: str, registry: Registry) -> Iterator
                 yield f"{{{name}}}: {about}"
 
 
-@cache
 def _purpose(record_class: type, path: DataPath) -> str:
     field = fields_of(record_class)[str(path[0])]
     if field.kind.record_class:

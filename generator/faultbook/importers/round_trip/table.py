@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from faultbook.common.findings import UserError
 from faultbook.importers.round_trip.rows import Row
-from faultbook.importers.sources import table
+from faultbook.importers.sources.rows import Row as Line
 
 COLUMNS = ("id", "source", "translation", "state", "context", "link", "fingerprints")
 
@@ -29,7 +29,7 @@ def headings(first: str, locale: str) -> list[str]:
     return [named.get(column, column) for column in COLUMNS]
 
 
-def is_header(line: table.Row) -> bool:
+def is_header(line: Line) -> bool:
     return _NEEDED.issubset(name for _, name, _ in _known_headings(line))
 
 
@@ -40,7 +40,7 @@ def no_header(file: str) -> UserError:
     )
 
 
-def read_rows(lines: Iterable[table.Row]) -> list[Row] | None:
+def read_rows(lines: Iterable[Line]) -> list[Row] | None:
     """None without a header. It may be anywhere, as a sort can move it."""
     lines = list(lines)
     if (header := next(filter(is_header, lines), None)) is None:
@@ -71,6 +71,6 @@ def read_rows(lines: Iterable[table.Row]) -> list[Row] | None:
     ]
 
 
-def _known_headings(line: table.Row) -> list[tuple[int, str, str]]:
+def _known_headings(line: Line) -> list[tuple[int, str, str]]:
     found = enumerate(map(_HEADING.fullmatch, line.cells))
     return [(index, (each[1] or each[2]).lower(), each[3]) for index, each in found if each]
