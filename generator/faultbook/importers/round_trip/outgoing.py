@@ -11,7 +11,8 @@ from faultbook.importers.round_trip.rows import (
     source_mark,
     translation_mark,
 )
-from faultbook.registry.fields import Table, fields_of
+from faultbook.registry.fields import fields_of
+from faultbook.registry.kinds import Table
 from faultbook.registry.loader.project import LocalisedField, Project
 from faultbook.registry.loader.translation_state import TranslationState, read_state
 from faultbook.registry.model import ProblemType, Registry
