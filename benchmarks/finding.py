@@ -75,14 +75,27 @@ def rows(work: Path, samples: Path | None) -> Iterator[Row]:
             for locale in registry.locales:
                 page = _open_index(browser, project, "" if locale == registry.locales[0] else locale)
                 yield from ((name, locale, *result) for result in _measures(page, registry, locale))
+                page.close()
 
 
 def _measures(page: Page, registry: Registry, locale: str) -> Iterator[tuple[str, str]]:
+    if len(registry.entries) >= 2000:
+        typed = [text[:end] for text in _TYPED[locale] for end in (*range(1, len(text) + 1), 0)]
+        for box, place in _BOXES.items():
+            times = _milliseconds(page, place, typed)
+            yield (
+                f"keystroke in the {box}",
+                f"median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms",
+            )
+
     owners: dict[str, list[str]] = {}
     for entry in registry.entries.values():
         owners.setdefault(entry.detail.get(locale) or entry.title.get(locale, ""), []).append(entry.key)
     values = itertools.cycle(_VALUES)
-    for measure, has_values in (("messages with values found first", True), ("fixed messages", False)):
+    for measure, has_values in (
+        ("messages with values found first", True),
+        ("fixed messages found first", False),
+    ):
         messages = [each for each in owners if each and bool(_PLACEHOLDER.search(each)) == has_values]
         quoted = [" ".join(_PLACEHOLDER.sub(lambda _: next(values), each).splitlines()) for each in messages]
         answers = page.evaluate(_ENTER, ["article", quoted])
@@ -92,14 +105,6 @@ def _measures(page: Page, registry: Registry, locale: str) -> Iterator[tuple[str
         )
         if messages:
             yield measure, f"{hits / len(messages):.1%} of {len(messages):,}"
-    if len(registry.entries) >= 2000:
-        typed = [text[:end] for text in _TYPED[locale] for end in (*range(1, len(text) + 1), 0)]
-        for box, place in _BOXES.items():
-            times = _milliseconds(page, place, typed)
-            yield (
-                f"keystroke in the {box}",
-                f"median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms",
-            )
 
 
 def _milliseconds(page: Page, place: str, texts: list[str]) -> list[float]:

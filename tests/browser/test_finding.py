@@ -35,6 +35,7 @@ QUERIES = {
     "autenticacao": "key",
     "サーバー": "b-server",
     "420": "slow",
+    "Cannot write": "write",
 }
 PHONE = {"viewport": {"width": 390, "height": 700}}
 
@@ -44,6 +45,7 @@ def imported_site(folder, engine, host, feature=""):
     entries = {name: {"status": 400, "title": {"en": en, "ja": ja}} for name, (en, ja) in TITLES.items()}
     entries |= {f"JOB-{n:03}": {"status": 409, "title": {"en": f"Job step {n} stopped"}} for n in range(120)}
     entries["slow"] = {"status": 400, "other_statuses": [420], "title": {"en": "Slow down"}}
+    entries["w"] = {"status": 400, "title": {"en": "Cannot write"}, "detail": {"en": "Cannot write to {}"}}
     entries["upstream"] = {"status": 500, "title": {"en": "420 from upstream"}}
     entries["untrusted"] = entries["key"] | {
         "type": "https://docs.acme.example/errors/#certificate-not-trusted",

@@ -47,7 +47,9 @@ function prepare(locales) {
     entry.summary ||= entry.text.split("\n").find(Boolean) ?? messages[0] ?? "";
     entry.text = [...distinct("text"), ...messages].join("\n");
     entry.messages = [...titles, ...messages].map(parseMessage);
-    entry.exact = [...entry.names, ...titles].flatMap((text) => [asTyped(text), squeeze(text)]).filter(Boolean);
+    entry.exact = [...entry.names, ...titles, ...messages].map(squeeze).filter(Boolean);
+    // A title may be only the start of the entry's message, and the whole of another's.
+    entry.verbatim = [...entry.names, ...(messages.length ? messages : titles)].map(asTyped);
     entry.name = bothForms([...new Set([entry.id, entry.code ?? entry.id, ...titles])].join("\n"));
     entry.prose = bothForms(entry.text);
     entry.labels = [

@@ -49,7 +49,7 @@ const holdsPhrase = (field, query) => field.typed.includes(query.typed) || (quer
 
 /** 0 unless every word is found. A name that is the whole query needs none of them. */
 function score(item, query) {
-  const exact = item.exact.includes(query.squeezed) ? WEIGHT.exact * (item.exact.includes(query.typed) ? 2 : 1) : 0;
+  const exact = item.exact.includes(query.squeezed) ? WEIGHT.exact * (item.verbatim.includes(query.typed) ? 2 : 1) : 0;
   let total = exact;
   for (const word of query.words) {
     const points = wordPoints(item, word);
