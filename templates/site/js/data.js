@@ -22,7 +22,7 @@ function withData(status, show) {
   });
 }
 
-/** Each item gets what matching.js reads: `exact`, `name`, `prose` and `labels`. */
+/** Each item gets what matching.js reads: `exact`, `name`, `prose` and `labels`, and an entry `messages` and `verbatim`. */
 function prepare(locales) {
   const [data] = locales;
   const translations = locales.map(({ entries }) => new Map(entries.map((entry) => [entry.key, entry])));

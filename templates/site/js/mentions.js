@@ -74,7 +74,8 @@ function namesIn(data, text) {
 function mentionedEntries(data, query) {
   const names = namesIn(data, query.text);
   for (const entry of entriesByUri(data, query.text)) names.set(entry, 1e9);
-  return bestFirst(data.entries, (entry) =>
-    entry.messages.reduce((most, message) => Math.max(most, quotedLetters(query, message)), 0) + (names.get(entry) ?? 0),
-  );
+  return bestFirst(data.entries, (entry) => {
+    const quoted = entry.messages.reduce((most, message) => Math.max(most, quotedLetters(query, message)), 0);
+    return (names.get(entry) ?? 0) + quoted + Number(entry.verbatim.includes(query.typed));
+  });
 }
