@@ -15,7 +15,7 @@ from faultbook.registry.catalog import json_bytes
 MANIFEST_FORMAT = 1
 
 # No `..`, root or drive: a manifest cannot reach outside its folder.
-MANIFEST_ITEM = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
+MANIFEST_ITEM = re.compile(r"[\w-][\w.-]*(/[\w-][\w.-]*)*")
 
 
 @dataclass(frozen=True)

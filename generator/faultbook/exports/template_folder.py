@@ -34,7 +34,7 @@ class _Files:
         if not MANIFEST_ITEM.fullmatch(name):
             raise ValueError(
                 f"cannot write `{name}`: each part of a path holds letters, digits, `_`, `-` and `.`, "
-                "and starts with none of the last two"
+                "and does not start with `.`"
             )
         if not real_path(self._out / name).is_relative_to(self._out):
             raise ValueError(f"cannot write `{name}`: a link leads it out of --out")

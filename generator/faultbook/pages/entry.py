@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from faultbook.common.cjk import unwrap
+from faultbook.common.prose import text_of, to_html
 from faultbook.pages.blocks import (
     Block,
     Items,
@@ -23,6 +24,7 @@ from faultbook.runtime.messages import fill
 from faultbook.runtime.statuses import phrase
 
 FIELD_ERRORS_MEMBER = "errors"
+_SUMMARY_LENGTH = 160
 
 
 @dataclass(slots=True)
@@ -57,6 +59,14 @@ class EntryPage:
     def lead(self) -> Passage | None:
         blocks = (block for section in self.parts["lead"] for block in section.blocks)
         return next((block.passage for block in blocks if isinstance(block, Prose)), None)
+
+    @property
+    def summary(self) -> str:
+        """The start of the lead, as plain text."""
+        if (lead := self.lead) is None:
+            return ""
+        text = unwrap(text_of(to_html(lead.text).partition("</p>")[0])) if lead.is_markdown else lead.text
+        return text if len(text) <= _SUMMARY_LENGTH else text[: _SUMMARY_LENGTH - 1].rstrip() + "…"
 
     @property
     def is_deprecated(self) -> bool:

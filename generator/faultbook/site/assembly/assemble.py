@@ -10,6 +10,7 @@ from faultbook.common.files import write_atomically
 from faultbook.common.findings import Finding
 from faultbook.common.processes import in_shares
 from faultbook.registry import schemas
+from faultbook.registry.addresses import kept_paths
 from faultbook.registry.catalog import catalog_bytes, entry_bytes, json_bytes
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import Entry
@@ -71,7 +72,7 @@ def assemble(
     project: Project,
     out: Path,
     *,
-    foreign: Iterable[str] = (),
+    foreign: Sequence[str] = (),
     is_published: Callable[[str, bytes], bool] = lambda path, content: False,
 ) -> Assembly:
     """Finish the site in `out`, where an engine has built every locale's plan beside `foreign` files.
@@ -99,6 +100,9 @@ def assemble(
         assembly.listed |= listed
         paths |= written
 
+    taken = [*paths, *foreign, *kept_paths(project.registry, addresses)]
+    for site in locales:
+        site.llms.give_way_to(taken)
     writer = _NewFiles(out)
     assembly.write_overviews(writer.write)
     for site in assembly.locales:

@@ -9,14 +9,13 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from faultbook.common import prose
-from faultbook.common.cjk import unwrap
 from faultbook.common.templating import filled, load_strings, template_folders
-from faultbook.pages.blocks import Passage
 from faultbook.pages.entry import describe_entry
 from faultbook.registry.addresses import FRAME_NAME, SLASH_MARK
 from faultbook.registry.guide_syntax import DIRECTIVES
 from faultbook.registry.model import Entry
 from faultbook.site.assembly.directives import Directives, IndexRows
+from faultbook.site.assembly.llms import Excerpt, LlmsFiles
 from faultbook.site.assembly.renderer import Renderer
 from faultbook.site.assembly.search_data import Section, entry_row, guide_sections, page_tags, search_data
 from faultbook.site.assembly.themed_pages import (
@@ -35,7 +34,6 @@ from faultbook.site.languages import direction, name_in
 
 Write = Callable[[str, bytes], None]
 
-_SUMMARY_LENGTH = 160
 _ARTICLE = re.compile(r"<article\b[^>]*>")
 _UNTRANSLATED = re.compile(r' lang="([\w-]+)" data-untranslated')
 _INLINE = [name for name, kind in DIRECTIVES.items() if not kind.is_block]
@@ -76,11 +74,13 @@ class Listed(NamedTuple):
     group: str | None
     index_row: str
     search_row: bytes
+    excerpt: Excerpt
 
 
 class LocaleSite:
     def __init__(self, renderer: Renderer, themed: Mapping[str, ThemedPages]) -> None:
         self.renderer = renderer
+        self.llms = LlmsFiles(renderer)
         self._addresses = renderer.addresses
         self._locale = locale = renderer.locale
         self.prefix = self._addresses.prefix(locale)
@@ -97,14 +97,20 @@ class LocaleSite:
 
     def write_entry(self, entry: Entry, write: Write) -> Listed:
         page = describe_entry(entry, self.renderer)
-        body, summary = self.renderer.render("entry.html", entry=page), _summary(page.lead)
+        body, summary = self.renderer.render("entry.html", entry=page), page.summary
         html = self._frame(entry).pour(
             key=entry.key, title=page.title.text, description=summary or page.title.text, body=body
         )
         write(f"{self._entries_folder}{entry.key}/index.html", html)
         order = (getattr(entry, "status", 600), entry.name)  # asynchronous errors last
         index_row = self.renderer.render("index-row.html", entry=page)
-        return Listed(order, entry.group, index_row, entry_row(entry, summary, self.renderer))
+        return Listed(
+            order,
+            entry.group,
+            index_row,
+            entry_row(entry, summary, self.renderer),
+            self.llms.excerpt(page, summary),
+        )
 
     def _frame(self, entry: Entry) -> Frame:
         folder = entry.key.rpartition("/")[0]
@@ -129,6 +135,8 @@ class LocaleSite:
             sections += guide_sections(quote(url_of(path)), text, page_tags(page))
         data = search_data(self.renderer, [row.search_row for row in listed], sections)
         write(f"{self.prefix}{ASSETS}search.js", data)
+        for path, content in self.llms.files([row.excerpt for row in listed]):
+            write(path, content)
 
     def write_assets(self, write: Write) -> None:
         write(self.prefix + LocalePlan.script, script(self.renderer))
@@ -203,15 +211,6 @@ class LocaleSite:
 
 def _has_index(page: str) -> bool:
     return any(markers.read_slot(match)[0] == "index" for match in markers.SLOT.finditer(page))
-
-
-def _summary(lead: Passage | None) -> str:
-    if lead is None:
-        return ""
-    text = lead.text
-    if lead.is_markdown:
-        text = unwrap(prose.text_of(prose.to_html(text).partition("</p>")[0]))
-    return text if len(text) <= _SUMMARY_LENGTH else text[: _SUMMARY_LENGTH - 1].rstrip() + "…"
 
 
 def stylesheet(site: Renderer) -> bytes:

@@ -1,0 +1,138 @@
+"""The Markdown view of a page, for another portal and for coding assistants."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import assert_never
+from urllib.parse import urljoin
+from weakref import WeakKeyDictionary
+
+import orjson
+
+from faultbook.pages import portable
+from faultbook.pages.blocks import Block, Example, Items, Link, Links, Members, Passage, Policy, Prose, Terms
+from faultbook.pages.entry import EntryPage
+from faultbook.pages.portable import code, paragraph, text
+from faultbook.pages.reader import Reader
+
+
+class MarkdownView:
+    """`reader` has the `entry` and `site` strings. `address` may respell a link, which it gets in full."""
+
+    def __init__(self, reader: Reader, address: Callable[[str], str] = str, *, anchors: bool = False) -> None:
+        self._reader = reader
+        self._address = address
+        self._anchors = anchors  # whether sections keep the site's anchors
+        self._words = {key: text(words) for key, words in reader.strings.items() if isinstance(words, str)}
+        self._policies: dict[str, str] = {}
+        self._tables: WeakKeyDictionary[Members, str] = WeakKeyDictionary()
+
+    def body(self, page: EntryPage) -> str:
+        """All but the title."""
+        url = self._url(page)
+        blocks = [portable.items(self._facts(page, url)), *self._notices(page, url)]
+        for sections in page.parts.values():
+            for section in sections:
+                if self._anchors:
+                    blocks.append(f'<div id="{section.id}"></div>')
+                blocks.append(portable.heading(2, text(section.heading)))
+                blocks += [self._block(block, url) for block in section.blocks]
+        return "\n\n".join(filter(None, blocks)) + "\n"
+
+    def row(self, page: EntryPage, summary: str) -> str:
+        """The entry in a list of entries."""
+        status = str(page.statuses[0][0]) if page.statuses else self._words["async_error"]
+        deprecated = self._words["deprecated"] if page.is_deprecated else ""
+        notes = " · ".join(filter(None, (code(page.name), status, deprecated, text(summary))))
+        return f"- {portable.link(text(page.title.text), self._address(self._url(page)))}: {notes}"
+
+    def passage(self, passage: Passage | None, url: str) -> str:
+        """As it reads on the page at `url`."""
+        if passage is None or not passage.is_markdown:
+            return paragraph(text(passage.text)) if passage else ""
+        return portable.prose(passage.text, lambda target: self._target(url, target, passage.base))
+
+    def _url(self, page: EntryPage) -> str:
+        return self._reader.registry.entries[page.key].pages[self._reader.locale]
+
+    def _target(self, url: str, target: str, base: str = "") -> str:
+        with suppress(ValueError):  # a malformed address stays as it is
+            target = urljoin(urljoin(url, base) if base and target[0] not in "#?" else url, target)
+        return self._address(target)
+
+    def _facts(self, page: EntryPage, url: str) -> Iterator[str]:
+        words, group = self._words, page.group_link
+        facts = {
+            "status": ", ".join(f"{status} {phrase}" for status, phrase in page.statuses),
+            "type": page.type and code(page.type),
+            "code": page.code and code(page.code),
+            "title": page.wire_title and text(page.wire_title.text),
+            "group": group and portable.link(text(group.title.text), self._target(url, group.url)),
+            "tags": ", ".join(text(label.text) for label in page.tags.values()),
+        }
+        if not page.statuses:
+            yield words["async_error"]
+        yield from (f"{words[name]}: {value}" for name, value in facts.items() if value)
+
+    def _notices(self, page: EntryPage, url: str) -> Iterator[str]:
+        if notice := page.deprecation:
+            yield paragraph(text(notice.headline))
+            if notice.replacement:
+                yield paragraph(f"{text(notice.replacement_label)}: {self._link(notice.replacement, url)}")
+            yield self.passage(notice.note, url)
+        if page.is_outdated:
+            yield paragraph(self._words["outdated"])
+
+    def _block(self, block: Block, url: str) -> str:
+        match block:
+            case Prose():
+                return self.passage(block.passage, url)
+            case Items():
+                bodies = [self.passage(each, url) for each in block.passages]
+                return portable.items(bodies, 1 if block.is_ordered else None)
+            case Policy():
+                if (advice := self._policies.get(block.text.text)) is None:
+                    advice = self._policies[block.text.text] = self.passage(block.text, url)
+                return f"**{text(block.answer)}** {advice}"
+            case Example():
+                caption = text(block.head) if block.head else self._words["failed_resource"]
+                body = orjson.dumps(block.body, option=orjson.OPT_INDENT_2).decode()
+                return paragraph(caption) + "\n\n" + portable.code_block(body, "json")
+            case Members():
+                return self._tables.get(block) or self._members(block, url)
+            case Terms():
+                rows = [(code(name), self.passage(meaning, url)) for name, meaning in block.meanings]
+                return _table([text(each) for each in block.columns or ()], rows)
+            case Links():
+                return portable.items(self._link(link, url) for link in block.links)
+            case _:
+                assert_never(block)
+
+    def _members(self, members: Members, url: str) -> str:
+        words = self._words
+        rows = [
+            (
+                code(row.name),
+                text(row.type) + (f" ({words['required']})" if row.required else ""),
+                self.passage(row.description, url),
+            )
+            for row in members.rows
+        ]
+        table = _table([words["member"], words["member_type"], words["meaning"]], rows)
+        if "](" not in table:  # many pages share it, but a link may depend on the page
+            self._tables[members] = table
+        return table
+
+    def _link(self, link: Link, url: str) -> str:
+        deprecated = f" ({self._words['deprecated']})" if link.is_deprecated else ""
+        target = self._target(url, link.url)
+        return f"{portable.link(text(link.title.text), target)} {code(link.name)}{deprecated}"
+
+
+def _table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """A list where there is no head, or where a row's last cell is more than a line of text."""
+    if head and all(portable.is_line(row[-1]) for row in rows):
+        return portable.table([head, *rows])
+    return portable.items(
+        (" " if portable.is_line(row[-1]) else "\n\n").join((" ".join(row[:-1]), row[-1])).rstrip(" ")
+        for row in rows
+    )
