@@ -91,8 +91,8 @@ def front_matter(page):
     return yaml.safe_load(page.split("\n---\n")[0])
 
 
-def section(markup, anchor):
-    return markup.partition(f'<div id="{anchor}"></div>')[2].partition("</h2>")[2].partition("<div id=")[0]
+def section(markup, heading):
+    return markup.partition(f"<h2>{heading}</h2>")[2].partition("<h2>")[0]
 
 
 def links(page):
@@ -125,13 +125,13 @@ def test_awkward_text_reads_as_on_the_site(project, render):
         page, markup = pages[f"{slug}/index.md"], rendered[f"{slug}/index.md"]
         assert front_matter(page)["title"] == title
         assert f"¦{' '.join(title.split())}: «code»{slug}«code»" in index, page
-        got, wanted = Reading(section(markup, "what-happened")), Reading(to_html(prose))
+        got, wanted = Reading(section(markup, "What happened")), Reading(to_html(prose))
         assert got.text == wanted.text, page
         # An image from elsewhere is a link, unless it stands inside another.
         assert got.links >= wanted.links - {"https://a.example/i.png"}, page
         causes = f"<ul><li>{to_html(prose)}</li><li>{to_html(cell)}</li></ul>"
-        assert Reading(section(markup, "causes")).text == Reading(causes).text, page
-        assert Reading(to_html(cell)).text in Reading(section(markup, "members")).text, page
+        assert Reading(section(markup, "Common causes")).text == Reading(causes).text, page
+        assert Reading(to_html(cell)).text in Reading(section(markup, "Members")).text, page
     assert "mdx-code-block" not in pages["e1/index.md"].split("\n---\n")[1]
 
 
@@ -155,6 +155,7 @@ def test_links_lead_to_the_export_or_else_to_the_site(project):
         "https://docs.acme.example/ja/flow.png",
         "/ja/errors/locked/",
     ]
+    assert '<div id="retry"></div>' in pages["conflict/index.md"]
     assert links(pages["billing/late/index.md"]) == ["/ja/errors/billing/", "/ja/errors/locked/"]
 
 
@@ -164,19 +165,13 @@ def test_the_example_project_compiles_and_each_link_has_its_page(tmp_path):
     rendered = as_mdx(pages)
     paths = {link for markup in rendered.values() for link in Reading(markup).links if link[0] == "/"}
     assert {path.removeprefix("/errors/") + "index.md" for path in paths} | {"index.md"} == set(pages)
-    assert "POST /mails" in section(rendered["mail/variable-missing/index.md"], "returned-by")
+    assert "POST /mails" in section(rendered["mail/variable-missing/index.md"], "Returned by")
 
     succeed(shop, "export", "markdown", "--out", "portal", "--check")
     assert (
         faultbook(shop, "export", "markdown", "--out", "portal", "--check", "--group", "mail").returncode == 1
     )
     assert set(exported(shop, "--group", "mail")) == {name for name in pages if "billing/" not in name}
-
-
-def test_the_portals_own_page_is_kept(project):
-    write(project, {"registry/problems/conflict.yaml": ENTRY, "portal/index.md": "# Ours"})
-    assert faultbook(project, "export", "markdown", "--out", "portal").returncode == 2
-    assert snapshot(project / "portal") == {"index.md": b"# Ours"}
 
 
 def test_a_slug_that_starts_with_a_hyphen_can_be_exported_again(project):

@@ -21,6 +21,7 @@ TARGETS = {
     "catalog": ("catalog.json", "catalog.json"),
     "go": ("apierrors", "apierrors/types.go"),
     "java": ("errors", "errors/Problems.java"),
+    "markdown": ("pages", "pages/index.md"),
     "openapi": ("errors.yaml", "errors.yaml"),
     "python": ("acme_errors", "acme_errors/__init__.py"),
     "schema": ("schemas", "schemas/problem.schema.json"),

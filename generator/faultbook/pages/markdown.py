@@ -32,7 +32,8 @@ class MarkdownView:
         blocks = [portable.items(self._facts(page, url)), *self._notices(page, url)]
         for sections in page.parts.values():
             for section in sections:
-                if self._anchors:
+                # A portal makes an anchor of the heading's own words.
+                if self._anchors and section.id != section.heading.lower().replace(" ", "-"):
                     blocks.append(f'<div id="{section.id}"></div>')
                 blocks.append(portable.heading(2, text(section.heading)))
                 blocks += [self._block(block, url) for block in section.blocks]
