@@ -3,7 +3,9 @@
 import csv
 import json
 import re
+import resource
 import subprocess
+import unicodedata
 from pathlib import Path
 
 import openpyxl
@@ -12,6 +14,7 @@ import pytest
 from faultbook.registry.loader.project import load_project
 from faultbook.registry.loader.translation_state import FILE
 from support import (
+    BIN,
     SAMPLES,
     SETTINGS,
     faultbook,
@@ -132,7 +135,7 @@ def test_a_row_tells_a_translator_what_they_need(project):
         "Invoice {id} is locked.",
         "請求書 {id} はロック中です。",
         "translated",
-        "HTTP 409: Invoice locked\nThe `detail` that a server sends unless it gives its own.\n{id}: (inv_42)",
+        "HTTP 409: Invoice locked\nThe `detail` that a server sends unless it gives its own.\n{id}: e.g. inv_42",
         "https://docs.acme.example/ja/errors/locked/",
     ]
     assert rows[STEPS][0] == "1. Wait.\n2. Then:\n   1. send it again"
@@ -219,6 +222,34 @@ def test_an_untouched_row_leaves_a_newer_text_alone(project):
     edit(project, "請求書がロック中", "凍結中")
     succeed(project, "translations", "--import", file)
     assert entry(project).title["ja"] == "凍結中です"
+
+
+def test_decomposed_kana_are_no_edit(project):
+    before, file = snapshot(project), export(project)
+    file.write_text(unicodedata.normalize("NFD", file.read_text("utf-8")), "utf-8")
+    succeed(project, "translations", "--import", file, "--strict")
+    assert snapshot(project) == before
+
+
+def test_a_text_that_an_alias_shares(project):
+    write(project, {LOCKED: "status: 409\ntitle: &same {en: Locked, ja: 凍結中}\ndetail: *same\n"})
+    translate(file := export(project), {DETAIL: "凍結中です"})
+    assert refusals(project, file)[0][0] == "not-editable"
+
+
+def test_a_lock_file_that_cannot_be_written_takes_the_texts_back(project):
+    translate(file := export(project), {TITLE: "凍結中です"})
+    # Room for the entry, which is written first, but not for this many records.
+    records = "".join(f"settings tags.{number} ja {'0' * 12} {'0' * 12}\n" for number in range(200))
+    before = snapshot(write(project, {FILE: f"format 1\n{records}"}))
+    result = subprocess.run(
+        [BIN / "faultbook", "translations", "--import", file],
+        cwd=project,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+    )
+    assert (result.returncode, snapshot(project)) == (2, before) and FILE in result.stderr
 
 
 def test_rows_that_disagree_or_were_torn_apart(project):

@@ -59,6 +59,7 @@ def write(rows: Sequence[Row], first: str, locale: str, strings: Mapping[str, An
 
         guide = book.add_worksheet(strings["guide"])
         guide.set_column(0, 0, 110)
+        guide.fit_to_pages(1, 0)
         for number, line in enumerate(strings["instructions"]):
             guide.write_string(number, 0, line, style(border=0))
     return content.getvalue()

@@ -49,6 +49,9 @@ def judge(row: Row, field: LocalisedField | None, first: str, locale: str, encod
         if is_there and row.state != REVIEWED:  # an earlier import wrote it
             return None
         raise Refusal("source-changed", f"the `{first}` text has changed since the export", _EXPORT_AGAIN)
+    if isinstance(source, tuple) and len(value) != len(source):
+        message = f"the source has {len(source)} numbered steps, and the translation has {len(value)}"
+        raise Refusal("step-mismatch", message, "start each step on a new line, with `1. `, `2. ` and so on")
     if is_there:
         return present
     if translation_mark(as_cell(present)) != marks[2]:
@@ -58,9 +61,6 @@ def judge(row: Row, field: LocalisedField | None, first: str, locale: str, encod
         hint = "restore that cell, and correct a source in the registry; sort only whole rows"
         raise Refusal("damaged-row", "the row's source is not the one that was exported", hint)
     _require_intact(row, as_cell(source), as_cell(present), encoding)
-    if isinstance(source, tuple) and len(value) != len(source):
-        message = f"the source has {len(source)} numbered steps, and the translation has {len(value)}"
-        raise Refusal("step-mismatch", message, "start each step on a new line, with `1. `, `2. ` and so on")
     _require_placeholders(cell, as_cell(source))
     return value
 

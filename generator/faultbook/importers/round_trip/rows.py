@@ -1,6 +1,7 @@
 """One text as a translator sees it. Each file format is a view of these rows."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from hashlib import blake2b
 
@@ -50,4 +51,5 @@ def source_mark(source: Value) -> str:
 
 def translation_mark(cell: str) -> str:
     """Exact, unlike the lock file's fingerprint: a space added in Japanese is a correction."""
-    return "t" + blake2b(cell.encode(errors="replace"), digest_size=6).hexdigest()
+    composed = unicodedata.normalize("NFC", cell)
+    return "t" + blake2b(composed.encode(errors="replace"), digest_size=6).hexdigest()

@@ -10,7 +10,7 @@ from faultbook.importers.sources.rows import Row as Line
 COLUMNS = ("id", "source", "translation", "state", "context", "link", "fingerprints")
 
 _NEEDED = {"id", "translation", "fingerprints"}
-_HEADING = re.compile(r"(id|state|fingerprints)|(source|translation) *\((\S+)\)", re.IGNORECASE)
+_HEADING = re.compile(r"(id|state|fingerprints)|(source|translation) *[(（](\S+)[)）]", re.IGNORECASE)
 # What a spreadsheet would take for a formula, a number, a date or a boolean, after any guards.
 _NOT_TEXT = re.compile(r"'*(?:[=+\-@＝＋－＠]|[\W\d]+\Z|(?i:true|false)\Z)")
 
@@ -68,6 +68,7 @@ def read_rows(lines: Iterable[Line]) -> list[Row] | None:
         )
         for line in lines
         if line.cells != header.cells
+        and (cell(line.cells, "translation") or cell(line.cells, "fingerprints"))
     ]
 
 
