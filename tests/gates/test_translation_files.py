@@ -135,7 +135,8 @@ def test_a_row_tells_a_translator_what_they_need(project):
         "Invoice {id} is locked.",
         "請求書 {id} はロック中です。",
         "translated",
-        "HTTP 409: Invoice locked\nThe `detail` that a server sends unless it gives its own.\n{id}: e.g. inv_42",
+        "HTTP 409: Invoice locked\n"
+        "The `detail` that a server sends unless it gives its own.\n{id}: e.g. inv_42",
         "https://docs.acme.example/ja/errors/locked/",
     ]
     assert rows[STEPS][0] == "1. Wait.\n2. Then:\n   1. send it again"
