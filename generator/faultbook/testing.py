@@ -6,7 +6,8 @@ from pathlib import Path
 
 from faultbook.common.findings import Finding, FindingsError, UserError, fails
 from faultbook.common.report import as_text, printable
-from faultbook.gates.verify.conformance import Conformance, Verification
+from faultbook.gates.verify.conformance import Conformance
+from faultbook.gates.verify.verification import Verification
 from faultbook.recordings.record import Recorded, harmless_headers, harmless_url, method_name, parsed_body
 from faultbook.registry.catalog import read_catalog
 from faultbook.registry.check import with_sound_registry

@@ -73,3 +73,20 @@ def test_each_code_in_a_recording_is_explained_once():
 
 def test_a_near_code_is_suggested():
     assert "billing/card-declined" in faultbook(SHOP, "explain", "E10022").stderr
+
+
+@pytest.mark.parametrize("name", ["statusCode", "status_code"])
+def test_a_frameworks_own_body_is_explained_by_its_status(name):
+    content = json.dumps({name: 429, "error": "Too Many Requests", "message": "x"})
+    assert succeed(SHOP, "explain", content).stdout.startswith("429 Too Many Requests")
+
+
+def test_a_field_errors_code_leads_to_the_types_that_carry_it():
+    text = succeed(SHOP, "explain", "string_too_long").stdout
+    assert "string_too_long" in text
+    assert text.endswith(f"{BASE}validation-error/\n")
+
+
+def test_a_misspelt_name_is_offered_every_group():
+    hint = faultbook(SHOP, "explain", "templte-not-found").stderr
+    assert "`billing/template-not-found`, `mail/template-not-found`" in hint

@@ -91,6 +91,7 @@ def test_other_files_and_the_export_are_taken_in(tmp_path):
     ("status", "written", "message"),
     [
         ("409", {"description": "x", "content": {"application/json": {}}}, "not as `application/json`"),
+        ("4XX", {"description": "x", "content": {"application/json": {}}}, "not as `application/json`"),
         (
             "409",
             problem_response(schema={"required": ["message"]}),

@@ -33,7 +33,25 @@ INVALID = REGISTRY["problems/invalid"]
 REGROUPED = {"problems/invalid": None, "problems/shop/invalid": INVALID}
 RENAMED = {**REGROUPED, "problems/invalid": {"deprecated": {"replaced_by": "shop/invalid"}}}
 
+SHARED = {"problems/a/missing": {**MISSING, "code": "A"}, "problems/b/missing": {**MISSING, "code": "B"}}
+
 BREAKING = [
+    (
+        SHARED,
+        {
+            "problems/c/missing": SHARED["problems/a/missing"],
+            "problems/d/missing": SHARED["problems/b/missing"],
+        },
+        [
+            f"type-moved:c/missing:a/missing:{BASE}a/missing:{BASE}c/missing",
+            f"type-moved:d/missing:b/missing:{BASE}b/missing:{BASE}d/missing",
+        ],
+    ),
+    (
+        {"problems/a/missing": MISSING},
+        {"problems/b/missing": {"status": 400, "title": "Missing field"}},
+        ["type-removed:a/missing", "type-added:b/missing"],
+    ),
     ({PARAMS: ["one", "two"]}, {PARAMS: ["one"]}, ["param-removed:conflict:two"]),
     ({"async/broken_file params": ["one"]}, {}, ["param-removed:async/broken_file:one"]),
     ({PARAMS: ["one"]}, {PARAMS: ["two"]}, ["param-renamed:conflict:one:two"]),
@@ -179,6 +197,16 @@ WARNED = [
     (
         {},
         {"problems/not-found": MISSING},
+        ["type-added:not-found", "framework-type-changed:not-found:404:about:blank:not-found"],
+    ),
+    (
+        {**SHARED, "problems/not-found": MISSING},
+        {**SHARED, "problems/not-found": MISSING, "problems/a/not-found": MISSING},
+        ["type-added:a/not-found", "framework-type-changed:a/not-found:404:not-found:a/not-found"],
+    ),
+    (
+        SHARED,
+        {**SHARED, "problems/not-found": MISSING},
         ["type-added:not-found", "framework-type-changed:not-found:404:about:blank:not-found"],
     ),
     ({"registry members.plan.schema": {"$ref": "#/nowhere"}}, {}, ["member-not-compared:plan"]),
@@ -479,3 +507,12 @@ def test_a_registry_never_differs_from_itself_or_its_catalog(tmp_path, edits):
     exported = read_catalog(catalog_bytes(registry), "catalog.json")
     assert compare(registry, load_project(tmp_path).registry) == []
     assert compare(exported, registry) == compare(registry, exported) == []
+
+
+def test_a_code_that_groups_share_still_shows_a_rename(tmp_path):
+    entry = {**MISSING, "code": "E1"}
+    old, new = ({f"problems/{group}/{name}": entry for group in "ab"} for name in ("missing", "gone"))
+    successors = {
+        each.key: each.successor for each in difference_of(tmp_path, old, new).changes if each.successor
+    }
+    assert successors == {"a/missing": "a/gone", "b/missing": "b/gone"}

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from faultbook.gates.verify.conformance import MAX_GROUPS, Conformance, Verification
+from faultbook.gates.verify.conformance import Conformance
+from faultbook.gates.verify.verification import MAX_GROUPS, Verification
 from faultbook.recordings.reader import read_content
 from faultbook.registry.loader.project import load_project
 from gates_support import BASE, PROBLEM_JSON, body, findings_of, har, har_entry, put_registry, rules

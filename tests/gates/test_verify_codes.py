@@ -5,7 +5,8 @@ import json
 import httpx
 import pytest
 
-from faultbook.gates.verify.conformance import Conformance, Verification
+from faultbook.gates.verify.conformance import Conformance
+from faultbook.gates.verify.verification import Verification
 from faultbook.recordings.reader import read_content
 from faultbook.registry.loader.project import load_project
 from faultbook.testing import verify_response
@@ -115,3 +116,10 @@ def test_verify_response_takes_a_group():
     assert verify_response(response, SHOP, group="mail") == []
     with pytest.raises(AssertionError, match="another group"):
         verify_response(response, SHOP, group="billing")
+
+
+@pytest.mark.parametrize("group", ["billing", "mail"])
+def test_a_misspelt_type_is_offered_its_own_groups(group):
+    uri = REGISTRY.entries[f"{group}/template-not-found"].type
+    [finding] = verified(example(MAIL, type=uri[:-1]))
+    assert f"did you mean `{uri}`?" in finding.hint

@@ -30,8 +30,8 @@ FILES = {
     "registry/registry.yaml": SETTINGS
     + "x-wiki: HUSH\n"
     + "groups: {billing: {title: {en: Billing, ja: 請求}, x-lead: HUSH}}\n"
-    + "tags: {invoices: {en: Invoices, ja: 請求書}}\n"
-    + 'field_errors: {too_long: {en: "At most {max_length}.", ja: "{max_length} 以内です。"}}\n',
+    + "tags: {invoices: {en: Invoices, ja: 請求書}, x-why: HUSH}\n"
+    + 'field_errors: {x-ask: [HUSH], too_long: {en: "At most {max_length}.", ja: "{max_length} 以内です。"}}\n',
     "registry/problems/billing/invoice-not-found.yaml": INVOICE,
     "registry/problems/billing/card-declined.yaml": "status: 402\ntitle: {en: Declined, ja: 拒否}\n",
     "registry/problems/mail/card-declined.yaml": "status: 402\ncode: '0042'\ntitle: {en: No card, ja: なし}\n",
@@ -114,6 +114,8 @@ def entry(text, status=400):
         ("members: {limit: {}}", {"a": entry("detail: Over {limit}\nmembers: {limit: required}")}, []),
         ("members: {limit: {}}", {"a": entry("detail: Over {limit}\nmembers: [limit]")}, ["warning unknown-placeholder"]),
         ("members: {limit: {common: true}}", {"a": entry("params: [limit]")}, ["error reserved-member"]),
+        ("", {"a": entry("detail: No {user}.\nparams: {user: {exmaple: x}}")}, ["error unknown-field"]),
+        ("", {"a": entry("detail: No {user}.\nparams: [user]"), "b": "deprecated: {replaced_by: a}\nparams: [name]"}, ["warning unknown-placeholder"]),
         ("", {"a": entry("params: [status]")}, ["error reserved-member"]),
         ("", {"a": entry("params: [code]")}, ["error reserved-member"]),
         ("", {"a": entry("params: [user-id]")}, ["error invalid-value"]),
@@ -166,9 +168,32 @@ def test_new_makes_an_entry_in_a_group_and_refuses_a_code_in_use(tmp_path):
     assert [each["code"] for each in catalog(project)["problems"] if each["slug"] == "mail/bounced"] == [
         "007"
     ]
-    for words in (["mail/other", "--code", "007"], ["billing"], ["a/b/c"]):
-        assert faultbook(project, "new", *words, "--status", "400").returncode == 2
+    for words, cause in (
+        (["mail/other", "--code", "007"], "also the code of registry/problems/mail/bounced.yaml"),
+        (["other", "--code", "007"], "also the code of registry/problems/mail/bounced.yaml"),
+        (["other", "--code", ""], "--code is blank"),
+        (["Mail/other"], "differs only in case from `mail`"),
+        (["billing"], "collides"),
+        (["a/b/c"], "cannot be a slug"),
+    ):
+        result = faultbook(project, "new", *words, "--status", "400")
+        assert (result.returncode, cause in result.stderr) == (2, True), result.stderr
     assert findings(project, "--strict") == []
+
+
+def test_a_name_without_its_group_is_offered_every_group(tmp_path):
+    project = make_project(tmp_path, {**FILES, "registry/problems/a.yaml": entry("related: [card-declined]")})
+    [hint] = (each["hint"] for each in findings(project) if each["rule"] == "unknown-target")
+    assert hint == "did you mean `billing/card-declined`, `mail/card-declined`?"
+
+
+def test_a_group_may_use_the_code_of_an_earlier_name_that_left_for_another(real):
+    def coded(group):
+        problems = json.loads(succeed(real, "export", "catalog", "--group", group).stdout)["problems"]
+        return [each["slug"] for each in problems if each["code"] == "0042"]
+
+    assert coded("mail") == ["mail/card-declined"]
+    assert coded("billing") == ["billing/invoice-not-found", "first-name", "no-invoice"]
 
 
 @given(st.lists(st.sampled_from(["{a}", "{b}", "{", "}", "x", " "])).map("".join), st.text("{}ab\\"))

@@ -22,6 +22,8 @@ def run(args: argparse.Namespace) -> int:
         raise UserError(f"{args.status} is not an HTTP error status", hint="use 400 to 599")
     if args.code is not None and args.status is None:
         raise UserError("an asynchronous error's name is its code", hint="leave out --code")
+    if args.code is not None and not args.code.strip():
+        raise UserError("--code is blank", hint="give a code, or leave it out")
     project = load_settings(Path())
     if not project.has_setting("locales"):
         raise FindingsError(project.findings)

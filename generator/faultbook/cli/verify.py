@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from faultbook.cli.reporting import add_group_option, add_report_options, report, run_gate
 from faultbook.common.findings import Place, UserError
 from faultbook.common.report import counted
-from faultbook.gates.verify.conformance import Conformance, Verification
+from faultbook.gates.verify.conformance import Conformance
+from faultbook.gates.verify.verification import Verification
 from faultbook.recordings.reader import STDIN, read_recording
 from faultbook.recordings.record import Recorded
 from faultbook.registry.loader.project import Project

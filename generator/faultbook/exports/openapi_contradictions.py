@@ -28,6 +28,10 @@ _BAD_SCHEMA = (
 )
 
 
+def is_problem_media(name: str) -> bool:
+    return name.partition(";")[0].strip().lower() == MEDIA_TYPE
+
+
 class Contradictions:
     def __init__(self, registry: Registry, references: References, bundled: Any, version: str) -> None:
         self.findings: set[Finding] = set()
@@ -69,10 +73,10 @@ class Contradictions:
             if name in example.value and example.value[name] not in values:
                 self._report(example.child(name), f"the `{name}` of `{problem.slug}` is `{values[0]}`")
 
-    def other_media_type(
-        self, response: Node, problems: Sequence[ProblemType], stated: Sequence[str]
-    ) -> None:
-        self._report(response, f"`{problems[0].slug}` is sent as `{MEDIA_TYPE}`, not as {listed(stated)}")
+    def check_media_type(self, response: Node, problems: Sequence[ProblemType]) -> None:
+        stated = [name for name, _ in self._references.resolve(response).children("content")]
+        if stated and not any(map(is_problem_media, stated)):
+            self._report(response, f"`{problems[0].slug}` is sent as `{MEDIA_TYPE}`, not as {listed(stated)}")
 
     def check_schema(self, response: Node, schema: Any, status: int, problems: Sequence[ProblemType]) -> bool:
         """Returns whether the schema accepts the examples of them all."""

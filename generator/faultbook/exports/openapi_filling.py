@@ -9,7 +9,7 @@ from typing import Any
 from faultbook.common.findings import Finding, FindingsError, UserError, fails
 from faultbook.exports.openapi_bundle import Bundle, is_exported, table
 from faultbook.exports.openapi_components import Components
-from faultbook.exports.openapi_contradictions import Contradictions
+from faultbook.exports.openapi_contradictions import Contradictions, is_problem_media
 from faultbook.exports.openapi_schemas import Record, reference
 from faultbook.registry.loader.operations import Described, read_api
 from faultbook.registry.loader.project import Project
@@ -73,6 +73,8 @@ class _Filling:
             node, uris = written.get(str(status), (None, frozenset()))
             if node is None or node.value is None:
                 responses[str(status)] = self._shared(status, problems)
+                if of_range := written.get(f"{status // 100}XX"):  # ours now overrides it for this status
+                    self.contradictions.check_media_type(of_range[0], problems)
             elif not is_exported(self.references.resolve(node)):
                 responses[str(status)] = self._completed(responses[str(status)], status, problems, node)
             elif not uris >= {problem.type for problem in problems}:
@@ -96,9 +98,8 @@ class _Filling:
 
     def _completed(self, written: Any, status: int, problems: Sequence[ProblemType], node: Node) -> Any:
         """The source's response with what it lacks. A shared one is copied: other operations differ."""
-        if not (original := self._resolved(written)) and "$ref" in (
-            written if isinstance(written, dict) else ()
-        ):
+        original = self._resolved(written)
+        if not original and isinstance(written, dict) and "$ref" in written:
             return written  # it is remote
         own = {key: value for key, value in written.items() if key != "$ref"} if original else {}
         response, ours = deepcopy(original | own), self._response(status, problems)
@@ -107,10 +108,8 @@ class _Filling:
             if name.lower() not in map(str.lower, headers := table(response, "headers")):
                 headers[name] = self.bundle.adopted(header)
         content, wanted = table(response, "content"), ours["content"][MEDIA_TYPE]
-        key = next((each for each in content if each.partition(";")[0].strip().lower() == MEDIA_TYPE), "")
-        if content and not key:
-            self.contradictions.other_media_type(node, problems, list(content))
-        media = table(content, key or MEDIA_TYPE)
+        self.contradictions.check_media_type(node, problems)
+        media = table(content, next(filter(is_problem_media, content), MEDIA_TYPE))
         if "schema" in media:
             is_fitting = self.contradictions.check_schema(node, media["schema"], status, problems)
         else:

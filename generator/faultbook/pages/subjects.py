@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from faultbook.common.findings import UserError
 from faultbook.common.suggest import listed, nearest
-from faultbook.recordings.record import Recorded, async_errors, is_problem
+from faultbook.recordings.record import Recorded, async_errors, is_problem, stated_statuses
 from faultbook.registry.groups import narrowed
 from faultbook.registry.model import Entry, ProblemType, Registry
 from faultbook.runtime.parsing import find_code, resolved_type
@@ -66,11 +66,8 @@ def _codes(body: Mapping[str, Any], member: str) -> tuple[str | None, ...]:
 def _errors_of(response: Recorded, code_member: str) -> Iterator[Subject]:
     body = response.body if isinstance(response.body, dict) else {}
     if is_problem(response):
-        stated = (
-            _STATUS.fullmatch(str(body.get("status"))) if isinstance(body.get("status"), int | str) else None
-        )
         yield Subject(
-            status=response.status or (int(stated[1]) if stated else None),
+            status=response.status or _stated_status(body),
             name=_type_of(body),
             url=response.url,
             body=body,
@@ -80,9 +77,18 @@ def _errors_of(response: Recorded, code_member: str) -> Iterator[Subject]:
     failed = [error for error in async_errors(response) if isinstance(error, dict) and error is not body]
     for error in failed:
         yield Subject(is_async=True, is_code=True, name=find_code(error, "code", ())[0], body=error)
+    if failed:
+        return
+    if status := _stated_status(body):  # a framework's own body, such as `{"statusCode": 429}`
+        yield Subject(status=status, body=body)
     # A failed resource need not say `"status": "failed"`, and any error may be pasted without its status.
-    if not failed and (code := find_code(body, code_member, ())[0] or find_code(body, "code", ())[0]):
+    elif code := find_code(body, code_member, ())[0] or find_code(body, "code", ())[0]:
         yield Subject(is_code=True, name=code, body=body)
+
+
+def _stated_status(body: dict[str, Any]) -> int | None:
+    written = (str(each) for each in stated_statuses(body) if isinstance(each, int | str))
+    return next((int(found[1]) for each in written if (found := _STATUS.fullmatch(each))), None)
 
 
 def _type_of(body: Mapping[str, Any]) -> str | None:
@@ -153,11 +159,13 @@ def _match(question: Question, registry: Registry) -> list[Subject]:
     if found:
         return [Subject(entry=entry) for entry in found]
     status = _STATUS.fullmatch(query)
-    of_status = [Subject(status=int(status[1]))] if status else []  # a code may look like one
+    others = [Subject(status=int(status[1]))] if status else []  # a code may look like one
     if short := _by_short_name(query, registry, str) or _by_short_name(query, registry, _folded):
-        return [_one_of(short, Subject(name=query)), *of_status]
+        return [_one_of(short, Subject(name=query)), *others]
+    if query in registry.field_errors:  # its message is on the pages of the types that carry it
+        others += [Subject(entry=entry) for entry in registry.problems if "errors" in entry.members]
     # As people type or paste it: another case, or the title.
-    return of_status or [Subject(entry=entry) for entry in entries if _folded(query) in _spellings(entry)]
+    return others or [Subject(entry=entry) for entry in entries if _folded(query) in _spellings(entry)]
 
 
 def _addresses(entry: Entry) -> tuple[str, ...]:
@@ -218,15 +226,12 @@ def _near(text: str, entries: Iterable[Entry]) -> list[Entry]:
     word = _folded(_last_segment(text))
     by_name = {entry.name: entry for entry in entries}
     holding = (name for name, entry in by_name.items() if any(word in each for each in _spellings(entry)))
-    short = {
-        _folded(each): name
-        for name, entry in by_name.items()
-        for each in (_last_segment(name), entry.code)
-        if each
-    }
-    names = dict.fromkeys(
-        (*(short[each] for each in nearest(word, short)), *(holding if len(word) > 1 else ()))
-    )
+    short: dict[str, list[str]] = {}  # groups may share a name or a code
+    for name, entry in by_name.items():
+        for each in filter(None, (_last_segment(name), entry.code)):
+            short.setdefault(_folded(each), []).append(name)
+    alike = (name for each in nearest(word, short) for name in short[each])
+    names = dict.fromkeys((*alike, *(holding if len(word) > 1 else ())))
     if not names:  # the misspelt start of a name
         starts = nearest(word, {name[: len(word)] for name in by_name}, limit=1)
         names = dict.fromkeys(name for name in by_name if name[: len(word)] in starts)

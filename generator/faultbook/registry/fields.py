@@ -18,6 +18,7 @@ Meaning = Literal["documentation", "contract", "nothing"]
 LocalisedValue = tuple[tuple[str, ...], "Kind", Mapping[str, Any]]
 
 PRIVATE_PREFIX = "x-"  # such a field is the team's own note, and never reaches the model
+NOTES = {f"^{PRIVATE_PREFIX}": {"description": "The team's own note. It is never published."}}
 
 
 def defined(name: str) -> Schema:
@@ -164,9 +165,7 @@ def written_schema(record_class: type, title: str, description: str = "") -> dic
         "type": "object",
         **({"required": required} if required else {}),
         "additionalProperties": False,
-        "patternProperties": {
-            f"^{PRIVATE_PREFIX}": {"description": "The team's own note. It is never published."}
-        },
+        "patternProperties": NOTES,
         "properties": {
             name: {**_described(field.about), **(field.kind.written or {})} for name, field in fields.items()
         },

@@ -1,5 +1,6 @@
-"""One API's part of a registry, for `--group`."""
+"""One API's part of a registry, for `--group`, and names that lack their group."""
 
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from faultbook.common.findings import UserError
@@ -17,6 +18,9 @@ def narrowed(registry: Registry, group: str | None) -> Registry:
         )
         raise UserError(f"there is no group `{group}`", did_you_mean(group, names, otherwise))
     kept = {key: entry for key, entry in registry.entries.items() if entry.group in (group, None)}
+    # An earlier name's code went to another group with its successor, so this one may use it again.
+    own_codes = {entry.code for entry in kept.values() if entry.code and not entry.renamed_to}
+    kept = {key: each for key, each in kept.items() if each.code not in own_codes or _ends_within(each, kept)}
     part = registry.with_entries([_linking_within(entry, kept) for entry in kept.values()])
     members = {registry.code_member, *(name for problem in part.problems for name in problem.members)}
     tags = {tag for entry in kept.values() for tag in entry.tags}
@@ -28,8 +32,30 @@ def narrowed(registry: Registry, group: str | None) -> Registry:
     )
 
 
+def _ends_within(entry: Entry, kept: dict[str, Entry]) -> bool:
+    """Whether its present name is among those kept."""
+    met = set()
+    while (key := entry.renamed_to) and key in kept and key not in met:
+        met.add(key)
+        entry = kept[key]
+    return key is None
+
+
 def _linking_within(entry: Entry, kept: dict[str, Entry]) -> Entry:
     deprecated = entry.deprecated
     if deprecated and deprecated.replaced_by not in kept:
         deprecated = replace(deprecated, replaced_by=None, renamed=False)
     return replace(entry, related=tuple(key for key in entry.related if key in kept), deprecated=deprecated)
+
+
+def hints_among(keys: Collection[str], otherwise: str) -> Callable[[str], str]:
+    """From an unknown name to a hint: the entries of that name in any group, or else the nearest."""
+    namesakes: dict[str, list[str]] = {}
+    for key in sorted(keys):
+        namesakes.setdefault(key.rpartition("/")[2], []).append(key)
+
+    def hint(name: str) -> str:
+        found = namesakes.get(name.rpartition("/")[2])
+        return f"did you mean {listed(found[:5])}?" if found else did_you_mean(name, keys, otherwise)
+
+    return hint

@@ -286,11 +286,9 @@ class Registry:
         Table(Record(Group, "group"), names=kinds.GROUP_NAME),
         "Words for the sub-folders of problems/ and async/.",
     )
-    tags: Mapping[str, Text] = declare(
-        Table(kinds.PLAIN_TEXT, names=defined("line")), "Each tag's label. Plain text."
-    )
+    tags: Mapping[str, Text] = declare(kinds.PLAIN_TEXTS, "Each tag's label. Plain text.")
     field_errors: Mapping[str, Text] = declare(
-        Table(kinds.PLAIN_TEXT, names=defined("line")),
+        kinds.PLAIN_TEXTS,
         "The codes inside `errors`, each with its message. `{name}` is a constraint, never the input.",
         change="contract",
     )

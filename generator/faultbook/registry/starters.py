@@ -97,9 +97,13 @@ def add_entry(project: Project, name: str, status: int | None, code: str | None 
     before = check(load_entries(project))
     after = check(load_project(Edited(project.files, {entry.file: content}), like=before))
     known = {(finding.place, finding.rule) for finding in before.findings}
-    for finding in after.findings:
-        if finding.severity == "error" and (finding.place, finding.rule) not in known:
-            raise UserError(finding.message, hint="choose another name or code")
+    caused = [
+        each for each in after.findings if each.severity == "error" and (each.place, each.rule) not in known
+    ]
+    if caused:
+        # Where a rule blames the other file of a clash, that is the one to name.
+        message = caused[0].message.replace(entry.file, caused[0].place.file)
+        raise UserError(message, hint="choose another name or code")
     if not write_missing({project.root / entry.file: content}):
         raise UserError(f"{entry.file} already exists")
     return entry.file
@@ -123,6 +127,11 @@ def _require_free(project: Project, entry: EntryFile) -> None:
         raise UserError(f"`{entry.name}` cannot be a slug or code", hint)
     if entry.name.lower().endswith((".yaml", ".yml")):
         raise UserError(f"`{entry.name}` is a file's name", hint="leave out the extension")
+    for group in project.listing.groups():
+        if entry.group and entry.group != group and entry.group.lower() == group.lower():
+            raise UserError(
+                f"the group `{entry.group}` differs only in case from `{group}`", "use that spelling"
+            )
     for other in project.listing.entries:
         if other.key.lower() == entry.key.lower():
             raise UserError(f"{other.file} already exists", hint="edit it, or choose another name")

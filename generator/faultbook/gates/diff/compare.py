@@ -21,9 +21,12 @@ from faultbook.registry.kinds import ListOf, Localised
 from faultbook.registry.model import ASYNC_PREFIX, INTEGER_CODE, Entry, ProblemType, Registry, Status
 from faultbook.runtime.catalog import Catalog
 from faultbook.runtime.mapping import framework_types
+from faultbook.runtime.problems import BLANK
 
 # Each policy repeats only requests that the one before it repeats too.
 _STRICTNESS = {"after-delay": 0, "backoff": 1, "if-safe": 2, "after-change": 3, "never": 3}
+
+Pairs = Sequence[tuple[ProblemType, ProblemType]]  # each type as it was, and as it is
 
 
 def compare(old: Registry, new: Registry) -> list[Change]:
@@ -114,9 +117,7 @@ def _status_changes(old: Registry, new: Registry, locales: Sequence[str]) -> Ite
         yield from _settings_texts(at, was, now, locales)
 
 
-def _uri_changes(
-    old: Registry, new: Registry, problems: Sequence[tuple[ProblemType, ProblemType]]
-) -> Iterator[Change]:
+def _uri_changes(old: Registry, new: Registry, problems: Pairs) -> Iterator[Change]:
     followers = []
     for before, after in problems:
         if before.type == after.type:
@@ -132,9 +133,7 @@ def _uri_changes(
         yield Change(kind, old=old.base_uri, new=new.base_uri, at=("base_uri",), cause=_some(followers))
 
 
-def _stricter_policies(
-    old: Registry, new: Registry, problems: Sequence[tuple[ProblemType, ProblemType]]
-) -> Iterator[Change]:
+def _stricter_policies(old: Registry, new: Registry, problems: Pairs) -> Iterator[Change]:
     """A client applies the status's policy to a type that it does not know with that status."""
     known = {after.key: before.statuses for before, after in problems}
     for problem in new.problems:
@@ -145,21 +144,21 @@ def _stricter_policies(
                 yield Change("retry-stricter", problem.key, str(status), assumed, problem.retry, at)
 
 
-def _framework_changes(
-    old: Registry, new: Registry, problems: Sequence[tuple[ProblemType, ProblemType]]
-) -> Iterator[Change]:
-    was, now = (
-        {str(kind): entry.slug for kind, entry in framework_types(_as_runtime(each), {}).items()}
-        for each in (old, new)
-    )
+def _framework_changes(old: Registry, new: Registry, problems: Pairs) -> Iterator[Change]:
+    catalogs = _as_runtime(old), _as_runtime(new)
     successors = {before.slug: after.slug for before, after in problems}
-    for kind in sorted(was.keys() | now.keys()):
-        before, after = was.get(kind, ""), now.get(kind, "")
+    changed: dict[tuple[str, str, str], None] = {}  # every group may follow one ungrouped type
+    for group in (None, *sorted({*old.group_names} & {*new.group_names})):
+        was, now = (
+            {str(kind): entry.slug for kind, entry in framework_types(each, {}, group).items()}
+            for each in catalogs
+        )
+        changed |= {(kind, was.get(kind, ""), now.get(kind, "")): None for kind in sorted({*was, *now})}
+    for kind, before, after in changed:
         if before and before not in successors:  # reported as removed
             continue
         if (kept := successors.get(before, "")) != after:
-            names = (before or "about:blank", after or "about:blank")
-            yield Change("framework-type-changed", after or kept, kind, *names)
+            yield Change("framework-type-changed", after or kept, kind, before or BLANK, after or BLANK)
 
 
 def _as_runtime(registry: Registry) -> Catalog:
@@ -178,7 +177,7 @@ def _as_runtime(registry: Registry) -> Catalog:
 
 
 def _member_definitions(
-    old: Registry, new: Registry, problems: Sequence[tuple[ProblemType, ProblemType]], locales: Sequence[str]
+    old: Registry, new: Registry, problems: Pairs, locales: Sequence[str]
 ) -> Iterator[Change]:
     for name in sorted({*old.members, *new.members}):
         before, after, at = old.members.get(name), new.members.get(name), ("members", name)

@@ -14,7 +14,8 @@ Likeness = Callable[[Entry], Hashable]
 def pair_entries(old: Registry, new: Registry) -> tuple[list[tuple[Entry, Entry]], list[Entry], list[Entry]]:
     """Those in both, those only in `old`, and those only in `new`.
 
-    A type that kept its URI is the same, and so is a file that kept its name in another group.
+    A type that kept its URI is the same, and so is a file that kept its name and status in another group.
+    Where groups share that name, the code and the title tell the files apart.
     """
     removed = [entry for key, entry in old.entries.items() if key not in new.entries]
     added = [entry for key, entry in new.entries.items() if key not in old.entries]
@@ -22,10 +23,15 @@ def pair_entries(old: Registry, new: Registry) -> tuple[list[tuple[Entry, Entry]
         removed,
         added,
         lambda entry: getattr(entry, "type", None),
-        lambda entry: entry.name.rpartition("/")[2],
+        lambda entry: (_file(entry), entry.code, frozenset(entry.title.items())),
+        _file,
     )
     kept = ((entry, new.entries.get(moves.get(key, key))) for key, entry in old.entries.items())
     return [(before, after) for before, after in kept if after], removed, added
+
+
+def _file(entry: Entry) -> Hashable:
+    return entry.name.rpartition("/")[2], getattr(entry, "status", None)
 
 
 def probable_renames(removed: list[Entry], added: list[Entry], locale: str) -> dict[str, str]:
@@ -33,6 +39,7 @@ def probable_renames(removed: list[Entry], added: list[Entry], locale: str) -> d
     renames, removed, added = _matched(
         removed,
         added,
+        lambda entry: entry.code and (entry.group, entry.code),
         lambda entry: entry.code,
         lambda entry: entry.title.get(locale, "").casefold(),
         lambda entry: entry.description.get(locale),

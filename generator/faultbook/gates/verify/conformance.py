@@ -1,21 +1,15 @@
-"""How responses differ from what the registry promises, with repeats of a fault counted as one finding."""
+"""How responses differ from what the registry promises."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
 
-from faultbook.common.findings import Finding, Place, Severity, note, warning
-from faultbook.common.report import counted
-from faultbook.common.suggest import listed, nearest
 from faultbook.gates.verify import faults
 from faultbook.gates.verify.faults import Fault
 from faultbook.gates.verify.members import MemberCheck, member_checks
 from faultbook.gates.verify.routes import Routes
 from faultbook.recordings.record import HTTP_STATUSES, Recorded, async_errors, is_problem, is_success
 from faultbook.registry.groups import narrowed
-from faultbook.registry.model import Entry, ProblemType, Registry
+from faultbook.registry.model import Entry, Operation, ProblemType, Registry
 from faultbook.runtime.parsing import find_code, resolved_type
 from faultbook.runtime.problems import ASYNC_MEMBERS, BLANK, MEDIA_TYPE
 from faultbook.runtime.retry_after import retry_after
@@ -25,8 +19,6 @@ Outcome = Literal["checked", "success", "not understood"]
 
 # In place of a name that the registry lacks, which must not be shown.
 _UNREGISTERED = "(unregistered)"
-# Per rule. A server that puts an id into its types must not fill the memory.
-MAX_GROUPS = 200
 
 
 class Conformance:
@@ -39,8 +31,9 @@ class Conformance:
         self._member_checks = member_checks(registry.members)
         self._param_checks: dict[str, dict[str, MemberCheck]] = {}  # by entry, once it is met
         # A catalog knows only the operations that declare a type.
-        self._declared = {each.slug: set(each.operations) for each in whole.problems}
+        self._declared = {each.slug: set(each.operations) for each in registry.problems}
         operations = set(whole.operations).union(*self._declared.values())
+        operations -= _of_groups(whole) - _of_groups(registry)  # two APIs may have the same path
         self._routes = Routes(sorted(operations, key=lambda each: each.name)) if operations else None
         slugs: dict[int, list[str]] = {}
         for problem in registry.problems:
@@ -127,10 +120,7 @@ class Conformance:
 
         uri, values = body.get("type"), body
         if is_typed := type(uri) is str and uri != BLANK:
-            uri = resolved_type(uri, response.url, self._all_types)
-            if not (problem := self.types.get(uri)):
-                other = self._all_types.get(uri)
-                report(faults.other_group(other) if other else faults.unregistered_type(body["type"], status))
+            problem = self.types.get(uri) or self._known_by_resolved_type(uri, response.url, status, report)
         else:
             problem, values = self._known_by_code(body, status, report)
         name = problem.slug if problem else _UNREGISTERED if is_typed else BLANK
@@ -148,11 +138,24 @@ class Conformance:
         if self.registry.field_errors and type(items := values.get("errors")) is list:
             self._check_field_errors(name, items, report)
         if problem:
-            self._check_entry(problem, values, report)
+            if problem.deprecated or problem.params:
+                self._check_entry(problem, values, report)
             is_translated = is_typed and self._check_title(problem, body, report)
             if is_typed and self.registry.problems_by_code:
                 self._check_code(problem, body, report)
-            self._check_http(problem, response, status, is_translated, report)
+            if status != problem.status and status is not None and status not in problem.other_statuses:
+                report(faults.unregistered_status(problem, status))
+            if response.url or response.headers is not None:
+                self._check_http(problem, response, is_translated, report)
+        return problem
+
+    def _known_by_resolved_type(
+        self, written: str, url: str | None, status: int | None, report: Report
+    ) -> ProblemType | None:
+        uri = resolved_type(written, url, self._all_types)
+        if not (problem := self.types.get(uri)):
+            other = self._all_types.get(uri)
+            report(faults.other_group(other) if other else faults.unregistered_type(written, status))
         return problem
 
     def _known_by_code(
@@ -193,15 +196,8 @@ class Conformance:
             report(faults.unregistered_field_error(name, code))
 
     def _check_http(
-        self,
-        problem: ProblemType,
-        response: Recorded,
-        status: int | None,
-        is_translated: bool,
-        report: Report,
+        self, problem: ProblemType, response: Recorded, is_translated: bool, report: Report
     ) -> None:
-        if status != problem.status and status is not None and status not in problem.other_statuses:
-            report(faults.unregistered_status(problem, status))
         if self._routes and (path := response.path):
             operations = self._routes.find(response.method, path)
             if operations and self._declared[problem.slug].isdisjoint(operations):
@@ -257,6 +253,11 @@ class Conformance:
         return entry
 
 
+def _of_groups(registry: Registry) -> set[Operation]:
+    """The operations that declare a type of any of its groups."""
+    return {operation for each in registry.problems if each.group for operation in each.operations}
+
+
 def _check_values(
     name: str,
     uses: Mapping[str, bool],
@@ -274,92 +275,3 @@ def _check_values(
 
 def _media_type(headers: Mapping[str, str]) -> str:
     return headers.get("content-type", "").partition(";")[0].strip().lower()
-
-
-@dataclass(slots=True)
-class _Group:
-    place: Place  # of the first occurrence
-    count: int = 1
-
-
-class Verification:
-    def __init__(self, conformance: Conformance) -> None:
-        self.outcomes: dict[Outcome, int] = {"checked": 0, "success": 0, "not understood": 0}
-        self._conformance = conformance
-        self._registry = conformance.registry
-        self._seen: set[str] = set()
-        self._groups: dict[Fault, _Group] = {}
-        self._sizes: Counter[tuple[str, Severity]] = Counter()
-
-    @property
-    def responses(self) -> int:
-        return sum(self.outcomes.values())
-
-    def add(self, responses: Iterable[Recorded]) -> None:
-        found: list[Fault] = []
-        check, report = self._conformance.check, found.append
-        for response in responses:
-            self.outcomes[check(response, report, self._seen)] += 1
-            while found:
-                fault = found.pop()
-                if group := self._groups.get(fault):
-                    group.count += 1
-                else:
-                    self._open_group(fault, response)
-
-    def _open_group(self, fault: Fault, response: Recorded) -> None:
-        kind = (fault.rule, fault.severity)
-        if self._sizes[kind] < MAX_GROUPS:
-            self._sizes[kind] += 1
-        else:
-            message = f"further faults of this kind, beyond the {MAX_GROUPS} that are listed"
-            fault = Fault(fault.rule, message, "mend those, and run again", fault.severity)
-        if fault in self._groups:
-            self._groups[fault].count += 1
-        else:
-            self._groups[fault] = _Group(response.place)
-
-    def findings(self) -> list[Finding]:
-        return [
-            Finding(
-                group.place,
-                fault.severity,
-                fault.rule,
-                fault.message + (f" ({group.count:,} times)" if group.count > 1 else ""),
-                self._hint(fault),
-            )
-            for fault, group in self._groups.items()
-        ]
-
-    def coverage(self, place: Place) -> list[Finding]:
-        """What the recordings leave unchecked."""
-        if not self.outcomes["checked"]:
-            message = f"no error was checked among {counted(self.responses, 'response')}"
-            return [warning("nothing-checked", place, message, "record requests that fail")]
-        # A deprecated entry is meant not to be seen.
-        expected = [key for key, entry in self._registry.entries.items() if not entry.deprecated]
-        unseen = [key for key in expected if key not in self._seen]
-        message = (
-            f"{len(unseen):,} of {counted(len(expected), 'entry', 'entries')} never seen: {listed(unseen)}"
-        )
-        return [note("never-seen", place, message, "")] if unseen else []
-
-    @cached_property
-    def _names(self) -> dict[str, dict[str, str]]:
-        # By the last part alone: any two URIs of one API are alike as a whole.
-        return {
-            "unregistered-type": {_last_part(uri): uri for uri in self._conformance.types},
-            "unregistered-code": {error.code: error.code for error in self._registry.async_errors},
-            "unregistered-field-error": {code: code for code in self._registry.field_errors},
-        }
-
-    def _hint(self, fault: Fault) -> str:
-        if not fault.unknown:
-            return fault.hint
-        choices = self._names[fault.rule]
-        near = nearest(_last_part(fault.unknown), choices, limit=1)
-        return f"did you mean `{choices[near[0]]}`? If not, {fault.hint}" if near else fault.hint
-
-
-def _last_part(uri: str) -> str:
-    return uri.partition("?")[0].rstrip("/").replace("#", "/").replace(":", "/").rpartition("/")[2]

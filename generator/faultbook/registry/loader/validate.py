@@ -42,8 +42,9 @@ def validate(document: Document, kind: FileKind) -> list[Finding]:
 
 def _drop(data: dict[str, Any], path: DataPath, kind: FileKind) -> None:
     field = str(path[0])
-    if kind == "settings" and field == "members" and len(path) > 1:
-        data[field][path[1]] = {}  # still declared, so that entries which list it are not blamed
+    definitions = "members" if kind == "settings" else "params"
+    if field == definitions and len(path) > 1 and isinstance(data.get(field), dict):
+        data[field][path[1]] = {}  # still declared, so that what names it is not blamed
     else:
         data.pop(field, None)
 

@@ -5,6 +5,7 @@ from datetime import date
 
 from faultbook.common.findings import Finding, error, warning
 from faultbook.common.suggest import did_you_mean
+from faultbook.registry.groups import hints_among
 from faultbook.registry.loader.project import Project
 from faultbook.registry.member_schemas.validation import is_member_schema, member_validator, mismatch
 from faultbook.registry.model import Entry, ProblemType
@@ -43,6 +44,7 @@ def unusable_uris(project: Project) -> Iterator[Finding]:
 
 def unknown_targets(project: Project) -> Iterator[Finding]:
     keys = project.listing.entry_keys()
+    hint_for = hints_among(keys, "name a file in registry/problems/ or registry/async/")
     for entry, document in project.entries():
         targets: list[tuple[DataPath, str]] = [
             (("related", index), key) for index, key in enumerate(entry.related)
@@ -51,8 +53,8 @@ def unknown_targets(project: Project) -> Iterator[Finding]:
             targets.append((("deprecated", "replaced_by"), entry.deprecated.replaced_by))
         for path, key in targets:
             if key not in keys:
-                hint = did_you_mean(key, keys, "name a file in registry/problems/ or registry/async/")
-                yield error(Rule.UNKNOWN_TARGET, document.place(*path), f"there is no entry `{key}`", hint)
+                message = f"there is no entry `{key}`"
+                yield error(Rule.UNKNOWN_TARGET, document.place(*path), message, hint_for(key))
 
 
 def replacement_cycles(project: Project) -> Iterator[Finding]:
@@ -73,9 +75,8 @@ def replacement_cycles(project: Project) -> Iterator[Finding]:
             yield error(Rule.REPLACEMENT_CYCLE, place, f"the replacements go in a circle: {circle}", hint)
 
 
-def codes(project: Project) -> Iterator[Finding]:
-    registry = project.registry
-    for code, entries in registry.by_code.items():
+def duplicate_codes(project: Project) -> Iterator[Finding]:
+    for code, entries in project.registry.by_code.items():
         # An ungrouped entry belongs to every group. A `code` line takes the blame before a file's name.
         owners: dict[str | None, Entry] = {}
         for entry in sorted(
@@ -85,17 +86,22 @@ def codes(project: Project) -> Iterator[Finding]:
                 message = f"`{code}` is also the code of {project.documents[owner.key].file}"
                 hint = "a code is unique among a group's entries and the ungrouped ones"
                 yield error(Rule.DUPLICATE_CODE, project.documents[entry.key].place("code"), message, hint)
+
+
+def unfit_codes(project: Project) -> Iterator[Finding]:
+    registry = project.registry
+    member = registry.members.get(registry.code_member)
+    if not member or not is_member_schema(member.schema):
+        return
+    validator = member_validator(member.schema)
     for problem in registry.problems:
-        if problem.code and "code" in (document := project.documents[problem.key]).data:
-            member = registry.members.get(registry.code_member)
-            if (
-                member
-                and is_member_schema(member.schema)
-                and (found := mismatch(member_validator(member.schema), registry.wire_code(problem.code)))
-            ):
-                message = f"the code `{problem.code}` is sent in `{registry.code_member}`, which {found[1]}"
-                hint = "correct the code or the schema; an integer has no leading zero, and up to 15 digits"
-                yield error(Rule.INVALID_CODE, document.place("code"), message, hint)
+        document = project.documents[problem.key]
+        if not problem.code or "code" not in document.data:  # an earlier name's is its successor's
+            continue
+        if found := mismatch(validator, registry.wire_code(problem.code)):
+            message = f"the code `{problem.code}` is sent in `{registry.code_member}`, which {found[1]}"
+            hint = "correct the code or the schema; an integer has no leading zero, and up to 15 digits"
+            yield error(Rule.INVALID_CODE, document.place("code"), message, hint)
 
 
 def deprecations(project: Project) -> Iterator[Finding]:
@@ -120,7 +126,7 @@ def deprecations(project: Project) -> Iterator[Finding]:
 
 
 def unknown_groups(project: Project) -> Iterator[Finding]:
-    folders = {source.group for source in project.listing.entries if source.group}
+    folders = project.listing.groups()
     for name in project.registry.groups.keys() - folders:
         hint = did_you_mean(name, folders, f"put its entries into registry/problems/{name}/")
         place = project.settings.place("groups", name, key=True)

@@ -17,7 +17,7 @@ _INPUT_NAMES = ("input", "input_value", "value", "error", "tag")
 def placeholders_in_entries(project: Project) -> Iterator[Finding]:
     first = project.registry.locales[0]
     for entry, document in project.entries():
-        if "{" not in document.text:
+        if "{" not in document.text and not entry.renamed_to:
             continue
         for locale, title in entry.title.items() if "title" in document.data else ():
             for name in placeholders(title)[:1]:
@@ -25,8 +25,9 @@ def placeholders_in_entries(project: Project) -> Iterator[Finding]:
                 place = _place(document, name, ("title", locale))
                 yield warning(Rule.UNKNOWN_PLACEHOLDER, place, message, "put the values into `detail`")
         for field in MESSAGE_FIELDS:
-            if field in document.data:
-                texts = getattr(entry, field)
+            # An earlier name may keep its successor's message, and change the values that fill it.
+            if document.data.keys() & {field, "params", "members"}:
+                texts = getattr(entry, field, {})
                 yield from _unknown(entry, texts, document, field)
                 yield from _mismatches(texts, first, document, (field,), entry.value_names)
 

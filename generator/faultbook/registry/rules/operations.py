@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from faultbook.common.findings import Finding, error, warning
-from faultbook.common.suggest import did_you_mean
+from faultbook.registry.groups import hints_among
 from faultbook.registry.loader.operations import MARK, Api, document_files, marked_slugs
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import ProblemType, Registry
@@ -26,6 +26,7 @@ def api_documents(project: Project) -> Iterator[Finding]:
 def named_types(api: Api, registry: Registry, keys: set[str]) -> Iterator[Finding]:
     """`keys` include the entries that are unreadable or outside `--group`, which are not unknown."""
     slugs = {problem.slug: problem for problem in registry.problems}
+    hint_for = hints_among(slugs, "name a file in registry/problems/, with its group")
     marks = {(mark.document.file, mark.path): mark for each in api.described for mark in each.marks}
     for mark in marks.values():
         if not isinstance(mark.value, list):
@@ -34,11 +35,9 @@ def named_types(api: Api, registry: Registry, keys: set[str]) -> Iterator[Findin
             if problem := slugs.get(slug):
                 yield from _deprecated(problem, item)
             elif slug in registry.entries or slug not in keys:
-                grouped = {each.rpartition("/")[2]: each for each in slugs}.get(slug.rpartition("/")[2])
-                hint = did_you_mean(
-                    grouped or slug, slugs, "name a file in registry/problems/, with its group"
+                yield error(
+                    Rule.UNKNOWN_TYPE, item.place, f"there is no problem type `{slug}`", hint_for(slug)
                 )
-                yield error(Rule.UNKNOWN_TYPE, item.place, f"there is no problem type `{slug}`", hint)
     yield from _fixed_types(api, registry, keys)
 
 
