@@ -211,7 +211,7 @@ test("an error tells the attempts, the key, the request id and the rate limit", 
   for (const { attempts, idempotencyKey, requestId } of [error, error.problem]) {
     assert.deepEqual([attempts, idempotencyKey, requestId], [4, seen[0].key, "req_1"]);
   }
-  assert.deepEqual([error.statusCode, waits], [429, [3, 3, 3]]);
+  assert.deepEqual([error.httpStatus, waits], [429, [3, 3, 3]]);
   assert.match(error.message, /req_1/);
   assert.deepEqual([error.problem.headers["x-ratelimit-remaining"], error.problem.headers["set-cookie"]], ["0", undefined]);
 });

@@ -13,6 +13,7 @@ import { basicAuth } from "hono/basic-auth";
 import { HTTPException } from "hono/http-exception";
 import createError from "http-errors";
 import * as build from "./build.js";
+import { advice } from "./catching.js";
 import { describeInvoice } from "./client.js";
 import * as errors from "./errors.js";
 import * as onExpress from "./on_express.js";
@@ -38,6 +39,7 @@ for (const [name, { app }] of Object.entries({ onExpress, onFastify, onHono })) 
   test(`the manual's client and axios read the manual's server ${name}`, async (context) => {
     const url = await listen(context, app);
     assert.equal(await describeInvoice(`${url}/invoices/inv_42`), "inv_42: 請求書 inv_42 が見つかりません。");
+    assert.equal(await advice(`${url}/invoices/inv_42`), "Check the number (E1001).");
     const { status, headers, data } = await axios(`${url}/invoices/7`, { proxy: false }).catch((error) => error.response);
     const problem = parseProblem(status, headers, data);
     assert.deepEqual([problem.slug, problem.code], ["billing/invoice-not-found", "E1001"]);
@@ -70,15 +72,15 @@ test("the manual's options", async (context) => {
 
 /** Each makes an application whose only route sets some headers and then throws. */
 const failing = {
-  express(error, options, headers) {
-    const app = express().get("/", (_, response, next) => (response.set(headers), next(error)));
+  express(error, options, headers, status = 200) {
+    const app = express().get("/", (_, response, next) => (response.status(status).set(headers), next(error)));
     return installExpress(app, options), app;
   },
-  fastify(error, options, headers) {
+  fastify(error, options, headers, status = 200) {
     const app = Fastify();
     installFastify(app, options);
     const schema = { response: { "5xx": { type: "object", properties: {} } } };
-    return app.get("/", { schema }, async (_, reply) => (reply.headers(headers), Promise.reject(error)));
+    return app.get("/", { schema }, async (_, reply) => (reply.code(status).headers(headers), Promise.reject(error)));
   },
   hono(error, options, headers) {
     const app = new Hono();
@@ -93,8 +95,12 @@ const failing = {
 };
 for (const [name, make] of Object.entries(failing)) {
   test(`${name} logs whatever is thrown, with the id that the client gets, and sends none of it`, async (context) => {
-    const upstream = Object.assign(new Error("hunter2"), { status: 401, response: {} });
-    for (const error of [new Error("hunter2"), "hunter2", { message: "hunter2" }, upstream]) {
+    const upstream = [
+      { status: 401, response: {} }, // axios
+      { statusCode: 401, headers: { date: "today" } }, // Stripe
+      { status: 429, headers: new Headers({ "Content-Type": "application/json" }) }, // OpenAI
+    ].map((fields) => Object.assign(new Error("hunter2"), fields));
+    for (const error of [new Error("hunter2"), "hunter2", { message: "hunter2" }, ...upstream]) {
       const logged = [];
       const response = await fetch(await listen(context, make(error, { log: (...line) => logged.push(line) }, {})));
       const { request_id, ...body } = await response.json();
@@ -116,6 +122,39 @@ for (const [name, make] of Object.entries(failing)) {
     assert.equal((await response.json()).request_id, "mine");
   });
 }
+
+for (const name of ["express", "fastify"]) {
+  test(`${name} keeps the status and the headers that it would have sent`, async (context) => {
+    const get = async (error, status) => fetch(await listen(context, failing[name](error, { log() {} }, {}, status)));
+    const limited = await get(Object.assign(new Error(), { status: 429, headers: { "Retry-After": "3" } }));
+    assert.deepEqual([limited.status, limited.headers.get("retry-after")], [429, "3"]);
+    const denied = await (await get(new Error("hunter2"), 403)).json();
+    assert.deepEqual([denied.status, denied.detail], [403, undefined]);
+    assert.equal((await get(new TypeError(), 403)).status, 500);
+  });
+}
+
+test("without our handler, Express and Fastify send our own problem's status and not a received one's", async (context) => {
+  for (const [error, status] of [[missing(), 404], [new errors.ProblemError(parseProblem(401, {}, "{}")), 500]]) {
+    for (const app of [express().set("env", "test"), Fastify()]) {
+      assert.equal((await fetch(await listen(context, app.get("/", throwing(error))))).status, status);
+    }
+  }
+});
+
+test("a status's class catches any type, from either copy of the module", () => {
+  for (const { httpErrors } of [errors, createRequire(import.meta.url)("./errors.cjs")]) {
+    const classesOf = (error) => Object.keys(httpErrors).filter((name) => error instanceof httpErrors[name]);
+    const received = (status) => new errors.ProblemError(parseProblem(status, {}, { type: "urn:added:later" }));
+    assert.deepEqual([received(409), received(599), missing(), { httpStatus: 409 }, null].map(classesOf), [
+      ["ClientError", "Conflict"],
+      ["ServerError"],
+      ["ClientError", "NotFound"],
+      [],
+      [],
+    ]);
+  }
+});
 
 test("Express keeps its own handlers, its OPTIONS, and a mounted application's way on", async (context) => {
   const [app, mounted] = [express(), express()];

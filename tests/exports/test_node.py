@@ -12,8 +12,9 @@ import pytest
 
 from exports_support import run, tsc
 from faultbook.runtime import Catalog
+from faultbook.runtime.languages import match_locale
 from faultbook.runtime.responder import Incoming, Responder
-from support import ROOT, manual_blocks, node_package, program, shell, succeed, write
+from support import ROOT, SETTINGS, manual_blocks, node_package, program, shell, succeed, write
 
 TYPED_USE = """\
 import type { AsyncFailure, BillingCardDeclined, Problem } from "./errors.js";
@@ -116,6 +117,19 @@ def test_any_path_and_language_gets_what_python_sends(shop):
         error = catalog.error("billing/invoice-not-found", invoice_id="inv_42")
         reply = responder.for_problem(error, Incoming(request, unquote(path)))
         assert (headers, json.loads(body)) == (dict(reply.headers), json.loads(reply.body)), (path, language)
+
+
+def test_a_chinese_reader_gets_the_script_that_python_chooses(shop, project):
+    locales = ["en", "zh-Hans", "zh-Hant"]
+    settings = SETTINGS.replace("[en, ja]", json.dumps(locales))
+    entry = json.dumps({"status": 409, "title": {locale: locale for locale in locales}})
+    shutil.rmtree(project / "registry")
+    write(project, {"registry/registry.yaml": settings, "registry/problems/a.yaml": entry})
+    succeed(project, "export", "typescript", "--out", shop / "chinese.ts")
+    tags = ["zh", "zh-CN", "zh-TW", "zh_hk", "zh-MO-x-a", "zh-Hans-TW", "zh-Hant", "fr"]
+    call = f"console.log(...{tags}.map((tag) => zh.titleOf(zh.createProblem('a').problem, tag)))"
+    found = run([program("node")], shop, bundle(shop, "chinese.ts", "--global-name=zh") + call).split()
+    assert found == [match_locale(tag, locales) or "en" for tag in tags]
 
 
 def test_doc_comments_follow_the_locale_and_a_group_settles_a_code(shop):

@@ -13,7 +13,9 @@ from faultbook.exports.output import File
 from faultbook.exports.source import quoted, render_source, visible
 from faultbook.registry.catalog import catalog_record
 from faultbook.registry.model import Entry, Member, Param, ProblemType, Registry, Text
-from faultbook.runtime import Catalog, field_errors, mapping, parsing, responder, retrying
+from faultbook.runtime import Catalog, field_errors, http_errors, mapping, parsing, responder, retrying
+from faultbook.runtime.errors import status_class
+from faultbook.runtime.languages import IMPLIED_SCRIPTS
 from faultbook.runtime.responses import MAX_BODY_BYTES
 from faultbook.runtime.statuses import ERROR_STATUSES, PHRASES
 
@@ -27,9 +29,9 @@ _RESERVED = """
     ValueRow ValuesAnd
     AjvFault ErrorClass ErrorConverter ErrorKind ErrorReply ExpressInternals ExpressRequest ExpressResponse
     ExpressRouter FailedExchange FastifyApp FastifyReply FastifyRequest FieldFault FrameworkRefusal HonoApp
-    HonoContext ProblemBody ServerOptions
+    HonoContext ProblemBody ServerOptions StatusClass
     AbortSignal Array ArrayBuffer Blob Date Error Headers Map Object Partial Promise PropertyKey RangeError
-    ReadonlyArray Record Request RequestInit Response Set SyntaxError TypeError Uint8Array URL
+    ReadonlyArray Record Request RequestInit Response Set Symbol SyntaxError TypeError Uint8Array URL
 """
 
 
@@ -151,7 +153,6 @@ def module(registry: Registry, locale: str | None = None) -> bytes:
     # The Python runtime settles what both must agree on, so that each rule and value is written once.
     catalog = Catalog(catalog_record(registry))
     shapes = _Shapes(registry, names, catalog.request_id_member, locale)
-    items = mapping.item_schema(catalog)
     plain_names = {key: entry.name for key, entry in registry.entries.items()}
 
     def texts(field: Text) -> list[str | None]:
@@ -195,6 +196,8 @@ def module(registry: Registry, locale: str | None = None) -> bytes:
         request_id_member=catalog.request_id_member,
         kept_header=parsing.KEPT_HEADER.pattern,
         phrases=PHRASES,
+        status_classes=_status_classes(),
+        implied_scripts=list(IMPLIED_SCRIPTS.items()),
         idempotent_methods=sorted(retrying.IDEMPOTENT_METHODS),
         budget=retrying.DEFAULT_BUDGET,
         max_body_bytes=MAX_BODY_BYTES,
@@ -208,12 +211,20 @@ def module(registry: Registry, locale: str | None = None) -> bytes:
         ],
         field_error_rows=[(code, texts(message)) for code, message in registry.field_errors.items()],
         errors_admit_faults=any(mapping.takes_errors(catalog, each) for each in catalog.problems.values()),
-        faults_have_codes=mapping.admits_codes(items)
-        and bool(registry.field_errors or "code" in items.get("required", ())),
+        faults_have_codes=mapping.sends_codes(catalog),
         max_faults=field_errors.MAX_ERRORS,
         invalid_value=field_errors.INVALID,
         body_headers=sorted(responder.BODY_HEADERS),
     )
+
+
+def _status_classes() -> dict[str, list[int]]:
+    """The classes of Python's `http_errors`, each with the statuses that it catches."""
+    kinds = [http_errors.ClientError, http_errors.ServerError, *map(status_class, PHRASES)]
+    return {
+        kind.__name__: [status for status in ERROR_STATUSES if issubclass(status_class(status), kind)]
+        for kind in kinds
+    }
 
 
 def _families(registry: Registry, names: Names) -> dict[str, list[str]]:

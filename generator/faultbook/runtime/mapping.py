@@ -64,20 +64,28 @@ def takes_errors(catalog: Catalog, entry: ProblemEntry) -> bool:
     """Whether the type's `errors` member is a list that admits the items that validation makes."""
     if "errors" not in entry.members:
         return False
-    items = item_schema(catalog)
+    items = _item_schema(catalog)
     return (
         "array" in catalog.members["errors"]["schema"].get("type", "array")
         and "object" in items.get("type", "object")
-        and set(items.get("required", ())) <= {"detail", "pointer", "code" if admits_codes(items) else None}
+        and set(items.get("required", ())) <= {"detail", "pointer", "code" if _admits_codes(items) else None}
     )
 
 
-def item_schema(catalog: Catalog) -> Mapping[str, Any]:
+def sends_codes(catalog: Catalog, *, always: bool = False) -> bool:
+    """Whether the items of `errors` get a `code`. A registry that asks for none keeps its bodies."""
+    items = _item_schema(catalog)
+    return bool(always or catalog.field_errors or "code" in items.get("required", ())) and _admits_codes(
+        items
+    )
+
+
+def _item_schema(catalog: Catalog) -> Mapping[str, Any]:
     items = catalog.members.get("errors", {}).get("schema", {}).get("items")
     return items if isinstance(items, Mapping) else {}
 
 
-def admits_codes(items: Mapping[str, Any]) -> bool:
+def _admits_codes(items: Mapping[str, Any]) -> bool:
     code = items.get("properties", {}).get("code", items.get("additionalProperties", True))
     return has_type("", code) if isinstance(code, Mapping) else bool(code)
 

@@ -14,7 +14,7 @@ from .entries import ProblemEntry
 from .errors import ProblemError
 from .field_errors import FieldError
 from .languages import preferred_locale
-from .mapping import VALIDATION, admits_codes, framework_types, item_schema, takes_errors
+from .mapping import VALIDATION, framework_types, sends_codes, takes_errors
 from .parsing import has_type
 from .problems import BLANK, MEDIA_TYPE, STANDARD_MEMBERS, Problem
 from .raised import Converter, RaisedProblems
@@ -98,9 +98,7 @@ class Responder:
         if entry and not takes_errors(self._catalog, entry):
             detail = "; ".join(dict.fromkeys(": ".join(reversed(item.values())) for item in items))
             return self._reply(self._problem(entry, status, detail), incoming, ())
-        schema = item_schema(self._catalog)
-        wanted = always_coded or self._catalog.field_errors or "code" in schema.get("required", ())
-        if wanted and admits_codes(schema):
+        if sends_codes(self._catalog, always=always_coded):
             items = [{"code": error.code, **item} for error, item in zip(errors, items, strict=True)]
         distinct = list({tuple(item.items()): item for item in items}.values())
         return self._reply(self._problem(entry, status, {"errors": distinct}), incoming, ())

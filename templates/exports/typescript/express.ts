@@ -42,7 +42,7 @@ export function installExpress(app: { use: unknown; settings: unknown }, options
       if (!error && response.headersSent) return;
       const { method, url, originalUrl = url, headers } = request;
       const refusal = error
-        ? statusRefusal(error)
+        ? statusRefusal(error, response.statusCode)
         : unrouted(method, expressMethods(internals._router ?? internals.router, pathOf(url)));
       const reply = respond(error, refusal, { request, url: originalUrl, headers, responseHeaders: response.getHeaders() });
       if (response.headersSent) return void response.destroy(); // the client must see that the body is not whole

@@ -8,6 +8,7 @@ interface FastifyRequest {
 }
 
 interface FastifyReply {
+  readonly statusCode: number;
   getHeaders(): JsonObject;
   removeHeader(name: string): unknown;
   header(name: string, value: string | string[]): unknown;
@@ -51,16 +52,16 @@ export function installFastify(app: FastifyApp, options: ServerOptions = {}): vo
   }
 
   app.setNotFoundHandler(notFound);
-  app.setErrorHandler((error, request: FastifyRequest, reply) => {
+  app.setErrorHandler((error, request: FastifyRequest, reply: FastifyReply) => {
     // Fastify parses the body of a request that has no route too.
     const isParsers = isObject(error) && text(error, "code")?.startsWith("FST_ERR_CTP_");
     if (isParsers && request.is404) notFound(request, reply);
-    else send(error, fastifyRefusal(error), request, reply);
+    else send(error, schemaRefusal(error) ?? statusRefusal(error, reply.statusCode), request, reply);
   });
 }
 
-function fastifyRefusal(error: unknown): FrameworkRefusal | null {
-  if (!isObject(error) || !error["validationContext"] || !Array.isArray(error["validation"])) return statusRefusal(error);
+function schemaRefusal(error: unknown): FrameworkRefusal | null {
+  if (!isObject(error) || !error["validationContext"] || !Array.isArray(error["validation"])) return null;
   const source = error["validationContext"];
   const faults = error["validation"].map(({ keyword = "invalid", instancePath = "", message, params = {} }: AjvFault) => {
     const steps = instancePath.split("/").map((token) => token.replace(/~1/g, "/").replace(/~0/g, "~"));

@@ -65,15 +65,23 @@ function textIn(texts: Texts, tag: string): string | null {
   return texts[LOCALES.indexOf(matchLocale(tag, LOCALES) ?? "")] ?? texts.find((each) => each !== null) ?? null;
 }
 
-/** `ja` for `ja-JP`, and `pt-BR` for `pt`. */
+/** `ja` for `ja-JP`, `pt-BR` for `pt`, and `zh-Hant` for `zh-TW`. */
 function matchLocale(tag: string, locales: readonly string[]): string | undefined {
-  for (let wanted = normalTag(tag); wanted; wanted = wanted.slice(0, Math.max(0, wanted.lastIndexOf("-")))) {
+  if (locales.includes(tag)) return tag;
+  for (let wanted = withScript(tag); wanted; wanted = wanted.slice(0, Math.max(0, wanted.lastIndexOf("-")))) {
     const found =
-      locales.find((locale) => normalTag(locale) === wanted) ??
-      locales.find((locale) => normalTag(locale).startsWith(`${wanted}-`));
+      locales.find((locale) => withScript(locale) === wanted) ??
+      locales.find((locale) => withScript(locale).startsWith(`${wanted}-`));
     if (found) return found;
   }
   return undefined;
+}
+
+/** Chinese tags mostly name a region, and leave the script to be understood. */
+function withScript(tag: string): string {
+  const [language = "", ...rest] = normalTag(tag).split("-");
+  const script = IMPLIED_SCRIPTS.get(`${language}-${rest[0]}`) ?? IMPLIED_SCRIPTS.get(language);
+  return [language, ...(script && rest[0]?.length !== 4 ? [script] : []), ...rest].join("-");
 }
 
 function normalTag(tag: string): string {

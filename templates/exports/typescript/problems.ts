@@ -69,13 +69,14 @@ const PROBLEM_ERROR = Symbol.for(`faultbook ${BASE_URI}`);
 
 export class ProblemError extends Error {
   readonly problem: Problem;
-  readonly statusCode: number;
+  /** Not `status` or `statusCode`, which Express and Fastify would send on if the error is not caught. */
+  readonly httpStatus: number;
   readonly code: string | null;
   readonly requestId: string | null;
   readonly idempotencyKey: string | null;
   readonly attempts: number;
 
-  constructor(problem: ProblemFields, idempotencyKey: string | null = problem.idempotencyKey) {
+  constructor(problem: ProblemFields) {
     const detail = problem.detail ? `: ${problem.detail}` : "";
     const id = problem.requestId ? ` [request id ${problem.requestId}]` : "";
     const text = `${problem.status} ${problem.title}${detail} (${pageOf(problem) ?? problem.type})${id}`;
@@ -83,12 +84,14 @@ export class ProblemError extends Error {
     super(text.replace(/[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, "\ufffd"));
     Object.setPrototypeOf(this, new.target.prototype); // keeps `instanceof` working when compiled to ES5
     Object.defineProperty(this, PROBLEM_ERROR, { value: true });
+    // Frameworks and error trackers may know the status of a problem that is our own.
+    if (!problem.received) Object.defineProperty(this, "statusCode", { value: problem.status, writable: true });
     this.name = "ProblemError";
     this.problem = asProblem(problem);
-    this.statusCode = problem.status;
+    this.httpStatus = problem.status;
     this.code = problem.code;
     this.requestId = problem.requestId;
-    this.idempotencyKey = idempotencyKey;
+    this.idempotencyKey = problem.idempotencyKey;
     this.attempts = problem.attempts;
   }
 }
@@ -97,6 +100,14 @@ export class ProblemError extends Error {
 export function isProblemError(error: unknown): error is ProblemError {
   return isObject(error) && PROBLEM_ERROR in error;
 }
+
+/** For `instanceof` alone. It asks for the status, so it holds for unknown types and across copies of this module. */
+function statusClass<Status extends number>(...statuses: Status[]): StatusClass<Status> {
+  const value = (error: unknown): boolean => isProblemError(error) && statuses.includes(error.httpStatus as Status);
+  return Object.defineProperty({}, Symbol.hasInstance, { value }) as StatusClass<Status>;
+}
+
+type StatusClass<Status> = abstract new () => ProblemError & { readonly httpStatus: Status };
 
 function asProblem(fields: ProblemFields): Problem {
   return fields as unknown as Problem;

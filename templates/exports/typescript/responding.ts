@@ -81,7 +81,7 @@ function responder(options: ServerOptions) {
     function chooseProblem(): ProblemFields {
       const raised = guarded(() => problemIn(error));
       if (raised) {
-        if (raised.statusCode >= 500 && "cause" in raised) failures.push(raised);
+        if (raised.httpStatus >= 500 && "cause" in raised) failures.push(raised);
         return raised.problem;
       }
       const faults = faultsIn(error) ?? refusal?.faults;
@@ -168,16 +168,25 @@ function unrouted(method: string, routed: readonly string[]): FrameworkRefusal {
   return { status: 405, headers: { allow: allowed.join(", ") } };
 }
 
-/** An error with a `status` or `statusCode` keeps it. Its text is sent only if `http-errors` marks it as public. */
-function statusRefusal(error: unknown): FrameworkRefusal | null {
-  // The error of an HTTP client has another server's status.
-  if (!isObject(error) || isProblemError(error) || "response" in error) return null;
-  const status = [error["status"], error["statusCode"]].find(isErrorStatus);
+/**
+ * As in Express and Fastify, an error keeps its `status` or `statusCode` and its `headers`, and a plain `Error`
+ * takes the status that was set on the response. Its text is sent only if `http-errors` marks it as public.
+ */
+function statusRefusal(error: unknown, responseStatus: number): FrameworkRefusal | null {
+  if (!isObject(error) || isFromAnotherServer(error)) return null;
+  const { name, expose, headers, type, message } = error;
+  const status = [error["status"], error["statusCode"], name === "Error" && responseStatus].find(isErrorStatus);
   if (!status) return null;
-  const { expose, headers, type } = error;
   // The errors of Express's body parsers have a `type`, and quote the request.
-  const detail = expose === true && !type ? writtenDetail(status, error["message"]) : undefined;
-  return { status, detail, headers: typeof expose === "boolean" && isObject(headers) ? headers : undefined };
+  const detail = expose === true && !type ? writtenDetail(status, message) : undefined;
+  return { status, detail, headers: isObject(headers) ? headers : undefined };
+}
+
+/** A client's error holds the response, as axios's does, or the response's headers, as Stripe's and OpenAI's do. */
+function isFromAnotherServer(error: JsonObject): boolean {
+  // `expose` marks an error of `http-errors`, whose headers are the application's.
+  const headers = isObject(error["headers"]) && !("expose" in error) ? lowerHeaders(error["headers"]) : {};
+  return "response" in error || "date" in headers || "content-type" in headers;
 }
 
 /** The message, if it is more than the status's phrase. */
