@@ -45,7 +45,7 @@ def errors_of(app, method="post", path="/"):
     for status, response in document["paths"][path][method]["responses"].items():
         if status != "200":
             schema = response["content"].get(PROBLEM, {}).get("schema", {"oneOf": []})
-            found[status] = [choice["$ref"].rpartition("/")[2] for choice in schema.get("oneOf", [schema])]
+            found[status] = [choice["$ref"].rpartition("/")[2] for choice in schema["oneOf"][:-1]]
     return found
 
 
@@ -54,8 +54,18 @@ def test_validation_is_described_as_it_is_sent():
     assert errors_of(app) == {"400": ["Problem.validation-error", "Problem.bad-request"]}
     assert errors_of(app, "get") == {}
     schemas = app.openapi()["components"]["schemas"]
-    assert sorted(schemas) == ["Problem", "Problem.bad-request", "Problem.validation-error"]
+    assert sorted(schemas) == ["Any.Problem", "Problem", "Problem.bad-request", "Problem.validation-error"]
     assert schemas["Problem"]["required"] == ["name"]
+
+
+def test_a_status_accepts_a_type_that_is_added_later_and_checks_a_listed_one():
+    document = make_app(responses=problems(catalog, "conflict")).openapi()
+    for status, slug in (("409", "conflict"), ("400", "bad-request")):
+        schema = document["paths"]["/"]["post"]["responses"][status]["content"][PROBLEM]["schema"]
+        is_valid = Draft202012Validator(document | schema).is_valid
+        body = catalog.error(slug).problem.as_dict()
+        assert is_valid(body) and is_valid(body | {"type": "urn:added:later"})
+        assert not is_valid(body | {"status": 418})
 
 
 def test_validation_follows_the_options():

@@ -8,7 +8,7 @@ from typing import Any
 from .catalog import Catalog
 from .entries import ProblemEntry
 from .mapping import VALIDATION, Kind
-from .problems import BLANK, MEDIA_TYPE
+from .problems import BLANK, MEDIA_TYPE, STANDARD_MEMBERS
 from .statuses import phrase
 
 PROBLEM_TYPES = "x-problem-types"
@@ -17,7 +17,8 @@ Record = dict[str, Any]
 
 _SCHEMAS = "#/components/schemas/"
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
-_STRING = {"type": "string"}
+# Pydantic puts no dot in a model's name, so ours never collide with the application's.
+_ANY_PROBLEM = "Any.Problem"
 
 
 def describe_problems(
@@ -40,6 +41,7 @@ def describe_problems(
             by_status.setdefault(status, []).append(entry)
         for status, entries in by_status.items():
             _describe(responses.setdefault(str(status), {}), status, entries)
+            schemas.setdefault(_ANY_PROBLEM, {"type": "object", "properties": _standard_members()})
             for entry in entries:
                 if _name(entry) not in schemas:
                     schemas[_name(entry)] = _schema(catalog, entry)
@@ -76,14 +78,10 @@ def _describe(response: Record, status: int, entries: Sequence[ProblemEntry | No
     """What the application wrote itself stays."""
     if "$ref" in response:
         return
-    known = [entry for entry in entries if entry]
     if response.get("description", phrase(status)) == phrase(status):
         response["description"] = " / ".join(entry.title() if entry else phrase(status) for entry in entries)
-    addresses = {entry.type if entry else BLANK: _SCHEMAS + _name(entry) for entry in entries}
-    choices = [{"$ref": address} for address in addresses.values()]
-    either = {"oneOf": choices, "discriminator": {"propertyName": "type", "mapping": addresses}}
-    content: Record = {"schema": either if len(choices) > 1 else choices[0]}
-    for entry in known:
+    content: Record = {"schema": _these_or_another(entries)}
+    for entry in filter(None, entries):
         bodies = (body for body in entry.record.get("examples", ()) if body["status"] == status)
         if body := next(bodies, None):
             content.setdefault("examples", {})[entry.slug] = {
@@ -91,29 +89,36 @@ def _describe(response: Record, status: int, entries: Sequence[ProblemEntry | No
                 "value": deepcopy(body),
             }
         for name in entry.record.get("headers", ()):
-            response.setdefault("headers", {}).setdefault(name, {"schema": dict(_STRING)})
+            response.setdefault("headers", {}).setdefault(name, {"schema": {"type": "string"}})
     response.setdefault("content", {}).setdefault(MEDIA_TYPE, content)
 
 
+def _these_or_another(entries: Sequence[ProblemEntry | None]) -> Record:
+    """A client that is generated from the document must read a type that is added later."""
+    types = [entry.type if entry else BLANK for entry in entries]
+    listed = {"required": ["type"], "properties": {"type": {"enum": types}}}
+    another = {"allOf": [{"$ref": _SCHEMAS + _ANY_PROBLEM}], "not": listed}
+    return {"oneOf": [*({"$ref": _SCHEMAS + _name(entry)} for entry in entries), another]}
+
+
+def _standard_members() -> Record:
+    return {name: {"type": "integer" if name == "status" else "string"} for name in STANDARD_MEMBERS}
+
+
 def _name(entry: ProblemEntry | None) -> str:
-    """Pydantic puts no dot in a model's name, so these never collide with the application's."""
     return "Problem." + entry.slug.replace("/", ".") if entry else "about.blank"
 
 
 def _schema(catalog: Catalog, entry: ProblemEntry | None) -> Record:
-    properties: Record = {
-        "type": {**_STRING, "const": entry.type if entry else BLANK},
-        "title": _STRING,
-        "status": {"type": "integer", **({"enum": list(entry.statuses)} if entry else {})},
-        "detail": _STRING,
-        "instance": _STRING,
-    }
+    properties = _standard_members()
+    properties["type"]["const"] = entry.type if entry else BLANK
     required = ["type", "title", "status"]
     schema: Record = {"type": "object", "required": required}
     if entry is None:
         properties["errors"] = {"type": "array", "items": {"type": "object"}}
     else:
         code = catalog.sent_code(entry)
+        properties["status"]["enum"] = list(entry.statuses)
         properties |= catalog.schemas(entry)
         for name, value in code.items():
             properties[name] = {"type": "string" if isinstance(value, str) else "integer", "const": value}
