@@ -228,6 +228,7 @@ def test_a_refused_preflight_stays_refused():
     [
         ({"code": "E1", "message": "No run."}, {"code": "E1", "message": "No run."}),
         ({"detail": "No run.", "ids": [1]}, {"detail": "No run.", "ids": [1]}),
+        ({"score": float("nan"), "range": [0, float("inf")]}, {"score": None, "range": [0, None]}),
         ([{"id": 1}, "two"], {"details": [{"id": 1}, "two"]}),
         (
             {"type": "a", "title": "b", "status": "c", "instance": 4, "detail": [5]},

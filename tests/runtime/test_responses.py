@@ -142,6 +142,7 @@ CASES = [
     # The shop's type for 429 requires `limit`, which a throttle does not give.
     Case("GET /throttled", blank(429, "Too Many Requests"), headers=WAIT, only=DRF),
     Case("GET /fail/missing", NO_ROUTE, only=DRF),
+    Case("GET /fail/moved", NO_ROUTE | {"detail": "Not found. Ask Aiko."}, only=DRF),
     Case("GET /fail/credit", blank(402, "Payment Required", detail="Your credit is used up."), only=DRF),
     Case("GET /fail/denied", blank(403, "Forbidden", detail="Ask Aiko."), only=DRF),
     Case(

@@ -5,6 +5,7 @@
 # pyright: reportMissingImports=false, reportMissingModuleSource=false, reportInvalidTypeForm=false
 # pyright: reportAttributeAccessIssue=false, reportGeneralTypeIssues=false
 
+import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
@@ -69,9 +70,15 @@ def _written(data: Any) -> object:
     if not isinstance(detail, str):
         return data
     kinds = (exceptions.APIException, *exceptions.APIException.__subclasses__())
-    stock = tuple(
-        str(kind.default_detail).partition("{")[0]
+    is_stock = any(
+        re.fullmatch(_stock_text(kind), detail, re.DOTALL)
         for kind in kinds
         if kind.__module__ == exceptions.__name__ and kind.default_code == getattr(detail, "code", None)
     )
-    return None if detail.startswith(stock) or " parse error - " in detail else detail
+    return None if is_stock or " parse error - " in detail else detail
+
+
+def _stock_text(kind: Any) -> str:
+    """A pattern for the class's own text, in the request's language. A throttle adds the wait."""
+    text = ".*".join(map(re.escape, re.split(r"\{\w+\}", str(kind.default_detail))))
+    return f"{text}.*" if kind is exceptions.Throttled else text

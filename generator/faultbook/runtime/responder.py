@@ -204,16 +204,20 @@ def _as_members(detail: object, code: Mapping[str, object]) -> dict[str, Any]:
     """What the application gave to `HTTPException` or `abort`, with none of it lost."""
     if detail is None:
         return {}
-    if isinstance(detail, list | tuple):
-        return {"details": detail}
-    if not isinstance(detail, Mapping):
+    if not isinstance(detail, Mapping | list | tuple):
         return {"detail": str(detail)}
+    named = (
+        {str(key): value for key, value in detail.items()}
+        if isinstance(detail, Mapping)
+        else {"details": detail}
+    )
+    # JSON has no NaN or Infinity, and one of them would make the whole body unreadable.
+    given = json.loads(_json(named), parse_constant=lambda _: None)
     members = {}
-    for key, value in detail.items():
-        name = str(key)
+    for name, value in given.items():
         is_standard = name in STANDARD_MEMBERS and not (name == "detail" and isinstance(value, str))
         if is_standard or code.get(name, value) != value:
-            while name in detail:
+            while name in given:
                 name = f"detail_{name}"
         members[name] = value
     return members

@@ -57,6 +57,7 @@ def refuse(request, how):
     transaction.on_commit(lambda: committed.append(how))
     errors = {
         "missing": Http404(),
+        "moved": exceptions.NotFound("Not found. Ask Aiko."),
         "credit": OutOfCredit(),
         "denied": exceptions.PermissionDenied("Ask Aiko."),
     }
