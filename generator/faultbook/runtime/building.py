@@ -9,7 +9,7 @@ from typing import Any
 
 from .contract import ASYNC_PREFIX, Contract, unknown
 from .entries import AsyncEntry, ProblemEntry
-from .parsing import find_code, find_request_id, has_type
+from .parsing import code_text, find_request_id, has_type
 from .problems import Problem
 from .responses import lower_headers
 
@@ -34,12 +34,12 @@ def build_problem(
         )
     _require_text(detail=detail, instance=instance)
     code = catalog.sent_code(entry)
-    for name in code.keys() & members.keys():
-        if members[name] not in (None, code[name]):
-            raise TypeError(f"`{slug}` is sent with the `{name}` {code[name]!r}: leave `{name}` out")
-    given = {name: value for name, value in members.items() if name not in code}
+    given = dict(members)
+    for name, value in code.items():
+        if given.pop(name, None) not in (None, value):
+            raise TypeError(f"`{slug}` is sent with the `{name}` {value!r}: leave `{name}` out")
     extensions = code | _checked_values(catalog, entry, given, filled_in=(*code, catalog.request_id_member))
-    sent_headers = _checked_headers(headers)
+    sent_headers = _checked_headers(headers) if headers else {}
     _warn_if_deprecated(entry)
     return Problem(
         type=entry.type,
@@ -51,7 +51,7 @@ def build_problem(
         headers=sent_headers,
         entry=entry,
         received=False,
-        code=entry.code or find_code(extensions, catalog.code_member, ())[0],
+        code=entry.code or code_text(extensions.get(catalog.code_member)) or None,
         request_id=find_request_id(catalog, extensions, sent_headers),
     )
 
@@ -131,7 +131,7 @@ def _require_text(**values: object) -> None:
 def _member_value(name: str, value: object, schema: Mapping[str, Any]) -> object:
     """The value as a client will read it. It fails here, where the traceback shows who gave it."""
     try:
-        sent = value if type(value) is str else json.loads(json.dumps(value, allow_nan=False))
+        sent = value if type(value) in (str, int, bool) else json.loads(json.dumps(value, allow_nan=False))
     except (TypeError, ValueError) as error:
         raise TypeError(f"the member `{name}` cannot be sent as JSON: {error}") from None
     if not has_type(sent, schema):
@@ -139,7 +139,7 @@ def _member_value(name: str, value: object, schema: Mapping[str, Any]) -> object
     return sent
 
 
-def _checked_headers(given: Mapping[str, str | int] | None) -> dict[str, str]:
+def _checked_headers(given: Mapping[str, str | int]) -> dict[str, str]:
     headers = {name: value.strip(" \t") for name, value in lower_headers(given).items()}
     for name, value in headers.items():
         if not (_HEADER_NAME.fullmatch(name) and _HEADER_VALUE.fullmatch(value)):

@@ -39,6 +39,7 @@ class Contract:
         except (AttributeError, TypeError, ValueError) as error:
             raise not_a_catalog(source, f"a field has the wrong type ({error})") from None
         self._classes: dict[str | None, Any] = {}
+        self._schemas: dict[ProblemEntry | AsyncEntry, dict[str, Mapping[str, Any]]] = {}
 
     def _read(self, record: Mapping[str, Any]) -> None:
         self.name: str = record["name"]
@@ -78,10 +79,12 @@ class Contract:
             raise LookupError(unknown(slug, f"a problem type of {self.name}", self.problems))
         return self.problems[slug]
 
-    def schemas(self, entry: ProblemEntry | AsyncEntry) -> dict[str, Mapping[str, Any]]:
+    def schemas(self, entry: ProblemEntry | AsyncEntry) -> Mapping[str, Mapping[str, Any]]:
         """The JSON Schema of each param and member of an entry."""
-        values = {**entry.params, **{name: self.members[name] for name in entry.members}}
-        return {name: value["schema"] for name, value in values.items()}
+        if entry not in self._schemas:
+            values = {**entry.params, **{name: self.members[name] for name in entry.members}}
+            self._schemas[entry] = {name: value["schema"] for name, value in values.items()}
+        return self._schemas[entry]
 
     def sent_code(self, entry: ProblemEntry) -> dict[str, str | int]:
         """The member that carries the type's code. Empty if it has none."""

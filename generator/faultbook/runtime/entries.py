@@ -1,6 +1,7 @@
 """The catalog's entries, as servers and clients use them."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from .languages import shown_locale
@@ -9,8 +10,6 @@ from .statuses import RetryPolicy
 
 
 class _Entry:
-    __slots__ = ("deprecated", "group", "locales", "members", "params", "record")
-
     def __init__(self, record: Mapping[str, Any], locales: Sequence[str]) -> None:
         self.record = record  # as in catalog.json
         self.locales = locales
@@ -24,14 +23,10 @@ class _Entry:
         """The entry whose earlier name this is: a slug, or `async/` and a name."""
         return self.deprecated["replaced_by"] if self.deprecated and self.deprecated.get("renamed") else None
 
-    @property
-    def value_names(self) -> list[str]:
+    @cached_property
+    def value_names(self) -> Sequence[str]:
         """What every occurrence has, and a placeholder may name."""
         return [*self.params, *(name for name, use in self.members.items() if use["required"])]
-
-    def language(self, field: str, locale: str | None = None) -> str | None:
-        """The locale that a field is shown in: the one asked for, else the first that has it."""
-        return shown_locale(self.record.get(field, ()), locale, self.locales)
 
     def message(self, field: str, locale: str | None, values: Mapping[str, Any]) -> str | None:
         """The field's text, filled in. None if there is none, or if a value that it needs is missing."""
@@ -42,13 +37,14 @@ class _Entry:
 
     def _filled(self, field: str, locale: str | None, values: Mapping[str, Any] | None) -> str | None:
         text = self._text(field, locale)
-        return text and fill(
-            text, {name: values[name] for name in self.value_names if values and name in values}
-        )
+        if text is None or "{" not in text:
+            return text
+        return fill(text, {name: values[name] for name in self.value_names if values and name in values})
 
     def _text(self, field: str, locale: str | None) -> str | None:
-        language = self.language(field, locale)
-        return str(self.record[field][language]) if language else None
+        texts: Mapping[str, str] = self.record.get(field, {})
+        language = shown_locale(texts, locale, self.locales)
+        return texts[language] if language else None
 
     def title(self, locale: str | None = None) -> str:
         """In the locale that serves a language tag, or else in the first. The other texts work alike."""
@@ -65,8 +61,6 @@ class _Entry:
 
 class ProblemEntry(_Entry):
     """A problem type, as the registry describes it."""
-
-    __slots__ = ("code", "retry", "slug", "status", "statuses", "type")
 
     def __init__(self, record: Mapping[str, Any], locales: Sequence[str]) -> None:
         super().__init__(record, locales)
@@ -88,8 +82,6 @@ class ProblemEntry(_Entry):
 
 class AsyncEntry(_Entry):
     """An asynchronous error, as the registry describes it."""
-
-    __slots__ = ("code", "name")
 
     def __init__(self, record: Mapping[str, Any], locales: Sequence[str]) -> None:
         super().__init__(record, locales)

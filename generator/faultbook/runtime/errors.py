@@ -65,13 +65,12 @@ class ProblemError(CommonMembers, Exception):
         error = cls.__new__(cls)
         error.problem = problem
         if problem.received:
-            error.args = _to_args(problem)
             error.__class__ = _with_status(cls, problem.status)
         return error
 
     def _rebuild(self) -> bool:
-        """Take the received problem from `args`, which holds what the class was called with."""
-        if received := _from_args(self.args):
+        """Take the received problem from the built-in `args`, which holds what the class was called with."""
+        if received := _from_args(super().args):
             self.problem = received
             self.__class__ = _with_status(type(self), received.status)
         return received is not None
@@ -79,6 +78,12 @@ class ProblemError(CommonMembers, Exception):
     def __reduce__(self) -> tuple[Any, ...]:
         declared = vars(type(self)).get("_declared", type(self))
         return declared.from_problem, (self.problem,), self.__dict__
+
+    @cached_property
+    def args(self) -> tuple[Any, ...]:  # type: ignore[override]
+        """Made when asked for: writing a received problem out takes longer than reading it did."""
+        problem = vars(self).get("problem")
+        return _to_args(problem) if problem and problem.received else super().args
 
     # Not `property`, so that a subclass may keep attributes of its own under these names.
 
@@ -165,4 +170,4 @@ def _from_args(args: tuple[object, ...]) -> Problem | None:
         return None
     fields = json.loads(args[0][_RECEIVED])
     entry = fields["entry"] and ProblemEntry(*fields["entry"])
-    return Problem(**fields | {"entry": entry, "candidates": tuple(fields.get("candidates", ()))})
+    return Problem(**fields | {"entry": entry, "candidates": tuple(fields["candidates"])})

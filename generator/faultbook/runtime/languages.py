@@ -29,7 +29,7 @@ def shown_locale(texts: Container[str], tag: str | None, locales: Sequence[str])
     """The locale that a text is shown in: the one that serves the tag, else the first that has it."""
     if tag and (matched := match_locale(tag, locales)) and matched in texts:
         return matched
-    return next((other for other in locales if other in texts), None)
+    return next(filter(texts.__contains__, locales), None)
 
 
 def preferred_locale(accept_language: str, locales: Sequence[str]) -> str | None:

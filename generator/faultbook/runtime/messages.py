@@ -34,8 +34,6 @@ def pieces(message: str, names: Container[str]) -> Iterator[tuple[str, str | Non
 
 def fill(message: str, values: Mapping[str, Any]) -> str:
     """Each value is inserted once, as text: braces in it are never read."""
-    if "{" not in message:
-        return message
     return "".join(text + as_text(values[name]) if name else text for text, name in pieces(message, values))
 
 

@@ -63,7 +63,7 @@ def parse_problem(
 
 
 def parse_failure(catalog: Contract, error: Mapping[str, Any]) -> AsyncFailure:
-    code = _code_text(error.get("code"))
+    code = code_text(error.get("code"))
     entry, candidates = _only(catalog.async_errors_by_code.get(code or "", ()))
     values = _extensions(error, ASYNC_MEMBERS, catalog.schemas(entry) if entry else {})
     detail, next_action = (
@@ -78,9 +78,11 @@ def find_code(
     body: Mapping[str, Any], member: str, registered: Container[str]
 ) -> tuple[str | None, Mapping[str, Any]]:
     """The code at the top level or inside `error`, and the object that holds it. A registered one wins."""
-    holders = [body, body["error"]] if isinstance(body.get("error"), dict) else [body]
-    found = [(code, holder) for holder in holders if (code := _code_text(holder.get(member)))]
-    return min(found, key=lambda pair: pair[0] not in registered) if found else (None, body)
+    outer, error = code_text(body.get(member)) or None, body.get("error")
+    inner = code_text(error.get(member)) if isinstance(error, dict) else None
+    if inner and (outer is None or (inner in registered and outer not in registered)):
+        return inner, body["error"]
+    return outer, body
 
 
 def find_request_id(catalog: Contract, members: Mapping[str, Any], headers: Mapping[str, str]) -> str | None:
@@ -88,11 +90,11 @@ def find_request_id(catalog: Contract, members: Mapping[str, Any], headers: Mapp
     return in_body or headers.get("x-request-id") or headers.get("request-id") or None
 
 
-def _code_text(value: Any) -> str | None:
+def code_text(value: Any) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
     # JavaScript reads a whole number of up to 15 digits exactly.
-    if has_type(value, {"type": "integer"}) and abs(value) < 10**15:
-        return str(int(value))
-    return value if isinstance(value, str) else None
+    return str(int(value)) if has_type(value, {"type": "integer"}) and abs(value) < 10**15 else None
 
 
 def _only(entries: Sequence[Entry]) -> tuple[Entry | None, tuple[str, ...]]:
