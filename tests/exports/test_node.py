@@ -17,8 +17,9 @@ from faultbook.runtime.responder import Incoming, Responder
 from support import ROOT, SETTINGS, manual_blocks, node_package, program, shell, succeed, write
 
 TYPED_USE = """\
-import type { AsyncFailure, BillingCardDeclined, Problem } from "./errors.js";
-import { AsyncCode, createAsyncError, createProblem, isAsyncFailure, isProblem } from "./errors.js";
+import type { AsyncFailure, BillingCardDeclined, Problem, ProblemError } from "./errors.js";
+import { AsyncCode, createAsyncError, createProblem, httpErrors } from "./errors.js";
+import { isAsyncFailure, isProblem } from "./errors.js";
 
 createProblem("billing/card-refused");
 createProblem("mail/variable-missing", { names: ["a"], request_id: undefined });
@@ -44,6 +45,12 @@ export function narrow(problem: Problem): BillingCardDeclined | string | undefin
   if (isProblem(problem, "no-such-invoice")) return problem.extensions.invoice_id;
   if (problem.type === "urn:added:later") return String(problem.extensions.added);
   return problem.extensions.request_id;
+}
+
+export function byStatus(error: ProblemError): number | string | null {
+  if (error instanceof httpErrors.Conflict) return error.httpStatus satisfies 409;
+  if (error instanceof httpErrors.ClientError) return error.code;
+  return error instanceof httpErrors.ServerError ? error.requestId : error.attempts;
 }
 
 export function month(failure: AsyncFailure): string | null | undefined {

@@ -220,7 +220,7 @@ def module(registry: Registry, locale: str | None = None) -> bytes:
 
 def _status_classes() -> dict[str, list[int]]:
     """The classes of Python's `http_errors`, each with the statuses that it catches."""
-    kinds = [http_errors.ClientError, http_errors.ServerError, *map(status_class, PHRASES)]
+    kinds: list[type] = [http_errors.ClientError, http_errors.ServerError, *map(status_class, PHRASES)]
     return {
         kind.__name__: [status for status in ERROR_STATUSES if issubclass(status_class(status), kind)]
         for kind in kinds

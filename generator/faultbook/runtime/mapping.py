@@ -75,9 +75,8 @@ def takes_errors(catalog: Catalog, entry: ProblemEntry) -> bool:
 def sends_codes(catalog: Catalog, *, always: bool = False) -> bool:
     """Whether the items of `errors` get a `code`. A registry that asks for none keeps its bodies."""
     items = _item_schema(catalog)
-    return bool(always or catalog.field_errors or "code" in items.get("required", ())) and _admits_codes(
-        items
-    )
+    wanted = always or bool(catalog.field_errors) or "code" in items.get("required", ())
+    return wanted and _admits_codes(items)
 
 
 def _item_schema(catalog: Catalog) -> Mapping[str, Any]:

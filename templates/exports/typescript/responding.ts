@@ -42,7 +42,7 @@ interface ErrorReply {
   readonly body: string;
 }
 
-const SERVER_OPTIONS = "types group exceptions render negotiateLanguage challenge requestId requestIdHeader log";
+const SERVER_OPTIONS = "types, group, exceptions, render, negotiateLanguage, challenge, requestId, requestIdHeader, log";
 const SAFE_REQUEST_ID = /^[A-Za-z0-9_.:=+/|-]{1,200}$/;
 
 /** A problem as a response. Any other error is a 500 that tells nothing of it. */
@@ -54,9 +54,7 @@ export function toResponse(error: unknown, request?: Request, options: ServerOpt
 /** From an error to what is sent: all that the frameworks share. `refusal` is what the framework makes of it. */
 function responder(options: ServerOptions) {
   for (const name of Object.keys(options)) {
-    if (!SERVER_OPTIONS.split(" ").includes(name)) {
-      throw new TypeError(`\`${name}\` is not an option: use ${SERVER_OPTIONS.replace(/ /g, ", ")}`);
-    }
+    if (!SERVER_OPTIONS.split(", ").includes(name)) throw new TypeError(`\`${name}\` is not an option: use ${SERVER_OPTIONS}`);
   }
   const types = frameworkTypes(options);
   const problemIn = problemFinder(options);
