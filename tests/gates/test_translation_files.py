@@ -312,6 +312,8 @@ def test_the_workbook_is_ready_to_work_in_and_its_hidden_rows_count(project):
         True,
         "@",
     )
+    heights = {row[0].value: sheet.row_dimensions[row[0].row].height for row in sheet}
+    assert heights["problems/locked description"] > 3 * heights["settings tags.billing"]
     assert sheet["C2"].fill.fgColor != sheet["B2"].fill.fgColor
     assert {cell.data_type for row in sheet for cell in row if cell.value} == {"s"}
     sheet["C2"], sheet.row_dimensions[2].hidden, sheet.column_dimensions["G"].hidden = "請求", True, True

@@ -15,7 +15,7 @@ _STATES = {MISSING: "needs-translation", STALE: "needs-review-translation", TRAN
 _PLACEHOLDER = re.compile(rf"\\{{0,2}}\{{{NAME}\}}")
 # Also a code span or block, and a link's destination.
 _PLACEHOLDER_OR_CODE = re.compile(
-    rf"(?s)(?<![`\\])(`++|~{{3,}}+).+?(?<![`~])\1(?!`)|(?<=\])\([^\s()]+\)|{_PLACEHOLDER.pattern}"
+    rf"(?s)(?<![`\\])(`++).+?(?<!`)\1(?!`)|~~~.+?~~~|(?<=\])\([^\s()]+\)|{_PLACEHOLDER.pattern}"
 )
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 

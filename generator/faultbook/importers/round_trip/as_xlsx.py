@@ -1,6 +1,7 @@
 """Rows as an Excel workbook."""
 
 import io
+import zipfile
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,7 +10,7 @@ from faultbook.importers.round_trip.rows import MISSING, REVIEWED, STALE, TRANSL
 from faultbook.importers.round_trip.table import COLUMNS, guarded, headings, no_header, read_rows
 
 _WIDTHS = {
-    "id": 26,
+    "id": 32,
     "source": 52,
     "translation": 52,
     "state": 12,
@@ -17,7 +18,10 @@ _WIDTHS = {
     "link": 36,
     "fingerprints": 30,
 }
+_WRAPPED = ("id", "source", "translation", "context")
+_GUIDE_WIDTH = 110
 _LONGEST_CELL = 32_767  # Excel's limits
+_TALLEST_ROW = 409
 _MOST_LINKS = 65_530
 _LONGEST_LINK = 2_079
 
@@ -43,6 +47,7 @@ def write(rows: Sequence[Row], first: str, locale: str, strings: Mapping[str, An
             sheet.set_column(index, index, _WIDTHS[column])
             sheet.write_string(0, index, heading, style(bold=True, bg_color=colour))
         for number, row in enumerate(rows, 1):
+            sheet.set_row(number, _height(*((getattr(row, each), _WIDTHS[each]) for each in _WRAPPED)))
             for index, column in enumerate(COLUMNS):
                 if len(text := getattr(row, column)) > _LONGEST_CELL:
                     raise UserError(f"`{row.id}` is too long for a cell of a workbook", "export as .xlf")
@@ -58,11 +63,31 @@ def write(rows: Sequence[Row], first: str, locale: str, strings: Mapping[str, An
         _add_aids(sheet, max(len(rows), 1), book.add_format({"bg_color": "#FFC7CE"}))
 
         guide = book.add_worksheet(strings["guide"])
-        guide.set_column(0, 0, 110)
+        guide.set_column(0, 0, _GUIDE_WIDTH)
         guide.fit_to_pages(1, 0)
         for number, line in enumerate(strings["instructions"]):
+            guide.set_row(number, _height((line, _GUIDE_WIDTH)))
             guide.write_string(number, 0, line, style(border=0))
-    return content.getvalue()
+    return _with_growing_rows(content)
+
+
+def _height(*cells: tuple[str, int]) -> int:
+    """Room for each text in its column's width. LibreOffice does not fit rows when it opens a file."""
+    # Words wrap early, and UTF-8's length stands in for the width of Japanese.
+    lines = (
+        sum(1 + (len(line) + len(line.encode())) * 6 // (width * 10) for line in text.split("\n"))
+        for text, width in cells
+    )
+    return min(4 + 18 * max(lines), _TALLEST_ROW)
+
+
+def _with_growing_rows(content: io.BytesIO) -> bytes:
+    """XlsxWriter marks every height as the user's own choice, and such a row does not grow with its text."""
+    result = io.BytesIO()
+    with zipfile.ZipFile(content) as old, zipfile.ZipFile(result, "w") as new:
+        for member in old.infolist():
+            new.writestr(member, old.read(member).replace(b' customHeight="1">', b">"))
+    return result.getvalue()
 
 
 def _add_aids(sheet: Any, last: int, alert: Any) -> None:
