@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import assert_never
 from urllib.parse import urljoin
 from weakref import WeakKeyDictionary
@@ -28,15 +29,13 @@ class MarkdownView:
 
     def body(self, page: EntryPage) -> str:
         """All but the title."""
-        url = self._url(page)
-        blocks = [portable.items(self._facts(page, url)), *self._notices(page, url)]
+        url = self._url(page.key)
+        blocks = [self._facts(page, url), *self._notices(page, url)]
         for sections in page.parts.values():
             for section in sections:
-                # A portal makes an anchor of the heading's own words.
-                if self._anchors and section.id != section.heading.lower().replace(" ", "-"):
-                    blocks.append(f'<div id="{section.id}"></div>')
-                blocks.append(portable.heading(2, text(section.heading)))
-                blocks += [self._block(block, url) for block in section.blocks]
+                blocks.append(_heading(section.heading, section.id if self._anchors else ""))
+                for block in section.blocks:
+                    blocks.append(self._block(block, url))
         return "\n\n".join(filter(None, blocks)) + "\n"
 
     def row(self, page: EntryPage, summary: str) -> str:
@@ -44,7 +43,7 @@ class MarkdownView:
         status = str(page.statuses[0][0]) if page.statuses else self._words["async_error"]
         deprecated = self._words["deprecated"] if page.is_deprecated else ""
         notes = " · ".join(filter(None, (code(page.name), status, deprecated, text(summary))))
-        return f"- {portable.link(text(page.title.text), self._address(self._url(page)))}: {notes}"
+        return f"- {portable.link(text(page.title.text), self._address(self._url(page.key)))}: {notes}"
 
     def passage(self, passage: Passage | None, url: str) -> str:
         """As it reads on the page at `url`."""
@@ -52,15 +51,15 @@ class MarkdownView:
             return paragraph(text(passage.text)) if passage else ""
         return portable.prose(passage.text, lambda target: self._target(url, target, passage.base))
 
-    def _url(self, page: EntryPage) -> str:
-        return self._reader.registry.entries[page.key].pages[self._reader.locale]
+    def _url(self, key: str) -> str:
+        return self._reader.registry.entries[key].pages[self._reader.locale]
 
     def _target(self, url: str, target: str, base: str = "") -> str:
         with suppress(ValueError):  # a malformed address stays as it is
             target = urljoin(urljoin(url, base) if base and target[0] not in "#?" else url, target)
         return self._address(target)
 
-    def _facts(self, page: EntryPage, url: str) -> Iterator[str]:
+    def _facts(self, page: EntryPage, url: str) -> str:
         words, group = self._words, page.group_link
         facts = {
             "status": ", ".join(f"{status} {phrase}" for status, phrase in page.statuses),
@@ -70,15 +69,14 @@ class MarkdownView:
             "group": group and portable.link(text(group.title.text), self._target(url, group.url)),
             "tags": ", ".join(text(label.text) for label in page.tags.values()),
         }
-        if not page.statuses:
-            yield words["async_error"]
-        yield from (f"{words[name]}: {value}" for name, value in facts.items() if value)
+        lines = [f"- {words[name]}: {value}" for name, value in facts.items() if value]
+        return "\n".join(lines if page.statuses else [f"- {words['async_error']}", *lines])
 
     def _notices(self, page: EntryPage, url: str) -> Iterator[str]:
         if notice := page.deprecation:
             yield paragraph(text(notice.headline))
             if notice.replacement:
-                yield paragraph(f"{text(notice.replacement_label)}: {self._link(notice.replacement, url)}")
+                yield paragraph(f"{text(notice.replacement_label)}: {self._link(notice.replacement)}")
             yield self.passage(notice.note, url)
         if page.is_outdated:
             yield paragraph(self._words["outdated"])
@@ -91,9 +89,9 @@ class MarkdownView:
                 bodies = [self.passage(each, url) for each in block.passages]
                 return portable.items(bodies, 1 if block.is_ordered else None)
             case Policy():
-                if (advice := self._policies.get(block.text.text)) is None:
-                    advice = self._policies[block.text.text] = self.passage(block.text, url)
-                return f"**{text(block.answer)}** {advice}"
+                if (advice := block.text.text) not in self._policies:
+                    self._policies[advice] = f"**{text(block.answer)}** {self.passage(block.text, url)}"
+                return self._policies[advice]
             case Example():
                 caption = text(block.head) if block.head else self._words["failed_resource"]
                 body = orjson.dumps(block.body, option=orjson.OPT_INDENT_2).decode()
@@ -104,7 +102,7 @@ class MarkdownView:
                 rows = [(code(name), self.passage(meaning, url)) for name, meaning in block.meanings]
                 return _table([text(each) for each in block.columns or ()], rows)
             case Links():
-                return portable.items(self._link(link, url) for link in block.links)
+                return portable.items(self._link(link) for link in block.links)
             case _:
                 assert_never(block)
 
@@ -123,10 +121,21 @@ class MarkdownView:
             self._tables[members] = table
         return table
 
-    def _link(self, link: Link, url: str) -> str:
+    def _link(self, link: Link) -> str:
         deprecated = f" ({self._words['deprecated']})" if link.is_deprecated else ""
-        target = self._target(url, link.url)
+        target = self._address(self._url(link.key))
         return f"{portable.link(text(link.title.text), target)} {code(link.name)}{deprecated}"
+
+
+@cache
+def _heading(words: str, anchor: str) -> str:
+    heading = portable.heading(2, text(words))
+    # A portal makes an anchor of the heading's own words.
+    return (
+        heading
+        if anchor in ("", words.lower().replace(" ", "-"))
+        else f'<div id="{anchor}"></div>\n\n{heading}'
+    )
 
 
 def _table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

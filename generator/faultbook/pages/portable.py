@@ -13,14 +13,18 @@ from typing import NamedTuple
 
 from faultbook.common.prose import escaped, to_html
 
-_MAY_BE_MARKUP = re.compile(r"[\\`*\[\]<~|_&{}$:\x00-\x1f.](?<![^wW]\.)")
-_SIMPLE_CODE = re.compile(r"`[^`|\x00-\x1f]+`(?!`)")
+# What needs no change. A full stop is safe except in `www.`, and a colon before a space.
+_PLAIN = r"[^\\`*\[\]<~|_&{}$:.\x00-\x1f]++|\.(?<![wW]{3}\.)|: "
+_SIMPLE_TEXT = re.compile(f"(?:{_PLAIN})*+")
+_SIMPLE_LINE = re.compile(rf"(?!import|export)(?=[^\W\d])(?:{_PLAIN}|`[^`|\x00-\x1f]++`(?!`))++(?<! )")
+_SIMPLE_CODE = re.compile(r"[^`| \x00-\x1f]++")
 _LINE_BREAKS = re.compile(r"[\t\n\r]+")
 # A bare address would take the backslashes after it as its own, and `:name` is a directive in portals.
 _ADDRESS_OR_DIRECTIVE = re.compile(r":(?=[^\s])|(?<=[wW]{3})\.")
 _BLOCK_START = re.compile(r"[#>+=-]|[0-9]+[.)](?= |$)|(?:import|export)\b")
 _BARE_PIPE = re.compile(r"(?<!\\)\|")
 _BACKTICKS = re.compile("`+")
+_LANGUAGE = re.compile(r"[\w+#.-]+")
 _TOKEN = re.compile(r"<(/?)(\w+)([^>]*)>|([^<]+)")
 _ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
 _RULE = "___"
@@ -31,7 +35,7 @@ _RUN_BY_PORTALS = "mdx-code-block"
 
 def text(plain: str) -> str:
     """Plain text, for the inside of a line."""
-    if not _MAY_BE_MARKUP.search(plain):
+    if _SIMPLE_TEXT.fullmatch(plain):
         return plain
     return _ADDRESS_OR_DIRECTIVE.sub(r"\\\g<0>", escaped(_LINE_BREAKS.sub(" ", plain), also="]{}$"))
 
@@ -57,7 +61,7 @@ def heading(level: int, line: str) -> str:
 
 
 def code(plain: str) -> str:
-    if plain.isidentifier():
+    if _SIMPLE_CODE.fullmatch(plain):
         return f"`{plain}`"
     plain = _LINE_BREAKS.sub(" ", plain)
     if "\\|" in plain:  # no code span in a table can hold it
@@ -69,7 +73,7 @@ def code(plain: str) -> str:
 
 def code_block(plain: str, language: str) -> str:
     plain, fence = plain.removesuffix("\n"), _fence(plain, 3)
-    is_label = re.fullmatch(r"[\w+#.-]+", language) and language != _RUN_BY_PORTALS
+    is_label = _LANGUAGE.fullmatch(language) and language != _RUN_BY_PORTALS
     return f"{fence}{language if is_label else ''}\n{plain}\n{fence}"
 
 
@@ -81,8 +85,9 @@ def _fence(plain: str, least: int) -> str:
 def link(label: str, url: str, title: str = "") -> str:
     """`label` is Markdown, and `url` is percent-encoded."""
     target = url.replace("(", "%28").replace(")", "%29").replace("&", "&amp;")
-    quoted = text(title).replace('"', "&quot;")
-    return f'[{label}]({target} "{quoted}")' if title else f"[{label}]({target})"
+    if title:
+        target += ' "' + text(title).replace('"', "&quot;") + '"'
+    return f"[{label}]({target})"
 
 
 def items(bodies: Iterable[str], start: int | None = None, *, follows_list: bool = False) -> str:
@@ -114,9 +119,8 @@ class _Node(NamedTuple):
 
 def prose(markdown: str, address: Callable[[str], str]) -> str:
     """A registry's CommonMark. `address` says where each link is to lead."""
-    outside_code = _SIMPLE_CODE.sub("", markdown) if "`" in markdown else markdown
-    if markdown[:1].isalpha() and not _MAY_BE_MARKUP.search(outside_code):
-        return paragraph(markdown)  # most prose is one such line, and a large site cannot wait for the rest
+    if _SIMPLE_LINE.fullmatch(markdown):  # most prose is, and a large site cannot wait for the rest
+        return markdown
     # No recursion: prose may be nested to any depth.
     open_nodes = [_Node("", {}, [])]
     for closing, tag, rest, run in _TOKEN.findall(to_html(markdown)):
