@@ -177,3 +177,9 @@ def test_the_manual(tmp_path):
     assert statuses((project / "public.yaml").read_bytes()) == ["201", "400", "402", "429"]
     mail = succeed(project, "export", "openapi", "--for", api.title, "--group", "mail")
     assert statuses(mail.stdout) == ["201", "400", "429"]
+
+
+def test_a_malformed_schema_is_left_to_a_linter(tmp_path):
+    written = problem_response(schema={"properties": {"status": {"multipleOf": 0}}})
+    project = with_api(tmp_path, document({"/a": {"get": operation("conflict", r409=written)}}))
+    assert '"multipleOf": 0' in succeed(project, *FOR).stdout

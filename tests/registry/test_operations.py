@@ -139,10 +139,14 @@ def test_verify_warns_of_a_type_that_the_operation_does_not_declare(tmp_path):
     assert [each.rule for each in verify_response(response, project / "catalog.json")] == ["undeclared-type"]
 
 
-def test_verify_with_a_group_passes_over_another_apis_operations(tmp_path):
-    paths = {"/v1/messages": {"post": operation("mail/busy")}, "/messages": {"post": operation("sms/busy")}}
+def test_a_group_leaves_out_another_apis_operations(tmp_path):
+    paths = {
+        "/v1/messages": {"post": operation("mail/busy", "invalid")},
+        "/messages": {"post": operation("sms/busy", "invalid")},
+    }
     busy = {"status": 409, "title": {"en": "Conflict", "ja": "競合"}}
     project = with_api(tmp_path, document(paths), {"problems/mail/busy": busy, "problems/sms/busy": busy})
+    assert "/v1/messages" not in succeed(project, "export", "catalog", "--group", "sms").stdout
     sent = har_entry(409, body("sms/busy"), url="https://sms.acme.example/v1/messages", method="POST")
     write(project, {"a.har": har(sent)})
     for options, expected in (([], ["undeclared-type"]), (["--group", "sms"], [])):

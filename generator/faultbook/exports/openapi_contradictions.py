@@ -22,6 +22,7 @@ _BAD_SCHEMA = (
     Unresolvable,
     jsonschema.exceptions.UnknownType,
     re.error,
+    ArithmeticError,
     AttributeError,
     TypeError,
     RecursionError,

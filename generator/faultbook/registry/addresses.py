@@ -8,7 +8,7 @@ from faultbook.registry.model import Registry
 
 # The page that the engine renders in place of every entry.
 FRAME_NAME = "faultbook-frame"
-# Marks the page that sends a browser on from such a URI.
+# Marks the page that sends a browser on from a URI that an entry keeps with `type`.
 FORWARDING_MARK = "data-faultbook-forwards"
 # Marks the script that gives a page's address its closing slash, where a host serves it without.
 SLASH_MARK = "data-faultbook-slash"

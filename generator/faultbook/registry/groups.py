@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from faultbook.common.findings import UserError
 from faultbook.common.suggest import did_you_mean, listed
-from faultbook.registry.model import Entry, Registry
+from faultbook.registry.model import Entry, Operation, Registry
 
 
 def narrowed(registry: Registry, group: str | None) -> Registry:
@@ -22,6 +22,7 @@ def narrowed(registry: Registry, group: str | None) -> Registry:
     own_codes = {entry.code for entry in kept.values() if entry.code and not entry.renamed_to}
     kept = {key: each for key, each in kept.items() if each.code not in own_codes or _ends_within(each, kept)}
     part = registry.with_entries([_linking_within(entry, kept) for entry in kept.values()])
+    part = _without_operations(part, _grouped_operations(registry) - _grouped_operations(part))
     members = {registry.code_member, *(name for problem in part.problems for name in problem.members)}
     tags = {tag for entry in kept.values() for tag in entry.tags}
     return replace(
@@ -30,6 +31,19 @@ def narrowed(registry: Registry, group: str | None) -> Registry:
         groups={name: each for name, each in registry.groups.items() if name == group},
         tags={name: label for name, label in registry.tags.items() if name in tags},
     )
+
+
+def _grouped_operations(registry: Registry) -> set[Operation]:
+    """Those that declare a type of some group, and so belong to that API."""
+    return {operation for each in registry.problems if each.group for operation in each.operations}
+
+
+def _without_operations(registry: Registry, others: set[Operation]) -> Registry:
+    def own(operations: tuple[Operation, ...]) -> tuple[Operation, ...]:
+        return tuple(each for each in operations if each not in others)
+
+    problems = tuple(replace(each, operations=own(each.operations)) for each in registry.problems)
+    return replace(registry, problems=problems, operations=own(registry.operations))
 
 
 def _ends_within(entry: Entry, kept: dict[str, Entry]) -> bool:

@@ -126,7 +126,6 @@ class EntryFields:
     pages: Mapping[str, str] = declare(
         kinds.PAGES, "Locale to the URL of the entry's page.", change="nothing"
     )
-
     group: str | None = declare(kinds.GROUP, "The sub-folder that holds the entry's file.", change="contract")
 
     @property
@@ -305,7 +304,7 @@ class Registry:
         Entries(ProblemType, "problem"), "Sorted by slug.", change="contract"
     )
     async_errors: tuple[AsyncError, ...] = declare(
-        Entries(AsyncError, "asyncError"), "Sorted by code.", change="contract"
+        Entries(AsyncError, "asyncError"), "Sorted by group and code.", change="contract"
     )
 
     @cached_property
@@ -341,10 +340,11 @@ class Registry:
         return self._by_code_of(AsyncError)
 
     def _by_code_of(self, kind: type) -> dict[str, Any]:
-        found = (
-            (code, [each for each in entries if type(each) is kind]) for code, entries in self.by_code.items()
-        )
-        return {code: entries for code, entries in found if entries}
+        return {
+            code: found
+            for code, entries in self.by_code.items()
+            if (found := [each for each in entries if type(each) is kind])
+        }
 
     def _shares_code_with_successor(self, entry: Entry) -> bool:
         successor = self.entries.get(entry.renamed_to or "")

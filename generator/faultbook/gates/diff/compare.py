@@ -42,8 +42,7 @@ def compare(old: Registry, new: Registry) -> list[Change]:
         *_uri_changes(old, new, problems),
         *_member_definitions(old, new, problems, locales),
         *code_member_changes(old, new),
-        *field_error_changes(old, new),
-        *_field_error_texts(old, new, locales),
+        *field_error_changes(old, new, locales),
         *(
             Change(f"{_noun(each)}-removed", each.key, successor=successors.get(each.key, ""))
             for each in removed
@@ -199,7 +198,8 @@ def _member_definitions(
                 for a, b in problems
                 if a.members.get(name) is False and name not in b.members and not sends_itself(b, name, new)
             ]
-            yield from [Change("member-not-common", part=name, at=at, cause=_some(losers))] if losers else []
+            if losers:
+                yield Change("member-not-common", part=name, at=at, cause=_some(losers))
         yield from _settings_texts(at, before, after, locales)
 
 
@@ -291,12 +291,6 @@ def _member_uses(before: ProblemType, after: ProblemType, old: Registry, new: Re
             kind = "member-required" if is_required else "member-optional" if was_required else ""
         if kind:
             yield Change(kind, after.key, name, at=("members", name))
-
-
-def _field_error_texts(old: Registry, new: Registry, locales: Sequence[str]) -> Iterator[Change]:
-    for code, text in new.field_errors.items():
-        if any(old.field_errors.get(code, text).get(locale) != text.get(locale) for locale in locales):
-            yield Change("settings-text-changed", part=f"field_errors.{code}", at=("field_errors", code))
 
 
 def _settings_texts(

@@ -1,6 +1,6 @@
-"""Changes to params and codes: the values that an entry itself puts into a body."""
+"""Changes to params, codes and field errors: the values that an entry itself puts into a body."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -70,7 +70,10 @@ def _reshaped(name: str, was: Schema, now: Schema) -> list[Change]:
     return [*retyped.values(), *(each for each in changes if each.part not in retyped)]
 
 
-def field_error_changes(old: Registry, new: Registry) -> Iterator[Change]:
-    for code in sorted(old.field_errors.keys() ^ new.field_errors.keys()):
-        kind = "field-error-added" if code in new.field_errors else "field-error-removed"
-        yield Change(kind, part=code, at=("field_errors", code))
+def field_error_changes(old: Registry, new: Registry, locales: Sequence[str]) -> Iterator[Change]:
+    for code in sorted({*old.field_errors, *new.field_errors}):
+        was, now, at = old.field_errors.get(code), new.field_errors.get(code), ("field_errors", code)
+        if was is None or now is None:
+            yield Change("field-error-added" if was is None else "field-error-removed", part=code, at=at)
+        elif any(was.get(locale) != now.get(locale) for locale in locales):
+            yield Change("settings-text-changed", part=".".join(at), at=at)

@@ -9,7 +9,7 @@ from faultbook.gates.verify.members import MemberCheck, member_checks
 from faultbook.gates.verify.routes import Routes
 from faultbook.recordings.record import HTTP_STATUSES, Recorded, async_errors, is_problem, is_success
 from faultbook.registry.groups import narrowed
-from faultbook.registry.model import Entry, Operation, ProblemType, Registry
+from faultbook.registry.model import Entry, ProblemType, Registry
 from faultbook.runtime.parsing import find_code, resolved_type
 from faultbook.runtime.problems import ASYNC_MEMBERS, BLANK, MEDIA_TYPE
 from faultbook.runtime.retry_after import retry_after
@@ -32,8 +32,7 @@ class Conformance:
         self._param_checks: dict[str, dict[str, MemberCheck]] = {}  # by entry, once it is met
         # A catalog knows only the operations that declare a type.
         self._declared = {each.slug: set(each.operations) for each in registry.problems}
-        operations = set(whole.operations).union(*self._declared.values())
-        operations -= _of_groups(whole) - _of_groups(registry)  # two APIs may have the same path
+        operations = set(registry.operations).union(*self._declared.values())
         self._routes = Routes(sorted(operations, key=lambda each: each.name)) if operations else None
         slugs: dict[int, list[str]] = {}
         for problem in registry.problems:
@@ -251,11 +250,6 @@ class Conformance:
         elif type(code) is str:
             report(faults.unregistered_code(code))
         return entry
-
-
-def _of_groups(registry: Registry) -> set[Operation]:
-    """The operations that declare a type of any of its groups."""
-    return {operation for each in registry.problems if each.group for operation in each.operations}
 
 
 def _check_values(

@@ -33,7 +33,7 @@ def base_uri_in_site(project: Project) -> Iterator[Finding]:
 
 
 def slugs_on_site_paths(project: Project) -> Iterator[Finding]:
-    reserved = project.reserved_slugs()
+    reserved, of_the_site = project.reserved_slugs(), "a path of the site itself"
     json_files = {source.key.lower() + ".json": source.file for source in project.listing.entries}
     groups = {source.group.lower(): source for source in project.listing.entries if source.group}
     # A guide may share a group's folder, and one at its index introduces it.
@@ -42,19 +42,20 @@ def slugs_on_site_paths(project: Project) -> Iterator[Finding]:
         group = source.group or ""
         first = groups.get(group.lower(), source)
         if group and (group.lower() in unusable or first.group != group):
-            other = "a path of the site itself" if first.group == source.group else first.file
+            other = of_the_site if first.group == source.group else first.file
             message = f"the group `{group}` collides with {other}"
             yield error(Rule.RESERVED_SLUG, Place(source.file), message, "rename the folder")
         key = source.key.lower()
-        if key in reserved or key in json_files or key in groups or key.endswith(("/index", "/index.html")):
-            other = (
-                f"the JSON file of {json_files[key]}" if key in json_files else "a path of the site itself"
-            )
-            other = f"the index of the group of {groups[key].file}" if key in groups else other
-            hint = "rename the file; `type` can keep a URI that is already in use"
-            yield error(
-                Rule.RESERVED_SLUG, Place(source.file), f"`{source.name}` collides with {other}", hint
-            )
+        if key in groups:
+            other = f"the index of the group of {groups[key].file}"
+        elif key in json_files:
+            other = f"the JSON file of {json_files[key]}"
+        elif key in reserved or key.endswith(("/index", "/index.html")):
+            other = of_the_site
+        else:
+            continue
+        hint = "rename the file; `type` can keep a URI that is already in use"
+        yield error(Rule.RESERVED_SLUG, Place(source.file), f"`{source.name}` collides with {other}", hint)
 
 
 def site_configuration(project: Project) -> Iterator[Finding]:
