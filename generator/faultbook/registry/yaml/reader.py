@@ -23,6 +23,7 @@ from faultbook.common.findings import Finding, Place, error
 from faultbook.registry.file_sources import FileSource
 from faultbook.registry.rule_names import Rule
 from faultbook.registry.yaml.document import DataPath, Document
+from faultbook.registry.yaml.plain import read_plain
 from faultbook.registry.yaml.scalars import MAY_BE_TYPED, typed, without_fold_spaces
 from faultbook.registry.yaml.typing_slips import (
     BRACES,
@@ -326,6 +327,13 @@ def read_yaml(
     if foreign and JSON_START.match(text):
         text = _JSON_ONLY.sub(_as_yaml_escape, text)
     document = Document(file, text.replace("\r\n", "\n").replace("\r", "\n"), is_stream=is_stream)
+    if not (foreign or is_stream) and (plain := read_plain(document.text)) and not find_slips(document):
+        document.data, document.spellings = plain
+        return document, []
+    return read_in_full(document, limits, foreign=foreign)
+
+
+def read_in_full(document: Document, limits: Limits, *, foreign: bool) -> tuple[Document, list[Finding]]:
     builder = Builder(document, limits, foreign=foreign)
     try:
         data = builder.build()
@@ -336,8 +344,8 @@ def read_yaml(
         causes = [] if foreign else find_slips(document)
         return document, builder.findings + (causes or [explain_syntax_error(document, fault)])
     if data is None:
-        message = "the file is empty" + (" apart from comments" if "#" in text else "")
-        return document, [error(Rule.EMPTY_FILE, Place(file), message, "fill it in, or delete it")]
+        message = "the file is empty" + (" apart from comments" if "#" in document.text else "")
+        return document, [error(Rule.EMPTY_FILE, Place(document.file), message, "fill it in, or delete it")]
     slips = [] if foreign else find_slips(document)
     if not slips:  # else the data is not what was meant, and would only draw misleading findings
         document.data = data

@@ -91,10 +91,11 @@ _SLIPS = (
         "put the text in quotes",
     ),
 )
-# One cheap search that most files fail. It must match wherever a slip above does.
+# One cheap search that most files fail. It must match wherever a slip above does. Each choice starts with
+# one fixed character, which lets `re` skip to the next of those.
 _ANY_SLIP = re.compile(
-    r"[：\u3000\xa0]|\{[^:{}\n]+\}|[、，] ?[a-z]{2,3}(?:-\w+)?: "
-    r"|\n +(?:[・•]|-\S|[a-z]{2}(?:-\w+)?:\S)"
+    r"：|\u3000|\xa0|\{(?<=[ :-] \{)\{*[^:{}\n]+\}|、 ?[a-z]{2,3}(?:-\w+)?: |， ?[a-z]{2,3}(?:-\w+)?: "
+    r"|\n ++(?:[・•]|-\S|[a-z]{2}(?:-\w+)?:\S)"
 )
 
 _SYNTAX_HINTS = {
