@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from site_support import ENGINES, Page, assert_site_is_whole
+from site_support import ENGINES, Page, assert_site_is_whole, search_data
 from support import ENTRY, ROOT, faultbook, succeed, write
 
 LINKED = """\
@@ -198,3 +198,14 @@ def test_a_japanese_page_has_none_of_the_theme_s_english(site):
         assert not re.search("Made with|Permanent link|Could not copy", page(site, path).html)
     assert "Made with" in page(site, "").html
     assert "翻訳" not in page(site, "ja/errors/validation-error").text
+
+
+def test_a_chain_of_replacements_leads_to_its_live_end_in_explain_and_the_paste_box(project):
+    steps = {"first": "second", "second": "third", "third": "live"}
+    files = {f"{old}.yaml": f"{ENTRY}deprecated: {{replaced_by: {new}}}" for old, new in steps.items()}
+    write(project / "registry/problems", files | {"live.yaml": ENTRY})
+    explained = succeed(project, "explain", "first").stdout
+    assert "live" in explained and "second" not in explained
+    succeed(project, "build")
+    replacements = {row["key"]: row["replacedBy"] for row in search_data(project / "site")["entries"]}
+    assert replacements == dict.fromkeys(steps, "live") | {"live": None}

@@ -125,12 +125,12 @@ def answer_from_project(
     project = require_sound(load_entries(project, only=named))
     subjects = _match(question, project.registry)
     if not group and subjects and all(_is_certain(subject, question) for subject in subjects):
-        # The page shows the entries that it links to. An earlier name may need any other for its text.
+        # The page shows the entries that it links to. A deprecated one may lead on to any other.
         linked = {key for entry in project.registry.entries.values() for key in entry.linked_keys}
         files = {source.file for source in project.listing.entries if source.key in linked}
         registry = require_sound(load_entries(project, only=files)).registry
         if linked <= registry.entries.keys() and not any(
-            each.renamed_to for each in registry.entries.values()
+            each.deprecated for each in registry.entries.values()
         ):
             return subjects, registry
     registry = narrowed(require_sound(load_entries(load_settings(root))).registry, group)

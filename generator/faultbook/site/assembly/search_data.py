@@ -62,7 +62,7 @@ def entry_row(entry: Entry, summary: str, site: Renderer) -> bytes:
         "tags": entry.tags,
         "operations": operation_names(entry),
         "headers": getattr(entry, "headers", ()),
-        "replacedBy": entry.deprecated and entry.deprecated.replaced_by,
+        "replacedBy": next((each.key for each in reversed(site.successors(entry))), None),
         "deprecated": entry.deprecated is not None,
     }
     return bytes(memoryview(orjson.dumps(row)))  # a copy, as orjson's result keeps its whole buffer
