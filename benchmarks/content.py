@@ -8,6 +8,7 @@ from typing import Any
 
 from faultbook.registry.check import sound_project
 from faultbook.registry.yaml.writer import dump_yaml
+from faultbook.runtime.messages import fill
 
 LOCALES = ("en", "ja")
 SITE_URL = "https://docs.acme.example/"
@@ -21,7 +22,12 @@ _WORDS = {
     "確認 更新 送信 待機 削除 連絡 の を に が で は "
     "現在 選択した 支払い ストレージ セッション プロジェクト レポート サーバー",
 }
-_HEADINGS = {"en": ("Causes", "What to do", "Example"), "ja": ("原因", "対処方法", "例")}
+_HEADINGS = {
+    "en": ("Causes", "What to do", "Message", "Example"),
+    "ja": ("原因", "対処方法", "メッセージ", "例"),
+}
+_GROUPS = ("", "billing/", "media/", "identity/")
+_PARAMS = {"name": {"example": "acme"}, "place": {"example": "eu-1"}}
 
 
 @dataclass(frozen=True)
@@ -30,8 +36,8 @@ class Entry:
     fields: dict[str, Any]
 
 
-def entries(count: int) -> list[Entry]:
-    """About 100 words per language each."""
+def entries(count: int, *, params_in_every: int = 2) -> list[Entry]:
+    """About 100 words per language each. All have a code, and three in four a group."""
     chance = random.Random(count)
     words = {locale: text.split() for locale, text in _WORDS.items()}
 
@@ -46,15 +52,23 @@ def entries(count: int) -> list[Entry]:
     for number in range(count):
         fields = {
             "status": chance.choice([400, 400, 401, 403, 404, 409, 422, 429, 500, 503]),
+            "code": f"E{number:05}",
             "title": {locale: phrase(locale, 4) for locale in LOCALES},
             "description": {locale: sentence(locale, 16) + " " + sentence(locale, 14) for locale in LOCALES},
             "causes": {locale: [sentence(locale, 10) for _ in range(3)] for locale in LOCALES},
             "resolution": {locale: [sentence(locale, 10) for _ in range(3)] for locale in LOCALES},
             "detail": {locale: phrase(locale, 6) for locale in LOCALES},
         }
+        if number % params_in_every == 0:
+            fields["detail"] = {
+                "en": f"{phrase('en', 1)} {{name}} {phrase('en', 5).lower()} in {{place}}.",
+                "ja": f"{{place}} の{phrase('ja', 3)} {{name}} {phrase('ja', 3)}",
+            }
+            fields["params"] = _PARAMS
         if made and chance.random() < 0.3:
             fields["related"] = [chance.choice(made).slug]
-        made.append(Entry("-".join([*chance.choices(words["en"], k=2), str(number)]), fields))
+        name = "-".join([*chance.choices(words["en"], k=2), str(number)])
+        made.append(Entry(chance.choice(_GROUPS) + name, fields))
     return made
 
 
@@ -127,13 +141,17 @@ def _pages(made: list[Entry], folder: str, index: str) -> dict[str, str]:
 
 def _markdown(entry: Entry, locale: str) -> str:
     absent = {name: dict.fromkeys(LOCALES, "") for name in ("description", "causes", "resolution", "detail")}
-    fields, (causes, steps, example) = absent | entry.fields, _HEADINGS[locale]
+    fields, (causes, steps, message, example) = absent | entry.fields, _HEADINGS[locale]
+    params = {name: param["example"] for name, param in fields.get("params", {}).items()}
+    code = {"code": fields["code"]} if "code" in fields else {}
+    up = "../" * entry.slug.count("/")
     body = {
         "type": f"{SITE_URL}errors/{entry.slug}",
         "title": fields["title"]["en"],
         "status": fields["status"],
     }
-    body |= {"detail": fields["detail"]["en"], "request_id": "req_123"}
+    body |= {**code, "detail": fill(fields["detail"]["en"], params), "request_id": "req_123", **params}
+    values = [f"## {message}", fields["detail"][locale], "\n".join(f"- `{{{name}}}`" for name in params)]
     blocks = [
         f"---\n{dump_yaml({'title': fields['title'][locale]})}---",
         f"# {fields['title'][locale]}",
@@ -142,9 +160,10 @@ def _markdown(entry: Entry, locale: str) -> str:
         "\n".join(f"1. {item}" for item in fields["resolution"][locale]),
         f"## {causes}",
         "\n".join(f"- {item}" for item in fields["causes"][locale]),
+        *(values if params else ()),
         f"## {example}",
         f"```json\n{json.dumps(body, indent=2)}\n```",
-        *(f"[{slug}]({slug}.md)" for slug in fields.get("related", ())),
+        *(f"[{slug}]({up}{slug}.md)" for slug in fields.get("related", ())),
     ]
     return "\n\n".join(blocks) + "\n"
 
