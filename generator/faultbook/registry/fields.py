@@ -141,10 +141,15 @@ def dump_record(record: Any) -> dict[str, Any]:
 
 def localised_values(record: Any) -> Iterator[LocalisedValue]:
     """Each text of a record, and of the records in it."""
-    for name, field in file_fields(record.__class__).items():
-        if (value := getattr(record, name)) and field.kind.has_text:
-            for path, kind, text in field.kind.texts(value):
+    for name, holder in _text_holders(record.__class__):
+        if value := getattr(record, name):
+            for path, kind, text in holder.texts(value):
                 yield (name, *path), kind, text
+
+
+@cache
+def _text_holders(record_class: type) -> list[tuple[str, Kind]]:
+    return [(name, field.kind) for name, field in file_fields(record_class).items() if field.kind.has_text]
 
 
 def localised_names(record_class: type) -> Iterator[str]:

@@ -22,7 +22,8 @@ def narrowed(registry: Registry, group: str | None) -> Registry:
     own_codes = {entry.code for entry in kept.values() if entry.code and not entry.renamed_to}
     kept = {key: each for key, each in kept.items() if each.code not in own_codes or _ends_within(each, kept)}
     part = registry.with_entries([_linking_within(entry, kept) for entry in kept.values()])
-    part = _without_operations(part, _grouped_operations(registry) - _grouped_operations(part))
+    if others := _grouped_operations(registry) - _grouped_operations(part):
+        part = _without_operations(part, others)
     members = {registry.code_member, *(name for problem in part.problems for name in problem.members)}
     tags = {tag for entry in kept.values() for tag in entry.tags}
     return replace(
@@ -57,6 +58,8 @@ def _ends_within(entry: Entry, kept: dict[str, Entry]) -> bool:
 
 def _linking_within(entry: Entry, kept: dict[str, Entry]) -> Entry:
     deprecated = entry.deprecated
+    if not (deprecated or entry.related):
+        return entry
     if deprecated and deprecated.replaced_by not in kept:
         deprecated = replace(deprecated, replaced_by=None, renamed=False)
     return replace(entry, related=tuple(key for key in entry.related if key in kept), deprecated=deprecated)

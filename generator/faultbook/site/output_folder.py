@@ -34,13 +34,20 @@ def folders_of(path: str) -> Iterator[str]:
 
 
 def files_below(folder: Path, *, with_empty_folders: bool = False) -> list[str]:
-    paths = []
-    for parent, folders, names in os.walk(folder):
-        prefix = parent[len(str(folder)) + 1 :].replace(os.sep, "/")
-        links = [name for name in folders if os.path.islink(os.path.join(parent, name))]
-        paths += [f"{prefix}/{name}" if prefix else name for name in (*names, *links)]
-        if with_empty_folders and prefix and not folders and not names:
-            paths.append(prefix + "/")
+    """A link counts as a file. Not `os.walk`, which is slow over thousands of folders."""
+    paths, prefixes, top = [], [""], os.fspath(folder)
+    for prefix in prefixes:
+        try:
+            items = list(os.scandir(f"{top}/{prefix}"))
+        except OSError:  # it is not there yet, or not ours to read
+            continue
+        for item in items:
+            if item.is_dir(follow_symlinks=False):
+                prefixes.append(f"{prefix}{item.name}/")
+            else:
+                paths.append(prefix + item.name)
+        if with_empty_folders and prefix and not items:
+            paths.append(prefix)
     return paths
 
 

@@ -29,7 +29,7 @@ class Defect(NamedTuple):
 
 def member_validator(member_schema: Mapping[str, Any]) -> jsonschema_rs.Draft202012Validator:
     """For a schema that a user wrote. Raises ValueError if it has a defect."""
-    compiled = _compiled(json.dumps(member_schema))
+    compiled = _compiled(_as_text(member_schema))
     if isinstance(compiled, Defect):
         raise ValueError(compiled.hint)
     return compiled
@@ -40,8 +40,13 @@ def is_member_schema(candidate: Mapping[str, Any]) -> bool:
 
 
 def schema_defect(member_schema: Mapping[str, Any]) -> Defect | None:
-    compiled = _compiled(json.dumps(member_schema))
+    compiled = _compiled(_as_text(member_schema))
     return compiled if isinstance(compiled, Defect) else None
+
+
+def _as_text(member_schema: Mapping[str, Any]) -> str:
+    # Nearly every param has this one, and writing it takes longer than checking a value.
+    return '{"type": "string"}' if member_schema == {"type": "string"} else json.dumps(member_schema)
 
 
 @lru_cache(maxsize=4096)
