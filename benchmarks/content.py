@@ -1,5 +1,6 @@
 """Seeded bilingual content, written as a registry and as ordinary Markdown for each peer."""
 
+import csv
 import json
 import random
 from dataclasses import dataclass
@@ -27,7 +28,6 @@ _HEADINGS = {
     "ja": ("原因", "対処方法", "メッセージ", "例"),
 }
 _GROUPS = ("", "billing/", "media/", "identity/")
-_PARAMS = {"name": {"example": "acme"}, "place": {"example": "eu-1"}}
 
 
 @dataclass(frozen=True)
@@ -60,15 +60,16 @@ def entries(count: int, *, params_in_every: int = 2) -> list[Entry]:
             "detail": {locale: phrase(locale, 6) for locale in LOCALES},
         }
         if number % params_in_every == 0:
+            name, place = (f"{chance.choice(words['en'])}_{ending}" for ending in ("key", "name"))
             fields["detail"] = {
-                "en": f"{phrase('en', 1)} {{name}} {phrase('en', 5).lower()} in {{place}}.",
-                "ja": f"{{place}} の{phrase('ja', 3)} {{name}} {phrase('ja', 3)}",
+                "en": f"{phrase('en', 1)} {{{name}}} {phrase('en', 5).lower()} in {{{place}}}.",
+                "ja": f"{{{place}}} の{phrase('ja', 3)} {{{name}}} {phrase('ja', 3)}",
             }
-            fields["params"] = _PARAMS
+            fields["params"] = {name: {"example": f"id_{number}"}, place: {"example": "acme"}}
         if made and chance.random() < 0.3:
             fields["related"] = [chance.choice(made).slug]
-        name = "-".join([*chance.choices(words["en"], k=2), str(number)])
-        made.append(Entry(chance.choice(_GROUPS) + name, fields))
+        slug = "-".join([*chance.choices(words["en"], k=2), str(number)])
+        made.append(Entry(chance.choice(_GROUPS) + slug, fields))
     return made
 
 
@@ -96,6 +97,39 @@ def write_registry(folder: Path, made: list[Entry]) -> Path:
     files |= {f"docs/{locale}/index.md": "# Acme API\n" for locale in LOCALES}
     files["registry/registry.yaml"] = dump_yaml(settings)
     return _write(folder, files | {"mkdocs.yml": _mkdocs(plugins=["search", "faultbook"])})
+
+
+def write_openapi(file: Path, made: list[Entry]) -> Path:
+    """An operation for each entry, with the entry as the example of its error response."""
+    paths = {}
+    for entry in made:
+        fields = entry.fields
+        body = {"type": f"{SITE_URL}errors/{entry.slug.rpartition('/')[2]}", "status": fields["status"]}
+        body |= {"title": fields["title"]["en"], "detail": fields["causes"]["en"][0], "code": fields["code"]}
+        properties = {
+            name: {"type": "integer" if name == "status" else "string", "enum": [value]}
+            for name, value in body.items()
+        }
+        problem = {"schema": {"type": "object", "properties": properties}, "example": body}
+        response = {
+            "description": fields["description"]["en"],
+            "content": {"application/problem+json": problem},
+        }
+        responses = {"200": {"description": "Done"}, str(fields["status"]): response}
+        paths[f"/{entry.slug}"] = {"get": {"summary": fields["title"]["en"], "responses": responses}}
+    document = {"openapi": "3.1.0", "info": {"title": "Acme API", "version": "1"}, "paths": paths}
+    file.write_text(dump_yaml(document), encoding="utf-8")
+    return file
+
+
+def write_csv(file: Path, made: list[Entry]) -> Path:
+    texts = [(name, locale) for name in ("title", "description") for locale in LOCALES]
+    with file.open("w", encoding="utf-8", newline="") as opened:
+        table = csv.writer(opened)
+        table.writerow(["code", "status", *(f"{name}_{locale}" for name, locale in texts)])
+        for fields in (entry.fields for entry in made):
+            table.writerow([fields["code"], fields["status"], *(fields[name][each] for name, each in texts)])
+    return file
 
 
 def write_material(folder: Path, made: list[Entry]) -> Path:

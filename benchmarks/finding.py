@@ -61,7 +61,8 @@ _ENTER = """async ([place, texts]) => {
 def rows(work: Path, samples: Path | None) -> Iterator[Row]:
     if not (chromium := shutil.which("chromium")):
         raise SystemExit("Chromium is not installed")
-    projects = {"2,000 seeded, with params": content.write_registry(work / "seeded", _with_params(2000))}
+    seeded = content.entries(2000, params_in_every=1)
+    projects = {"2,000 seeded, with params": content.write_registry(work / "seeded", seeded)}
     for name, arguments in SAMPLES.items() if samples else ():
         projects[name] = work / name
         locales = "en,ja" if name == "Exastro" else "en"
@@ -126,19 +127,6 @@ def _open_index(browser: Browser, project: Path, prefix: str) -> Page:
     page.fill("article input[type=search]", "error")
     page.wait_for_url("**?q=error")  # the data is loaded
     return page
-
-
-def _with_params(count: int) -> list[content.Entry]:
-    made = content.entries(count)
-    for entry in made:
-        english, japanese = entry.fields["detail"].values()
-        middle = len(japanese) // 2
-        entry.fields["params"] = ["name", "place"]
-        entry.fields["detail"] = {
-            "en": english.replace(" ", " {name} ", 1) + " in {place}.",
-            "ja": f"{{place}} の{japanese[:middle]} {{name}} {japanese[middle:]}",
-        }
-    return made
 
 
 def _run(folder: Path, *arguments: str) -> None:
