@@ -60,3 +60,22 @@ def test_rows_in_two_encodings(project):
 )
 def test_a_wrong_name(project, name, words):
     assert words in refusal(project, {"a.csv": table(JAPANESE)}, "--encoding", name)
+
+
+BODY = '{"type": "urn:a:shut", "title": "Café closed", "status": 409}'
+API = """{"openapi": "3.1.0", "paths": {"/a": {"get": {"responses": {"409": {"content":
+    {"application/problem+json": {"example": {"$ref": "body.json"}}}}}}}}}"""
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.jsonl", BODY),
+        ("a.txt", f"HTTP/1.1 409 Conflict\r\nContent-Type: application/problem+json\r\n\r\n{BODY}"),
+        ("api.json", API),
+    ],
+)
+def test_a_named_encoding_reaches_recordings_and_referred_files(project, name, text):
+    (project / "body.json").write_bytes(BODY.encode("cp1252"))
+    imported = run_import(project, {name: text.encode("cp1252")}, "--encoding=cp1252")
+    assert imported.entries["shut"]["title"] == {"en": "Café closed"}

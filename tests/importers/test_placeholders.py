@@ -24,6 +24,17 @@ MESSAGES = [
     ("Cannot go from ({}) to ({})", "Cannot go from ({value1}) to ({value2})", "Cannot go from … to …"),
     ("{}", "{value1}", "M11"),
     ('Send {"a": 1} or 50% of it', None, 'Send {"a": 1} or 50% of it'),
+    ("After %dms or %.1fs", "After {value1}ms or {value2}s", "After …ms or …s"),
+    ("Got %r (%T), not %c: %w", "Got {value1} ({value2}), not {value3}: {value4}", "Got …, not …"),
+    ("Use %[2]s, not %[1]d", "Use {value2}, not {value1}", "Use …, not …"),
+    ("Hi %<name>s", "Hi {name}", "Hi …"),
+    ("Hi %sender%.", "Hi {sender}.", "Hi …"),
+    ("Hi %1!s! there", "Hi {value1} there", "Hi … there"),
+    ("Hi {{- a}}, {{{b}}} or {{c, number}}", "Hi {a}, {b} or {c}", "Hi …, … or …"),
+    ("{項目} is over {上限}: {項目}", "{value1} is over {value2}: {value1}", "… is over …"),
+    ("Got {n, plural, one {item} other {# items in {box}}}", "Got {n} items in {box}", "Got … items in …"),
+    ("Got {0,choice,0#none|1<{0} files}", "Got {value1}", "Got …"),
+    ("50%sure of List<String> in a%2cb%20for%e3%81", None, "50%sure of List<String> in a%2cb%20for%e3%81"),
 ]
 
 
@@ -83,3 +94,10 @@ def test_an_entry_with_the_source_s_own_placeholders_is_brought_up_to_date(proje
     assert b"# seen" in written["registry/problems/A.yaml"]
     run_import(project, bundles)
     assert snapshot(project) == written
+
+
+def test_a_detail_as_the_source_spells_it_gets_its_params(project):
+    write(project, {"registry/problems/A.yaml": "status: 400\ntitle: In use\ndetail: Order %1 is locked\n"})
+    entry = run_import(project, {"en.json": {"A": "Order %1 is locked"}}).entries["A"]
+    assert (entry["title"], entry["detail"]) == ("In use", "Order {value1} is locked")
+    assert entry["params"] == ["value1"]

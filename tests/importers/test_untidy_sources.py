@@ -85,3 +85,68 @@ def test_a_space_after_a_closing_quote(project):
 def test_an_aside_is_no_status(project, cell, others):
     entry = run_import(project, {"a.csv": f"code,status,message\nE1,{cell},Slow\n"}).entries["E1"]
     assert (entry["status"], entry.get("other_statuses")) == (429, others)
+
+
+def test_namespaces_that_share_one_key_are_not_records(project):
+    bundle = {
+        "post": {"message": "Empty", "gone": "Gone"},
+        "cart": {"message": "Bad", "full": "Full", "x": "X"},
+    }
+    imported = run_import(project, {"en.json": bundle}, "--status=400")
+    assert sorted(imported.entries) == ["cart.full", "cart.message", "cart.x", "post.gone", "post.message"]
+
+
+def test_a_record_with_a_list_of_field_errors_is_no_group(project):
+    records = {"E1": {"message": "Invalid", "errors": [{"field": "age", "message": "Too low"}]}}
+    imported = run_import(project, {"a.json": records}, "--status=400")
+    assert (titles(imported), imported.counts) == ({"E1": "Invalid"}, {"new": 1})
+
+
+def test_texts_in_a_list_of_objects(project):
+    record = {
+        "code": "A",
+        "message": "a",
+        "causes": [{"en": "One"}, {"en": "Two"}],
+        "fix": [{"step": "Wait"}],
+    }
+    files = {"a.json": [record]}
+    assert "`fix.step`" in run_import(project, files, "--status=400").found("unused-column")[0][1]
+    entry = run_import(project, files, "--map=resolution=fix.step").entries["A"]
+    assert (entry["causes"], entry["resolution"]) == ({"en": ["One", "Two"]}, {"en": ["Wait"]})
+
+
+def test_a_type_that_only_says_error_does_not_hide_the_codes(project):
+    schema = {"properties": {"type": {"enum": ["error"]}, "code": {"enum": ["gone", "locked"]}}}
+    responses = {"409": {"content": {"application/json": {"schema": schema}}}}
+    api = {"openapi": "3.0.0", "paths": {"/a": {"get": {"responses": responses}}}}
+    assert sorted(run_import(project, {"api.json": api}).entries) == ["gone", "locked"]
+
+
+def test_words_that_say_whether_an_error_is_deprecated(project):
+    table = "code,message,deprecated\nA,a,No.\nB,b,active\nC,c,廃止\nD,d,No longer sent\n"
+    entries = run_import(project, {"a.csv": table}, "--status=400").entries
+    found = [entries[code].get("deprecated") for code in "ABCD"]
+    assert found == [None, None, True, {"note": {"en": "No longer sent"}}]
+
+
+UNTIDY_PAGE = """\
+    | Code | Message |
+    |---|---|
+    | **Payments** | |
+    | A | Use `a|b` |
+    | B | Use a\\|b |
+
+    <table><tr><td>C</td><td>Lost</td></tr></table>
+
+    | Code | Meaning |
+    |---|---|
+    | 200 | OK |
+    | 404 | Not Found |
+    """
+
+
+def test_a_page_loses_and_invents_nothing_without_a_word(project):
+    imported = run_import(project, {"a.md": UNTIDY_PAGE}, "--status=400")
+    assert titles(imported) == {"B": "Use a|b"}
+    lines = [[line for line, _ in imported.found(rule)] for rule in ("skipped", "left-out", "unused-table")]
+    assert lines == [[3, 4], [7], [9]]

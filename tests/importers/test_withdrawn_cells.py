@@ -108,3 +108,16 @@ def test_struck_out_words_in_a_shared_string_as_excel_saves_them(project, sheet)
         for name, text in parts.items():
             archive.writestr(name, text)
     assert run_import(project, ["a.xlsx"]).entries["B"] == B
+
+
+def test_a_row_or_column_of_no_size_is_hidden(project, sheet):
+    # openpyxl does not write a size of 0.
+    sheet.row_dimensions[2].height = sheet.column_dimensions["D"].width = 77
+    sheet.parent.save(project / "sized.xlsx")
+    with zipfile.ZipFile(project / "sized.xlsx") as sized, zipfile.ZipFile(project / "a.xlsx", "w") as book:
+        for name in sized.namelist():
+            book.writestr(name, sized.read(name).replace(b'="77"', b'="0"'))
+    result = run_import(project, ["a.xlsx"])
+    assert result.entries == {"B": {"status": 404, "code": "B", "title": {"en": "Second"}}}
+    assert result.found("skipped") == [(2, "the row is hidden, or filtered out")]
+    assert result.found("left-out")[0][1] == "column 4 is hidden, so it is not imported"

@@ -14,9 +14,7 @@ from faultbook.importers.merge.changes import write_changes
 from faultbook.importers.merge.plan import plan_import
 from faultbook.importers.merge.summary import as_lines, closing_lines, ordered_findings
 from faultbook.importers.records import Options, Record
-from faultbook.importers.sources.cells import (
-    status_of,
-)
+from faultbook.importers.sources.cells import status_of
 from faultbook.importers.sources.columns import OF_SEVERAL_COLUMNS, mapped_field
 from faultbook.importers.sources.documents import require_encoding
 from faultbook.importers.sources.languages import locale_named

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from faultbook.common.findings import Finding, Place, warning
+from faultbook.importers.plain_text import with_newlines
 from faultbook.registry.fields import Kind, file_fields
 from faultbook.registry.kinds import Localised
 from faultbook.registry.model import ASYNC_PREFIX, RECORD_CLASSES, Entry, FileKind, ProblemType, Registry
@@ -83,7 +84,7 @@ class Record:
 
     def set_text(self, name: str, locale: str, text: object) -> None:
         """In the form that the loader resolves it to, so that the two can be compared."""
-        if isinstance(text, str) and (text := text.replace("\r\n", "\n").replace("\r", "\n").strip()):
+        if isinstance(text, str) and (text := with_newlines(text).strip()):
             self.data.setdefault(name, {}).update(self.kind_of(name).read(text, locale))
 
     def add_member(self, name: str, definition: "Definition", *, is_required: bool = False) -> None:

@@ -33,7 +33,8 @@ def add_params(record: Record, key: str, registry: Registry, findings: list[Find
     titles, details = named("title"), named("detail")
     record.source_texts = {field: data.get(field, {}) for field in ("title", "detail")}
     if any(map(placeholders, titles.values())):
-        details = details or titles
+        if not details:
+            details, record.source_texts["detail"] = titles, data["title"]
         stand_in = commented(key, NO_TITLE)  # for a message that is nothing but values
         data["title"] = {
             locale: without_placeholders(text) or stand_in for locale, text in data["title"].items()

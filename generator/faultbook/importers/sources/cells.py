@@ -57,6 +57,7 @@ def code_in(cell: str) -> str:
 
 
 def yes_or_no(cell: str) -> bool | None:
+    cell = cell.rstrip(".。")
     return True if _YES.fullmatch(cell) else False if _NO.fullmatch(cell) else None
 
 

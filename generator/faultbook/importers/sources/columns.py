@@ -6,17 +6,12 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from http import HTTPStatus
 
 from faultbook.common.findings import UserError
 from faultbook.common.suggest import did_you_mean, listed
 from faultbook.importers.records import Options, excerpt
-from faultbook.importers.sources.cells import (
-    RETRY_POLICIES,
-    is_blank,
-    is_status,
-    is_uri,
-    yes_or_no,
-)
+from faultbook.importers.sources.cells import RETRY_POLICIES, is_blank, is_status, is_uri, yes_or_no
 from faultbook.importers.sources.languages import locale_named, locale_of_texts
 from faultbook.registry.loader.discover import is_valid_name
 
@@ -43,7 +38,7 @@ _NAMES = {
     "causes": """causes cause possiblecauses possiblecause rootcause reason reasons condition when
         原因 発生原因 考えられる原因 発生条件 条件 理由""",
     "resolution": """resolution solution solutions fix howtofix remedy remediation action recommendedaction
-        suggestedaction useraction whattodo troubleshooting workaround
+        suggestedaction useraction whattodo troubleshooting workaround recovery suggestion
         対処 対処方法 対処法 対応 対応方法 対策 解決策 解決方法 処置""",
     "detail": "detail",
     "params": "argdescriptions argumentdescriptions paramdescriptions parameterdescriptions",
@@ -55,6 +50,8 @@ _NAMES = {
 }
 _MEANINGS = {name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())}
 _MEANINGS |= {"": ("name", 90), "番号": ("code", 91), "number": ("code", 91), "no": ("code", 91)}
+_OF_ERRORS = re.compile("(?i)code|err|problem|コード|エラー|メッセージ")
+_HTTP_CODES = {str(status.value) for status in HTTPStatus}
 _WORDS = re.compile(
     r"[A-Z]?[a-z0-9]+|[A-Z0-9]+(?![a-z])|日本語|英語|中国語|韓国語|(?:(?!日本語|英語)[^\W_A-Za-z0-9])+"
 )
@@ -84,6 +81,11 @@ def meaning(header: str, locales: tuple[str, ...]) -> tuple[str, int, str | None
     return None
 
 
+def role_of(header: str, locales: tuple[str, ...]) -> str:
+    """Empty for a header that is not known."""
+    return found[0] if (found := meaning(header, locales)) else ""
+
+
 def _role(words: Sequence[str]) -> tuple[str, int] | None:
     name = "".join(words).casefold()
     if after_error := re.fullmatch("(?:api)?(?:error|err|エラー)(.*)", name):
@@ -93,13 +95,14 @@ def _role(words: Sequence[str]) -> tuple[str, int] | None:
     return None if name in ("", "no", "番号", "number") else _MEANINGS.get(name)
 
 
-def names_errors(header: Sequence[str], locales: tuple[str, ...]) -> bool:
-    """`Code` and `Error` do. `Name`, `Key` and `Status code` may head other tables too."""
-    roles = ((found[0], cell) for cell in header if (found := meaning(cell, locales)))
-    return any(
-        role in ("code", "name", "type") and re.search("(?i)code|err|problem|コード|エラー|メッセージ", cell)
-        for role, cell in roles
-    )
+def lists_errors(header: Sequence[str], rows: Sequence[Sequence[str]], locales: tuple[str, ...]) -> bool:
+    """A column `Code` or `Error` says so, unless it holds HTTP's codes. `Name` may head any table."""
+    for index, name in enumerate(header):
+        if role_of(name, locales) in ("code", "name", "type") and _OF_ERRORS.search(name):
+            cells = {row[index] for row in rows if row[index]}
+            if not (cells <= _HTTP_CODES and any(map(_is_error_status, cells))):
+                return True
+    return False
 
 
 def mapped_index(header: Sequence[str], name: str) -> int | None:

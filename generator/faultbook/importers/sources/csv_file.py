@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from faultbook.common.findings import Place, UserError
+from faultbook.importers.plain_text import with_newlines
 from faultbook.importers.records import Options, Source
 from faultbook.importers.sources.rows import Row
 from faultbook.importers.sources.table import HEADER_SEARCH_ROWS, read_table, with_header
@@ -16,7 +17,7 @@ SEPARATORS = ",\t;|"
 
 
 def read_csv(text: str, file: str, options: Options) -> Source:
-    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    text = with_newlines(text).rstrip("\x1a")
     separator = max(SEPARATORS, key=lambda each: _fit(text[:200_000], each, options))
     text = re.sub(f'(?<!")" +(?=[{separator}\n]|$)', '"', text)  # a space after a closing quote
     try:
@@ -35,7 +36,7 @@ def read_csv(text: str, file: str, options: Options) -> Source:
 
 def is_table(text: str, options: Options) -> bool:
     """For a file whose name does not say so: it has known columns, and rows as wide as its header."""
-    sample = text[:200_000].replace("\r\n", "\n").replace("\r", "\n")
+    sample = with_newlines(text[:200_000])
     known, even_rows = max(_fit(sample, each, options) for each in SEPARATORS)
     return known >= 2 and even_rows * 4 > min(sample.count("\n"), HEADER_SEARCH_ROWS)
 

@@ -79,4 +79,5 @@ def parse(text: str, file: str) -> tuple[Document, list[Finding]]:
         if JSON_START.match(text) and fault.rule == "syntax":
             raise UserError(f"{place}: this is not valid JSON", "look for a missing comma, quote or bracket")
         raise UserError(f"{place}: {fault.message}", fault.hint)
-    return document, findings
+    # Without the line's text: minified JSON is all one line.
+    return document, [replace(each, place=replace(each.place, source="")) for each in findings]

@@ -3,8 +3,9 @@
 import javaproperties
 
 from faultbook.common.findings import Place, UserError
+from faultbook.importers.plain_text import with_newlines
 from faultbook.importers.records import Options, Source, excerpt
-from faultbook.importers.sources.columns import KEY, TEXT_FIELDS, meaning
+from faultbook.importers.sources.columns import KEY, TEXT_FIELDS, role_of
 from faultbook.importers.sources.rows import Row
 from faultbook.importers.sources.table import BUNDLE, keyed_table, read_table
 
@@ -14,7 +15,7 @@ def read_properties(text: str, file: str, options: Options) -> Source:
     messages: dict[str, tuple[Place, str]] = {}
     line = 1
     try:
-        for element in javaproperties.parse(text.replace("\r\n", "\n").replace("\r", "\n")):
+        for element in javaproperties.parse(with_newlines(text)):
             if isinstance(element, javaproperties.KeyValue):
                 if earlier := messages.get(element.key):
                     source.skip(earlier[0], f"{excerpt(element.key)} appears again on line {line}")
@@ -37,5 +38,5 @@ def read_properties(text: str, file: str, options: Options) -> Source:
 
 
 def _ends_in_field(key: str, options: Options) -> bool:
-    found = "." in key and meaning(key.rpartition(".")[2], options.locales)
-    return bool(found and found[0] in (*TEXT_FIELDS, "message", "status", "code"))
+    role = role_of(key.rpartition(".")[2], options.locales)
+    return "." in key and role in (*TEXT_FIELDS, "message", "status", "code")

@@ -9,7 +9,7 @@ from typing import Any
 
 from faultbook.common.findings import Place, UserError, note
 from faultbook.importers.records import Options, Source
-from faultbook.importers.sources.columns import meaning
+from faultbook.importers.sources.columns import role_of
 from faultbook.importers.sources.csv_file import is_table, read_csv
 from faultbook.importers.sources.documents import decode, parse, read_bytes
 from faultbook.importers.sources.from_catalog import is_catalog, read_from_catalog
@@ -35,7 +35,7 @@ _JSON_OPENING = re.compile(r"(?m)(?:\A[\s\ufeff]*|^)([\[{])")
 def read_source(name: str, options: Options) -> Source:
     file = "<stdin>" if name == STDIN else Path(name).as_posix()
     suffix = Path(name).suffix.lower()
-    if suffix in _ONLY_RECORDINGS:  # which may be of any length
+    if suffix in _ONLY_RECORDINGS and not options.encoding:  # which may be of any length
         return read_recorded(read_recording(name), file, options)
     if name == STDIN:
         content = read_bytes(sys.stdin.buffer, file)
@@ -48,18 +48,18 @@ def read_source(name: str, options: Options) -> Source:
         return read_workbook(content, file, options)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise UserError(f"{file} is an xls workbook, or has a password", "save it as plain xlsx, or as CSV")
-    is_long = len(content) > _SAMPLE_BYTES and suffix not in (".csv", ".tsv")
-    if is_long and (source := _read_long_recording(content, file, options)):
-        return source
-    if content.startswith(b"HTTP/"):  # a body may be an image
-        return read_recorded(read_content(content, file), file, options)
+    if not options.encoding:  # a recording may hold an image, or be too long to parse whole
+        if content.startswith(b"HTTP/"):
+            return read_recorded(read_content(content, file), file, options)
+        if source := _read_long_recording(content, file, options):
+            return source
     text, notes = decode(content, file, options.encoding)
-    source = _read_text(text, content, name, file, options)
+    source = _read_text(text, name, file, options)
     source.findings += notes
     return source
 
 
-def _read_text(text: str, content: bytes, name: str, file: str, options: Options) -> Source:
+def _read_text(text: str, name: str, file: str, options: Options) -> Source:
     suffix = Path(name).suffix.lower()
     if not text.strip():
         raise UserError(f"{file} is empty")
@@ -71,11 +71,13 @@ def _read_text(text: str, content: bytes, name: str, file: str, options: Options
         from faultbook.importers.sources.markdown import read_markdown
 
         return read_markdown(text, file, options)
+    content = text.encode(errors="replace")
     is_data = suffix in _DATA or _DATA_START.match(text)
-    if (_HAR.match(text) or (_HTTP.search(text, 0, 5000) and not is_data)) and is_recording(content):
+    may_be_recording = _HAR.match(text) or (_HTTP.search(text, 0, 5000) and not is_data)
+    if suffix in _ONLY_RECORDINGS or text.startswith("HTTP/") or (may_be_recording and is_recording(content)):
         return read_recorded(read_content(content, file), file, options)
     if is_data:
-        return _read_data(text, name, file, options)
+        return _read_data(text, content, name, file, options)
     if is_table(text, options):
         return read_csv(text, file, options)
     raise _unknown_kind(file)
@@ -89,8 +91,7 @@ def _unknown_kind(file: str) -> UserError:
     )
 
 
-def _read_data(text: str, name: str, file: str, options: Options) -> Source:
-    content = text.encode(errors="replace")
+def _read_data(text: str, content: bytes, name: str, file: str, options: Options) -> Source:
     try:
         document, repeats = parse(text, file)
     except UserError:
@@ -116,6 +117,8 @@ def _read_data(text: str, name: str, file: str, options: Options) -> Source:
 
 
 def _read_long_recording(content: bytes, file: str, options: Options) -> Source | None:
+    if len(content) <= _SAMPLE_BYTES or file.lower().endswith((".csv", ".tsv")):
+        return None
     start = content[:_SAMPLE_BYTES]
     text = start[:5000].decode(json.detect_encoding(start), "replace")
     opening = _JSON_OPENING.search(text)
@@ -152,5 +155,5 @@ def _read_responses(content: bytes, file: str, options: Options, *, is_list: boo
 def _has_prose(data: Any, options: Options) -> bool:
     """A list of problem types explains them. A list of responses does not, and names occurrences."""
     keys = {key for row in data if isinstance(row, dict) for key in row} if isinstance(data, list) else set()
-    roles = {found[0] for key in keys - {"details", "reason"} if (found := meaning(key, options.locales))}
+    roles = {role_of(key, options.locales) for key in keys - {"details", "reason"}}
     return "instance" not in keys and not roles.isdisjoint(("description", "causes", "resolution"))

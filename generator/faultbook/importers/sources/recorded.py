@@ -9,10 +9,7 @@ from faultbook.common.findings import Place, note, warning
 from faultbook.common.report import counted
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Record, Source, definition_from_value, excerpt, is_extension
-from faultbook.importers.sources.cells import (
-    status_of,
-    why_no_type,
-)
+from faultbook.importers.sources.cells import status_of, why_no_type
 from faultbook.importers.sources.languages import locale_named, locale_of_texts
 from faultbook.recordings.record import Recorded, async_errors, is_problem
 from faultbook.runtime.statuses import ERROR_STATUSES

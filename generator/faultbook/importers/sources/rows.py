@@ -15,14 +15,13 @@ from faultbook.importers.sources.cells import (
     why_no_type,
     yes_or_no,
 )
-from faultbook.importers.sources.columns import (
-    TEXT_FIELDS,
-    Column,
-)
+from faultbook.importers.sources.columns import TEXT_FIELDS, Column
 from faultbook.importers.sources.languages import locale_of_text
 from faultbook.runtime.statuses import ERROR_STATUSES
 
 WORDED_FIELDS = (*TEXT_FIELDS, "params", "deprecated")
+_IN_USE = re.compile(r"(?i)active|current|stable|supported|in use|not deprecated|現行|有効|使用中")
+_DEPRECATED = re.compile(r"(?i)deprecated|obsolete|非推奨|廃止")
 _VERSION_OR_DATE = re.compile(r"v?[0-9]+(?:[-./][0-9]+)*")
 
 
@@ -101,8 +100,9 @@ def _add_text(
 
 def _add_deprecation(record: Record, cell: str, locale: str) -> None:
     """The cell says yes or no, since when, or what to do."""
-    if (answer := yes_or_no(cell)) is False or is_blank(cell):
+    if (answer := yes_or_no(cell)) is False or is_blank(cell) or _IN_USE.fullmatch(cell):
         return
+    answer = answer or bool(_DEPRECATED.fullmatch(cell))
     details = known if isinstance(known := record.data.get("deprecated"), dict) else {}
     if not answer and _VERSION_OR_DATE.fullmatch(since := cell.removesuffix(" 00:00:00")):
         details["since"] = since

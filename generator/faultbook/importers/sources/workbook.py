@@ -14,6 +14,7 @@ from openpyxl.utils.escape import unescape  # type: ignore[import-untyped,unused
 from openpyxl.worksheet._reader import WorkSheetParser  # type: ignore[import-untyped,unused-ignore]
 
 from faultbook.common.findings import Finding, Place, UserError, warning
+from faultbook.importers.plain_text import with_newlines
 from faultbook.importers.records import Options, Source
 from faultbook.importers.sources.rows import Row
 from faultbook.importers.sources.table import MAX_COLUMNS, read_tables, with_header
@@ -189,4 +190,4 @@ def _text(value: object, cell: Any) -> str:
         if float(value).is_integer():
             return str(int(value))
     text: str = unescape(str(value))  # `_x000D_`
-    return text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n").strip()
+    return with_newlines(text.encode(errors="replace").decode()).strip()

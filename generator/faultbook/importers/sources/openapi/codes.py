@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from faultbook.importers.sources.cells import (
-    status_of,
-)
+from faultbook.importers.sources.cells import status_of
 from faultbook.importers.sources.openapi.mentions import PLACEHOLDER, Context, Mention, Weight, parsed
 from faultbook.importers.sources.openapi.shapes import WRAPPERS, Shape
 from faultbook.registry.yaml.references import Node

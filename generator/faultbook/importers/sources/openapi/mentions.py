@@ -8,10 +8,7 @@ from typing import Any
 
 import orjson
 
-from faultbook.importers.sources.cells import (
-    is_uri,
-    status_of,
-)
+from faultbook.importers.sources.cells import is_uri, status_of
 from faultbook.importers.sources.openapi.shapes import WRAPPERS, Part, Shape
 from faultbook.registry.yaml.references import Node
 from faultbook.runtime.statuses import ERROR_STATUSES

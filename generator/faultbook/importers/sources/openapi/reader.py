@@ -6,12 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from faultbook.common.findings import Finding, Place, UserError, warning
+from faultbook.common.findings import Finding, UserError, warning
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Source, excerpt
-from faultbook.importers.sources.cells import (
-    why_no_type,
-)
+from faultbook.importers.sources.cells import why_no_type
 from faultbook.importers.sources.openapi.codes import code_of, coded_shapes, codes_in_example, codes_in_shape
 from faultbook.importers.sources.openapi.mentions import Context, Mention, Weight, in_example, in_shape
 from faultbook.importers.sources.openapi.references import references_from
@@ -44,7 +42,7 @@ def is_openapi(data: Any) -> bool:
 
 
 def read_openapi(document: Document, path: Path, repeats: Sequence[Finding], options: Options) -> Source:
-    references = references_from(document, path)
+    references = references_from(document, path, options.encoding)
     by_type: dict[tuple[str, str | None], list[Mention]] = {}
     for mention in _Search(Node(document, (), document.data), references).mentions():
         by_type.setdefault((mention.type, None if mention.type else mention.code), []).append(mention)
@@ -58,9 +56,8 @@ def read_openapi(document: Document, path: Path, repeats: Sequence[Finding], opt
         else:
             maker.add(mentions)
     source.findings += sorted(references.findings)
-    for repeat in repeats:
-        place = Place(document.file, repeat.place.line, repeat.place.column)
-        source.findings.append(warning("contradiction", place, f"{repeat.message}; the later is read", ""))
+    for each in repeats:
+        source.findings.append(warning("contradiction", each.place, f"{each.message}; the later is read", ""))
     if not by_type and not references.findings:
         hint = "import looks for the `type` or `code` of error bodies, in their schemas and examples"
         raise UserError(f"{document.file} is OpenAPI, and names no problem type or error code", hint)
@@ -76,6 +73,7 @@ class _Search:
         self.example_objects: dict[int, Node] = {}  # by the identity of their values
         self.seen_schemas: set[tuple[object, ...]] = set()
         self.by_type: dict[int, dict[str, Shape]] = {}
+        self.typed_schemas: set[int] = set()  # those that name a problem type, which `type: error` does not
 
     def mentions(self) -> Iterator[Mention]:
         contents = [content for response in self._responses() for content in self._contents(*response)]
@@ -184,7 +182,10 @@ class _Search:
                     found.append(mention)
                 found += self._in_schema_examples(shape, schema_context, is_shared=is_shared)
         is_of_error = context.response is not None and (context.is_error or context.has_error_name)
-        if is_of_error and not own and all(mention.type == "about:blank" for mention in found):
+        has_types = any(mention.type != "about:blank" for mention in found)
+        if own and has_types:
+            self.typed_schemas.add(identity)
+        if is_of_error and not has_types and identity not in self.typed_schemas:
             found += self._codes(content, shapes, is_shared=is_shared)
         types = {mention.type or mention.code for mention in found if mention.response}
         for mention in found:

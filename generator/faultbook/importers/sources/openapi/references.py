@@ -9,7 +9,7 @@ from faultbook.registry.yaml.document import Document
 from faultbook.registry.yaml.references import References
 
 
-def references_from(document: Document, path: Path) -> References:
+def references_from(document: Document, path: Path, encoding: str | None) -> References:
     documents = {os.path.realpath(path): document}
 
     def read(file: str) -> Document | str:
@@ -18,7 +18,7 @@ def references_from(document: Document, path: Path) -> References:
         if (real := os.path.realpath(file)) not in documents:
             try:
                 with open(file, "rb") as stream:
-                    text, notes = decode(read_bytes(stream, file), file)
+                    text, notes = decode(read_bytes(stream, file), file, encoding)
                 references.findings.update(notes)
                 documents[real] = parse(text, file)[0]
             except (UserError, OSError) as fault:

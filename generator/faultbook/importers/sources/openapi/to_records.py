@@ -17,9 +17,7 @@ from faultbook.importers.records import (
     is_extension,
     where,
 )
-from faultbook.importers.sources.cells import (
-    RETRY_POLICIES,
-)
+from faultbook.importers.sources.cells import RETRY_POLICIES
 from faultbook.importers.sources.languages import locale_of_texts, stated_locale
 from faultbook.importers.sources.openapi.codes import CODE_MEMBERS, MESSAGE_MEMBERS, code_of
 from faultbook.importers.sources.openapi.mentions import Mention, Weight
