@@ -150,3 +150,21 @@ def test_a_page_loses_and_invents_nothing_without_a_word(project):
     assert titles(imported) == {"B": "Use a|b"}
     lines = [[line for line, _ in imported.found(rule)] for rule in ("skipped", "left-out", "unused-table")]
     assert lines == [[3, 4], [7], [9]]
+
+
+def test_codes_that_a_schema_inherits_do_not_take_its_status(project):
+    base = {"$ref": "#/components/schemas/Error"}
+    schemas = {"404": base, "409": {"allOf": [base, {"properties": {"holder": {"type": "string"}}}]}}
+    responses = {key: {"content": {"application/json": {"schema": each}}} for key, each in schemas.items()}
+    api = {"openapi": "3.0.0", "paths": {"/a": {"get": {"responses": responses}}}}
+    api["components"] = {"schemas": {"Error": {"properties": {"code": {"enum": ["gone", "locked"]}}}}}
+    imported = run_import(project, {"api.json": api}, code=1)
+    assert [text for _, text in imported.found("no-status")] == [
+        "`gone` has no status",
+        "`locked` has no status",
+    ]
+
+
+def test_the_report_names_the_place_of_all_records(project):
+    bundle = {"data": {"user": {"gone": "Gone"}, "cart": {"full": "Full"}}}
+    assert "under `data`: " in run_import(project, {"en.json": bundle}, "--status=400").output

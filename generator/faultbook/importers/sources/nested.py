@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from faultbook.common.findings import Finding, UserError, note
@@ -53,7 +54,7 @@ def read_nested(document: Document, repeats: Sequence[Finding], options: Options
     for repeat in repeats:
         source.skip(repeat.place, f"{repeat.message}, and the earlier value is not read")
     table = keyed_table([(Row(node.place, (), _defect(node, cells)), cells) for node, cells in items])
-    table.name = ".".join(map(str, min((node.path[:-1] for node, _ in items), key=len)))
+    table.name = ".".join(map(str, commonprefix([node.path[:-1] for node, _ in items])))  # noqa: RUF071
     read_table(table, source, options)
     return source
 

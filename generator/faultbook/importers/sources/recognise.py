@@ -48,12 +48,21 @@ def read_source(name: str, options: Options) -> Source:
         return read_workbook(content, file, options)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise UserError(f"{file} is an xls workbook, or has a password", "save it as plain xlsx, or as CSV")
-    if not options.encoding:  # a recording may hold an image, or be too long to parse whole
-        if content.startswith(b"HTTP/"):
-            return read_recorded(read_content(content, file), file, options)
-        if source := _read_long_recording(content, file, options):
-            return source
+    if not options.encoding:
+        return _read_content(content, name, file, options)
     text, notes = decode(content, file, options.encoding)
+    source = _read_content(text.encode(errors="replace"), name, file, options)
+    source.findings += notes
+    return source
+
+
+def _read_content(content: bytes, name: str, file: str, options: Options) -> Source:
+    """Where an encoding was named, `content` is now UTF-8. A recording may hold an image."""
+    if Path(name).suffix.lower() in _ONLY_RECORDINGS or content.startswith(b"HTTP/"):
+        return read_recorded(read_content(content, file), file, options)
+    if source := _read_long_recording(content, file, options):
+        return source
+    text, notes = decode(content, file, options.encoding and "utf-8")
     source = _read_text(text, name, file, options)
     source.findings += notes
     return source
@@ -73,8 +82,7 @@ def _read_text(text: str, name: str, file: str, options: Options) -> Source:
         return read_markdown(text, file, options)
     content = text.encode(errors="replace")
     is_data = suffix in _DATA or _DATA_START.match(text)
-    may_be_recording = _HAR.match(text) or (_HTTP.search(text, 0, 5000) and not is_data)
-    if suffix in _ONLY_RECORDINGS or text.startswith("HTTP/") or (may_be_recording and is_recording(content)):
+    if (_HAR.match(text) or (_HTTP.search(text, 0, 5000) and not is_data)) and is_recording(content):
         return read_recorded(read_content(content, file), file, options)
     if is_data:
         return _read_data(text, content, name, file, options)

@@ -5,7 +5,8 @@ from typing import Any
 
 from faultbook.importers.sources.cells import status_of
 from faultbook.importers.sources.openapi.mentions import PLACEHOLDER, Context, Mention, Weight, parsed
-from faultbook.importers.sources.openapi.shapes import WRAPPERS, Shape
+from faultbook.importers.sources.openapi.shapes import WRAPPERS, Shape, Value
+from faultbook.registry.yaml.document import DataPath
 from faultbook.registry.yaml.references import Node
 
 CODE_MEMBERS = ("code", "errorCode", "error_code")
@@ -30,9 +31,18 @@ def coded_shapes(shapes: Sequence[Shape]) -> list[Shape]:
     return [each for each in coded if not each.is_wrapped] or coded
 
 
+def code_list(shape: Shape) -> tuple[str, DataPath] | None:
+    """Where a schema's codes are written. Schemas that extend one base have the same."""
+    return next(((each.node.document.file, each.node.path) for each in _code_values(shape)), None)
+
+
+def _code_values(shape: Shape) -> Sequence[Value]:
+    return next(filter(None, map(shape.values, CODE_MEMBERS)), [])
+
+
 def codes_in_shape(shape: Shape, context: Context, *, is_shared: bool) -> Iterator[Mention]:
-    """`is_shared`: the response's schema serves under other statuses too."""
-    values = next(filter(None, map(shape.values, CODE_MEMBERS)), [])
+    """`is_shared`: the same codes serve under other statuses too."""
+    values = _code_values(shape)
     stated = [status_of(each.value) for each in shape.values("status") if each.is_fixed]
     status = stated[0] if len(stated) == 1 else None if is_shared else context.status
     for value, node, _, is_fixed in values:

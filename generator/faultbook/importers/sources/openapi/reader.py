@@ -10,7 +10,13 @@ from faultbook.common.findings import Finding, UserError, warning
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Source, excerpt
 from faultbook.importers.sources.cells import why_no_type
-from faultbook.importers.sources.openapi.codes import code_of, coded_shapes, codes_in_example, codes_in_shape
+from faultbook.importers.sources.openapi.codes import (
+    code_list,
+    code_of,
+    coded_shapes,
+    codes_in_example,
+    codes_in_shape,
+)
 from faultbook.importers.sources.openapi.mentions import Context, Mention, Weight, in_example, in_shape
 from faultbook.importers.sources.openapi.references import references_from
 from faultbook.importers.sources.openapi.shapes import Shape, Shapes, is_error_name
@@ -73,14 +79,18 @@ class _Search:
         self.example_objects: dict[int, Node] = {}  # by the identity of their values
         self.seen_schemas: set[tuple[object, ...]] = set()
         self.by_type: dict[int, dict[str, Shape]] = {}
+        self.statuses_of_codes: dict[object, set[int]] = {}  # by `code_list`
         self.typed_schemas: set[int] = set()  # those that name a problem type, which `type: error` does not
 
     def mentions(self) -> Iterator[Mention]:
         contents = [content for response in self._responses() for content in self._contents(*response)]
         statuses: dict[int, set[int]] = {}
         for content in contents:
-            if status := content.context.status:
-                statuses.setdefault(self.shapes.identity(content.schema), set()).add(status)
+            status, identity = content.context.status, self.shapes.identity(content.schema)
+            if status and status not in statuses.setdefault(identity, set()):
+                statuses[identity].add(status)
+                for shape in coded_shapes(self.shapes.of(content.schema)):
+                    self.statuses_of_codes.setdefault(code_list(shape), set()).add(status)
         for content in progress(contents, "reading responses"):
             is_shared = len(statuses.get(self.shapes.identity(content.schema), ())) > 1
             yield from self._in_content(content, is_shared=is_shared)
@@ -205,7 +215,8 @@ class _Search:
         if (key := (self.shapes.identity(content.schema), context.status)) not in self.seen_schemas:
             self.seen_schemas.add(key)
             for shape in coded_shapes(shapes):
-                yield from codes_in_shape(shape, context, is_shared=is_shared)
+                has_shared_codes = len(self.statuses_of_codes.get(code_list(shape), ())) > 1
+                yield from codes_in_shape(shape, context, is_shared=has_shared_codes)
                 for part in () if is_shared else shape.parts[:1]:
                     yield from codes_in_example(part.node.child("example"), shapes, context)
 
