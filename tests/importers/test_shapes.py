@@ -256,3 +256,16 @@ def test_the_codes_of_fields_are_no_errors(project):
 def test_a_document_that_lacks_a_field_is_still_a_record(project):
     result = run_import(project, {"a.yaml": "code: 1\n---\ncode: 2\ndescription: Two\n"}, "--status=400")
     assert sorted(result.entries) == ["1", "2"]
+
+
+def test_a_sub_error_keeps_the_entry_that_is_named_by_its_whole_path(project):
+    write(project, {"registry/problems/ORDER_INVALID.subClass.EMPTY.yaml": "status: 400\ntitle: Empty\n"})
+    for _ in range(2):
+        codes = field(import_cases(project, "sub-classes.json"), "code")
+        assert (len(codes), codes["ORDER_INVALID.subClass.EMPTY"]) == (4, "ORDER_INVALID.EMPTY")
+
+
+def test_an_entry_of_another_message_is_no_sub_error_s(project):
+    write(project, {"registry/problems/a.children.b.yaml": "status: 400\ntitle: One\n"})
+    result = run_import(project, {"en.json": {"a.b": "Two", "a.children.b": "One"}}, "--status=400")
+    assert result.counts == {"new": 1, "updated": 1}

@@ -1,5 +1,6 @@
 """What every kind of source is read into."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,6 +11,8 @@ from faultbook.registry.fields import Kind, file_fields
 from faultbook.registry.kinds import Localised
 from faultbook.registry.model import ASYNC_PREFIX, RECORD_CLASSES, Entry, FileKind, ProblemType, Registry
 from faultbook.runtime.problems import STANDARD_MEMBERS
+
+SUB_ERRORS = re.compile(r"(?i)sub[-_]?(class|code|error|type)(e?s)?|children")  # the keys that hold them
 
 _EXCERPT_LENGTH = 80
 _JSON_TYPES = {str: "string", bool: "boolean", int: "number", float: "number", list: "array", dict: "object"}

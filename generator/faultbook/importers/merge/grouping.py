@@ -8,11 +8,12 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import filterfalse
 from typing import Any
 from urllib.parse import unquote
 
 from faultbook.common.findings import Finding, Place, warning
-from faultbook.importers.records import Record, excerpt, where
+from faultbook.importers.records import SUB_ERRORS, Record, excerpt, where
 from faultbook.registry.kinds import Localised
 from faultbook.registry.loader.discover import is_valid_name
 from faultbook.registry.model import ProblemType, Registry
@@ -53,6 +54,11 @@ class Names:
             )
         for uri, code in sorted(codes_of_types.items()):
             self._by_code.setdefault((prefixes[uri], code), self._by_type[uri])
+        # The sub-error `A.B` may have its entry as `A.subClass.B`, unless that is another record's name.
+        for key in sorted(self._existing.keys() - {record.name for record in records}):
+            short = ".".join(filterfalse(SUB_ERRORS.fullmatch, key.split(".")))
+            if short != key and not self._existing[key].code:
+                self._coded.setdefault(("", short), key)
         for record in records:  # an entry that has the code is the one, whatever it is called by now
             key = self._coded.get((record.key_prefix, record.data.get("code", "")))
             if key and record.name and record.key_prefix + record.name not in self._existing:

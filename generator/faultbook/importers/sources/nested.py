@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from faultbook.common.findings import Finding, UserError, note
 from faultbook.importers.plain_text import with_newlines
-from faultbook.importers.records import Options, Source, excerpt
+from faultbook.importers.records import SUB_ERRORS, Options, Source, excerpt
 from faultbook.importers.sources.cells import is_status
 from faultbook.importers.sources.columns import KEY, TEXT_FIELDS, role_of
 from faultbook.importers.sources.languages import locale_named
@@ -19,7 +19,6 @@ from faultbook.registry.yaml.document import Document
 from faultbook.registry.yaml.references import Node
 
 _WRAPPER = re.compile(r"(?i)(api)?[-_]?(errors?|problems?)?[-_]?(codes|messages|types)?|translations?")
-_SUB_ERRORS = re.compile(r"(?i)sub[-_]?(class|code|error|type)(e?s)?|children")
 _STATUS_KEY = re.compile("[45][0-9][0-9]")
 _JOINED_BY = {"status": ", ", "tags": ", ", "message": " "}
 _Item = tuple[Node, dict[str, str]]  # a record or a message, and its cells
@@ -42,7 +41,7 @@ def read_nested(document: Document, repeats: Sequence[Finding], options: Options
     is_table = sum(len(node.value) + 1 for node in records) > len(items) - len(records)
     source = Source(document.file, "table" if is_table else BUNDLE)
     homes = {node.path[:-1] for node in records}
-    homes |= {(*node.path, key) for node in records for key in node.value if _SUB_ERRORS.fullmatch(key)}
+    homes |= {(*node.path, key) for node in records for key in node.value if SUB_ERRORS.fullmatch(key)}
     if not is_table and records:
         items = list(_Walker(root, options, finds_records=False).walk(root, _Scope((), {})))
     elif is_table and (others := [node for node, _ in items if node.path[:-1] not in homes]):
@@ -133,7 +132,7 @@ class _Walker:
         listed = [each for key, each in inner if _WRAPPER.fullmatch(key) and isinstance(each.value, list)]
         if not (is_group := listed and "message" not in map(self._role, cells)):
             yield node, cells
-        for child in listed if is_group else [each for key, each in inner if _SUB_ERRORS.fullmatch(key)]:
+        for child in listed if is_group else [each for key, each in inner if SUB_ERRORS.fullmatch(key)]:
             handed_down = {name: cells[name] for name in cells if self._role(name) in _JOINED_BY}
             code = next((name for name in cells if name != KEY and self._role(name) == "code"), KEY)
             names = (cells[code],) if cells.get(code) and not is_group else scope.names
@@ -145,7 +144,7 @@ class _Walker:
         cells = {} if is_listed else {scope.name_column: ".".join(scope.names).strip()}
         found: dict[str, list[str]] = {}
         for key, child in node.children() if is_record else [("message", node)]:
-            is_sub_errors = _SUB_ERRORS.fullmatch(key) and _is_collection(child.value)
+            is_sub_errors = SUB_ERRORS.fullmatch(key) and _is_collection(child.value)
             for name, text in () if is_sub_errors else _texts(child, key):
                 is_localised = scope.locale and name == key and self._role(f"{name}.{scope.locale}")
                 found.setdefault(f"{name}.{scope.locale}" if is_localised else name, []).append(text)
