@@ -55,10 +55,10 @@ class Names:
         for uri, code in sorted(codes_of_types.items()):
             self._by_code.setdefault((prefixes[uri], code), self._by_type[uri])
         # The sub-error `A.B` may have its entry as `A.subClass.B`, unless that is another record's name.
-        for key in sorted(self._existing.keys() - {record.name for record in records}):
-            short = ".".join(filterfalse(SUB_ERRORS.fullmatch, key.split(".")))
-            if short != key and not self._existing[key].code:
-                self._coded.setdefault(("", short), key)
+        for whole in sorted(self._existing.keys() - {record.name for record in records}):
+            short = ".".join(filterfalse(SUB_ERRORS.fullmatch, whole.split(".")))
+            if short != whole and not self._existing[whole].code:
+                self._coded.setdefault(("", short), whole)
         for record in records:  # an entry that has the code is the one, whatever it is called by now
             key = self._coded.get((record.key_prefix, record.data.get("code", "")))
             if key and record.name and record.key_prefix + record.name not in self._existing:
