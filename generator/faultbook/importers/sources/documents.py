@@ -9,11 +9,9 @@ from typing import BinaryIO
 from faultbook.common.findings import Finding, Place, UserError, note
 from faultbook.registry.rule_names import Rule
 from faultbook.registry.yaml.document import Document
-from faultbook.registry.yaml.reader import FOREIGN_LIMITS, JSON_START, read_yaml
+from faultbook.registry.yaml.reader import FOREIGN_LIMITS, JSON_START, read_yaml_text
 
 MAX_FILE_BYTES = FOREIGN_LIMITS.file_bytes
-# Text may triple on its way to UTF-8.
-LIMITS = replace(FOREIGN_LIMITS, file_bytes=3 * MAX_FILE_BYTES)
 
 # Only encodings that show themselves. Any bytes are valid in a one-byte encoding, or nearly.
 _EVIDENT_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp932"]
@@ -69,10 +67,9 @@ def evident_encoding(content: bytes) -> str:
 
 def parse(text: str, file: str) -> tuple[Document, list[Finding]]:
     """The document, and a finding for each key that it repeats. Raises UserError if it is malformed."""
-    content = text.encode(errors="replace")
-    document, findings = read_yaml(content, file, LIMITS, foreign=True)
+    document, findings = read_yaml_text(text, file, FOREIGN_LIMITS, foreign=True)
     if findings and findings[-1].rule == Rule.SEVERAL_DOCUMENTS:
-        document, findings = read_yaml(content, file, LIMITS, foreign=True, is_stream=True)
+        document, findings = read_yaml_text(text, file, FOREIGN_LIMITS, foreign=True, is_stream=True)
     if document.data is None:
         fault = findings[-1]
         place = f"{file}:{fault.place.line}:{fault.place.column}"

@@ -80,12 +80,12 @@ def _read_text(text: str, name: str, file: str, options: Options) -> Source:
         from faultbook.importers.sources.markdown import read_markdown
 
         return read_markdown(text, file, options)
-    content = text.encode(errors="replace")
     is_data = suffix in _DATA or _DATA_START.match(text)
-    if (_HAR.match(text) or (_HTTP.search(text, 0, 5000) and not is_data)) and is_recording(content):
+    may_be_recording = _HAR.match(text) or (_HTTP.search(text, 0, 5000) and not is_data)
+    if may_be_recording and is_recording(content := text.encode(errors="replace")):
         return read_recorded(read_content(content, file), file, options)
     if is_data:
-        return _read_data(text, content, name, file, options)
+        return _read_data(text, name, file, options)
     if is_table(text, options):
         return read_csv(text, file, options)
     raise _unknown_kind(file)
@@ -99,10 +99,11 @@ def _unknown_kind(file: str) -> UserError:
     )
 
 
-def _read_data(text: str, content: bytes, name: str, file: str, options: Options) -> Source:
+def _read_data(text: str, name: str, file: str, options: Options) -> Source:
     try:
         document, repeats = parse(text, file)
     except UserError:
+        content = text.encode(errors="replace")
         if (_SEVERAL_VALUES.search(text) or _HTTP.search(text)) and is_recording(content):
             return read_recorded(read_content(content, file), file, options)
         if Path(name).suffix.lower() not in (*_DATA, ".txt", ""):
@@ -119,6 +120,7 @@ def _read_data(text: str, content: bytes, name: str, file: str, options: Options
         )
     if not isinstance(data, dict | list):
         raise _unknown_kind(file)
+    content = text.encode(errors="replace")  # only now: a large OpenAPI file has no room for another copy
     if not document.is_stream and _are_responses(data, content, options):
         return _read_responses(content, file, options, is_list=isinstance(data, list))
     return read_nested(document, repeats, options)

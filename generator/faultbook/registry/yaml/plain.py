@@ -55,7 +55,7 @@ def read_plain(text: str) -> tuple[dict[str, Any], dict[DataPath, str]] | None:
             return None
         if not isinstance(value, str | list):
             spellings[(*path, key or len(top))] = rest
-        if key:
+        if isinstance(top, dict):
             top[key] = value
         else:
             top.append(value)

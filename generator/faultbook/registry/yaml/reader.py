@@ -90,6 +90,7 @@ class Builder:
         self.stack = [_Open(None, [], 0, 0)]
         self.anchors: dict[str, _Anchored] = {}
         self.unused_anchors: dict[str, Any] = {}  # those on text
+        self.texts: dict[str, str] = {}  # a large file repeats most of its values, and each is kept once
         self.size = 0
         self.alias_growth = 0
         self.has_comments = not foreign and " #" in document.text
@@ -153,7 +154,8 @@ class Builder:
             )
 
     def _scalar(self, event: Any, *, is_key: bool) -> Any:
-        text = value = event.value
+        text = self.texts.setdefault(event.value, event.value)
+        value: Any = text
         self.size += len(text) + 10
         if event.tag:
             self._check_tag(event)
@@ -302,12 +304,7 @@ def read_yaml_file(
 
 
 def read_yaml(
-    content: bytes,
-    file: str,
-    limits: Limits = REGISTRY_LIMITS,
-    *,
-    foreign: bool = False,
-    is_stream: bool = False,
+    content: bytes, file: str, limits: Limits = REGISTRY_LIMITS, *, foreign: bool = False
 ) -> tuple[Document, list[Finding]]:
     """The document, whose `data` is None if it could not be read, and the findings that say why.
 
@@ -324,6 +321,12 @@ def read_yaml(
     except UnicodeDecodeError as fault:
         place = Place(file, content.count(b"\n", 0, fault.start) + 1)
         return Document(file, ""), [error(Rule.ENCODING, place, "the file is not UTF-8", "save it as UTF-8")]
+    return read_yaml_text(text, file, limits, foreign=foreign)
+
+
+def read_yaml_text(
+    text: str, file: str, limits: Limits, *, foreign: bool, is_stream: bool = False
+) -> tuple[Document, list[Finding]]:
     if foreign and JSON_START.match(text):
         text = _JSON_ONLY.sub(_as_yaml_escape, text)
     document = Document(file, text.replace("\r\n", "\n").replace("\r", "\n"), is_stream=is_stream)

@@ -27,7 +27,7 @@ class Weight(IntEnum):
     HINT = 4  # never worth reporting as a contradiction
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Context:
     """Where a schema or an example stands."""
 
@@ -39,7 +39,7 @@ class Context:
     has_error_name: bool = False
 
 
-@dataclass
+@dataclass(slots=True)
 class Mention:
     type: str  # empty for an error that has only a code
     node: Node
