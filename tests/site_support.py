@@ -15,19 +15,21 @@ class Page(HTMLParser):
         self.html = Path(path).read_text(encoding="utf-8")
         self.tags = []
         self.text = ""
-        self._in_article = False
+        self._in_article = self._in_permalink = False
         self.feed(self.html)
         self.text = " ".join(self.text.split())
 
     def handle_starttag(self, tag, attributes):
         self.tags.append((tag, dict(attributes)))
         self._in_article |= tag == "article"
+        self._in_permalink = ("class", "headerlink") in attributes
 
     def handle_endtag(self, tag):
         self._in_article &= tag != "article"
+        self._in_permalink = False
 
     def handle_data(self, data):
-        self.text += data if self._in_article else ""
+        self.text += data if self._in_article and not self._in_permalink else ""
 
     def find(self, tag, **wanted):
         return [found for name, found in self.tags if name == tag and wanted.items() <= found.items()]

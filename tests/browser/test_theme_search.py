@@ -65,3 +65,8 @@ def test_the_search_works_from_a_disk(browser, engine, tmp_path):
         search(page, FILTER, "競合")
         page.keyboard.press("Enter")
         expect(page.locator("h1")).to_contain_text("競合しています")
+        page.click(".md-nav--primary >> text=Events")
+        page.wait_for_url(root + "/ja/hooks.html")
+        page.hover(".md-select")
+        page.click(".md-select a[hreflang=en]")
+        page.wait_for_url(root + "/hooks.html")

@@ -81,10 +81,10 @@ def test_it_keeps_what_it_had(tmp_path, engine):
         assert page.find("body")[0]["data-md-color-primary"] == "teal"
     assert english.html.index("Start") < english.html.index("Topics") < english.html.index("Error reference")
     assert "Acme ドキュメント" in japanese.html
-    for path in ("errors", "errors/conflict", "ja"):
+    for path in ("errors", "ja/errors"):
         assert not Page(site / path / "index.html").find("a", rel="edit")
-    assert not (site / "ja/topics").exists()
-    assert topic.find("a", hreflang="ja")[0]["href"] == "../../ja/errors/"
+    assert "Signing in" in Page(site / "ja/topics/auth/index.html").text
+    assert topic.find("a", hreflang="ja")[0]["href"] == "../../ja/topics/auth/"
 
 
 def test_hooks_run_and_plain_mkdocs_agrees(tmp_path):
@@ -107,14 +107,29 @@ def test_a_blog_keeps_its_posts(project):
             "mkdocs.yml": MKDOCS.replace("search", "blog"),
             "docs/index.md": "# Home",
             "docs/blog/index.md": "# Blog",
-            "docs/blog/posts/a.md": "---\ndate: 2026-01-02\n---\n# News\n\n{{ faultbook:link conflict }}",
+            "docs/ja/index.md": "# ホーム",
+            "docs/blog/.authors.yml": "authors: {a: {name: A, description: B, avatar: blog/a.png}}",
+            "docs/blog/a.png": "",
+            "docs/blog/posts/a.md": "---\ndate: 2026-01-02\nauthors: [a]\n---\n"
+            "# News\n\n{{ faultbook:link conflict }}",
             "registry/problems/conflict.yaml": ENTRY,
         },
     )
     succeed(project, "build")
     assert_site_is_whole(project / "site")
-    for path in ("blog/2026/01/02/news", "blog"):
+    for path in ("blog/2026/01/02/news", "blog", "ja/blog/2026/01/02/news"):
         assert "conflict" in Page(project / "site" / path / "index.html").text
+
+
+def test_a_group_of_plugins_runs_in_every_locale_without_the_themes_search(project):
+    group = "{group: {enabled: true, plugins: [search, meta]}}, tags"
+    files = {"docs/index.md": "# Home", "docs/.meta.yml": "tags: [Inherited]", "docs/ja/only.md": "# 限定"}
+    write(project, files | {"mkdocs.yml": MKDOCS.replace("search", "search, " + group) + "nav: [index.md]"})
+    succeed(project, "build")
+    assert_site_is_whole(project / "site")
+    for root in (project / "site", project / "site/ja"):
+        assert "Inherited" in Page(root / "index.html").text and not (root / "search").exists()
+    assert Page(project / "site/ja/index.html").find("a", href="only/")
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -32,6 +32,7 @@ CHECKS = (
     identities.unusable_uris,
     links.links_in_entries,
     links.links_in_guides,
+    links.links_in_navigation,
     members.entry_examples,
     members.idempotency_methods_without_header,
     members.member_names,

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from faultbook.common.files import real_path
-from faultbook.common.findings import Finding, Place, warning
+from faultbook.common.findings import Finding, Place, fails, warning
 from faultbook.common.processes import Background
 from faultbook.registry.addresses import kept_paths
 from faultbook.registry.check import check, require_sound
@@ -56,11 +56,8 @@ class SiteBuilder:
         self._last = None
         project = load_settings(self.root)
         # These rules guard what the engine reads and where it writes, so they cannot wait for it.
-        if project.findings or [
-            *base_uri_in_site(project),
-            *site_configuration(project),
-            *files_in_docs(project),
-        ]:
+        guards = (*base_uri_in_site(project), *site_configuration(project), *files_in_docs(project))
+        if project.findings or fails(guards):
             require_sound(check(load_entries(project)))
         site = site_settings(project)
         self.out = out = self.out or real_path(site.site_dir)

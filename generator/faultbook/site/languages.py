@@ -1,5 +1,6 @@
 """What the site knows of a language: its names, its direction, and the theme's words for it."""
 
+import re
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -37,11 +38,16 @@ def theme_language(locale: str) -> str:
     return next((tag for tag in tags if tag and _theme_words(tag).is_file()), "en")
 
 
-@cache
 def direction(locale: str) -> str:
     """As the theme lays that locale's pages out."""
-    words = _theme_words(theme_language(locale)).read_text(encoding="utf-8")
-    return "rtl" if '"direction": "rtl"' in words else "ltr"
+    return theme_word(locale, "direction")
+
+
+@cache
+def theme_word(locale: str, key: str) -> str:
+    """As in the theme, English stands in for a word that a language lacks."""
+    words = "".join(_theme_words(tag).read_text(encoding="utf-8") for tag in (theme_language(locale), "en"))
+    return str(re.findall(f'"{key}": "(.*)"', words)[0])
 
 
 def _theme_words(tag: str) -> Path:

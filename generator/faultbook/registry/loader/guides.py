@@ -32,7 +32,7 @@ class Guides:
     locales: tuple[str, ...]
     folders: dict[str, Path]  # a locale's own folder, which may not exist
     own: dict[str, dict[str, Path]]  # per locale, its own files by path from the locale's root
-    # False where docs/ itself is the first locale's folder: other locales do not borrow such a site's pages.
+    # False where docs/ itself is the first locale's folder, as in a site that came before Faultbook.
     per_locale: bool
     clashes: dict[Path, Path]  # a file beside the locale folders, to the one inside that has its address
     strays: list[Path]  # pages beside the locale folders, where the home page is inside: they may be private
@@ -41,11 +41,7 @@ class Guides:
 
     def files(self, locale: str) -> dict[str, Path]:
         """The locale's own files, and the first locale's where it has none."""
-        borrowed = {
-            name: path
-            for name, path in self.own[self.locales[0]].items()
-            if name not in HOST_FILES and (self.per_locale or not is_page(name))
-        }
+        borrowed = {name: path for name, path in self.own[self.locales[0]].items() if name not in HOST_FILES}
         return borrowed | self.own[locale]
 
 

@@ -94,7 +94,9 @@ def load_settings(source: Path | FileSource, config_file: str | None = None) -> 
         missing = error(Rule.MISSING_SETTINGS, Place(file), "the registry's settings file is missing", hint)
         settings = Document(file, "", findings=(missing,))
     registry = resolve_settings(settings)
-    addresses = Addresses.of(registry.base_uri, site.site_url if site else None, registry.locales)
+    addresses = Addresses.of(
+        registry.base_uri, site.root_url(registry.base_uri) if site else None, registry.locales
+    )
     findings = (*listing.findings, *site_findings, *settings.findings)
     return Project(files, site, listing, settings, addresses, registry, findings)
 

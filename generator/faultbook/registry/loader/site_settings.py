@@ -9,7 +9,8 @@ from typing import Any
 import yaml
 from yaml_env_tag import construct_env_tag
 
-from faultbook.common.findings import Finding, error
+from faultbook.common.findings import Finding, Severity, error
+from faultbook.registry.addresses import lies_under
 from faultbook.registry.file_sources import FileSource
 from faultbook.registry.rule_names import Rule
 from faultbook.registry.yaml.document import Document
@@ -17,6 +18,7 @@ from faultbook.registry.yaml.reader import read_yaml_file
 
 FILE_NAMES = ("mkdocs.yml", "mkdocs.yaml")
 _MAX_INHERITANCE = 10
+_SEVERITIES: dict[str, Severity] = {"warn": "warning", "info": "note"}
 
 # Plugins that add pages, or arrange the navigation, in ways that the files under docs/ do not show.
 PAGE_MAKING_PLUGINS = frozenset(
@@ -60,7 +62,38 @@ class SiteSettings:
 
     @property
     def plugins(self) -> dict[str, Any]:
-        return {plugin_name(name): options for name, options in self.section("plugins").items()}
+        """With those inside a `group` that is enabled."""
+        return dict(_plugins_in(self.values.get("plugins")))
+
+    @property
+    def directory_urls(self) -> bool:
+        is_offline = "offline" in self.plugins and self.plugins["offline"].get("enabled", True)
+        return self.values.get("use_directory_urls") is not False and not is_offline
+
+    @property
+    def versioning(self) -> dict[str, Any] | None:
+        """`extra.version`, which a site has if `mike` publishes it."""
+        extra = self.values.get("extra")
+        version = extra.get("version") if isinstance(extra, dict) else None
+        return version if isinstance(version, dict) else None
+
+    def root_url(self, base_uri: str) -> str | None:
+        """`site_url` or, if the site has versions, the default one's folder where that holds `base_uri`."""
+        if self.site_url is None or self.versioning is None:
+            return self.site_url
+        default = self.versioning.get("default") or "latest"
+        canonical = self.plugins.get("mike", {}).get("canonical_version")
+        names = [*(default if isinstance(default, list) else [default]), canonical]
+        roots = (f"{self.site_url}{name}/" for name in names if name)
+        return next((root for root in roots if lies_under(base_uri, root)), self.site_url)
+
+    def severity(self, subject: str, fault: str, *, default: str) -> Severity | None:
+        """As `validation` sets it. With MkDocs' own default, a strict build that passed still passes."""
+        written = self.values.get("validation")
+        levels = written if isinstance(written, dict) else {}
+        if isinstance(levels.get(subject), dict):
+            levels = levels | levels[subject]
+        return _SEVERITIES.get(str(levels.get(fault) or default))
 
     @property
     def has_page_making_plugins(self) -> bool:
@@ -68,12 +101,29 @@ class SiteSettings:
 
     def section(self, name: str) -> dict[str, Any]:
         """`plugins` or `markdown_extensions`, however written, as name to options."""
-        written = self.values.get(name)
-        items = written if isinstance(written, list) else [written or {}]
-        options: dict[str, Any] = {}
-        for item in items:
-            options |= item if isinstance(item, dict) else {str(item): None}
-        return {str(key): value if isinstance(value, dict) else {} for key, value in options.items()}
+        return dict(_with_options(self.values.get(name)))
+
+
+def _with_options(written: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+    for item in written if isinstance(written, list) else [written or {}]:
+        for name, options in item.items() if isinstance(item, dict) else [(item, None)]:
+            yield str(name), options if isinstance(options, dict) else {}
+
+
+def _plugins_in(written: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+    for name, options in _with_options(written):
+        yield plugin_name(name), options
+        if plugin_name(name) == "group" and options.get("enabled"):
+            yield from _plugins_in(options.get("plugins"))
+
+
+def nav_targets(item: Any) -> Iterator[str]:
+    """The pages and URLs in `nav`, or in a part of it."""
+    if isinstance(item, str):
+        yield item
+    elif isinstance(item, list | dict):
+        for child in item.values() if isinstance(item, dict) else item:
+            yield from nav_targets(child)
 
 
 def plugin_name(written: str) -> str:

@@ -7,11 +7,12 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from faultbook.common.findings import Finding, error, warning
 from faultbook.common.prose import link_targets
-from faultbook.common.suggest import nearest
+from faultbook.common.suggest import did_you_mean, nearest
 from faultbook.registry.addresses import lies_under
 from faultbook.registry.guide_syntax import find_links
 from faultbook.registry.loader.guides import GuidePage, is_page, page_url
 from faultbook.registry.loader.project import Project, localised_fields
+from faultbook.registry.loader.site_settings import nav_targets
 from faultbook.registry.rule_names import Rule
 
 
@@ -34,10 +35,7 @@ def links_in_entries(project: Project) -> Iterator[Finding]:
 
 def links_in_guides(project: Project) -> Iterator[Finding]:
     site = _Site(project)
-    # Where a plugin or hook may make the target, the link is only suspect.
-    is_all_known = not (
-        project.site and (project.site.has_page_making_plugins or project.site.values.get("hooks"))
-    )
+    is_all_known = _is_all_known(project)  # else a link is only suspect
     for page in project.guide_pages:
         for offset, target in find_links(page.document.text):
             if "{" not in target and (hint := _guide_link_hint(site, page, target)):
@@ -48,6 +46,27 @@ def links_in_guides(project: Project) -> Iterator[Finding]:
                 place = page.document.at_offset(offset, len(target))
                 message = f"`{target}` leads to no page or file of the site"
                 yield (error if is_sure else warning)(Rule.BROKEN_LINK, place, message, hint)
+
+
+def links_in_navigation(project: Project) -> Iterator[Finding]:
+    settings = project.site
+    severity = settings.severity("nav", "not_found", default="warn") if settings else None
+    if not (settings and severity and _is_all_known(project)):
+        return
+    site = _Site(project)
+    sources = site.sources[project.guides.locales[0]]
+    for target in nav_targets(settings.values.get("nav")):
+        is_url = target.startswith("/") or ":" in target.partition("/")[0]
+        if not is_url and posixpath.normpath(target) not in sources and site.missing_path(target, ""):
+            message = f"`{target}` in `nav` leads to no page or file of the site"
+            hint = did_you_mean(target, sources, "create the page, or remove the item")
+            place = settings.document.place_of_text(target, "nav")
+            yield Finding(place, severity, Rule.BROKEN_LINK, message, hint)
+
+
+def _is_all_known(project: Project) -> bool:
+    """Whether no plugin or hook may make a page."""
+    return not (project.site and (project.site.has_page_making_plugins or project.site.values.get("hooks")))
 
 
 def _guide_link_hint(site: "_Site", page: GuidePage, target: str) -> str | None:
@@ -102,9 +121,7 @@ class _Site:
         return paths
 
     def url_of(self, name: str, locale: str) -> str:
-        directory_urls = (
-            not self.project.site or self.project.site.values.get("use_directory_urls") is not False
-        )
+        directory_urls = not self.project.site or self.project.site.directory_urls
         url = page_url(name, directory_urls=directory_urls) if is_page(name) else name
         return self.project.addresses.prefix(locale) + url
 

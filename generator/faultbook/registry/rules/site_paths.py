@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from faultbook.common.findings import Finding, Place, error
+from faultbook.common.findings import Finding, Place, error, note
 from faultbook.common.suggest import did_you_mean
 from faultbook.registry.addresses import lies_under, reserved_names
 from faultbook.registry.loader.project import Project
@@ -24,6 +24,10 @@ def base_uri_in_site(project: Project) -> Iterator[Finding]:
         message = f"`base_uri` is outside the site at {site.site_url}, so no type URI would resolve"
         hint = f"change `site_url` in {site.path.name}, or write `base_uri: {site.site_url}errors/`"
         yield error(Rule.BASE_URI_OUTSIDE_SITE, project.settings.place("base_uri"), message, hint)
+    elif site and site.versioning is not None and addresses.site_url == site.site_url:
+        message = "`mike` publishes each version in a folder, and `base_uri` is not in the default one's"
+        hint = f"redirect it on your host, or write `base_uri: {site.site_url}latest/{addresses.folder}`"
+        yield note(Rule.BASE_URI_OUTSIDE_SITE, project.settings.place("base_uri"), message, hint)
     steps = addresses.disk_folder.replace("\\", "/").split("/")[:-1]
     taken = {"assets", *map(str.lower, addresses.locales[1:])}
     if any(step[:1] in ("", ".") or not step.isprintable() for step in steps) or taken & set(steps[:1]):

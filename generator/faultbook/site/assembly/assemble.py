@@ -10,16 +10,19 @@ from faultbook.common.files import write_atomically
 from faultbook.common.findings import Finding
 from faultbook.common.processes import in_shares
 from faultbook.registry import schemas
-from faultbook.registry.addresses import kept_paths
+from faultbook.registry.addresses import is_public, kept_paths
 from faultbook.registry.catalog import catalog_bytes, entry_bytes, json_bytes
+from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import Entry
+from faultbook.site.assembly.anchors import missing_anchors
 from faultbook.site.assembly.locale_site import Listed, LocaleSite, Write
 from faultbook.site.assembly.renderer import Renderer, site_templates
 from faultbook.site.assembly.site_wide import not_found_pages, sitemaps
 from faultbook.site.assembly.themed_pages import take_themed_pages
 from faultbook.site.hosts import host_files
 from faultbook.site.output_folder import MARKER, files_below, marker_content
+from faultbook.site.versions import published_addresses
 
 _NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 
@@ -58,9 +61,22 @@ class Assembly:
         folder = self.project.addresses.disk_folder
         listed = {}
         for entry in entries:
-            listed[entry.key] = tuple(site.write_entry(entry, write) for site in self.locales)
+            file = self.project.documents[entry.key].file.removeprefix(f"{FOLDER}/")
+            listed[entry.key] = tuple(site.write_entry(entry, file, write) for site in self.locales)
             write(f"{folder}{entry.key}.json", entry_bytes(entry))
         return listed
+
+    def built_page(self, out: Path, path: str) -> str | None:
+        """An entry's page is made again, because one that is already published is not written to `out`."""
+        pages: dict[str, bytes] = {}
+        for site in self.locales:
+            key = path.removeprefix(site.prefix + self.project.addresses.disk_folder).rpartition("/")[0]
+            if entry := self.project.registry.entries.get(key):
+                self.write_entries([entry], pages.__setitem__)
+        if path in pages:
+            return pages[path].decode()
+        is_there = is_public(path) and os.path.isfile(out / path)
+        return (out / path).read_text(encoding="utf-8", errors="replace") if is_there else None
 
     def write_overviews(self, write: Write) -> None:
         for index, site in enumerate(self.locales):
@@ -110,13 +126,14 @@ def assemble(
     writer.write(addresses.disk_folder + "catalog.schema.json", json_bytes(schemas.schema("catalog")))
     for path, content in not_found_pages(locales).items():
         writer.write(path, content)
-    for path, content in sitemaps(addresses, themed, entries).items():
+    for path, content in sitemaps(published_addresses(project), themed, entries).items():
         writer.write(path, content)
         writer.write(path + ".gz", gzip.compress(content, compresslevel=1, mtime=0))
     for name, source in project.guides.own[addresses.locales[0]].items():
         if name.startswith(".well-known/"):  # both engines drop it
             writer.write(name, source.read_bytes())
     extra, assembly.findings = host_files(project, paths | writer.paths)
+    assembly.findings += missing_anchors(project, lambda path: assembly.built_page(out, path))
     for path, content in extra.items():
         writer.write(path, content)
     writer.write(MARKER, marker_content(paths | writer.paths))

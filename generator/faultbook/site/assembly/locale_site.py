@@ -10,27 +10,26 @@ from urllib.parse import quote
 
 from faultbook.common import prose
 from faultbook.common.templating import filled, load_strings, template_folders
-from faultbook.pages.entry import describe_entry
+from faultbook.pages.entry import EntryPage, describe_entry
 from faultbook.registry.addresses import FRAME_NAME, SLASH_MARK
 from faultbook.registry.guide_syntax import DIRECTIVES
 from faultbook.registry.model import Entry
 from faultbook.site.assembly.directives import Directives, IndexRows
+from faultbook.site.assembly.frames import Frame, contents_title, inert
 from faultbook.site.assembly.llms import Excerpt, LlmsFiles
 from faultbook.site.assembly.renderer import Renderer
 from faultbook.site.assembly.search_data import Section, entry_row, guide_sections, page_tags, search_data
 from faultbook.site.assembly.themed_pages import (
     NOT_FOUND,
-    Frame,
     ThemedPages,
     dress,
-    inert,
     url_of,
     with_first_in_head,
     with_theme_words,
 )
 from faultbook.site.engines import markers
 from faultbook.site.engines.plan import ASSETS, LocalePlan
-from faultbook.site.languages import direction, name_in
+from faultbook.site.languages import direction, name_in, theme_word
 
 Write = Callable[[str, bytes], None]
 
@@ -92,14 +91,24 @@ class LocaleSite:
             for depth, html in themed[locale].frames.items()
         }
         self._frames: dict[str, Frame] = {}
+        self._contents: dict[tuple[tuple[str, str], ...], bytes] = {}
+        self._contents_title = contents_title("".join(self._themed_frames.values())) or theme_word(
+            locale, "toc"
+        )
         self._pages = {path: self._dress(html, path, themed) for path, html in themed[locale].pages.items()}
         self.not_found_page = self._pages.pop(NOT_FOUND, "")
 
-    def write_entry(self, entry: Entry, write: Write) -> Listed:
+    def write_entry(self, entry: Entry, file: str, write: Write) -> Listed:
+        """`file` is the entry's, from the registry's folder."""
         page = describe_entry(entry, self.renderer)
-        body, summary = self.renderer.render("entry.html", entry=page), page.summary
-        html = self._frame(entry).pour(
-            key=entry.key, title=page.title.text, description=summary or page.title.text, body=body
+        frame, summary = self._frame(entry), page.summary
+        html = frame.pour(
+            key=entry.key,
+            file=file,
+            title=page.title.text,
+            description=summary or page.title.text,
+            body=self.renderer.render("entry.html", entry=page, permalink=frame.permalink),
+            contents=self._table_of_contents(page),
         )
         write(f"{self._entries_folder}{entry.key}/index.html", html)
         order = (getattr(entry, "status", 600), entry.name)  # asynchronous errors last
@@ -116,9 +125,22 @@ class LocaleSite:
         folder = entry.key.rpartition("/")[0]
         if folder not in self._frames:
             depth = entry.key.count("/")
-            index_url = "../" * (depth + 1) + (entry.group or "")
-            self._frames[folder] = Frame(self._themed_frames[depth], index_url)
+            group = f"{entry.group}/" if entry.group else ""
+            self._frames[folder] = Frame(
+                self._themed_frames[depth],
+                index=self._pages.get(f"{self._addresses.disk_folder}{group}index.html", ""),
+                index_url="../" if folder == (entry.group or "") else "../" * (depth + 1) + quote(group),
+                folded_contents=self.renderer.render("contents-folded.html", title=self._contents_title),
+            )
         return self._frames[folder]
+
+    def _table_of_contents(self, page: EntryPage) -> bytes:
+        """Thousands of pages share a few sets of sections."""
+        sections = tuple([(each.id, each.heading) for part in page.parts.values() for each in part])
+        if sections not in self._contents:
+            html = self.renderer.render("contents.html", title=self._contents_title, sections=sections)
+            self._contents[sections] = html.encode()
+        return self._contents[sections]
 
     def write_overviews(self, listed: Sequence[Listed], write: Write) -> None:
         """Guides, the index and the search's data: all that may show any entry."""
@@ -214,7 +236,8 @@ def _has_index(page: str) -> bool:
 
 
 def stylesheet(site: Renderer) -> bytes:
-    return _read(site.root, "faultbook.css").encode()
+    names = ("faultbook.css", "new-site.css") if site.is_new_site else ("faultbook.css",)
+    return "".join(_read(site.root, name) for name in names).encode()
 
 
 def script(site: Renderer) -> bytes:

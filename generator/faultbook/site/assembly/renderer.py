@@ -19,6 +19,7 @@ from faultbook.pages.reader import Reader
 from faultbook.registry.loader.project import Project
 from faultbook.site.assembly.outdated import outdated_in
 from faultbook.site.languages import direction, name_in
+from faultbook.site.versions import published_addresses
 
 _NOTHING = Markup()
 _OUTDATED = Markup(" data-outdated")
@@ -85,7 +86,8 @@ class Renderer(Reader):
         self.root = project.root
         strings = load_strings(self.root, locale, "entry", "site")
         super().__init__(project.registry, locale, strings)
-        self.addresses = project.addresses
+        self.addresses = published_addresses(project)
+        self.is_new_site = project.guides.per_locale
         names = {other: name_in(strings, other) for other in self.registry.locales}
         self._templates = templates
         self._shared = {

@@ -1,4 +1,4 @@
-"""The engine's pages: adding our language links and search box, and pouring entries into a frame.
+"""The engine's pages: adding our language links and search box.
 
 This is done on the engine's HTML, not in theme templates, so that a site's own overrides stay in force
 and both engines behave alike. The patterns allow for a minifier's unquoted attributes.
@@ -21,9 +21,6 @@ from faultbook.site.engines.plan import LocalePlan, frame_keys
 from faultbook.site.output_folder import files_below
 
 NOT_FOUND = "404.html"
-_HEADING_ID = "fb-title"
-_CONTENT = re.compile(rf"<h1\b([^>]*)>(?:(?!<h1).)*?{markers.slot('entry')}(?:</p>)?", re.DOTALL)
-_HOLES = re.compile(f"({markers.TITLE}|{markers.DESCRIPTION}|{FRAME_NAME}(?:/{FRAME_NAME})*(?=/)|\0)")
 _HTML_LANGUAGE = re.compile(r"""(<html\b[^>]*?\blang=)(?:"[^"]*"|[^\s>]+)""")
 _LOCALE_LINK = re.compile(
     rf"""<(a|link)\b([^>]*?)href=["']?{re.escape(markers.LOCALE_URL)}([\w-]+)/["']?([^>]*)>"""
@@ -32,6 +29,7 @@ _MADE_WITH = re.compile(
     r"""Made with\s+(<a href=["']?https://(?:squidfunk\.github\.io|zensical\.org)/.*?</a>)""", re.DOTALL
 )
 _FIRST_ADDRESS = re.compile(r"<(?:link|script)\b|</head>")
+_VERSIONED_BASE = re.compile(r'("base": ?)"[^"]*"(?=[^<]*"version": ?\{)')
 _HEADER_END = re.compile(r"""<div class=["']?md-header__source|</nav>|</header>""")
 
 
@@ -81,40 +79,6 @@ def url_of(path: str) -> str:
     return path.removesuffix("index.html") if f"/{path}".endswith("/index.html") else path
 
 
-class Frame:
-    def __init__(self, html: str, index_url: str) -> None:
-        # An entry is not in the navigation, so its index stands for it.
-        index_link = rf'(<a href="{re.escape(index_url.rstrip("/"))}/?" class="md-nav__link)"'
-        html = re.sub(index_link, r'\1 md-nav__link--active"', html)
-        content = _CONTENT.search(html)
-        if content and (heading_id := re.search(r"""\bid=["']?([^\s"'>]+)""", content[1])):
-            html = html.replace("#" + heading_id[1], "#" + _HEADING_ID)  # the skip link
-        html = (_CONTENT if content else markers.SLOT).sub("\0", html, count=1)
-        pieces = _HOLES.split(html)
-        self._holes = pieces[1::2]
-        self._pieces = [_compact(piece).encode() for piece in pieces]
-
-    def pour(self, *, key: str, title: str, description: str, body: str) -> bytes:
-        values = {
-            markers.TITLE: inert(title).encode(),
-            markers.DESCRIPTION: inert(description).encode(),
-            "\0": body.encode(),
-        }
-        pieces = self._pieces.copy()
-        pieces[1::2] = [values.get(hole, key.encode()) for hole in self._holes]
-        return b"".join(pieces)
-
-
-def inert(text: str) -> str:
-    """Safe in an element, an attribute, and a string in a script, as an override may put it in any."""
-    return escape(text).replace("\\", "&#92;").replace("`", "&#96;")
-
-
-def _compact(html: str) -> str:
-    """Material's indentation is half of a frame, and a frame is repeated for every entry."""
-    return html if "<pre" in html or "<textarea" in html else re.sub(r"\n\s+", "\n", html)
-
-
 def dress(
     html: str,
     *,
@@ -137,6 +101,8 @@ def dress(
 
     html = _HTML_LANGUAGE.sub(rf'\1"{locale}"', html, count=1)
     html = _LOCALE_LINK.sub(language_link, html)
+    if addresses.prefix(locale):  # the version selector takes the base's last folder for the version
+        html = _VERSIONED_BASE.sub(lambda base: base[1] + json.dumps(root), html)
     header = html.find("<header")
     if header >= 0 and (end := _HEADER_END.search(html, header)):
         html = html[: end.start()] + search_box + html[end.start() :]

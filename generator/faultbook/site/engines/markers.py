@@ -9,6 +9,8 @@ import re
 # With spaces, so that a minifier keeps the quotes around an attribute that holds one.
 TITLE = "Faultbook Frame Title"
 DESCRIPTION = "Faultbook Frame Description"
+# Stands for an entry's file in the edit links.
+ENTRY_FILE = "faultbook-frame-file"
 # The language links point here until we know each page's counterpart.
 LOCALE_URL = "https://faultbook.invalid/"
 

@@ -87,6 +87,7 @@ class LocaleBuild(BasePlugin):  # type: ignore[type-arg]  # its options are a sc
     @event_priority(FIRST)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         plan = self.plan
+        _drop_plugins(config, plan.dropped_plugins)  # again, now that a `group` has loaded its own
         # The folder may hold other locales' pages, or be the first locale's.
         foreign = tuple(f"{other['lang']}/" for other in plan.alternates)
         kept = {
@@ -101,8 +102,6 @@ class LocaleBuild(BasePlugin):  # type: ignore[type-arg]  # its options are a sc
             folder = path.parents[name.count("/")]
             if folder != plan.docs_dir:
                 kept[name] = File(name, str(folder), config.site_dir, config.use_directory_urls)
-            if name in kept:
-                kept[name].edit_uri = path.relative_to(plan.docs_root).as_posix()
         # The plan has the last word, because MkDocs matches patterns to paths within the locale only.
         set_exclusions(kept.values(), config)
         for name in plan.files.keys() & kept.keys():
@@ -111,6 +110,8 @@ class LocaleBuild(BasePlugin):  # type: ignore[type-arg]  # its options are a sc
         for name, markdown in plan.generated.items():
             level = InclusionLevel.NOT_IN_NAV if name in plan.frames else InclusionLevel.INCLUDED
             kept[name] = File.generated(config, name, content=markdown, inclusion=level)
+        for name in plan.edit_paths.keys() & kept.keys():
+            kept[name].edit_uri = plan.edit_paths[name]
         return Files(kept.values())
 
     @event_priority(FIRST)
@@ -132,8 +133,9 @@ class LocaleBuild(BasePlugin):  # type: ignore[type-arg]  # its options are a sc
 def _drop_plugins(config: MkDocsConfig, names: frozenset[str]) -> None:
     plugins = config.plugins
     dropped = [plugins.pop(name) for name in list(plugins) if plugin_name(name) in names]
-    for event, methods in plugins.events.items():
-        plugins.events[event] = [
+    for methods in plugins.events.values():
+        # In place, because MkDocs is going through one of these lists and a `group` adds to it.
+        methods[:] = [
             method
             for method in methods
             if not any(getattr(method, "__self__", None) is each for each in dropped)

@@ -5,6 +5,7 @@ An engine is a module with `build(site, plans, out) -> list[str]`: it builds eac
 """
 
 import json
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
@@ -15,12 +16,14 @@ from faultbook.common.findings import UserError
 from faultbook.common.templating import load_strings
 from faultbook.registry.addresses import FRAME_NAME
 from faultbook.registry.guide_syntax import DIRECTIVES, find_directives
+from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.front_matter import front_matter
 from faultbook.registry.loader.guides import is_page, page_url
 from faultbook.registry.loader.project import Project
-from faultbook.registry.loader.site_settings import PAGE_MAKING_PLUGINS, SiteSettings
+from faultbook.registry.loader.site_settings import SiteSettings, nav_targets
 from faultbook.site.engines import markers
 from faultbook.site.languages import language_name, theme_language
+from faultbook.site.versions import published_addresses, version_being_built
 
 ASSETS = "assets/faultbook/"
 ENGINES = ("mkdocs", "zensical")
@@ -30,10 +33,10 @@ ENGINES = ("mkdocs", "zensical")
 class LocalePlan:
     locale: str
     prefix: str
-    docs_root: Path
-    docs_dir: Path  # the locale's own if it has one, else the first locale's; it may not exist
-    has_own_folder: bool
+    docs_dir: Path  # where the engine and its plugins look; it may not exist
+    has_own_folder: bool  # false where a locale without a folder uses the first one's
     files: dict[str, Path]  # the user's, by path from the locale's root; some lie outside `docs_dir`
+    edit_paths: dict[str, str]  # from mkdocs.yml's `docs_dir` to the source of each page that has one
     generated: dict[str, str]  # our Markdown pages
     indexes: tuple[str, ...]  # the page that lists all entries, then each group's
     frames: tuple[str, ...]  # those of them that stay out of the navigation
@@ -66,7 +69,7 @@ def frame_keys(project: Project) -> dict[int, str]:
 
 
 def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan:
-    guides, addresses = project.guides, project.addresses
+    guides, addresses = project.guides, published_addresses(project)
     strings = load_strings(project.root, locale, "site")
     translations = site.plugins.get("faultbook", {}).get("translations", {})
     labels = {label: str(text) for label, text in translations.get(locale, {}).items()}
@@ -93,9 +96,13 @@ def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan
         generated["index.md"] = _page(strings["home_title"], strings["index_description"], "home")
     frames = tuple(f"{addresses.disk_folder}{key}/index.md" for key in frame_keys(project).values())
     generated |= dict.fromkeys(frames, _page(markers.TITLE, markers.DESCRIPTION, "entry"))
+    sources = {name: path for name, path in files.items() if is_page(name)}
+    sources |= dict.fromkeys(frames, project.root / FOLDER / markers.ENTRY_FILE)
 
-    has_own_folder = guides.folders[locale].is_dir()
-    has_all_pages = guides.per_locale or locale == addresses.locales[0]
+    # An existing site's plugins keep their own files, such as a blog's authors, in docs/ itself.
+    first = addresses.locales[0]
+    folder = guides.folders[locale if guides.per_locale else first]
+    has_own_folder = folder.is_dir()
     settings = {
         "site_url": addresses.site_url + addresses.prefix(locale),
         "nav": navigation(
@@ -104,7 +111,7 @@ def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan
             indexes,
             strings["index_title"],
             labels,
-            whole=has_all_pages,
+            added=[] if guides.per_locale else sorted(set(pages.values()) - guides.own[first].keys()),
         ),
     }
     for name in ("site_name", "site_description", "copyright"):
@@ -117,20 +124,22 @@ def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan
     return LocalePlan(
         locale=locale,
         prefix=addresses.prefix(locale),
-        docs_root=site.docs_dir,
-        docs_dir=guides.folders[locale if has_own_folder else addresses.locales[0]],
+        docs_dir=folder if has_own_folder else guides.folders[first],
         has_own_folder=has_own_folder,
         indexes=tuple(indexes),
         files=files,
+        edit_paths={
+            name: Path(os.path.relpath(path, site.docs_dir)).as_posix() for name, path in sources.items()
+        },
         generated=generated,
         frames=frames,
         endings=endings,
         settings=settings,
-        theme=_theme(site, locale, strings),
+        theme=_theme(site, locale, strings, is_existing=not guides.per_locale),
         alternates=alternates if len(alternates) > 1 else [],
         extra=_extra(site, addresses.root_path, alternates),
-        # Our search takes the theme's place. Page makers would miss their sources in a partial site.
-        dropped_plugins=frozenset({"search"} if has_all_pages else {"search", *PAGE_MAKING_PLUGINS}),
+        # Our search takes the theme's place, and mike would put the version after the locale in each URL.
+        dropped_plugins=frozenset({"search", "mike"} if version_being_built() else {"search"}),
     )
 
 
@@ -158,25 +167,32 @@ def _group_page(group: str, description: str) -> str:
 
 
 def _front_matter(title: str, description: str, *, is_marker: bool) -> str:
-    meta: dict[str, Any] = {"title": title, "description": description, "hide": ["toc"]}
+    meta: dict[str, Any] = {"title": title, "description": description}
+    if title != markers.TITLE:  # an index has no sections
+        meta["hide"] = ["toc"]
     if is_marker:
         meta["social"] = {"cards": False}  # a card would be a picture of the marker
     return f"---\n{json.dumps(meta, ensure_ascii=False)}\n---"
 
 
 def _extra(site: SiteSettings, root_path: str, alternates: list[dict[str, str]]) -> dict[str, Any]:
+    has_selector = site.plugins.get("mike", {}).get("version_selector", True)
+    extra: dict[str, Any] = {} if has_selector else {"version": None}
     if len(alternates) == 1:
-        return {}
+        return extra
     # The theme stores a reader's settings, such as dark mode, per scope. Each locale would be its own.
     scope = {} if "scope" in (site.values.get("extra") or {}) else {"scope": root_path}
-    return {"alternate": alternates, **scope}
+    return extra | {"alternate": alternates, **scope}
 
 
-def _theme(site: SiteSettings, locale: str, strings: dict[str, Any]) -> dict[str, Any]:
+def _theme(site: SiteSettings, locale: str, strings: dict[str, Any], *, is_existing: bool) -> dict[str, Any]:
     palette = [
         {
             "media": f"(prefers-color-scheme: {mode})",
             "scheme": scheme,
+            # Names that the theme has no colours for, so that those set on `:root` stay in force.
+            "primary": "faultbook",
+            "accent": "faultbook",
             "toggle": {"icon": f"material/{icon}", "name": strings[switch]},
         }
         for mode, scheme, icon, switch in (
@@ -185,7 +201,9 @@ def _theme(site: SiteSettings, locale: str, strings: dict[str, Any]) -> dict[str
         )
     ]
     # Unless told otherwise, Material loads its fonts from Google.
-    defaults = {"font": False, "palette": palette}
+    defaults: dict[str, Any] = {"font": False}
+    if not (is_existing and site.values.get("extra_css")):  # which was not written for a dark mode
+        defaults["palette"] = palette
     return {name: value for name, value in defaults.items() if name not in site.theme} | {
         "language": theme_language(locale)
     }
@@ -198,16 +216,17 @@ def navigation(
     index_title: str,
     labels: Mapping[str, str],
     *,
-    whole: bool,
+    added: Sequence[str],
 ) -> list[Any] | None:
-    """None leaves it to the engine. `whole` is false for a locale that has only some of the pages."""
+    """None leaves it to the engine. `added` are pages that the written `nav` cannot know of."""
     index, *groups = indexes
     written = site.values.get("nav")
-    if whole and isinstance(written, list):
-        nav = _translated(written, labels)
-        unlisted = [page for page in groups if not _mentions(nav, page)]
-        return _with_groups(nav if _mentions(nav, index) else [*nav, index], index, unlisted, index_title)
-    if whole and site.has_page_making_plugins:
+    if isinstance(written, list):
+        listed = set(nav_targets(written))
+        ending = [*(page for page in added if page not in indexes), index]
+        nav = [*_translated(written, labels), *(page for page in ending if page not in listed)]
+        return _with_groups(nav, index, [page for page in groups if page not in listed], index_title)
+    if site.has_page_making_plugins:
         return None
     # The engines would make a section of the index's folder, titled in English.
     others = [name for name in pages if name not in indexes]
@@ -235,12 +254,6 @@ def _translated(item: Any, labels: Mapping[str, str]) -> Any:
     if isinstance(item, dict):
         return {labels.get(label, label): _translated(child, labels) for label, child in item.items()}
     return item
-
-
-def _mentions(item: Any, page: str) -> bool:
-    if isinstance(item, list | dict):
-        return any(_mentions(child, page) for child in (item.values() if isinstance(item, dict) else item))
-    return bool(item == page)
 
 
 def _from_folders(pages: list[str], folder: str) -> list[Any]:

@@ -1,14 +1,18 @@
 """Zensical as the engine. It loads no plugin of ours, so each locale's sources are staged for it."""
 
+import os
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from functools import partial
+from html import escape, unescape
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import yaml
 
@@ -17,11 +21,14 @@ from faultbook.registry.loader.guides import is_leftover, is_page, page_url
 from faultbook.registry.loader.site_settings import SiteSettings, Tagged, merged, plugin_name
 from faultbook.site.engines.plan import LocalePlan
 from faultbook.site.output_folder import files_below
+from faultbook.site.versions import VERSION_VARIABLE
 
 # MkDocs always has these. Zensical has others, unless it is given a list.
 _BUILT_IN_EXTENSIONS: dict[str, Any] = {"toc": {}, "tables": {}, "fenced_code": {}}
 _HISTORY_PLUGINS = ("git-authors", "git-revision-date-localized")
-_SOURCE_LINK = re.compile(r"<a\b[^>]*\bmd-content__button\b.*?</a>", re.DOTALL)
+_SOURCE_LINK = re.compile(
+    r"""(<a\b(?=[^>]*\bmd-content__button\b)[^>]*?\bhref="?)((?<=")[^"]*|[^\s>]*)(.*?</a>)""", re.DOTALL
+)
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -57,7 +64,7 @@ def build(site: SiteSettings, plans: Sequence[LocalePlan], out: Path) -> list[st
             warnings += _run(config, site.path.parent)
             if "search.json" not in plan.files:  # its own search is off, and this is that one's empty index
                 (stage / "site" / "search.json").unlink(missing_ok=True)
-            _remove_dead_edit_links(plan, stage / "site")
+            _mend_edit_links(plan, stage / "site")
             for name in files_below(stage / "site"):
                 if not is_leftover(name):  # among the theme's overrides
                     _copy(stage / "site" / name, out / plan.prefix / name)
@@ -78,13 +85,21 @@ def _stage_sources(plan: LocalePlan, docs: Path) -> None:
         (docs / name).write_text(markdown, encoding="utf-8")
 
 
-def _remove_dead_edit_links(plan: LocalePlan, built: Path) -> None:
-    """Generated and borrowed pages have no source where Zensical supposes."""
-    borrowed = [name for name, path in plan.files.items() if is_page(name) and path != plan.docs_dir / name]
-    for name in (*plan.generated, *borrowed):
+def _mend_edit_links(plan: LocalePlan, built: Path) -> None:
+    """Zensical supposes that each page's source lies in docs/ as its copy does."""
+    for name in {*plan.generated, *plan.edit_paths}:
+        source = plan.edit_paths.get(name)
         for page in (built / page_url(name) / "index.html", built / page_url(name, directory_urls=False)):
-            if page.is_file():
-                page.write_text(_SOURCE_LINK.sub("", page.read_text(encoding="utf-8")), encoding="utf-8")
+            if source != name and page.is_file():
+                html = _SOURCE_LINK.sub(partial(_link_to_source, name, source), page.read_text("utf-8"))
+                page.write_text(html, encoding="utf-8")
+
+
+def _link_to_source(name: str, source: str | None, link: re.Match[str]) -> str:
+    if source is None:
+        return ""
+    before, found, after = unescape(link[2]).rpartition(name if name in link[2] else quote(name))
+    return link[1] + escape(before + quote(source) + after) + link[3] if found else link[0]
 
 
 def _copy(source: Path, target: Path) -> None:
@@ -114,14 +129,16 @@ def _config(site: SiteSettings, plan: LocalePlan) -> dict[str, Any]:
         "extra_javascript": [*(values.get("extra_javascript") or ()), plan.script],
         "not_in_nav": "\n".join([values.get("not_in_nav") or "", *plan.frames]),
     }
-    if values.get("edit_uri") and plan.docs_dir != plan.docs_root:
-        values["edit_uri"] = f"{values['edit_uri'].rstrip('/')}/{plan.docs_dir.name}"
     return merged(values, {"extra": plan.extra}) if plan.extra else values
 
 
 def _run(config: Path, root: Path) -> list[str]:
     command = [sys.executable, "-P", "-m", "zensical", "build", "--config-file", str(config)]
-    result = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", errors="replace")
+    # The plan's `site_url` has the version already.
+    environment = {name: value for name, value in os.environ.items() if name != VERSION_VARIABLE}
+    result = subprocess.run(
+        command, cwd=root, env=environment, capture_output=True, encoding="utf-8", errors="replace"
+    )
     lines = _COLOURS.sub("", result.stdout + result.stderr).strip().splitlines()
     if result.returncode:
         # Of a traceback, only the last line is for the user.
