@@ -99,24 +99,17 @@ def write_registry(folder: Path, made: list[Entry]) -> Path:
     return _write(folder, files | {"mkdocs.yml": _mkdocs(plugins=["search", "faultbook"])})
 
 
-def write_openapi(file: Path, made: list[Entry]) -> Path:
-    """An operation for each entry, with the entry as the example of its error response."""
-    paths = {}
-    for entry in made:
-        fields = entry.fields
-        body = {"type": f"{SITE_URL}errors/{entry.slug.rpartition('/')[2]}", "status": fields["status"]}
-        body |= {"title": fields["title"]["en"], "detail": fields["causes"]["en"][0], "code": fields["code"]}
-        properties = {
-            name: {"type": "integer" if name == "status" else "string", "enum": [value]}
-            for name, value in body.items()
+def write_api(file: Path, made: list[Entry]) -> Path:
+    """An OpenAPI document with an operation for every five entries, which it returns."""
+    paths = {
+        f"/things/{start}": {
+            "get": {
+                "responses": {"200": {"description": "Done"}},
+                "x-problem-types": [entry.slug for entry in made[start : start + 5]],
+            }
         }
-        problem = {"schema": {"type": "object", "properties": properties}, "example": body}
-        response = {
-            "description": fields["description"]["en"],
-            "content": {"application/problem+json": problem},
-        }
-        responses = {"200": {"description": "Done"}, str(fields["status"]): response}
-        paths[f"/{entry.slug}"] = {"get": {"summary": fields["title"]["en"], "responses": responses}}
+        for start in range(0, len(made), 5)
+    }
     document = {"openapi": "3.1.0", "info": {"title": "Acme API", "version": "1"}, "paths": paths}
     file.write_text(dump_yaml(document), encoding="utf-8")
     return file

@@ -15,8 +15,15 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from faultbook.registry.check import sound_project
 from faultbook.registry.model import Registry
 
-HEAD = ("Registry", "Language", "Measure", "Result")
-Row = tuple[str, str, str, str]
+HEAD = (
+    "Registry",
+    "Language",
+    "With values, found first",
+    "Fixed, found first",
+    "Keystroke in the index",
+    "In the header",
+)
+Row = tuple[str, ...]
 
 # What to import, from the folder of samples.
 SAMPLES = {
@@ -25,7 +32,7 @@ SAMPLES = {
     "EOAP": ["eoap/bundled-openapi.yaml"],
     "SmartBear": ["smartbear/responses.jsonl"],
 }
-_BOXES = {"index": "article", "header": "header"}
+_BOXES = ("article", "header")
 _PLACEHOLDER = re.compile(r"\{\w*\}|%[sd]|<\w+>")
 # Some are words of other messages, and some outweigh their own.
 _VALUES = (
@@ -62,7 +69,7 @@ def rows(work: Path, samples: Path | None) -> Iterator[Row]:
     if not (chromium := shutil.which("chromium")):
         raise SystemExit("Chromium is not installed")
     seeded = content.entries(2000, params_in_every=1)
-    projects = {"2,000 seeded, with params": content.write_registry(work / "seeded", seeded)}
+    projects = {"2,000 seeded entries with params": content.write_registry(work / "seeded", seeded)}
     for name, arguments in SAMPLES.items() if samples else ():
         projects[name] = work / name
         locales = "en,ja" if name == "Exastro" else "en"
@@ -75,28 +82,24 @@ def rows(work: Path, samples: Path | None) -> Iterator[Row]:
             registry = sound_project(project).registry
             for locale in registry.locales:
                 page = _open_index(browser, project, "" if locale == registry.locales[0] else locale)
-                yield from ((name, locale, *result) for result in _measures(page, registry, locale))
+                keystrokes = list(_keystrokes(page, registry, locale))
+                yield name, locale, *_found_first(page, registry, locale), *keystrokes
                 page.close()
 
 
-def _measures(page: Page, registry: Registry, locale: str) -> Iterator[tuple[str, str]]:
-    if len(registry.entries) >= 2000:
-        typed = [text[:end] for text in _TYPED[locale] for end in (*range(1, len(text) + 1), 0)]
-        for box, place in _BOXES.items():
-            times = _milliseconds(page, place, typed)
-            yield (
-                f"keystroke in the {box}",
-                f"median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms",
-            )
+def _keystrokes(page: Page, registry: Registry, locale: str) -> Iterator[str]:
+    typed = [text[:end] for text in _TYPED[locale] for end in (*range(1, len(text) + 1), 0)]
+    for place in _BOXES:
+        times = _milliseconds(page, place, typed) if len(registry.entries) >= 2000 else []
+        yield f"{statistics.median(times):.0f} ms, slowest {max(times):.0f}" if times else ""
 
+
+def _found_first(page: Page, registry: Registry, locale: str) -> Iterator[str]:
     owners: dict[str, list[str]] = {}
     for entry in registry.entries.values():
         owners.setdefault(entry.detail.get(locale) or entry.title.get(locale, ""), []).append(entry.key)
     values = itertools.cycle(_VALUES)
-    for measure, has_values in (
-        ("messages with values found first", True),
-        ("fixed messages found first", False),
-    ):
+    for has_values in (True, False):
         messages = [each for each in owners if each and bool(_PLACEHOLDER.search(each)) == has_values]
         quoted = [" ".join(_PLACEHOLDER.sub(lambda _: next(values), each).splitlines()) for each in messages]
         answers = page.evaluate(_ENTER, ["article", quoted])
@@ -104,8 +107,7 @@ def _measures(page: Page, registry: Registry, locale: str) -> Iterator[tuple[str
             url.endswith(tuple(f"/errors/{key}/" for key in owners[message]))
             for message, url in zip(messages, answers, strict=True)
         )
-        if messages:
-            yield measure, f"{hits / len(messages):.1%} of {len(messages):,}"
+        yield f"{hits / len(messages):.1%} of {len(messages):,}" if messages else ""
 
 
 def _milliseconds(page: Page, place: str, texts: list[str]) -> list[float]:

@@ -32,9 +32,10 @@ def rows(work: Path, runs: int) -> Iterator[Row]:
             json.dumps(bodies[n % 2000] | {"request_id": f"req_{n}"}) + "\n" for n in range(1_000_000)
         )
 
-    slug = made[1000].slug
+    slug, code = made[1000].slug, made[1000].fields["code"]
     commands = {
         "`explain SLUG`, in the project": Command(project, ["faultbook", "explain", slug]),
+        "`explain CODE`, in the project": Command(project, ["faultbook", "explain", code]),
         "`explain SLUG --catalog`": Command(
             project, ["faultbook", "explain", slug, "--catalog", "catalog.json"]
         ),

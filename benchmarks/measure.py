@@ -16,7 +16,8 @@ from pathlib import Path
 import psutil
 
 BIN = Path(sysconfig.get_path("scripts"))
-_OUTPUTS = ("site", "public", "resources", ".cache", "out")
+_OUTPUTS = ("site", "resources", ".cache", "out")
+_LONG_SECONDS = 2.5
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Command:
     folder: Path
     words: Sequence[str]  # the first is a program of this environment
     prepare: Callable[[], object] = lambda: None
+    is_cold: bool = True  # else it finds the last run's output
 
     def start(self, log: Path | None = None) -> subprocess.Popen[bytes]:
         with open(log or os.devnull, "wb") as output:
@@ -31,16 +33,16 @@ class Command:
                 [BIN / self.words[0], *self.words[1:]], cwd=self.folder, stdout=output, stderr=output
             )
 
-    def make_cold(self) -> None:
+    def _reset(self) -> None:
         # Moved, not deleted: ext4 is slow to reuse inodes that were just freed, which would tax the next run.
-        for name in _OUTPUTS:
+        for name in _OUTPUTS if self.is_cold else ():
             if (self.folder / name).exists():
                 shutil.move(self.folder / name, tempfile.mkdtemp(dir=self.folder.parent))
         self.prepare()
         os.sync()
 
     def seconds(self) -> float:
-        self.make_cold()
+        self._reset()
         log = self.folder.parent / "last.log"
         started = time.perf_counter()
         if self.start(log).wait():
@@ -49,7 +51,7 @@ class Command:
 
     def peak_megabytes(self) -> float:
         """Of all its processes, shared pages counted once. In a run of its own: sampling takes time."""
-        self.make_cold()
+        self._reset()
         process, peak = self.start(), 0
         while process.poll() is None:
             with suppress(psutil.Error):
@@ -64,8 +66,21 @@ class Command:
 
 def medians(commands: Sequence[Command], runs: int) -> list[float]:
     """The commands take turns, so that a slow spell of the machine falls on all of them."""
-    rounds = [[command.seconds() for command in commands] for _ in range(runs)]
-    return [statistics.median(column) for column in zip(*rounds, strict=True)]
+    columns: list[list[float]] = [[] for _ in commands]
+    for _ in range(runs):
+        for command, times in zip(commands, columns, strict=True):
+            if not is_enough(times, runs):
+                times.append(command.seconds())
+    return list(map(statistics.median, columns))
+
+
+def is_enough(times: Sequence[float], runs: int) -> bool:
+    """A long run varies little, and is not repeated."""
+    return len(times) >= runs or min(times, default=0) > _LONG_SECONDS
+
+
+def verdict(target: str, is_met: bool) -> str:
+    return f"{target}, {'met' if is_met else 'not met'}"
 
 
 def free_port() -> int:

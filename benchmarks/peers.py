@@ -5,11 +5,12 @@ import statistics
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import content
 import httpx
-from measure import Command, free_port, medians, running
+from measure import Command, free_port, is_enough, medians, running, verdict
 
 from faultbook.registry import schemas
 from faultbook.registry.catalog import json_bytes
@@ -19,25 +20,41 @@ Row = tuple[str, ...]
 
 
 def _row(work: str, ours: float, peer: str, theirs: float, target: float) -> Row:
-    verdict = "met" if theirs / ours >= target else "not met"
-    return work, f"{ours:.2f} s", peer, f"{theirs:.2f} s", f"{theirs / ours:.1f}x", f"{target:g}x, {verdict}"
+    ratio = theirs / ours
+    return (
+        work,
+        f"{ours:.2f} s",
+        peer,
+        f"{theirs:.2f} s",
+        f"{ratio:.2f}x",
+        verdict(f"{target:g}x", ratio >= target),
+    )
 
 
 def _require_pages(count: int, *sites: Path) -> None:
     for site in sites:
-        if (found := len(list(site.glob("**/errors/*/index.html")))) != count:
-            raise SystemExit(f"{site} has {found} entries' pages, not {count}")
+        if (found := len(list(site.glob("**/errors/**/index.html")))) < count:
+            raise SystemExit(f"{site} has {found} entries' pages, fewer than {count}")
 
 
 def rows(work: Path, runs: int) -> Iterator[Row]:
     yield from large_rows(work, runs, content.entries(2000))
     for count, target in ((200, 3), (20, 1)):
         few = content.entries(count)
-        build = Command(content.write_registry(work / f"registry-{count}", few), ["faultbook", "build"])
-        peer = Command(content.write_static_i18n(work / f"i18n-{count}", few), ["mkdocs", "build", "--quiet"])
-        ours, theirs = medians([build, peer], runs)
-        _require_pages(2 * count, build.folder / "site", peer.folder / "site")
-        yield _row(f"`build`, {count} entries", ours, "Material with static-i18n", theirs, target)
+        i18n = content.write_static_i18n(work / f"i18n-{count}", few)
+        peers = {"Material with static-i18n": (Command(i18n, ["mkdocs", "build", "--quiet"]), target)}
+        if count == 20:
+            material = content.write_material(work / f"material-{count}", few)
+            peers["Zensical"] = Command(material, ["zensical", "build"]), 1
+        yield from _build_rows(content.write_registry(work / f"registry-{count}", few), count, peers, runs)
+
+
+def _build_rows(project: Path, count: int, peers: dict[str, tuple[Command, int]], runs: int) -> Iterator[Row]:
+    commands = [Command(project, ["faultbook", "build"]), *(command for command, _ in peers.values())]
+    ours, *others = medians(commands, runs)
+    _require_pages(2 * count, *(each.folder / "site" for each in commands))
+    for (name, (_, target)), theirs in zip(peers.items(), others, strict=True):
+        yield _row(f"`build`, {count:,} entries", ours, name, theirs, target)
 
 
 def large_rows(work: Path, runs: int, made: list[content.Entry]) -> Iterator[Row]:
@@ -48,16 +65,15 @@ def large_rows(work: Path, runs: int, made: list[content.Entry]) -> Iterator[Row
         "Material": (Command(material, ["mkdocs", "build", "--quiet"]), 5),
         "Zensical": (Command(material, ["zensical", "build"]), 6),
         "Hugo, bare theme, no search": (
-            Command(content.write_hugo(work / "hugo", made), ["hugo", "--quiet"]),
+            Command(content.write_hugo(work / "hugo", made), ["hugo", "--quiet", "--destination", "site"]),
             2,
         ),
     }
-    ours, *others = medians(
-        [Command(registry, ["faultbook", "build"]), *(each for each, _ in peers.values())], runs
-    )
-    _require_pages(2 * len(made), registry / "site", material / "site", work / "hugo/public")
-    for (name, (_, target)), theirs in zip(peers.items(), others, strict=True):
-        yield _row(f"`build`, {size}", ours, name, theirs, target)
+    yield from _build_rows(registry, len(made), peers, runs)
+
+    build = Command(registry, ["faultbook", "build"])
+    cold, again = medians([build, replace(build, is_cold=False)], runs)
+    yield _row(f"`build` again with nothing changed, {size}", again, "a cold `build`", cold, 1)
 
     (work / "problem.schema.json").write_bytes(json_bytes(schemas.schema("problem")))
     files = [f"registry/problems/{entry.slug}.yaml" for entry in made]
@@ -88,7 +104,8 @@ def _edit_to_served(server: Command, file: str, word: str, address: str, runs: i
     original, times = path.read_text(encoding="utf-8"), []
     with running(server), httpx.Client(timeout=120) as client:
         wait_for(client, f"http://127.0.0.1:{address}", word)
-        for run in range(runs):
+        while not is_enough(times, runs):
+            run = len(times)
             time.sleep(2)  # until the server has finished with the last change
             started = time.perf_counter()
             path.write_text(original.replace(word, f"Edit number {run}"), encoding="utf-8")

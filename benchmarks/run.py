@@ -1,6 +1,7 @@
 """Run the benchmarks, on Linux, and print their tables. `scripts/benchmark.py` installs the peers."""
 
 import argparse
+import compileall
 import os
 import platform
 import tempfile
@@ -13,6 +14,8 @@ import peers
 import scaling
 import translating
 
+import faultbook
+
 TABLES = {
     "peers": peers,
     "scaling": scaling,
@@ -24,14 +27,16 @@ TABLES = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=TABLES, help="one table")
+    parser.add_argument("--only", choices=TABLES, action="append", help="just this table; may be repeated")
     parser.add_argument("--runs", type=int, default=5, help="runs behind each median (default: 5)")
     parser.add_argument("--project", type=Path, metavar="DIR", help="the peers on this registry's content")
     parser.add_argument("--samples", type=Path, metavar="DIR", help="other teams' errors, for two tables")
     args = parser.parse_args()
+    # As pip does on installing. Under PYTHONDONTWRITEBYTECODE, each run would compile a checkout anew.
+    compileall.compile_dir(Path(faultbook.__file__).parent, quiet=1)
     cores = len(os.sched_getaffinity(0))
-    print(f"{cores} cores, Python {platform.python_version()}, medians of {args.runs} runs")
-    for name in ["peers"] if args.project else [args.only] if args.only else TABLES:
+    print(f"{cores} cores, Python {platform.python_version()}, medians of up to {args.runs} runs")
+    for name in ["peers"] if args.project else args.only or TABLES:
         table = TABLES[name]
         print(f"\n| {' | '.join(table.HEAD)} |\n|{'---|' * len(table.HEAD)}")
         with tempfile.TemporaryDirectory(prefix="faultbook-benchmark-") as work:
@@ -40,7 +45,7 @@ def main() -> None:
             elif table is finding:
                 rows = finding.rows(Path(work), args.samples)
             elif table is translating:
-                rows = translating.rows(Path(work), args.runs, args.samples)
+                rows = translating.rows(Path(work), args.samples)
             else:
                 rows = table.rows(Path(work), args.runs)
             for row in rows:

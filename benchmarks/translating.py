@@ -1,14 +1,13 @@
 """Texts go out to a translator, and come back with some of them edited."""
 
 import shutil
-import statistics
 import subprocess
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import content
-from measure import BIN, Command
+from measure import BIN, Command, verdict
 
 from faultbook.importers.round_trip.files import read_file, write_file
 from faultbook.registry.loader.project import load_project
@@ -18,7 +17,7 @@ HEAD = ("Registry", "Format", "Edited", "Export", "Import", "Target")
 _MOST_SECONDS = 5
 
 
-def rows(work: Path, runs: int, samples: Path | None) -> Iterator[tuple[str, ...]]:
+def rows(work: Path, samples: Path | None) -> Iterator[tuple[str, ...]]:
     if samples:
         name, project = "Exastro, 2,238 entries", content.write_registry(work / "exastro", [])
         sources = sorted(samples.resolve().glob("exastro/API_*.json"))
@@ -28,10 +27,9 @@ def rows(work: Path, runs: int, samples: Path | None) -> Iterator[tuple[str, ...
         name, project = "2,000 seeded entries", content.write_registry(work / "seeded", content.entries(2000))
     for kind in ("xlsx", "csv", "xlf"):
         for every in (10, 1):
-            trips = [_trip(project, work / f"{kind}-{every}-{run}", kind, every) for run in range(runs)]
-            count, out, back = map(statistics.median, zip(*trips, strict=True))
-            target = f"{_MOST_SECONDS} s, {'met' if out + back < _MOST_SECONDS else 'not met'}"
-            yield name, kind, f"{count:,.0f} texts", f"{out:.2f} s", f"{back:.2f} s", target
+            count, out, back = _trip(project, work / f"{kind}-{every}", kind, every)
+            target = verdict(f"{_MOST_SECONDS} s", out + back < _MOST_SECONDS)
+            yield name, kind, f"{count:,} texts", f"{out:.2f} s", f"{back:.2f} s", target
 
 
 def _trip(original: Path, project: Path, kind: str, every: int) -> tuple[int, float, float]:

@@ -33,7 +33,7 @@ class _Pieces:
     def __init__(self, text: str) -> None:
         self._text, self._position = text, 0
 
-    def read(self, size: int, /) -> str:
+    def read(self, size: int = 4096, /) -> str:
         self._position += size
         return self._text[self._position - size : self._position]
 
