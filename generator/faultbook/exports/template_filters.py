@@ -3,8 +3,10 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
+
+from jinja2 import Undefined
 
 from faultbook.exports.naming import pascal_case, with_digest
 from faultbook.exports.source import visible
@@ -39,6 +41,7 @@ def identifiers(
     noun: str = "problem",
     reserved: Collection[str] = (),
     prefixes: Sequence[str] = (),
+    initialisms: Collection[str] = (),
 ) -> dict[str, str]:
     """A name of its own for each text, also after any of `prefixes`, and on a disk that ignores case."""
     if case not in _CASES:
@@ -47,12 +50,18 @@ def identifiers(
     def forms(name: str) -> list[str]:
         return [prefix + name for prefix in ("", *prefixes)]
 
+    def cased(words: str) -> str:
+        parts = _WORD_START.split(_CASES[case](words))
+        return "".join(
+            part.upper() if part.istitle() and part.upper() in initialisms else part for part in parts
+        )
+
     def wanted(text: str) -> str:
         words = text if pascal_case(text)[:1].isalpha() else f"{noun} {text}"
-        is_reserved = any(form in reserved for form in forms(_CASES[case](words)))
-        return _CASES[case](f"{words} {noun}" if is_reserved else words)
+        is_reserved = any(form in reserved for form in forms(cased(words)))
+        return cased(f"{words} {noun}" if is_reserved else words)
 
-    names = {text: wanted(text) for text in texts}
+    names = {text: wanted(text) for text in map(_text, texts)}
     claims = Counter(form for name in names.values() for form in map(str.lower, forms(name)))
     return {
         text: name if all(claims[form.lower()] == 1 for form in forms(name)) else with_digest(name, text)
@@ -67,25 +76,66 @@ def key(entry: Mapping[str, Any]) -> str:
 
 def quoted(value: object, ascii: bool = False, escape: str = "") -> str:
     """JSON on one line. `escape` lists what starts an interpolation in the language, such as `$`."""
-    # `str` of an undefined value raises the error that names it.
-    text = visible(json.dumps(value, ensure_ascii=ascii, separators=(",", ":"), default=str))
+    text = visible(json.dumps(value, ensure_ascii=ascii, separators=(",", ":"), default=_as_json))
     return text.translate({ord(character): f"\\{character}" for character in escape})
 
 
 def comment(text: str, prefix: str = "// ") -> str:
-    lines = _COMMENT_SYNTAX.sub(" ", visible(str(text).expandtabs())).split("\n")
+    lines = _COMMENT_SYNTAX.sub(" ", visible(_text(text).expandtabs())).split("\n")
     # In C, a backslash at the end of a line would take the next line into the comment.
     return "\n".join(re.sub(r"(?<=\\)$", ".", (prefix + line).rstrip()) for line in lines)
 
 
 def entities(text: str) -> str:
     """For comments that are read as HTML or XML, such as Javadoc. The result is one line of ASCII."""
-    line = " ".join(_CONTROL.sub(" ", str(text)).split())
+    line = " ".join(_CONTROL.sub(" ", _text(text)).split())
     return _NOT_PLAIN.sub(lambda found: f"&#{ord(found[0])};", line)
 
 
+def printable(value: object) -> object:
+    """What `{{ }}` may write. Python would show the others by their address, which differs in each run."""
+    if isinstance(value, Iterator):
+        raise ValueError("this is a sequence of items: add a filter such as `join` or `quoted`")
+    if callable(value) and not isinstance(value, Undefined):
+        raise ValueError('this is a function: call it, or write `["name"]` for a field of that name')
+    return value
+
+
+def _text(value: object) -> str:
+    if isinstance(value, Mapping):
+        raise ValueError("a mapping is not text: choose a field, or a language with `localised`")
+    if value is None:
+        raise ValueError("there is no text here, only `none`")
+    return str(printable(value))  # an undefined value raises the error that names it
+
+
+def _as_json(value: object) -> object:
+    """What `map` and `select` return is a list."""
+    return list(value) if isinstance(value, Iterable) else _text(value)
+
+
+def _families(entries: Iterable[Mapping[str, Any]]) -> dict[str, list[Mapping[str, Any]]]:
+    """By key, the entry under each name that it has had. The current one is last."""
+    by_key = {key(entry): entry for entry in entries}
+    earlier: dict[str, list[Mapping[str, Any]]] = {}
+    for entry in by_key.values():
+        current = entry
+        while current["deprecated"] and current["deprecated"]["renamed"]:
+            current = by_key[current["deprecated"]["replaced_by"]]
+        earlier.setdefault(key(current), []).extend([] if current is entry else [entry])
+    families = ([*others, by_key[current]] for current, others in earlier.items())
+    return {key(entry): family for family in families for entry in family}
+
+
 def filters(catalog: Mapping[str, Any], locale: str) -> dict[str, Callable[..., Any]]:
+    families = _families([*catalog["problems"], *catalog["async_errors"]])
+
+    def aliases(entry: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+        return families[key(entry)]
+
     def localised(field: Mapping[str, Any], locale: str = locale) -> Any:
+        if not isinstance(field, Mapping | Undefined):
+            raise ValueError("`localised` takes a field with a text for each locale, such as `title`")
         return next((field[each] for each in (locale, *catalog["locales"]) if each in field), "")
 
     def values(entry: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -96,7 +146,7 @@ def filters(catalog: Mapping[str, Any], locale: str) -> dict[str, Callable[..., 
             *(_value(name, catalog["members"][name], use["required"]) for name, use in members.items()),
         ]
 
-    naming = (pascal_case, camel_case, snake_case, identifiers, key)
+    naming = (pascal_case, camel_case, snake_case, identifiers, key, aliases)
     return {each.__name__: each for each in (*naming, quoted, comment, entities, localised, values)}
 
 

@@ -12,7 +12,7 @@ from faultbook.common.files import real_path, walk
 from faultbook.common.findings import Finding, FindingsError, Place, UserError, error
 from faultbook.exports import Job
 from faultbook.exports.output import MANIFEST_ITEM, Folder
-from faultbook.exports.template_filters import filters
+from faultbook.exports.template_filters import filters, printable
 from faultbook.registry.catalog import catalog_bytes
 from faultbook.registry.model import Registry
 from faultbook.runtime.statuses import PHRASES, default_policy
@@ -104,6 +104,7 @@ def _environment(templates: Path, registry: Registry, locale: str) -> SandboxedE
     environment = SandboxedEnvironment(
         loader=FileSystemLoader(templates, encoding="utf-8-sig"),
         undefined=StrictUndefined,
+        finalize=printable,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,

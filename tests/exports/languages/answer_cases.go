@@ -80,7 +80,7 @@ func (q question) answer() any {
 		}
 	case "recognise_async":
 		return answer{
-			"name": orNull(f.Name), "code": orNull(f.Code), "candidates": append([]string{}, f.Candidates...),
+			"name": orNull(string(f.Name)), "code": orNull(f.Code), "candidates": append([]string{}, f.Candidates...),
 			"detail": orNull(f.Detail), "message": orNull(f.Message(q.Locale)), "advice": orNull(f.Advice(q.Locale)),
 		}
 	case "build":
@@ -96,7 +96,7 @@ func (q question) answer() any {
 		}
 		return nil
 	case "build_async":
-		built, err := NewFailure(q.Error, q.Locale, values)
+		built, err := NewFailure(FailureName(q.Error), q.Locale, values)
 		if err == nil && q.Detail != nil {
 			built.Detail = *q.Detail
 		}

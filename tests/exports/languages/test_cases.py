@@ -2,8 +2,6 @@
 
 import json
 import random
-import shutil
-from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -17,6 +15,7 @@ from faultbook.registry.catalog import read_catalog
 from faultbook.runtime import Catalog
 from faultbook.runtime.languages import preferred_locale
 from languages_support import build_go, build_java
+from support import write
 
 HERE = Path(__file__).parent
 # These belong to the retry loop, which Go and Java leave to their own libraries.
@@ -28,18 +27,31 @@ RESPONSES = [
 LONGEST_WAIT = 9e9  # about as many seconds as 64 bits of nanoseconds hold
 
 
+def export(language, record, folder, package):
+    project = SimpleNamespace(registry=read_catalog(json.dumps(record).encode(), "cases.json"))
+    output.write(exports.render(exports.Job(language, lambda: project, folder, package=package)), folder)
+
+
 @pytest.fixture(scope="module", params=["go", "java"])
 def answers(request, tmp_path_factory):
-    language = request.param
-
-    @cache
-    def command(catalog):
-        folder = tmp_path_factory.mktemp(language)
-        record = CASES["catalogs"][catalog] if catalog else CASES["catalog"]
-        project = SimpleNamespace(registry=read_catalog(json.dumps(record).encode(), "cases.json"))
-        output.write(exports.render(exports.Job(language, lambda: project, folder, package="main")), folder)
-        shutil.copy(next(HERE.glob(f"*.{language}")), folder)
-        return build_go(folder) if language == "go" else build_java(folder, "main.AnswerCases")
+    language, root = request.param, tmp_path_factory.mktemp(request.param)
+    records = {None: CASES["catalog"], **CASES["catalogs"]}
+    folders = {catalog: f"catalog{number}" for number, catalog in enumerate(records)}
+    source = next(HERE.glob(f"*.{language}"))
+    for catalog, name in folders.items():
+        package = "main" if language == "go" else name
+        export(language, records[catalog], root / name, package)
+        write(
+            root / name,
+            {source.name: source.read_bytes().replace(b"package main", f"package {package}".encode())},
+        )
+    # One run of the compiler for them all.
+    if language == "go":
+        build_go(root)
+        commands = {catalog: [root / "bin" / name] for catalog, name in folders.items()}
+    else:
+        java = build_java(root)
+        commands = {catalog: [*java, f"{name}.AnswerCases"] for catalog, name in folders.items()}
 
     def answers(job, cases):
         """Each case with its answer."""
@@ -50,7 +62,7 @@ def answers(request, tmp_path_factory):
                 | {name: value for name, value in case.items() if name not in ("expect", "options")}
                 for case in own
             ]
-            yield from zip(own, json.loads(run(command(catalog), HERE, json.dumps(questions))), strict=True)
+            yield from zip(own, json.loads(run(commands[catalog], HERE, json.dumps(questions))), strict=True)
 
     return answers
 

@@ -56,7 +56,7 @@ def output(language, project, folder):
     succeed(project, "export", language, "--out", folder / "api", "--package", "api")
     if language == "go":
         return run(build_go(write(folder, {"main.go": GO.encode()})), folder)
-    return run(build_java(write(folder, {"Main.java": JAVA}), "Main"), folder)
+    return run([*build_java(write(folder, {"Main.java": JAVA})), "Main"], folder)
 
 
 def names_in_use(language):
@@ -77,6 +77,14 @@ def test_awkward_names_and_text(tmp_path, language):
     for start in range(0, len(params), 100):
         entry = {"status": 400, "title": "T", "params": params[start : start + 100]}
         write(project, {f"registry/problems/params-{start}.yaml": yaml_text(entry)})
+    # An asynchronous error's code uses a few more names, and an earlier name's params may differ.
+    failure = {
+        "title": PROSE.replace("\n", " "),
+        "params": ["language", "failure", "Error", "string", "value"],
+    }
+    earlier = {"deprecated": {"replaced_by": "job"}, "params": {"value": {"schema": {"type": "integer"}}}}
+    files = {"job": failure, "earlier-job": earlier, "first-job": {"deprecated": earlier["deprecated"]}}
+    write(project, {f"registry/async/{code}.yaml": yaml_text(entry) for code, entry in files.items()})
     # Longer than a Java constant.
     detail = NASTY.replace("{x}", "") + "語" * 30000
     write(project, last_entry(detail + "{kind}"))

@@ -41,7 +41,7 @@ def command(request, shop, tmp_path_factory):
         succeed(shop, "export", "go", "--out", folder / "apierrors")
         return build_go(folder)
     succeed(shop, "export", "java", "--out", folder / "errors", "--package", "com.shop.errors")
-    return build_java(folder, "Service")
+    return [*build_java(folder), "Service"]
 
 
 @pytest.fixture(scope="module")
@@ -82,16 +82,35 @@ def test_a_received_problem_is_not_passed_on(url):
     assert "secret" not in response.text
 
 
-def test_typescript_reads_it(shop, url, tmp_path):
-    succeed(shop, "export", "typescript", "--out", tmp_path / "errors.mts")
-    compile_module(write(tmp_path, {"read.mjs": READER}))
-    found = json.loads(run([program("node"), "read.mjs", url + PATHS[0]], tmp_path))
+@pytest.fixture(scope="module")
+def typescript(shop, tmp_path_factory):
+    folder = write(tmp_path_factory.mktemp("typescript"), {"read.mjs": READER})
+    succeed(shop, "export", "typescript", "--out", folder / "errors.mts")
+    compile_module(folder)
+    return folder
+
+
+def test_typescript_reads_it(typescript, url):
+    found = json.loads(run([program("node"), "read.mjs", url + PATHS[0]], typescript))
     assert found == ["https://docs.shop.example/errors/billing/invoice-not-found", "inv_42"]
 
 
 @pytest.mark.parametrize("path", ["/invoice?id=inv_42", "/earlier-name"])
 def test_its_own_client_reads_it(command, url, path):
     assert run([*command, "read", url + path], HERE) == "inv_42: 請求書 inv_42 が見つかりません。"
+
+
+@pytest.mark.parametrize("path", ["/invoice?id=inv_42", "/earlier-name"])
+def test_an_earlier_name_catches_either_type(command, url, path):
+    assert run([*command, "read-earlier", url + path], HERE) == "inv_42"
+
+
+def test_an_asynchronous_error_is_typed(command, catalog):
+    resource, month = run([*command, "fail"], HERE).splitlines()
+    assert json.loads(resource)["error"] == catalog.async_error(
+        "billing/export_failed", month="2026-12", locale="ja"
+    )
+    assert month == "2026-12"
 
 
 @pytest.mark.parametrize("language", ["go", "java"])
@@ -105,5 +124,5 @@ def test_what_a_program_sees(tmp_path, language):
         jars = [Path(f"/usr/share/java/jackson-{part}.jar") for part in ("annotations", "core", "databind")]
         if not all(jar.exists() for jar in jars):
             missing("libjackson2-databind-java is not installed")
-        command = build_java(tmp_path, "Usage", jars)
+        command = [*build_java(tmp_path, jars), "Usage"]
     succeed(ROOT, "verify", "--strict", "-", stdin=run(command, tmp_path))

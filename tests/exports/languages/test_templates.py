@@ -42,6 +42,12 @@ def test_a_copy_of_a_shipped_folder_writes_the_same_bytes(tmp_path, kind):
     assert re.search(rb"(See |href=\")https://docs.shop.example/ja/", code)
 
 
+def test_go_and_java_read_one_table():
+    """Each folder has its own copy of the template, so that a team's copy of the folder is whole."""
+    go, java = (ROOT / "templates/exports" / kind / "_partials/table.jinja" for kind in ("go", "java"))
+    assert go.read_bytes() == java.read_bytes()
+
+
 def test_which_files_are_written_and_removed(project):
     each = """\
         {% for p in catalog.problems %}
@@ -67,37 +73,49 @@ def test_which_files_are_written_and_removed(project):
     assert (project / "out/mine.txt").read_text() == "mine"
 
 
-@pytest.mark.parametrize(
-    ("line", "message"),
-    [
-        ("{{ catalog.nmae }}", "has no attribute 'nmae'"),
-        ("{{ nothing | quoted }}", "'nothing' is undefined"),
-        ("{{ nothing | localised }}", "'nothing' is undefined"),
-        ("{{ nothing | identifiers }}", "'nothing' is undefined"),
-        ("{% for %}", "Expected an expression"),
-        ("{{ 1 | qouted }}", "No filter named 'qouted'"),
-        ("{{ [1] | random }}", "No filter named 'random'"),
-        ("{{ 1 / 0 }}", "division by zero"),
-        ("{{ [] | identifiers('kebab') }}", "`kebab` is not a case"),
-        ("{{ catalog.__class__.__name__ }}", "is unsafe"),
-        ("{% include '../mkdocs.yml' %}", "there is no template `../mkdocs.yml`"),
-        ("{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}", "recursion"),
-        ("{% call file('../x') %}{% endcall %}", "cannot write `../x`"),
-        ("{% call file('link/x') %}{% endcall %}", "a link leads it out"),
-        ("{% for n in 'xX' %}{% call file(n) %}{% endcall %}{% endfor %}", "is in its place"),
-        ("{% for n in ['x', 'x/y'] %}{% call file(n) %}{% endcall %}{% endfor %}", "is in its place"),
-    ],
-)
-def test_a_mistake_is_found_at_its_line(project, line, message):
-    write(project, {"t/a.jinja": '{% include "_partials/b" %}', "t/_partials/b": f"one\n{line}\nthree\n"})
+MISTAKES = [
+    ("{{ catalog.nmae }}", "has no attribute 'nmae'"),
+    ("{{ nothing | quoted }}", "'nothing' is undefined"),
+    ("{{ nothing | localised }}", "'nothing' is undefined"),
+    ("{{ nothing | identifiers }}", "'nothing' is undefined"),
+    ("{% for %}", "Expected an expression"),
+    ("{{ 1 | qouted }}", "No filter named 'qouted'"),
+    ("{{ [1] | random }}", "No filter named 'random'"),
+    ("{{ 1 / 0 }}", "division by zero"),
+    ("{{ [] | identifiers('kebab') }}", "`kebab` is not a case"),
+    ("{{ catalog.__class__.__name__ }}", "is unsafe"),
+    ("{% include '../mkdocs.yml' %}", "there is no template `../mkdocs.yml`"),
+    ("{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}", "recursion"),
+    ("{% call file('../x') %}{% endcall %}", "cannot write `../x`"),
+    ("{% call file('link/x') %}{% endcall %}", "a link leads it out"),
+    ("{% for n in 'xX' %}{% call file(n) %}{% endcall %}{% endfor %}", "is in its place"),
+    ("{% for n in ['y', 'y/z'] %}{% call file(n) %}{% endcall %}{% endfor %}", "is in its place"),
+    ("{{ catalog.locales | map('upper') }}", "a sequence of items"),
+    ("{{ catalog.items }}", "this is a function"),
+    ("{{ catalog.items | quoted }}", "this is a function"),
+    ("{{ catalog.members | comment }}", "a mapping is not text"),
+    ("{{ none | entities }}", "there is no text here"),
+    ("{{ locale | localised }}", "a text for each locale"),
+]
+
+
+def test_each_mistake_is_found_at_its_line(project):
+    for number, (line, _) in enumerate(MISTAKES):
+        partial = f"_partials/{number}"
+        write(
+            project / "t",
+            {f"{number}.jinja": f'{{% include "{partial}" %}}', partial: f"one\n{line}\nthree\n"},
+        )
     (project / "out").mkdir()
     (project / "out/link").symlink_to(project / "registry")
     before = snapshot(project)
     result = faultbook(project, "export", "template", "t", "--out", "out")
-    report = result.stdout + result.stderr
+    found = dict(
+        re.findall(r"^t/_partials/(\d+):2:1: error\[template\]: (.*)", result.stdout + result.stderr, re.M)
+    )
     assert result.returncode == 1
-    assert "t/_partials/b:2:1: error[template]: " in report
-    assert message in report.partition("\n")[0]
+    for number, (line, message) in enumerate(MISTAKES):
+        assert message in found[str(number)], line
     assert snapshot(project) == before
 
 
@@ -136,6 +154,16 @@ def test_identifiers(tmp_path):
         "C#",
         "D",
     ]
+
+
+def test_initialisms_and_aliases(tmp_path):
+    template = """\
+        {{ ["id", "api_url", "idea"] | identifiers("camel", initialisms=["ID", "URL"]) | quoted }}
+        {{ catalog.problems | selectattr("code", "eq", "E1001") | first | aliases | map("key") | quoted }}
+    """
+    names, aliases = map(json.loads, rendered(tmp_path, template).strip().splitlines())
+    assert list(names.values()) == ["id", "apiURL", "idea"]
+    assert aliases == ["no-such-invoice", "billing/invoice-not-found"]
 
 
 def test_the_registrys_text_stays_text(tmp_path):

@@ -25,6 +25,12 @@ class Usage {
         require(received.toMap(null).equals(body), "a received body stays as it is");
         require(new Problems.InternalError().problem().policy() == Policy.IF_SAFE, "its policy");
 
+        for (Throwable other : List.of(received, new IllegalStateException("secret"))) {
+            Map<String, Object> crash = Reply.of(other, "/runs/1", "req_1", null).body();
+            require(ProblemException.fromMap(500, Map.of(), crash) instanceof Problems.InternalError, "the registry's 500");
+            require(!crash.toString().contains("secret"), "it tells nothing");
+        }
+
         ByteArrayOutputStream stored = new ByteArrayOutputStream();
         new ObjectOutputStream(stored).writeObject(received);
         Object restored = new ObjectInputStream(new ByteArrayInputStream(stored.toByteArray())).readObject();

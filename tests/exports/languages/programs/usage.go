@@ -2,6 +2,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -37,6 +38,7 @@ func main() {
 		"cannot be sent":     api.NewConflict(api.WithMember("request_id", math.NaN())),
 		"not a problem type": api.New("other"),
 		"its New function":   &api.Conflict{},
+		"0 Made by hand":     &api.Problem{Title: "Made by hand"},
 		"secret at /runs/1":  api.NewInternalError(api.WithCause(cause)),
 	} {
 		response, logged := send(err)
@@ -54,5 +56,7 @@ func main() {
 	require(errors.Is(err, api.ErrConflict) && errors.Is(err, cause) && errors.As(err, &conflict), "its own type")
 	require(!errors.Is(err, api.ErrForbidden) && !errors.As(err, new(*api.Forbidden)), "another type")
 	require(conflict.Problem.Body("ja")["detail"] == "Mine.", "a given detail stays")
+	marshalled, _ := json.Marshal(conflict.Problem)
+	require(errors.Is(api.Parse(409, nil, marshalled, nil), api.ErrConflict), "json.Marshal writes the body")
 	require(api.Read(&http.Response{StatusCode: 204}) == nil, "a success is no problem")
 }

@@ -1,5 +1,7 @@
+import com.shop.errors.Failure;
 import com.shop.errors.ProblemException;
 import com.shop.errors.Problems;
+import com.shop.errors.Reply;
 import com.sun.net.httpserver.HttpServer;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -12,14 +14,39 @@ import java.util.Map;
 /** A server and a client around the manual's example. */
 class Service {
     public static void main(String[] arguments) throws Exception {
-        if (arguments[0].equals("read")) {
-            var request = HttpRequest.newBuilder(URI.create(arguments[1])).build();
-            var response = HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofByteArray());
-            System.out.write(Invoices.explain(response).getBytes("UTF-8"));
-            System.out.flush();
-            return;
+        String output = switch (arguments[0]) {
+            case "read" -> Invoices.explain(get(arguments[1], HttpResponse.BodyHandlers.ofByteArray()));
+            case "read-earlier" -> readEarlier(get(arguments[1], HttpResponse.BodyHandlers.ofString()));
+            case "fail" -> fail();
+            default -> serve(Integer.parseInt(arguments[1]));
+        };
+        System.out.write(output.getBytes("UTF-8"));
+        System.out.flush();
+    }
+
+    private static <T> HttpResponse<T> get(String url, HttpResponse.BodyHandler<T> body) throws Exception {
+        return HttpClient.newHttpClient().send(HttpRequest.newBuilder(URI.create(url)).build(), body);
+    }
+
+    @SuppressWarnings("deprecation")
+    private static String readEarlier(HttpResponse<String> response) {
+        try {
+            ProblemException.throwIfProblem(response);
+            return "found";
+        } catch (Problems.NoSuchInvoice earlier) {
+            return earlier.invoiceId();
         }
-        var server = HttpServer.create(new InetSocketAddress("127.0.0.1", Integer.parseInt(arguments[1])), 0);
+    }
+
+    private static String fail() throws Exception {
+        var error = new Problems.AsyncBillingExportFailed("2026-12", "ja").failure().toMap();
+        byte[] resource = new Reply(200, Map.of(), Map.of("error", error)).json();
+        var failed = (Problems.AsyncBillingExportFailed) Failure.parse(resource).orElseThrow().exception();
+        return new String(resource, "UTF-8") + "\n" + failed.month();
+    }
+
+    private static String serve(int port) throws Exception {
+        var server = HttpServer.create(new InetSocketAddress("127.0.0.1", port), 0);
         server.createContext("/", exchange -> {
             try {
                 handle(exchange.getRequestURI());
@@ -28,6 +55,7 @@ class Service {
             }
         });
         server.start();
+        return "";
     }
 
     @SuppressWarnings("deprecation")

@@ -2,6 +2,8 @@
 package main
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -9,15 +11,44 @@ import (
 	api "example.test/shop/apierrors"
 )
 
-func main() {
-	if os.Args[1] == "read" {
-		response, err := http.Get(os.Args[2])
-		if err != nil {
-			panic(err)
-		}
-		fmt.Print(explain(response))
-		return
+func get(url string) *http.Response {
+	response, err := http.Get(url)
+	if err != nil {
+		panic(err)
 	}
+	return response
+}
+
+func main() {
+	switch os.Args[1] {
+	case "serve":
+		serve()
+	case "read":
+		fmt.Print(explain(get(os.Args[2])))
+	case "read-earlier":
+		var earlier *api.NoSuchInvoice
+		errors.As(api.Read(get(os.Args[2])), &earlier)
+		fmt.Print(earlier.InvoiceID)
+	case "fail":
+		fail()
+	}
+}
+
+func fail() {
+	var sent, received struct {
+		Error *api.Failure `json:"error"`
+	}
+	sent.Error, _ = api.NewAsyncBillingExportFailed("2026-12", "ja")
+	resource, _ := json.Marshal(sent)
+	_ = json.Unmarshal(resource, &received)
+	var failed *api.AsyncBillingExportFailed
+	if errors.As(received.Error, &failed) && errors.Is(failed, api.ErrAsyncBillingExportFailed) &&
+		!errors.Is(failed, api.ErrAsyncMailBounced) && !errors.As(api.ParseFailure([]byte("{}")), &failed) {
+		fmt.Printf("%s\n%s", resource, failed.Month)
+	}
+}
+
+func serve() {
 	fields := []map[string]any{{"code": "missing", "detail": "This field is required.", "pointer": "#/to"}}
 	for path, err := range map[string]error{
 		"/card":         fmt.Errorf("charging: %w", api.NewBillingCardDeclined(4800, "0005")),
