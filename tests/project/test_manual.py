@@ -1,38 +1,76 @@
 """The README and the manual's core pages do what they show."""
 
+import json
 import re
 
+import httpx
 import pytest
 
 from faultbook.cli import VERBS
 from faultbook.registry.rule_names import Rule
 from site_support import Page
-from support import ENTRY, ROOT, faultbook, make_project, manual_blocks, shell, succeed, write
+from support import (
+    BIN,
+    ENTRY,
+    ROOT,
+    faultbook,
+    free_port,
+    make_project,
+    manual_blocks,
+    server,
+    shell,
+    succeed,
+    write,
+)
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs/manual").glob("*.md"))]
+MANUAL = ROOT / "docs/manual"
+PAGES = sorted([*ROOT.glob("*.md"), ROOT / "examples/README.md", *MANUAL.glob("*.md")])
+languages = pytest.mark.parametrize("language", ["", ".ja"], ids=["en", "ja"])
 
 
 def files_in(page):
     return {block.title: block.text for block in manual_blocks(page) if block.title}
 
 
-def test_a_first_project(tmp_path):
-    start, finish = (block.text for block in manual_blocks("first-project", "sh"))
+@languages
+def test_a_first_project(tmp_path, language):
+    page = f"first-project{language}"
+    start, build, export, serve, call = (block.text for block in manual_blocks(page, "sh"))
     shell(tmp_path, start)
-    project = write(tmp_path / "acme-errors", files_in("first-project"))
-    succeed(project, "check", "--strict")
-    assert "レート制限を超えました" in shell(project, finish).stdout
-    assert "https://docs.acme.example/errors/rate-limit-exceeded" in (project / "catalog.json").read_text(
-        "utf-8"
-    )
+    port = free_port()
+    files = {name: text.replace("8001", str(port)) for name, text in files_in(page).items()}
+    project = write(tmp_path / "acme-errors", files)
+    printed = shell(project, build + export).stdout
+    assert "0 errors, 0 warnings" in printed and "請求書の ID を確認してください。" in printed
+    uvicorn, *arguments = serve.replace("8001", str(port)).splitlines()[-1].split()
+    with server([BIN / uvicorn, *arguments], port, cwd=project) as url:
+        body = httpx.get(f"{url}/invoices/inv_42", trust_env=False).json()
+        caught = shell(project, call, no_proxy="*").stdout
+    assert body == json.loads(manual_blocks(page, "json")[0].text)
+    assert caught == files["client.py"].rpartition("# ")[2]
 
 
-def test_the_readmes_own_project(tmp_path):
-    [script] = (block.text for block in manual_blocks("../../README", "sh") if "faultbook init" in block.text)
-    shell(tmp_path, script.replace("pip install .", ""))
-    project = write(tmp_path / "acme-errors", files_in("../../README"))
-    succeed(project, "check", "--strict")
-    assert (project / "site/ja/errors/rate-limit-exceeded/index.html").is_file()
+@languages
+def test_the_readme_shows_the_first_projects_entry_and_code(language):
+    readme, files = f"../../README{language}", files_in(f"first-project{language}")
+    raising, catching = (block.text for block in manual_blocks(readme, "python"))
+    assert raising in files["server.py"] and catching in files["client.py"]
+    [(name, entry)] = files_in(readme).items()
+    assert entry == files[name]
+
+
+@languages
+def test_the_readmes_own_project(tmp_path, language):
+    _, script = manual_blocks(f"../../README{language}", "sh")
+    shell(tmp_path, script.text.replace("pip install .", ""))
+    assert (tmp_path / "acme-errors/site/ja/errors/invoice-not-found/index.html").is_file()
+    shell(tmp_path / "acme-errors", "python -c 'from acme_errors import InvoiceNotFound'")
+
+
+@languages
+def test_the_readme_leads_to_every_page(language):
+    linked = re.findall(r"\(docs/manual/([\w-]+)", (ROOT / f"README{language}.md").read_text("utf-8"))
+    assert {page.name.partition(".")[0] for page in MANUAL.iterdir()} == set(linked)
 
 
 def test_the_registry_pages_files_have_no_finding(tmp_path):
@@ -53,15 +91,26 @@ def test_the_finding_on_the_commands_page(project):
     assert result.stdout.startswith(manual_blocks("commands", "text")[0].text)
 
 
-def test_every_verb_and_every_rule_of_check_is_in_the_manual():
-    commands, registry = (
-        (ROOT / f"docs/manual/{name}.md").read_text("utf-8") for name in ("commands", "registry")
-    )
-    assert [verb for verb in VERBS if f"| `{verb}" not in commands] == []
-    assert [rule for rule in Rule if f"`{rule}`" not in registry] == []
+@pytest.mark.parametrize("verb", VERBS)
+def test_the_commands_page_has_the_options_of_help(tmp_path, verb):
+    [row] = re.findall(rf"(?m)^\| `{verb}\b.*", (MANUAL / "commands.md").read_text("utf-8"))
+    options = re.findall(r"(?m)^  (--[\w-]+)", succeed(tmp_path, verb, "--help").stdout)
+    assert set(re.findall(r"`(--[\w-]+)`", row)) == set(options)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_rule_of_check_is_in_the_manual():
+    page = (MANUAL / "registry.md").read_text("utf-8")
+    assert [rule for rule in Rule if f"`{rule}`" not in page] == []
+
+
+def test_the_architecture_page_names_real_files_and_every_package():
+    package = ROOT / "generator/faultbook"
+    named = set(re.findall(r"`([\w/]+(?:/|\.py))`", (MANUAL / "architecture.md").read_text("utf-8")))
+    assert [name for name in named if not (ROOT / name).exists() and not any(package.rglob(name))] == []
+    assert {f"{file.parent.name}/" for file in package.glob("*/__init__.py")} <= named
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links_lead_somewhere(page):
     prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text("utf-8"))
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):

@@ -21,7 +21,7 @@ VERBS = {
     "build": "check, then write the site",
     "serve": "build, then serve the site as the resolver of its type URIs",
     "explain": "explain a slug, URI, code, status or response body",
-    "export": "write the catalog, OpenAPI components, or a Python or TypeScript library",
+    "export": "write the catalog, OpenAPI, code for servers and clients, Markdown or schemas",
     "diff": "find breaking changes since a catalog or a git ref",
     "translations": "list missing and stale translations",
     "verify": "check recorded responses against the registry",
