@@ -127,7 +127,7 @@ def test_a_page_in_a_new_locale_folder_drops_nothing(project, builder):
     write(project, {"docs/index.md": "# Home", "docs/old.md": "# Old", "docs/en/new.md": "[Old](old.md)"})
     site = build(project, builder)
     assert (site / "old/index.html").is_file() and (site / "new/index.html").is_file()
-    assert not (site / "en").exists() and not (site / "ja/old").exists()
+    assert not (site / "en").exists() and (site / "ja/old/index.html").is_file()
     assert_site_is_whole(site)
     assert "old.md" not in faultbook(project, "translations").stdout
 
