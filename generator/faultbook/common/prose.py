@@ -68,8 +68,12 @@ def to_inline_html(markdown: str) -> str:
 
 def escaped(text: str, *, also: str = "", spelling: Callable[[str], str] = "\\{}".format) -> str:
     """One line of plain text as Markdown that shows the same. `also` holds what a dialect adds to markup."""
-    markup = f"{_INLINE_MARKUP}|[{re.escape(also)}]" if also else _INLINE_MARKUP
-    return re.sub(markup, lambda found: spelling(found[0]), text)
+    return _markup(also).sub(lambda found: spelling(found[0]), text)
+
+
+@lru_cache
+def _markup(also: str) -> re.Pattern[str]:
+    return re.compile(f"{_INLINE_MARKUP}|[{re.escape(also)}]" if also else _INLINE_MARKUP)
 
 
 def without_html(markdown: str) -> str:

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Sequence
+from functools import lru_cache
 from importlib.resources import files
 from itertools import product
 from pathlib import Path
@@ -60,14 +61,19 @@ def filled(pattern: str, **words: object) -> str:
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return _parsed(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise UserError(f"{path}: {error}", hint="interface strings are TOML, saved as UTF-8") from None
 
 
+_parsed = lru_cache(maxsize=64)(tomllib.loads)  # a build asks for the same strings many times
+
+
 def _merge(base: dict[str, Any], changes: dict[str, Any]) -> None:
     for key, value in changes.items():
-        if isinstance(value, dict) and isinstance(base.get(key), dict):
+        if isinstance(value, dict):
+            if not isinstance(base.get(key), dict):
+                base[key] = {}  # not `value` itself, which is shared
             _merge(base[key], value)
         else:
             base[key] = value

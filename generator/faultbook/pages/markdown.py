@@ -25,6 +25,7 @@ class MarkdownView:
         self._anchors = anchors  # whether sections keep the site's anchors
         self._words = {key: text(words) for key, words in reader.strings.items() if isinstance(words, str)}
         self._policies: dict[str, str] = {}
+        self._groups: dict[str, str] = {}
         self._tables: WeakKeyDictionary[Members, str] = WeakKeyDictionary()
 
     def body(self, page: EntryPage) -> str:
@@ -61,12 +62,14 @@ class MarkdownView:
 
     def _facts(self, page: EntryPage, url: str) -> str:
         words, group = self._words, page.group_link
+        if group and group.key not in self._groups:
+            self._groups[group.key] = portable.link(text(group.title.text), self._target(url, group.url))
         facts = {
             "status": ", ".join(f"{status} {phrase}" for status, phrase in page.statuses),
             "type": page.type and code(page.type),
             "code": page.code and code(page.code),
             "title": page.wire_title and text(page.wire_title.text),
-            "group": group and portable.link(text(group.title.text), self._target(url, group.url)),
+            "group": group and self._groups[group.key],
             "tags": ", ".join(text(label.text) for label in page.tags.values()),
         }
         lines = [f"- {words[name]}: {value}" for name, value in facts.items() if value]

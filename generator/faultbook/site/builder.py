@@ -67,11 +67,13 @@ class SiteBuilder:
             Background(run_engine, self.engine, site, plan_site(project), new) as engine,
         ):
             from faultbook.site.assembly.assemble import assemble  # while the engine starts
+            from faultbook.site.assembly.renderer import site_templates
 
             loaded = load_entries(project)
             project = require_sound(check(loaded))
+            templates, is_published = site_templates(self.root), already_in(out)
             warnings = [_engine_warning(project, message) for message in engine.result()]
-            assembly = assemble(project, new, is_published=already_in(out))
+            assembly = assemble(project, new, templates, is_published=is_published)
         self._last = loaded, assembly
         self._unbuilt.clear()
         return replace(project, findings=(*project.findings, *warnings, *assembly.findings))

@@ -54,13 +54,15 @@ class FaultbookPlugin(LocaleBuild):
             return
 
         from faultbook.site.assembly.assemble import assemble
+        from faultbook.site.assembly.renderer import site_templates
 
         out = Path(config.site_dir)
         with _as_plugin_errors():
             for plan in self._other_plans:
                 mkdocs_build(locale_config(site_settings(self._project), plan, out))
             untouched = [path for path, _ in self._found & write_times(out)] if self._found else []
-            _log(assemble(self._project, out, foreign=untouched).findings)
+            templates = site_templates(self._project.root)
+            _log(assemble(self._project, out, templates, foreign=untouched).findings)
 
     def on_serve(self, server: Any, /, *, config: MkDocsConfig, builder: Callable[..., Any]) -> Any:
         from faultbook.site.builder import watched_paths

@@ -4,7 +4,11 @@ import gzip
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any, TypeVar
+
+from jinja2 import Environment
 
 from faultbook.common.files import write_atomically
 from faultbook.common.findings import Finding
@@ -17,13 +21,16 @@ from faultbook.registry.loader.project import Project
 from faultbook.registry.model import Entry
 from faultbook.site.assembly.anchors import missing_anchors
 from faultbook.site.assembly.locale_site import Listed, LocaleSite, Write
-from faultbook.site.assembly.renderer import Renderer, site_templates
+from faultbook.site.assembly.renderer import Renderer
 from faultbook.site.assembly.site_wide import not_found_pages, sitemaps
 from faultbook.site.assembly.themed_pages import take_themed_pages
 from faultbook.site.hosts import host_files
 from faultbook.site.output_folder import MARKER, files_below, marker_content
 from faultbook.site.versions import published_addresses
 
+Result = TypeVar("Result")
+
+_MANY_ENTRIES = 500  # with fewer, the overviews take less time than starting a process
 _NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 
 
@@ -55,7 +62,7 @@ class Assembly:
             write_atomically(out / path, content)
 
         self.listed |= self.write_entries([*(entries[key] for key in changed), *referring], write)
-        self.write_overviews(write)
+        self.write_overviews([*self.locales, None], write)
 
     def write_entries(self, entries: Iterable[Entry], write: Write) -> dict[str, tuple[Listed, ...]]:
         folder = self.project.addresses.disk_folder
@@ -78,31 +85,37 @@ class Assembly:
         is_there = is_public(path) and os.path.isfile(out / path)
         return (out / path).read_text(encoding="utf-8", errors="replace") if is_there else None
 
-    def write_overviews(self, write: Write) -> None:
-        for index, site in enumerate(self.locales):
-            site.write_overviews([row[index] for row in self.listed.values()], write)
-        write(self.project.addresses.disk_folder + "catalog.json", catalog_bytes(self.project.registry))
+    def write_overviews(self, parts: Iterable[LocaleSite | None], write: Write) -> None:
+        """All that may show any entry: each of these locales' part, and for None the catalog."""
+        for site in parts:
+            if site:
+                index = self.locales.index(site)
+                site.write_overviews([row[index] for row in self.listed.values()], write)
+            else:
+                write(
+                    self.project.addresses.disk_folder + "catalog.json", catalog_bytes(self.project.registry)
+                )
 
 
 def assemble(
     project: Project,
     out: Path,
+    templates: Environment,
     *,
     foreign: Sequence[str] = (),
     is_published: Callable[[str, bytes], bool] = lambda path, content: False,
 ) -> Assembly:
     """Finish the site in `out`, where an engine has built every locale's plan beside `foreign` files.
 
-    An entry's file that `is_published` is left out, except from the marker.
+    A file of the entries that `is_published` is left out, except from the marker.
     """
     addresses, entries = project.addresses, project.registry.entries
     themed = take_themed_pages(project, out)
     paths = set(files_below(out)).difference(foreign)
-    templates = site_templates(project.root)
     locales = [LocaleSite(Renderer(project, locale, templates), themed) for locale in addresses.locales]
     assembly = Assembly(project, locales, {}, [])
 
-    def write_share(share: Sequence[Entry]) -> tuple[dict[str, tuple[Listed, ...]], set[str]]:
+    def write_share(work: Callable[[Any, Write], Result], share: Sequence[Any]) -> tuple[Result, set[str]]:
         writer = _NewFiles(out)
 
         def write(path: str, content: bytes) -> None:
@@ -110,17 +123,22 @@ def assemble(
                 writer.write(path, content)
             writer.paths.add(path)
 
-        return assembly.write_entries(share, write), writer.paths
+        return work(share, write), writer.paths
 
-    for listed, written in in_shares(write_share, list(entries.values()), least=100):
+    write_entries = partial(write_share, assembly.write_entries)
+    for listed, written in in_shares(write_entries, list(entries.values()), least=100):
         assembly.listed |= listed
         paths |= written
 
     taken = [*paths, *foreign, *kept_paths(project.registry, addresses)]
     for site in locales:
         site.llms.give_way_to(taken)
+    overviews = [*locales, None]
+    least = 1 if len(entries) >= _MANY_ENTRIES else len(overviews)
+    for _, written in in_shares(partial(write_share, assembly.write_overviews), overviews, least=least):
+        paths |= written
+
     writer = _NewFiles(out)
-    assembly.write_overviews(writer.write)
     for site in assembly.locales:
         site.write_assets(writer.write)
     writer.write(addresses.disk_folder + "catalog.schema.json", json_bytes(schemas.schema("catalog")))

@@ -53,8 +53,8 @@ class Frame:
             _BODY: body.encode(),
             _CONTENTS: contents,
         }
-        pieces = self._pieces.copy()
-        pieces[1::2] = [values.get(hole, key.encode()) for hole in self._holes]
+        pieces, path = self._pieces.copy(), key.encode()
+        pieces[1::2] = [values.get(hole, path) for hole in self._holes]
         return b"".join(pieces)
 
 

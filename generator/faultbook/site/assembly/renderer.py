@@ -1,6 +1,7 @@
 """The HTML view of pages: one locale's templates and words."""
 
 import re
+from contextlib import suppress
 from html import escape
 from pathlib import Path
 from types import SimpleNamespace
@@ -67,7 +68,7 @@ class _HtmlPassage(Passage):
 
 def site_templates(root: Path) -> Environment:
     folders = [folder / "site" for folder in template_folders(root)]
-    return jinja_environment(
+    templates = jinja_environment(
         folders,
         autoescape=True,
         lstrip_blocks=True,
@@ -75,6 +76,11 @@ def site_templates(root: Path) -> Environment:
         auto_reload=False,
         optimized=False,
     )
+    # Now, while the engine is at work. A broken one is reported where it is used.
+    for name in templates.list_templates(extensions=["html"]):
+        with suppress(TemplateError, UnicodeDecodeError):
+            templates.get_template(name)
+    return templates
 
 
 class Renderer(Reader):
