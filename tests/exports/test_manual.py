@@ -1,4 +1,4 @@
-"""Every command and program in docs/manual/exports.md."""
+"""Every command and program in docs/manual/exports.md, and the OpenAPI components in use."""
 
 import re
 import shlex
@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from exports_support import bare_python, run
-from support import BIN, ROOT, copy_reference, succeed, write
+from support import BIN, ROOT, copy_reference, manual_blocks, shell, succeed, write
 
 MANUAL = (ROOT / "docs/manual/exports.md").read_text(encoding="utf-8")
 
@@ -30,7 +30,8 @@ def test_python(exported):
 
 
 def test_openapi(exported):
-    write(exported, {"api.yaml": code("yaml")})
+    shell(exported, manual_blocks("operations", "sh")[-1].text)
+    write(exported, {"api.yaml": manual_blocks("operations", "yaml")[-1].text})
     assert run([BIN / "openapi-spec-validator", "api.yaml"], exported) == "api.yaml: OK\n"
 
 

@@ -166,7 +166,7 @@ def test_a_version_keeps_its_spelling(project):
 
 def test_the_manual(tmp_path):
     project = shutil.copytree(ROOT / "examples/shop", tmp_path / "shop")
-    settings, api = manual_blocks("operations", "yaml")
+    settings, api, _ = manual_blocks("operations", "yaml")
     assert settings.text in (project / "registry/registry.yaml").read_text("utf-8")
     succeed(write(project, {api.title: api.text}), "check", "--strict")
     shell(project, manual_blocks("operations", "sh")[0].text)

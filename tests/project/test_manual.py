@@ -99,7 +99,7 @@ def test_the_commands_page_has_the_options_of_help(tmp_path, verb):
 
 
 def test_every_rule_of_check_is_in_the_manual():
-    page = (MANUAL / "registry.md").read_text("utf-8")
+    page = (MANUAL / "check.md").read_text("utf-8")
     assert [rule for rule in Rule if f"`{rule}`" not in page] == []
 
 

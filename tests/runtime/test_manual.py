@@ -1,4 +1,4 @@
-"""The code on the manual's pages for servers and clients, run as written."""
+"""The code on the manual's pages for servers, clients and `explain`, run as written."""
 
 import json
 import os
@@ -13,7 +13,10 @@ from faultbook.runtime.mapping import GENERAL_NAMES
 from runtime_support import problem, reference, reference_bytes, scripted_server
 from support import BIN, ROOT, copy_reference, free_port, program, server, succeed, write
 
-PAGES = {name: (ROOT / "docs/manual" / f"{name}.md").read_text("utf-8") for name in ("servers", "clients")}
+PAGES = {
+    name: (ROOT / "docs/manual" / f"{name}.md").read_text("utf-8")
+    for name in ("servers", "clients", "explain")
+}
 FILES = dict(re.findall(r'(?ms)^```\w+ title="(.+?)"\n(.*?)^```', "".join(PAGES.values())))
 UVICORN = ["uvicorn", "--host", "127.0.0.1"]
 SERVERS = {

@@ -1,4 +1,4 @@
-"""Every rule that `check` reports. The manual's registry page says what each means."""
+"""Every rule that `check` reports. docs/manual/check.md says what each means."""
 
 from enum import StrEnum
 
