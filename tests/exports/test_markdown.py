@@ -166,6 +166,8 @@ def test_the_example_project_compiles_and_each_link_has_its_page(tmp_path):
     paths = {link for markup in rendered.values() for link in Reading(markup).links if link[0] == "/"}
     assert {path.removeprefix("/errors/") + "index.md" for path in paths} | {"index.md"} == set(pages)
     assert "POST /mails" in section(rendered["mail/variable-missing/index.md"], "Returned by")
+    listed = re.findall(r"` · (\d+|Asynchronous)", pages["index.md"])
+    assert listed == sorted(listed) and len(set(listed)) > 2, "the site's order"
 
     succeed(shop, "export", "markdown", "--out", "portal", "--check")
     assert (

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from faultbook.common.templating import load_strings
 from faultbook.exports import Job
 from faultbook.exports.output import Folder
-from faultbook.pages.entry import describe_entry
+from faultbook.pages.entry import describe_entry, index_order
 from faultbook.pages.markdown import MarkdownView
 from faultbook.pages.reader import Reader
 
@@ -29,10 +29,10 @@ def render(job: Job) -> Folder:
     view = MarkdownView(reader, address, anchors=True)
     files: dict[str, bytes] = {}
     rows: dict[str | None, list[str]] = defaultdict(list)
-    for key, entry in sorted(registry.entries.items()):
+    for entry in sorted(registry.entries.values(), key=index_order):
         page = describe_entry(entry, reader)
         summary = page.summary
-        files[f"{key}/index.md"] = _file(page.title.text, summary, view.body(page))
+        files[f"{entry.key}/index.md"] = _file(page.title.text, summary, view.body(page))
         for index in {None, entry.group}:
             rows[index].append(view.row(page, summary) + "\n")
     files["index.md"] = _file(reader.say("index_title"), "", "".join(rows[None]))

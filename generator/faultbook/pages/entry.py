@@ -83,6 +83,11 @@ class EntryPage:
         return passages
 
 
+def index_order(entry: Entry) -> tuple[int, str]:
+    """By status, with asynchronous errors last."""
+    return getattr(entry, "status", 600), entry.name
+
+
 def describe_entry(entry: Entry, reader: Reader) -> EntryPage:
     page = _Description(entry, reader).page()
     for passage in page.passages():

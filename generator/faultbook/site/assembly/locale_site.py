@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from faultbook.common import prose
 from faultbook.common.templating import filled, load_strings, template_folders
-from faultbook.pages.entry import EntryPage, describe_entry
+from faultbook.pages.entry import EntryPage, describe_entry, index_order
 from faultbook.registry.addresses import FRAME_NAME, SLASH_MARK
 from faultbook.registry.guide_syntax import DIRECTIVES
 from faultbook.registry.model import Entry
@@ -111,10 +111,9 @@ class LocaleSite:
             contents=self._table_of_contents(page),
         )
         write(f"{self._entries_folder}{entry.key}/index.html", html)
-        order = (getattr(entry, "status", 600), entry.name)  # asynchronous errors last
         index_row = self.renderer.render("index-row.html", entry=page)
         return Listed(
-            order,
+            index_order(entry),
             entry.group,
             index_row,
             entry_row(entry, summary, self.renderer),
