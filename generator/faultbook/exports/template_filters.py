@@ -81,6 +81,7 @@ def quoted(value: object, ascii: bool = False, escape: str = "") -> str:
 
 
 def comment(text: str, prefix: str = "// ") -> str:
+    prefix = re.sub(r"(?<=\S)$", " ", prefix)  # or the text could complete it, as in `*/` and `//go:generate`
     lines = _COMMENT_SYNTAX.sub(" ", visible(_text(text).expandtabs())).split("\n")
     # In C, a backslash at the end of a line would take the next line into the comment.
     return "\n".join(re.sub(r"(?<=\\)$", ".", (prefix + line).rstrip()) for line in lines)
@@ -117,14 +118,15 @@ def _as_json(value: object) -> object:
 def _families(entries: Iterable[Mapping[str, Any]]) -> dict[str, list[Mapping[str, Any]]]:
     """By key, the entry under each name that it has had. The current one is last."""
     by_key = {key(entry): entry for entry in entries}
-    earlier: dict[str, list[Mapping[str, Any]]] = {}
-    for entry in by_key.values():
+    families: dict[str, list[Mapping[str, Any]]] = {}
+    for name, entry in by_key.items():
         current = entry
         while current["deprecated"] and current["deprecated"]["renamed"]:
             current = by_key[current["deprecated"]["replaced_by"]]
-        earlier.setdefault(key(current), []).extend([] if current is entry else [entry])
-    families = ([*others, by_key[current]] for current, others in earlier.items())
-    return {key(entry): family for family in families for entry in family}
+        families[name] = families.setdefault(key(current), [current])
+        if entry is not current:
+            families[name].insert(-1, entry)
+    return families
 
 
 def filters(catalog: Mapping[str, Any], locale: str) -> dict[str, Callable[..., Any]]:

@@ -166,6 +166,10 @@ def test_initialisms_and_aliases(tmp_path):
     assert aliases == ["no-such-invoice", "billing/invoice-not-found"]
 
 
+def test_a_text_cannot_complete_its_comments_prefix(tmp_path):
+    assert rendered(tmp_path, '{{ "/ run()" | comment(" *") }}') == " * / run()"
+
+
 def test_the_registrys_text_stays_text(tmp_path):
     template = """\
         {% set entry = catalog.problems[0] %}
