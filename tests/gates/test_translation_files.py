@@ -11,6 +11,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from faultbook.importers.merge import editor
+from faultbook.registry.file_sources import Folder
 from faultbook.registry.loader.project import load_project
 from faultbook.registry.loader.translation_state import FILE
 from support import (
@@ -30,6 +32,9 @@ from support import (
 FORMATS = ("xlsx", "csv", "xlf")
 # Debian's php-symfony-translation has a copy of the OASIS schema.
 SCHEMAS = Path("/usr/share/php/Symfony/Component/Translation/Resources/schemas")
+UNKNOWN_CODE = (
+    '<xliff version="1.2"><file><trans-unit><target><x id="3"/></target></trans-unit></file></xliff>'
+)
 
 LOCKED = "registry/problems/locked.yaml"
 TITLE, DETAIL, STEPS = (f"problems/locked {name}" for name in ("title", "detail", "resolution"))
@@ -80,7 +85,8 @@ def project(tmp_path):
 
 
 def export(project, kind="csv", *options):
-    succeed(project, "translations", "--export", file := project.parent / f"texts.{kind}", *options)
+    (file := project.parent / f"texts.{kind}").unlink(missing_ok=True)
+    succeed(project, "translations", "--export", file, *options)
     return file
 
 
@@ -291,6 +297,75 @@ def test_a_list_in_any_spelling(project, written):
     assert (project / file).read_text("utf-8").count("#") == written.count("#")
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("tags: {a: 1.10, b: 007}", "tags: {a: {en: 1.10, ja: 甲}, b: 007}"),
+        ('tags: {a: {en: A, ja: "", fr: ~}}', "tags: {a: {en: A, ja: 甲, fr: ~}}"),
+        ("tags: {a: {en: A, ja: null}}", "tags: {a: {en: A, ja: 甲}}"),
+        ("tags: {a: {en: A, ja:  # why\n  乙}}", "tags: {a: {en: A, ja: 甲  # why\n                  }}"),
+        ("tags: {a: A\n  b  # why\n  }", "tags: {a: {en: A\n  b, ja: 甲}  # why\n  }"),
+        ("x-a: &a A\ntags: {a: {en: *a}}", "x-a: &a A\ntags: {a: {en: *a, ja: 甲}}"),
+        (
+            "x-a: &a {en: A, ja: 乙}\ntags: {a: {<<: *a}}",
+            "x-a: &a {en: A, ja: 乙}\ntags: {a: {<<: *a, ja: 甲}}",
+        ),
+        (
+            "tags:\r\n  a: >-  # why\r\n    A # b\r\n",
+            "tags:\r\n  a:\r\n    en: >-  # why\r\n      A # b\r\n    ja: 甲\r\n",
+        ),
+    ],
+)
+def test_all_around_a_translation_stays_as_it_was_typed(project, before, after):
+    settings = re.sub("locales:.*", "locales: [en, ja, fr]", SETTINGS)
+    settings = settings.replace("\n", "\r\n") if "\r" in before else settings
+    write(project, {"registry/registry.yaml": (settings + before).encode()})
+    translate(file := export(project, "csv", "--locale", "ja"), {"settings tags.a": "甲"})
+    succeed(project, "translations", "--import", file)
+    assert (project / "registry/registry.yaml").read_bytes().decode() == settings + after
+
+
+def test_a_file_is_not_read_back_for_each_of_its_edits(tmp_path, monkeypatch):
+    rows = "".join(f"  a{n}: A  # why\n  b{n}: {{en: B, ja: 乙}}\n" for n in range(100))
+    write(tmp_path, {"a.yaml": f"x-c: &c {{en: C}}\ntags:\n{rows}  c: *c\n"})
+    subject, readings, read = editor.Editor(Folder(tmp_path), "a.yaml"), [], editor.read_yaml
+    monkeypatch.setattr(editor, "read_yaml", lambda *args, **more: readings.append(1) or read(*args, **more))
+    fields = {("tags", name): {"ja": "甲"} for name in subject.get(("tags",))}
+    assert subject.translate(fields, ["en", "ja"]) == [("tags", "c")]
+    assert (subject.content.decode().count("ja: 甲"), subject.content.count(b"# why")) == (200, 100)
+    assert len(readings) < 40
+
+
+def test_export_leaves_a_translators_file_alone(project):
+    translate(file := export(project), {TITLE: "凍結中です"})
+    before, result = file.read_bytes(), faultbook(project, "translations", "--export", file)
+    assert (result.returncode, file.read_bytes()) == (2, before) and "exists" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("present", "cell", "encoding", "result", "is_warned"),
+    [
+        ("ロック中 — です", "ロック中 ? です", "cp932", "ロック中 — です", False),
+        ("ロック中 — です", "ロック中 ・ です", "cp932", "ロック中 — です", True),
+        ("ロック中 — です", "ロック ― です", "cp932", "ロック ― です", True),
+        ("ロック中 — です", "ロック中 ・ です", "utf-8", "ロック中 ・ です", False),
+        ("ロック中 — です", "ロック中 ? です", "utf-8", "ロック中 — です", False),
+        ("ロック中 — です", "ロック ? です", "utf-8", "ロック ? です", True),
+        ("Verrouillé", "Verrouille", "ascii", "Verrouillé", True),
+    ],
+)
+def test_a_lost_character_is_never_a_silent_edit(project, present, cell, encoding, result, is_warned):
+    edit(project, "請求書がロック中です", present)
+    header, *rows = table(export(project))
+    save(
+        file := project.parent / "saved.csv",
+        [header, *([*row[:2], cell, *row[3:]] for row in rows if row[0] == TITLE)],
+        encoding,
+    )
+    told = succeed(project, "translations", "--import", file).stdout
+    assert (entry(project).title["ja"], "warning[lost-character]" in told) == (result, is_warned)
+
+
 def test_a_sorted_cp932_file_with_more_columns(project):
     translate(file := export(project), {TITLE: "①髙額です"})
     rows = [["memo", *row[::-1]] for row in sorted(table(file), reverse=True)]
@@ -333,7 +408,9 @@ def test_libreoffice_changes_nothing(project, tmp_path, kind, saved_as):
     command += ["--convert-to", saved_as, "--outdir", tmp_path / "saved", file]
     subprocess.run(command, check=True, capture_output=True, timeout=120)
     [saved] = (tmp_path / "saved").iterdir()
-    assert "1 changed" in succeed(project, "translations", "--import", saved, "--strict").stdout
+    told = succeed(project, "translations", "--import", saved).stdout
+    assert "1 changed" in told
+    assert re.findall(r"warning\[(.*?)\]", told) == (["lost-character"] if saved.suffix == ".csv" else [])
 
 
 def test_xliff_protects_code_and_comes_back_from_a_tool(project):
@@ -368,6 +445,7 @@ def test_xliff_is_valid(project, tmp_path):
         ("--import a.csv", "id,translation (fr),fingerprints\na,b,c\n", "is in `fr`"),
         ("--import a.xlsx", "text", "not a readable xlsx"),
         ("--import a.xlf", "<xliff>", "line 1"),
+        ("--import a.xlf", UNKNOWN_CODE, "empty `<x>` that its source lacks"),
         ("--import a.xlf", '<xliff version="2.0"/>', "not XLIFF 1.2"),
     ],
 )

@@ -36,7 +36,7 @@ CAUSES = "causes:\n  ja:\n    - げ\n"
         ),
         (
             '{"status": 400, "title": "A"}\n',
-            '{"status": 400, "title": {en: A, ja: あ}, causes: {ja: [げ]}}\n',
+            '{"status": 400, "title": {en: "A", ja: あ}, causes: {ja: [げ]}}\n',
         ),
     ],
 )

@@ -24,6 +24,9 @@ from faultbook.runtime.languages import match_locale
 
 def export(project: Project, args: argparse.Namespace) -> int:
     locale = _target(args.locale, project.registry.locales)
+    if args.export.exists():
+        message = f"{args.export.as_posix()} exists, and may hold a translator's work"
+        raise UserError(message, "name another file, or delete that one once it is imported")
     every = rows_of(project, select(project, args.names, locale).texts, locale)
     rows = [row for row in every if not args.pending or row.state != TRANSLATED]
     write_file(args.export, rows, project, locale)
@@ -81,7 +84,7 @@ def take_in(project: Project, args: argparse.Namespace) -> int:
 def _difference(edit: Edit) -> str:
     sides = (("  - ", edit.old), ("  + ", edit.new))
     lines = (indent(as_cell(value), sign, lambda _: True) for sign, value in sides if value)
-    return "\n".join([f"{edit.id} ({edit.locale})", *lines, "\n"])
+    return "\n".join([f"{edit.row.id} ({edit.locale})", *lines, "\n"])
 
 
 def _tell(text: str, args: argparse.Namespace, end: str = "\n") -> None:

@@ -6,27 +6,44 @@ Each change is read back. One that does not give exactly the intended data is no
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from functools import reduce
+from itertools import chain
+from operator import getitem
+from textwrap import indent
+from typing import Any, NamedTuple
 
 from faultbook.common.findings import fails
+from faultbook.importers.merge.layout import KeyPath, Layout
 from faultbook.registry.file_sources import FileSource
 from faultbook.registry.yaml.document import Document
 from faultbook.registry.yaml.reader import REGISTRY_LIMITS, read_yaml
 from faultbook.registry.yaml.writer import after_key, dump_yaml, flow
 
-KeyPath = tuple[Any, ...]  # keys, and indexes of lists
 
-_LINE = re.compile("[^\r\n\x85\u2028\u2029]*(?:\r\n|[\r\n\x85\u2028\u2029])|[^\r\n]+")  # as libyaml counts
-_COMMENT = re.compile(r"\s+#.*")
+class _Splice(NamedTuple):
+    """`text` in place of what is between two offsets, and the values that this should give."""
+
+    start: int
+    end: int
+    text: str
+    values: Mapping[KeyPath, Any]
 
 
 class Editor:
     def __init__(self, files: FileSource, file: str, *, foreign: bool = False) -> None:
-        self.original = self.content = content = files.read(file, REGISTRY_LIMITS.file_bytes)
+        self.original = content = files.read(file, REGISTRY_LIMITS.file_bytes)
         self._encoding = json.detect_encoding(content)
-        self._newline = "\r\n" if "\r\n" in content.decode(self._encoding) else "\n"
         self._foreign = foreign
-        self.document = read_yaml(content, file, foreign=foreign)[0]
+        document, _ = read_yaml(content, file, foreign=foreign)
+        self._layout = self._unedited = Layout(content.decode(self._encoding), document)
+
+    @property
+    def content(self) -> bytes:
+        return self.original if self._layout is self._unedited else self._layout.text.encode(self._encoding)
+
+    @property
+    def document(self) -> Document:
+        return self._layout.document
 
     def get(self, path: KeyPath) -> Any:
         value = self.document.data
@@ -39,195 +56,166 @@ class Editor:
 
     def put(self, path: KeyPath, values: Mapping[Any, Any], order: Sequence[str] = ()) -> bool:
         """Set keys of the mapping at `path`, making it if need be. New keys go where `order` has them."""
-        mapping = self.get(path)
-        if not mapping or not isinstance(mapping, dict):
-            return bool(path) and self.put(path[:-1], {path[-1]: dict(values)})
-        done = [self._replace((*path, str(key)), values[key]) for key in values if str(key) in mapping]
-        new = {key: value for key, value in values.items() if str(key) not in mapping}
-        return all(done) and (not new or self._insert(path, new, order))
+        return self._try(self._put(path, values, order))
 
     def add_section(self, name: str, value: Any) -> bool:
         """A new top-level key at the end, after a blank line."""
-        end = len(self._lines())
-        lines = self._with_lines(end, end, "\n" + dump_yaml({name: value}))
-        is_new = name not in self.document.data
-        return (is_new and self._try((name,), value, lines)) or self.put((name,), value)
+        section = self._new_lines(len(self._layout.text), "\n" + dump_yaml({name: value}), {(name,): value})
+        return (name not in self.document.data and self._try([section])) or self.put((name,), value)
 
     def append(self, path: KeyPath, items: Sequence[str]) -> bool:
         old = self.get(path)
         if not isinstance(old, list) or not old:
             return self.put(path[:-1], {path[-1]: [*([old] if old else []), *items]})
-        last = self.document.place(*path, len(old) - 1)
-        start, end = last.column - 1, last.column - 1 + last.length
-        if last.source[:start].strip() == "-":
-            lines = "".join(f"{last.source[:start]}{flow(item)}\n" for item in items)
-            return self._try(path, [*old, *items], self._with_lines(last.line, last.line, lines))
-        text = "".join(f", {flow(item)}" for item in items)
-        return self._try(path, [*old, *items], self._with_text(last.line - 1, end, end, text))
+        return self._try(self._append(path, items))
 
-    def nest(self, path: KeyPath, key: str) -> bool:
-        """`title: Text` becomes `title:`, and `en: Text` under it."""
-        wanted = {key: self.get(path)}
-        row, column, colon = self._key_position(path)
-        if self._is_in_braces(path):
-            return self._replace(path, wanted)
-        lines = self._with_text(row, colon, colon, f"\n{' ' * column}  {flow(key)}:")
-        for index in range(row + 1, self._end_of(path)):
-            lines[index] = "  " + lines[index] if lines[index].strip() else lines[index]
-        return self._try(path, wanted, lines)
+    def drop_comment(self, path: KeyPath, comment: str) -> None:
+        start = self._layout.key(path).start
+        pattern = re.compile(rf"[ \t]+# {re.escape(comment)}")
+        if match := pattern.search(self._layout.text, start, self._layout.next_line(start)):
+            self._try([_Splice(*match.span(), "", {})])
 
-    def _insert(self, path: KeyPath, new: Mapping[Any, Any], order: Sequence[str]) -> bool:
+    def translate(self, fields: Mapping[KeyPath, Mapping[str, Any]], locales: Sequence[str]) -> list[KeyPath]:
+        """Add texts to localised fields, in whichever form each was written. Returns those that it cannot.
+
+        All are tried at once, so that a long file is not read back once for each.
+        """
+        before = self._layout
+        bare = [path for path in fields if not isinstance(self.get(path), dict)]
+        nests = (self._nest(path, locales[0]) for path in bare)
+        puts = (self._put(path, _in_order(texts, locales), locales) for path, texts in fields.items())
+        if self._try(nests) and self._try(chain.from_iterable(puts)):
+            return []
+        self._layout = before
+        if len(fields) == 1:
+            return list(fields)
+        pairs, half = list(fields.items()), len(fields) // 2
+        return self.translate(dict(pairs[:half]), locales) + self.translate(dict(pairs[half:]), locales)
+
+    def _put(self, path: KeyPath, values: Mapping[Any, Any], order: Sequence[str] = ()) -> Iterator[_Splice]:
         mapping = self.get(path)
-        wanted = mapping | {str(key): value for key, value in new.items()}
-        name = next(iter(new))
-        earlier = [key for key in mapping if name not in order or key in order[: order.index(name)]]
-        anchor = (*path, (earlier or [*mapping])[-1])
-        row, column, _ = self._key_position(anchor)
-        if not self._is_in_braces(anchor):
-            end = self._end_of(anchor)
-            text = "".join(
-                " " * column + line if line != "\n" else line for line in _LINE.findall(dump_yaml(new))
-            )
-            return self._try(path, wanted, self._with_lines(end, end, text))
-        pairs, (last, end) = flow(new)[1:-1], self.document.end(*anchor)
-        return self._try(path, wanted, self._with_text(last, end, end, f", {pairs}")) or self._try(
-            path, wanted, self._with_text(row, column, column, f"{pairs}, ")
-        )
+        if not mapping or not isinstance(mapping, dict):
+            if not path:
+                raise KeyError(path)
+            yield from self._put(path[:-1], {path[-1]: dict(values)})
+            return
+        written = self.document.keys(*path)  # not those that `<<` merges in
+        for key, value in values.items():
+            if str(key) in written:
+                yield from self._replace((*path, str(key)), value)
+        if new := {key: value for key, value in values.items() if str(key) not in written}:
+            name = next(iter(new))
+            earlier = [key for key in written if name not in order or key in order[: order.index(name)]]
+            yield self._insert_after((*path, (earlier or written)[-1]), new)
 
-    def _replace(self, path: KeyPath, value: Any) -> bool:
-        row, column, colon = self._key_position(path)
+    def _insert_after(self, path: KeyPath, new: Mapping[Any, Any]) -> _Splice:
+        values = {(*path[:-1], str(key)): value for key, value in new.items()}
+        key, end = self._layout.key(path), self._layout.end(path)
+        if key.is_in_flow:
+            return _Splice(end, end, f", {flow(new)[1:-1]}", values)
+        return self._new_lines(end, indent(dump_yaml(new), key.indent, lambda line: line != "\n"), values)
+
+    def _append(self, path: KeyPath, items: Sequence[str]) -> Iterator[_Splice]:
         old = self.get(path)
-        if self._is_in_braces(path):
-            last, end = (row, colon) if old is None else self.document.end(*path)
-            lines = self._lines()
-            lines[row : last + 1] = [f"{lines[row][:colon]} {flow(value)}{lines[last][end:]}"]
-            return self._try(path, value, lines)
+        last, values = (*path, len(old) - 1), {path: [*old, *items]}
+        item, end = self._layout.key(last), self._layout.end(last)
+        if item.is_in_flow:
+            yield _Splice(end, end, "".join(f", {flow(each)}" for each in items), values)
+        else:
+            yield self._new_lines(end, "".join(f"{item.indent}- {flow(each)}\n" for each in items), values)
+
+    def _nest(self, path: KeyPath, name: str) -> _Splice:
+        """`title: Text` becomes `title:`, and `en: Text` under it. The text keeps its spelling."""
+        key, end = self._layout.key(path), self._layout.end(path)
+        written = self._layout.text[key.colon : end].replace("\r\n", "\n")
+        if key.is_in_flow:
+            text = f" {{{flow(name)}:{written}}}"
+        else:
+            text = indent(f"\n{key.indent}{flow(name)}:{written}", "  ", lambda line: line != "\n")
+        return _Splice(key.colon, end, text, {path: {name: self.get(path)}})
+
+    def _replace(self, path: KeyPath, value: Any) -> Iterator[_Splice]:
         if self._is_item_by_item(path, value):
-            return all(self._replace((*path, n), item) for n, item in enumerate(value) if item != old[n])
-        line = self.document.lines[row]
-        comment = "".join(line[len(line[: -len(each)].rstrip()) :] for each in self._comments([row]))
-        first, _, rest = after_key(value, " " * column).partition("\n")
-        text = f"{line[:colon]}{first}{comment}\n{rest}"
-        end = self._end_of(path)
-        text += "".join(f"{' ' * column}{each}\n" for each in self._comments(range(row + 1, end)))
-        return self._try(path, value, self._with_lines(row, end, text))
+            for index, (old, new) in enumerate(zip(self.get(path), value, strict=True)):
+                if new != old:
+                    yield from self._replace((*path, index), new)
+            return
+        key, end = self._layout.key(path), self._layout.end(path)
+        if key.is_in_flow:
+            comments = self._layout.comments(key.colon, end)
+            text = f" {flow(value)}" + "".join(f"{each}\n{key.indent}" for each in comments)
+        else:
+            second_line = self._layout.next_line(key.colon)
+            first, _, rest = after_key(value, key.indent).partition("\n")
+            text = f"{first}{''.join(self._layout.comments(key.colon, second_line))}\n{rest}"
+            text += "".join(
+                f"{key.indent}{each.lstrip()}\n" for each in self._layout.comments(second_line, end)
+            )
+        yield _Splice(key.colon, end, text, {path: value})
 
     def _is_item_by_item(self, path: KeyPath, value: Any) -> bool:
-        """A list of texts that keeps its length is edited in place, so comments stay by their items."""
+        """A block list of texts that keeps its length is edited in place, so comments stay by their items."""
         old = self.get(path)
-        if not isinstance(old, list) or not isinstance(value, list) or len(old) != len(value):
+        if not isinstance(old, list) or not isinstance(value, list | tuple) or len(old) != len(value):
             return False
         places = (self.document.place(*path, index) for index in range(len(old)))
         return all(isinstance(item, str) for item in (*old, *value)) and all(
             place.source[: place.column - 1].strip() == "-" for place in places
         )
 
-    def _comments(self, rows: Iterable[int]) -> Iterator[str]:
-        """A `#` may be part of a text. It starts a comment if the data is the same without it."""
-        for row in rows:
-            line = self.document.lines[row]
-            for mark in re.finditer(r"(?<!\S)#", line):
-                content = "".join(self._with_text(row, mark.start(), len(line), "")).encode(self._encoding)
-                if (
-                    read_yaml(content, self.document.file, foreign=self._foreign)[0].data
-                    == self.document.data
-                ):
-                    yield line[mark.start() :]
-                    break
+    def _new_lines(self, offset: int, text: str, values: Mapping[KeyPath, Any]) -> _Splice:
+        is_unended = self._layout.text[offset - 1 : offset] not in "\r\n"
+        return _Splice(offset, offset, "\n" + text if is_unended else text, values)
 
-    def drop_comment(self, path: KeyPath, comment: str) -> None:
-        row = self._key_position(path)[0]
-        if match := re.search(rf"\s+# {re.escape(comment)}", self.document.lines[row]):
-            self._try(path, self.get(path), self._with_text(row, *match.span(), ""))
-
-    def _key_position(self, path: KeyPath) -> tuple[int, int, int]:
-        """The key's row and column, and the column after its colon. An item's dash counts as both."""
-        place = self.document.place(*path, key=True)
-        if isinstance(path[-1], int):
-            return place.line - 1, place.source.index("-"), place.source.index("-") + 1
-        return place.line - 1, place.column - 1, place.source.find(":", place.column - 1 + place.length) + 1
-
-    def _is_in_braces(self, path: KeyPath) -> bool:
-        if isinstance(path[-1], int):
+    def _try(self, planned: Iterable[_Splice]) -> bool:
+        """Make all of them, or none."""
+        try:
+            splices = sorted(planned, key=lambda each: (each.start, each.end))
+        except KeyError:  # what `<<` merges in has no place of its own
             return False
-        row, column, _ = self._key_position(path)
-        if self.document.lines[row][:column].strip():
+        if not splices:
             return True
-        above = (_COMMENT.sub("", " " + line).strip() for line in reversed(self.document.lines[:row]))
-        first = self.document.place(*path[:-1], next(iter(self.get(path[:-1]))), key=True)
-        if first.line - 1 != row:
-            return first.line - 1 < row and self._is_in_braces((*path[:-1], next(iter(self.get(path[:-1])))))
-        return next(filter(None, above), "").endswith("{")
-
-    def _end_of(self, path: KeyPath) -> int:
-        """The row after the last one of the key's value."""
-        row, column, _ = self._key_position(path)
-        end, continuations = row + 1, "" if isinstance(path[-1], int) else "-]}"
-        for index, line in enumerate(self.document.lines[end:], end):
-            text = line.lstrip(" ")
-            indent = len(line) - len(text)
-            if text.strip() and (indent > column or (indent == column and text[0] in continuations)):
-                end = index + 1
-            elif text.strip() and not text.startswith("#"):
-                break
-        return end
-
-    def _lines(self) -> list[str]:
-        return _LINE.findall(self.content.decode(self._encoding))
-
-    def _with_text(self, row: int, start: int, end: int, text: str) -> list[str]:
-        lines = self._lines()
-        lines[row] = lines[row][:start] + text.replace("\n", self._newline) + lines[row][end:]
-        return lines
-
-    def _with_lines(self, start: int, end: int, text: str) -> list[str]:
-        lines = self._lines()
-        is_unended = start == len(lines) and not lines[-1].endswith(("\n", "\r"))
-        lines[start:end] = [("\n" * is_unended + text).replace("\n", self._newline)]
-        return lines
-
-    def _try(self, path: KeyPath, value: Any, lines: list[str]) -> bool:
-        content = "".join(lines).encode(self._encoding)
-        document, findings = read_yaml(content, self.document.file, foreign=self._foreign)
-        if fails(findings) or _comparable(document) != _comparable(self._with_value(path, value)):
+        old, wanted = self._layout.text, _comparable(self.document.data)
+        newline = "\r\n" if "\r\n" in old else "\n"
+        pieces, done = [], 0
+        for splice in splices:
+            pieces += [old[done : splice.start], splice.text.replace("\n", newline)]
+            done = splice.end
+            for path, value in splice.values.items():
+                reduce(getitem, path[:-1], wanted)[path[-1]] = _comparable(value)
+        text = "".join(pieces) + old[done:]
+        document, findings = read_yaml(text.encode(), self.document.file, foreign=self._foreign)
+        if fails(findings) or _comparable(document.data) != wanted:
             return False
-        self.content, self.document = content, document
+        self._layout = Layout(text, document)
         return True
 
-    def _with_value(self, path: KeyPath, value: Any) -> Document:
-        for depth in reversed(range(len(path))):
-            parent = self.get(path[:depth]).copy()
-            parent[path[depth]], value = value, parent
-        return Document("", "", value)
 
-
-def _comparable(document: Document) -> Any:
+def _comparable(value: Any) -> Any:
     """Keys as text, and without the line break that block text gains when a line follows it."""
-
-    def plain(value: Any) -> Any:
-        if isinstance(value, Mapping):
-            return {str(key): plain(each) for key, each in value.items()}
-        if isinstance(value, list | tuple):
-            return [plain(each) for each in value]
-        return value.rstrip("\n") if isinstance(value, str) else value
-
-    return plain(document.data)
+    if isinstance(value, str):
+        return value.rstrip("\n")
+    if isinstance(value, Mapping):
+        return {str(key): _comparable(each) for key, each in value.items()}
+    return [_comparable(each) for each in value] if isinstance(value, list | tuple) else value
 
 
 def put_translations(
     editor: Editor, path: KeyPath, texts: Mapping[str, Any], locales: Sequence[str], order: Sequence[str] = ()
 ) -> bool:
-    """Add texts to a localised field, in whichever form it was written."""
+    """Add texts to a localised field, which need not be there yet."""
     written = editor.get(path)
     if not written or (isinstance(written, str) and not written.strip()):
         return editor.put(path[:-1], {path[-1]: localised(texts, locales)}, order)
-    if not isinstance(written, dict) and not editor.nest(path, locales[0]):
-        return False
-    return editor.put(path, {locale: texts[locale] for locale in locales if locale in texts}, locales)
+    return not editor.translate({path: texts}, locales)
 
 
 def localised(texts: Mapping[str, Any], locales: Sequence[str]) -> Any:
     """In the registry's order of locales. With only one, a mapping would be noise."""
     if len(locales) == 1 and locales[0] in texts:
         return texts[locales[0]]
-    return {locale: texts[locale] for locale in dict.fromkeys((*locales, *texts)) if locale in texts}
+    return _in_order(texts, locales) | dict(texts)
+
+
+def _in_order(texts: Mapping[str, Any], locales: Sequence[str]) -> dict[str, Any]:
+    return {locale: texts[locale] for locale in locales if locale in texts}

@@ -6,7 +6,8 @@ from typing import Any
 from faultbook.common.findings import Finding, Place, UserError, warning
 from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change, as_edited
-from faultbook.importers.merge.editor import Editor, KeyPath, localised, put_translations
+from faultbook.importers.merge.editor import Editor, localised, put_translations
+from faultbook.importers.merge.layout import KeyPath
 from faultbook.importers.records import Definition, excerpt
 from faultbook.registry.addresses import Addresses, lies_under
 from faultbook.registry.fields import file_fields

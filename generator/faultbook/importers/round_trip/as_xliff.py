@@ -17,6 +17,7 @@ _PLACEHOLDER = re.compile(rf"\\{{0,2}}\{{{NAME}\}}")
 _PLACEHOLDER_OR_CODE = re.compile(
     rf"(?s)(?<![`\\])(`++).+?(?<!`)\1(?!`)|~~~.+?~~~|(?<=\])\([^\s()]+\)|{_PLACEHOLDER.pattern}"
 )
+_CODE_TAGS = ("ph", "x")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -74,6 +75,12 @@ def read(content: bytes, file: str) -> list[Row]:
 
 def _row(unit: Element, locale: str, place: Place) -> Row:
     codes = {each.get("id"): each.text or "" for each in unit.iterfind("source//ph")}
+    for mark in unit.iterfind("target//*"):
+        if mark.tag in _CODE_TAGS and not mark.text and mark.get("id") not in codes:
+            message = (
+                f"{place.file}:{place.line}: the target has an empty `<{mark.tag}>` that its source lacks"
+            )
+            raise UserError(message, "type what it stood for in its place")
     source, translation = (
         as_cell("".join(piece for each in unit.findall(tag) for piece in _pieces(each, codes))).strip()
         for tag in ("source", "target")
@@ -93,7 +100,7 @@ def _row(unit: Element, locale: str, place: Place) -> Row:
 
 def _pieces(element: Element, codes: Mapping[str | None, str]) -> Iterator[str]:
     """A tool may give back only the id of a protected code."""
-    yield element.text or (codes.get(element.get("id"), "") if element.tag in ("ph", "x") else "")
+    yield element.text or (codes.get(element.get("id"), "") if element.tag in _CODE_TAGS else "")
     for child in element:
         yield from _pieces(child, codes)
         yield child.tail or ""

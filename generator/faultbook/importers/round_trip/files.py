@@ -32,8 +32,9 @@ def read_file(path: Path, encoding: str | None) -> tuple[list[Row], str]:
     with path.open("rb") as stream:
         content = read_bytes(stream, file)
     if kind == "csv":
-        text, _ = decode(content, file, encoding)
-        return as_csv.read(text, file), encoding or evident_encoding(content)
+        # The export has a BOM. A file of plain ASCII has lost that, and any accents with it.
+        encoding = encoding or ("ascii" if content.isascii() else evident_encoding(content))
+        return as_csv.read(decode(content, file, encoding)[0], file), encoding
     return (as_xlsx if kind == "xlsx" else as_xliff).read(content, file), "utf-8"
 
 

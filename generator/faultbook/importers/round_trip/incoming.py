@@ -1,14 +1,15 @@
 """Rows that came back, as changes to the registry and to the lock file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from faultbook.common.findings import Finding, UserError, error, warning
+from faultbook.common.findings import Finding, UserError, error
 from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change
-from faultbook.importers.merge.editor import Editor, put_translations
+from faultbook.importers.merge.editor import Editor
+from faultbook.importers.merge.layout import KeyPath
 from faultbook.importers.merge.plan import new_findings
-from faultbook.importers.round_trip.judge import Refusal, has_edited_source, judge
+from faultbook.importers.round_trip.judge import Refusal, doubts, judge
 from faultbook.importers.round_trip.rows import Row, Value
 from faultbook.registry.loader.project import LocalisedField, Project
 from faultbook.registry.loader.translation_state import (
@@ -29,10 +30,14 @@ _OF_COVERAGE = (Rule.MISSING_TRANSLATION, Rule.STALE_TRANSLATION)
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    id: str
+    row: Row
+    text: LocalisedField
     locale: str
-    old: Value
     new: Value
+
+    @property
+    def old(self) -> Value:
+        return self.text.values.get(self.locale, "")
 
 
 @dataclass
@@ -43,49 +48,24 @@ class Plan:
     findings: list[Finding] = field(default_factory=list)  # the others
     confirmed: int = 0  # accepted as they were
 
+    def refuse(self, row: Row, rule: str, reason: str, hint: str) -> None:
+        self.refusals.append(error(rule, row.place, f"`{row.id}`: {reason}" if row.id else reason, hint))
+
 
 def plan_import(project: Project, rows: Sequence[Row], encoding: str) -> Plan:
-    locales = project.registry.locales
-    fields = {
-        text.subject: text.origin
-        for text in translatables(project)
-        if isinstance(text.origin, LocalisedField)
-    }
-    targets = {row.locale: _target(row, locales) for row in {row.locale: row for row in rows}.values()}
+    first = project.registry.locales[0]
     accepted = state_to_update(project.root).accepted
     plan = Plan()
-    editors: dict[str, Editor] = {}
-    taken: dict[Key, tuple[Row, Value]] = {}
+    wanted = _judge_rows(project, rows, encoding, plan)
+    unwritten = _edit_files(project, [each for each in wanted if each.new != each.old], plan)
     records: dict[Key, list[Fingerprints]] = {}
-    for row in rows:
-        key = _, locale = row.id, targets[row.locale]
-        try:
-            if (value := judge(row, fields.get(row.id), locales[0], locale, encoding)) is None:
-                plan.findings += _source_edits(row, fields.get(row.id), locales[0], encoding)
-                continue
-            earlier, its_value = taken.setdefault(key, (row, value))
-            if value != its_value:
-                message = f"row {earlier.place.line} has another translation of this text"
-                raise Refusal("repeated-row", message, "delete one of the two")
-            if earlier is not row:
-                continue
-            text = fields[row.id]
-            record = [(fingerprint(text.values[locales[0]]), fingerprint(value))]
-            if value != (old := text.values.get(locale, "")):
-                _write(text, locale, value, editors, project)
-                plan.edits.append(Edit(row.id, locale, old, value))
-            elif accepted.get(key) != record:
+    for edit in wanted:
+        if (key := (edit.row.id, edit.locale)) not in unwritten:
+            records[key] = [(fingerprint(edit.text.values[first]), fingerprint(edit.new))]
+            if edit.new != edit.old:
+                plan.edits.append(edit)
+            elif accepted.get(key) != records[key]:
                 plan.confirmed += 1
-            records[key] = record
-        except Refusal as refusal:
-            rule, reason, hint = refusal.args
-            plan.refusals.append(error(rule, row.place, f"`{row.id}`: {reason}" if row.id else reason, hint))
-
-    plan.changes = [
-        Change(file, each.content, each.original)
-        for file, each in editors.items()
-        if each.content != each.original
-    ]
     if plan.changes:
         plan.findings += new_findings(project, plan.changes, lambda each: each.rule not in _OF_COVERAGE)
     if accepted | records != accepted:  # last, so that a killed run leaves nothing accepted but unwritten
@@ -96,10 +76,31 @@ def plan_import(project: Project, rows: Sequence[Row], encoding: str) -> Plan:
     return plan
 
 
-def _source_edits(row: Row, text: LocalisedField | None, first: str, encoding: str) -> Iterator[Finding]:
-    if text and has_edited_source(row, text.values.get(first, ""), encoding):
-        message = f"`{row.id}`: the source was edited in this file, and sources are not imported"
-        yield warning("source-edited", row.place, message, f"make that correction in {text.document.file}")
+def _judge_rows(project: Project, rows: Sequence[Row], encoding: str, plan: Plan) -> list[Edit]:
+    locales = project.registry.locales
+    fields = {
+        text.subject: text.origin
+        for text in translatables(project)
+        if isinstance(text.origin, LocalisedField)
+    }
+    targets = {row.locale: _target(row, locales) for row in {row.locale: row for row in rows}.values()}
+    wanted: dict[Key, Edit] = {}
+    for row in rows:
+        text, locale = fields.get(row.id), targets[row.locale]
+        try:
+            value = judge(row, text, locales[0], locale, encoding)
+        except Refusal as refusal:
+            plan.refuse(row, *refusal.args)
+            continue
+        if text is None:
+            continue
+        plan.findings += doubts(row, text, locales[0], locale, encoding)
+        if value is not None:
+            earlier = wanted.setdefault((row.id, locale), Edit(row, text, locale, value))
+            if value != earlier.new:
+                message = f"row {earlier.row.place.line} has another translation of this text"
+                plan.refuse(row, "repeated-row", message, "delete one of the two")
+    return list(wanted.values())
 
 
 def _target(row: Row, locales: Sequence[str]) -> str:
@@ -112,14 +113,22 @@ def _target(row: Row, locales: Sequence[str]) -> str:
     raise UserError(message, f"its locales are {listed(locales)}, and the first is the source")
 
 
-def _write(
-    text: LocalisedField, locale: str, value: Value, editors: dict[str, Editor], project: Project
-) -> None:
-    file = text.document.file
-    editor = editors[file] = editors.get(file) or Editor(project.files, file)
-    before = editor.content, editor.document
-    written = value if isinstance(value, str) else list(value)
-    if not put_translations(editor, text.path, {locale: written}, project.registry.locales):
-        editor.content, editor.document = before
-        message = f"{file} cannot be edited there without changing something else, as through an alias"
-        raise Refusal("not-editable", message, "write this translation by hand")
+def _edit_files(project: Project, edits: Sequence[Edit], plan: Plan) -> set[Key]:
+    """Returns the translations that cannot be written."""
+    files: dict[str, dict[KeyPath, list[Edit]]] = {}
+    for edit in edits:
+        files.setdefault(edit.text.document.file, {}).setdefault(edit.text.path, []).append(edit)
+    unwritten = set()
+    for file, fields in files.items():
+        editor = Editor(project.files, file)
+        texts = {path: {edit.locale: edit.new for edit in group} for path, group in fields.items()}
+        for path in editor.translate(texts, project.registry.locales):
+            for edit in fields[path]:
+                message = (
+                    f"{file} cannot be edited there without changing something else, as through an alias"
+                )
+                plan.refuse(edit.row, "not-editable", message, "write this translation by hand")
+                unwritten.add((edit.row.id, edit.locale))
+        if editor.content != editor.original:
+            plan.changes.append(Change(file, editor.content, editor.original))
+    return unwritten

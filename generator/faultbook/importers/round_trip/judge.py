@@ -1,9 +1,17 @@
 """What a row that came back asks for, and whether it may have it."""
 
 import re
+from collections.abc import Iterator
 
 from faultbook.common.cjk import unwrap
+from faultbook.common.findings import Finding, warning
 from faultbook.common.suggest import listed
+from faultbook.importers.round_trip.lost_characters import (
+    is_saved_form,
+    is_unicode,
+    lacking,
+    narrowest_encoding,
+)
 from faultbook.importers.round_trip.rows import (
     REVIEWED,
     Row,
@@ -19,6 +27,7 @@ from faultbook.runtime.messages import placeholders
 
 _MARKS = re.compile("(s[0-9a-f]{12}) (t[0-9a-f]{12})")
 _FORMULA_ERROR = re.compile(r"#(?:NAME\?|VALUE!|REF!|DIV/0!|N/A|ERROR!)|Err:[0-9]{3}")
+_SAVE_AS_UTF8 = "save the file as UTF-8 with a BOM, or as .xlsx"
 _EXPORT_AGAIN = "export again, and carry the translation over"
 
 
@@ -35,7 +44,7 @@ def judge(row: Row, field: LocalisedField | None, first: str, locale: str, encod
         raise Refusal("damaged-row", "the row has lost its fingerprints", _EXPORT_AGAIN)
     values = field.values if field else {}
     present = values.get(locale, "")
-    if _is_saved_form(cell, as_cell(present), encoding):
+    if is_saved_form(cell, as_cell(present), encoding):
         cell = as_cell(present)
     if translation_mark(cell) == marks[2] and row.state != REVIEWED:
         return None
@@ -57,7 +66,7 @@ def judge(row: Row, field: LocalisedField | None, first: str, locale: str, encod
     if translation_mark(as_cell(present)) != marks[2]:
         message = f"the `{locale}` text was edited in {field.document.file} after the export"
         raise Refusal("edited-meanwhile", message, "settle on one wording, and write it there")
-    if has_edited_source(row, source, encoding):
+    if _has_edited_source(row, source, encoding):
         hint = "restore that cell, and correct a source in the registry; sort only whole rows"
         raise Refusal("damaged-row", "the row's source is not the one that was exported", hint)
     _require_intact(row, as_cell(source), as_cell(present), encoding)
@@ -65,9 +74,29 @@ def judge(row: Row, field: LocalisedField | None, first: str, locale: str, encod
     return value
 
 
-def has_edited_source(row: Row, source: Value, encoding: str) -> bool:
+def doubts(row: Row, field: LocalisedField, first: str, locale: str, encoding: str) -> Iterator[Finding]:
+    """What may be an edit and is not imported, or is imported and may be no edit."""
+    if _has_edited_source(row, field.values.get(first, ""), encoding):
+        message = f"`{row.id}`: the source was edited in this file, and sources are not imported"
+        yield warning("source-edited", row.place, message, f"make that correction in {field.document.file}")
+    cell, present = row.translation, as_cell(field.values.get(locale, ""))
+    encoding = narrowest_encoding(cell, present, encoding)
+    if not cell or is_saved_form(cell, present, encoding, stand_in=r"\?"):
+        return
+    if lost := lacking(present, encoding):
+        if is_saved_form(cell, present, encoding):
+            outcome = "only that differs, so the row is not imported"
+            hint = f"if the change is meant, make it in {field.document.file}"
+        else:
+            outcome = "the edited text may hold a stand-in"
+            hint = f"check it in {field.document.file}"
+        message = f"`{row.id}`: {encoding.upper()} lacks {listed(lost)}, and {outcome}"
+        yield warning("lost-character", row.place, message, hint)
+
+
+def _has_edited_source(row: Row, source: Value, encoding: str) -> bool:
     """In the file, that is, and not in the registry."""
-    if not row.source or _is_saved_form(row.source, cell := as_cell(source), encoding):
+    if not row.source or is_saved_form(row.source, cell := as_cell(source), encoding):
         return False
     return row.fingerprints.startswith(source_mark(source)) and fingerprint(row.source) != fingerprint(cell)
 
@@ -77,9 +106,9 @@ def _require_intact(row: Row, source: str, present: str, encoding: str) -> None:
         message = f"the spreadsheet took the text for a formula, and saved `{row.translation}`"
         raise Refusal("damaged-row", message, "type it again, after a `'`")
     most = max(source.count("?"), present.count("?"))
-    if row.translation.count("?") > most and not _survives("\U0001f600", encoding):
+    if row.translation.count("?") > most and not is_unicode(encoding):
         message = f"a `?` may stand for a character that {encoding.upper()} lacks"
-        raise Refusal("damaged-row", message, "check the text, and save the file as UTF-8")
+        raise Refusal("damaged-row", message, f"check the text, and {_SAVE_AS_UTF8}")
 
 
 def _require_placeholders(cell: str, source: str) -> None:
@@ -88,19 +117,3 @@ def _require_placeholders(cell: str, source: str) -> None:
         faults = (("lacks", wanted - found), ("adds", found - wanted))
         how = " and ".join(f"{verb} {listed(sorted(names))}" for verb, names in faults if names)
         raise Refusal("placeholder-mismatch", f"the translation {how}", "use the source's, in any order")
-
-
-def _is_saved_form(cell: str, text: str, encoding: str) -> bool:
-    """Saving swaps each character that the encoding lacks for a similar one, or `?`. That is no edit."""
-    if _survives(text, encoding):
-        return cell == text
-    pattern = "".join(re.escape(each) if _survives(each, encoding) else _stand_in(each) for each in text)
-    return re.fullmatch(pattern, cell) is not None
-
-
-def _stand_in(character: str) -> str:
-    return r"\?{1,2}" if ord(character) > 0xFFFF else "."  # Excel writes a `?` for each half of an emoji
-
-
-def _survives(text: str, encoding: str) -> bool:
-    return text.encode(encoding, "replace").decode(encoding) == text

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from hashlib import blake2b
 
 from faultbook.common.findings import Place
+from faultbook.importers.plain_text import with_newlines
 from faultbook.registry.loader.translation_state import fingerprint
 
 Value = str | tuple[str, ...]
@@ -34,7 +35,7 @@ class Row:
 def as_cell(value: Value) -> str:
     """A list is one cell with numbered steps, so that no filter or sort can part them."""
     if isinstance(value, str):
-        return re.sub(r"\r\n?", "\n", value)
+        return with_newlines(value)
     steps = (re.sub(r"\n(?=.)", "\n" + _INDENT, as_cell(step)) for step in value)
     return "\n".join(f"{number}. {step}" for number, step in enumerate(steps, 1)).strip()
 

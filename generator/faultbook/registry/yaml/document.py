@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any
 
 from faultbook.common.findings import Finding, Place
-from faultbook.registry.yaml.spans import Spans, Step
+from faultbook.registry.yaml.spans import Span, Spans, Step
 
 DataPath = tuple[Step, ...]
 
@@ -51,11 +51,19 @@ class Document:
 
     def end(self, *path: Step) -> tuple[int, int]:
         """The row and the column, from 0, just after the value at `path`."""
-        found: Any = None, self._spans.root
+        return self._span_at(path).end
+
+    def keys(self, *path: Step) -> list[Step]:
+        """Those of the mapping at `path` as they are written: `<<`, and not what it merges in."""
+        return self._spans.steps(self._span_at(path))
+
+    def _span_at(self, path: DataPath) -> Span:
+        span = self._spans.root
         for step in path:
-            found = self._spans.child(found[1], step)
-        end: tuple[int, int] = found[1].end
-        return end
+            span = found[1] if span and (found := self._spans.child(span, step)) else None
+        if span is None:
+            raise KeyError(path)
+        return span
 
     def place_of_text(self, needle: str, *path: Step) -> Place:
         """Where `needle` stands within the value at `path`, as far as can be told."""

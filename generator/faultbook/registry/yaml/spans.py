@@ -57,6 +57,9 @@ class Spans:
             return None
         return None if found[0] is None else self._span(found[0]), self._span(found[1])
 
+    def steps(self, parent: Span) -> list[Step]:
+        return list(self._children(parent.number))
+
     def _read(self, text: str) -> list[_Item]:
         anchors: dict[str, _Item] = {}
         opened: list[tuple[Any, list[_Item]]] = [(None, [])]
@@ -94,8 +97,7 @@ class Spans:
     def _span(self, number: int) -> Span:
         kind, line, column, end_line, end_column, _, _ = self._spans[number * _WIDTH : (number + 1) * _WIDTH]
         length = 0 if kind == _EMPTY else end_column - column if line == end_line else None
-        end = (line, column + (length or 0)) if line == end_line else (end_line, end_column)
-        return Span(number, line, column, length, end, kind in (_LIST, _MAPPING))
+        return Span(number, line, column, length, (end_line, end_column), kind in (_LIST, _MAPPING))
 
     def _children(self, number: int) -> _Children:
         if number in self._large:
