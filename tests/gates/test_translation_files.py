@@ -271,6 +271,17 @@ def test_rows_that_disagree_or_were_torn_apart(project):
     assert refusals(project, file, "--strict")[0][0] == "source-edited"
 
 
+def test_a_translation_that_slipped_into_another_row(project):
+    translate(file := export(project), {"problems/odd title": "請求書がロック中です"})
+    succeed(project, "translations", "--import", file, "--dry-run")  # a copy is no slip
+    translate(file, {TITLE: ""})
+    assert refusals(project, file) == [
+        ("damaged-row", f"`problems/odd title`: the translation has moved here from `{TITLE}`")
+    ]
+    translate(file, {"problems/odd title": "reviewed"}, column=3)
+    assert "1 changed" in succeed(project, "translations", "--import", file).stdout
+
+
 def test_what_check_would_find_is_told_before_it_is_written(project):
     translate(file := export(project), {"problems/odd description": "[こちら](../nowhere/)"})
     assert refusals(project, file, "--strict")[0][0] == "broken-link"

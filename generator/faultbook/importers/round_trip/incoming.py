@@ -9,7 +9,7 @@ from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.editor import Editor
 from faultbook.importers.merge.layout import KeyPath
 from faultbook.importers.merge.plan import new_findings
-from faultbook.importers.round_trip.judge import Refusal, doubts, judge
+from faultbook.importers.round_trip.judge import Refusal, doubts, judge, require_own_row, vacated
 from faultbook.importers.round_trip.rows import Row, Value
 from faultbook.registry.loader.project import LocalisedField, Project
 from faultbook.registry.loader.translation_state import (
@@ -85,10 +85,13 @@ def _judge_rows(project: Project, rows: Sequence[Row], encoding: str, plan: Plan
     }
     targets = {row.locale: _target(row, locales) for row in {row.locale: row for row in rows}.values()}
     wanted: dict[Key, Edit] = {}
+    vacated_rows = vacated(rows)
     for row in rows:
         text, locale = fields.get(row.id), targets[row.locale]
         try:
             value = judge(row, text, locales[0], locale, encoding)
+            if text and value not in (None, text.values.get(locale)):
+                require_own_row(row, vacated_rows)
         except Refusal as refusal:
             plan.refuse(row, *refusal.args)
             continue

@@ -1,7 +1,7 @@
 """What a row that came back asks for, and whether it may have it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from faultbook.common.cjk import unwrap
 from faultbook.common.findings import Finding, warning
@@ -72,6 +72,20 @@ def judge(row: Row, field: LocalisedField | None, first: str, locale: str, encod
     _require_intact(row, as_cell(source), as_cell(present), encoding)
     _require_placeholders(cell, as_cell(source))
     return value
+
+
+def vacated(rows: Iterable[Row]) -> dict[str, Row]:
+    """The rows that no longer hold their exported translation, by its mark."""
+    marked = ((_MARKS.fullmatch(row.fingerprints), row) for row in rows)
+    return {marks[2]: row for marks, row in marked if marks and marks[2] != translation_mark(row.translation)}
+
+
+def require_own_row(row: Row, vacated_rows: Mapping[str, Row]) -> None:
+    """Sorting one column, or deleting one cell, moves translations to other rows."""
+    home = vacated_rows.get(mark := translation_mark(row.translation))
+    if home and home.source != row.source and row.state != REVIEWED and mark not in row.fingerprints:
+        hint = f"sort and delete only whole rows; if it belongs here, set the state to `{REVIEWED}`"
+        raise Refusal("damaged-row", f"the translation has moved here from `{home.id}`", hint)
 
 
 def doubts(row: Row, field: LocalisedField, first: str, locale: str, encoding: str) -> Iterator[Finding]:
