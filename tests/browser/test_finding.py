@@ -149,11 +149,39 @@ def test_codes_groups_and_tags(visit, engine, host, tmp_path):
         assert search(page, box, '{"error": {"code": "E1001"}}') == ["billing/invoice-not-found"]
         assert search(page, box, '{"code": "E2001"}') == templates
         expect(page.locator(f"{box.split()[0]} .fb-count")).to_contain_text("複数のグループ")
+        search(page, box, '{"errors": [{"code": "string_too_long"}]}')
+        expect(page.locator(f"{box.split()[0]} .fb-count")).to_contain_text("{max_length} 文字以内")
 
     page = visit(url + "?tag=templates&group=mail")
-    expect(page.locator("[name=group] :checked")).to_have_text("メール API (3)")
+    expect(page.locator("[name=group] :checked")).to_have_text("メール API (2)")
     expect(page.locator("article .fb-count")).not_to_be_empty()
     assert templates[1] in found(page) and all(key.startswith("mail/") for key in found(page))
 
     page = visit(url + "mail/")
     assert search(page, FILTER, "E2001") == search(page, PASTE, '{"code": "E2001"}') == templates[1:]
+
+
+def test_counts_follow_the_words_and_the_other_choices(visit, site):
+    page = visit(site + "/errors/?status=409")
+    prefixes, statuses = (
+        page.locator(f"[name={name}] option:not([value=''])") for name in ("prefix", "status")
+    )
+    expect(prefixes).to_have_text(["499- (0)", "JOB- (120)", "MSG- (0)"])
+    page.select_option("[name=status]", "")
+    page.fill(FILTER, "does not exist")
+    expect(prefixes).to_have_text(["499- (3)", "JOB- (0)", "MSG- (0)"])
+    page.fill(FILTER, "")
+    page.select_option("[name=prefix]", "MSG-")
+    expect(statuses).to_contain_text(["400 Bad Request (2)", "409 Conflict (0)"])
+    expect(prefixes).to_have_text(["499- (3)", "JOB- (120)", "MSG- (2)"])
+
+
+def test_a_long_log_is_read_whole_but_not_laid_out(visit, site):
+    log = "処理を開始しました。 token=SECRET\n" * 30_000 + "ERROR MSG-10054"
+    for box, shown_in in ((PASTE, PASTE), (FILTER, PASTE), (BOX, BOX)):
+        page = visit(site + "/errors/", permissions=["clipboard-read", "clipboard-write"])
+        page.evaluate("text => navigator.clipboard.writeText(text)", log)
+        page.press(box, "ControlOrMeta+V")
+        expect(page.locator(f"{box.split()[0]} .fb-row code")).to_have_text(["MSG-10054"])
+        assert len(page.input_value(shown_in)) < len(log) / 20 and query_in_url(page) is None
+        assert search(page, shown_in, "MSG-10053") == ["MSG-10053"]

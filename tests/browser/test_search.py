@@ -1,7 +1,7 @@
 import json
 import random
 import re
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, quote, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -57,6 +57,12 @@ ENGLISH = {
     "upload the video again": "async/processing_failed",
     "authentication header": "unauthorized",
     "overload": "service-unavailable",
+    "Request failed with status code 429": "rate-limit-exceeded",
+    "unautorized": "unauthorized",
+    BASE + "conflcit": "conflict",
+    f"\x1b[31m{BASE}forbidden\x1b[0m": "forbidden",
+    r"\u001b[31mprocessing_failed\u001b[0m": "async/processing_failed",
+    "/callback?error=" + quote(BASE + "conflict", safe=""): "conflict",
     "admitted_values": "unprocessable-entity",
     "503": "service-unavailable",
     "Too Many Requests": "rate-limit-exceeded",
@@ -193,11 +199,22 @@ def test_a_pasted_response_is_explained_and_goes_nowhere(visit, reference):
     assert not [url for url in page.requested if "SECRET" in url]
 
 
+def test_the_header_suggests_what_the_paste_box_does(visit, reference):
+    page = visit(reference + "/errors/")
+    for text, key in (
+        ("HTTP/1.1 429 Too Many Requests", "rate-limit-exceeded"),
+        ('{"type": "https://staging.example/errors/conflict"}', "conflict"),
+        (json.dumps({"type": "urn:event:failed", "data": BODY}), "rate-limit-exceeded"),
+    ):
+        assert search(page, BOX, text)[0] == search(page, PASTE, text)[0] == key
+
+
 LOG_LINES = [
     "level=error status=429 token=SECRET",
     "ERROR {'headers': {'authorization': 'Bearer SECRET'}}",
     r'body="{\"detail\":\"SECRET\"}"',
     "SECRET",
+    "conflict" + "." * 5000 + "SECRET",
     f"{BASE}conflict?token=SECRET",
     "token=SECRET see /errors/async/processing_failed/",
 ]
@@ -310,6 +327,8 @@ def test_any_text_that_holds_a_type_or_a_code_leads_to_its_entry(visit, referenc
             f"ApiError {{\n  type: '{BODY['type']}',\n  status: 429\n}}",
             f'{body} {{"type": "request", "attempt": 2}}\n    at fetch (client.js:3)',
             f"{BODY}",
+            body.replace('"', r"\x22"),
+            quote(body, safe=""),
             f"The call failed (see {BODY['type']}).",
             f"詳細は{BODY['type']}を参照",
         ],

@@ -47,7 +47,7 @@ def test_an_entry_in_full(project):
     write(project, {"registry/problems/busy.yaml": entry, "registry/problems/conflict.yaml": ENTRY})
     assert succeed(project, "explain", "busy").stdout == (
         "503 Busy\n  https://docs.acme.example/errors/busy\n\n"
-        "Deprecated\n  Deprecated since 2.0.\n  Replaced by: conflict\n\n"
+        "Deprecated since 2.0.\n  Replaced by: conflict\n\n"
         "What happened\n  We are busy & <b>sorry</b>. See the guide (https://docs.acme.example/guide/).\n\n"
         "May I retry?\n  Yes, with backoff.\n"
         "  Retry idempotent requests a few times, with exponential backoff and jitter.\n\n"

@@ -40,7 +40,6 @@ class Explainer:
         name = (page.type or page.name) if page else _one_line(subject.name or "")
         url = self.reader.registry.text(subject.entry.pages, self.reader.locale) if subject.entry else ""
         sections: list[Section] = [
-            (words["deprecated"], self._deprecation(page, url)),
             (words["candidates"], self._entries(subject.candidates)),
             (words["this_response"], self._members(subject.body or {})),
             *(self._of_entry(page, subject, status, url) if page else self._of_status(subject, status)),
@@ -48,7 +47,8 @@ class Explainer:
         opening = self._section(
             self._heading(page, subject, status), [name, *self._facts(page), self._caveat(subject)]
         )
-        return "\n".join([opening, *(self._section(*section) for section in sections if any(section[1]))])
+        rest = (self._section(*section) for section in sections if any(section[1]))
+        return "\n".join([opening, *self._deprecation(page, url), *rest])
 
     def _of_entry(self, page: EntryPage, subject: Subject, status: int | None, url: str) -> Iterator[Section]:
         words = self.reader.strings
@@ -118,7 +118,7 @@ class Explainer:
         if not (page and (notice := page.deprecation)):
             return []
         successor = f"{notice.replacement_label}: {notice.replacement.key}" if notice.replacement else ""
-        return [notice.headline, successor, _plain(notice.note, url)]
+        return [self._section(notice.headline, [successor, _plain(notice.note, url)])]
 
     def _members(self, body: Mapping[str, Any]) -> list[str]:
         names = [name for name in body if name not in ("type", "status", "code")]

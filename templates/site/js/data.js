@@ -22,7 +22,7 @@ function withData(status, show) {
   });
 }
 
-/** Each item gets what matching.js reads: `exact`, `name`, `prose` and `labels`, and an entry `messages` and `verbatim`. */
+/** Each item gets what matching.js reads: `names`, `exact`, `name`, `prose` and `labels`, and an entry `messages` and `verbatim`. */
 function prepare(locales) {
   const [data] = locales;
   const translations = locales.map(({ entries }) => new Map(entries.map((entry) => [entry.key, entry])));
@@ -43,13 +43,14 @@ function prepare(locales) {
     const [titles, messages] = [distinct("title"), distinct("messages")];
     entry.id = entry.key.replace(/^async\//, "");
     entry.url = new URL(`./${entry.key}/`, ENTRIES_ROOT).href;
-    entry.names = [...new Set([entry.id, entry.id.split("/").pop(), entry.code ?? entry.id])];
+    const names = [...new Set([entry.id, entry.id.split("/").pop(), entry.code ?? entry.id])];
+    entry.names = names.map(squeeze);
     entry.summary ||= entry.text.split("\n").find(Boolean) ?? messages[0] ?? "";
     entry.text = [...distinct("text"), ...messages].join("\n");
     entry.messages = [...titles, ...messages].map(parseMessage);
-    entry.exact = [...entry.names, ...titles, ...messages].map(squeeze).filter(Boolean);
+    entry.exact = [...entry.names, ...[...titles, ...messages].map(squeeze)].filter(Boolean);
     // A title may be only the start of the entry's message, and the whole of another's.
-    entry.verbatim = [...entry.names, ...(messages.length ? messages : titles)].map(asTyped);
+    entry.verbatim = [...names, ...(messages.length ? messages : titles)].map(asTyped);
     entry.name = bothForms([...new Set([entry.id, entry.code ?? entry.id, ...titles])].join("\n"));
     entry.prose = bothForms(entry.text);
     entry.labels = [
@@ -67,12 +68,12 @@ function prepare(locales) {
   for (const section of data.guides) {
     section.url = new URL("./" + section.url, LOCALE_ROOT).href;
     section.name = bothForms([section.title, ...section.tags].join("\n"));
-    section.exact = [];
+    section.names = section.exact = [];
     section.prose = bothForms(section.text);
     section.labels = [bothForms(section.page)];
   }
   data.everything = [...data.entries, ...data.guides];
-  data.byName = indexBy(data.entries, (entry) => entry.names.map(squeeze));
+  data.byName = indexBy(data.entries, (entry) => entry.names);
   data.byCode = indexBy(data.entries, (entry) => [entry.code]);
   data.byKey = new Map(data.entries.map((entry) => [entry.key.toLowerCase(), entry]));
   data.byType = new Map(data.entries.filter((entry) => entry.type).map((entry) => [entry.type, entry]));

@@ -2,34 +2,40 @@
 
 /** [the verdict, the nodes that explain it] */
 function explainPasted(data, text, group) {
-  const { members, name, entry, entries, mentioned, verdict, isAsync, status, retryAfter } = readPasted(data, text, group);
+  const read = readPasted(data, text, group);
+  const { members, name, entry, entries, verdict, isAsync, status, retryAfter } = read;
   if (!entries.length && !name && !status) {
+    if (looksPasted(text)) return [verdict, []];
     const outcome = search(data, text);
-    const hasWords = outcome.found.length && !looksPasted(text);
-    return hasWords ? [countOf(outcome), [resultList(data, outcome.found.slice(0, 10), text)]] : [verdict, []];
+    return outcome.found.length ? [countOf(outcome), [resultList(data, outcome.found.slice(0, 10), text)]] : [verdict, []];
   }
 
   // As `Catalog.policy`: the type's policy. The status's, if the type is unknown or never comes with that status.
   const goesByStatus = status && !entry?.statuses.includes(status);
   const row = goesByStatus && (data.statuses[status] ?? { phrase: "", retry: "never" });
   const policy = row ? row.retry : entry?.retry;
-  const replacement = data.entries.find((each) => each.key === entry?.replacedBy);
+  const replacement = data.byKey.get(entry?.replacedBy?.toLowerCase());
   const nodes = [
     entries.length && resultList(data, entries, "", status),
     replacement && element("p", {}, WORDS.replaced_by),
     replacement && resultList(data, [replacement]),
-    row && element("p", {}, element("span", { className: `fb-status fb-status--${String(status)[0]}xx` }, `${status} ${row.phrase}`)),
+    row && element("p", {}, badge(`${String(status)[0]}xx`, `${status} ${row.phrase}`)),
     row?.guidance && element("div", { className: "fb-guidance", innerHTML: row.guidance }),
-    entry && row && element("p", {}, WORDS.other_status.replace("{status}", status)),
+    entry && row && element("p", {}, say("other_status", { status })),
     policy && retryNote(data.policies[policy], policy !== "never" && retryAfter),
     Object.keys(members).length && memberTable(members, isAsync ? data.asyncMembers : { ...data.members, ...entry?.params }),
+    ...suggestions(data, read),
   ];
-  if (!entries.length) {
-    const near = [...new Set([...mentioned, ...(name ? nearestByName(data, name.split(/[/:#]/).filter(Boolean).pop() ?? "") : [])])];
-    const others = near.length ? near : data.entries.filter((each) => each.statuses.includes(status)).slice(0, 10);
-    if (others.length) nodes.push(element("p", {}, near.length ? WORDS.did_you_mean : WORDS.same_status), resultList(data, others, "", status));
-  }
   return [verdict, nodes.filter(Boolean)];
+}
+
+/** For a response that is no entry's: those that it mentions or nearly names, or else those of its status. */
+function suggestions(data, { entries, mentioned, name, status }) {
+  if (entries.length) return [];
+  const near = [...new Set([...mentioned, ...nearestByName(data.entries, name ?? "")])];
+  const others = near.length ? near : data.entries.filter((each) => each.statuses.includes(status)).slice(0, 10);
+  const lead = element("p", {}, near.length ? WORDS.did_you_mean : WORDS.same_status);
+  return others.length ? [lead, resultList(data, others, "", status)] : [];
 }
 
 // Below, `innerHTML` takes only prose that the build rendered. Pasted text is always a text node.

@@ -34,10 +34,26 @@ function wordsOf(text) {
 /** A word is found as a substring, so without its English ending it finds its other forms too. */
 const wordForms = (typed) => ({ typed, folded: fold(typed).replace(/(?<=[a-z]{3})(ing|e?s|ed)$/, "") || typed });
 
-/** One level of a log's escapes, undone. */
+/** Unlike `decodeURIComponent`, it never throws. */
+const percentDecoded = (text) => text.replace(/(?:%[\da-f]{2})+/gi, (run) => new URLSearchParams(`=${run}`).get(""));
+
+/** The text, then the text with each further level of escapes undone: a log adds one for each string that it nests. */
+function unescapings(text) {
+  const levels = [text];
+  for (let next; levels.length < 4 && (next = unescaped(levels.at(-1))) !== levels.at(-1); ) levels.push(next);
+  return levels;
+}
+
 function unescaped(text) {
-  return text.replace(/\\(u[\da-f]{4}|[nrt"'\\/])/gi, (_, escape) => {
-    if (escape.length > 1) return String.fromCharCode(parseInt(escape.slice(1), 16));
-    return /[nrt]/.test(escape) ? " " : escape;
-  });
+  return (
+    text
+      .replace(/(?:\\x[\da-f]{2})+|\\(?:u([\da-f]{4})|[nrt]|(["'\\/]))/gi, (escape, unit, itself) => {
+        if (unit) return String.fromCharCode(parseInt(unit, 16));
+        return itself ?? (escape.length > 2 ? percentDecoded(escape.replace(/\\x/gi, "%")) : " ");
+      })
+      // A URI has escapes of its own, but not of a slash or a quote.
+      .replace(/(?<!\S)\S*?%2[2f]\S*/gi, percentDecoded)
+      // A terminal's colours.
+      .replace(/\x1b\[[\d;]*m/g, "")
+  );
 }

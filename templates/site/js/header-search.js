@@ -6,13 +6,13 @@ function startHeaderSearch(form) {
   const [count, results] = panel.children;
 
   function show(data) {
-    const text = input.value;
+    const text = textIn(input);
     panel.hidden = !text.trim() || !form.matches(":focus-within");
     if (!text.trim()) return results.replaceChildren();
-    if (looksPasted(text)) {
-      const { verdict, entries } = readPasted(data, text);
-      count.textContent = verdict;
-      return results.replaceChildren(resultList(data, entries));
+    if (text.length > MOST_SHOWN || looksPasted(text)) {
+      const read = readPasted(data, text);
+      count.textContent = read.verdict;
+      return results.replaceChildren(resultList(data, read.entries), ...suggestions(data, read));
     }
     const outcome = search(data, text, data.everything);
     const { found } = outcome;
@@ -27,7 +27,7 @@ function startHeaderSearch(form) {
     askForHighlights(results, q);
     if (q && entries > shown.filter((item) => item.key).length) {
       const href = `${ENTRIES_ROOT}?${new URLSearchParams({ q })}`;
-      const label = WORDS.see_all_results.replace("{count}", entries);
+      const label = say("see_all_results", { count: numeral(entries) });
       results.append(element("a", { href, className: "fb-more", target: "_self" }, label));
     }
     if (q && hasFeature("search.share")) results.append(shareButton(q));
@@ -61,6 +61,7 @@ function startHeaderSearch(form) {
     input.focus();
   });
   walkWithArrows(input, results);
+  divertPaste(input, input);
 
   // A shared search. An index takes `q` for its own box.
   const shared = new URLSearchParams(location.search).get("q");

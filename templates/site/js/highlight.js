@@ -12,7 +12,7 @@ function askForHighlights(results, words) {
 
 function highlightWords() {
   const article = document.querySelector("article");
-  const words = wordsOf(new URLSearchParams(location.search).get("h") ?? "").slice(0, 24);
+  const words = wordsOf(new URLSearchParams(location.search).get("h") ?? "").slice(0, MOST_WORDS);
   if (!words.length || !article || !hasFeature("search.highlight") || article.querySelector("[data-md-highlight]")) return;
   const forms = words.map(wordForms).flatMap(Object.values);
   const pattern = new RegExp(`(${forms.map((form) => form.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")).join("|")})`, "i");

@@ -2,15 +2,32 @@
 const INDEX_RESULTS = 20;
 const INDEX_ROWS = 50;
 
-// By the name of its `select`, which is also its name in the URL.
-const FILTERS = {
-  status: (entry, value) => (value === "async" ? !entry.type : entry.statuses.includes(Number(value))),
-  retry: (entry, value) => entry.retry === value,
-  group: (entry, value) => entry.group === value,
-  tag: (entry, value) => entry.tags.includes(value),
-  operation: (entry, value) => entry.operations.includes(value),
-  prefix: (entry, value) => entry.id.split("/").pop().startsWith(value),
+// An entry's values for each `select`, by its name, which is also its name in the URL.
+const FACETS = {
+  status: (entry) => (entry.type ? entry.statuses.map(String) : ["async"]),
+  retry: (entry) => [entry.retry],
+  group: (entry) => [entry.group],
+  tag: (entry) => entry.tags,
+  operation: (entry) => entry.operations,
+  prefix: (entry) => [entry.prefix],
 };
+
+function narrowed(entries, selects) {
+  const chosen = selects.filter(({ value }) => value).map(({ name, value }) => [FACETS[name], value]);
+  return entries.filter((entry) => chosen.every(([valuesOf, value]) => valuesOf(entry).includes(value)));
+}
+
+/** Beside each choice, how many of `matches` it would leave, with the other choices as they are. */
+function showCounts(selects, matches) {
+  for (const select of selects) {
+    const left = indexBy(narrowed(matches, selects.filter((other) => other !== select)), FACETS[select.name]);
+    for (const option of [...select.options].slice(1)) {
+      option.dataset.label ??= option.text;
+      const text = `${option.dataset.label} (${numeral(left.get(option.value)?.length ?? 0)})`;
+      if (option.text !== text) option.text = text;
+    }
+  }
+}
 
 function startIndexFilter(index) {
   const form = index.querySelector("form");
@@ -49,17 +66,19 @@ function startIndexFilter(index) {
   }
 
   function show(data) {
-    const chosen = selects.filter(({ value }) => value);
-    const entries = group ? data.entries.filter((entry) => [group, null].includes(entry.group)) : data.entries;
+    const entries = inGroup(data.entries, group);
+    const unnarrowed = search(data, q.value, entries);
+    showCounts(selects, unnarrowed.isNearest ? [] : unnarrowed.found);
     if (paste.value.trim()) {
-      const [verdict, nodes] = explainPasted(data, paste.value, group);
+      const [verdict, nodes] = explainPasted(data, textIn(paste), group);
       count.textContent = verdict;
       results.replaceChildren(...nodes);
       // Links in the registry's prose lead from the index of all entries, which a group's is not.
       for (const link of results.querySelectorAll("a")) link.href = new URL(link.getAttribute("href"), ENTRIES_ROOT);
-    } else if (q.value.trim() || chosen.length) {
-      const among = entries.filter((entry) => chosen.every(({ name, value }) => FILTERS[name](entry, value)));
-      showFound(data, search(data, q.value, among));
+    } else if (selects.some(({ value }) => value)) {
+      showFound(data, search(data, q.value, narrowed(entries, selects)));
+    } else if (q.value.trim()) {
+      showFound(data, unnarrowed);
     } else {
       showAll();
     }
@@ -75,32 +94,22 @@ function startIndexFilter(index) {
     if (url.href !== location.href) history.replaceState(history.state, "", url);
   }
 
-  function movePasted(text) {
-    paste.value = text;
-    q.value = "";
-    paste.focus();
-  }
-
   function filter() {
+    const text = q.value;
     most = 0;
-    if (looksPasted(q.value)) movePasted(q.value);
-    else paste.value = "";
-    return withData(count, show);
+    paste.value = "";
+    if (!looksPasted(text)) return withData(count, show);
+    q.value = "";
+    fillBox(paste, text);
   }
 
   form.addEventListener("input", filter);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    filter().then(() => q.value.trim() && results.querySelector("a")?.click());
+    filter()?.then(() => q.value.trim() && results.querySelector("a")?.click());
   });
-  q.addEventListener("paste", (event) => {
-    // A one-line box would join the lines of a response.
-    const text = event.clipboardData.getData("text");
-    if (!looksPasted(text)) return;
-    event.preventDefault();
-    movePasted(text);
-    withData(count, show);
-  });
+  divertPaste(q, paste, looksPasted); // a one-line box would join the lines of a response
+  divertPaste(paste, paste);
   paste.addEventListener("input", () => withData(count, show));
   results.addEventListener("click", (event) => {
     const isInUrl = !paste.value.trim() && (!q.value.trim() || new URLSearchParams(location.search).has("q"));
@@ -118,12 +127,11 @@ function startIndexFilter(index) {
   showAll();
   withData(count, (data) => {
     if (followFragment(data)) return;
+    show(data);
     if (place?.urls) {
       const byUrl = new Map(data.entries.map((entry) => [entry.url, entry]));
       showFound(data, { found: place.urls.flatMap((url) => byUrl.get(url) ?? []) });
       count.textContent = WORDS.earlier_results;
-    } else {
-      show(data);
     }
     if (place) returnTo(place, results);
   });

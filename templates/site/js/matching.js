@@ -4,11 +4,17 @@
 // Names and URIs are looked for in all of a text; words and messages in this much of it.
 const MOST_COMPARED = 5000;
 const MOST_NEAREST = 10;
+const MOST_WORDS = 24; // where any of them will do
+
+// Finding, counting, drawing and the URL all ask for the same text, which may be a megabyte long.
+let lastQuery;
 
 function parseQuery(whole) {
-  const text = unescaped(unescaped(unescaped(whole))).normalize("NFKC").trim();
+  if (lastQuery?.whole === whole) return lastQuery;
+  const text = unescapings(whole).at(-1).normalize("NFKC").trim();
   const start = text.slice(0, MOST_COMPARED);
-  return { text, ...bothForms(start), squeezed: squeeze(start), words: wordsOf(start).map(wordForms) };
+  const words = wordsOf(start).map(wordForms);
+  return (lastQuery = { whole, text, ...bothForms(start), squeezed: squeeze(start), words, isOneToken: !/\s/.test(text) });
 }
 
 /** Those with any points. Ties keep the order given. */
@@ -68,7 +74,7 @@ function search(data, text, among = data.entries) {
   const query = parseQuery(text);
   if (!query.words.length) return { found: among };
   const allowed = new Set(among);
-  const named = !/\s/.test(query.text) && entriesByUri(data, query.text)[0];
+  const named = query.isOneToken && entriesByUri(data, query.text)[0];
   if (named) return { found: allowed.has(named) ? [named] : [] };
 
   const mentioned = mentionedEntries(data, query).filter((entry) => allowed.has(entry));
@@ -77,53 +83,35 @@ function search(data, text, among = data.entries) {
   const [best] = matching;
   const isPhrase = best && (best.exact.includes(query.squeezed) || [best.name, best.prose].some((field) => holdsPhrase(field, query)));
   const found = [...new Set(isPhrase ? [...matching, ...mentioned] : [...mentioned, ...matching])];
-  return found.length ? { found } : { found: nearestByWords(among, query), isNearest: true };
+  if (found.length) return { found };
+  const nearest = new Set([...(query.isOneToken ? nearestByName(among, query.text) : []), ...nearestByWords(among, query)]);
+  return { found: [...nearest].slice(0, MOST_NEAREST), isNearest: true };
 }
 
-/** By the words that are found, rare ones and those in a title counting most. */
+/** By the words that are found, rare ones, a status and those in a title counting most. */
 function nearestByWords(items, query) {
   const segments = new Intl.Segmenter("ja", { granularity: "word" }).segment(query.typed.slice(0, 500).replace(SEPARATORS, " "));
   const words = [...segments].map(({ segment }) => segment).filter((word) => word.length > 1 || /\p{sc=Han}/u.test(word));
   const totals = new Map();
-  for (const word of [...new Set(words)].slice(0, 24).map(wordForms)) {
+  for (const word of [...new Set(words)].slice(0, MOST_WORDS).map(wordForms)) {
     const holders = items.filter((item) => wordPoints(item, word) > WEIGHT.label);
     const rarity = Math.log(1 + items.length / holders.length);
     for (const item of holders) {
-      const isInProse = [WEIGHT.prose, WEIGHT.foldedProse].includes(wordPoints(item, word));
-      totals.set(item, (totals.get(item) ?? 0) + (isInProse ? 1 : 2) * rarity);
+      const points = wordPoints(item, word);
+      const worth = points >= WEIGHT.status ? 6 : [WEIGHT.prose, WEIGHT.foldedProse].includes(points) ? 1 : 2;
+      totals.set(item, (totals.get(item) ?? 0) + worth * rarity);
     }
   }
-  return bestFirst(items, (item) => totals.get(item) ?? 0).slice(0, MOST_NEAREST);
+  return bestFirst(items, (item) => totals.get(item) ?? 0);
 }
 
-/**
- * What a URL may hold of a search: the site's own words, and nothing else. URLs reach logs, history and
- * `Referer`, and people paste tokens. A URI that names an entry may hold one too, so the entry's own is used.
- */
-function queryForUrl(data, text, among = data.entries) {
-  const query = parseQuery(text);
-  const [named] = entriesByUri(data, query.text);
-  if (named) return named.type ?? named.url;
-  // Only spaces part words here: the numbers of `10.0.0.1` are all found in `E10001`.
-  const words = text.length > MOST_COMPARED ? [] : asTyped(text).split(/\s+/).filter(Boolean).map(wordForms);
-  const holders = words.length ? among.filter((item) => words.every((word) => wordPoints(item, word))) : [];
-  if (data.byName.has(query.squeezed) || holders.some(({ name, prose }) => [name, prose].some(({ typed }) => typed.includes(query.typed)))) return text;
-  // A short value, such as `1`, may be among an entry's words by chance.
-  const isFilledIn = (message) => message.typed.length > 1 && message.letters < query.squeezed.length && quotedLetters(query, message);
-  return holders.length && !data.entries.some((entry) => entry.messages.some(isFilledIn)) ? text : "";
-}
-
-/** For a mistyped name: the entries whose names share most pairs of letters with it. */
-function nearestByName(data, name, most = 5) {
-  const pairs = (text) => {
-    const padded = ` ${fold(text)} `;
-    return new Set(Array.from({ length: padded.length - 1 }, (_, at) => padded.slice(at, at + 2)));
+/** For a mistyped name or URI: the entries whose names share most pairs of letters with its last step. */
+function nearestByName(items, name) {
+  const step = squeeze(name.slice(-200).split(/[/:#]/).findLast(Boolean) ?? "");
+  const pairs = [...new Set(Array.from({ length: step.length - 1 }, (_, at) => step.slice(at, at + 2)))];
+  const likeness = (own) => {
+    const share = (2 * pairs.filter((pair) => own.includes(pair)).length) / (step.length + own.length - 2);
+    return share >= 0.4 ? share : 0;
   };
-  const wanted = pairs(name.slice(0, 200));
-  const likeness = (text) => {
-    const own = pairs(text);
-    const share = (2 * [...own].filter((pair) => wanted.has(pair)).length) / (own.size + wanted.size);
-    return share >= 0.35 ? share : 0;
-  };
-  return bestFirst(data.entries, (entry) => Math.max(...entry.names.map(likeness))).slice(0, most);
+  return bestFirst(items, (item) => Math.max(0, ...item.names.map(likeness))).slice(0, 5);
 }

@@ -7,6 +7,9 @@ function looksPasted(text) {
   return /"(type|code|status|error|title)\\*"\s*:|(^|\s)HTTP\/\d[\d.]* \d{3}|^\s*\{\s*["']/.test(text);
 }
 
+/** A group means its entries and the ungrouped ones. */
+const inGroup = (entries, group) => entries.filter((entry) => !group || [group, null].includes(entry.group));
+
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 
 // Quoted text is matched only to pass over it: a `detail` may cite another server's status line.
@@ -18,36 +21,40 @@ function readPasted(data, whole, group) {
   // The last status line counts: redirects and `100 Continue` come before it.
   const head = [...text.matchAll(STATUS_LINE)].findLast((match) => match[1]);
   const rest = text.slice(head?.index ?? 0);
-  const isOwn = (entry) => !group || [group, null].includes(entry.group);
   const { body, name, entries: all = [], isAsync, isTyped } = findError(data, rest, Boolean(head && head[1] >= 400));
-  const entries = all.some(isOwn) ? all.filter(isOwn) : all;
+  const own = inGroup(all, group);
+  const entries = own.length ? own : all;
   const stated = head?.[1] ?? body.status;
   const status = typeof stated !== "object" && /^[45]\d\d$/.test(stated) ? Number(stated) : undefined;
   const read = { members: body, name, isAsync, status, retryAfter: /^(?:< )?retry-after: *(.*)/im.exec(rest)?.[1] };
   if (entries.length === 1) return { ...read, entry: entries[0], entries, verdict: WORDS.pasted_known };
-  if (entries.length) return { ...read, entries, verdict: WORDS.pasted_ambiguous.replace("{code}", () => name) };
+  if (entries.length) return { ...read, entries, verdict: say("pasted_ambiguous", { code: name }) };
 
   // A status's phrase may be an entry's title too, but any proxy sends it.
-  const mentioned = mentionedEntries(data, parseQuery(text.replaceAll(data.statuses[status]?.phrase || "\0", ""))).slice(0, 5);
+  const mentioned = mentionedEntries(data, parseQuery(text.replaceAll(data.statuses[status]?.phrase ?? "", ""))).slice(0, 5);
   if (mentioned.length && !isTyped) return { ...read, entries: mentioned, verdict: WORDS.pasted_mentions };
-  const unknown = name && WORDS.pasted_unknown.replace("{name}", () => name.slice(0, 200));
-  const verdict = unknown || (status ? WORDS.pasted_blank : WORDS.pasted_unreadable);
-  return { ...read, entries: [], mentioned, verdict };
+  return { ...read, entries: [], mentioned, verdict: verdictWithoutEntry(data, name, status) };
+}
+
+function verdictWithoutEntry(data, name, status) {
+  if (!name) return status ? WORDS.pasted_blank : WORDS.pasted_unreadable;
+  if (Object.hasOwn(data.fieldErrors, name)) return say("pasted_field_error", { code: name, message: data.fieldErrors[name] });
+  return say("pasted_unknown", { name: name.slice(0, 200) });
 }
 
 /** The text's last known error, or else its last that has a type or a code, or else its last object. */
 function findError(data, text, isErrorResponse) {
   let objects = [];
   let errors = [];
-  // A log escapes a body once for each string that it is put into.
-  for (let level = 0, plain = text; level < 4 && !errors.some(isKnownOrTyped); level++, plain = unescaped(plain)) {
+  const levels = unescapings(text);
+  for (const plain of levels) {
     const found = jsonObjects(plain);
     objects = [...found, ...objects];
     errors = [...found.flatMap((object) => errorsIn(data, object, isErrorResponse)), ...errors];
-    if (!plain.includes("\\")) break;
+    if (errors.some(isKnownOrTyped)) break;
   }
   if (!objects.length || (!errors.length && !isErrorResponse)) {
-    objects.unshift(looseMembers(unescaped(text)));
+    objects.unshift(looseMembers(levels.at(-1)));
     errors.push(...errorsIn(data, objects[0], isErrorResponse));
   }
   return errors.findLast(({ entries }) => entries.length) ?? errors.findLast(isKnownOrTyped) ?? errors.at(-1) ?? { body: objects.at(-1) };

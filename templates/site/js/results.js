@@ -2,10 +2,12 @@
 
 /** `status` is the one that the reader filtered for. */
 function resultList(data, items, text = "", status = "") {
-  const { words } = parseQuery(text);
+  const words = text ? parseQuery(text).words.slice(0, MOST_WORDS) : [];
   const wanted = [status, ...words.map(({ typed }) => typed)].map(Number);
   return element("ul", { className: "fb-list" }, ...items.map((item) => resultRow(data, item, words, wanted)));
 }
+
+const badge = (kind, label) => element("span", { className: `fb-status fb-status--${kind}` }, label);
 
 function resultRow(data, item, words, wanted) {
   const status = wanted.find((each) => item.statuses?.includes(each)) ?? item.statuses?.[0];
@@ -19,7 +21,7 @@ function resultRow(data, item, words, wanted) {
   return element(
     "li",
     { className: "fb-row" },
-    element("span", { className: `fb-status fb-status--${kind}` }, label),
+    badge(kind, label),
     element(
       "a",
       { href: item.url },
@@ -42,10 +44,12 @@ function excerpt(item, words) {
   return (sentence || (item.summary ?? item.text)).slice(0, 200);
 }
 
+const numeral = (count) => count.toLocaleString(SITE.locale);
+
 function countOf({ found: { length }, isNearest }) {
   if (!length) return WORDS.no_results;
   if (isNearest) return WORDS.nearest_results;
-  return length === 1 ? WORDS.one_result : WORDS.results.replace("{count}", length.toLocaleString(SITE.locale));
+  return length === 1 ? WORDS.one_result : say("results", { count: numeral(length) });
 }
 
 /** A disk has no server to answer for a folder. */

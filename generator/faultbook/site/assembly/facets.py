@@ -2,8 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from typing import NamedTuple
 
 from faultbook.registry.model import Entry, Registry
 from faultbook.site.assembly.renderer import Renderer
@@ -11,17 +9,11 @@ from faultbook.site.assembly.renderer import Renderer
 _PREFIX = re.compile(r"[^-_.]+[-_.]")
 
 
-class Choice(NamedTuple):
-    value: str
-    label: str
-    entries: int
-
-
-def facets(site: Renderer, registry: Registry, group: str | None) -> dict[str, list[Choice]]:
-    """By their names in the URL, which js/index-filter.js knows too."""
-    counts = Counter(name for problem in registry.problems for name in operation_names(problem))
-    by_path = sorted(_choices(counts, str), key=lambda choice: choice.value.partition(" ")[2])
-    return {**_by_name(site, registry, group), "operation": by_path}
+def facets(site: Renderer, registry: Registry, group: str | None) -> dict[str, dict[str, str]]:
+    """Each one's values and their labels, by its name in the URL. js/index-filter.js counts and filters."""
+    names = {name for problem in registry.problems for name in operation_names(problem)}
+    by_path = sorted(names, key=lambda name: (name.partition(" ")[2], name))
+    return {**_by_name(site, registry, group), "operation": {name: name for name in by_path}}
 
 
 def operation_names(entry: Entry) -> list[str]:
@@ -29,20 +21,19 @@ def operation_names(entry: Entry) -> list[str]:
     return list(dict.fromkeys(each.name for each in getattr(entry, "operations", ())))
 
 
-def _by_name(site: Renderer, registry: Registry, group: str | None) -> dict[str, list[Choice]]:
+def prefix_of(entry: Entry) -> str:
+    found = _PREFIX.match(entry.name.rpartition("/")[2])
+    return found[0] if found else ""
+
+
+def _by_name(site: Renderer, registry: Registry, group: str | None) -> dict[str, dict[str, str]]:
     entries = registry.entries.values()
-    groups = Counter(entry.group for entry in entries if entry.group and not group)
-    tags = Counter(tag for entry in entries for tag in entry.tags)
+    groups = sorted({entry.group for entry in entries if entry.group and not group})
+    tags = sorted({tag for entry in entries for tag in entry.tags})
     if groups or tags:
         return {
-            "group": _choices(groups, lambda name: site.group_title(name).text),
-            "tag": _choices(tags, lambda name: site.tag_label(name).text),
+            "group": {name: site.group_title(name).text for name in groups},
+            "tag": {name: site.tag_label(name).text for name in tags},
         }
-    names = (entry.name.rpartition("/")[2] for entry in entries)
-    prefixes = Counter(found[0] for name in names if (found := _PREFIX.match(name)))
-    shared = Counter({prefix: count for prefix, count in prefixes.items() if 1 < count < len(entries)})
-    return {"prefix": _choices(shared, str)}
-
-
-def _choices(counts: Counter[str], label: Callable[[str], str]) -> list[Choice]:
-    return [Choice(value, label(value), count) for value, count in sorted(counts.items())]
+    counts = Counter(filter(None, map(prefix_of, entries)))
+    return {"prefix": {prefix: prefix for prefix in sorted(counts) if 1 < counts[prefix] < len(entries)}}

@@ -42,6 +42,7 @@ _SCRIPTS = (
     "folding",
     "mentions",
     "matching",
+    "url-query",
     "data",
     "results",
     "pasted",

@@ -10,7 +10,7 @@ from faultbook.pages.blocks import Members
 from faultbook.registry.fields import localised_values
 from faultbook.registry.model import Entry
 from faultbook.runtime.statuses import PHRASES, phrase
-from faultbook.site.assembly.facets import operation_names
+from faultbook.site.assembly.facets import operation_names, prefix_of
 from faultbook.site.assembly.renderer import Renderer, html_of
 from faultbook.site.engines import markers
 from faultbook.site.engines.search_exclusion import EXCLUDE, without_excluded_blocks
@@ -60,6 +60,7 @@ def entry_row(entry: Entry, summary: str, site: Renderer) -> bytes:
             name: html_of(site.shared(param.description, "./")) for name, param in entry.params.items()
         },
         "tags": entry.tags,
+        "prefix": prefix_of(entry),
         "operations": operation_names(entry),
         "headers": getattr(entry, "headers", ()),
         "replacedBy": next((each.key for each in reversed(site.successors(entry))), None),
@@ -113,6 +114,9 @@ def search_data(site: Renderer, entry_rows: Sequence[bytes], sections: Sequence[
         "codeMember": registry.code_member,
         "groups": {group: site.group_title(group).text for group in registry.group_names},
         "tags": {tag: site.tag_label(tag).text for tag in tags},
+        "fieldErrors": {
+            code: registry.text(texts, site.locale) for code, texts in registry.field_errors.items()
+        },
         "statuses": statuses,
         "policies": {
             name: [each.label, each.answer, html_of(each.text)] for name, each in site.policies.items()
