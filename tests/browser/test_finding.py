@@ -157,6 +157,12 @@ def test_codes_groups_and_tags(visit, engine, host, tmp_path):
     expect(page.locator("article .fb-count")).not_to_be_empty()
     assert templates[1] in found(page) and all(key.startswith("mail/") for key in found(page))
 
+    for folder, keys in (("", ["billing/export_failed", "mail/bounced"]), ("mail/", ["mail/bounced"])):
+        page = visit(f"{url}async/{folder}")
+        page.wait_for_url(f"{url}{folder}?status=async")
+        expect(page.locator("article .fb-row")).to_have_count(len(keys))
+        assert found(page) == [f"async/{key}" for key in keys]
+
     page = visit(url + "mail/")
     assert search(page, FILTER, "E2001") == search(page, PASTE, '{"code": "E2001"}') == templates[1:]
 
@@ -185,3 +191,9 @@ def test_a_long_log_is_read_whole_but_not_laid_out(visit, site):
         expect(page.locator(f"{box.split()[0]} .fb-row code")).to_have_text(["MSG-10054"])
         assert len(page.input_value(shown_in)) < len(log) / 20 and query_in_url(page) is None
         assert search(page, shown_in, "MSG-10053") == ["MSG-10053"]
+
+
+def test_the_open_search_fits_a_phone(visit, site):
+    page = visit(site + "/errors/", **PHONE)
+    search(page, BOX, "does not exist")
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]

@@ -1,5 +1,6 @@
 """The files with which static hosts serve the site properly. None of their rules is per entry."""
 
+import itertools
 import re
 import zlib
 from collections.abc import Collection, Iterator, Sequence
@@ -12,6 +13,7 @@ from faultbook.common.templating import jinja_environment, template_folders
 from faultbook.registry.addresses import FORWARDING_MARK, kept_paths
 from faultbook.registry.loader.guides import HOST_FILES
 from faultbook.registry.loader.project import Project
+from faultbook.registry.model import ASYNC_PREFIX
 from faultbook.runtime.languages import IMPLIED_SCRIPTS, match_locale
 from faultbook.site.output_folder import MARKER, folders_of
 
@@ -62,13 +64,29 @@ def _languages(locales: Sequence[str]) -> dict[str, str]:
     }
 
 
+def _forwards(project: Project) -> Iterator[tuple[str, str, str, str, str]]:
+    """(path, target, canonical URL, title, locale) for kept type URIs, and folders of asynchronous errors."""
+    registry, addresses = project.registry, project.addresses
+    first = addresses.locales[0]
+    for path, key in kept_paths(registry, addresses).items():
+        entry = registry.entries[key]
+        yield path, addresses.page_path(key, first), entry.pages[first], entry.title[first], first
+    groups = {
+        group for each in registry.async_errors for group in ("", f"{each.group}/" if each.group else "")
+    }
+    for locale, group in itertools.product(addresses.locales, sorted(groups)):
+        prefix = addresses.prefix(locale)
+        path, index = prefix + addresses.disk_folder + ASYNC_PREFIX + group, prefix + addresses.folder + group
+        yield path.rstrip("/"), f"{index}?status=async", addresses.site_url + index, registry.name, locale
+
+
 def _forwarding_pages(project: Project, templates: jinja2.Environment, paths: list[str]) -> dict[str, bytes]:
-    """A page at each kept type URI. Unlike a redirect rule, it works on every host."""
-    kept = kept_paths(project.registry, project.addresses)
-    taken = {path.lower() for path in paths} if kept else set()  # the disk may ignore case
+    """Unlike a redirect rule, such a page works on every host."""
+    forwards = list(_forwards(project))
+    taken = {path.lower() for path in paths} if forwards else set()  # the disk may ignore case
     folders = {folder for path in taken for folder in folders_of(path)}
     pages = {}
-    for path, key in kept.items():
+    for path, target, canonical, title, locale in forwards:
         file = path if path.endswith(".html") else f"{path}/index.html"
         above = set(folders_of(file.lower()))
         too_long = max(len(step.encode()) for step in file.split("/")) > _MAX_FILE_NAME_BYTES
@@ -76,10 +94,17 @@ def _forwarding_pages(project: Project, templates: jinja2.Environment, paths: li
             continue
         taken.add(file.lower())
         folders |= above
-        entry, first = project.registry.entries[key], project.addresses.locales[0]
-        target = "../" * file.count("/") + project.addresses.page_path(key, first)
-        page = templates.get_template("forward.html.j2")
-        pages[file] = page.render(entry=entry, locale=first, target=target, mark=FORWARDING_MARK).encode()
+        pages[file] = (
+            templates.get_template("forward.html.j2")
+            .render(
+                target="../" * file.count("/") + target,
+                canonical=canonical,
+                title=title,
+                locale=locale,
+                mark=FORWARDING_MARK,
+            )
+            .encode()
+        )
     return pages
 
 
