@@ -12,8 +12,9 @@ from typing import Any
 
 from faultbook.common.suggest import listed
 from faultbook.gates.diff.changes import Change
-from faultbook.registry.member_schemas.parts import ROOT, Schema, schema_parts
 from faultbook.registry.member_schemas.validation import is_member_schema
+
+Schema = dict[str, Any]
 
 ANY = "any"
 MAX_ALTERNATIVES = 2_000  # of one value
@@ -90,6 +91,9 @@ class Alternative:
 
 class Reader:
     def __init__(self, schema: Mapping[str, Any]) -> None:
+        # Late: it is slow to import, and most comparisons find no changed schema.
+        from faultbook.registry.member_schemas.parts import ROOT, schema_parts
+
         self._parts = schema_parts(schema)
         self.root = self._parts[ROOT]
         self._alternatives: dict[frozenset[int], list[Alternative]] = {}
