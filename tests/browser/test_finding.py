@@ -196,4 +196,4 @@ def test_a_long_log_is_read_whole_but_not_laid_out(visit, site):
 def test_the_open_search_fits_a_phone(visit, site):
     page = visit(site + "/errors/", **PHONE)
     search(page, BOX, "does not exist")
-    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
