@@ -33,6 +33,7 @@ def test_an_empty_folder_becomes_a_site(tmp_path):
         "mkdocs.yml",
         "registry/registry.yaml",
     }
+    assert (tmp_path / "registry/problems").is_dir()
     assert_clean(tmp_path)
     succeed(tmp_path, "build")
     succeed(tmp_path, "new", "out-of-credit", "--status", "403")

@@ -17,7 +17,7 @@ from faultbook.common.report import printable
 from faultbook.exports.to_schema import write_schemas
 from faultbook.registry import starters
 from faultbook.registry.file_sources import Folder
-from faultbook.registry.loader.discover import FOLDER, discover
+from faultbook.registry.loader.discover import ENTRY_FOLDERS, FOLDER, discover
 from faultbook.registry.loader.project import load_settings
 from faultbook.registry.loader.site_settings import SiteSettings, find_site_settings, read_site_settings
 from faultbook.registry.starters import as_typed, render
@@ -52,6 +52,7 @@ def run(args: argparse.Namespace) -> int:
         site = _existing_site(root)
         files |= starters.project_files(root, site, name=args.name, site_url=args.site_url, locales=locales)
         write_schemas(root / starters.SCHEMA_FOLDER)
+        (root / FOLDER / ENTRY_FOLDERS["problem"]).mkdir(parents=True, exist_ok=True)
     elif not args.github_actions or args.name or args.site_url or locales:
         hint = f"edit {FOLDER}/registry.yaml to change it; --github-actions alone adds the workflow"
         raise UserError(f"{root} is already a Faultbook project", hint)
