@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
@@ -11,6 +12,14 @@ from pathlib import Path
 
 # Hidden, so that what a killed run leaves behind is never read as an entry.
 PARTIAL_SUFFIX = ".faultbook-partial"
+
+_DEVICE = re.compile(r"(?i)(?:^|/)(con|prn|aux|nul|com[1-9]|lpt[1-9])(?=[./]|$)")
+
+
+def windows_device(path: str) -> str | None:
+    """The first name in `path` that Windows takes for a device, with any extension."""
+    found = _DEVICE.search(path)
+    return found[1] if found else None
 
 
 def real_path(path: Path) -> Path:

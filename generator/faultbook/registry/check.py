@@ -43,6 +43,7 @@ CHECKS = (
     messages.placeholders_in_field_errors,
     operations.api_documents,
     site_paths.base_uri_in_site,
+    site_paths.names_that_windows_refuses,
     site_paths.site_configuration,
     site_paths.slugs_on_site_paths,
     translations.locales_of_fields,

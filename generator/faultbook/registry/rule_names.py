@@ -61,4 +61,5 @@ class Rule(StrEnum):
     UNKNOWN_TYPE = "unknown-type"
     UNREADABLE_FILE = "unreadable-file"
     UNRESOLVED_REFERENCE = "unresolved-reference"
+    WINDOWS_NAME = "windows-name"
     WRONG_TYPE = "wrong-type"

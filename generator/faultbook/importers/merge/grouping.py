@@ -12,6 +12,7 @@ from itertools import filterfalse
 from typing import Any
 from urllib.parse import unquote
 
+from faultbook.common.files import windows_device
 from faultbook.common.findings import Finding, Place, warning
 from faultbook.importers.records import SUB_ERRORS, Record, excerpt, where
 from faultbook.registry.kinds import Localised
@@ -111,6 +112,8 @@ class Names:
 
     def _is_free(self, key: str) -> bool:
         lower = key.lower()
+        if windows_device(key.rpartition("/")[2]):
+            return False
         # An entry also takes `<slug>.json`, and no entry may stand where the site keeps `index.html`.
         return lower not in self._taken and not lower.endswith((".json", "/index.html"))
 
@@ -126,7 +129,8 @@ def _made_name(text: str) -> str:
 
 def _marked(name: str, identity: str) -> str:
     digest = hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:6]
-    return f"{name[-_LONGEST_MADE_NAME:].lstrip('.') or 'error'}-{digest}"
+    marked = f"{name[-_LONGEST_MADE_NAME:].lstrip('.') or 'error'}-{digest}"
+    return marked.replace(".", "-", 1) if windows_device(marked) else marked
 
 
 def combine(records: Sequence[Record], findings: list[Finding]) -> Record:

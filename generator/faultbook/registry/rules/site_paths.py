@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from faultbook.common.findings import Finding, Place, error, note
+from faultbook.common.files import windows_device
+from faultbook.common.findings import Finding, Place, error, note, warning
 from faultbook.common.suggest import did_you_mean
 from faultbook.registry.addresses import lies_under, reserved_names
 from faultbook.registry.loader.project import Project
@@ -60,6 +61,14 @@ def slugs_on_site_paths(project: Project) -> Iterator[Finding]:
             continue
         hint = "rename the file; `type` can keep a URI that is already in use"
         yield error(Rule.RESERVED_SLUG, Place(source.file), f"`{source.name}` collides with {other}", hint)
+
+
+def names_that_windows_refuses(project: Project) -> Iterator[Finding]:
+    for source in project.listing.entries:
+        if device := windows_device(source.name):
+            message = f"`{device}` is a device on Windows, where this file cannot be checked out"
+            hint = "rename it; `type` can keep a URI that is already in use"
+            yield warning(Rule.WINDOWS_NAME, Place(source.file), message, hint)
 
 
 def site_configuration(project: Project) -> Iterator[Finding]:

@@ -133,7 +133,7 @@ def _config(site: SiteSettings, plan: LocalePlan) -> dict[str, Any]:
 
 
 def _run(config: Path, root: Path) -> list[str]:
-    command = [sys.executable, "-P", "-m", "zensical", "build", "--config-file", str(config)]
+    command = [sys.executable, "-P", "-X", "utf8", "-m", "zensical", "build", "--config-file", str(config)]
     # The plan's `site_url` has the version already.
     environment = {name: value for name, value in os.environ.items() if name != VERSION_VARIABLE}
     result = subprocess.run(
