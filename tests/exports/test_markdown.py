@@ -74,10 +74,9 @@ def as_mdx(pages):
 
 
 def as_commonmark(pages):
-    extensions, rendering = comrak.ExtensionOptions(), comrak.RenderOptions()
-    extensions.table = extensions.strikethrough = rendering.unsafe_ = True
-    extensions.front_matter_delimiter = "---"
-    return {name: comrak.render_markdown(text, extensions, None, rendering) for name, text in pages.items()}
+    extensions = comrak.ExtensionOptions(table=True, strikethrough=True, front_matter_delimiter="---")
+    rendering = comrak.RenderOptions(unsafe_=True)
+    return {name: comrak.markdown_to_html(text, extensions, None, rendering) for name, text in pages.items()}
 
 
 def exported(project, *options):

@@ -322,7 +322,7 @@ def test_registry_text_stays_text_in_release_notes(repository):
     edits |= {"problems/invalid deprecated.note": "<script>a</script> `<id>`"} | BREAK
     result = faultbook(put_registry(repository, edits), "diff", "main", "--format", "markdown")
     assert (result.returncode, "error[status-changed]" in result.stderr) == (1, True)
-    html = comrak.render_markdown(result.stdout)
+    html = comrak.markdown_to_html(result.stdout)
     assert f'<a href="{BASE}odd/"><code>odd</code></a> (400): ' in html
     assert "&lt;b&gt;*a*&lt;/b&gt; [b](c) `d` {entry} &amp;amp; _e_" in html
     assert "<code>`x` &lt;i&gt;</code>" in html

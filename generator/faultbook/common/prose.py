@@ -12,12 +12,10 @@ import comrak
 
 from faultbook.common.cjk import is_japanese, joins_without_space
 
-_EXTENSIONS = comrak.ExtensionOptions()
-_EXTENSIONS.cjk_friendly_emphasis = _EXTENSIONS.table = (
-    True  # no strikethrough: it would eat the `~` of `1~64`
-)
-_RENDERING = comrak.RenderOptions()
-_RENDERING.escape = True  # raw HTML is shown; comrak also empties `javascript:` and similar links
+# No strikethrough: it would eat the `~` of `1~64`.
+_EXTENSIONS = comrak.ExtensionOptions(cjk_friendly_emphasis=True, table=True)
+# Raw HTML is shown. comrak also empties `javascript:` and similar links.
+_RENDERING = comrak.RenderOptions(escape=True)
 
 _HEADING = re.compile(r"<(/?)h[1-6]>")
 _REMOTE_IMAGE = re.compile(r'<img src="((?:[A-Za-z][\w+.-]*:|//)(?<!data:)[^"]*)" alt="([^"]*)"[^>]*>')
@@ -47,7 +45,7 @@ _MARKUP = (
 
 @lru_cache(maxsize=256)  # a page and its row in the search data show the same prose
 def to_html(markdown: str) -> str:
-    text = comrak.render_markdown(markdown, _EXTENSIONS, None, _RENDERING)[:-1]
+    text = comrak.markdown_to_html(markdown, _EXTENSIONS, None, _RENDERING)[:-1]
     if "\n" in markdown and not markdown.isascii():
         text = join_wrapped_lines(text)
     if "<h" in text:  # the page's own headings come first
