@@ -20,6 +20,12 @@ def test_new_refuses_one(project, name):
     assert result.returncode == 2 and "a device on Windows" in result.stderr
 
 
+def test_import_refuses_one_as_a_group(project):
+    write(project, {"errors.csv": "code,status,title\nE1,409,Conflict\n"})
+    result = faultbook(project, "import", "errors.csv", "--group", "con")
+    assert result.returncode == 2 and "a device on Windows" in result.stderr
+
+
 def test_import_avoids_one_and_finds_its_entries_again(project):
     write(project, {"errors.csv": "code,status,title\nCON,409,Conflict\naux.x,404,Gone\n"})
     for _ in range(2):

@@ -11,7 +11,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from faultbook.common.files import real_path
+from faultbook.common.files import real_path, relative_name
 from faultbook.common.findings import FindingsError, UserError
 from faultbook.common.report import printable
 from faultbook.exports.to_schema import write_schemas
@@ -60,9 +60,9 @@ def run(args: argparse.Namespace) -> int:
         raise UserError(f"{workflow_path(root)} already exists", hint="delete it to get a fresh one")
 
     written = starters.write_missing(files)
-    lines = [f"{'wrote' if path in written else 'kept '} {os.path.relpath(path)}" for path in files]
+    lines = [f"{'wrote' if path in written else 'kept '} {relative_name(path)}" for path in files]
     if is_new:
-        lines.append(f"wrote {os.path.relpath(root / starters.SCHEMA_FOLDER)}/ (schemas for your editor)")
+        lines.append(f"wrote {relative_name(root / starters.SCHEMA_FOLDER)}/ (schemas for your editor)")
     steps = list(_workflow_steps()) if workflow_path(root) in written else []
     if is_new:
         steps += _project_steps(root, args.folder)

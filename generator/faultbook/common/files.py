@@ -22,6 +22,13 @@ def windows_device(path: str) -> str | None:
     return found[1] if found else None
 
 
+def relative_name(path: Path, start: Path = Path()) -> str:
+    try:
+        return Path(os.path.relpath(path, start)).as_posix()
+    except ValueError:  # Windows has no path from one drive to another
+        return path.as_posix()
+
+
 def real_path(path: Path) -> Path:
     """Like `Path.resolve`, but a loop of links is an OSError on every version of Python."""
     try:

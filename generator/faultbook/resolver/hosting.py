@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
 from faultbook.common.findings import UserError
@@ -37,7 +37,8 @@ class Hosting:
         self._server.send(publication)
 
     def require_running(self, seconds: float | None = 0) -> None:
-        if self._server.poll(seconds):  # it never writes, so this is the end of the pipe
+        # It never writes, so this is the end of the pipe. On Windows, `poll` would raise there.
+        if wait([self._server], seconds):
             raise UserError("the server's process stopped unexpectedly")
 
 

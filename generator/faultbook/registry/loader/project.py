@@ -1,6 +1,5 @@
 """A project as read: its registry, its documents and its texts."""
 
-import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -8,6 +7,7 @@ from functools import cached_property
 from itertools import chain, pairwise
 from pathlib import Path
 
+from faultbook.common.files import relative_name
 from faultbook.common.findings import Finding, Place, UserError, error
 from faultbook.common.processes import in_shares
 from faultbook.registry.addresses import Addresses, reserved_names
@@ -65,7 +65,7 @@ class Project:
 
     def relative(self, path: Path) -> str:
         """`path` as findings name it."""
-        return Path(os.path.relpath(path, self.root)).as_posix()
+        return relative_name(path, self.root)
 
     def entries(self) -> Iterator[tuple[Entry, Document]]:
         return ((entry, self.documents[key]) for key, entry in self.registry.entries.items())

@@ -5,13 +5,13 @@ An engine is a module with `build(site, plans, out) -> list[str]`: it builds eac
 """
 
 import json
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from faultbook.common.files import relative_name
 from faultbook.common.findings import UserError
 from faultbook.common.templating import load_strings
 from faultbook.registry.addresses import FRAME_NAME
@@ -128,9 +128,7 @@ def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan
         has_own_folder=has_own_folder,
         indexes=tuple(indexes),
         files=files,
-        edit_paths={
-            name: Path(os.path.relpath(path, site.docs_dir)).as_posix() for name, path in sources.items()
-        },
+        edit_paths={name: relative_name(path, site.docs_dir) for name, path in sources.items()},
         generated=generated,
         frames=frames,
         endings=endings,
