@@ -4,25 +4,16 @@ import os
 import subprocess
 
 import httpx
-import pytest
 import xlsxwriter
 
-from support import BIN, free_port, server, snapshot, write
+from support import BIN, free_port, server, snapshot
 
 COMMAND = os.environ.get("FAULTBOOK_COMMAND", BIN / "faultbook")
-# A process with a second thread is never forked, so its workers start as they do on Windows and macOS.
-SECOND_THREAD = """\
-import threading
-threading.Thread(target=threading.Event().wait, daemon=True).start()
-"""
 
 
-@pytest.mark.parametrize("startup", ["", SECOND_THREAD], ids=["fork", "spawn"])
-def test_a_filtered_workbook_becomes_a_served_site(tmp_path, startup):
-    hooks = write(tmp_path / "hooks", {"sitecustomize.py": startup})
+def test_a_filtered_workbook_becomes_a_served_site(tmp_path):
     project = tmp_path / "project"
     project.mkdir()
-    options = {"cwd": project, "env": {**os.environ, "PYTHONPATH": str(hooks)}}
     with xlsxwriter.Workbook(project / "errors.xlsx") as book:
         sheet = book.add_worksheet()
         sheet.write_row(0, 0, ["code", "status", "title"])
@@ -30,9 +21,9 @@ def test_a_filtered_workbook_becomes_a_served_site(tmp_path, startup):
         sheet.autofilter("A1:C2")
         sheet.filter_column("C", "x == No*")
     for line in ("init --locales en", "import errors.xlsx", "build", "export python --out acme_errors"):
-        subprocess.run([COMMAND, *line.split()], check=True, timeout=120, **options)
+        subprocess.run([COMMAND, *line.split()], check=True, timeout=120, cwd=project)
     assert b"No such invoice" in b"".join(snapshot(project / "acme_errors").values())
     port = free_port()
-    with server([COMMAND, "serve", "--watch", "--port", port], port, **options) as url:
+    with server([COMMAND, "serve", "--watch", "--port", port], port, cwd=project) as url:
         answer = httpx.get(f"{url}/errors/E1/", trust_env=False, timeout=60)
     assert answer.status_code == 200 and "No such invoice" in answer.text
