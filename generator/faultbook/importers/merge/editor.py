@@ -13,9 +13,9 @@ from textwrap import indent
 from typing import Any, NamedTuple
 
 from faultbook.common.findings import fails
-from faultbook.importers.merge.layout import KeyPath, Layout
 from faultbook.registry.file_sources import FileSource
 from faultbook.registry.yaml.document import Document
+from faultbook.registry.yaml.layout import KeyPath, Layout
 from faultbook.registry.yaml.reader import REGISTRY_LIMITS, read_yaml
 from faultbook.registry.yaml.writer import after_key, dump_yaml, flow
 

@@ -7,13 +7,13 @@ from faultbook.common.findings import Finding, Place, UserError, warning
 from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change, as_edited
 from faultbook.importers.merge.editor import Editor, localised, put_translations
-from faultbook.importers.merge.layout import KeyPath
 from faultbook.importers.records import Definition, excerpt
 from faultbook.registry.addresses import Addresses, lies_under
 from faultbook.registry.fields import file_fields
 from faultbook.registry.loader.project import Project, load_entries, load_settings
 from faultbook.registry.model import Registry
 from faultbook.registry.starters import project_files
+from faultbook.registry.yaml.layout import KeyPath
 from faultbook.runtime.statuses import default_policy
 
 MAX_MEMBER_VARIANTS = 50

@@ -7,7 +7,6 @@ from faultbook.common.findings import Finding, UserError, error
 from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.editor import Editor
-from faultbook.importers.merge.layout import KeyPath
 from faultbook.importers.merge.plan import new_findings
 from faultbook.importers.round_trip.judge import Refusal, doubts, judge, require_own_row, vacated
 from faultbook.importers.round_trip.rows import Row, Value
@@ -22,6 +21,7 @@ from faultbook.registry.loader.translation_state import (
 )
 from faultbook.registry.rule_names import Rule
 from faultbook.registry.rules.translations import translatables
+from faultbook.registry.yaml.layout import KeyPath
 from faultbook.runtime.languages import match_locale
 
 # An import can only lessen these, though their words may change.
