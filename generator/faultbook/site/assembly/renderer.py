@@ -2,12 +2,14 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from html import escape
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import markupsafe
 import orjson
 from jinja2 import Environment, Template, TemplateError, TemplateSyntaxError
 from markupsafe import Markup
@@ -22,6 +24,7 @@ from faultbook.site.assembly.outdated import outdated_in
 from faultbook.site.languages import direction, name_in
 from faultbook.site.versions import published_addresses
 
+_escaped = lru_cache(maxsize=1024)(markupsafe.escape)  # most of a page is words that every page has
 _NOTHING = Markup()
 _OUTDATED = Markup(" data-outdated")
 _JSON_KEY = re.compile(r'(?m)^( +)("(?:[^"\\\n]|\\.)*")(?=:)')
@@ -79,8 +82,17 @@ def site_templates(root: Path) -> Environment:
     # Now, while the engine is at work. A broken one is reported where it is used.
     for name in templates.list_templates(extensions=["html"]):
         with suppress(TemplateError, UnicodeDecodeError):
-            templates.get_template(name)
+            templates.get_template(name).root_render_func.__globals__["escape"] = _printed
     return templates
+
+
+def _printed(value: object) -> str:
+    """What `{{ value }}` writes. Jinja only joins these, so none needs a `Markup` of its own."""
+    if type(value) is str:
+        return _escaped(value)
+    if type(value) is Markup:
+        return value
+    return html_of(value) if type(value) is _HtmlPassage else markupsafe.escape(value)
 
 
 class Renderer(Reader):
