@@ -52,7 +52,8 @@ def _commands(work: Path, count: int) -> dict[str, Command]:
         "export python --out out/acme_errors",
         "export typescript --out out/errors.ts",
         "export go --out out/apierrors",
-        "export java --out out/java --package example.acme",
+        # A Java package holds fewer entries than the largest registry has.
+        "export java --group billing --out out/java --package example.acme",
         "export markdown --out out/pages",
         "export template mine --out out/mine",
     ]

@@ -58,7 +58,10 @@ def test_a_kept_uri_gets_a_forwarding_page_where_there_is_room(tmp_path, path, f
         tmp_path, ["guide/index.html", "logo.png"], files={"registry/problems/moved.yaml": entry}
     )
     pages = {name for name in files if name.endswith(".html")}
-    assert pages == {"errors/regrouped/index.html", *([file] if file else [])}
+    async_folders = {
+        f"{prefix}errors/async/{group}index.html" for prefix in ("", "ja/") for group in ("", "billing/")
+    }
+    assert pages == {"errors/regrouped/index.html", *async_folders, *([file] if file else [])}
     if file:
         assert f"url={'../' * file.count('/')}errors/moved/".encode() in files[file]
         assert b"<script>" not in files[file]

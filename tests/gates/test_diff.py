@@ -157,7 +157,8 @@ def test_a_baseline_with_findings_still_compares(tmp_path):
 @pytest.mark.parametrize(
     "name", ["origin/main", "catalog.json", "--output=made", "--help", "HEAD\nHEAD", "", "HEAD:registry"]
 )
-def test_an_unknown_baseline_cannot_run(repository, name):
+def test_an_unknown_baseline_cannot_run(repository, name, monkeypatch):
+    monkeypatch.chdir(repository)  # where a file of that name is looked for
     before = snapshot(repository)
     with pytest.raises(UserError, match="is neither a file nor a git ref"):
         read_baseline(name, load_project(repository))

@@ -14,6 +14,12 @@ def test_a_device_name_is_a_warning(project):
     }
 
 
+def test_so_is_a_guide_of_that_name(project):
+    write(project, {"docs/en/index.md": "# Home\n", "docs/en/nul.md": "# Null\n"})
+    findings = json.loads(succeed(project, "check", "--format", "json").stdout)
+    assert [each["file"] for each in findings if each["rule"] == "windows-name"] == ["docs/en/nul.md"]
+
+
 @pytest.mark.parametrize("name", ["con", "lpt1/jam"])
 def test_new_refuses_one(project, name):
     result = faultbook(project, "new", name, "--status", "409")

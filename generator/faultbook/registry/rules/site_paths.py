@@ -64,11 +64,13 @@ def slugs_on_site_paths(project: Project) -> Iterator[Finding]:
 
 
 def names_that_windows_refuses(project: Project) -> Iterator[Finding]:
-    for source in project.listing.entries:
-        if device := windows_device(source.name):
+    files = [source.file for source in project.listing.entries]
+    files += [project.relative(path) for own in project.guides.own.values() for path in own.values()]
+    for file in files:
+        if device := windows_device(file):
             message = f"`{device}` is a device on Windows, where this file cannot be checked out"
-            hint = "rename it; `type` can keep a URI that is already in use"
-            yield warning(Rule.WINDOWS_NAME, Place(source.file), message, hint)
+            hint = "rename it; a problem type can keep its URI with `type`"
+            yield warning(Rule.WINDOWS_NAME, Place(file), message, hint)
 
 
 def site_configuration(project: Project) -> Iterator[Finding]:
