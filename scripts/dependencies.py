@@ -13,13 +13,10 @@ PLATFORMS = ("windows", "aarch64-apple-darwin", "x86_64-apple-darwin", "linux")
 PYTHONS = ("3.11", "3.12", "3.13", "3.14")
 
 
-def run(*command: str | Path, cwd: Path = ROOT) -> None:
-    if subprocess.call(command, cwd=cwd, stdout=subprocess.DEVNULL):
-        sys.exit(f"This failed: {' '.join(map(str, command))}")
-
-
 def uv(*arguments: str | Path) -> None:
-    run(sys.executable, "-m", "uv", "--quiet", "--no-python-downloads", *arguments)
+    command = [sys.executable, "-m", "uv", "--quiet", "--no-python-downloads", *map(str, arguments)]
+    if subprocess.call(command, cwd=ROOT, stdout=subprocess.DEVNULL):
+        sys.exit(f"This failed: {' '.join(command)}")
 
 
 def resolve_everywhere() -> None:
