@@ -24,9 +24,11 @@ def answer(tmp_path_factory):
     folder = tmp_path_factory.mktemp("agreement")
     records = {"errors": CASES["catalog"], **CASES["catalogs"]}
     registries = {name: read_catalog(json.dumps(each).encode(), name) for name, each in records.items()}
-    output.write(to_python.package(registries["errors"]), folder / "errors")
+    output.write(to_python.package(registries["errors"], "en"), folder / "errors")
     for name, registry in registries.items():
-        (folder / f"{name}.mts").write_bytes(to_typescript.module(registry) + b"export { fill, quotedKey };")
+        (folder / f"{name}.mts").write_bytes(
+            to_typescript.module(registry, registry.locales[0]) + b"export { fill, quotedKey };"
+        )
     compile_module(folder, *(f"{name}.mts" for name in CASES["catalogs"]))
     shutil.copy(HERE / "answer_cases.mjs", folder)
 

@@ -191,7 +191,7 @@ def test_a_received_error_with_required_params_passes_through_celery(packages):
     ("arguments", "message"),
     [
         (["python", "--out", "errors", "--locale", "fr"], "there is no locale `fr`"),
-        (["catalog", "--client-only"], "--client-only is an option of the python export"),
+        (["catalog", "--client-only"], "--client-only is not an option of the catalog export"),
     ],
 )
 def test_an_option_that_cannot_be_met_is_refused(project, arguments, message):

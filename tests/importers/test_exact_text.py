@@ -48,8 +48,8 @@ values = st.recursive(
 @given(st.dictionaries(keys, values, min_size=1, max_size=3))
 def test_written_yaml_reads_back_exactly_and_trips_no_rule(data):
     for text in (dump_yaml(data), flow(data)):
-        document, findings = read_yaml(text.encode(), "a.yaml")
-        assert (document.data, findings) == (data, [])
+        document = read_yaml(text.encode(), "a.yaml")
+        assert (document.data, document.findings) == (data, ())
         assert yaml.load(text, yaml.CSafeLoader) == data
 
 

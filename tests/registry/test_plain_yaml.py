@@ -38,7 +38,8 @@ def nearly_plain(draw):
 @given(nearly_plain())
 def test_both_readers_agree(text):
     quick = read_yaml(text.encode(), "a.yaml")
-    full = read_in_full(Document("a.yaml", text), REGISTRY_LIMITS, foreign=False)
+    full = Document("a.yaml", text)
+    full.findings = tuple(read_in_full(full, REGISTRY_LIMITS, foreign=False))
     assert repr(quick) == repr(full)  # as text, where 1, 1.0 and True differ, and so does the keys' order
 
 

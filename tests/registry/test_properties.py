@@ -46,8 +46,8 @@ values = st.recursive(
 
 @given(values)
 def test_json_reads_as_itself(value):
-    document, findings = read_yaml(json.dumps({"value": value}).encode(), "x.yaml")
-    assert (document.data, findings) == ({"value": value}, [])
+    document = read_yaml(json.dumps({"value": value}).encode(), "x.yaml")
+    assert (document.data, document.findings) == ({"value": value}, ())
 
 
 @given(
@@ -58,7 +58,7 @@ def test_json_reads_as_itself(value):
 def test_wrapping_japanese_anywhere_changes_nothing(text, style, data):
     cuts = data.draw(st.sets(st.integers(1, len(text) - 1)))
     wrapped = "".join(("\n  " if index in cuts else "") + character for index, character in enumerate(text))
-    assert read_yaml(f"text: {style.format(wrapped)}\n".encode(), "x.yaml")[0].data == {"text": text}
+    assert read_yaml(f"text: {style.format(wrapped)}\n".encode(), "x.yaml").data == {"text": text}
 
 
 def assert_findings_or_a_sound_catalog(folder, files):

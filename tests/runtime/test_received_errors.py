@@ -130,7 +130,9 @@ def test_our_own_error_stays_ours():
 
 
 def test_generated_classes_stay_received_through_celery(tmp_path):
-    output.write(to_python.package(read_catalog(reference_bytes(), "catalog.json")), tmp_path / "errors")
+    output.write(
+        to_python.package(read_catalog(reference_bytes(), "catalog.json"), "en"), tmp_path / "errors"
+    )
     code = """if True:
         import celery, json
         from errors import catalog

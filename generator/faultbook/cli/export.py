@@ -9,10 +9,18 @@ from faultbook.cli.reporting import add_group_option
 from faultbook.common.files import real_path
 from faultbook.common.findings import FindingsError, UserError
 from faultbook.common.report import as_text, printable
+from faultbook.common.suggest import listed
 from faultbook.exports.output import File, differences, write
 from faultbook.registry.check import with_sound_registry
 from faultbook.registry.groups import narrowed
 from faultbook.registry.loader.project import Project
+
+_OPTIONS_OF = {
+    "package": ("go", "java", "template"),
+    "client-only": ("python",),
+    "openapi-version": ("openapi",),
+    "for": ("openapi",),
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,10 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--openapi-version", choices=["3.0", "3.1"], help="openapi: the version (default: 3.1)"
     )
     parser.add_argument(
-        "--for",
-        dest="api_document",
-        metavar="API",
-        help="openapi: write this document, with its errors filled in",
+        "--for", metavar="API", help="openapi: write this document, with its errors filled in"
     )
     parser.add_argument(
         "--strict", action="store_true", help="write nothing, and fail, if there are warnings"
@@ -54,12 +59,11 @@ def run(args: argparse.Namespace) -> int:
         real_path(out)  # `exists` takes a loop of links for a missing file
     if args.templates is not None and args.kind != "template":
         raise UserError(f"the {args.kind} export takes no `{args.templates}`", "name the output with --out")
-    if args.package is not None and args.kind not in ("go", "java", "template"):
-        raise UserError("--package is an option of the go, java and template exports", hint="leave it out")
-    if args.client_only and args.kind != "python":
-        raise UserError("--client-only is an option of the python export", hint="leave it out")
-    if (args.openapi_version or args.api_document) and args.kind != "openapi":
-        raise UserError("--openapi-version and --for are options of the openapi export", hint="leave it out")
+    for option, kinds in _OPTIONS_OF.items():
+        if getattr(args, option.replace("-", "_")) not in (None, False) and args.kind not in kinds:
+            raise UserError(
+                f"--{option} is not an option of the {args.kind} export", f"it goes with {listed(kinds)}"
+            )
     load = cache(lambda: _part(args.group))
     output = exports.render(
         exports.Job(
@@ -71,7 +75,7 @@ def run(args: argparse.Namespace) -> int:
             package=args.package,
             client_only=args.client_only,
             openapi_version=args.openapi_version,
-            api_document=args.api_document,
+            api_document=getattr(args, "for"),
         )
     )
     if isinstance(output, File) and output.warnings:

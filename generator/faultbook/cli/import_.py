@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from faultbook.cli.reporting import add_report_options
-from faultbook.common.files import exclusively, windows_device
+from faultbook.common.files import exclusively, refuse_windows_device
 from faultbook.common.findings import UserError, fails
 from faultbook.common.report import FORMATS, printable
 from faultbook.importers.merge.changes import write_changes
@@ -73,8 +73,7 @@ def run(args: argparse.Namespace) -> int:
             f"--group {args.group} cannot be a group's name",
             "use ASCII letters, digits, - and _, but not `async`",
         )
-    if device := windows_device(args.group or ""):
-        raise UserError(f"`{device}` is a device on Windows", "choose another group")
+    refuse_windows_device(args.group or "")
     with exclusively(Path(FOLDER)):  # or two imports could each undo the other's edit of the settings
         return _import(args)
 

@@ -5,21 +5,22 @@ import json
 import os
 import re
 import shlex
-import subprocess
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from faultbook.common.files import real_path, relative_name
-from faultbook.common.findings import FindingsError, UserError
+from faultbook.common.findings import UserError
 from faultbook.common.report import printable
-from faultbook.exports.to_schema import write_schemas
+from faultbook.exports.output import write
+from faultbook.exports.to_schema import schema_folder
 from faultbook.registry import starters
-from faultbook.registry.file_sources import Folder
+from faultbook.registry.file_sources import Folder, GitFailed, git
 from faultbook.registry.loader.discover import ENTRY_FOLDERS, FOLDER, discover
 from faultbook.registry.loader.project import load_settings
-from faultbook.registry.loader.site_settings import SiteSettings, find_site_settings, read_site_settings
+from faultbook.registry.loader.site_settings import read_site_settings
 from faultbook.registry.starters import as_typed, render
 
 
@@ -49,9 +50,9 @@ def run(args: argparse.Namespace) -> int:
     files = {workflow_path(root): workflow(root)} if args.github_actions else {}
     is_new = not discover(Folder(root)).settings
     if is_new:
-        site = _existing_site(root)
+        site = read_site_settings(Folder(root))
         files |= starters.project_files(root, site, name=args.name, site_url=args.site_url, locales=locales)
-        write_schemas(root / starters.SCHEMA_FOLDER)
+        write(schema_folder(), root / starters.SCHEMA_FOLDER)
         (root / FOLDER / ENTRY_FOLDERS["problem"]).mkdir(parents=True, exist_ok=True)
     elif not args.github_actions or args.name or args.site_url or locales:
         hint = f"edit {FOLDER}/registry.yaml to change it; --github-actions alone adds the workflow"
@@ -68,14 +69,6 @@ def run(args: argparse.Namespace) -> int:
         steps += _project_steps(root, args.folder)
     print(printable("\n".join([*lines, "", "Next:", *(f"  {step}" for step in steps)])))
     return 0
-
-
-def _existing_site(root: Path) -> SiteSettings | None:
-    name = find_site_settings(Folder(root))
-    site, findings = read_site_settings(Folder(root), name) if name else (None, [])
-    if findings:
-        raise FindingsError(findings)
-    return site
 
 
 def _project_steps(root: Path, folder: str) -> Iterator[str]:
@@ -135,9 +128,7 @@ def _repository(root: Path) -> Path:
 
 
 def _main_branches(root: Path) -> list[str]:
-    repository = _repository(root)
-    if (repository / ".git").exists():
-        command = ["git", "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"]
-        if head := subprocess.run(command, cwd=repository, capture_output=True, encoding="utf-8").stdout:
-            return [head.strip().removeprefix("origin/")]
+    with suppress(GitFailed):
+        head = git(_repository(root), "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
+        return [head.decode().strip().removeprefix("origin/")]
     return ["main", "master"]

@@ -53,5 +53,5 @@ def _translations(project: Project, args: argparse.Namespace) -> int:
         subject = "".join(f"{coverage}\n" for coverage in coverages) + subject
     else:
         place = project.settings.place("locales", key=True)
-        findings += [note("coverage", place, str(coverage), "") for coverage in coverages]
+        findings += [note("coverage", place, str(coverage)) for coverage in coverages]
     return report(findings, args, subject=subject)

@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from faultbook.common.findings import UserError
+
 # Hidden, so that what a killed run leaves behind is never read as an entry.
 PARTIAL_SUFFIX = ".faultbook-partial"
 
@@ -20,6 +22,11 @@ def windows_device(path: str) -> str | None:
     """The first name in `path` that Windows takes for a device, with any extension."""
     found = _DEVICE.search(path)
     return found[1] if found else None
+
+
+def refuse_windows_device(name: str) -> None:
+    if device := windows_device(name):
+        raise UserError(f"`{device}` is a device on Windows", hint="choose another name")
 
 
 def relative_name(path: Path, start: Path = Path()) -> str:

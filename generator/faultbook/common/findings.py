@@ -15,6 +15,10 @@ class Place:
     length: int = 1  # characters to underline
     source: str = ""  # the line's text; empty where it must not be shown
 
+    def without_source(self) -> "Place":
+        """For a line that adds nothing, or that may be a whole minified file."""
+        return Place(self.file, self.line, self.column)
+
 
 @dataclass(frozen=True, slots=True, order=True)
 class Finding:
@@ -25,15 +29,15 @@ class Finding:
     hint: str
 
 
-def error(rule: str, place: Place, message: str, hint: str) -> Finding:
+def error(rule: str, place: Place, message: str, hint: str = "") -> Finding:
     return Finding(place, "error", rule, message, hint)
 
 
-def warning(rule: str, place: Place, message: str, hint: str) -> Finding:
+def warning(rule: str, place: Place, message: str, hint: str = "") -> Finding:
     return Finding(place, "warning", rule, message, hint)
 
 
-def note(rule: str, place: Place, message: str, hint: str) -> Finding:
+def note(rule: str, place: Place, message: str, hint: str = "") -> Finding:
     """Worth telling, and never a reason to fail."""
     return Finding(place, "note", rule, message, hint)
 

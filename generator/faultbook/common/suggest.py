@@ -29,8 +29,10 @@ def did_you_mean(word: str, choices: Collection[str], otherwise: str) -> str:
     return f"did you mean `{matches[0]}`?" if matches else otherwise
 
 
-def listed(names: Iterable[object]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
+def listed(names: Iterable[object], *, most: int | None = None) -> str:
+    names = list(names)
+    hidden = len(names) - len(names[:most])
+    return ", ".join(f"`{name}`" for name in names[:most]) + (f" and {hidden:,} more" if hidden else "")
 
 
 class _Index:

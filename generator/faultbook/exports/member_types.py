@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from faultbook.exports.naming import named_schemas, pascal_case, unused
 from faultbook.registry.member_schemas.parts import Schema
+from faultbook.runtime.parsing import stated_types
 
 _IMPLIED_TYPES = {"properties": "object", "items": "array"}
 
@@ -108,8 +109,7 @@ class TypeWriter(ABC):
 
 
 def _types(schema: Schema) -> list[str]:
-    stated = schema.get("type") or [kind for keyword, kind in _IMPLIED_TYPES.items() if keyword in schema]
-    return [stated] if isinstance(stated, str) else stated
+    return stated_types(schema) or [kind for keyword, kind in _IMPLIED_TYPES.items() if keyword in schema]
 
 
 def _choices(schema: Schema) -> list[Schema | bool]:

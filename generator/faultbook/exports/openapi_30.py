@@ -5,6 +5,8 @@ What 3.0 cannot say is left out, so the result accepts at least the same values.
 
 from typing import Any
 
+from faultbook.runtime.parsing import stated_types
+
 Record = dict[str, Any]
 
 _KEPT = {
@@ -19,8 +21,7 @@ def as_openapi_30(schema: Record | bool) -> Record:
         return {} if schema else {"not": {}}
     result = {key: value for key, value in schema.items() if key in _KEPT or key.startswith("x-")}
     result |= _values(schema) | _children(schema)
-    stated = schema.get("type", [])
-    types = [stated] if isinstance(stated, str) else stated
+    types = stated_types(schema)
     typed = [_typed(name, "null" in types, result) for name in types if name != "null" or len(types) == 1]
     if len(typed) == 1:
         result = typed[0] | result

@@ -7,6 +7,7 @@ from faultbook.exports.naming import distinct, identifier
 from faultbook.exports.openapi_30 import as_openapi_30
 from faultbook.exports.openapi_schemas import Record, Schemas, as_markdown, reference
 from faultbook.registry.model import Entry, ProblemType, Registry
+from faultbook.runtime.openapi import these_or_another
 from faultbook.runtime.problems import MEDIA_TYPE
 from faultbook.runtime.statuses import phrase
 
@@ -61,15 +62,9 @@ class Components:
         return as_markdown(self.schemas.text(problem.title))
 
     def of_status(self, status: int, problems: Sequence[ProblemType], description: str) -> Record:
-        """A response of one of these types, or of any other: a client must read one that is added later."""
-        schema = reference("schemas", "Problem")
-        if problems:
-            listed = {
-                "required": ["type"],
-                "properties": {"type": {"enum": [each.type for each in problems]}},
-            }
-            choices = [reference("schemas", self.names[problem.key]) for problem in problems]
-            schema = {"oneOf": [*choices, {"allOf": [schema], "not": listed}]}
+        """A response of one of these types, or of any other."""
+        types, names = [each.type for each in problems], [self.names[each.key] for each in problems]
+        schema = these_or_another(types, names, "Problem") if problems else reference("schemas", "Problem")
         return self._response(description, schema, problems, status)
 
     def _response(

@@ -64,13 +64,7 @@ class Contradictions:
             )
 
     def _check_example(self, example: Node, problem: ProblemType) -> None:
-        allowed: dict[str, Sequence[object]] = {
-            "status": problem.statuses,
-            "title": [*problem.title.values()],
-        }
-        if problem.code:
-            allowed[self._registry.code_member] = [self._registry.wire_code(problem.code)]
-        for name, values in allowed.items():
+        for name, values in self._registry.fixed_members(problem).items():
             if name in example.value and example.value[name] not in values:
                 self._report(example.child(name), f"the `{name}` of `{problem.slug}` is `{values[0]}`")
 

@@ -42,8 +42,7 @@ class Schemas:
         self.registry = registry
         self.locale = locale
         self.names = registry_names(registry, _RESERVED)
-        entry = next(iter(registry.entries.values()), None)
-        self.index = entry.pages[locale].removesuffix(f"{entry.key}/") if entry else registry.base_uri
+        self.index = registry.index_url(locale)
 
     def as_record(self) -> Record:
         registry = self.registry
@@ -88,7 +87,7 @@ class Schemas:
         properties = _STANDARD_PROPERTIES | {
             "type": {**_STRING, "const": problem.type},
             # Not `const`: a title varies by language.
-            "title": {**_STRING, "examples": [prose.first_text(self.registry, problem.title)]},
+            "title": {**_STRING, "examples": [problem.title[self.registry.locales[0]]]},
             "status": {"type": "integer", **status},
             **{name: self._member(name) for name in problem.members},
         }
@@ -108,9 +107,7 @@ class Schemas:
         name = self.names.entries[entry.key]
         parts: Record = {}
         for param, definition in entry.params.items():
-            own = self._value(
-                root := f"{name}_{param}", definition, prose.page(self.registry, entry, self.locale)
-            )
+            own = self._value(root := f"{name}_{param}", definition, entry.pages[self.locale])
             if any("$ref" in each for each in subschemas(own[root])):
                 parts |= own
             properties[param] = reference("schemas", root) if root in parts else own[root]
@@ -122,7 +119,7 @@ class Schemas:
         schema = {
             **({"description": description} if description else {}),
             **({"deprecated": True} if entry.deprecated else {}),
-            "externalDocs": {"url": prose.page(self.registry, entry, self.locale)},
+            "externalDocs": {"url": entry.pages[self.locale]},
             "type": "object",
             "required": list(dict.fromkeys(required)),
             "properties": properties,

@@ -10,6 +10,7 @@ from jinja2 import Undefined
 
 from faultbook.exports.naming import pascal_case, with_digest
 from faultbook.exports.source import visible
+from faultbook.runtime.parsing import stated_types
 
 _WORD_START = re.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 # The middle of what opens or closes a comment in some language. Java reads `\u` even in a comment.
@@ -153,6 +154,4 @@ def filters(catalog: Mapping[str, Any], locale: str) -> dict[str, Callable[..., 
 
 
 def _value(name: str, declared: Mapping[str, Any], required: bool) -> dict[str, Any]:
-    stated = declared["schema"].get("type", [])
-    types = [stated] if isinstance(stated, str) else stated
-    return {**declared, "name": name, "required": required, "types": types}
+    return {**declared, "name": name, "required": required, "types": stated_types(declared["schema"])}

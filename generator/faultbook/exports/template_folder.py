@@ -10,6 +10,7 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from faultbook.common.files import real_path, walk
 from faultbook.common.findings import Finding, FindingsError, Place, UserError, error
+from faultbook.common.templating import BUILT_IN
 from faultbook.exports import Job
 from faultbook.exports.output import MANIFEST_ITEM, Folder
 from faultbook.exports.template_filters import filters, printable
@@ -102,7 +103,7 @@ def _file_names(templates: Path) -> Iterator[str]:
 
 def _environment(templates: Path, registry: Registry, locale: str) -> SandboxedEnvironment:
     environment = SandboxedEnvironment(
-        loader=FileSystemLoader(templates, encoding="utf-8-sig"),
+        loader=FileSystemLoader([templates, BUILT_IN / "exports/shared"], encoding="utf-8-sig"),
         undefined=StrictUndefined,
         finalize=printable,
         trim_blocks=True,

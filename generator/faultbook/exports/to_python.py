@@ -106,7 +106,7 @@ def render(job: Job) -> Folder:
     return package(job.load_project().registry, job.locale, client_only=job.client_only)
 
 
-def package(registry: Registry, locale: str | None = None, *, client_only: bool = False) -> Folder:
+def package(registry: Registry, locale: str, *, client_only: bool = False) -> Folder:
     record = catalog_record(registry)
     files = {f"runtime/{name}.py": source for name, source in _runtime_modules(client_only).items()}
     files |= _Writer(registry, runtime.Catalog(record).request_id_member, locale).modules()
@@ -134,7 +134,7 @@ def _require_importable(name: str) -> None:
 
 
 class _Writer:
-    def __init__(self, registry: Registry, request_id: str | None, locale: str | None) -> None:
+    def __init__(self, registry: Registry, request_id: str | None, locale: str) -> None:
         """`request_id` is the member that the server's adapter adds, so that no caller has to."""
         self.registry = registry
         self.request_id = request_id
@@ -213,7 +213,7 @@ class _Writer:
         member, word = self.registry.members[name], self.keywords[name]
         inherited = {"request_id": self.request_id, "code": self.registry.code_member}.get(word) == name
         attribute = None if inherited and member.schema.get("type") == "string" else _property(word)
-        description = prose.first_text(self.registry, member.description, self.locale)
+        description = self.registry.text(member.description, self.locale)
         return _Value(name, word, attribute, self.names.members[name], required, description)
 
     def _params(self, entry: Entry, taken: Collection[str]) -> list[_Value]:
@@ -226,7 +226,7 @@ class _Writer:
                 _property(words[name]),
                 self.types.expression(f"{owner}_{pascal_case(name)}Param", param.schema),
                 True,
-                prose.first_text(self.registry, param.description, self.locale),
+                self.registry.text(param.description, self.locale),
             )
             for name, param in entry.params.items()
         ]

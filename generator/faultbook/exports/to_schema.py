@@ -1,9 +1,7 @@
 """One JSON Schema per kind of registry file, for completion and checks in an editor."""
 
-from pathlib import Path
-
 from faultbook.exports import Job
-from faultbook.exports.output import Folder, write
+from faultbook.exports.output import Folder
 from faultbook.registry import schemas
 from faultbook.registry.catalog import json_bytes
 from faultbook.registry.model import RECORD_CLASSES
@@ -16,8 +14,3 @@ def render(job: Job) -> Folder:
 def schema_folder() -> Folder:
     files = {schemas.file_name(kind): json_bytes(schemas.schema(kind)) for kind in RECORD_CLASSES}
     return Folder("schema", files)
-
-
-def write_schemas(out: Path) -> None:
-    """What `faultbook export schema --out OUT` does."""
-    write(schema_folder(), out)

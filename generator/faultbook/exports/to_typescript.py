@@ -85,9 +85,7 @@ class _Value(NamedTuple):
 class _Shapes:
     """The values that entries carry. Entries with the same ones share a list, and so their interfaces."""
 
-    def __init__(
-        self, registry: Registry, names: Names, request_id_member: str | None, locale: str | None
-    ) -> None:
+    def __init__(self, registry: Registry, names: Names, request_id_member: str | None, locale: str) -> None:
         self._locale = locale
         self._registry = registry
         self._request_id_member = request_id_member
@@ -127,11 +125,8 @@ class _Shapes:
                 )
 
     def _value(self, name: str, type_name: str, declared: Member | Param) -> _Value:
-        stated = declared.schema.get("type", ())
-        json_types = (stated,) if isinstance(stated, str) else tuple(stated)
-        return _Value(
-            name, type_name, prose.first_text(self._registry, declared.description, self._locale), json_types
-        )
+        description = self._registry.text(declared.description, self._locale)
+        return _Value(name, type_name, description, tuple(parsing.stated_types(declared.schema)))
 
     def _param_type(self, schema: Mapping[str, Any]) -> str:
         if list(schema) == ["type"] and (scalar := _Types.SCALARS.get(str(schema["type"]))):
@@ -148,7 +143,7 @@ def render(job: Job) -> File:
     return File(module(job.load_project().registry, job.locale), _SIGNATURE)
 
 
-def module(registry: Registry, locale: str | None = None) -> bytes:
+def module(registry: Registry, locale: str) -> bytes:
     names = registry_names(registry, set(_RESERVED.split()))
     # The Python runtime settles what both must agree on, so that each rule and value is written once.
     catalog = Catalog(catalog_record(registry))
@@ -189,7 +184,7 @@ def module(registry: Registry, locale: str | None = None) -> bytes:
         families=_families(registry, names),
         problem_rows=[(entry_row(each), each.type, each.statuses, each.retry) for each in registry.problems],
         async_rows=[(entry_row(each), texts(each.next_action)) for each in registry.async_errors],
-        page_folders=_page_folders(registry),
+        page_folders=list(map(registry.index_url, registry.locales)),
         policies={
             status: policy for status in ERROR_STATUSES if (policy := registry.policy_for(status)) != "never"
         },
@@ -232,20 +227,9 @@ def _families(registry: Registry, names: Names) -> dict[str, list[str]]:
     by_latest: dict[str, list[str]] = {}
     families = {}
     for problem in registry.problems:
-        latest: Entry = problem
-        while latest.renamed_to:
-            latest = registry.entries[latest.renamed_to]
-        families[problem.key] = by_latest.setdefault(latest.key, [])
+        families[problem.key] = by_latest.setdefault(registry.renamed(problem).key, [])
         families[problem.key].append(names.entries[problem.key])
     return families
-
-
-def _page_folders(registry: Registry) -> list[str]:
-    """Per locale, what comes before an entry's key in the URL of its page."""
-    entry = next(iter(registry.entries.values()), None)
-    if entry is None:
-        return []
-    return [entry.pages[locale].removesuffix(f"{entry.key}/") for locale in registry.locales]
 
 
 def _jsdoc(text: str, *, deprecated: bool = False) -> str:

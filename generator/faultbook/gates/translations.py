@@ -15,6 +15,7 @@ from faultbook.common.templating import chosen_locale
 from faultbook.registry.loader.project import Project
 from faultbook.registry.loader.translation_state import (
     FILE,
+    TranslationState,
     fingerprint,
     read_state,
     state_bytes,
@@ -80,10 +81,9 @@ def _owners(names: Sequence[str], texts: list[Translatable]) -> set[str]:
 
 
 def survey(project: Project, selection: Selection) -> tuple[list[Coverage], list[Finding]]:
-    first, *others = project.registry.locales
-    state = read_state(project.root)
-    accepted = state.accepted if state else {}
-    findings = list(state.findings) if state else []
+    locales, stored = project.registry.locales, read_state(project.root)
+    state = stored or TranslationState()
+    findings = list(state.findings)
     coverages = [Coverage(locale) for locale in selection.locales]
     for coverage in coverages:
         locale = coverage.locale
@@ -94,16 +94,16 @@ def survey(project: Project, selection: Selection) -> tuple[list[Coverage], list
                 findings.append(_missing(text, locale, project))
                 continue
             coverage.translated[text.part] += 1
-            if locale == first or first not in text.values:
+            if locale == locales[0] or locales[0] not in text.values:
                 continue
-            if not (records := accepted.get((text.subject, locale))):
+            if (text.subject, locale) not in state.accepted:
                 unaccepted.append(text)
-            elif is_stale(text, first, locale, records):
+            elif is_stale(text, locale, locales, state):
                 coverage.stale += 1
-                findings.append(stale_finding(text, first, locale, records, name_locale=len(others) > 1))
+                findings.append(stale_finding(text, locale, locales, state))
         coverage.unaccepted = len(unaccepted)
         if unaccepted:
-            findings.append(_unaccepted(unaccepted, locale, is_first_run=state is None))
+            findings.append(_unaccepted(unaccepted, locale, is_first_run=stored is None))
     return coverages, findings
 
 

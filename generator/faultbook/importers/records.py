@@ -9,13 +9,13 @@ from faultbook.common.findings import Finding, Place, warning
 from faultbook.importers.plain_text import with_newlines
 from faultbook.registry.fields import Kind, file_fields
 from faultbook.registry.kinds import Localised
-from faultbook.registry.model import ASYNC_PREFIX, RECORD_CLASSES, Entry, FileKind, ProblemType, Registry
+from faultbook.registry.model import ASYNC_PREFIX, RECORD_CLASSES, Entry, FileKind, Registry
+from faultbook.runtime.parsing import JSON_TYPES
 from faultbook.runtime.problems import STANDARD_MEMBERS
 
 SUB_ERRORS = re.compile(r"(?i)sub[-_]?(class|code|error|type)(e?s)?|children")  # the keys that hold them
 
 _EXCERPT_LENGTH = 80
-_JSON_TYPES = {str: "string", bool: "boolean", int: "number", float: "number", list: "array", dict: "object"}
 
 
 @dataclass(frozen=True)
@@ -125,13 +125,8 @@ class Source:
 
 def particulars(body: Mapping[str, Any], entry: Entry, registry: Registry) -> dict[str, Any]:
     """An example without what the loader would add to it."""
-    filled_in: dict[str, object] = {"title": registry.text(entry.title, registry.locales[0])}
-    if isinstance(entry, ProblemType):
-        filled_in |= {"type": entry.type, "status": entry.status}
-        filled_in |= {registry.code_member: registry.wire_code(entry.code)} if entry.code else {}
-    else:
-        filled_in["code"] = entry.code
-    return {name: value for name, value in body.items() if (name, value) not in filled_in.items()}
+    fixed = registry.fixed_members(entry)
+    return {name: value for name, value in body.items() if value not in fixed.get(name, [])[:1]}
 
 
 def is_extension(name: str) -> bool:
@@ -139,8 +134,7 @@ def is_extension(name: str) -> bool:
 
 
 def definition_from_value(value: Any) -> Definition:
-    kind = _JSON_TYPES.get(type(value))
-    return Definition({"type": kind} if kind else {}, is_declared=False)
+    return Definition({} if value is None else {"type": JSON_TYPES[type(value)]}, is_declared=False)
 
 
 def excerpt(value: object) -> str:

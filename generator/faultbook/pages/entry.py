@@ -103,7 +103,7 @@ class _Description:
         self._problem = entry if isinstance(entry, ProblemType) else None
         self._reader = reader
         self._entries_url = "../" * (entry.key.count("/") + 1)
-        self._successors = reader.successors(entry) if entry.deprecated else []
+        self._successors = reader.registry.successors(entry) if entry.deprecated else []
         names = entry.value_names
         self._detail = reader.message(entry.detail, names)
         self._action = reader.message(entry.next_action, names) if isinstance(entry, AsyncError) else None

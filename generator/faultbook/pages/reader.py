@@ -72,15 +72,6 @@ class Reader:
         url = f"{entries_url}{entry.key}/"
         return Link(url, entry.key, entry.name, self.title(entry), entry.deprecated is not None)
 
-    def successors(self, entry: Entry) -> list[Entry]:
-        """Its replacement, then that one's, to the end of the chain."""
-        chain, entries = {entry.key: entry}, self.registry.entries
-        while (
-            entry.deprecated and (key := entry.deprecated.replaced_by or "") in entries and key not in chain
-        ):
-            chain[key] = entry = entries[key]
-        return list(chain.values())[1:]
-
     def group_title(self, group: str) -> Passage:
         row = self.registry.groups.get(group)
         return (self.plain(row.title) if row else None) or self.passage(group)

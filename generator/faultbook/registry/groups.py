@@ -20,12 +20,17 @@ def narrowed(registry: Registry, group: str | None) -> Registry:
     kept = {key: entry for key, entry in registry.entries.items() if entry.group in (group, None)}
     # An earlier name's code went to another group with its successor, so this one may use it again.
     own_codes = {entry.code for entry in kept.values() if entry.code and not entry.renamed_to}
-    kept = {key: each for key, each in kept.items() if each.code not in own_codes or _ends_within(each, kept)}
+    within = registry.with_entries(list(kept.values()))
+    kept = {
+        key: each
+        for key, each in kept.items()
+        if each.code not in own_codes or not within.renamed(each).renamed_to
+    }
     part = registry.with_entries([_linking_within(entry, kept) for entry in kept.values()])
     if others := _grouped_operations(registry) - _grouped_operations(part):
         part = _without_operations(part, others)
     members = {registry.code_member, *(name for problem in part.problems for name in problem.members)}
-    tags = {tag for entry in kept.values() for tag in entry.tags}
+    tags = set(part.tags_in_use)
     return replace(
         part,
         members={name: each for name, each in registry.members.items() if each.common or name in members},
@@ -45,15 +50,6 @@ def _without_operations(registry: Registry, others: set[Operation]) -> Registry:
 
     problems = tuple(replace(each, operations=own(each.operations)) for each in registry.problems)
     return replace(registry, problems=problems, operations=own(registry.operations))
-
-
-def _ends_within(entry: Entry, kept: dict[str, Entry]) -> bool:
-    """Whether its present name is among those kept."""
-    met = set()
-    while (key := entry.renamed_to) and key in kept and key not in met:
-        met.add(key)
-        entry = kept[key]
-    return key is None
 
 
 def _linking_within(entry: Entry, kept: dict[str, Entry]) -> Entry:

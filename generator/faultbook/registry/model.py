@@ -12,13 +12,13 @@ from typing import Any, Literal
 from faultbook.registry import kinds
 from faultbook.registry.fields import declare, defined
 from faultbook.registry.kinds import Entries, NamesOrTable, OptionalRecord, Record, Table
+from faultbook.runtime.contract import ASYNC_PREFIX as ASYNC_PREFIX
 from faultbook.runtime.statuses import RetryPolicy, default_policy
 
 # Locale to text. A locale without a translation is absent, and so is a field that nobody wrote.
 Text = Mapping[str, str]
 TextList = Mapping[str, tuple[str, ...]]
 
-ASYNC_PREFIX = "async/"
 INTEGER_CODE = re.compile("0|-?[1-9][0-9]{0,14}")  # JavaScript reads these exactly
 MESSAGE_FIELDS = ("detail", "next_action")  # the texts that may hold placeholders
 
@@ -323,6 +323,10 @@ class Registry:
         return tuple(sorted({entry.group for entry in self.entries.values() if entry.group}))
 
     @cached_property
+    def tags_in_use(self) -> tuple[str, ...]:
+        return tuple(sorted({tag for entry in self.entries.values() for tag in entry.tags}))
+
+    @cached_property
     def by_code(self) -> Mapping[str, Sequence[Entry]]:
         """More than one only where groups share a code. An earlier name leaves its code to the new one."""
         found: dict[str, list[Entry]] = {}
@@ -358,6 +362,33 @@ class Registry:
     def wire_code(self, code: str) -> str | int:
         """A problem's code as it is sent."""
         return int(code) if self.has_integer_codes and INTEGER_CODE.fullmatch(code) else code
+
+    def fixed_members(self, entry: Entry) -> dict[str, list[Any]]:
+        """What every occurrence says: each such member with the values that it may have, the usual first."""
+        titles = sorted(entry.title, key=lambda locale: locale != self.locales[0])
+        fixed: dict[str, list[Any]] = {"title": [entry.title[locale] for locale in titles]}
+        if isinstance(entry, AsyncError):
+            return fixed | {"code": [entry.code]}
+        fixed |= {"type": [entry.type], "status": list(filter(None, entry.statuses))}
+        return fixed | ({self.code_member: [self.wire_code(entry.code)]} if entry.code else {})
+
+    def successors(self, entry: Entry) -> list[Entry]:
+        """Its replacement, then that one's, to the end of the chain."""
+        chain, entries = {entry.key: entry}, self.entries
+        while (
+            (key := entry.deprecated and entry.deprecated.replaced_by) and key in entries and key not in chain
+        ):
+            chain[key] = entry = entries[key]
+        return list(chain.values())[1:]
+
+    def renamed(self, entry: Entry) -> Entry:
+        """The entry under its present name."""
+        return next((each for each in (entry, *self.successors(entry)) if not each.renamed_to), entry)
+
+    def index_url(self, locale: str) -> str:
+        """What comes before an entry's key in the URL of its page."""
+        entry = next(iter(self.entries.values()), None)
+        return entry.pages[locale].removesuffix(f"{entry.key}/") if entry else self.base_uri
 
     def with_entries(self, entries: Sequence[Entry]) -> "Registry":
         """The same settings with these entries, each kind in the order given."""

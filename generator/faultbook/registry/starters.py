@@ -8,7 +8,7 @@ from pathlib import Path
 
 import jinja2
 
-from faultbook.common.files import windows_device, write_atomically
+from faultbook.common.files import refuse_windows_device, write_atomically
 from faultbook.common.findings import UserError
 from faultbook.common.prose import escaped
 from faultbook.common.templating import BUILT_IN, jinja_environment, load_strings
@@ -125,8 +125,7 @@ def _require_free(project: Project, entry: EntryFile) -> None:
     if not all(map(is_valid_name, entry.name.split("/", 1))):
         hint = f"use {NAME_RULE}; a group and `/` may come first"
         raise UserError(f"`{entry.name}` cannot be a slug or code", hint)
-    if device := windows_device(entry.name):
-        raise UserError(f"`{device}` is a device on Windows", hint="choose another name")
+    refuse_windows_device(entry.name)
     if entry.name.lower().endswith((".yaml", ".yml")):
         raise UserError(f"`{entry.name}` is a file's name", hint="leave out the extension")
     for group in project.listing.groups():

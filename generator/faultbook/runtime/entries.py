@@ -10,6 +10,8 @@ from .statuses import RetryPolicy
 
 
 class _Entry:
+    name: str  # a slug, or a group and a code
+
     def __init__(self, record: Mapping[str, Any], locales: Sequence[str]) -> None:
         self.record = record  # as in catalog.json
         self.locales = locales
@@ -17,6 +19,9 @@ class _Entry:
         self.params: Mapping[str, Mapping[str, Any]] = record.get("params", {})
         self.members: Mapping[str, Mapping[str, bool]] = record.get("members", {})
         self.deprecated: Mapping[str, Any] | None = record.get("deprecated")
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name}>"
 
     @property
     def renamed_to(self) -> str | None:
@@ -65,19 +70,12 @@ class ProblemEntry(_Entry):
     def __init__(self, record: Mapping[str, Any], locales: Sequence[str]) -> None:
         super().__init__(record, locales)
         self.slug: str = record["slug"]
+        self.name = self.slug
         self.type: str = record["type"]
         self.status: int = record["status"]
         self.statuses: tuple[int, ...] = (self.status, *record.get("other_statuses", ()))
         self.retry: RetryPolicy = record["retry"]
         self.code: str | None = record.get("code")
-
-    @property
-    def name(self) -> str:
-        """The slug."""
-        return self.slug
-
-    def __repr__(self) -> str:
-        return f"<ProblemEntry {self.slug}>"
 
 
 class AsyncEntry(_Entry):
@@ -91,6 +89,3 @@ class AsyncEntry(_Entry):
     def next_action(self, locale: str | None = None, values: Mapping[str, Any] | None = None) -> str | None:
         """What a client shows its user as the next step."""
         return self._filled("next_action", locale, values)
-
-    def __repr__(self) -> str:
-        return f"<AsyncEntry {self.name}>"

@@ -16,7 +16,7 @@ PROBLEM_TYPES = "x-problem-types"
 Record = dict[str, Any]
 
 _SCHEMAS = "#/components/schemas/"
-_METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
+METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 # Pydantic puts no dot in a model's name, so ours never collide with the application's.
 _ANY_PROBLEM = "Any.Problem"
 
@@ -55,7 +55,7 @@ def describe_problems(
 
 def _operations(document: Record) -> Iterator[Record]:
     for item in document.get("paths", {}).values():
-        yield from (item[method] for method in _METHODS if method in item)
+        yield from (item[method] for method in METHODS if method in item)
 
 
 def _refusals(
@@ -80,7 +80,8 @@ def _describe(response: Record, status: int, entries: Sequence[ProblemEntry | No
         return
     if response.get("description", phrase(status)) == phrase(status):
         response["description"] = " / ".join(entry.title() if entry else phrase(status) for entry in entries)
-    content: Record = {"schema": _these_or_another(entries)}
+    types = [entry.type if entry else BLANK for entry in entries]
+    content: Record = {"schema": these_or_another(types, list(map(_name, entries)), _ANY_PROBLEM)}
     for entry in filter(None, entries):
         bodies = (body for body in entry.record.get("examples", ()) if body["status"] == status)
         if body := next(bodies, None):
@@ -93,12 +94,11 @@ def _describe(response: Record, status: int, entries: Sequence[ProblemEntry | No
     response.setdefault("content", {}).setdefault(MEDIA_TYPE, content)
 
 
-def _these_or_another(entries: Sequence[ProblemEntry | None]) -> Record:
+def these_or_another(types: list[str], schemas: Sequence[str], any_problem: str) -> Record:
     """A client that is generated from the document must read a type that is added later."""
-    types = [entry.type if entry else BLANK for entry in entries]
     listed = {"required": ["type"], "properties": {"type": {"enum": types}}}
-    another = {"allOf": [{"$ref": _SCHEMAS + _ANY_PROBLEM}], "not": listed}
-    return {"oneOf": [*({"$ref": _SCHEMAS + _name(entry)} for entry in entries), another]}
+    another = {"allOf": [{"$ref": _SCHEMAS + any_problem}], "not": listed}
+    return {"oneOf": [*({"$ref": _SCHEMAS + name} for name in schemas), another]}
 
 
 def _standard_members() -> Record:

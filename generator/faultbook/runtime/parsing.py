@@ -21,7 +21,7 @@ KEPT_HEADER = re.compile(
     "|content-type|content-language|www-authenticate|proxy-authenticate"
     "|allow|accept|accept-encoding|accept-patch|accept-post|content-range|etag|deprecation|sunset"
 )
-_JSON_TYPES: Mapping[type, str] = {
+JSON_TYPES: Mapping[type, str] = {
     str: "string",
     bool: "boolean",
     int: "number",
@@ -113,13 +113,17 @@ def _extensions(
     }
 
 
+def stated_types(schema: Mapping[str, Any]) -> list[str]:
+    """A JSON Schema's `type`, which may be one name, several or none."""
+    stated = schema.get("type", ())
+    return [stated] if isinstance(stated, str) else list(stated)
+
+
 def has_type(value: object, schema: Mapping[str, Any]) -> bool:
     """Whether a JSON value has the schema's `type`. Nothing else of the schema is checked."""
-    stated = schema.get("type")
-    if stated is None:
+    if not (allowed := stated_types(schema)):
         return True
-    allowed = (stated,) if isinstance(stated, str) else stated
-    actual = _JSON_TYPES.get(type(value))
+    actual = JSON_TYPES.get(type(value))
     whole = type(value) is int or (type(value) is float and value.is_integer())
     return actual in allowed or (whole and "integer" in allowed)
 

@@ -42,12 +42,6 @@ def test_a_copy_of_a_shipped_folder_writes_the_same_bytes(tmp_path, kind):
     assert re.search(rb"(See |href=\")https://docs.shop.example/ja/", code)
 
 
-def test_go_and_java_read_one_table():
-    """Each folder has its own copy of the template, so that a team's copy of the folder is whole."""
-    go, java = (ROOT / "templates/exports" / kind / "_partials/table.jinja" for kind in ("go", "java"))
-    assert go.read_bytes() == java.read_bytes()
-
-
 def test_which_files_are_written_and_removed(project):
     each = """\
         {% for p in catalog.problems %}
@@ -131,7 +125,7 @@ def test_each_mistake_is_found_at_its_line(project):
         ("go out", "takes no `out`"),
         ("java --out out", "needs the name of its package"),
         ("java --out out --package com.acme.int", "cannot be the name of a Java package"),
-        ("python --out out --package x", "--package is an option of"),
+        ("python --out out --package x", "--package is not an option of the python export"),
     ],
 )
 def test_a_command_that_cannot_run(project, command, message):

@@ -3,15 +3,16 @@
 import re
 import textwrap
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from faultbook.common.cjk import unwrap
 from faultbook.common.files import exclusively, write_atomically
-from faultbook.common.findings import Finding, FindingsError, UserError, error, fails
+from faultbook.common.findings import Finding, FindingsError, Place, UserError, error, fails
 from faultbook.common.suggest import did_you_mean
-from faultbook.registry.file_sources import Folder
+from faultbook.registry.file_sources import FileSource, Folder
 from faultbook.registry.loader.translation_state import CONFLICT_MARKER, decoded
 from faultbook.registry.yaml.document import Document
 from faultbook.registry.yaml.reader import Limits, read_yaml
@@ -37,12 +38,9 @@ class Acceptance:
     note: str | Mapping[str, str] = field(default="", compare=False)
 
 
-def read_accepted(root: Path) -> list[Acceptance]:
+def read_accepted(files: FileSource) -> list[Acceptance]:
     """Raises FindingsError if the file has faults."""
-    acceptances, findings = parse(_content(root))
-    if findings:
-        raise FindingsError(findings)
-    return acceptances
+    return _parsed(_content(files))
 
 
 def add_accepted(root: Path, acceptance: Acceptance) -> None:
@@ -52,53 +50,53 @@ def add_accepted(root: Path, acceptance: Acceptance) -> None:
 
 def _append(root: Path, acceptance: Acceptance) -> None:
     """Edits the text, so that the team's comments and layout stay."""
-    before = read_accepted(root)
-    text = decoded(_content(root))
+    content = _content(Folder(root))
+    before, text = _parsed(content), decoded(content)
     newline = "\r\n" if "\r\n" in text else "\n"
     text = re.sub(r"(?m)^accepted: *\[\]", "accepted:", text.replace("\r\n", "\n")).rstrip("\n") + "\n"
     first_item = re.search(r"(?m)^( *)- ", text)
     item = dump_yaml([{"change": acceptance.change, "reason": acceptance.reason}])
     text += textwrap.indent(item, first_item[1] if first_item else "  ")
     content = text.replace("\n", newline).encode()
-    if parse(content) != ([*before, acceptance], []):
-        raise UserError(
-            f"{FILE} does not end with its `accepted` list, so nothing was added",
-            hint=f"add an item with `change: {acceptance.change}` and a `reason`",
-        )
-    write_atomically(root / FILE, content)
+    with suppress(FindingsError):
+        if _parsed(content) == [*before, acceptance]:
+            return write_atomically(root / FILE, content)
+    hint = f"add an item with `change: {acceptance.change}` and a `reason`"
+    raise UserError(f"{FILE} does not end with its `accepted` list, so nothing was added", hint)
 
 
-def _content(root: Path) -> bytes:
+def _content(files: FileSource) -> bytes:
     try:
-        return Folder(root).read(FILE, LIMITS.file_bytes)
+        return files.read(FILE, LIMITS.file_bytes)
     except FileNotFoundError:
         return _EMPTY.encode()
 
 
-def parse(content: bytes) -> tuple[list[Acceptance], list[Finding]]:
-    document, findings = read_yaml(content, FILE, LIMITS)
+def _parsed(content: bytes) -> list[Acceptance]:
+    document = read_yaml(content, FILE, LIMITS)
+
+    def fault(place: Place, message: str, hint: str) -> FindingsError:
+        return FindingsError([error("accepted-breaks", place, message, hint)])
+
     if marker := CONFLICT_MARKER.search(document.text):
         place = document.at(document.text.count("\n", 0, marker.start()), 0)
         hint = "delete the marker lines, and keep the items of both sides"
-        return [], [error("accepted-breaks", place, "a merge conflict is left in the file", hint)]
-    if fails(findings):  # a warning about a comment does not unmake an acceptance
-        return [], findings
+        raise fault(place, "a merge conflict is left in the file", hint)
+    if fails(document.findings):  # a warning about a comment does not unmake an acceptance
+        raise FindingsError(document.findings)
     data = document.data if isinstance(document.data, dict) else {}
     version, items = data.get("format"), data.get("accepted") or []
     if type(version) is int and version > FORMAT:
         message = f"the file has format {version}, and this Faultbook reads up to {FORMAT}"
-        return [], [error("accepted-breaks", document.place("format"), message, "upgrade Faultbook")]
+        raise fault(document.place("format"), message, "upgrade Faultbook")
     if version != FORMAT or not isinstance(items, list) or data.keys() - {"format", "accepted"}:
         message = f"the file must hold `format: {FORMAT}` and a list named `accepted`, and nothing else"
-        return [], [
-            error("accepted-breaks", document.place(), message, "give each item a `change` and a `reason`")
-        ]
-    findings = [fault for index, item in enumerate(items) if (fault := _fault(item, index, document))]
-    if findings:
-        return [], findings
+        raise fault(document.place(), message, "give each item a `change` and a `reason`")
+    if findings := [found for index, item in enumerate(items) if (found := _fault(item, index, document))]:
+        raise FindingsError(findings)
     return [
-        Acceptance(item["change"].strip(), one_line(item["reason"]), item.get("note") or "") for item in items
-    ], []
+        Acceptance(each["change"].strip(), one_line(each["reason"]), each.get("note") or "") for each in items
+    ]
 
 
 def one_line(reason: object) -> str:

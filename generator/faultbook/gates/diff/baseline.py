@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from faultbook.common.findings import Finding, Place, UserError, note, warning
+from faultbook.common.findings import Finding, FindingsError, Place, UserError, note, warning
 from faultbook.common.suggest import listed
 from faultbook.gates.diff import accepted
 from faultbook.registry.catalog import MAX_DOWNLOAD_BYTES, read_catalog
@@ -70,12 +70,10 @@ def _at_commit(name: str, commit: str, folder: str, project: Project) -> Baselin
     if not files.children(FOLDER):
         if (earlier := _earlier_folder(name, commit, project)) is None:
             message = f"`{name}` has no {FOLDER}/ here, so the baseline is empty and every entry is new"
-            return Baseline(
-                name, project.registry.with_entries(()), [note("empty-baseline", place, message, "")]
-            )
+            return Baseline(name, project.registry.with_entries(()), [note("empty-baseline", place, message)])
         files = GitRef(project.root, commit, earlier)
         message = f"the project has moved, so it is compared with {earlier}{FOLDER}/ of `{name}`"
-        findings.append(note("moved-baseline", place, message, ""))
+        findings.append(note("moved-baseline", place, message))
 
     old = load_project(files, like=project)
     # A broken file is no reason to stop, or the change that mends it could never pass. Today's stands in.
@@ -91,8 +89,8 @@ def _at_commit(name: str, commit: str, folder: str, project: Project) -> Baselin
     if stand_ins:
         old = load_project(Edited(files, stand_ins), like=old)
     spent: list[accepted.Acceptance] = []
-    with suppress(FileNotFoundError):
-        spent = accepted.parse(files.read(accepted.FILE, accepted.LIMITS.file_bytes))[0]
+    with suppress(FindingsError):
+        spent = accepted.read_accepted(files)
     return Baseline(name, old.registry, findings, spent)
 
 

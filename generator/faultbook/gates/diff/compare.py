@@ -129,7 +129,9 @@ def _uri_changes(old: Registry, new: Registry, problems: Pairs) -> Iterator[Chan
             yield Change("uri-changed", after.key, "", before.type, after.type, ("type",))
     if old.base_uri != new.base_uri:
         kind = "base-uri-changed" if followers else "pages-moved"
-        yield Change(kind, old=old.base_uri, new=new.base_uri, at=("base_uri",), cause=_some(followers))
+        yield Change(
+            kind, old=old.base_uri, new=new.base_uri, at=("base_uri",), cause=listed(followers, most=5)
+        )
 
 
 def _stricter_policies(old: Registry, new: Registry, problems: Pairs) -> Iterator[Change]:
@@ -199,7 +201,7 @@ def _member_definitions(
                 if a.members.get(name) is False and name not in b.members and not sends_itself(b, name, new)
             ]
             if losers:
-                yield Change("member-not-common", part=name, at=at, cause=_some(losers))
+                yield Change("member-not-common", part=name, at=at, cause=listed(losers, most=5))
         yield from _settings_texts(at, before, after, locales)
 
 
@@ -312,7 +314,3 @@ def _changed_documentation(before: Any, after: Any, locales: Sequence[str]) -> I
             was, now = set(was), set(now)
         if was != now:
             yield name
-
-
-def _some(names: Sequence[str]) -> str:
-    return listed(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")

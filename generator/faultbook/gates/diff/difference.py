@@ -37,7 +37,7 @@ class Difference:
         place = self._place(change)
         if change.can_fail:
             if acceptance := self.accepted.get(change.id):
-                return note("accepted-break", place, f"{message}; accepted: {acceptance.reason}", "")
+                return note("accepted-break", place, f"{message}; accepted: {acceptance.reason}")
             hint += f". If the break is deliberate, add `--accept {shlex.quote(change.id)} --reason TEXT`"
         return Finding(place, severity, rule, message, hint)
 
@@ -50,12 +50,12 @@ class Difference:
         if not change.at or change.at[0] not in document.data:
             return Place(document.file)
         place = document.place(*change.at)
-        return replace(place, source="") if KINDS[change.kind].severity == "note" else place
+        return place.without_source() if KINDS[change.kind].severity == "note" else place
 
 
 def difference(project: Project, baseline: Baseline) -> Difference:
     # What the baseline had accepted already was for earlier changes, even if one of them comes again.
-    fresh = Counter(read_accepted(project.root)) - Counter(baseline.acceptances)
+    fresh = Counter(read_accepted(project.files)) - Counter(baseline.acceptances)
     changes = compare(baseline.registry, project.registry)
     return Difference(project, baseline, changes, {each.change: each for each in fresh})
 

@@ -13,6 +13,7 @@ from typing import Any
 from faultbook.common.suggest import listed
 from faultbook.gates.diff.changes import Change
 from faultbook.registry.member_schemas.validation import is_member_schema
+from faultbook.runtime.parsing import stated_types
 
 Schema = dict[str, Any]
 
@@ -164,7 +165,7 @@ class Reader:
         lists = [node["enum"] for node in nodes if "enum" in node]
         lists += ([node["const"]] for node in nodes if "const" in node)
         allowed = set.intersection(*(set(map(_spelled, each)) for each in lists)) if lists else None
-        if stated := [_type_names(node["type"]) for node in nodes if "type" in node]:
+        if stated := [_type_names(node) for node in nodes if "type" in node]:
             types = set.intersection(*stated)
         else:
             types = {ANY} if allowed is None else set(map(type_of, allowed))
@@ -188,8 +189,8 @@ def without_subtypes(types: set[str]) -> set[str]:
     return {ANY} if ANY in types else types - {"integer"} if "number" in types else types
 
 
-def _type_names(stated: str | list[str]) -> set[str]:
-    names = {stated} if isinstance(stated, str) else set(stated)
+def _type_names(node: Schema) -> set[str]:
+    names = set(stated_types(node))
     return names | {"integer"} if "number" in names else names
 
 

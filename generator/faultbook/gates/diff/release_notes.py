@@ -1,6 +1,5 @@
 """A difference as Markdown for the API's users."""
 
-import re
 from urllib.parse import quote
 
 import jinja2
@@ -17,6 +16,7 @@ from faultbook.common.templating import (
 )
 from faultbook.gates.diff.changes import Change
 from faultbook.gates.diff.difference import Difference
+from faultbook.pages import portable
 from faultbook.registry.model import Entry, ProblemType
 
 _SECTIONS = {
@@ -65,7 +65,7 @@ class _Writer:
 
     def item(self, change: Change) -> str:
         entry = self.registry.entries.get(change.key) or self.found.baseline.registry.entries.get(change.key)
-        words = {name: _code(getattr(change, name)) for name in ("part", "old", "new")}
+        words = {name: portable.code(getattr(change, name)) for name in ("part", "old", "new")}
         if change.kind.startswith("sunset"):
             words |= {"old": change.old, "new": change.new}
         if "retry" in change.kind.split("-"):
@@ -76,7 +76,7 @@ class _Writer:
                 "title": _text(self.registry.text(entry.title, self.locale)),
             }
         if isinstance(entry, ProblemType):
-            code = [_code(entry.code)] if entry.code else []
+            code = [portable.code(entry.code)] if entry.code else []
             words["status"] = self.strings["between_values"].join([str(entry.status), *code])
         deprecation = entry.deprecated if entry else None
         successor = self.registry.entries.get(deprecation.replaced_by or "") if deprecation else None
@@ -87,12 +87,12 @@ class _Writer:
         if entry and "{entry}" not in wording:  # a param's schema, in the words for a member's
             sentences = [filled(self.strings["in_entry"], entry=words["entry"], change=sentences[0])]
         if change.kind == "renamed" and isinstance(successor, ProblemType):
-            sentences.append(filled(self.strings["new_type"], type=_code(successor.type)))
+            sentences.append(filled(self.strings["new_type"], type=portable.code(successor.type)))
         if change.values:
             pattern = self.strings[
                 "values_added" if change.kind == "member-values-added" else "values_removed"
             ]
-            values = self.strings["between_values"].join(map(_code, change.values))
+            values = self.strings["between_values"].join(map(portable.code, change.values))
             sentences.append(filled(pattern, values=values))
         remark = ""
         if change.kind in ("deprecated", "renamed") and deprecation:
@@ -111,16 +111,10 @@ class _Writer:
 
     def _link(self, entry: Entry) -> str:
         if entry.key not in self.registry.entries:  # its page is gone
-            return _code(entry.name)
+            return portable.code(entry.name)
         page = entry.pages.get(self.locale) or entry.pages[self.registry.locales[0]]
-        return f"[{_code(entry.name)}]({quote(page, safe=':/%@')})"
+        return f"[{portable.code(entry.name)}]({quote(page, safe=':/%@')})"
 
 
 def _text(plain: str) -> str:
     return escaped(" ".join(plain.splitlines()), also="]>&$#@")  # the last three mean something on GitHub
-
-
-def _code(plain: str) -> str:
-    fence = "`" * (1 + max(map(len, re.findall("`+", plain)), default=0))
-    padding = " " if len(fence) > 1 else ""
-    return f"{fence}{padding}{' '.join(plain.splitlines())}{padding}{fence}"

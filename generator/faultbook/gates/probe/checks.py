@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from faultbook.common.findings import Finding, Place, UserError, error, note
-from faultbook.common.report import counted
 from faultbook.common.suggest import listed
 from faultbook.registry.addresses import path_in_site
 from faultbook.registry.catalog import catalog_bytes, entry_bytes, read_catalog
@@ -100,11 +99,7 @@ def _differences(deployed: Registry, ours: Registry) -> Iterator[str]:
         "it still has": old.keys() - new.keys(),
         "it differs in": {key for key in new.keys() & old.keys() if old[key] != new[key]},
     }
-    for verb, keys in groups.items():
-        if keys:
-            more = len(keys) - _MOST_NAMED
-            rest = f" and {counted(more, 'other')}" if more > 0 else ""
-            yield f"{verb} {listed(sorted(keys)[:_MOST_NAMED])}{rest}"
+    return (f"{verb} {listed(sorted(keys), most=_MOST_NAMED)}" for verb, keys in groups.items() if keys)
 
 
 def _first(pattern: re.Pattern[bytes], page: bytes) -> str:

@@ -12,7 +12,6 @@ from faultbook.registry.model import ASYNC_PREFIX, Deprecation, Entry, Operation
 from faultbook.runtime.problems import MEDIA_TYPE
 
 _NAMED_MEDIA_TYPES = ("application/json", "application/xml", "text/html", "text/plain", "text/xml")
-_MOST_NAMED = 5
 
 
 class Fault(NamedTuple):
@@ -68,12 +67,10 @@ def malformed_retry_after(status: int | None) -> Fault:
     return Fault("malformed-header", message, "send one of those: clients may ignore anything else")
 
 
-def _some(names: Sequence[str]) -> str:
-    return listed(names[:_MOST_NAMED]) + (", …" if len(names) > _MOST_NAMED else "")
-
-
 def missing_type(status: int, slugs: Sequence[str]) -> Fault:
-    message = f"a {status} response has no `type`, and the registry has {_some(slugs)} for that status"
+    message = (
+        f"a {status} response has no `type`, and the registry has {listed(slugs, most=5)} for that status"
+    )
     return Fault("missing-type", message, "send the entry's type, or `about:blank` if none fits", "warning")
 
 
@@ -83,13 +80,15 @@ def only_a_code(problem: ProblemType) -> Fault:
 
 
 def ambiguous_code(entries: Sequence[Entry]) -> Fault:
-    names = _some([entry.name for entry in entries])
+    names = listed((entry.name for entry in entries), most=5)
     message = f"not checked against an entry: the code `{entries[0].code}` fits {names}"
     return Fault("ambiguous-code", message, "name the API with `--group`", "warning")
 
 
 def code_mismatch(problem: ProblemType, owners: Sequence[ProblemType]) -> Fault:
-    sent = f"the code of {_some([each.slug for each in owners])}" if owners else "an unregistered code"
+    sent = (
+        f"the code of {listed((each.slug for each in owners), most=5)}" if owners else "an unregistered code"
+    )
     own = f"its own is `{problem.code}`" if problem.code else "it has none of its own"
     message = f"`{problem.slug}` came with {sent}, and {own}"
     return Fault("code-mismatch", message, "send the type and the code of one entry")

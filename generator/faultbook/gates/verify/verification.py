@@ -82,7 +82,7 @@ class Verification:
         message = (
             f"{len(unseen):,} of {counted(len(expected), 'entry', 'entries')} never seen: {listed(unseen)}"
         )
-        return [note("never-seen", place, message, "")] if unseen else []
+        return [note("never-seen", place, message)] if unseen else []
 
     @cached_property
     def _names(self) -> dict[str, dict[str, list[str]]]:

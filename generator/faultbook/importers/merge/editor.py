@@ -34,7 +34,7 @@ class Editor:
         self.original = content = files.read(file, REGISTRY_LIMITS.file_bytes)
         self._encoding = json.detect_encoding(content)
         self._foreign = foreign
-        document, _ = read_yaml(content, file, foreign=foreign)
+        document = read_yaml(content, file, foreign=foreign)
         self._layout = self._unedited = Layout(content.decode(self._encoding), document)
 
     @property
@@ -184,8 +184,8 @@ class Editor:
             for path, value in splice.values.items():
                 reduce(getitem, path[:-1], wanted)[path[-1]] = _comparable(value)
         text = "".join(pieces) + old[done:]
-        document, findings = read_yaml(text.encode(), self.document.file, foreign=self._foreign)
-        if fails(findings) or _comparable(document.data) != wanted:
+        document = read_yaml(text.encode(), self.document.file, foreign=self._foreign)
+        if fails(document.findings) or _comparable(document.data) != wanted:
             return False
         self._layout = Layout(text, document)
         return True

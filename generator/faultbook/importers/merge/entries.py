@@ -15,8 +15,9 @@ from faultbook.registry import kinds
 from faultbook.registry.fields import file_fields
 from faultbook.registry.kinds import ListOf, Localised
 from faultbook.registry.loader.project import Project
-from faultbook.registry.member_schemas.validation import is_member_schema, member_validator
+from faultbook.registry.member_schemas.validation import misfit
 from faultbook.registry.model import RECORD_CLASSES, ProblemType, Registry
+from faultbook.registry.yaml.document import Document
 from faultbook.registry.yaml.writer import commented
 
 # Also tells a later import that the title is nobody's edit, and may be replaced.
@@ -90,13 +91,11 @@ def fitting_examples(
         faults += [
             f"has a `{name}` that does not fit its schema"
             for name, value in body.items()
-            if name in registry.members
-            and is_member_schema(schema := registry.members[name].schema)
-            and not member_validator(schema).is_valid(value)
+            if name in registry.members and misfit(registry.members[name].schema, value)
         ]
         if faults:
             message = f"{record.label}: an example is left out, because it {faults[0]}"
-            findings.append(warning("left-out", record.place, message, ""))
+            findings.append(warning("left-out", record.place, message))
         else:
             fitting.append(body)
     return fitting
@@ -220,8 +219,9 @@ class Completion:
             self.findings.append(warning("conflict", Place(self.document.file), message, hint))
 
     def _conflict(self, path: tuple[str, ...], mine: object, theirs: object) -> None:
-        place = self.document.place(*path)
-        message = (
-            f"`{'.'.join(path)}` stays {excerpt(mine)}; {where(self.record.place)} has {excerpt(theirs)}"
-        )
-        self.findings.append(warning("conflict", Place(place.file, place.line, place.column), message, ""))
+        self.findings.append(conflict(self.document, path, mine, theirs, where(self.record.place)))
+
+
+def conflict(document: Document, path: tuple[str, ...], mine: object, theirs: object, source: str) -> Finding:
+    message = f"`{'.'.join(path)}` stays {excerpt(mine)}; {source} has {excerpt(theirs)}"
+    return warning("conflict", document.place(*path).without_source(), message)

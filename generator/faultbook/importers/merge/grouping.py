@@ -156,7 +156,7 @@ def combine(records: Sequence[Record], findings: list[Finding]) -> Record:
             what = (
                 f"`{'.'.join(path)}` here is {excerpt(value)}; {excerpt(kept)} is kept, from {where(origin)}"
             )
-            findings.append(warning("contradiction", record.place, f"{record.label}: {what}", ""))
+            findings.append(warning("contradiction", record.place, f"{record.label}: {what}"))
 
     for record in records:
         whole.name = whole.name or record.name
@@ -169,7 +169,7 @@ def combine(records: Sequence[Record], findings: list[Finding]) -> Record:
                     f"{record.label}: the status here is {excerpt(record.statuses)}, and "
                     f"{excerpt(whole.statuses)} at {where(origin)}; the entry gets them all"
                 )
-                findings.append(warning("contradiction", record.place, message, ""))
+                findings.append(warning("contradiction", record.place, message))
             whole.statuses += more
         for name, value in record.data.items():
             if isinstance(record.kind_of(name), Localised):

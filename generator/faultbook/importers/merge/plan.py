@@ -8,6 +8,7 @@ from typing import Any
 
 from faultbook.common.findings import Finding, FindingsError, Place, note, warning
 from faultbook.common.report import counted
+from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change, as_edited
 from faultbook.importers.merge.entries import NO_TITLE, Completion, new_entry
 from faultbook.importers.merge.grouping import Names, as_tag, combine
@@ -134,11 +135,11 @@ def _add_entry_changes(errors: dict[str, Record], project: Project, plan: Plan) 
             untitled += [record] if f"# {NO_TITLE}\n" in text else []
             if record.name and record.key_prefix + record.name != key:
                 message = f"{record.label} is taken or cannot be a file's name, so its entry is `{name}`"
-                plan.findings.append(note("renamed", record.place, message, ""))
+                plan.findings.append(note("renamed", record.place, message))
         if change:
             plan.changes.append(change)
     if untitled:
-        shown = ", ".join(record.label for record in untitled[:10]) + (", …" if len(untitled) > 10 else "")
+        shown = listed((record.name or record.type for record in untitled), most=10)
         locale = excerpt(project.registry.locales[0])
         entries = counted(len(untitled), "entry", "entries")
         message = f"the name stands in for the {locale} title of {entries}: {shown}"

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from faultbook.common.findings import Finding, Place, UserError, warning
+from faultbook.common.findings import Finding, Place, UserError
 from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change, as_edited
 from faultbook.importers.merge.editor import Editor, localised, put_translations
+from faultbook.importers.merge.entries import conflict
 from faultbook.importers.records import Definition, excerpt
 from faultbook.registry.addresses import Addresses, lies_under
 from faultbook.registry.fields import file_fields
@@ -114,9 +115,7 @@ class Settings:
             self._require(is_done, f"add to `{'.'.join(path)}`")
 
     def conflict(self, path: KeyPath, mine: object, theirs: object, origin: Place) -> None:
-        place = self.project.settings.place(*path)
-        message = f"`{'.'.join(path)}` stays {excerpt(mine)}; {origin.file} has {excerpt(theirs)}"
-        self._findings.append(warning("conflict", Place(place.file, place.line, place.column), message, ""))
+        self._findings.append(conflict(self.project.settings, path, mine, theirs, origin.file))
 
     def _require(self, is_done: bool, what: str) -> None:
         if not is_done:

@@ -7,7 +7,7 @@ from faultbook.common.findings import Finding, warning
 from faultbook.importers.merge.entries import NO_TITLE
 from faultbook.importers.placeholders import numbered_name, with_named_placeholders, without_placeholders
 from faultbook.importers.records import Record, excerpt
-from faultbook.registry.member_schemas.validation import is_member_schema, member_validator
+from faultbook.registry.member_schemas.validation import misfit
 from faultbook.registry.model import ProblemType, Registry
 from faultbook.registry.yaml.writer import commented
 from faultbook.runtime.messages import placeholders
@@ -87,7 +87,7 @@ def drop_unusable_codes(errors: Mapping[str, Record], registry: Registry, findin
         if why := f"`{rival}` has it" if rival else _why_not_sendable(code, bodies, registry):
             del record.data["code"]
             message = f"{record.label}: the code {excerpt(code)} is left out, because {why}"
-            findings.append(warning("left-out", record.place, message, ""))
+            findings.append(warning("left-out", record.place, message))
         else:
             by_group[group] = key
 
@@ -95,7 +95,7 @@ def drop_unusable_codes(errors: Mapping[str, Record], registry: Registry, findin
 def _why_not_sendable(code: str, bodies: list[Any], registry: Registry) -> str | None:
     name, sent = registry.code_member, registry.wire_code(code)
     member = registry.members.get(name)
-    if member and is_member_schema(member.schema) and not member_validator(member.schema).is_valid(sent):
+    if member and misfit(member.schema, sent):
         return f"it does not fit the schema of the member `{name}`"
     if any(body.get(name, sent) != sent for body in bodies):
         return f"an example has another `{name}`"

@@ -23,7 +23,7 @@ from faultbook.importers.round_trip.rows import (
 )
 from faultbook.registry.loader.project import LocalisedField
 from faultbook.registry.loader.translation_state import fingerprint
-from faultbook.runtime.messages import placeholders
+from faultbook.registry.rules.messages import placeholder_difference
 
 _MARKS = re.compile("(s[0-9a-f]{12}) (t[0-9a-f]{12})")
 _FORMULA_ERROR = re.compile(r"#(?:NAME\?|VALUE!|REF!|DIV/0!|N/A|ERROR!)|Err:[0-9]{3}")
@@ -70,7 +70,8 @@ def judge(row: Row, field: LocalisedField | None, first: str, locale: str, encod
         hint = "restore that cell, and correct a source in the registry; sort only whole rows"
         raise Refusal("damaged-row", "the row's source is not the one that was exported", hint)
     _require_intact(row, as_cell(source), as_cell(present), encoding)
-    _require_placeholders(cell, as_cell(source))
+    if how := placeholder_difference(cell, as_cell(source)):
+        raise Refusal("placeholder-mismatch", f"the translation {how}", "use the source's, in any order")
     return value
 
 
@@ -123,11 +124,3 @@ def _require_intact(row: Row, source: str, present: str, encoding: str) -> None:
     if row.translation.count("?") > most and not is_unicode(encoding):
         message = f"a `?` may stand for a character that {encoding.upper()} lacks"
         raise Refusal("damaged-row", message, f"check the text, and {_SAVE_AS_UTF8}")
-
-
-def _require_placeholders(cell: str, source: str) -> None:
-    found, wanted = ({f"{{{name}}}" for name in placeholders(each)} for each in (cell, source))
-    if found != wanted:
-        faults = (("lacks", wanted - found), ("adds", found - wanted))
-        how = " and ".join(f"{verb} {listed(sorted(names))}" for verb, names in faults if names)
-        raise Refusal("placeholder-mismatch", f"the translation {how}", "use the source's, in any order")

@@ -25,14 +25,13 @@ def rows_of(project: Project, texts: Iterable[Translatable], locale: str) -> Ite
     """Guides are left out: they are Markdown files, which travel as they are."""
     registry, addresses = project.registry, project.addresses
     first = registry.locales[0]
-    accepted = (read_state(project.root) or TranslationState()).accepted
+    accepted = read_state(project.root) or TranslationState()
     index = addresses.site_url + addresses.prefix(locale) + addresses.folder
     for text in texts:
         if not isinstance(field := text.origin, LocalisedField) or first not in text.values:
             continue
         source, translation = as_cell(text.values[first]), as_cell(text.values.get(locale, ""))
-        records = accepted.get((text.subject, locale))
-        state = STALE if records and is_stale(text, first, locale, records) else TRANSLATED
+        state = STALE if is_stale(text, locale, registry.locales, accepted) else TRANSLATED
         yield Row(
             id=text.subject,
             locale=locale,

@@ -3,7 +3,6 @@
 import codecs
 import math
 import re
-from dataclasses import replace
 from typing import BinaryIO
 
 from faultbook.common.findings import Finding, Place, UserError, note
@@ -49,7 +48,7 @@ def decode(content: bytes, file: str, encoding: str | None = None) -> tuple[str,
     # UTF-16 without a BOM and ISO-2022-JP both pass for UTF-8.
     if text.count("\0") * 100 > len(text) or "\x1b$" in text:
         raise UserError(f"{file} is not text in {name}: it holds NUL bytes or escape codes", _ENCODING_HINT)
-    notes = [] if name == "UTF-8" else [note("encoding", Place(file), f"this file is read as {name}", "")]
+    notes = [] if name == "UTF-8" else [note("encoding", Place(file), f"this file is read as {name}")]
     return text.replace("\0", ""), notes  # NUL is padding, from a fixed-width export
 
 
@@ -65,16 +64,15 @@ def evident_encoding(content: bytes) -> str:
     return "utf_8"
 
 
-def parse(text: str, file: str) -> tuple[Document, list[Finding]]:
-    """The document, and a finding for each key that it repeats. Raises UserError if it is malformed."""
-    document, findings = read_yaml_text(text, file, FOREIGN_LIMITS, foreign=True)
-    if findings and findings[-1].rule == Rule.SEVERAL_DOCUMENTS:
-        document, findings = read_yaml_text(text, file, FOREIGN_LIMITS, foreign=True, is_stream=True)
+def parse(text: str, file: str) -> Document:
+    """Its findings are the keys that it repeats. Raises UserError if it is malformed."""
+    document = read_yaml_text(text, file, FOREIGN_LIMITS, foreign=True)
+    if document.findings and document.findings[-1].rule == Rule.SEVERAL_DOCUMENTS:
+        document = read_yaml_text(text, file, FOREIGN_LIMITS, foreign=True, is_stream=True)
     if document.data is None:
-        fault = findings[-1]
+        fault = document.findings[-1]
         place = f"{file}:{fault.place.line}:{fault.place.column}"
         if JSON_START.match(text) and fault.rule == "syntax":
             raise UserError(f"{place}: this is not valid JSON", "look for a missing comma, quote or bracket")
         raise UserError(f"{place}: {fault.message}", fault.hint)
-    # Without the line's text: minified JSON is all one line.
-    return document, [replace(each, place=replace(each.place, source="")) for each in findings]
+    return document

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
-from faultbook.common.findings import Finding, UserError, note
+from faultbook.common.findings import UserError, note
 from faultbook.importers.plain_text import with_newlines
 from faultbook.importers.records import SUB_ERRORS, Options, Source, excerpt
 from faultbook.importers.sources.cells import is_status
@@ -33,7 +33,7 @@ class _Scope(NamedTuple):
     name_column: str = KEY  # a sub-error's name goes where its parent has its code
 
 
-def read_nested(document: Document, repeats: Sequence[Finding], options: Options) -> Source:
+def read_nested(document: Document, options: Options) -> Source:
     root = _records_root(Node(document, (), document.data), options.records or "")
     items = list(_Walker(root, options, finds_records=True).walk(root, _Scope((), {})))
     records = [node for node, _ in items if isinstance(node.value, dict)]
@@ -47,11 +47,11 @@ def read_nested(document: Document, repeats: Sequence[Finding], options: Options
     elif is_table and (others := [node for node, _ in items if node.path[:-1] not in homes]):
         items = [item for item in items if item[0].path[:-1] in homes]  # `version: 3` is no error
         names = ", ".join(excerpt(".".join(map(str, node.path))) for node in others[:40])
-        source.findings.append(note("unused-column", others[0].place, f"these are not imported: {names}", ""))
+        source.findings.append(note("unused-column", others[0].place, f"these are not imported: {names}"))
     if not items:
         raise UserError(f"{document.file} holds no errors")
-    for repeat in repeats:
-        source.skip(repeat.place, f"{repeat.message}, and the earlier value is not read")
+    for repeat in document.findings:
+        source.skip(repeat.place.without_source(), f"{repeat.message}, and the earlier value is not read")
     table = keyed_table([(Row(node.place, (), _defect(node, cells)), cells) for node, cells in items])
     table.name = ".".join(map(str, commonprefix([node.path[:-1] for node, _ in items])))  # noqa: RUF071
     read_table(table, source, options)

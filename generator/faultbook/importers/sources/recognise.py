@@ -17,6 +17,7 @@ from faultbook.importers.sources.nested import read_nested
 from faultbook.importers.sources.openapi.reader import is_openapi, read_openapi
 from faultbook.importers.sources.properties import read_properties
 from faultbook.importers.sources.recorded import read_recorded
+from faultbook.recordings.json_text import HAR_START
 from faultbook.recordings.reader import STDIN, is_recording, read_content, read_recording
 from faultbook.recordings.record import Recorded
 
@@ -26,7 +27,6 @@ _DATA = (".json", ".yaml", ".yml")
 _TABLE_RULE = re.compile(r"(?m)^ *\|? *:?-+:? *\| *:?-[-:| ]*\r?$")
 _SEVERAL_VALUES = re.compile(r"\}\s*\{")
 _HTTP = re.compile(r"(?m)^HTTP/[0-9.]+ [0-9]{3}")
-_HAR = re.compile(r'\s*\{\s*"log"\s*:\s*\{\s*"(?:version|creator|entries|pages|browser)"')
 # A longer file is told by this much of its start: parsed whole, a log takes 15 times its size in memory.
 _SAMPLE_BYTES = 1024**2
 _JSON_OPENING = re.compile(r"(?m)(?:\A[\s\ufeff]*|^)([\[{])")
@@ -59,7 +59,7 @@ def read_source(name: str, options: Options) -> Source:
 def _read_content(content: bytes, name: str, file: str, options: Options) -> Source:
     """Where an encoding was named, `content` is now UTF-8. A recording may hold an image."""
     if Path(name).suffix.lower() in _ONLY_RECORDINGS or content.startswith(b"HTTP/"):
-        return read_recorded(read_content(content, file), file, options)
+        return _read_responses(content, file, options)
     if source := _read_long_recording(content, file, options):
         return source
     text, notes = decode(content, file, options.encoding and "utf-8")
@@ -81,9 +81,9 @@ def _read_text(text: str, name: str, file: str, options: Options) -> Source:
 
         return read_markdown(text, file, options)
     is_data = suffix in _DATA or _DATA_START.match(text)
-    may_be_recording = _HAR.match(text) or (_HTTP.search(text, 0, 5000) and not is_data)
+    may_be_recording = HAR_START.match(text) or (_HTTP.search(text, 0, 5000) and not is_data)
     if may_be_recording and is_recording(content := text.encode(errors="replace")):
-        return read_recorded(read_content(content, file), file, options)
+        return _read_responses(content, file, options)
     if is_data:
         return _read_data(text, name, file, options)
     if is_table(text, options):
@@ -101,11 +101,11 @@ def _unknown_kind(file: str) -> UserError:
 
 def _read_data(text: str, name: str, file: str, options: Options) -> Source:
     try:
-        document, repeats = parse(text, file)
+        document = parse(text, file)
     except UserError:
         content = text.encode(errors="replace")
         if (_SEVERAL_VALUES.search(text) or _HTTP.search(text)) and is_recording(content):
-            return read_recorded(read_content(content, file), file, options)
+            return _read_responses(content, file, options)
         if Path(name).suffix.lower() not in (*_DATA, ".txt", ""):
             raise _unknown_kind(file) from None
         raise
@@ -113,7 +113,7 @@ def _read_data(text: str, name: str, file: str, options: Options) -> Source:
     if is_catalog(data):
         return read_from_catalog(text, document)
     if is_openapi(data):
-        return read_openapi(document, Path(name), repeats, options)
+        return read_openapi(document, Path(name), options)
     if isinstance(data, dict) and "$schema" in data and data.keys() & {"properties", "$defs", "allOf"}:
         raise UserError(
             f"{file} is a JSON Schema, which lists no errors", "give the OpenAPI file that uses it"
@@ -123,7 +123,7 @@ def _read_data(text: str, name: str, file: str, options: Options) -> Source:
     content = text.encode(errors="replace")  # only now: a large OpenAPI file has no room for another copy
     if not document.is_stream and _are_responses(data, content, options):
         return _read_responses(content, file, options, is_list=isinstance(data, list))
-    return read_nested(document, repeats, options)
+    return read_nested(document, options)
 
 
 def _read_long_recording(content: bytes, file: str, options: Options) -> Source | None:
@@ -140,7 +140,9 @@ def _read_long_recording(content: bytes, file: str, options: Options) -> Source 
     bodies = [response.body for response in sample if not response.defect]
     # A list may be a table. Any other document is a single value, of which the sample holds no whole one.
     is_list = opening is not None and opening[1] == "[" and not _HTTP.search(text)
-    is_recorded = _are_responses(bodies, start, options) if is_list else len(bodies) > 1 or _HAR.match(text)
+    is_recorded = (
+        _are_responses(bodies, start, options) if is_list else len(bodies) > 1 or HAR_START.match(text)
+    )
     return _read_responses(content, file, options, is_list=is_list) if is_recorded else None
 
 
@@ -153,7 +155,7 @@ def _are_responses(data: Any, content: bytes, options: Options) -> bool:
     )
 
 
-def _read_responses(content: bytes, file: str, options: Options, *, is_list: bool) -> Source:
+def _read_responses(content: bytes, file: str, options: Options, *, is_list: bool = False) -> Source:
     source = read_recorded(read_content(content, file), file, options)
     if is_list:
         message = "this list is read as responses, so nothing that may be of one occurrence is copied"

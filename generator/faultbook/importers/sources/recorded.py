@@ -71,7 +71,7 @@ class _Reader:
             message = (
                 f"left out of the counts: {counted(repeats, 'record')}, each like {MAX_ALIKE:,} before it"
             )
-            self.source.findings.append(note("repeats", Place(self.source.file), message, ""))
+            self.source.findings.append(note("repeats", Place(self.source.file), message))
         return self.source
 
     def _has_room_for(self, likeness: Hashable) -> bool:
@@ -85,7 +85,7 @@ class _Reader:
     def _warn_once(self, rule: str, record: Record, message: str) -> None:
         if (warned := (record.type, record.name, message)) not in self.warned:
             self.warned.add(warned)
-            self.source.findings.append(warning(rule, record.place, f"{record.label}: {message}", ""))
+            self.source.findings.append(warning(rule, record.place, f"{record.label}: {message}"))
 
     def _add_problem(self, response: Recorded) -> None:
         body = response.body if isinstance(response.body, dict) else {}
@@ -158,11 +158,11 @@ def _keep_steady_title(
         del record.data["title"][locale]
     if is_kept and others:
         message = f"{others[0].label}: the title here is not the usual {excerpt(usual)}, which is kept"
-        source.findings.append(warning("contradiction", others[0].place, message, ""))
+        source.findings.append(warning("contradiction", others[0].place, message))
     elif others:
         why = "seems to hold a value of one occurrence" if is_steady else "differs between responses"
         message = f"{others[0].label}: its title {why}, so it is not copied"
-        source.findings.append(warning("left-out", others[0].place, message, ""))
+        source.findings.append(warning("left-out", others[0].place, message))
 
 
 def _keep_steady_headers(records: list[Record]) -> None:

@@ -73,7 +73,7 @@ def record_of(row: Row, columns: Sequence[Column], locales: tuple[str, ...], sou
             left_out.append(retry)
         for value in left_out:
             message = f"{record.label}: {excerpt(value)} is left out: it is no error status or retry policy"
-            source.findings.append(warning("left-out", row.place, message, ""))
+            source.findings.append(warning("left-out", row.place, message))
         return record
     return None
 

@@ -96,7 +96,7 @@ def read_tables(tables: Sequence[Table], source: Source, options: Options, *, no
     for table, why in zip(tables, faults, strict=True):
         if why:
             message = f"this {noun} is not imported: {why}"
-            source.findings.append(note(f"unused-{noun}", table.header.place, message, ""))
+            source.findings.append(note(f"unused-{noun}", table.header.place, message))
         else:
             read_table(table, source, options)
     return None
@@ -140,7 +140,7 @@ def _layout(table: Table, columns: Sequence[Column]) -> str:
 def _report_struck(row: Row, indexes: Collection[int], source: Source) -> None:
     for index in sorted(indexes):
         message = f"struck-out text in column {index + 1} is left out"
-        source.findings.append(warning("left-out", row.place, message, ""))
+        source.findings.append(warning("left-out", row.place, message))
 
 
 def _with_locales(table: Table, stated: str | None, locales: tuple[str, ...]) -> list[Column]:

@@ -13,10 +13,8 @@ from faultbook.registry.model import Operation, Registry
 from faultbook.registry.yaml.document import Document
 from faultbook.registry.yaml.reader import FOREIGN_LIMITS, read_yaml_file
 from faultbook.registry.yaml.references import Node, References
+from faultbook.runtime.openapi import METHODS, PROBLEM_TYPES
 
-MARK = "x-problem-types"
-
-_METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 _ERROR_STATUS = re.compile("[45][0-9Xx]{2}|default")
 
 
@@ -61,10 +59,10 @@ def references_in(files: FileSource) -> References:
 def _read(files: FileSource, file: str) -> Document | str:
     if "\0" in file:
         return "no file's name holds a NUL"
-    document, findings = read_yaml_file(files, file, FOREIGN_LIMITS, foreign=True)
+    document = read_yaml_file(files, file, FOREIGN_LIMITS, foreign=True)
     if document.data is not None:
         return document
-    fault = findings[-1]
+    fault = document.findings[-1]
     return f"{file}{f':{fault.place.line}' if document.text else ''}: {fault.message}"
 
 
@@ -85,14 +83,18 @@ def read_api(references: References, files: Iterable[str]) -> Api:
 def _operations(root: Node, references: References, fixed_types: "_FixedTypes") -> Iterator[Described]:
     for path, written in references.resolve(root.child("paths")).children():
         item = references.resolve(written)
-        for method in _METHODS if path.startswith("/") else ():
+        for method in METHODS if path.startswith("/") else ():
             if isinstance((node := references.resolve(item.child(method))).value, dict):
                 name, summary = (str(node.get(key) or "").strip() for key in ("operationId", "summary"))
                 responses = references.resolve(node.child("responses")).children()
                 yield Described(
                     Operation(method=method.upper(), path=path, id=name or None, summary=summary or None),
                     node,
-                    [each.child(MARK) for each in (node, item, root) if each.get(MARK) is not None],
+                    [
+                        each.child(PROBLEM_TYPES)
+                        for each in (node, item, root)
+                        if each.get(PROBLEM_TYPES) is not None
+                    ],
                     [(each, fixed_types.of(each)) for key, each in responses if _ERROR_STATUS.fullmatch(key)],
                 )
 

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, pairwise
 from pathlib import Path
+from urllib.parse import unquote
 
 from faultbook.common.files import relative_name
-from faultbook.common.findings import Finding, Place, UserError, error
+from faultbook.common.findings import Finding, FindingsError, Place, UserError
 from faultbook.common.processes import in_shares
+from faultbook.common.prose import link_targets
 from faultbook.registry.addresses import Addresses, reserved_names
 from faultbook.registry.fields import localised_values
 from faultbook.registry.file_sources import FileSource, Folder
@@ -17,7 +19,7 @@ from faultbook.registry.loader.discover import FOLDER, EntryFile, Listing, disco
 from faultbook.registry.loader.guides import GuidePage, Guides, find_guides, is_page, read_page
 from faultbook.registry.loader.operations import Api, document_files, read_api, references_in, with_operations
 from faultbook.registry.loader.resolve import resolve_entry, resolve_settings
-from faultbook.registry.loader.site_settings import SiteSettings, find_site_settings, read_site_settings
+from faultbook.registry.loader.site_settings import SiteSettings, read_site_settings
 from faultbook.registry.loader.validate import validate
 from faultbook.registry.model import Entry, FileKind, Registry
 from faultbook.registry.rule_names import Rule
@@ -85,14 +87,18 @@ def load_settings(source: Path | FileSource, config_file: str | None = None) -> 
     """The project without its entries, which is enough to start the site's engine."""
     files = _project_folder(source) if isinstance(source, Path) else source
     listing = discover(files)
-    config_file = config_file or find_site_settings(files)
-    site, site_findings = read_site_settings(files, config_file) if config_file else (None, [])
+    site_findings: Sequence[Finding] = ()
+    try:
+        site = read_site_settings(files, config_file)
+    except FindingsError as stopped:
+        site, site_findings = None, stopped.findings
     if listing.settings:
         settings = _read(files, listing.settings, "settings")
     else:
         file, hint = f"{FOLDER}/registry.yaml", "create it, with `name`, `base_uri` and `locales`"
-        missing = error(Rule.MISSING_SETTINGS, Place(file), "the registry's settings file is missing", hint)
-        settings = Document(file, "", findings=(missing,))
+        settings = Document.unread(
+            Rule.MISSING_SETTINGS, Place(file), "the registry's settings file is missing", hint
+        )
     registry = resolve_settings(settings)
     addresses = Addresses.of(
         registry.base_uri, site.root_url(registry.base_uri) if site else None, registry.locales
@@ -174,8 +180,8 @@ def _is_same(files: FileSource, file: str, known: Document | None) -> bool:
 
 
 def _read(files: FileSource, file: str, kind: FileKind) -> Document:
-    document, findings = read_yaml_file(files, file)
-    document.findings = (*findings, *validate(document, kind))
+    document = read_yaml_file(files, file)
+    document.findings += tuple(validate(document, kind))
     return document
 
 
@@ -191,12 +197,25 @@ class LocalisedField:
     def label(self) -> str:
         return ".".join(map(str, self.path))
 
+    def links(self) -> Iterator[tuple[str, str]]:
+        """Each link's locale and target."""
+        for locale, value in self.values.items() if self.is_prose else ():
+            for target in link_targets(value if isinstance(value, str) else "\n\n".join(value)):
+                yield locale, target
+
+    def place_of_link(self, locale: str, target: str) -> Place:
+        return self.document.place_of_text(unquote(target), *self.path, locale)
+
 
 def localised_fields(project: Project) -> Iterator[LocalisedField]:
     for path, kind, values in localised_values(project.registry):
         yield LocalisedField(None, project.settings, path, values, kind.is_markdown)
     for entry, document in project.entries():
-        key = entry.key
-        for path, kind, values in localised_values(entry):
-            if path[0] in document.data:  # an earlier name's other texts are its successor's
-                yield LocalisedField(key, document, path, values, kind.is_markdown)
+        yield from fields_of_entry(entry, document)
+
+
+def fields_of_entry(entry: Entry, document: Document) -> Iterator[LocalisedField]:
+    key = entry.key
+    for path, kind, values in localised_values(entry):
+        if path[0] in document.data:  # an earlier name's other texts are its successor's
+            yield LocalisedField(key, document, path, values, kind.is_markdown)

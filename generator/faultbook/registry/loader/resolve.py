@@ -8,7 +8,7 @@ from faultbook.registry.addresses import Addresses
 from faultbook.registry.fields import file_fields, read_fields
 from faultbook.registry.loader.discover import EntryFile
 from faultbook.registry.loader.validate import Conformer
-from faultbook.registry.member_schemas.validation import is_member_schema, member_validator
+from faultbook.registry.member_schemas.validation import is_member_schema, misfit
 from faultbook.registry.model import (
     ASYNC_PREFIX,
     MESSAGE_FIELDS,
@@ -25,7 +25,7 @@ from faultbook.runtime.messages import fill
 from faultbook.runtime.statuses import default_policy
 
 # Stand-ins for required values that are missing. A finding already says so, and stops the build.
-NO_STATUS = 0
+_NO_STATUS = 0
 _NO_SETTINGS: dict[str, Any] = {"name": "", "base_uri": "https://base-uri.invalid/errors/", "locales": ["en"]}
 Body = Mapping[str, Any]
 Value = TypeVar("Value", Member, Param)
@@ -96,7 +96,7 @@ def resolve_entry(
         values["examples"] = _examples(document, {"code": code, "title": title}, messages, params, {}, {})
         return AsyncError(code=code, **values)
 
-    status = values.setdefault("status", NO_STATUS)
+    status = values.setdefault("status", _NO_STATUS)
     uri = values.setdefault("type", settings.base_uri + source.name)
     values.setdefault("retry", settings.policy_for(status))
     values["other_statuses"] = tuple(sorted({*values.get("other_statuses", ())} - {status}))
@@ -177,5 +177,4 @@ def _sample(name: str, definition: Member | Param, is_required: bool) -> Any:
         candidates.append(f"<{name}>")  # reads better in a sentence than "string"
     if is_required:
         candidates += _STAND_INS.values()
-    fits = member_validator(schema).is_valid
-    return next((value for value in candidates if value is not None and fits(value)), None)
+    return next((value for value in candidates if value is not None and not misfit(schema, value)), None)

@@ -13,6 +13,7 @@ from faultbook.registry.fields import PRIVATE_PREFIX
 from faultbook.registry.member_schemas.validation import shown, type_names
 from faultbook.registry.rule_names import Rule
 from faultbook.registry.yaml.document import DataPath, Document
+from faultbook.runtime.parsing import stated_types
 
 _SAMPLE_VALUES = {"status": "404", "title": "{en: Not found}", "locales": "[en, ja]"}
 
@@ -80,9 +81,8 @@ def _describe(fault: ValidationError, subject: str) -> tuple[str, str]:
         repeated = Counter(map(shown, value)).most_common(1)[0][0]
         return f"{subject} lists {repeated} twice", "remove one"
     expected = rules.get("title") if "properties" not in rules or "pattern" in rules else None
-    return f"{subject} must be {expected or type_names(rules['type'])}, not {shown(value)}", _mend(
-        value, rules
-    )
+    message = f"{subject} must be {expected or type_names(stated_types(rules))}, not {shown(value)}"
+    return message, _mend(value, rules)
 
 
 def _mend(value: Any, rules: Mapping[str, Any]) -> str:

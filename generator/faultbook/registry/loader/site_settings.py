@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 from yaml_env_tag import construct_env_tag
 
-from faultbook.common.findings import Finding, Severity, error
+from faultbook.common.findings import FindingsError, Severity, error
 from faultbook.registry.addresses import lies_under
 from faultbook.registry.file_sources import FileSource
 from faultbook.registry.rule_names import Rule
@@ -131,68 +131,50 @@ def plugin_name(written: str) -> str:
     return written.removeprefix("material/").partition(" #")[0]
 
 
-def find_site_settings(files: FileSource) -> str | None:
-    for name in FILE_NAMES:
+def read_site_settings(files: FileSource, name: str | None = None) -> SiteSettings | None:
+    """None without such a file. Raises FindingsError if it cannot be read."""
+    for candidate in [name] if name else FILE_NAMES:
         try:
-            files.read(name, 0)
+            files.read(candidate, 0)
         except FileNotFoundError:
             continue
         except OSError:
             pass  # reading it reports why
-        return name
+        return _read(files, candidate, depth=0)
     return None
 
 
-def read_site_settings(
-    files: FileSource, name: str, *, depth: int = 0
-) -> tuple[SiteSettings | None, list[Finding]]:
-    document, findings = read_yaml_file(files, name, foreign=True)
-    findings = [finding for finding in findings if finding.rule != Rule.DUPLICATE_KEY]  # MkDocs allows it
-    if findings:
-        return None, findings
+def _read(files: FileSource, name: str, depth: int) -> SiteSettings:
+    document = read_yaml_file(files, name, foreign=True)
+
+    def fault(message: str, hint: str, *path: str) -> FindingsError:
+        return FindingsError([error(Rule.SITE_CONFIG, document.place(*path), message, hint)])
+
+    if findings := [
+        each for each in document.findings if each.rule != Rule.DUPLICATE_KEY
+    ]:  # MkDocs allows it
+        raise FindingsError(findings)
     try:
         values = yaml.load(document.text, _Loader)
-    except (yaml.YAMLError, ValueError) as fault:
-        return None, [
-            error(Rule.SITE_CONFIG, document.place(), f"MkDocs cannot read this: {fault}", "quote the value")
-        ]
+    except (yaml.YAMLError, ValueError) as cause:
+        raise fault(f"MkDocs cannot read this: {cause}", "quote the value") from None
     if not isinstance(values, dict):
-        return None, [
-            error(Rule.SITE_CONFIG, document.place(), "the file must be a mapping", "start with `site_name:`")
-        ]
-    if findings := list(_misshapen(values, document)):
-        return None, findings
-    inherited: tuple[Path, ...] = ()
-    if parent_name := values.pop("INHERIT", None):
-        if depth == _MAX_INHERITANCE:
-            return None, [
-                error(
-                    Rule.SITE_CONFIG,
-                    document.place("INHERIT"),
-                    f"`INHERIT` goes on past {depth} files",
-                    "look for a circle",
-                )
-            ]
-        parent, findings = read_site_settings(
-            files, posixpath.join(posixpath.dirname(name), str(parent_name)), depth=depth + 1
-        )
-        if parent is None:
-            return None, findings
-        values = merged(parent.values, values)
-        inherited = (parent.path, *parent.inherited)
-    return SiteSettings(files.root / name, inherited, document, values), []
-
-
-def _misshapen(values: dict[str, Any], document: Document) -> Iterator[Finding]:
-    """The settings that we read before the engine has had its say on them."""
-    for name in ("hooks", "watch", "extra_css", "extra_javascript"):
-        if not isinstance(values.get(name) or [], list):
-            yield error(
-                Rule.SITE_CONFIG, document.place(name), f"`{name}` must be a list", "write it as `[a, b]`"
-            )
-    for name in ("docs_dir", "site_dir", "INHERIT"):
-        if "\0" in str(values.get(name)):
-            yield error(Rule.SITE_CONFIG, document.place(name), f"`{name}` is not a path", "remove the NUL")
+        raise fault("the file must be a mapping", "start with `site_name:`")
+    # We read these settings before the engine has had its say on them.
+    for key in ("hooks", "watch", "extra_css", "extra_javascript"):
+        if not isinstance(values.get(key) or [], list):
+            raise fault(f"`{key}` must be a list", "write it as `[a, b]`", key)
+    for key in ("docs_dir", "site_dir", "INHERIT"):
+        if "\0" in str(values.get(key)):
+            raise fault(f"`{key}` is not a path", "remove the NUL", key)
+    if not (parent_name := values.pop("INHERIT", None)):
+        return SiteSettings(files.root / name, (), document, values)
+    if depth == _MAX_INHERITANCE:
+        raise fault(f"`INHERIT` goes on past {depth} files", "look for a circle", "INHERIT")
+    parent = _read(files, posixpath.join(posixpath.dirname(name), str(parent_name)), depth + 1)
+    return SiteSettings(
+        files.root / name, (parent.path, *parent.inherited), document, merged(parent.values, values)
+    )
 
 
 def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

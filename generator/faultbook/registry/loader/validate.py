@@ -10,6 +10,7 @@ from faultbook.registry import schemas
 from faultbook.registry.model import FileKind
 from faultbook.registry.yaml.document import DataPath, Document
 from faultbook.registry.yaml.scalars import typed
+from faultbook.runtime.parsing import stated_types
 
 _YES_NO = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(?:\.0+)?")
@@ -65,8 +66,7 @@ class Conformer:
         if not isinstance(schema, dict):
             return value
         schema = {**self._definitions.get(str(schema.get("$ref")).removeprefix("#/$defs/"), {}), **schema}
-        types = schema.get("type", [])
-        types = [types] if isinstance(types, str) else types
+        types = stated_types(schema)
         if isinstance(value, dict):
             return self._mapping(value, schema, path)
         if isinstance(value, list):

@@ -1,7 +1,7 @@
 """Checking a value against a member's schema, and plain words for how it misses."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -22,17 +22,18 @@ TYPE_NAMES = {
 }
 
 
+Mismatch = tuple[tuple[str | int, ...], str]  # where inside a value, and how
+
+
 class Defect(NamedTuple):
     path: tuple[str | int, ...]  # where the schema is broken
     hint: str
 
 
-def member_validator(member_schema: Mapping[str, Any]) -> jsonschema_rs.Draft202012Validator:
-    """For a schema that a user wrote. Raises ValueError if it has a defect."""
+def misfit(member_schema: Mapping[str, Any], value: object) -> Mismatch | None:
+    """How a value misses a schema that a user wrote. A schema with a defect asks for nothing."""
     compiled = _compiled(_as_text(member_schema))
-    if isinstance(compiled, Defect):
-        raise ValueError(compiled.hint)
-    return compiled
+    return None if isinstance(compiled, Defect) else mismatch(compiled, value)
 
 
 def is_member_schema(candidate: Mapping[str, Any]) -> bool:
@@ -84,8 +85,8 @@ def _refuse_retrieval(uri: str) -> Any:
     raise ValueError(f"{uri} is outside the schema")
 
 
-def type_names(types: str | list[str]) -> str:
-    return " or ".join(TYPE_NAMES[name] for name in ([types] if isinstance(types, str) else types))
+def type_names(types: Iterable[str]) -> str:
+    return " or ".join(TYPE_NAMES[name] for name in types)
 
 
 def shown(value: object) -> str:
@@ -95,8 +96,8 @@ def shown(value: object) -> str:
     return f"`{text[:60]}…`" if len(text) > 60 else f"`{text}`"
 
 
-def mismatch(validator: Any, value: object) -> tuple[tuple[str | int, ...], str] | None:
-    """Where inside `value` a member's schema is first missed, and how. It never quotes the value."""
+def mismatch(validator: Any, value: object) -> Mismatch | None:
+    """The first one. It never quotes the value."""
     try:
         validator.validate(value)  # `iter_errors` would find every fault before it gave the first
     except jsonschema_rs.ValidationError as fault:
@@ -107,11 +108,9 @@ def mismatch(validator: Any, value: object) -> tuple[tuple[str | int, ...], str]
 def _how(fault: jsonschema_rs.ValidationError) -> str:
     keyword, details = fault.kind.name, fault.kind.as_dict()
     if keyword == "type":
-        how = f"must be {type_names(sorted(details['types']))}"
-    elif keyword == "required":
-        how = f"lacks `{details['property']}`"
-    elif keyword == "enum":
-        how = f"must be one of {listed(details['options'])}"
-    else:
-        how = f"does not meet its schema's `{keyword}`"
-    return how
+        return f"must be {type_names(sorted(details['types']))}"
+    if keyword == "required":
+        return f"lacks `{details['property']}`"
+    if keyword == "enum":
+        return f"must be one of {listed(details['options'])}"
+    return f"does not meet its schema's `{keyword}`"

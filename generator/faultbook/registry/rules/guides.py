@@ -82,7 +82,7 @@ def _wrong_filter(directive: Directive, registry: Registry) -> tuple[str, str] |
     known = {
         "status": [str(status) for status in registry.statuses_in_use],
         "group": list(registry.group_names),
-        "tag": sorted({tag for entry in registry.entries.values() for tag in entry.tags}),
+        "tag": list(registry.tags_in_use),
     }
     for index, (name, value) in enumerate(filters):
         is_repeated = name in dict(filters[:index])

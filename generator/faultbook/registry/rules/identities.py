@@ -7,7 +7,7 @@ from faultbook.common.findings import Finding, error, warning
 from faultbook.common.suggest import did_you_mean
 from faultbook.registry.groups import hints_among
 from faultbook.registry.loader.project import Project
-from faultbook.registry.member_schemas.validation import is_member_schema, member_validator, mismatch
+from faultbook.registry.member_schemas.validation import misfit
 from faultbook.registry.model import Entry, ProblemType
 from faultbook.registry.rule_names import Rule
 from faultbook.registry.yaml.document import DataPath
@@ -91,14 +91,11 @@ def duplicate_codes(project: Project) -> Iterator[Finding]:
 def unfit_codes(project: Project) -> Iterator[Finding]:
     registry = project.registry
     member = registry.members.get(registry.code_member)
-    if not member or not is_member_schema(member.schema):
-        return
-    validator = member_validator(member.schema)
     for problem in registry.problems:
         document = project.documents[problem.key]
         if not problem.code or "code" not in document.data:  # an earlier name's is its successor's
             continue
-        if found := mismatch(validator, registry.wire_code(problem.code)):
+        if member and (found := misfit(member.schema, registry.wire_code(problem.code))):
             message = f"the code `{problem.code}` is sent in `{registry.code_member}`, which {found[1]}"
             hint = "correct the code or the schema; an integer has no leading zero, and up to 15 digits"
             yield error(Rule.INVALID_CODE, document.place("code"), message, hint)

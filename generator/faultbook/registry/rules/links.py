@@ -6,7 +6,6 @@ from functools import cached_property
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from faultbook.common.findings import Finding, error, warning
-from faultbook.common.prose import link_targets
 from faultbook.common.suggest import did_you_mean, nearest
 from faultbook.registry.addresses import lies_under
 from faultbook.registry.guide_syntax import find_links
@@ -19,18 +18,13 @@ from faultbook.registry.rule_names import Rule
 def links_in_entries(project: Project) -> Iterator[Finding]:
     site, addresses = _Site(project), project.addresses
     for field in localised_fields(project):
-        for locale, value in field.values.items() if field.is_prose else ():
-            for target in link_targets(value if isinstance(value, str) else "\n\n".join(value)):
-                # The settings' prose is written as if on a problem type's page.
-                page = addresses.page_path(field.owner or "index", locale)
-                if locale in addresses.locales and (missing := site.missing_path(target, page)):
-                    place = field.document.place_of_text(unquote(target), *field.path, locale)
-                    hint = site.hint(
-                        missing, page, "link to another entry as `../<slug>/`, or give a whole URL"
-                    )
-                    yield warning(
-                        Rule.BROKEN_LINK, place, f"`{unquote(target)}` leads to no page of the site", hint
-                    )
+        for locale, target in field.links():
+            # The settings' prose is written as if on a problem type's page.
+            page = addresses.page_path(field.owner or "index", locale)
+            if locale in addresses.locales and (missing := site.missing_path(target, page)):
+                message = f"`{unquote(target)}` leads to no page of the site"
+                hint = site.hint(missing, page, "link to another entry as `../<slug>/`, or give a whole URL")
+                yield warning(Rule.BROKEN_LINK, field.place_of_link(locale, target), message, hint)
 
 
 def links_in_guides(project: Project) -> Iterator[Finding]:

@@ -7,11 +7,8 @@ from typing import Any
 from faultbook.common.findings import Finding, error, warning
 from faultbook.common.suggest import did_you_mean, listed
 from faultbook.registry.loader.project import Project
-from faultbook.registry.loader.resolve import NO_STATUS
 from faultbook.registry.member_schemas.validation import (
-    is_member_schema,
-    member_validator,
-    mismatch,
+    misfit,
     schema_defect,
 )
 from faultbook.registry.model import Entry, Member, Param, ProblemType, Registry
@@ -115,13 +112,7 @@ def entry_examples(project: Project) -> Iterator[Finding]:
 def _disagreements(
     entry: Entry, body: Mapping[str, Any], registry: Registry, document: Document, at: DataPath
 ) -> Iterator[Finding]:
-    allowed: dict[str, list[Any]] = {"title": list(entry.title.values())}
-    if isinstance(entry, ProblemType):
-        allowed |= {"type": [entry.type], "status": [] if entry.status == NO_STATUS else list(entry.statuses)}
-        allowed |= {registry.code_member: [registry.wire_code(entry.code)]} if entry.code else {}
-    else:
-        allowed["code"] = [entry.code]
-    for name, values in allowed.items():
+    for name, values in registry.fixed_members(entry).items():
         if values and body[name] not in values:
             message = f"the example's `{name}` is `{body[name]}`, but the entry's is {listed(values)}"
             yield error(
@@ -161,7 +152,7 @@ def _absent_members(entry: Entry, body: Mapping[str, Any], registry: Registry) -
 def _misfit(
     name: str, member: Member | Param, value: Any, document: Document, at: DataPath
 ) -> Iterator[Finding]:
-    if is_member_schema(member.schema) and (found := mismatch(member_validator(member.schema), value)):
+    if found := misfit(member.schema, value):
         path, how = found
         subject = ".".join(map(str, (name, *path)))
         hint = f"correct the example, or the schema of `{name}`"

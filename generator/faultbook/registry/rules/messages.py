@@ -63,18 +63,21 @@ def _unknown(entry: Entry, texts: Mapping[str, str], document: Document, field: 
 def _mismatches(
     texts: Mapping[str, str], first: str, document: Document, at: DataPath, known: Container[str] | None
 ) -> Iterator[Finding]:
-    """Only `known` names count, or all if that is None."""
-    used = {
-        locale: {f"{{{name}}}" for name in placeholders(text) if known is None or name in known}
-        for locale, text in texts.items()
-    }
-    for locale, names in used.items():
-        if names != (wanted := used.get(first, names)):
-            faults = (("lacks", wanted - names), ("adds", names - wanted))
-            how = " and ".join(f"{verb} {listed(sorted(each))}" for verb, each in faults if each)
+    for locale, text in texts.items():
+        if locale != first and (how := placeholder_difference(text, texts.get(first, text), known)):
             hint = f"use the placeholders of the `{first}` text, in any order"
             place = document.place(*at, locale, key=True)
             yield error(Rule.PLACEHOLDER_MISMATCH, place, f"the `{locale}` text {how}", hint)
+
+
+def placeholder_difference(text: str, source: str, known: Container[str] | None = None) -> str:
+    """What the text lacks or adds. Only `known` names count, or all if that is None."""
+    found, wanted = (
+        {f"{{{name}}}" for name in placeholders(each) if known is None or name in known}
+        for each in (text, source)
+    )
+    faults = (("lacks", wanted - found), ("adds", found - wanted))
+    return " and ".join(f"{verb} {listed(sorted(names))}" for verb, names in faults if names)
 
 
 def _place(document: Document, name: str, path: DataPath) -> Place:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from faultbook.common.findings import Finding, error, warning
 from faultbook.registry.groups import hints_among
-from faultbook.registry.loader.operations import MARK, Api, document_files, marked_slugs
+from faultbook.registry.loader.operations import Api, document_files, marked_slugs
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import ProblemType, Registry
 from faultbook.registry.rule_names import Rule
 from faultbook.registry.yaml.references import Node
+from faultbook.runtime.openapi import PROBLEM_TYPES
 
 _WHOLE_STATUS = re.compile(r".*#/components/responses/Status[0-9]{3}")
 
@@ -30,7 +31,9 @@ def named_types(api: Api, registry: Registry, keys: set[str]) -> Iterator[Findin
     marks = {(mark.document.file, mark.path): mark for each in api.described for mark in each.marks}
     for mark in marks.values():
         if not isinstance(mark.value, list):
-            yield error(Rule.WRONG_TYPE, mark.place, f"`{MARK}` must be a list", "write `[slug, ...]`")
+            yield error(
+                Rule.WRONG_TYPE, mark.place, f"`{PROBLEM_TYPES}` must be a list", "write `[slug, ...]`"
+            )
         for slug, item in marked_slugs(mark):
             if problem := slugs.get(slug):
                 yield from _deprecated(problem, item)

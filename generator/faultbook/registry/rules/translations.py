@@ -2,7 +2,7 @@
 
 import shlex
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,7 +10,11 @@ from faultbook.common.findings import Finding, Place, error, warning
 from faultbook.common.report import printable
 from faultbook.common.suggest import did_you_mean, listed
 from faultbook.registry.loader.project import LocalisedField, Project, localised_fields
-from faultbook.registry.loader.translation_state import Fingerprints, fingerprint, read_state
+from faultbook.registry.loader.translation_state import (
+    TranslationState,
+    fingerprint,
+    read_state,
+)
 from faultbook.registry.model import ASYNC_PREFIX
 from faultbook.registry.rule_names import Rule
 from faultbook.registry.yaml.document import Document
@@ -119,34 +123,34 @@ def _one_line(name: str) -> str:
 
 
 def stale_translations(project: Project) -> Iterator[Finding]:
-    state = read_state(project.root)
-    if state is None:
-        return
-    yield from state.findings
-    first, *others = project.registry.locales
-    for text in translatables(project):
-        for locale in others:
-            if (records := state.accepted.get((text.subject, locale))) and is_stale(
-                text, first, locale, records
-            ):
-                yield stale_finding(text, first, locale, records, name_locale=len(others) > 1)
+    if state := read_state(project.root):
+        yield from state.findings
+        locales = project.registry.locales
+        for text in translatables(project):
+            yield from (
+                stale_finding(text, each, locales, state)
+                for each in locales[1:]
+                if is_stale(text, each, locales, state)
+            )
 
 
-def is_stale(text: Translatable, first: str, locale: str, records: list[Fingerprints]) -> bool:
-    if first not in text.values or locale not in text.values:
+def is_stale(text: Translatable, locale: str, locales: Sequence[str], state: TranslationState) -> bool:
+    records, source = state.accepted.get((text.subject, locale)), text.values.get(locales[0])
+    if not records or source is None or locale not in text.values:
         return False
-    source = fingerprint(text.values[first])
-    return all(source != accepted for accepted, _ in records)
+    return fingerprint(source) not in (accepted for accepted, _ in records)
 
 
 def stale_finding(
-    text: Translatable, first: str, locale: str, records: list[Fingerprints], *, name_locale: bool
+    text: Translatable, locale: str, locales: Sequence[str], state: TranslationState
 ) -> Finding:
     command = f"`faultbook translations --accept {shlex.quote(text.owner)}"
-    command += f" --locale {locale}`" if name_locale else "`"
-    message = f"{text.label} changed in `{first}` after its `{locale}` translation was accepted"
+    command += f" --locale {locale}`" if len(locales) > 2 else "`"
+    message = f"{text.label} changed in `{locales[0]}` after its `{locale}` translation was accepted"
     # An edit proves nothing: it may have mended a typo, or come before the source's last change.
-    if fingerprint(text.values[locale]) in (translation for _, translation in records):
+    if fingerprint(text.values[locale]) in (
+        translation for _, translation in state.accepted[text.subject, locale]
+    ):
         hint = f"bring the translation up to date, then run {command}"
     else:
         hint = f"the translation was edited too; if the two agree, run {command}"

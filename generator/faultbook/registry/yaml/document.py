@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from faultbook.common.findings import Finding, Place
+from faultbook.common.findings import Finding, Place, error
 from faultbook.registry.yaml.spans import Span, Spans, Step
 
 DataPath = tuple[Step, ...]
@@ -25,6 +25,10 @@ class Document:
     spellings: dict[DataPath, str] = field(default_factory=dict)
     findings: tuple[Finding, ...] = ()  # of reading and validating it
     is_stream: bool = False  # `data` is then the list of the file's YAML documents
+
+    @classmethod
+    def unread(cls, rule: str, place: Place, message: str, hint: str) -> "Document":
+        return cls(place.file, "", findings=(error(rule, place, message, hint),))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # What is cached is not worth sending to another process.

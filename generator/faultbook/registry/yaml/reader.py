@@ -294,65 +294,64 @@ class Builder:
 
 def read_yaml_file(
     files: FileSource, file: str, limits: Limits = REGISTRY_LIMITS, *, foreign: bool = False
-) -> tuple[Document, list[Finding]]:
+) -> Document:
     try:
         content = files.read(file, limits.file_bytes)
     except OSError as fault:
         hint = "check the file's permissions, and its target if it is a link"
-        return Document(file, ""), [error(Rule.UNREADABLE_FILE, Place(file), f"{fault.strerror}", hint)]
+        return Document.unread(Rule.UNREADABLE_FILE, Place(file), f"{fault.strerror}", hint)
     return read_yaml(content, file, limits, foreign=foreign)
 
 
 def read_yaml(
     content: bytes, file: str, limits: Limits = REGISTRY_LIMITS, *, foreign: bool = False
-) -> tuple[Document, list[Finding]]:
-    """The document, whose `data` is None if it could not be read, and the findings that say why.
+) -> Document:
+    """If it could not be read, its `data` is None and its last finding says why.
 
     A `foreign` file is not a registry's: its tags are passed over, and valid YAML is taken as meant.
     """
     if len(content) > limits.file_bytes:
         message = f"the file is larger than the limit of {limits.file_bytes // 1024**2} MiB"
-        return Document(file, ""), [
-            error(Rule.LIMIT, Place(file), message, "split it, or move long text out")
-        ]
+        return Document.unread(Rule.LIMIT, Place(file), message, "split it, or move long text out")
     try:
         # YAML tells UTF-8, UTF-16 and UTF-32 apart by the same rule as JSON.
         text = content.decode(json.detect_encoding(content))
     except UnicodeDecodeError as fault:
         place = Place(file, content.count(b"\n", 0, fault.start) + 1)
-        return Document(file, ""), [error(Rule.ENCODING, place, "the file is not UTF-8", "save it as UTF-8")]
+        return Document.unread(Rule.ENCODING, place, "the file is not UTF-8", "save it as UTF-8")
     return read_yaml_text(text, file, limits, foreign=foreign)
 
 
 def read_yaml_text(
     text: str, file: str, limits: Limits, *, foreign: bool, is_stream: bool = False
-) -> tuple[Document, list[Finding]]:
+) -> Document:
     if foreign and JSON_START.match(text):
         text = _JSON_ONLY.sub(_as_yaml_escape, text)
     document = Document(file, text.replace("\r\n", "\n").replace("\r", "\n"), is_stream=is_stream)
     if not (foreign or is_stream) and (plain := read_plain(document.text)) and not find_slips(document):
         document.data, document.spellings = plain
-        return document, []
-    return read_in_full(document, limits, foreign=foreign)
+    else:
+        document.findings = tuple(read_in_full(document, limits, foreign=foreign))
+    return document
 
 
-def read_in_full(document: Document, limits: Limits, *, foreign: bool) -> tuple[Document, list[Finding]]:
+def read_in_full(document: Document, limits: Limits, *, foreign: bool) -> list[Finding]:
     builder = Builder(document, limits, foreign=foreign)
     try:
         data = builder.build()
     except Refused as refusal:
         causes = [] if foreign or refusal.finding.rule == Rule.LIMIT else find_slips(document)
-        return document, builder.findings + (causes or [refusal.finding])
+        return builder.findings + (causes or [refusal.finding])
     except yaml.YAMLError as fault:
         causes = [] if foreign else find_slips(document)
-        return document, builder.findings + (causes or [explain_syntax_error(document, fault)])
+        return builder.findings + (causes or [explain_syntax_error(document, fault)])
     if data is None:
         message = "the file is empty" + (" apart from comments" if "#" in document.text else "")
-        return document, [error(Rule.EMPTY_FILE, Place(document.file), message, "fill it in, or delete it")]
+        return [error(Rule.EMPTY_FILE, Place(document.file), message, "fill it in, or delete it")]
     slips = [] if foreign else find_slips(document)
     if not slips:  # else the data is not what was meant, and would only draw misleading findings
         document.data = data
-    return document, builder.findings + slips
+    return builder.findings + slips
 
 
 def _as_yaml_escape(match: re.Match[str]) -> str:

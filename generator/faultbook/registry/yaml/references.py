@@ -24,9 +24,7 @@ class Node(NamedTuple):
 
     @property
     def place(self) -> Place:
-        """Without the line's text: minified JSON is all one line."""
-        place = self.document.place(*self.path, key=True)
-        return Place(place.file, place.line, place.column)
+        return self.document.place(*self.path, key=True).without_source()
 
     def get(self, key: str) -> Any:
         return self.value.get(key) if isinstance(self.value, dict) else None

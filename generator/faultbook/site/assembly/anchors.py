@@ -7,13 +7,11 @@ from html import unescape
 from urllib.parse import quote, unquote, urldefrag, urljoin
 
 from faultbook.common.findings import Finding, Place
-from faultbook.common.prose import link_targets
 from faultbook.common.suggest import did_you_mean
 from faultbook.registry.addresses import path_in_site
-from faultbook.registry.fields import localised_values
 from faultbook.registry.guide_syntax import find_links
 from faultbook.registry.loader.guides import is_page, page_url
-from faultbook.registry.loader.project import Project
+from faultbook.registry.loader.project import Project, fields_of_entry
 from faultbook.registry.rule_names import Rule
 from faultbook.site.engines.plan import site_settings
 
@@ -76,12 +74,11 @@ def _in_guides(project: Project) -> Iterator[_Link]:
 
 def _in_entries(project: Project) -> Iterator[_Link]:
     for entry, document in project.entries():
-        for path, kind, texts in localised_values(entry) if _FRAGMENT.search(document.text) else ():
-            for locale, text in texts.items() if kind.is_markdown and path[0] in document.data else ():
-                for target in link_targets(text if isinstance(text, str) else "\n\n".join(text)):
-                    if "#" in target and locale in entry.pages:
-                        url = target if _is_whole(target) else urljoin(entry.pages[locale], target)
-                        yield document.place_of_text(unquote(target), *path, locale), unquote(target), url
+        for field in fields_of_entry(entry, document) if _FRAGMENT.search(document.text) else ():
+            for locale, target in field.links():
+                if "#" in target and locale in entry.pages:
+                    url = target if _is_whole(target) else urljoin(entry.pages[locale], target)
+                    yield field.place_of_link(locale, target), unquote(target), url
 
 
 def _is_whole(url: str) -> bool:

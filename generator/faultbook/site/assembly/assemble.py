@@ -50,7 +50,7 @@ class Assembly:
         self.project = project
         for site in self.locales:
             site.renderer.follow(project)
-        successors = self.locales[0].renderer.successors
+        successors = project.registry.successors
         referring = [
             entry
             for key, entry in entries.items()

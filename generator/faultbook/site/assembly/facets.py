@@ -28,8 +28,7 @@ def prefix_of(entry: Entry) -> str:
 
 def _by_name(site: Renderer, registry: Registry, group: str | None) -> dict[str, dict[str, str]]:
     entries = registry.entries.values()
-    groups = sorted({entry.group for entry in entries if entry.group and not group})
-    tags = sorted({tag for entry in entries for tag in entry.tags})
+    groups, tags = () if group else registry.group_names, registry.tags_in_use
     if groups or tags:
         return {
             "group": {name: site.group_title(name).text for name in groups},

@@ -22,8 +22,7 @@ def outdated_in(project: Project, locale: str) -> Outdated:
     if not is_any or (state := read_state(project.root)) is None:
         return outdated
     for text in translatables(project):
-        records = state.accepted.get((text.subject, locale))
-        if records and is_stale(text, first, locale, records):
+        if is_stale(text, locale, project.registry.locales, state):
             outdated.texts.add((text.values[first], text.values[locale]))
     sources = {page.name: page.document.text for page in project.guide_pages if page.locale == first}
     for page in project.guide_pages:

@@ -12,8 +12,8 @@ from faultbook.registry.model import Entry
 from faultbook.runtime.statuses import PHRASES, phrase
 from faultbook.site.assembly.facets import operation_names, prefix_of
 from faultbook.site.assembly.renderer import Renderer, html_of
+from faultbook.site.assembly.search_exclusion import EXCLUDE, without_excluded_blocks
 from faultbook.site.engines import markers
-from faultbook.site.engines.search_exclusion import EXCLUDE, without_excluded_blocks
 
 Section = dict[str, str | Sequence[str]]
 
@@ -63,7 +63,7 @@ def entry_row(entry: Entry, summary: str, site: Renderer) -> bytes:
         "prefix": prefix_of(entry),
         "operations": operation_names(entry),
         "headers": getattr(entry, "headers", ()),
-        "replacedBy": next((each.key for each in reversed(site.successors(entry))), None),
+        "replacedBy": next((each.key for each in reversed(site.registry.successors(entry))), None),
         "deprecated": entry.deprecated is not None,
     }
     return bytes(memoryview(orjson.dumps(row)))  # a copy, as orjson's result keeps its whole buffer
@@ -107,13 +107,12 @@ def search_data(site: Renderer, entry_rows: Sequence[bytes], sections: Sequence[
         }
         for status in sorted({*PHRASES, *registry.statuses, *registry.statuses_in_use})
     }
-    tags = sorted({tag for entry in registry.entries.values() for tag in entry.tags})
     data = {
         "entries": [orjson.Fragment(row) for row in entry_rows],
         "guides": sections,
         "codeMember": registry.code_member,
         "groups": {group: site.group_title(group).text for group in registry.group_names},
-        "tags": {tag: site.tag_label(tag).text for tag in tags},
+        "tags": {tag: site.tag_label(tag).text for tag in registry.tags_in_use},
         "fieldErrors": {
             code: registry.text(texts, site.locale) for code, texts in registry.field_errors.items()
         },

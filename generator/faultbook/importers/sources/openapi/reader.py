@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from faultbook.common.findings import Finding, UserError, warning
+from faultbook.common.findings import UserError, warning
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Source, excerpt
 from faultbook.importers.sources.cells import why_no_type
@@ -47,7 +47,7 @@ def is_openapi(data: Any) -> bool:
     return is_versioned or any(isinstance(section, dict) for section in sections)
 
 
-def read_openapi(document: Document, path: Path, repeats: Sequence[Finding], options: Options) -> Source:
+def read_openapi(document: Document, path: Path, options: Options) -> Source:
     references = references_from(document, path, options.encoding)
     by_type: dict[tuple[str, str | None], list[Mention]] = {}
     for mention in _Search(Node(document, (), document.data), references).mentions():
@@ -62,8 +62,9 @@ def read_openapi(document: Document, path: Path, repeats: Sequence[Finding], opt
         else:
             maker.add(mentions)
     source.findings += sorted(references.findings)
-    for each in repeats:
-        source.findings.append(warning("contradiction", each.place, f"{each.message}; the later is read", ""))
+    for repeat in document.findings:
+        message = f"{repeat.message}; the later is read"
+        source.findings.append(warning("contradiction", repeat.place.without_source(), message))
     if not by_type and not references.findings:
         hint = "import looks for the `type` or `code` of error bodies, in their schemas and examples"
         raise UserError(f"{document.file} is OpenAPI, and names no problem type or error code", hint)

@@ -20,7 +20,7 @@ def references_from(document: Document, path: Path, encoding: str | None) -> Ref
                 with open(file, "rb") as stream:
                     text, notes = decode(read_bytes(stream, file), file, encoding)
                 references.findings.update(notes)
-                documents[real] = parse(text, file)[0]
+                documents[real] = parse(text, file)
             except (UserError, OSError) as fault:
                 return str(fault)
         return documents[real]

@@ -23,7 +23,7 @@ from faultbook.importers.sources.openapi.codes import CODE_MEMBERS, MESSAGE_MEMB
 from faultbook.importers.sources.openapi.mentions import Mention, Weight
 from faultbook.importers.sources.openapi.shapes import Part
 from faultbook.registry import schemas
-from faultbook.registry.member_schemas.validation import is_member_schema, member_validator
+from faultbook.registry.member_schemas.validation import is_member_schema, misfit
 from faultbook.registry.yaml.references import Node, References
 from faultbook.runtime.statuses import phrase
 
@@ -124,7 +124,7 @@ class RecordMaker:
         self, record: Record, name: str, value: Any, node: Node, kept: Any, origin: Node
     ) -> None:
         message = f"{record.label}: the {name} here is {excerpt(value)}; {excerpt(kept)} is kept, from "
-        self.source.findings.append(warning("contradiction", node.place, message + where(origin.place), ""))
+        self.source.findings.append(warning("contradiction", node.place, message + where(origin.place)))
 
     def _add_description(self, record: Record, mentions: Sequence[Mention], own: Sequence[Node]) -> None:
         title = record.data.get("title", {}).get(self.title_locale, "")
@@ -179,7 +179,7 @@ class RecordMaker:
             schema = standalone_schema(node, self.references)
             text = str(schema.pop("description", "")).strip()
             example = shown_value(node, self.references)
-            example = example if member_validator(schema).is_valid(example) else None
+            example = None if misfit(schema, example) else example
             self.definitions[id(node.value)] = Definition(
                 schema, {self._locale(text): text} if text else {}, example
             )
