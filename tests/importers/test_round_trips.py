@@ -2,8 +2,11 @@ import json
 
 import pytest
 
+from faultbook.registry.fields import file_fields, write_record
+from faultbook.registry.loader.project import load_project
+from faultbook.registry.model import RECORD_CLASSES, Registry
 from importers_support import refusal, run_import
-from support import MKDOCS, copy_reference, make_project, snapshot, succeed, write
+from support import MKDOCS, ROOT, copy_reference, make_project, snapshot, succeed, write
 
 UNUSUAL = {
     "mkdocs.yml": MKDOCS.replace("example/", "example/docs/v1/"),
@@ -13,6 +16,11 @@ UNUSUAL = {
         locales: [ja, "no", pt-BR]
         idempotency_header: Idem
         idempotency_methods: [PATCH, POST]
+        idempotency_quoted: true
+        code_member: error_no
+        groups: {pay: {title: 支払い, description: {"no": "*Betal*"}}}
+        tags: {money: {ja: お金, "no": Penger}}
+        field_errors: {too_long: "{max} 文字までです。"}
         members:
           trace: {schema: {type: string}, example: "007", common: true}
           ratio: {schema: {type: number}, example: 1.0e+20, description: {"no": Tall}}
@@ -33,6 +41,31 @@ UNUSUAL = {
         examples: [{trace: "1.10", status: 429, title: "No"}, {trace: "x"}]
         related: [async/00123, old]
         """,
+    "registry/problems/pay/late.yaml": """\
+        status: 409
+        other_statuses: [410]
+        code: "007"
+        title: 遅延
+        description: "**遅れ**ました。"
+        causes: [期限]
+        resolution: [待つ, 再送]
+        detail: "{days} 日の遅れです。"
+        params: {days: {schema: {type: integer}, description: 日数, example: 3}}
+        retry: backoff
+        members: [ratio]
+        headers: [Retry-After]
+        tags: [money]
+        """,
+    "registry/problems/late.yaml": """\
+        deprecated: {replaced_by: pay/late, sunset: 2999-01-01}
+        other_statuses: []
+        causes: []
+        retry: never
+        members: []
+        headers: []
+        tags: []
+        """,
+    "registry/problems/tardy.yaml": "deprecated: {replaced_by: pay/late}\nother_statuses: [423]\n",
     "registry/problems/old.yaml": """\
         status: 402
         title: 古い
@@ -42,9 +75,15 @@ UNUSUAL = {
     "registry/async/00123.yaml": """\
         title: 失敗
         next_action: 再送
+        description: 説明
+        causes: [原因]
+        resolution: [対処]
+        detail: 詳細
+        tags: [money]
         related: [old]
         examples: [{detail: x, more: [1]}]
         """,
+    "registry/async/gone.yaml": "title: 消失\nparams: [file]\ndeprecated: true\n",
 }
 
 
@@ -56,6 +95,22 @@ def original(request, tmp_path):
 
 def catalog_of(folder):
     return succeed(folder, "export", "catalog").stdout
+
+
+def test_the_unusual_registry_uses_every_field(tmp_path):
+    """So a field that import would lose cannot be added unnoticed."""
+    unused = {(each, name) for each in RECORD_CLASSES.values() for name in file_fields(each)}
+    registry = load_project(write(tmp_path, UNUSUAL)).registry
+    for record in (registry, *registry.entries.values()):
+        unused -= {(type(record), name) for name in write_record(record)}
+    assert unused == {(Registry, "openapi")}  # which a catalog does not hold
+
+
+def test_import_says_that_it_leaves_operations_out(tmp_path):
+    succeed(tmp_path, "init", "new")
+    result = run_import(tmp_path / "new", {"catalog.json": catalog_of(ROOT / "examples/shop").encode()})
+    [(_, message)] = result.found("left-out")
+    assert "operations" in message
 
 
 def test_a_catalog_comes_back_the_same_from_a_new_project(original, tmp_path):
@@ -106,6 +161,9 @@ def test_a_later_format_is_refused(project):
 def test_our_openapi_comes_back_with_its_types_statuses_and_titles(original, tmp_path, name):
     def essentials(folder):
         catalog = json.loads(catalog_of(folder))
+        for each in catalog["problems"]:  # to OpenAPI, a param or a code is one more required member
+            sent = [*each["params"], *([catalog["code_member"]] if each["code"] else [])]
+            each["members"] |= {name: {"required": True} for name in sent}
         names = ("status", "other_statuses", "retry", "members", "headers")
         return {
             each["type"]: (each["title"][catalog["locales"][0]], *(each[name] for name in names))

@@ -5,6 +5,7 @@ import zipfile
 
 import openpyxl
 import pytest
+import xlsxwriter
 
 from importers_support import refusal, run_import
 from support import snapshot
@@ -295,3 +296,15 @@ def test_names_are_distinct_stable_and_inside_the_registry(tmp_path, project):
         path.unlink()
     run_import(project, backwards)
     assert snapshot(project / "registry") == written
+
+
+def test_a_workbooks_escapes_are_undone_once(project):
+    with xlsxwriter.Workbook(project / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["code", "status", "title", "description"])
+        sheet.write_row(1, 0, ["A", 400, "Unknown field Due_x0020_Date", "One\r\n\r\nTwo"])
+    entry = run_import(project, ["a.xlsx"]).entries["A"]
+    assert (entry["title"]["en"], entry["description"]["en"]) == (
+        "Unknown field Due_x0020_Date",
+        "One\n\nTwo",
+    )

@@ -2,6 +2,7 @@
 
 import pytest
 
+from faultbook.common.prose import to_html
 from site_support import ENGINES, Page, assert_site_is_whole
 from support import ENTRY, MKDOCS, SETTINGS, make_project, succeed, write
 
@@ -168,3 +169,13 @@ def test_a_projects_templates_and_strings_override_ours(project):
     )
     succeed(project, "build")
     assert "サンプル Our example: HTTP 409 Conflict" in Page(project / "site/ja/errors/a/index.html").text
+
+
+@pytest.mark.parametrize(
+    ("label", "shown"),
+    [("![badge](https://ci.example/b.png) CI", "badge CI"), ("<https://ci.example/>", "https://ci.example/")],
+)
+def test_a_link_holds_no_link(label, shown):
+    assert (
+        to_html(f"[{label}](../a/) [b](../b/)") == f'<p><a href="../a/">{shown}</a> <a href="../b/">b</a></p>'
+    )

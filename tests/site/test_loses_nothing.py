@@ -31,6 +31,9 @@ def built(project):
         ({"mkdocs.yml": None}, 2, "no mkdocs.yml"),
         ({"templates/site/entry.html": "\n{% if %}"}, 2, "entry.html:2"),
         ({"templates/site/entry.html": "{{ entry.nope }}"}, 2, "nope"),
+        ({"templates/site/entry.html": "{{ 1 // 0 }}"}, 2, "the template entry.html: integer division"),
+        ({"templates/hosts/nginx.conf.j2": "{{ nope }}"}, 2, "the template nginx.conf.j2: 'nope'"),
+        ({"templates/hosts/_headers.j2": "\n{% if %}"}, 2, "_headers.j2:2"),
     ],
 )
 def test_a_failed_build_leaves_the_previous_site(built, files, code, words):

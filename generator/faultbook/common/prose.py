@@ -53,8 +53,20 @@ def to_html(markdown: str) -> str:
     if "](" in markdown or "]:" in markdown or "<" in markdown:
         # An image from elsewhere would tell its host who reads the page.
         text = _REMOTE_IMAGE.sub(lambda image: f'<a href="{image[1]}">{image[2] or image[1]}</a>', text)
-        text = _EMPTIED_LINK.sub(lambda link: link[1] or link[2] or "", text)
+        text = _EMPTIED_LINK.sub(lambda link: link[1] or link[2] or "", _without_inner_links(text))
     return text
+
+
+def _without_inner_links(markup: str) -> str:
+    """A link's text may hold an image or an address, and HTML allows no link in a link."""
+    depth = 0
+
+    def outermost(tag: re.Match[str]) -> str:
+        nonlocal depth
+        depth += -1 if tag[1] else 1
+        return tag[0] if depth == (0 if tag[1] else 1) else ""
+
+    return re.sub(r"<(/?)a\b[^>]*>", outermost, markup)
 
 
 @lru_cache(maxsize=256)

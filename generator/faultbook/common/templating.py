@@ -35,6 +35,23 @@ def jinja_environment(folders: Sequence[Path], **options: Any) -> "Environment":
     return Environment(loader=FileSystemLoader(folders, encoding="utf-8-sig"), **defaults | options)
 
 
+def template_error(name: str, error: Exception) -> UserError:
+    """A template is a program, and a project's own can fail in any way."""
+    from jinja2 import TemplateSyntaxError
+
+    if isinstance(error, TemplateSyntaxError):
+        return UserError(f"{error.filename}:{error.lineno}: {error.message}")
+    hint = "if it is a copy of an earlier release's template, the changelog says what to change"
+    return error if isinstance(error, UserError) else UserError(f"the template {name}: {error}", hint)
+
+
+def rendered(environment: "Environment", name: str, **values: Any) -> str:
+    try:
+        return environment.get_template(name).render(values)
+    except Exception as error:
+        raise template_error(name, error) from None
+
+
 def chosen_locale(typed: str | None, locales: Sequence[str]) -> str:
     """The locale that serves `--locale`, as it would serve a browser. The default is the first."""
     if locale := match_locale(typed or locales[0], locales):

@@ -62,7 +62,7 @@ class Bundle:
         self.document: Record = self._copy(root, "object")
 
     def _reserve(self, section: str, name: str, node: Node, taken: set[str]) -> None:
-        """A component that only stands for another file's gives that its name."""
+        """Name another file's schema after the component that is only a `$ref` to it."""
         taken.add(name)
         if not (isinstance(written := node.get("$ref"), str) and len(node.value) == 1) or REMOTE.match(
             written

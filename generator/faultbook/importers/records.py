@@ -105,7 +105,6 @@ class Definition:
     schema: Mapping[str, Any]
     description: Mapping[str, str] = field(default_factory=dict)
     example: Any = None
-    common: bool = False
     is_declared: bool = True  # False where the schema only follows from a value
 
 
@@ -123,7 +122,7 @@ class Source:
         self.skipped.append(warning("skipped", place, reason, hint))
 
 
-def particulars(body: Mapping[str, Any], entry: Entry, registry: Registry) -> dict[str, Any]:
+def without_fixed_members(body: Mapping[str, Any], entry: Entry, registry: Registry) -> dict[str, Any]:
     """An example without what the loader would add to it."""
     fixed = registry.fixed_members(entry)
     return {name: value for name, value in body.items() if value not in fixed.get(name, [])[:1]}

@@ -132,11 +132,8 @@ def prose(markdown: str, address: Callable[[str], str]) -> str:
             open_nodes.append(_Node(tag, attributes, []))
         if closing or rest.endswith("/"):
             node = open_nodes.pop()
-            if tag == "a" and any(each.tag == "a" for each in open_nodes):  # a linked image from elsewhere
-                node = _Node("", {}, [], "".join(each.markdown for each in node.children))
-            else:
-                node = _Node(tag, node.attributes, node.children, _spelled(node, open_nodes[-1], address))
-            open_nodes[-1].children.append(node)
+            spelled = _spelled(node, open_nodes[-1], address)
+            open_nodes[-1].children.append(node._replace(markdown=spelled))
     return _blocks(open_nodes[0].children)
 
 

@@ -46,6 +46,8 @@ def installed_responder() -> Responder:
 
 
 class ProblemMiddleware:
+    """Turns errors into problems. `install` puts it first in MIDDLEWARE."""
+
     sync_capable = async_capable = True
     responder: ClassVar[Responder | None] = None  # Django makes middleware from its name alone
 

@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 import jinja2
 
 from faultbook.common.findings import Finding, Place, note
-from faultbook.common.templating import jinja_environment, template_folders
+from faultbook.common.templating import jinja_environment, rendered, template_folders
 from faultbook.registry.addresses import FORWARDING_MARK, kept_paths
 from faultbook.registry.loader.guides import HOST_FILES
 from faultbook.registry.loader.project import Project
@@ -32,7 +32,7 @@ def host_files(project: Project, paths: Collection[str]) -> tuple[dict[str, byte
     files = {".nojekyll": b""} | {name: own[name].read_bytes() for name in _USERS_FILES if name in own}
     if "_headers" in own or "_headers" not in paths:  # else another plugin wrote it
         theirs = files.get("_headers", b"").decode("utf-8-sig", "surrogateescape").rstrip()
-        ours = templates.get_template("_headers.j2").render(theirs=theirs)
+        ours = rendered(templates, "_headers.j2", theirs=theirs)
         files["_headers"] = f"{theirs}\n\n{ours}".strip().encode(errors="surrogateescape") + b"\n"
     findings = []
     root = unquote(project.addresses.root_path)
@@ -42,11 +42,10 @@ def host_files(project: Project, paths: Collection[str]) -> tuple[dict[str, byte
     elif "nginx.conf" not in paths and "nginx.conf" not in files:
         # Its variables are named after the site, so that one server can include several.
         variable = f"faultbook_{zlib.crc32(root.encode()):x}"
-        files["nginx.conf"] = (
-            templates.get_template("nginx.conf.j2")
-            .render(root=root, v=variable, languages=_languages(project.addresses.locales))
-            .encode()
-        )
+        languages = _languages(project.addresses.locales)
+        files["nginx.conf"] = rendered(
+            templates, "nginx.conf.j2", root=root, v=variable, languages=languages
+        ).encode()
     files |= _forwarding_pages(project, templates, [*paths, *files])
     return files, [*findings, *_limit_notes(project, files, len({*paths, *files, MARKER}))]
 
@@ -94,17 +93,9 @@ def _forwarding_pages(project: Project, templates: jinja2.Environment, paths: li
             continue
         taken.add(file.lower())
         folders |= above
-        pages[file] = (
-            templates.get_template("forward.html.j2")
-            .render(
-                target="../" * file.count("/") + target,
-                canonical=canonical,
-                title=title,
-                locale=locale,
-                mark=FORWARDING_MARK,
-            )
-            .encode()
-        )
+        values = {"canonical": canonical, "title": title, "locale": locale, "mark": FORWARDING_MARK}
+        target = "../" * file.count("/") + target
+        pages[file] = rendered(templates, "forward.html.j2", target=target, **values).encode()
     return pages
 
 

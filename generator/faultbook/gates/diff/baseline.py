@@ -81,7 +81,7 @@ def _at_commit(name: str, commit: str, folder: str, project: Project) -> Baselin
     pairs += [(document, project.documents.get(key)) for key, document in old.documents.items()]
     stand_ins = {}
     for document, today in pairs:
-        if fault := _grave_fault(document):
+        if fault := _load_error(document):
             stand_ins[document.file] = today.text.encode() if today else b"{}"
             message = f"not compared: in `{name}`, line {fault.place.line} has an error ({fault.message})"
             hint = "review this file's change"
@@ -125,7 +125,7 @@ def _base_uris(listing: bytes, files_in: Callable[[str], FileSource]) -> dict[st
     return uris
 
 
-def _grave_fault(document: Document) -> Finding | None:
+def _load_error(document: Document) -> Finding | None:
     """Only the loader's own faults count here: what the rules would say of the baseline is history."""
     errors = [fault for fault in document.findings if fault.severity == "error"]
     grave = [fault for fault in errors if fault.rule not in _HARMLESS_FAULTS]

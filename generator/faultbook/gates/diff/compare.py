@@ -62,18 +62,18 @@ def compare(old: Registry, new: Registry) -> list[Change]:
         changes += code_changes(earlier, later)
         if earlier.members != later.members:
             changes += _member_uses(earlier, later, old, new)
-    return _without_echoes(changes, new)
+    return _without_inherited(changes, new)
 
 
-def _without_echoes(changes: list[Change], new: Registry) -> list[Change]:
+def _without_inherited(changes: list[Change], new: Registry) -> list[Change]:
     """An earlier name follows its successor. What changed in both is reported once, where it is written."""
     ids = {change.id for change in changes}
 
-    def is_echo(change: Change) -> bool:
+    def is_inherited(change: Change) -> bool:
         successor = (entry := new.entries.get(change.key)) and entry.renamed_to
         return bool(successor and replace(change, key=successor).id in ids)
 
-    return [change for change in changes if not is_echo(change)]
+    return [change for change in changes if not is_inherited(change)]
 
 
 def _noun(entry: Entry) -> str:

@@ -105,7 +105,9 @@ class Reader:
         """Of a value that meets all of `schemas`. The same schemas always give the same list."""
         key = frozenset(map(id, schemas))
         if key not in self._alternatives:
-            self._alternatives[key] = [each for nodes in self._ways(schemas) for each in self._by_type(nodes)]
+            self._alternatives[key] = [
+                each for nodes in self._combinations(schemas) for each in self._by_type(nodes)
+            ]
         return self._alternatives[key]
 
     def children(self, node: Schema) -> list[tuple[str, Any]]:
@@ -140,7 +142,7 @@ class Reader:
             self._digests[name] = self.digest(self._parts[name])
         return self._digests[name]
 
-    def _ways(self, schemas: Sequence[Any]) -> Iterator[list[Schema]]:
+    def _combinations(self, schemas: Sequence[Any]) -> Iterator[list[Schema]]:
         """The nodes that apply together, for each way to choose among `anyOf` and `oneOf`."""
         ways: list[tuple[dict[int, Schema], list[Any]]] = [({}, list(schemas))]
         for taken, pending in ways:  # which grows
@@ -378,7 +380,7 @@ def _is_tightened(keyword: str, old: Alternative, new: Alternative) -> bool:
 
 
 def _as_addition(old: Alternative, found: Changes) -> Changes:
-    """`old` is still there, so a property that its neighbour lacks is not withdrawn, only not promised."""
+    """`old` is still an alternative, so a property that the added one lacks is now optional, not removed."""
     return {
         key: replace(each, kind="property-optional") if each.kind == "member-withdrawn" else each
         for key, each in found.items()

@@ -2,9 +2,6 @@
 
 from urllib.parse import quote
 
-import jinja2
-
-from faultbook.common.findings import UserError
 from faultbook.common.prose import escaped, without_html
 from faultbook.common.report import printable
 from faultbook.common.templating import (
@@ -12,6 +9,7 @@ from faultbook.common.templating import (
     filled,
     jinja_environment,
     load_strings,
+    rendered,
     template_folders,
 )
 from faultbook.gates.diff.changes import Change
@@ -37,11 +35,8 @@ def release_notes(found: Difference, locale: str | None) -> str:
             sections[section].append(writer.item(change))
     environment = jinja_environment(template_folders(found.project.root))
     title = filled(writer.strings["title"], name=_text(found.project.registry.name))
-    try:
-        template = environment.get_template("release-notes/notes.md.jinja")
-        notes = template.render(title=title, sections=sections, strings=writer.strings, locale=writer.locale)
-    except (jinja2.TemplateError, UnicodeError) as fault:
-        raise UserError(f"templates/release-notes/notes.md.jinja: {fault}") from None
+    values = {"title": title, "sections": sections, "strings": writer.strings, "locale": writer.locale}
+    notes = rendered(environment, "release-notes/notes.md.jinja", **values)
     return printable(notes.strip() + "\n")
 
 

@@ -10,11 +10,12 @@ from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.editor import Editor, localised, put_translations
 from faultbook.importers.placeholders import without_placeholders
 from faultbook.importers.plain_text import first_sentence
-from faultbook.importers.records import Record, excerpt, particulars, where
+from faultbook.importers.records import Record, excerpt, where, without_fixed_members
 from faultbook.registry import kinds
 from faultbook.registry.fields import file_fields
 from faultbook.registry.kinds import ListOf, Localised
 from faultbook.registry.loader.project import Project
+from faultbook.registry.loader.resolve import NEVER_INHERITED
 from faultbook.registry.member_schemas.validation import misfit
 from faultbook.registry.model import RECORD_CLASSES, ProblemType, Registry
 from faultbook.registry.yaml.document import Document
@@ -23,7 +24,7 @@ from faultbook.registry.yaml.writer import commented
 # Also tells a later import that the title is nobody's edit, and may be replaced.
 NO_TITLE = "the source has no title"
 # The fields that are more than a value to add where it is missing.
-_PARTICULAR = ("status", "other_statuses", "retry", "members", "examples", "params")
+_MERGED_SEPARATELY = ("status", "other_statuses", "retry", "members", "examples", "params")
 
 
 def field_order(record: Record) -> list[str]:
@@ -44,14 +45,17 @@ def new_entry(record: Record, name: str, registry: Registry, findings: list[Find
     data["examples"] = fitting_examples(record, uses, registry, findings)
     defaults = {}
     if record.kind == "problem":
-        data |= {"other_statuses": sorted(record.statuses[1:]), "members": _members(uses, registry)}
+        data |= {
+            "other_statuses": sorted(data.get("other_statuses", ())),
+            "members": _members(uses, registry),
+        }
         defaults = {"type": registry.base_uri + name, "retry": registry.policy_for(data.get("status", 0))}
-    if record.is_earlier_name:  # its default is its successor's
-        defaults.pop("retry", None)
+    # An earlier name's defaults are its successor's, and it has only what differs from those.
+    overrides = record.data.keys() - NEVER_INHERITED if record.is_earlier_name else ()
     return {
-        field: data[field]
+        field: data.get(field, record.data.get(field))
         for field in field_order(record)
-        if data.get(field) and data[field] != defaults.get(field)
+        if field in overrides or (data.get(field) and data[field] != defaults.get(field))
     }
 
 
@@ -119,7 +123,7 @@ class Completion:
             self._add_to_problem(self.entry)
         for name in field_order(self.record):
             kind, value = self.record.kind_of(name), self.record.data.get(name)
-            if not value or name in _PARTICULAR:
+            if not value or name in _MERGED_SEPARATELY:
                 continue
             if isinstance(kind, Localised):
                 self._add_texts(name, value, kind.write(getattr(self.entry, name)))
@@ -129,7 +133,7 @@ class Completion:
                 self._extend(name, [item for item in value if fold(item) not in known])
             elif not (known_value := getattr(self.entry, name)):
                 self._put_new(name, value)
-            elif name == "code" and known_value != value:
+            elif not kind.record_class and kind.write(known_value) != value:
                 self._conflict((name,), known_value, value)
         self._add_params()
         self._add_examples()
@@ -187,7 +191,7 @@ class Completion:
         uses = self.entry.members if isinstance(self.entry, ProblemType) else {}
         examples = fitting_examples(self.record, uses, self.project.registry, self.findings)
         known, examples = (
-            [particulars(body, self.entry, self.project.registry) for body in each]
+            [without_fixed_members(body, self.entry, self.project.registry) for body in each]
             for each in (self.entry.examples, examples)
         )
         new = [body for body in examples if body not in known]

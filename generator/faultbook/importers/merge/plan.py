@@ -12,7 +12,7 @@ from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change, as_edited
 from faultbook.importers.merge.entries import NO_TITLE, Completion, new_entry
 from faultbook.importers.merge.grouping import Names, as_tag, combine
-from faultbook.importers.merge.settings import Settings, add_catalog_settings
+from faultbook.importers.merge.settings import Settings, add_catalog_settings, united_member
 from faultbook.importers.merge.wire import add_params, drop_unusable_codes
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Definition, Record, Source, excerpt
@@ -57,7 +57,14 @@ def plan_import(
     settings.add_locales(
         used + [locale for uses in members.values() for each, _ in uses for locale in each.description]
     )
-    settings.add_members(members)
+    known = settings.project.registry.members
+    settings.add_rows(
+        "members",
+        {
+            name: (united_member([each for each, _ in uses], is_known=name in known), uses[0][1])
+            for name, uses in members.items()
+        },
+    )
     plan.changes = settings.changes()
     updated = settings.whole_project()
     drop_unusable_codes(errors, updated.registry, plan.findings)

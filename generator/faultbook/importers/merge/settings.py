@@ -1,6 +1,9 @@
 """What an import adds to registry.yaml: locales, members and other settings."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 from faultbook.common.findings import Finding, Place, UserError
@@ -10,16 +13,16 @@ from faultbook.importers.merge.editor import Editor, localised, put_translations
 from faultbook.importers.merge.entries import conflict
 from faultbook.importers.records import Definition, excerpt
 from faultbook.registry.addresses import Addresses, lies_under
-from faultbook.registry.fields import file_fields
+from faultbook.registry.fields import Kind, file_fields
+from faultbook.registry.kinds import Localised, Table
 from faultbook.registry.loader.project import Project, load_entries, load_settings
-from faultbook.registry.model import Registry
+from faultbook.registry.model import Member, Registry, Status
 from faultbook.registry.starters import project_files
 from faultbook.registry.yaml.layout import KeyPath
-from faultbook.runtime.statuses import default_policy
 
 MAX_MEMBER_VARIANTS = 50
 
-_ORDER = tuple(file_fields(Registry))
+_FIELDS = file_fields(Registry)
 
 
 class Settings:
@@ -44,7 +47,7 @@ class Settings:
         )
 
     def set(self, name: str, value: object) -> None:
-        self._require(self._editor.put((), {name: value}, _ORDER), f"set `{name}` to {excerpt(value)}")
+        self._require(self._editor.put((), {name: value}, list(_FIELDS)), f"set `{name}` to {excerpt(value)}")
 
     def set_in_site(self, values: Mapping[str, str]) -> None:
         if not (site := self.project.site) or not values:
@@ -64,55 +67,45 @@ class Settings:
         ]:
             self._require(self._editor.append(("locales",), new), f"add the locale {excerpt(tuple(new))}")
 
-    def add_members(self, members: Mapping[str, Sequence[tuple[Definition, Place]]]) -> None:
-        rows = {}
-        for name, uses in members.items():
-            member, place = _united([each for each, _ in uses]), uses[0][1]
-            if (known := self.project.registry.members.get(name)) is None:
-                rows[name] = self.row(
-                    schema=member.schema or None,
-                    description=member.description,
-                    example=member.example,
-                    common=member.common or None,
-                )
-                continue
-            if member.is_declared and member.schema and not known.schema and known.example is None:
-                self._require(
-                    self._editor.put(("members", name), {"schema": member.schema}), f"add `{name}.schema`"
-                )
-            elif member.is_declared and member.schema and member.schema != known.schema:
-                self.conflict(("members", name, "schema"), known.schema, member.schema, place)
-            self.add_texts(("members", name, "description"), known.description, member.description, place)
-        self.add_rows("members", rows)
+    def add_rows(self, section: str, rows: Mapping[Any, tuple[Any, Place]]) -> None:
+        """Each with its origin. A row that is here gains only translations, and a bare member its schema."""
+        table, known = _FIELDS[section].kind, getattr(self.project.registry, section)
+        assert isinstance(table, Table)
+        new = {}
+        for name, (row, origin) in rows.items():
+            if name in known:
+                self._complete((section, str(name)), table.row, known[name], row, origin)
+            else:
+                new[name] = self._written(table.row, row)
+        if new:
+            self._require(self._editor.add_section(section, new), f"add to `{section}`: {listed(new)}")
 
-    def row(self, **fields: Any) -> dict[str, Any]:
-        """A row of `members` or `statuses`, without what is absent."""
-        for name in fields.keys() & {"description", "guidance"}:
-            fields[name] = localised(fields[name], self.project.registry.locales) or None
-        return {name: value for name, value in fields.items() if value is not None}
+    def _written(self, kind: Kind, row: Any) -> Any:
+        written = {"row": kind.write(row)}
+        for path, _, texts in kind.texts(row):
+            *parents, name = ("row", *path)
+            reduce(getitem, parents, written)[name] = localised(texts, self.project.registry.locales)
+        return written["row"]
 
-    def add_rows(self, section: str, rows: Mapping[Any, Any]) -> None:
-        if rows:
-            is_done = self._editor.add_section(section, rows)
-            self._require(is_done, f"add to `{section}`: {listed(rows)}")
-
-    def add_texts_of_table(self, section: str, rows: Mapping[str, Any], origin: Place) -> None:
-        """For a section that holds nothing but text."""
-        kind, known = file_fields(Registry)[section].kind, getattr(self.project.registry, section)
-        self.add_rows(section, kind.write({name: row for name, row in rows.items() if name not in known}))
-        mine = {path: texts for path, _, texts in kind.texts(known)}
-        for path, _, texts in kind.texts({name: row for name, row in rows.items() if name in known}):
-            self.add_texts((section, *path), mine.get(path, {}), texts, origin)
-
-    def add_texts(
-        self, path: KeyPath, mine: Mapping[str, str], theirs: Mapping[str, str], origin: Place
-    ) -> None:
-        for locale in sorted(mine.keys() & theirs.keys()):
-            if mine[locale] != theirs[locale]:
-                self.conflict((*path, locale), mine[locale], theirs[locale], origin)
-        if new := {locale: text for locale, text in theirs.items() if locale not in mine}:
-            is_done = put_translations(self._editor, path, new, self.project.registry.locales)
-            self._require(is_done, f"add to `{'.'.join(path)}`")
+    def _complete(self, path: KeyPath, kind: Kind, mine: Any, theirs: Any, origin: Place) -> None:
+        if isinstance(kind, Localised):
+            for locale in sorted(mine.keys() & theirs.keys()):
+                if mine[locale] != theirs[locale]:
+                    self.conflict((*path, locale), mine[locale], theirs[locale], origin)
+            if new := {locale: text for locale, text in theirs.items() if locale not in mine}:
+                is_done = put_translations(self._editor, path, new, self.project.registry.locales)
+                self._require(is_done, f"add to `{'.'.join(path)}`")
+        elif kind.record_class:
+            if isinstance(mine, Member) and theirs.schema and not mine.schema and mine.example is None:
+                self._require(self._editor.put(path, {"schema": theirs.schema}), f"add `{path[-1]}.schema`")
+                mine = replace(mine, schema=theirs.schema)
+            for name, field in file_fields(kind.record_class).items():
+                if field.change != "nothing":
+                    self._complete(
+                        (*path, name), field.kind, getattr(mine, name), getattr(theirs, name), origin
+                    )
+        elif theirs and mine != theirs:
+            self.conflict(path, mine, theirs, origin)
 
     def conflict(self, path: KeyPath, mine: object, theirs: object, origin: Place) -> None:
         self._findings.append(conflict(self.project.settings, path, mine, theirs, origin.file))
@@ -130,22 +123,21 @@ class Settings:
         self.project = load_settings(as_edited(self.original.files, self.changes()))
 
 
-def _united(definitions: Sequence[Definition]) -> Definition:
+def united_member(definitions: Sequence[Definition], *, is_known: bool) -> Member:
     """A member is defined once, so its schema admits what any type puts in it."""
     distinct = list({id(each): each for each in definitions}.values())
     best = [each for each in distinct if each.is_declared] or distinct
     variants = list({repr(each.schema): each.schema for each in best if each.schema}.values())
     schema: Mapping[str, Any] = variants[0] if len(variants) == 1 else {}
-    if any(each.is_declared and not each.schema for each in best):
+    # What only follows from a value says nothing against the registry's own definition.
+    if any(not each.schema if each.is_declared else is_known for each in best):
         schema = {}
     elif 1 < len(variants) <= MAX_MEMBER_VARIANTS:
         schema = {"anyOf": variants}
-    return Definition(
-        schema,
-        {locale: text for each in reversed(best) for locale, text in each.description.items()},
-        next((each.example for each in best if each.example is not None), None),
-        best[0].common,
-        best[0].is_declared,
+    return Member(
+        schema=schema,
+        description={locale: text for each in reversed(best) for locale, text in each.description.items()},
+        example=next((each.example for each in best if each.example is not None), None),
     )
 
 
@@ -155,26 +147,23 @@ def add_catalog_settings(settings: Settings, catalog: Registry, origin: Place) -
     before = settings.project
     if is_empty:
         settings.set_in_site(_site_values(settings, catalog))
-    for name in ("name", "base_uri", "locales", "idempotency_header", "idempotency_methods", "code_member"):
+    tables = [name for name, field in _FIELDS.items() if isinstance(field.kind, Table)]
+    for name, field in _FIELDS.items():
         mine, theirs = getattr(settings.project.registry, name), getattr(catalog, name)
-        if theirs and mine != theirs and is_empty:
-            settings.set(name, theirs)
-        elif theirs and mine != theirs and name != "locales":
+        if name in tables or not theirs or mine == theirs:
+            continue
+        if is_empty:
+            settings.set(name, field.kind.write(theirs))
+        elif name != "locales":
             settings.conflict((name,), mine or "unset", theirs, origin)
     if is_empty and before.site and before.guides.per_locale:
         settings.guide_changes = list(_home_pages(before, settings.project))
     settings.add_locales(catalog.locales)
-    settings.add_members(
-        {
-            name: [
-                (Definition(each.schema, each.description, each.example, each.common and is_empty), origin)
-            ]
-            for name, each in catalog.members.items()
-        }
-    )
-    _add_statuses(settings, catalog, origin)
-    for name in ("groups", "tags", "field_errors"):
-        settings.add_texts_of_table(name, getattr(catalog, name), origin)
+    # No new row may change the entries that are here: what they carry, or how they are retried.
+    members = {name: replace(each, common=each.common and is_empty) for name, each in catalog.members.items()}
+    catalog = replace(catalog, members=members, statuses=dict(_with_kept_policies(settings, catalog, origin)))
+    for name in tables:
+        settings.add_rows(name, {key: (row, origin) for key, row in getattr(catalog, name).items()})
 
 
 def _home_pages(before: Project, after: Project) -> Iterator[Change]:
@@ -197,22 +186,14 @@ def _home_pages(before: Project, after: Project) -> Iterator[Change]:
                 yield Change(after.relative(path), content, original, "follow the new settings")
 
 
-def _add_statuses(settings: Settings, catalog: Registry, origin: Place) -> None:
+def _with_kept_policies(settings: Settings, catalog: Registry, origin: Place) -> Iterator[tuple[int, Status]]:
     registry = settings.project.registry
     in_use = {*registry.statuses, *(problem.status for problem in settings.original.registry.problems)}
-    rows = {}
     for status, row in catalog.statuses.items():
-        path, retry = ("statuses", str(status)), row.retry
-        # A new row must not change how the entries that are already here are retried.
-        if status in in_use and retry != registry.policy_for(status):
-            retry = registry.policy_for(status)
-            settings.conflict((*path, "retry"), retry, row.retry, origin)
-        if known := registry.statuses.get(status):
-            settings.add_texts((*path, "guidance"), known.guidance, row.guidance, origin)
-        else:
-            is_implied = row.guidance and retry == default_policy(status)
-            rows[status] = settings.row(retry=None if is_implied else retry, guidance=row.guidance)
-    settings.add_rows("statuses", rows)
+        retry = registry.policy_for(status) if status in in_use else row.retry
+        if retry != row.retry:
+            settings.conflict(("statuses", str(status), "retry"), retry, row.retry, origin)
+        yield status, replace(row, retry=retry)
 
 
 def _site_values(settings: Settings, catalog: Registry) -> dict[str, str]:

@@ -1,13 +1,13 @@
 """Rows as an Excel workbook."""
 
 import io
-import zipfile
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from faultbook.common.findings import UserError
 from faultbook.importers.round_trip.rows import MISSING, REVIEWED, STALE, TRANSLATED, Row
 from faultbook.importers.round_trip.table import COLUMNS, guarded, headings, no_header, read_rows
+from faultbook.importers.sources.documents import replaced_in_zip
 
 _WIDTHS = {
     "id": 32,
@@ -68,7 +68,8 @@ def write(rows: Sequence[Row], first: str, locale: str, strings: Mapping[str, An
         for number, line in enumerate(strings["instructions"]):
             guide.set_row(number, _height((line, _GUIDE_WIDTH)))
             guide.write_string(number, 0, line, style(border=0))
-    return _with_growing_rows(content)
+    # XlsxWriter marks every height as the user's own choice, and such a row does not grow with its text.
+    return replaced_in_zip(content.getvalue(), b' customHeight="1">', b">")
 
 
 def _height(*cells: tuple[str, int]) -> int:
@@ -79,15 +80,6 @@ def _height(*cells: tuple[str, int]) -> int:
         for text, width in cells
     )
     return min(4 + 18 * max(lines), _TALLEST_ROW)
-
-
-def _with_growing_rows(content: io.BytesIO) -> bytes:
-    """XlsxWriter marks every height as the user's own choice, and such a row does not grow with its text."""
-    result = io.BytesIO()
-    with zipfile.ZipFile(content) as old, zipfile.ZipFile(result, "w") as new:
-        for member in old.infolist():
-            new.writestr(member, old.read(member).replace(b' customHeight="1">', b">"))
-    return result.getvalue()
 
 
 def _add_aids(sheet: Any, last: int, alert: Any) -> None:

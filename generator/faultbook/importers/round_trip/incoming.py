@@ -8,7 +8,7 @@ from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.editor import Editor
 from faultbook.importers.merge.plan import new_findings
-from faultbook.importers.round_trip.judge import Refusal, doubts, judge, require_own_row, vacated
+from faultbook.importers.round_trip.judge import Refusal, changed_rows, doubts, judge, require_own_row
 from faultbook.importers.round_trip.rows import Row, Value
 from faultbook.registry.loader.project import LocalisedField, Project
 from faultbook.registry.loader.translation_state import (
@@ -85,7 +85,7 @@ def _judge_rows(project: Project, rows: Sequence[Row], encoding: str, plan: Plan
     }
     targets = {row.locale: _target(row, locales) for row in {row.locale: row for row in rows}.values()}
     wanted: dict[Key, Edit] = {}
-    vacated_rows = vacated(rows)
+    vacated_rows = changed_rows(rows)
     for row in rows:
         text, locale = fields.get(row.id), targets[row.locale]
         try:

@@ -75,22 +75,22 @@ def judge(row: Row, field: LocalisedField | None, first: str, locale: str, encod
     return value
 
 
-def vacated(rows: Iterable[Row]) -> dict[str, Row]:
+def changed_rows(rows: Iterable[Row]) -> dict[str, Row]:
     """The rows that no longer hold their exported translation, by its mark."""
     marked = ((_MARKS.fullmatch(row.fingerprints), row) for row in rows)
     return {marks[2]: row for marks, row in marked if marks and marks[2] != translation_mark(row.translation)}
 
 
-def require_own_row(row: Row, vacated_rows: Mapping[str, Row]) -> None:
+def require_own_row(row: Row, changed: Mapping[str, Row]) -> None:
     """Sorting one column, or deleting one cell, moves translations to other rows."""
-    home = vacated_rows.get(mark := translation_mark(row.translation))
+    home = changed.get(mark := translation_mark(row.translation))
     if home and home.source != row.source and row.state != REVIEWED and mark not in row.fingerprints:
         hint = f"sort and delete only whole rows; if it belongs here, set the state to `{REVIEWED}`"
         raise Refusal("damaged-row", f"the translation has moved here from `{home.id}`", hint)
 
 
 def doubts(row: Row, field: LocalisedField, first: str, locale: str, encoding: str) -> Iterator[Finding]:
-    """What may be an edit and is not imported, or is imported and may be no edit."""
+    """Warnings of an edit that is ignored, or of a change that saving the file may have made."""
     if _has_edited_source(row, field.values.get(first, ""), encoding):
         message = f"`{row.id}`: the source was edited in this file, and sources are not imported"
         yield warning("source-edited", row.place, message, f"make that correction in {field.document.file}")
@@ -110,7 +110,7 @@ def doubts(row: Row, field: LocalisedField, first: str, locale: str, encoding: s
 
 
 def _has_edited_source(row: Row, source: Value, encoding: str) -> bool:
-    """In the file, that is, and not in the registry."""
+    """Whether the translator changed the source cell, as opposed to the team changing the registry."""
     if not row.source or is_saved_form(row.source, cell := as_cell(source), encoding):
         return False
     return row.fingerprints.startswith(source_mark(source)) and fingerprint(row.source) != fingerprint(cell)

@@ -13,9 +13,14 @@ from faultbook.common.suggest import did_you_mean, listed
 from faultbook.importers.records import Options, excerpt
 from faultbook.importers.sources.cells import RETRY_POLICIES, is_blank, is_status, is_uri, yes_or_no
 from faultbook.importers.sources.languages import locale_named, locale_of_texts
+from faultbook.registry.fields import file_fields
+from faultbook.registry.kinds import Localised
 from faultbook.registry.loader.discover import is_valid_name
+from faultbook.registry.model import ProblemType
 
-TEXT_FIELDS = ("title", "description", "causes", "resolution", "detail")
+TEXT_FIELDS = tuple(
+    name for name, each in file_fields(ProblemType).items() if isinstance(each.kind, Localised)
+)
 FIELDS = ("code", "slug", "type", "status", *TEXT_FIELDS, "params", "retry", "deprecated", "tags")
 KEY = "key"  # the column for a record's name in its mapping
 OF_SEVERAL_COLUMNS = ("tags", "deprecated")
@@ -23,6 +28,7 @@ _IDENTITIES = {("code", None), ("slug", None), ("type", None)}
 
 # Best first, without any "error" before them. `name` and `message` are settled by what else there is.
 _NAMES = {
+    **{name: name.replace("_", "") for name in TEXT_FIELDS},
     "code": """code slug codes cd コード メッセージid メッセージコード messageid messagecode msgid key キー
         identifier 識別子 id 障害コード""",
     "type": "type typeuri problemtype uri タイプ",
@@ -40,7 +46,6 @@ _NAMES = {
     "resolution": """resolution solution solutions fix howtofix remedy remediation action recommendedaction
         suggestedaction useraction whattodo troubleshooting workaround recovery suggestion
         対処 対処方法 対処法 対応 対応方法 対策 解決策 解決方法 処置""",
-    "detail": "detail",
     "params": "argdescriptions argumentdescriptions paramdescriptions parameterdescriptions",
     "retry": """retry retrypolicy retryable retriable isretryable canretry shouldretry
         リトライ リトライ可否 リトライ可 再試行 再試行可否 再試行可""",

@@ -1,8 +1,10 @@
 """Other people's files as text, and as JSON or YAML data, within limits."""
 
 import codecs
+import io
 import math
 import re
+import zipfile
 from typing import BinaryIO
 
 from faultbook.common.findings import Finding, Place, UserError, note
@@ -25,6 +27,14 @@ def read_bytes(stream: BinaryIO, file: str) -> bytes:
     if len(content) > MAX_FILE_BYTES:
         raise UserError(f"{file} is larger than the limit of {MAX_FILE_BYTES // 1024**2} MiB", "split it")
     return content
+
+
+def replaced_in_zip(content: bytes, old: bytes, new: bytes) -> bytes:
+    result = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(result, "w") as copy:
+        for member in source.infolist():
+            copy.writestr(member, source.read(member).replace(old, new))
+    return result.getvalue()
 
 
 def require_encoding(name: str | None) -> None:

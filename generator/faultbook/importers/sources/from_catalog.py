@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from faultbook.common.findings import UserError
-from faultbook.importers.records import Record, Source, particulars
+from faultbook.common.findings import Place, UserError, note
+from faultbook.importers.records import Record, Source, without_fixed_members
 from faultbook.registry import schemas
 from faultbook.registry.addresses import Addresses
 from faultbook.registry.catalog import read_catalog
-from faultbook.registry.fields import write_record
+from faultbook.registry.fields import file_fields, write_record
 from faultbook.registry.loader.discover import EntryFile
 from faultbook.registry.loader.resolve import NEVER_INHERITED, resolve_entry
-from faultbook.registry.model import Entry, FileKind, Registry
+from faultbook.registry.model import RECORD_CLASSES, Entry, FileKind, Registry
 from faultbook.registry.yaml.document import Document
 from faultbook.registry.yaml.references import Node
 
@@ -34,6 +34,11 @@ def read_from_catalog(text: str, document: Document) -> Source:
             source.records.append(
                 Record(place, entry.name.rpartition("/")[2], kind, data, group=entry.group, is_native=True)
             )
+    if any(problem.operations for problem in catalog.problems):
+        message = (
+            "the operations that return each type are not imported: they come from the API's own documents"
+        )
+        source.findings.append(note("left-out", Place(document.file), message, "list those under `openapi`"))
     return source
 
 
@@ -42,14 +47,16 @@ def _written(entry: Entry, kind: FileKind, catalog: Registry) -> dict[str, Any]:
     data = write_record(entry)
     del data["examples"]
     successor = catalog.entries.get(entry.renamed_to or "")
-    for name, inherited in write_record(successor).items() if successor else ():
-        if name not in NEVER_INHERITED and data.get(name) == inherited:
-            del data[name]
+    for name, field in file_fields(RECORD_CLASSES[kind]).items() if successor else ():
+        if name not in NEVER_INHERITED:
+            data.pop(name, None)
+            if (own := getattr(entry, name)) != getattr(successor, name):
+                data[name] = field.kind.write(own)
     addresses = Addresses.of(catalog.base_uri, None, catalog.locales)
     source = EntryFile.new(kind, entry.name)
     if (
         entry.examples
         != resolve_entry(source, Document("", "", data), catalog, addresses, (), successor).examples
     ):
-        data["examples"] = [particulars(body, entry, catalog) for body in entry.examples]
+        data["examples"] = [without_fixed_members(body, entry, catalog) for body in entry.examples]
     return data

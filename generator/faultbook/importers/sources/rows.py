@@ -17,6 +17,7 @@ from faultbook.importers.sources.cells import (
 )
 from faultbook.importers.sources.columns import TEXT_FIELDS, Column
 from faultbook.importers.sources.languages import locale_of_text
+from faultbook.registry.kinds import LocalisedItems
 from faultbook.runtime.statuses import ERROR_STATUSES
 
 WORDED_FIELDS = (*TEXT_FIELDS, "params", "deprecated")
@@ -87,12 +88,12 @@ def _add_text(
     prose, to_markdown = (row.markup[column.index], with_hard_breaks) if row.markup else (cell, as_markdown)
     if name == "params":
         record.value_descriptions[locale] = list(as_items(prose, to_markdown))
-    elif name in ("causes", "resolution"):
+    elif isinstance(kind := record.kind_of(name), LocalisedItems):
         if items := as_items(prose, to_markdown):
             record.data.setdefault(name, {})[locale] = list(items)
-    elif name != "description":
+    elif not kind.is_markdown:
         record.set_text(name, locale, cell)
-    elif not column.is_mapped and fits_title(prose) and lacks_titles(columns):
+    elif name == "description" and not column.is_mapped and fits_title(prose) and lacks_titles(columns):
         record.set_text("title", locale, cell)
     else:
         record.set_text(name, locale, to_markdown(prose))

@@ -49,7 +49,7 @@ def keyed_table(records: Sequence[tuple[Row, dict[str, str]]]) -> Table:
 
 
 def with_header(rows: list[Row], options: Options) -> Table:
-    """What stands above the row with the most known names is a title. `rows` are not blank, nor none."""
+    """The header is the row with the most known names, and rows above it are skipped. Needs a row."""
     opening = rows[:HEADER_SEARCH_ROWS]
     scores = [_score(row.cells[:MAX_COLUMNS], options) for row in opening]
     widths = [sum(map(bool, row.cells)) for row in opening]

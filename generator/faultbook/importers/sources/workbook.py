@@ -16,6 +16,7 @@ from openpyxl.worksheet._reader import WorkSheetParser  # type: ignore[import-un
 from faultbook.common.findings import Finding, Place, UserError, warning
 from faultbook.importers.plain_text import with_newlines
 from faultbook.importers.records import Options, Source
+from faultbook.importers.sources.documents import replaced_in_zip
 from faultbook.importers.sources.rows import Row
 from faultbook.importers.sources.table import MAX_COLUMNS, read_tables, with_header
 
@@ -72,6 +73,8 @@ class Workbook:
             # zipfile unpacks no more than a member says it holds.
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise self._too_large(f"{MAX_UNPACKED_BYTES // 1024**2} MiB unpacked")
+        # openpyxl undoes this one escape, in upper case only, and `_x0041_` would then be unescaped twice.
+        content = replaced_in_zip(content, b"_x005F_", b"_x005f_")
         book = openpyxl.load_workbook(
             io.BytesIO(content), read_only=True, data_only=True, keep_links=False, rich_text=True
         )

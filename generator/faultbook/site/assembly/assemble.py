@@ -86,7 +86,7 @@ class Assembly:
         return (out / path).read_text(encoding="utf-8", errors="replace") if is_there else None
 
     def write_overviews(self, parts: Iterable[LocaleSite | None], write: Write) -> None:
-        """All that may show any entry: each of these locales' part, and for None the catalog."""
+        """The files that may show any entry. Each part is a locale's site, or None for the catalog."""
         for site in parts:
             if site:
                 index = self.locales.index(site)
@@ -132,7 +132,7 @@ def assemble(
 
     taken = [*paths, *foreign, *kept_paths(project.registry, addresses)]
     for site in locales:
-        site.llms.give_way_to(taken)
+        site.llms.skip_taken(taken)
     overviews = [*locales, None]
     least = 1 if len(entries) >= _MANY_ENTRIES else len(overviews)
     for _, written in in_shares(partial(write_share, assembly.write_overviews), overviews, least=least):

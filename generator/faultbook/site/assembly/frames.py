@@ -47,8 +47,8 @@ class Frame:
     def pour(self, *, key: str, file: str, title: str, description: str, body: str, contents: bytes) -> bytes:
         """`file` is the entry's, from the registry's folder."""
         values = {
-            markers.TITLE: inert(title).encode(),
-            markers.DESCRIPTION: inert(description).encode(),
+            markers.TITLE: escaped_anywhere(title).encode(),
+            markers.DESCRIPTION: escaped_anywhere(description).encode(),
             markers.ENTRY_FILE: quote(file).encode(),
             _BODY: body.encode(),
             _CONTENTS: contents,
@@ -65,7 +65,7 @@ def contents_title(frame: str) -> str | None:
     return unescape(label[1] or label[2] or "") if label else None
 
 
-def inert(text: str) -> str:
+def escaped_anywhere(text: str) -> str:
     """Safe in an element, an attribute, and a string in a script, as an override may put it in any."""
     return escape(text).replace("\\", "&#92;").replace("`", "&#96;")
 

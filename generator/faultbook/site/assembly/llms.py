@@ -26,7 +26,7 @@ class LlmsFiles:
         self._prefix = site.addresses.prefix(site.locale)
         self._taken: Collection[str] = ()
 
-    def give_way_to(self, paths: Iterable[str]) -> None:
+    def skip_taken(self, paths: Iterable[str]) -> None:
         """Whatever else has one of these files' addresses keeps it. The disk may ignore case."""
         prefix = self._prefix.lower()
         below = (path[len(prefix) :] for path in map(str.lower, paths) if path.startswith(prefix + "llms"))

@@ -15,16 +15,16 @@ from faultbook.registry.addresses import FRAME_NAME, SLASH_MARK
 from faultbook.registry.guide_syntax import DIRECTIVES
 from faultbook.registry.model import Entry
 from faultbook.site.assembly.directives import Directives, IndexRows
-from faultbook.site.assembly.frames import Frame, contents_title, inert
+from faultbook.site.assembly.frames import Frame, contents_title, escaped_anywhere
 from faultbook.site.assembly.llms import Excerpt, LlmsFiles
 from faultbook.site.assembly.renderer import Renderer
 from faultbook.site.assembly.search_data import Section, entry_row, guide_sections, page_tags, search_data
 from faultbook.site.assembly.themed_pages import (
     NOT_FOUND,
     ThemedPages,
-    dress,
     url_of,
     with_first_in_head,
+    with_our_header,
     with_theme_words,
 )
 from faultbook.site.engines import markers
@@ -86,7 +86,7 @@ class LocaleSite:
         self.prefix = self._addresses.prefix(locale)
         self._entries_folder = self.prefix + self._addresses.disk_folder
         self._themed_frames = {
-            depth: self._dress(
+            depth: self._with_our_parts(
                 html, f"{self._addresses.disk_folder}{f'{FRAME_NAME}/' * (depth + 1)}index.html", themed
             )
             for depth, html in themed[locale].frames.items()
@@ -96,7 +96,9 @@ class LocaleSite:
         self._contents_title = contents_title("".join(self._themed_frames.values())) or theme_word(
             locale, "toc"
         )
-        self._pages = {path: self._dress(html, path, themed) for path, html in themed[locale].pages.items()}
+        self._pages = {
+            path: self._with_our_parts(html, path, themed) for path, html in themed[locale].pages.items()
+        }
         self.not_found_page = self._pages.pop(NOT_FOUND, "")
 
     def write_entry(self, entry: Entry, file: str, write: Write) -> Listed:
@@ -171,13 +173,13 @@ class LocaleSite:
     def entries_url(self, path: str) -> str:
         return self._root(path) + self.prefix + self._addresses.folder or "./"
 
-    def _dress(self, html: str, path: str, themed: Mapping[str, ThemedPages]) -> str:
+    def _with_our_parts(self, html: str, path: str, themed: Mapping[str, ThemedPages]) -> str:
         translations = {
             locale: self._addresses.prefix(locale) + quote(url_of(path))
             for locale, page in themed.items()
             if path != NOT_FOUND and (path in page.pages or FRAME_NAME in path)
         }
-        html = dress(
+        html = with_our_header(
             html,
             addresses=self._addresses,
             locale=self._locale,
@@ -189,7 +191,10 @@ class LocaleSite:
         if url_of(path) != path:
             html = with_first_in_head(html, self.renderer.render("page-start.html", mark=SLASH_MARK))
         html = markers.GROUP_TITLE.sub(
-            lambda marker: inert(self.renderer.group_title(bytes.fromhex(marker[1]).decode()).text), html
+            lambda marker: escaped_anywhere(
+                self.renderer.group_title(bytes.fromhex(marker[1]).decode()).text
+            ),
+            html,
         )
         return html.replace("</main>", self.renderer.render("page-end.html") + "</main>", 1)
 

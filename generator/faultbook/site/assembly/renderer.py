@@ -11,12 +11,11 @@ from weakref import WeakKeyDictionary
 
 import markupsafe
 import orjson
-from jinja2 import Environment, Template, TemplateError, TemplateSyntaxError
+from jinja2 import Environment, Template, TemplateError
 from markupsafe import Markup
 
 from faultbook.common import prose
-from faultbook.common.findings import UserError
-from faultbook.common.templating import jinja_environment, load_strings, template_folders
+from faultbook.common.templating import jinja_environment, load_strings, template_error, template_folders
 from faultbook.pages.blocks import Example, Members, Passage, Terms
 from faultbook.pages.reader import Reader
 from faultbook.registry.loader.project import Project
@@ -131,11 +130,8 @@ class Renderer(Reader):
             # Not `render`, which copies the globals twice for each of thousands of pages.
             loaded = self._loaded[template]
             return "".join(loaded.root_render_func(loaded.new_context(self._shared | values, shared=True)))
-        except TemplateSyntaxError as error:
-            raise UserError(f"{error.filename}:{error.lineno}: {error.message}") from None
-        except (TemplateError, UnicodeDecodeError, TypeError) as error:
-            hint = "if it is a copy of an earlier release's template, the changelog says what to change"
-            raise UserError(f"templates/site/{template}: {error}", hint) from None
+        except Exception as error:
+            raise template_error(template, error) from None
 
     def example(self, example: Example) -> Markup:
         text = escape(orjson.dumps(example.body, option=orjson.OPT_INDENT_2).decode(), quote=False)

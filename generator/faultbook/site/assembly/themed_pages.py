@@ -79,7 +79,7 @@ def url_of(path: str) -> str:
     return path.removesuffix("index.html") if f"/{path}".endswith("/index.html") else path
 
 
-def dress(
+def with_our_header(
     html: str,
     *,
     addresses: Addresses,
