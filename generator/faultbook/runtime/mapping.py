@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from .catalog import Catalog
@@ -91,17 +92,13 @@ def _admits_codes(items: Mapping[str, Any]) -> bool:
 
 def _found_by_name(catalog: Catalog, group: str | None) -> dict[Kind, ProblemEntry]:
     by_name = {
-        _bare(slug.rpartition("/")[2]): entry
+        _bare(slug): entry
         for slug, entry in catalog.problems.items()
         if entry.group == group and not entry.deprecated
     }
     types: dict[Kind, ProblemEntry] = {}
-    kinds: list[Kind] = [*PHRASES, VALIDATION]
-    for kind in kinds:
-        own_names = (PHRASES[kind], str(kind)) if isinstance(kind, int) else ()
-        named = filter(
-            None, (by_name.get(_bare(name)) for name in (*own_names, *GENERAL_NAMES.get(kind, ())))
-        )
+    for kind, names in _names_by_kind().items():
+        named = filter(None, map(by_name.get, names))
         if found := next((entry for entry in named if not _objection(catalog, kind, entry)), None):
             types[kind] = found
     return types
@@ -115,5 +112,22 @@ def _objection(catalog: Catalog, kind: Kind, entry: ProblemEntry) -> str | None:
     return lacking and f"it requires `{lacking}`, which the framework cannot fill in"
 
 
+def has_general_name(slug: str) -> bool:
+    return _bare(slug) in _all_names()
+
+
+@cache
+def _names_by_kind() -> dict[Kind, list[str]]:
+    own: dict[Kind, tuple[str, ...]] = {status: (text, str(status)) for status, text in PHRASES.items()}
+    return {
+        kind: [*map(_bare, own.get(kind, ()) + GENERAL_NAMES.get(kind, ()))] for kind in (*own, VALIDATION)
+    }
+
+
+@cache
+def _all_names() -> set[str]:
+    return {name for names in _names_by_kind().values() for name in names}
+
+
 def _bare(name: str) -> str:
-    return re.sub(r"[-_. ]", "", name).lower()
+    return re.sub(r"[-_. ]", "", name.rpartition("/")[2]).lower()

@@ -20,7 +20,7 @@ from faultbook.registry.fields import fields_of
 from faultbook.registry.kinds import ListOf, Localised
 from faultbook.registry.model import ASYNC_PREFIX, INTEGER_CODE, Entry, ProblemType, Registry, Status
 from faultbook.runtime.catalog import Catalog
-from faultbook.runtime.mapping import framework_types
+from faultbook.runtime.mapping import framework_types, has_general_name
 from faultbook.runtime.problems import BLANK
 
 # Each policy repeats only requests that the one before it repeats too.
@@ -146,14 +146,10 @@ def _stricter_policies(old: Registry, new: Registry, problems: Pairs) -> Iterato
 
 
 def _framework_changes(old: Registry, new: Registry, problems: Pairs) -> Iterator[Change]:
-    catalogs = _as_runtime(old), _as_runtime(new)
+    groups = (None, *sorted({*old.group_names} & {*new.group_names}))
     successors = {before.slug: after.slug for before, after in problems}
     changed: dict[tuple[str, str, str], None] = {}  # every group may follow one ungrouped type
-    for group in (None, *sorted({*old.group_names} & {*new.group_names})):
-        was, now = (
-            {str(kind): entry.slug for kind, entry in framework_types(each, {}, group).items()}
-            for each in catalogs
-        )
+    for was, now in zip(_framework_types(old, groups), _framework_types(new, groups), strict=True):
         changed |= {(kind, was.get(kind, ""), now.get(kind, "")): None for kind in sorted({*was, *now})}
     for kind, before, after in changed:
         if before and before not in successors:  # reported as removed
@@ -162,8 +158,9 @@ def _framework_changes(old: Registry, new: Registry, problems: Pairs) -> Iterato
             yield Change("framework-type-changed", after or kept, kind, before or BLANK, after or BLANK)
 
 
-def _as_runtime(registry: Registry) -> Catalog:
-    """The rules never ran on a baseline, so it may hold what the runtime cannot read."""
+def _framework_types(registry: Registry, groups: Sequence[str | None]) -> Iterator[dict[str, str]]:
+    """For each group, the slug that the adapters choose for each kind of error."""
+    # The rules never ran on a baseline, so it may hold members and codes that the runtime cannot read.
     problems = [
         replace(
             each,
@@ -173,8 +170,13 @@ def _as_runtime(registry: Registry) -> Catalog:
             else None,
         )
         for each in registry.problems
+        if has_general_name(each.slug)
     ]
-    return Catalog(catalog_record(registry.with_entries(problems)))
+    general = registry.with_entries(problems)
+    catalog = Catalog(catalog_record(general))
+    for group in groups:
+        types = framework_types(catalog, {}, group if group in general.group_names else None)
+        yield {str(kind): entry.slug for kind, entry in types.items()}
 
 
 def _member_definitions(

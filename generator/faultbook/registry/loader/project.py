@@ -207,15 +207,12 @@ class LocalisedField:
         return self.document.place_of_text(unquote(target), *self.path, locale)
 
 
-def localised_fields(project: Project) -> Iterator[LocalisedField]:
+def localised_fields(project: Project, *, clues: str = "") -> Iterator[LocalisedField]:
+    """With `clues`, an entry is passed over unless its file holds one of those characters."""
     for path, kind, values in localised_values(project.registry):
         yield LocalisedField(None, project.settings, path, values, kind.is_markdown)
     for entry, document in project.entries():
-        yield from fields_of_entry(entry, document)
-
-
-def fields_of_entry(entry: Entry, document: Document) -> Iterator[LocalisedField]:
-    key = entry.key
-    for path, kind, values in localised_values(entry):
-        if path[0] in document.data:  # an earlier name's other texts are its successor's
-            yield LocalisedField(key, document, path, values, kind.is_markdown)
+        if not clues or any(map(document.text.__contains__, clues)):
+            for path, kind, values in localised_values(entry):
+                if path[0] in document.data:  # an earlier name's other texts are its successor's
+                    yield LocalisedField(entry.key, document, path, values, kind.is_markdown)

@@ -17,7 +17,7 @@ from faultbook.registry.rule_names import Rule
 
 def links_in_entries(project: Project) -> Iterator[Finding]:
     site, addresses = _Site(project), project.addresses
-    for field in localised_fields(project):
+    for field in localised_fields(project, clues="]<"):
         for locale, target in field.links():
             # The settings' prose is written as if on a problem type's page.
             page = addresses.page_path(field.owner or "index", locale)

@@ -7,6 +7,7 @@ reader takes for a typing slip. Lines are never wrapped: a fold in Japanese woul
 import json
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 _UNPRINTABLE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff"
@@ -86,6 +87,7 @@ def _block(collection: Any, indent: str) -> str:
     )
 
 
+@lru_cache(maxsize=4096, typed=True)
 def _key(key: Any, indent: str) -> str:
     text = _quoted(key) if isinstance(key, str) and re.search(":(?!//)", key) else _scalar(key)
     return f"{indent}? {text}\n{indent}" if len(text) > _LONGEST_SIMPLE_KEY else indent + text
@@ -93,10 +95,15 @@ def _key(key: Any, indent: str) -> str:
 
 def _scalar(value: Any) -> str:
     if isinstance(value, str):
-        return _quoted(value) if _NEEDS_QUOTES.search(value) or _NOT_TEXT.fullmatch(value) else str(value)
+        return _text(value)
     text = json.dumps(value)
     # YAML 1.1 wants a point in every float.
     return text.replace("e", ".0e") if isinstance(value, float) and "." not in text else text
+
+
+@lru_cache(maxsize=4096)  # a large document repeats most of its keys and values
+def _text(text: str) -> str:
+    return _quoted(text) if _NEEDS_QUOTES.search(text) or _NOT_TEXT.fullmatch(text) else str(text)
 
 
 def _quoted(text: str) -> str:

@@ -11,12 +11,11 @@ from faultbook.common.suggest import did_you_mean
 from faultbook.registry.addresses import path_in_site
 from faultbook.registry.guide_syntax import find_links
 from faultbook.registry.loader.guides import is_page, page_url
-from faultbook.registry.loader.project import Project, fields_of_entry
+from faultbook.registry.loader.project import Project, localised_fields
 from faultbook.registry.rule_names import Rule
 from faultbook.site.engines.plan import site_settings
 
 _ID = re.compile(r"""\s(?:id|name)=(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
-_FRAGMENT = re.compile(r"\S#\S")
 
 # Where it is written, as it is written, and the URL that it leads to.
 _Link = tuple[Place, str, str]
@@ -73,12 +72,12 @@ def _in_guides(project: Project) -> Iterator[_Link]:
 
 
 def _in_entries(project: Project) -> Iterator[_Link]:
-    for entry, document in project.entries():
-        for field in fields_of_entry(entry, document) if _FRAGMENT.search(document.text) else ():
-            for locale, target in field.links():
-                if "#" in target and locale in entry.pages:
-                    url = target if _is_whole(target) else urljoin(entry.pages[locale], target)
-                    yield field.place_of_link(locale, target), unquote(target), url
+    for field in localised_fields(project, clues="#"):
+        pages = project.registry.entries[field.owner].pages if field.owner else {}
+        for locale, target in field.links():
+            if "#" in target and locale in pages:
+                url = target if _is_whole(target) else urljoin(pages[locale], target)
+                yield field.place_of_link(locale, target), unquote(target), url
 
 
 def _is_whole(url: str) -> bool:
