@@ -1,8 +1,8 @@
 """Members' JSON Schemas as a language's types. What a type cannot express is widened, never narrowed."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from faultbook.exports.naming import named_schemas, pascal_case, unused
 from faultbook.registry.member_schemas.parts import Schema
@@ -17,51 +17,42 @@ class Field(NamedTuple):
     required: bool
 
 
-class TypeWriter(ABC):
-    ANYTHING: ClassVar[str]
-    SCALARS: ClassVar[Mapping[str, str]]
+@dataclass(frozen=True)
+class Syntax:
+    """How a language writes types. Each text is a pattern for `str.format`."""
 
-    def __init__(self) -> None:
+    anything: str
+    scalars: Mapping[str, str]
+    literal: Callable[[Any], str | None]  # None if the language has no type for this one value
+    reference: str
+    union: Callable[[Sequence[str]], str]
+    array: str
+    mapping: str
+    record: Callable[[str, Sequence[Field]], str]
+    alias: str
+
+
+class TypeWriter:
+    def __init__(self, syntax: Syntax) -> None:
         self.definitions: dict[str, str] = {}  # name to source
+        self._syntax = syntax
         self._taken: set[str] = set()
-
-    @abstractmethod
-    def literal(self, value: Any) -> str | None:
-        """None if the language has no type for this one value."""
-
-    @abstractmethod
-    def reference(self, name: str) -> str: ...
-
-    @abstractmethod
-    def union(self, choices: Sequence[str]) -> str: ...
-
-    @abstractmethod
-    def array(self, item: str) -> str: ...
-
-    @abstractmethod
-    def mapping(self, value: str) -> str: ...
-
-    @abstractmethod
-    def define_record(self, name: str, fields: Sequence[Field]) -> str: ...
-
-    @abstractmethod
-    def define_alias(self, name: str, target: str) -> str: ...
 
     def define(self, name: str, schema: Mapping[str, Any]) -> None:
         parts = named_schemas(name, schema)
         self._taken.update(parts)
         for part_name, part in parts.items():
             if _types(part) == ["object"] and part.get("properties"):
-                source = self.define_record(part_name, self._fields(part, part_name))
+                source = self._syntax.record(part_name, self._fields(part, part_name))
             else:
-                source = self.define_alias(part_name, self._type(part, f"{part_name}_Value"))
+                source = self._syntax.alias.format(part_name, self._type(part, f"{part_name}_Value"))
             self.definitions[part_name] = source
 
     def expression(self, name: str, schema: Mapping[str, Any]) -> str:
         """A scalar's own type. Any other is defined, under `name` if that is free."""
         kind = schema.get("type")
-        if len(schema) == 1 and isinstance(kind, str) and kind in self.SCALARS:
-            return self.SCALARS[kind]
+        if len(schema) == 1 and isinstance(kind, str) and kind in self._syntax.scalars:
+            return self._syntax.scalars[kind]
         name = unused(name, self._taken)
         self.define(name, schema)
         return name
@@ -69,13 +60,13 @@ class TypeWriter(ABC):
     def _type(self, schema: Schema | bool, name: str) -> str:
         """`name` is for a record, should one need defining."""
         if isinstance(schema, bool):
-            return self.ANYTHING
+            return self._syntax.anything
         values = [schema["const"]] if "const" in schema else schema.get("enum", [])
-        literals = [literal for literal in map(self.literal, values) if literal]
+        literals = [literal for literal in map(self._syntax.literal, values) if literal]
         if values and len(literals) == len(values):
             return self._either(literals)
         if "$ref" in schema:
-            return self.reference(schema["$ref"])
+            return self._syntax.reference.format(schema["$ref"])
         if types := _types(schema):
             return self._either([self._of_type(kind, schema, name) for kind in types])
         return self._either([self._type(choice, name) for choice in _choices(schema)])
@@ -83,16 +74,16 @@ class TypeWriter(ABC):
     def _of_type(self, kind: str, schema: Schema, name: str) -> str:
         if kind == "array":
             item = True if "prefixItems" in schema else schema.get("items", True)
-            return self.array(self._type(item, name.removesuffix("_Value") + "_Item"))
+            return self._syntax.array.format(self._type(item, name.removesuffix("_Value") + "_Item"))
         if kind != "object":
-            return self.SCALARS[kind]
+            return self._syntax.scalars[kind]
         if not schema.get("properties"):
             value = True if "patternProperties" in schema else schema.get("additionalProperties", True)
-            return self.mapping(self._type(value, name))
+            return self._syntax.mapping.format(self._type(value, name))
         name = unused(name, self._taken)
         self._taken.add(name)
-        self.definitions[name] = self.define_record(name, self._fields(schema, name))
-        return self.reference(name)
+        self.definitions[name] = self._syntax.record(name, self._fields(schema, name))
+        return self._syntax.reference.format(name)
 
     def _fields(self, schema: Schema, owner: str) -> list[Field]:
         required = set(schema.get("required", ()))
@@ -103,9 +94,9 @@ class TypeWriter(ABC):
 
     def _either(self, choices: Sequence[str]) -> str:
         choices = list(dict.fromkeys(choices))
-        if not choices or self.ANYTHING in choices:
-            return self.ANYTHING
-        return choices[0] if len(choices) == 1 else self.union(choices)
+        if not choices or self._syntax.anything in choices:
+            return self._syntax.anything
+        return choices[0] if len(choices) == 1 else self._syntax.union(choices)
 
 
 def _types(schema: Schema) -> list[str]:

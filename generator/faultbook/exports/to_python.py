@@ -6,13 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from graphlib import TopologicalSorter
 from pathlib import Path
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from faultbook import runtime
 from faultbook.common.findings import UserError
 from faultbook.exports import Job, prose
-from faultbook.exports.member_types import Field, TypeWriter
+from faultbook.exports.member_types import Field, Syntax, TypeWriter
 from faultbook.exports.naming import distinct, pascal_case, registry_names
 from faultbook.exports.output import Folder
 from faultbook.exports.source import quoted, render_source, visible
@@ -64,40 +63,31 @@ class _Class(NamedTuple):
     values: Sequence[_Value] | None  # None where a base class declares them
 
 
-class _Types(TypeWriter):
-    ANYTHING = "Any"
-    SCALARS = MappingProxyType(
-        {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
+def _literal(value: Any) -> str | None:
+    if isinstance(value, str | int):
+        return f"Literal[{quoted(value) if isinstance(value, str) else value}]"
+    return "None" if value is None else None
+
+
+def _record(name: str, fields: Sequence[Field]) -> str:
+    lines = (
+        f"    {quoted(field.name)}: {field.type if field.required else f'NotRequired[{field.type}]'},\n"
+        for field in fields
     )
+    return f'{name} = TypedDict("{name}", {{\n{"".join(lines)}}})'
 
-    def literal(self, value: Any) -> str | None:
-        if value is None:
-            return "None"
-        if isinstance(value, str | int):
-            return f"Literal[{quoted(value) if isinstance(value, str) else value}]"
-        return None
 
-    def reference(self, name: str) -> str:
-        return quoted(name)  # it may be defined further down
-
-    def union(self, choices: Sequence[str]) -> str:
-        return f"Union[{', '.join(choices)}]"
-
-    def array(self, item: str) -> str:
-        return f"list[{item}]"
-
-    def mapping(self, value: str) -> str:
-        return f"dict[str, {value}]"
-
-    def define_record(self, name: str, fields: Sequence[Field]) -> str:
-        lines = (
-            f"    {quoted(field.name)}: {field.type if field.required else f'NotRequired[{field.type}]'},\n"
-            for field in fields
-        )
-        return f'{name} = TypedDict("{name}", {{\n{"".join(lines)}}})'
-
-    def define_alias(self, name: str, target: str) -> str:
-        return f"{name}: TypeAlias = {target}"
+_SYNTAX = Syntax(
+    anything="Any",
+    scalars={"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"},
+    literal=_literal,
+    reference='"{}"',  # it may be defined further down
+    union=lambda choices: f"Union[{', '.join(choices)}]",
+    array="list[{}]",
+    mapping="dict[str, {}]",
+    record=_record,
+    alias="{}: TypeAlias = {}",
+)
 
 
 def render(job: Job) -> Folder:
@@ -140,7 +130,7 @@ class _Writer:
         self.request_id = request_id
         self.locale = locale
         self.names = registry_names(registry, _RESERVED)
-        self.types = _Types()
+        self.types = TypeWriter(_SYNTAX)
         for name, member in registry.members.items():
             self.types.define(self.names.members[name], member.schema)
         self.reserved = {*_RESERVED_ATTRIBUTES, *self.types.definitions} - _ON_EVERY_ERROR

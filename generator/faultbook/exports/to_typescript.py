@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from faultbook.common.findings import UserError
 from faultbook.exports import Job, prose
-from faultbook.exports.member_types import Field, TypeWriter
+from faultbook.exports.member_types import Field, Syntax, TypeWriter
 from faultbook.exports.naming import Names, registry_names
 from faultbook.exports.output import File
 from faultbook.exports.source import quoted, render_source, visible
@@ -35,35 +34,28 @@ _RESERVED = """
 """
 
 
-class _Types(TypeWriter):
-    ANYTHING = "unknown"
-    SCALARS = MappingProxyType(
-        {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}
-    )
+def _record(name: str, fields: Sequence[Field]) -> str:
+    lines = (f"  {quoted(field.name)}{'' if field.required else '?'}: {field.type};\n" for field in fields)
+    return f"export interface {name} {{\n{''.join(lines)}  [name: string]: unknown;\n}}"
 
-    def literal(self, value: Any) -> str | None:
-        return None if isinstance(value, list | dict) else quoted(value)
 
-    def reference(self, name: str) -> str:
-        return name
-
-    def union(self, choices: Sequence[str]) -> str:
-        return " | ".join(choices)
-
-    def array(self, item: str) -> str:
-        return f"Array<{item}>"
-
-    def mapping(self, value: str) -> str:
-        return f"{{ [name: string]: {value} }}"
-
-    def define_record(self, name: str, fields: Sequence[Field]) -> str:
-        lines = (
-            f"  {quoted(field.name)}{'' if field.required else '?'}: {field.type};\n" for field in fields
-        )
-        return f"export interface {name} {{\n{''.join(lines)}  [name: string]: unknown;\n}}"
-
-    def define_alias(self, name: str, target: str) -> str:
-        return f"export type {name} = {target};"
+_SYNTAX = Syntax(
+    anything="unknown",
+    scalars={
+        "string": "string",
+        "integer": "number",
+        "number": "number",
+        "boolean": "boolean",
+        "null": "null",
+    },
+    literal=lambda value: None if isinstance(value, list | dict) else quoted(value),
+    reference="{}",
+    union=" | ".join,
+    array="Array<{}>",
+    mapping="{{ [name: string]: {} }}",
+    record=_record,
+    alias="export type {} = {};",
+)
 
 
 class _Value(NamedTuple):
@@ -90,7 +82,7 @@ class _Shapes:
         self._registry = registry
         self._request_id_member = request_id_member
         self._param_types: dict[str, str] = {}
-        self.types = _Types()
+        self.types = TypeWriter(_SYNTAX)
         for name, member in registry.members.items():
             self.types.define(names.members[name], member.schema)
         self._members = {
@@ -129,7 +121,7 @@ class _Shapes:
         return _Value(name, type_name, description, tuple(parsing.stated_types(declared.schema)))
 
     def _param_type(self, schema: Mapping[str, Any]) -> str:
-        if list(schema) == ["type"] and (scalar := _Types.SCALARS.get(str(schema["type"]))):
+        if list(schema) == ["type"] and (scalar := _SYNTAX.scalars.get(str(schema["type"]))):
             return scalar
         if (key := quoted(schema)) not in self._param_types:
             self._param_types[key] = f"Param_{len(self._param_types)}"

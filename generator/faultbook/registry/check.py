@@ -1,9 +1,11 @@
 """Load, then apply every rule: the step before any output."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from faultbook.common.findings import FindingsError, fails
+from faultbook.common.findings import Finding, FindingsError, fails
+from faultbook.registry.file_sources import Edited
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.project import Project, load_project
 from faultbook.registry.rules import (
@@ -75,3 +77,20 @@ def with_sound_registry(root: Path = Path()) -> Project:
     in_registry = (each for each in check(project).findings if each.place.file.startswith(f"{FOLDER}/"))
     require_sound(replace(project, findings=tuple(in_registry)))
     return project
+
+
+def new_findings(
+    before: Project, edits: Mapping[str, bytes], matters: Callable[[Finding], bool]
+) -> list[Finding]:
+    """What `check` would find once these files are written. What was there before may stay."""
+
+    def findings(project: Project) -> dict[tuple[str, str, str], Finding]:
+        return {
+            (each.place.file, each.rule, each.message): each
+            for each in check(project).findings
+            if matters(each)
+        }
+
+    after = findings(load_project(Edited(before.files, edits), like=before))
+    old = findings(before) if after else {}
+    return [finding for key, finding in after.items() if key not in old]

@@ -14,10 +14,9 @@ from faultbook.common.prose import escaped
 from faultbook.common.templating import BUILT_IN, jinja_environment, load_strings
 from faultbook.registry import schemas
 from faultbook.registry.addresses import lies_under
-from faultbook.registry.check import check
-from faultbook.registry.file_sources import Edited
+from faultbook.registry.check import new_findings
 from faultbook.registry.loader.discover import FOLDER, NAME_RULE, EntryFile, is_valid_name
-from faultbook.registry.loader.project import Project, load_entries, load_project
+from faultbook.registry.loader.project import Project, load_entries
 from faultbook.registry.loader.site_settings import SiteSettings
 from faultbook.registry.model import FileKind
 from faultbook.registry.yaml.writer import dump_yaml
@@ -94,13 +93,9 @@ def add_entry(project: Project, name: str, status: int | None, code: str | None 
         retry=status and project.registry.policy_for(status),
     )
     # Which names and codes are free is for the rules to say, even while another entry is broken.
-    before = check(load_entries(project))
-    after = check(load_project(Edited(project.files, {entry.file: content}), like=before))
-    known = {(finding.place, finding.rule) for finding in before.findings}
-    caused = [
-        each for each in after.findings if each.severity == "error" and (each.place, each.rule) not in known
-    ]
-    if caused:
+    if caused := new_findings(
+        load_entries(project), {entry.file: content}, lambda each: each.severity == "error"
+    ):
         # Where a rule blames the other file of a clash, that is the one to name.
         message = caused[0].message.replace(entry.file, caused[0].place.file)
         raise UserError(message, hint="choose another name or code")

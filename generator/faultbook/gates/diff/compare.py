@@ -1,6 +1,6 @@
 """Every change from one resolved registry to another."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,13 +8,6 @@ from faultbook.common.suggest import listed
 from faultbook.gates.diff.changes import Change
 from faultbook.gates.diff.member_shapes import shape_changes
 from faultbook.gates.diff.pairing import pair_entries, probable_renames
-from faultbook.gates.diff.values import (
-    code_changes,
-    code_member_changes,
-    field_error_changes,
-    param_changes,
-    sends_itself,
-)
 from faultbook.registry.catalog import catalog_record
 from faultbook.registry.fields import fields_of
 from faultbook.registry.kinds import ListOf, Localised
@@ -41,8 +34,8 @@ def compare(old: Registry, new: Registry) -> list[Change]:
         *_status_changes(old, new, locales),
         *_uri_changes(old, new, problems),
         *_member_definitions(old, new, problems, locales),
-        *code_member_changes(old, new),
-        *field_error_changes(old, new, locales),
+        *_code_member_changes(old, new),
+        *_field_error_changes(old, new, locales),
         *(
             Change(f"{_noun(each)}-removed", each.key, successor=successors.get(each.key, ""))
             for each in removed
@@ -56,10 +49,10 @@ def compare(old: Registry, new: Registry) -> list[Change]:
     for before, after in pairs:
         changes += _entry_changes(before, after, old.locales[0], locales)
         changes += _life_changes(before, after)
-        changes += param_changes(before, after, old, new)
+        changes += _param_changes(before, after, old, new)
     for earlier, later in problems:
         changes += _problem_changes(earlier, later, old, new)
-        changes += code_changes(earlier, later)
+        changes += _code_changes(earlier, later)
         if earlier.members != later.members:
             changes += _member_uses(earlier, later, old, new)
     return _without_inherited(changes, new)
@@ -186,7 +179,7 @@ def _member_definitions(
         before, after, at = old.members.get(name), new.members.get(name), ("members", name)
         if after is None:
             users = [later for earlier, later in problems if name in earlier.members]
-            if not users or not all(sends_itself(each, name, new) for each in users):
+            if not users or not all(_sends_itself(each, name, new) for each in users):
                 yield Change("member-withdrawn", part=name, at=at)
             continue
         if after.common and not (before and before.common):
@@ -200,7 +193,7 @@ def _member_definitions(
             losers = [
                 b.slug
                 for a, b in problems
-                if a.members.get(name) is False and name not in b.members and not sends_itself(b, name, new)
+                if a.members.get(name) is False and name not in b.members and not _sends_itself(b, name, new)
             ]
             if losers:
                 yield Change("member-not-common", part=name, at=at, cause=listed(losers, most=5))
@@ -284,7 +277,7 @@ def _member_uses(before: ProblemType, after: ProblemType, old: Registry, new: Re
         was_required, is_required = before.members.get(name), after.members.get(name)
         if name not in new.members or was_required == is_required:
             continue
-        if name in before.params or sends_itself(after, name, new):  # compared as a param or a code
+        if name in before.params or _sends_itself(after, name, new):  # compared as a param or a code
             continue
         if is_required is None:
             was_common = name in old.members and old.members[name].common
@@ -316,3 +309,71 @@ def _changed_documentation(before: Any, after: Any, locales: Sequence[str]) -> I
             was, now = set(was), set(now)
         if was != now:
             yield name
+
+
+def _sends_itself(problem: ProblemType, name: str, registry: Registry) -> bool:
+    """Whether the member is in every body, even if `members` does not list it."""
+    return name in problem.params or (name == registry.code_member and problem.code is not None)
+
+
+def _code_member_changes(old: Registry, new: Registry) -> Iterator[Change]:
+    if not any(problem.code for problem in old.problems):
+        return
+    name = new.code_member
+    if old.code_member != name:
+        yield Change("code-member-changed", old=old.code_member, new=name, at=("code_member",))
+    # Where both define the member, its two schemas are compared.
+    elif old.has_integer_codes != new.has_integer_codes and not (name in old.members and name in new.members):
+        was, now = ("integer" if each.has_integer_codes else "string" for each in (old, new))
+        yield Change("member-type-changed", "", name, was, now, ("members", name))
+
+
+def _code_changes(before: ProblemType, after: ProblemType) -> Iterator[Change]:
+    if before.code != after.code:
+        kind = "code-withdrawn" if not after.code else "code-changed" if before.code else "code-assigned"
+        yield Change(kind, after.key, old=before.code or "", new=after.code or "", at=("code",))
+
+
+def _param_changes(before: Entry, after: Entry, old: Registry, new: Registry) -> Iterator[Change]:
+    """A param may become a required member, or the reverse: the body and the argument stay the same."""
+    if before.params == after.params:
+        return
+    key = after.key
+    lost = [name for name in before.params if name not in after.value_names]
+    gained = [name for name in after.params if name not in before.value_names]
+    if len(lost) == len(gained) == 1:
+        yield Change("param-renamed", key, old=lost[0], new=gained[0], at=("params", gained[0]))
+    else:
+        yield from (Change("param-removed", key, name, at=("params",)) for name in lost)
+        yield from (Change("param-added", key, name, at=("params", name)) for name in gained)
+    for name in sorted({*before.params, *after.params}):
+        was, now = _schema(before, name, old), _schema(after, name, new)
+        if was is not None and now is not None:
+            yield from (replace(each, key=key, at=("params", name)) for each in _reshaped(name, was, now))
+
+
+def _schema(entry: Entry, name: str, registry: Registry) -> Mapping[str, Any] | None:
+    member = registry.members.get(name) if name in getattr(entry, "members", ()) else None
+    definition = entry.params.get(name, member)
+    return definition.schema if definition else None
+
+
+def _reshaped(name: str, was: Mapping[str, Any], now: Mapping[str, Any]) -> list[Change]:
+    """Servers write a param and clients read it, so a narrower type breaks as a wider one does."""
+    changes = shape_changes(name, was, now)
+    undone = [replace(each, old=each.new, new=each.old) for each in shape_changes(name, now, was)]
+    retyped = {
+        each.part: replace(each, kind="param-retyped")
+        for each in (*undone, *changes)
+        if each.kind == "member-type-changed"
+    }
+    return [*retyped.values(), *(each for each in changes if each.part not in retyped)]
+
+
+def _field_error_changes(old: Registry, new: Registry, locales: Sequence[str]) -> Iterator[Change]:
+    for code in sorted({*old.field_errors, *new.field_errors}):
+        was, now, at = old.field_errors.get(code), new.field_errors.get(code), ("field_errors", code)
+        if was is None or now is None:
+            yield Change("field-error-added" if was is None else "field-error-removed", part=code, at=at)
+        elif any(was.get(locale) != now.get(locale) for locale in locales):
+            yield Change("settings-text-changed", part=".".join(at), at=at)

@@ -1,12 +1,15 @@
 """What to fetch for a registry, and whether what came is right."""
 
+import html
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from urllib.parse import urldefrag, urljoin
 
 from faultbook.common.findings import Finding, Place, UserError, error, note
 from faultbook.common.suggest import listed
-from faultbook.registry.addresses import path_in_site
+from faultbook.registry.addresses import SLASH_MARK, path_in_site
 from faultbook.registry.catalog import catalog_bytes, entry_bytes, read_catalog
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import ProblemType, Registry
@@ -19,6 +22,14 @@ _MOST_NAMED = 10
 _ENTRY = re.compile(rb"""<div\b[^<>]{0,200}\sdata-faultbook-entry=["']?([\w./-]+)""")
 _LANGUAGE = re.compile(rb"""<html\b[^<>]{0,500}?\slang=["']?([\w-]+)""", re.IGNORECASE)
 _TITLE = re.compile(rb"<title>([^<]*)", re.IGNORECASE)
+# Minifiers change or drop quotes. A script's text is no markup, so it is passed over.
+_ADDRESS = re.compile(
+    r"""<(a|link|script|img|base)\b[^<>]{0,500}?\s(?:href|src)=(?:"([^"]*)"|'([^']*)'|([^\s>]+))"""
+    r"|<script\b[^<>]*>.*?(?:</script>|\Z)|<!--.*?(?:-->|\Z)",
+    re.DOTALL,
+)
+_RELATIVE = re.compile(r"(?![A-Za-z][\w+.-]*:|[/\\#?])[!-~]+")
+_WHOLE_ADDRESS = re.compile(r"/(index(\.html)?)?$")
 
 
 @dataclass(frozen=True)
@@ -105,3 +116,20 @@ def _differences(deployed: Registry, ours: Registry) -> Iterator[str]:
 def _first(pattern: re.Pattern[bytes], page: bytes) -> str:
     match = pattern.search(page)
     return match[1].decode(errors="replace") if match else ""
+
+
+def own_links(url: str, page: bytes) -> set[str]:
+    """Where its relative links lead in a browser. The others do not depend on the host."""
+    text = page.decode(errors="replace")
+    base = url.partition("?")[0].partition("#")[0]
+    if SLASH_MARK in text and not _WHOLE_ADDRESS.search(base):
+        base += "/"
+    links = set()
+    for tag, *spellings in dict.fromkeys(_ADDRESS.findall(text)):
+        address = html.unescape("".join(spellings))
+        with suppress(ValueError):
+            if tag == "base":
+                base = urljoin(base, address)
+            elif _RELATIVE.fullmatch(address):
+                links.add(urldefrag(urljoin(base, address)).url.partition("?")[0])
+    return links

@@ -12,8 +12,7 @@ from urllib.parse import unquote
 import httpx
 
 from faultbook.common.findings import Finding, Place, UserError, error, note
-from faultbook.gates.probe.checks import Fault, Target, catalog_findings, fingerprint, skipped
-from faultbook.gates.probe.links import own_links
+from faultbook.gates.probe.checks import Fault, Target, catalog_findings, fingerprint, own_links, skipped
 from faultbook.registry.addresses import lies_under
 from faultbook.registry.catalog import MAX_DOWNLOAD_BYTES
 from faultbook.registry.loader.project import Project

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from faultbook.common.files import PARTIAL_SUFFIX, write_atomically
 from faultbook.importers.progress import progress
-from faultbook.registry.file_sources import Edited, FileSource
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,10 +15,6 @@ class Change:
     content: bytes
     original: bytes | None = None  # None for a new file
     summary: str = ""
-
-
-def as_edited(files: FileSource, changes: Sequence[Change]) -> Edited:
-    return Edited(files, {change.file: change.content for change in changes})
 
 
 def write_changes(root: Path, changes: Sequence[Change]) -> None:

@@ -9,16 +9,16 @@ from typing import Any
 from faultbook.common.findings import Finding, FindingsError, Place, note, warning
 from faultbook.common.report import counted
 from faultbook.common.suggest import listed
-from faultbook.importers.merge.changes import Change, as_edited
+from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.entries import NO_TITLE, Completion, new_entry
 from faultbook.importers.merge.grouping import Names, as_tag, combine
 from faultbook.importers.merge.settings import Settings, add_catalog_settings, united_member
 from faultbook.importers.merge.wire import add_params, drop_unusable_codes
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Definition, Record, Source, excerpt
-from faultbook.registry.check import check
+from faultbook.registry.check import new_findings
 from faultbook.registry.loader.discover import EntryFile
-from faultbook.registry.loader.project import Project, load_project
+from faultbook.registry.loader.project import Project
 from faultbook.registry.model import ASYNC_PREFIX
 from faultbook.registry.yaml.writer import dump_yaml
 
@@ -69,8 +69,8 @@ def plan_import(
     updated = settings.whole_project()
     drop_unusable_codes(errors, updated.registry, plan.findings)
     _add_entry_changes(errors, updated, plan)
-    if plan.changes:
-        require_no_new_errors(project, plan.changes)
+    if plan.changes and (new := findings_after(project, plan.changes, lambda each: each.severity == "error")):
+        raise FindingsError(new)
     return plan
 
 
@@ -154,24 +154,8 @@ def _add_entry_changes(errors: dict[str, Record], project: Project, plan: Plan) 
         plan.findings.append(warning("no-title", untitled[0].place, message, hint))
 
 
-def require_no_new_errors(before: Project, changes: Sequence[Change]) -> None:
-    if errors := new_findings(before, changes, lambda finding: finding.severity == "error"):
-        raise FindingsError(errors)
-
-
-def new_findings(
+def findings_after(
     before: Project, changes: Sequence[Change], matters: Callable[[Finding], bool]
 ) -> list[Finding]:
-    """What `check` would find after the changes. What was there before, as in a guide, may stay."""
-
-    def findings(project: Project) -> dict[tuple[str, str, str], Finding]:
-        return {
-            (each.place.file, each.rule, each.message): each
-            for each in check(project).findings
-            if matters(each)
-        }
-
-    after = findings(load_project(as_edited(before.files, changes), like=before))
-    old = findings(before) if after else {}
-    new = (finding for key, finding in after.items() if key not in old)
-    return [replace(each, message=f"after this import, {each.message}") for each in new]
+    found = new_findings(before, {change.file: change.content for change in changes}, matters)
+    return [replace(each, message=f"after this import, {each.message}") for each in found]

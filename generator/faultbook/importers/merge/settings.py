@@ -8,12 +8,13 @@ from typing import Any
 
 from faultbook.common.findings import Finding, Place, UserError
 from faultbook.common.suggest import listed
-from faultbook.importers.merge.changes import Change, as_edited
+from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.editor import Editor, localised, put_translations
 from faultbook.importers.merge.entries import conflict
 from faultbook.importers.records import Definition, excerpt
 from faultbook.registry.addresses import Addresses, lies_under
 from faultbook.registry.fields import Kind, file_fields
+from faultbook.registry.file_sources import Edited
 from faultbook.registry.kinds import Localised, Table
 from faultbook.registry.loader.project import Project, load_entries, load_settings
 from faultbook.registry.model import Member, Registry, Status
@@ -120,7 +121,8 @@ class Settings:
         self._reload()
 
     def _reload(self) -> None:
-        self.project = load_settings(as_edited(self.original.files, self.changes()))
+        edits = {change.file: change.content for change in self.changes()}
+        self.project = load_settings(Edited(self.original.files, edits))
 
 
 def united_member(definitions: Sequence[Definition], *, is_known: bool) -> Member:

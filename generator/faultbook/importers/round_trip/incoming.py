@@ -7,7 +7,7 @@ from faultbook.common.findings import Finding, UserError, error
 from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.editor import Editor
-from faultbook.importers.merge.plan import new_findings
+from faultbook.importers.merge.plan import findings_after
 from faultbook.importers.round_trip.judge import Refusal, changed_rows, doubts, judge, require_own_row
 from faultbook.importers.round_trip.rows import Row, Value
 from faultbook.registry.loader.project import LocalisedField, Project
@@ -67,7 +67,7 @@ def plan_import(project: Project, rows: Sequence[Row], encoding: str) -> Plan:
             elif accepted.get(key) != records[key]:
                 plan.confirmed += 1
     if plan.changes:
-        plan.findings += new_findings(project, plan.changes, lambda each: each.rule not in _OF_COVERAGE)
+        plan.findings += findings_after(project, plan.changes, lambda each: each.rule not in _OF_COVERAGE)
     if accepted | records != accepted:  # last, so that a killed run leaves nothing accepted but unwritten
         lock = project.root / FILE
         plan.changes.append(

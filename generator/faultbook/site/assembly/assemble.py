@@ -24,9 +24,9 @@ from faultbook.site.assembly.locale_site import Listed, LocaleSite, Write
 from faultbook.site.assembly.renderer import Renderer
 from faultbook.site.assembly.site_wide import not_found_pages, sitemaps
 from faultbook.site.assembly.themed_pages import take_themed_pages
+from faultbook.site.engines.plan import published_addresses
 from faultbook.site.hosts import host_files
 from faultbook.site.output_folder import MARKER, files_below, marker_content
-from faultbook.site.versions import published_addresses
 
 Result = TypeVar("Result")
 

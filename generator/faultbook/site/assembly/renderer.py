@@ -20,8 +20,8 @@ from faultbook.pages.blocks import Example, Members, Passage, Terms
 from faultbook.pages.reader import Reader
 from faultbook.registry.loader.project import Project
 from faultbook.site.assembly.outdated import outdated_in
+from faultbook.site.engines.plan import published_addresses
 from faultbook.site.languages import direction, name_in
-from faultbook.site.versions import published_addresses
 
 _escaped = lru_cache(maxsize=1024)(markupsafe.escape)  # most of a page is words that every page has
 _NOTHING = Markup()

@@ -5,8 +5,9 @@ An engine is a module with `build(site, plans, out) -> list[str]`: it builds eac
 """
 
 import json
+import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from typing import Any
 from faultbook.common.files import relative_name
 from faultbook.common.findings import UserError
 from faultbook.common.templating import load_strings
-from faultbook.registry.addresses import FRAME_NAME
+from faultbook.registry.addresses import FRAME_NAME, Addresses
 from faultbook.registry.guide_syntax import DIRECTIVES, find_directives
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.front_matter import front_matter
@@ -23,10 +24,10 @@ from faultbook.registry.loader.project import Project
 from faultbook.registry.loader.site_settings import SiteSettings, nav_targets
 from faultbook.site.engines import markers
 from faultbook.site.languages import language_name, theme_language
-from faultbook.site.versions import published_addresses, version_being_built
 
 ASSETS = "assets/faultbook/"
 ENGINES = ("mkdocs", "zensical")
+VERSION_VARIABLE = "MIKE_DOCS_VERSION"
 
 
 @dataclass(frozen=True)
@@ -287,3 +288,17 @@ def run_engine(engine: str, site: SiteSettings, plans: list[LocalePlan], out: Pa
     module = import_module(f"faultbook.site.engines.{engine}")
     warnings: list[str] = module.build(site, plans, out)
     return warnings
+
+
+def version_being_built() -> str | None:
+    """`mike` publishes each version in a folder of its own."""
+    return os.environ.get(VERSION_VARIABLE)
+
+
+def published_addresses(project: Project) -> Addresses:
+    """Where the pages say that they are. As in mike's plugin, a `canonical_version` stands for every one."""
+    site, version = project.site, version_being_built()
+    if not (site and site.site_url and version):
+        return project.addresses
+    folder = site.plugins.get("mike", {}).get("canonical_version") or version
+    return replace(project.addresses, site_url=f"{site.site_url}{folder}/")

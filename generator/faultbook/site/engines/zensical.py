@@ -19,9 +19,8 @@ import yaml
 from faultbook.common.findings import UserError
 from faultbook.registry.loader.guides import is_leftover, is_page, page_url
 from faultbook.registry.loader.site_settings import SiteSettings, Tagged, merged, plugin_name
-from faultbook.site.engines.plan import LocalePlan
+from faultbook.site.engines.plan import VERSION_VARIABLE, LocalePlan
 from faultbook.site.output_folder import files_below
-from faultbook.site.versions import VERSION_VARIABLE
 
 # MkDocs always has these. Zensical has others, unless it is given a list.
 _BUILT_IN_EXTENSIONS: dict[str, Any] = {"toc": {}, "tables": {}, "fenced_code": {}}

@@ -1,5 +1,6 @@
 """OpenAPI 2.0 to 3.2: one record for each problem type or code, wherever it shows."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ from faultbook.common.findings import UserError, warning
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Source, excerpt
 from faultbook.importers.sources.cells import why_no_type
+from faultbook.importers.sources.documents import decode, parse, read_bytes
 from faultbook.importers.sources.openapi.codes import (
     code_list,
     code_of,
@@ -18,7 +20,6 @@ from faultbook.importers.sources.openapi.codes import (
     codes_in_shape,
 )
 from faultbook.importers.sources.openapi.mentions import Context, Mention, Weight, in_example, in_shape
-from faultbook.importers.sources.openapi.references import references_from
 from faultbook.importers.sources.openapi.shapes import Shape, Shapes, is_error_name
 from faultbook.importers.sources.openapi.to_records import RecordMaker
 from faultbook.registry.yaml.document import Document
@@ -48,7 +49,7 @@ def is_openapi(data: Any) -> bool:
 
 
 def read_openapi(document: Document, path: Path, options: Options) -> Source:
-    references = references_from(document, path, options.encoding)
+    references = _references_from(document, path, options.encoding)
     by_type: dict[tuple[str, str | None], list[Mention]] = {}
     for mention in _Search(Node(document, (), document.data), references).mentions():
         by_type.setdefault((mention.type, None if mention.type else mention.code), []).append(mention)
@@ -235,3 +236,23 @@ class _Search:
 
 def _named(name: str) -> Context:
     return Context(has_error_name=is_error_name(name))
+
+
+def _references_from(document: Document, path: Path, encoding: str | None) -> References:
+    documents = {os.path.realpath(path): document}
+
+    def read(file: str) -> Document | str:
+        if not os.path.isfile(file):  # nor a device or a pipe, which might never end
+            return f"there is no file {file}"
+        if (real := os.path.realpath(file)) not in documents:
+            try:
+                with open(file, "rb") as stream:
+                    text, notes = decode(read_bytes(stream, file), file, encoding)
+                references.findings.update(notes)
+                documents[real] = parse(text, file)
+            except (UserError, OSError) as fault:
+                return str(fault)
+        return documents[real]
+
+    references = References(read)
+    return references
