@@ -6,7 +6,7 @@ from faultbook.registry.fields import file_fields, write_record
 from faultbook.registry.loader.project import load_project
 from faultbook.registry.model import RECORD_CLASSES, Registry
 from importers_support import refusal, run_import
-from support import MKDOCS, ROOT, copy_reference, make_project, snapshot, succeed, write
+from support import ENTRY, MKDOCS, ROOT, SETTINGS, copy_reference, make_project, snapshot, succeed, write
 
 UNUSUAL = {
     "mkdocs.yml": MKDOCS.replace("example/", "example/docs/v1/"),
@@ -175,3 +175,38 @@ def test_our_openapi_comes_back_with_its_types_statuses_and_titles(original, tmp
     succeed(tmp_path, "init", "new", "--locales", first)
     run_import(tmp_path / "new", [tmp_path / name])
     assert essentials(tmp_path / "new") == essentials(original)
+
+
+def test_a_catalog_completes_the_rows_that_a_project_has(tmp_path):
+    rows = """\
+members:
+  trace:  # ours
+  ratio: {schema: {type: string}, description: Mine}
+statuses: {503: {retry: never}}
+groups: {pay: {title: {ja: 決済}}}
+tags: {money: Money}
+"""
+    files = {"registry/registry.yaml": SETTINGS + rows, "registry/problems/pay/mine.yaml": ENTRY}
+    project = make_project(tmp_path / "mine", files)
+    result = run_import(project, {"catalog.json": catalog_of(write(tmp_path / "odd", UNUSUAL)).encode()})
+    settings = result.settings
+    assert settings["members"]["trace"] == {"schema": {"type": "string"}}
+    assert settings["members"]["ratio"] == {
+        "schema": {"type": "string"},
+        "description": {"en": "Mine", "no": "Tall"},
+    }
+    assert settings["statuses"][503] == {"retry": "never", "guidance": {"ja": "待ちます。\n\n- a\n- b"}}
+    assert settings["groups"]["pay"] == {"title": {"ja": "決済"}, "description": {"no": "*Betal*"}}
+    assert settings["tags"]["money"] == {"en": "Money", "ja": "お金", "no": "Penger"}
+    assert {message.split("`")[1] for _, message in result.found("conflict")} == {
+        *(
+            "name",
+            "base_uri",
+            "idempotency_header",
+            "idempotency_methods",
+            "idempotency_quoted",
+            "code_member",
+        ),
+        *("members.ratio.schema", "statuses.503.retry", "groups.pay.title.ja"),
+    }
+    assert "# ours" in (project / "registry/registry.yaml").read_text(encoding="utf-8")
