@@ -10,6 +10,7 @@ from jinja2 import Undefined
 
 from faultbook.exports.naming import pascal_case, with_digest
 from faultbook.exports.source import visible
+from faultbook.registry.model import Registry
 from faultbook.runtime.parsing import stated_types
 
 _WORD_START = re.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
@@ -116,25 +117,13 @@ def _as_json(value: object) -> object:
     return list(value) if isinstance(value, Iterable) else _text(value)
 
 
-def _families(entries: Iterable[Mapping[str, Any]]) -> dict[str, list[Mapping[str, Any]]]:
-    """By key, the entry under each name that it has had. The current one is last."""
-    by_key = {key(entry): entry for entry in entries}
-    families: dict[str, list[Mapping[str, Any]]] = {}
-    for name, entry in by_key.items():
-        current = entry
-        while current["deprecated"] and current["deprecated"]["renamed"]:
-            current = by_key[current["deprecated"]["replaced_by"]]
-        families[name] = families.setdefault(key(current), [current])
-        if entry is not current:
-            families[name].insert(-1, entry)
-    return families
-
-
-def filters(catalog: Mapping[str, Any], locale: str) -> dict[str, Callable[..., Any]]:
-    families = _families([*catalog["problems"], *catalog["async_errors"]])
+def filters(registry: Registry, catalog: Mapping[str, Any], locale: str) -> dict[str, Callable[..., Any]]:
+    by_key = {key(entry): entry for entry in (*catalog["problems"], *catalog["async_errors"])}
 
     def aliases(entry: Mapping[str, Any]) -> list[Mapping[str, Any]]:
-        return families[key(entry)]
+        """The entry under each name that it has had. The current one is last."""
+        family = sorted(registry.families[key(entry)], key=lambda each: not each.renamed_to)
+        return [by_key[each.key] for each in family]
 
     def localised(field: Mapping[str, Any], locale: str = locale) -> Any:
         if not isinstance(field, Mapping | Undefined):

@@ -113,7 +113,7 @@ def _environment(templates: Path, registry: Registry, locale: str) -> SandboxedE
     )
     del environment.filters["random"], environment.globals["lipsum"]  # --check needs the same bytes each time
     catalog = orjson.loads(catalog_bytes(registry))
-    environment.filters |= filters(catalog, locale)
+    environment.filters |= filters(registry, catalog, locale)
     environment.globals |= {
         "catalog": catalog,
         "locale": locale,

@@ -173,7 +173,9 @@ def module(registry: Registry, locale: str) -> bytes:
             for code, entries in catalog.async_errors_by_code.items()
             if len(entries) == 1 and code not in catalog.async_errors
         },
-        families=_families(registry, names),
+        families={
+            key: [names.entries[each.key] for each in family] for key, family in registry.families.items()
+        },
         problem_rows=[(entry_row(each), each.type, each.statuses, each.retry) for each in registry.problems],
         async_rows=[(entry_row(each), texts(each.next_action)) for each in registry.async_errors],
         page_folders=list(map(registry.index_url, registry.locales)),
@@ -212,16 +214,6 @@ def _status_classes() -> dict[str, list[int]]:
         kind.__name__: [status for status in ERROR_STATUSES if issubclass(status_class(status), kind)]
         for kind in kinds
     }
-
-
-def _families(registry: Registry, names: Names) -> dict[str, list[str]]:
-    """For each problem type, the interfaces of all its names: the present one and the earlier ones."""
-    by_latest: dict[str, list[str]] = {}
-    families = {}
-    for problem in registry.problems:
-        families[problem.key] = by_latest.setdefault(registry.renamed(problem).key, [])
-        families[problem.key].append(names.entries[problem.key])
-    return families
 
 
 def _jsdoc(text: str, *, deprecated: bool = False) -> str:

@@ -327,6 +327,15 @@ class Registry:
         return tuple(sorted({tag for entry in self.entries.values() for tag in entry.tags}))
 
     @cached_property
+    def families(self) -> Mapping[str, Sequence[Entry]]:
+        """By key, the entry under all of its names, present and earlier."""
+        found: dict[str, list[Entry]] = {}
+        for key, entry in self.entries.items():
+            found[key] = found.setdefault(self.renamed(entry).key, [])
+            found[key].append(entry)
+        return found
+
+    @cached_property
     def by_code(self) -> Mapping[str, Sequence[Entry]]:
         """More than one only where groups share a code. An earlier name leaves its code to the new one."""
         found: dict[str, list[Entry]] = {}
@@ -362,6 +371,11 @@ class Registry:
     def wire_code(self, code: str) -> str | int:
         """A problem's code as it is sent."""
         return int(code) if self.has_integer_codes and INTEGER_CODE.fullmatch(code) else code
+
+    def definitions(self, entry: Entry) -> dict[str, Member | Param]:
+        """Of its params, and of those of its members that the settings define."""
+        uses = entry.members if isinstance(entry, ProblemType) else ()
+        return {**{name: self.members[name] for name in uses if name in self.members}, **entry.params}
 
     def fixed_members(self, entry: Entry) -> dict[str, list[Any]]:
         """What every occurrence says: each such member with the values that it may have, the usual first."""

@@ -347,15 +347,12 @@ def _param_changes(before: Entry, after: Entry, old: Registry, new: Registry) ->
         yield from (Change("param-removed", key, name, at=("params",)) for name in lost)
         yield from (Change("param-added", key, name, at=("params", name)) for name in gained)
     for name in sorted({*before.params, *after.params}):
-        was, now = _schema(before, name, old), _schema(after, name, new)
-        if was is not None and now is not None:
-            yield from (replace(each, key=key, at=("params", name)) for each in _reshaped(name, was, now))
-
-
-def _schema(entry: Entry, name: str, registry: Registry) -> Mapping[str, Any] | None:
-    member = registry.members.get(name) if name in getattr(entry, "members", ()) else None
-    definition = entry.params.get(name, member)
-    return definition.schema if definition else None
+        was, now = old.definitions(before).get(name), new.definitions(after).get(name)
+        if was and now:
+            yield from (
+                replace(each, key=key, at=("params", name))
+                for each in _reshaped(name, was.schema, now.schema)
+            )
 
 
 def _reshaped(name: str, was: Mapping[str, Any], now: Mapping[str, Any]) -> list[Change]:

@@ -14,8 +14,6 @@ from faultbook.registry.catalog import catalog_bytes, entry_bytes, read_catalog
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import ProblemType, Registry
 
-Fault = tuple[str, str, str]  # a rule, what breaks it, and a hint
-
 _MOST_NAMED = 10
 
 # Minifiers change or drop quotes.
@@ -32,6 +30,13 @@ _RELATIVE = re.compile(r"(?![A-Za-z][\w+.-]*:|[/\\#?])[!-~]+")
 _WHOLE_ADDRESS = re.compile(r"/(index(\.html)?)?$")
 
 
+@dataclass(eq=False)
+class Fault(Exception):
+    rule: str
+    what: str  # completes a sentence that starts with the URL
+    hint: str
+
+
 @dataclass(frozen=True)
 class Target:
     key: str
@@ -40,21 +45,24 @@ class Target:
     place: Place
     kept: bool = False  # a `type` of the user's choosing, which may be a guide
 
-    def judge(self, page: bytes, homes: Collection[bytes]) -> Fault | None:
-        """`homes` holds the home pages' fingerprints."""
+    def judge(self, page: bytes, homes: Collection[bytes]) -> None:
+        """Raises Fault unless it is this one's page. `homes` holds the home pages' fingerprints."""
         key, language = _first(_ENTRY, page), _first(_LANGUAGE, page)
         if not key and fingerprint(page) in homes:
             hint = "deploy the page, and have the host answer 404, not index.html, for what it lacks"
-            return "home-page", "answers 200 with the home page in this entry's place", hint
+            raise Fault("home-page", "answers 200 with the home page in this entry's place", hint)
         if not key and self.kept:
-            return None
+            return
         if key != self.key:
             other = f"the page of `{key}`" if key else "a page that is not this entry's"
-            return "wrong-page", f"answers 200 with {other}", "check the host's rewrite and redirect rules"
+            raise Fault(
+                "wrong-page", f"answers 200 with {other}", "check the host's rewrite and redirect rules"
+            )
         if language.lower() != self.locale.lower():
             what = f"answers in `{language or 'no stated language'}`, not in `{self.locale}`"
-            return "missing-language", what, "deploy every locale's folder, and check the host's redirects"
-        return None
+            raise Fault(
+                "missing-language", what, "deploy every locale's folder, and check the host's redirects"
+            )
 
 
 def targets(project: Project) -> Iterator[Target]:

@@ -32,13 +32,6 @@ MAX_SILENT_IN_A_ROW = 20
 _LOOPBACK = re.compile(r"localhost|127(\.[0-9]+){3}|::1")
 
 
-class Unanswered(Exception):
-    """No page came. `what` completes a sentence that starts with the URL."""
-
-    def __init__(self, rule: str, what: str, hint: str) -> None:
-        self.rule, self.what, self.hint = rule, what, hint
-
-
 @dataclass(frozen=True)
 class Fetcher:
     client: httpx.AsyncClient
@@ -54,10 +47,10 @@ class Fetcher:
                 return await self._follow(httpx.URL(address), headers, limit)
         except TimeoutError:
             what = f"gave no answer within {self.timeout:g} s"
-            raise Unanswered("unreachable", what, "check the host, or raise --timeout") from None
+            raise Fault("unreachable", what, "check the host, or raise --timeout") from None
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             what = f"could not be fetched ({str(error) or type(error).__name__})"
-            raise Unanswered("unreachable", what, "check the URL, and that its host is up") from None
+            raise Fault("unreachable", what, "check the URL, and that its host is up") from None
 
     async def _follow(self, start: httpx.URL, headers: dict[str, str], limit: int) -> tuple[str, bytes]:
         url = start
@@ -67,7 +60,7 @@ class Fetcher:
                 url = url.join(response.headers["location"])
             elif response.status_code != 200:
                 status = f"{response.status_code} {PHRASES.get(response.status_code, '')}".strip()
-                raise Unanswered("dead-page", f"answers {status}", "deploy the whole of a current build")
+                raise Fault("dead-page", f"answers {status}", "deploy the whole of a current build")
             elif refresh := _REFRESH.search(body, 0, 2048):
                 url = url.join(html.unescape(refresh[1].decode(errors="replace")))
             else:
@@ -76,9 +69,9 @@ class Fetcher:
                 # Only the origin: the address of a login page may hold a token.
                 other = f"{url.scheme}://{url.netloc.decode()}"
                 hint = f"if the site has moved there, run `faultbook probe {other}`"
-                raise Unanswered("redirect-elsewhere", f"redirects to {other}, which was not followed", hint)
+                raise Fault("redirect-elsewhere", f"redirects to {other}, which was not followed", hint)
         hint = "look for two rules that undo each other, such as adding and removing a closing slash"
-        raise Unanswered("redirect-loop", f"still redirects after {MAX_REDIRECTS} steps, to {url.path}", hint)
+        raise Fault("redirect-loop", f"still redirects after {MAX_REDIRECTS} steps, to {url.path}", hint)
 
     async def _twice(
         self, url: httpx.URL, headers: dict[str, str], limit: int
@@ -104,7 +97,7 @@ class Fetcher:
                 body += chunk
                 if len(body) > limit:
                     what = f"answers with more than {limit // 2**20} MiB"
-                    raise Unanswered("too-large", what, "something other than the site is served there")
+                    raise Fault("too-large", what, "something other than the site is served there")
         return response, bytes(body)
 
 
@@ -148,7 +141,7 @@ class Probe:
         """Check the catalog and learn the home pages. False if the site is out of reach altogether."""
         addresses = self._project.addresses
         catalog = await self._catalog(fetcher, self.root)
-        if isinstance(catalog, Unanswered) and self._may_be_at_top and self.root != self._origin + "/":
+        if isinstance(catalog, Fault) and self._may_be_at_top and self.root != self._origin + "/":
             # As a preview or a plain file server has it.
             at_top = await self._catalog(fetcher, self._origin + "/") if catalog.rule == "dead-page" else None
             if isinstance(at_top, bytes) and at_top.lstrip().startswith(b"{"):
@@ -166,20 +159,20 @@ class Probe:
             try:
                 _, home = await fetcher.get(self.root + addresses.prefix(locale), "text/html", locale)
                 self._homes.add(fingerprint(home))
-            except Unanswered as fault:
-                is_down = isinstance(catalog, Unanswered) and catalog.rule == fault.rule == "unreachable"
+            except Fault as fault:
+                is_down = isinstance(catalog, Fault) and catalog.rule == fault.rule == "unreachable"
                 if is_down and not self._homes:
                     message = f"{self.root} {fault.what}, so no type URI was tried"
                     self._findings[:] = [error(fault.rule, self._place, message, fault.hint)]
                     return False
         return True
 
-    async def _catalog(self, fetcher: Fetcher, root: str) -> bytes | Unanswered:
+    async def _catalog(self, fetcher: Fetcher, root: str) -> bytes | Fault:
         addresses = self._project.addresses
         url = f"{root}{addresses.folder}catalog.json"
         try:
             return (await fetcher.get(url, "application/json", addresses.locales[0], MAX_DOWNLOAD_BYTES))[1]
-        except Unanswered as fault:
+        except Fault as fault:
             return fault
 
     async def _work_through(
@@ -191,7 +184,7 @@ class Probe:
             async with self._fetcher() as fetcher:
                 while self._silent_in_a_row < MAX_SILENT_IN_A_ROW and (item := next(pending, None)):
                     fault = await check(item, fetcher)
-                    is_silent = fault and fault[0] == "unreachable"
+                    is_silent = fault and fault.rule == "unreachable"
                     self._silent_in_a_row = self._silent_in_a_row + 1 if is_silent else 0
 
         await asyncio.gather(*(work() for _ in range(jobs)))
@@ -204,25 +197,23 @@ class Probe:
     async def _check_target(self, target: Target, fetcher: Fetcher) -> Fault | None:
         url, own = self.root + target.path, self._project.addresses.site_url + target.path
         self._tried.add(unquote(url))
-        if fault := await self._fault_of(target, fetcher):
-            rule, what, hint = fault
-            subject = url if url == own else f"{own} (at {url})"
-            self._findings.append(error(rule, target.place, f"{subject} {what}", hint))
-            self._tried.add(unquote(url) + "/")  # the page's own address, which others link to
-        self._on_each()
-        return fault
-
-    async def _fault_of(self, target: Target, fetcher: Fetcher) -> Fault | None:
         try:
-            url, page = await fetcher.get(self.root + target.path, "text/html", target.locale)
-        except Unanswered as fault:
+            served_at, page = await fetcher.get(url, "text/html", target.locale)
+            target.judge(page, self._homes)
+        except Fault as fault:
             if fault.rule == "dead-page" and target.locale != self._project.addresses.locales[0]:
-                return "missing-language", f"{fault.what}: the `{target.locale}` page is missing", fault.hint
-            return fault.rule, fault.what, fault.hint
-        if wrong := target.judge(page, self._homes):
-            return wrong
-        self._tried.add(unquote(url))
-        for link in own_links(url, page):
+                fault.rule, fault.what = (
+                    "missing-language",
+                    f"{fault.what}: the `{target.locale}` page is missing",
+                )
+            subject = url if url == own else f"{own} (at {url})"
+            self._findings.append(error(fault.rule, target.place, f"{subject} {fault.what}", fault.hint))
+            self._tried.add(unquote(url) + "/")  # the page's own address, which others link to
+            return fault
+        finally:
+            self._on_each()
+        self._tried.add(unquote(served_at))
+        for link in own_links(served_at, page):
             if link.startswith(self._origin + "/"):
                 self._links[link] = min(self._links.get(link, target), target, key=lambda each: each.path)
         return None
@@ -231,13 +222,13 @@ class Probe:
         target = self._links[link]
         try:
             await fetcher.get(link, "*/*", target.locale)
-        except Unanswered as fault:
+        except Fault as fault:
             if fault.rule in ("too-large", "redirect-elsewhere"):  # a download, or a page that has moved
                 return None
             message = f"{self.root}{target.path} links to {link}, which {fault.what}"
             hint = "deploy the whole of a current build, and have the host serve `x/index.html` for `x/`"
             self._findings.append(error("dead-link", target.place, message, hint))
-            return fault.rule, fault.what, hint
+            return fault
         return None
 
     @asynccontextmanager

@@ -56,7 +56,7 @@ def _context(field: LocalisedField, source: str, registry: Registry) -> Iterator
     )
     yield _purpose(type(entry), field.path)
     for name in dict.fromkeys(placeholders(source)):
-        if value := entry.params.get(name) or registry.members.get(name):
+        if value := registry.definitions(entry).get(name):
             example = "" if value.example is None else f"e.g. {as_text(value.example)}"
             if about := f"{value.description.get(first, '')} {example}".strip():
                 yield f"{{{name}}}: {about}"

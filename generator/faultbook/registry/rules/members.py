@@ -143,10 +143,7 @@ def _member_faults(
 
 
 def _absent_members(entry: Entry, body: Mapping[str, Any], registry: Registry) -> list[str]:
-    definitions: Mapping[str, Member | Param] = (
-        {**registry.members, **entry.params} if entry.params else registry.members
-    )
-    return [name for name in entry.value_names if name in definitions and name not in body]
+    return [name for name in entry.value_names if name not in body and name in registry.definitions(entry)]
 
 
 def _misfit(
