@@ -5,7 +5,7 @@ import pytest
 from faultbook.registry.fields import file_fields, write_record
 from faultbook.registry.loader.project import load_project
 from faultbook.registry.model import RECORD_CLASSES, Registry
-from importers_support import refusal, run_import
+from importers_support import entries, refusal, run_import
 from support import ENTRY, MKDOCS, ROOT, SETTINGS, copy_reference, make_project, snapshot, succeed, write
 
 UNUSUAL = {
@@ -66,6 +66,7 @@ UNUSUAL = {
         tags: []
         """,
     "registry/problems/tardy.yaml": "deprecated: {replaced_by: pay/late}\nother_statuses: [423]\n",
+    "registry/problems/slow.yaml": "deprecated: {replaced_by: pay/late}\nstatus: 408\n",
     "registry/problems/old.yaml": """\
         status: 402
         title: 古い
@@ -210,3 +211,45 @@ tags: {money: Money}
         *("members.ratio.schema", "statuses.503.retry", "groups.pay.title.ja"),
     }
     assert "# ours" in (project / "registry/registry.yaml").read_text(encoding="utf-8")
+
+
+def test_a_catalog_given_twice_is_the_same_as_once(tmp_path):
+    catalog = catalog_of(write(tmp_path / "odd", UNUSUAL))
+    succeed(tmp_path, "init", "new")
+    run_import(tmp_path / "new", dict.fromkeys(("a.json", "b.json"), catalog.encode()))
+    assert catalog_of(tmp_path / "new") == catalog
+
+
+def test_an_earlier_name_follows_its_successor_into_a_group_and_needs_it(tmp_path):
+    files = {
+        "registry/problems/new.yaml": ENTRY,
+        "registry/problems/old.yaml": "deprecated: {replaced_by: new}",
+    }
+    catalog = {"a.json": catalog_of(make_project(tmp_path / "a", files)).encode()}
+    project = make_project(tmp_path / "b", {})
+    assert "`old` is an earlier name of `new`, which is left out" in refusal(
+        project, catalog, "--only", "old"
+    )
+    run_import(project, catalog, "--group", "g")
+    assert entries(project, "registry/problems/g")["old"]["deprecated"] == {"replaced_by": "g/new"}
+
+
+def test_an_empty_project_takes_a_setting_that_is_off_and_tells_of_one_that_is_unset(tmp_path):
+    catalog = catalog_of(make_project(tmp_path / "a", {}))
+    settings = SETTINGS + "idempotency_header: Idem\nidempotency_quoted: true\n"
+    project = write(tmp_path / "b", {"mkdocs.yml": MKDOCS, "registry/registry.yaml": settings})
+    result = run_import(project, {"a.json": catalog.encode()})
+    assert result.settings["idempotency_quoted"] is False
+    assert "`idempotency_header` stays `Idem`; a.json has `unset`" in dict(result.found("conflict")).values()
+
+
+@pytest.mark.parametrize("kind", ["recording", "openapi"])
+def test_an_entrys_own_params_and_code_do_not_come_back_as_members(tmp_path, kind):
+    entry = "status: 404\ncode: E1\ntitle: Lost\ndetail: No {invoice_id}.\nparams: [invoice_id]\n"
+    project = make_project(tmp_path, {"registry/problems/lost.yaml": entry})
+    [body] = next(each for each in json.loads(catalog_of(project))["problems"] if each["slug"] == "lost")[
+        "examples"
+    ]
+    source = body if kind == "recording" else json.loads(succeed(project, "export", "openapi").stdout)
+    result = run_import(project, {"source.json": source})
+    assert "members" not in result.entries["lost"] and "members" not in result.settings

@@ -302,9 +302,9 @@ def test_a_workbooks_escapes_are_undone_once(project):
     with xlsxwriter.Workbook(project / "a.xlsx") as book:
         sheet = book.add_worksheet()
         sheet.write_row(0, 0, ["code", "status", "title", "description"])
-        sheet.write_row(1, 0, ["A", 400, "Unknown field Due_x0020_Date", "One\r\n\r\nTwo"])
+        sheet.write_row(1, 0, ["A", 400, "No Due_x0020_Date, _x005F_ or x005F_", "One\r\n\r\nTwo"])
     entry = run_import(project, ["a.xlsx"]).entries["A"]
     assert (entry["title"]["en"], entry["description"]["en"]) == (
-        "Unknown field Due_x0020_Date",
+        "No Due_x0020_Date, _x005F_ or x005F_",
         "One\n\nTwo",
     )

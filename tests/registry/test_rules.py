@@ -94,6 +94,8 @@ CASES = {
         },
         [],
     ),
+    "broken link in escapes": ({A: ENTRY + 'description: {en: "\\x5bb\\x5d(../b/)", ja: x}'}, [f"{A}:5:30 broken-link"]),
+    "two misshapen settings": ({"mkdocs.yml": "extra_css: a\nhooks: b\n"}, ["mkdocs.yml:1:12 site-config", "mkdocs.yml:2:8 site-config"]),
     "broken link in an entry": ({A: ENTRY + "causes:\n  en: ['[b](../b/)']\n  ja: [x]"}, [f"{A}:6:13 broken-link"]),
     "broken links in a guide": (
         {HOME: "# H\n\n[a](gone.md) [b](errors/b/)\n\n[c]: missing.png"},

@@ -42,6 +42,7 @@ class Record:
     spare_titles: dict[str, str] = field(default_factory=dict)
     definitions: dict[str, "Definition"] = field(default_factory=dict)  # of its members, for the settings
     group: str | None = None
+    source_key: str | None = None  # what the other records of a catalog call it
     is_native: bool = False  # its placeholders are already spelled as in a registry
     value_descriptions: dict[str, list[str]] = field(default_factory=dict)  # by locale, then by position
     # Its title and detail as the source spells them. An entry that has the same has not been edited.
@@ -66,8 +67,8 @@ class Record:
 
     @statuses.setter
     def statuses(self, statuses: tuple[int, ...]) -> None:
-        if statuses:
-            self.data |= {"status": statuses[0], "other_statuses": list(statuses[1:])}
+        given = (("status", statuses and statuses[0]), ("other_statuses", list(statuses[1:])))
+        self.data |= {name: value for name, value in given if value}
 
     @property
     def locales(self) -> list[str]:
@@ -93,6 +94,11 @@ class Record:
     def add_member(self, name: str, definition: "Definition", *, is_required: bool = False) -> None:
         self.definitions[name] = definition
         self.data.setdefault("members", {})[name] = "required" if is_required else "optional"
+
+    def drop_members(self, names: Iterable[str]) -> None:
+        for name in names:
+            self.definitions.pop(name, None)
+            self.data.get("members", {}).pop(name, None)
 
     def add_tags(self, tags: Iterable[str]) -> None:
         self.data["tags"] = list(dict.fromkeys(filter(None, (*self.data.get("tags", ()), *tags))))
@@ -138,6 +144,7 @@ def definition_from_value(value: Any) -> Definition:
 
 def excerpt(value: object) -> str:
     """In backticks, on one line and short, for a message."""
+    value = str(value).lower() if isinstance(value, bool) else value
     text = " ".join((" / ".join(map(str, value)) if isinstance(value, tuple | list) else str(value)).split())
     return f"`{text[:_EXCERPT_LENGTH]}…`" if len(text) > _EXCERPT_LENGTH else f"`{text}`"
 

@@ -135,11 +135,11 @@ def _marked(name: str, identity: str) -> str:
 
 def combine(records: Sequence[Record], findings: list[Finding]) -> Record:
     """Lists are joined. Of anything else the first is kept, and each differing value is reported once."""
-    if len(records) == 1:
-        return records[0]
-    whole = Record(
-        records[0].place, kind=records[0].kind, group=records[0].group, is_native=records[0].is_native
-    )
+    first = records[0]
+    # An earlier name's empty list is a value, which joining would lose.
+    if len(records) == 1 or (first.is_earlier_name and all(each.data == first.data for each in records)):
+        return first
+    whole = Record(first.place, kind=first.kind, group=first.group, is_native=first.is_native)
     origins: dict[tuple[str, ...], Place] = {}
     seen: set[tuple[tuple[str, ...], str]] = set()
 
@@ -159,7 +159,7 @@ def combine(records: Sequence[Record], findings: list[Finding]) -> Record:
             findings.append(warning("contradiction", record.place, f"{record.label}: {what}"))
 
     for record in records:
-        whole.name = whole.name or record.name
+        whole.name, whole.source_key = whole.name or record.name, whole.source_key or record.source_key
         whole.spare_titles = record.spare_titles | whole.spare_titles
         whole.value_descriptions = record.value_descriptions | whole.value_descriptions
         if more := tuple(status for status in record.statuses if status not in whole.statuses):

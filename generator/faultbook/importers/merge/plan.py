@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from faultbook.common.findings import Finding, FindingsError, Place, note, warning
+from faultbook.common.findings import Finding, FindingsError, Place, UserError, note, warning
 from faultbook.common.report import counted
 from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change
@@ -19,7 +19,7 @@ from faultbook.importers.records import Definition, Record, Source, excerpt
 from faultbook.registry.check import new_findings
 from faultbook.registry.loader.discover import EntryFile
 from faultbook.registry.loader.project import Project
-from faultbook.registry.model import ASYNC_PREFIX
+from faultbook.registry.model import ASYNC_PREFIX, ProblemType
 from faultbook.registry.yaml.writer import dump_yaml
 
 # What becomes of a record. "merged" is each further record of an error.
@@ -88,6 +88,9 @@ def _whole_errors(
 ) -> dict[str, Record]:
     errors = {}
     for key, group in groups.items():
+        if isinstance(entry := project.registry.entries.get(key), ProblemType):
+            for each in group:  # in a body, the entry's own values look like members
+                each.drop_members([*entry.params, *project.registry.fixed_members(entry)])
         record = combine(group, plan.findings)
         if record.kind == "problem" and not (
             record.statuses or record.is_earlier_name or key in project.documents
@@ -114,7 +117,7 @@ def _whole_errors(
 
 def _follow_renames(errors: dict[str, Record], keys: set[str]) -> None:
     """A catalog's entries name each other. Here they may have other names, or be left out."""
-    renamed = {each.key_prefix + each.name: key for key, each in errors.items() if each.name}
+    renamed = {each.source_key: key for key, each in errors.items()}
     for record in errors.values():
         if related := record.data.get("related"):
             record.data["related"] = [key for name in related if (key := renamed.get(name, name)) in keys]
@@ -122,6 +125,10 @@ def _follow_renames(errors: dict[str, Record], keys: set[str]) -> None:
         if isinstance(details, dict) and (name := details.get("replaced_by")):
             details["replaced_by"] = renamed.get(name, name)
             if details["replaced_by"] not in keys:
+                if record.is_earlier_name:
+                    raise UserError(
+                        f"{record.label} is an earlier name of `{name}`, which is left out", "take both"
+                    )
                 del details["replaced_by"]
 
 

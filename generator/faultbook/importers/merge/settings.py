@@ -152,20 +152,24 @@ def add_catalog_settings(settings: Settings, catalog: Registry, origin: Place) -
     tables = [name for name, field in _FIELDS.items() if isinstance(field.kind, Table)]
     for name, field in _FIELDS.items():
         mine, theirs = getattr(settings.project.registry, name), getattr(catalog, name)
-        if name in tables or not theirs or mine == theirs:
+        if name in tables or not field.is_published or mine == theirs:
             continue
-        if is_empty:
+        if is_empty and theirs not in (None, ()):
             settings.set(name, field.kind.write(theirs))
         elif name != "locales":
-            settings.conflict((name,), mine or "unset", theirs, origin)
+            mine, theirs = ("unset" if each in (None, ()) else each for each in (mine, theirs))
+            settings.conflict((name,), mine, theirs, origin)
     if is_empty and before.site and before.guides.per_locale:
         settings.guide_changes = list(_home_pages(before, settings.project))
     settings.add_locales(catalog.locales)
     # No new row may change the entries that are here: what they carry, or how they are retried.
-    members = {name: replace(each, common=each.common and is_empty) for name, each in catalog.members.items()}
-    catalog = replace(catalog, members=members, statuses=dict(_with_kept_policies(settings, catalog, origin)))
+    members = (
+        (name, replace(each, common=each.common and is_empty)) for name, each in catalog.members.items()
+    )
+    adjusted = {"members": members, "statuses": _with_kept_policies(settings, catalog, origin)}
     for name in tables:
-        settings.add_rows(name, {key: (row, origin) for key, row in getattr(catalog, name).items()})
+        rows = adjusted.get(name) or getattr(catalog, name).items()
+        settings.add_rows(name, {key: (row, origin) for key, row in rows})
 
 
 def _home_pages(before: Project, after: Project) -> Iterator[Change]:

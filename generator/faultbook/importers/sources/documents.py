@@ -29,11 +29,13 @@ def read_bytes(stream: BinaryIO, file: str) -> bytes:
     return content
 
 
-def replaced_in_zip(content: bytes, old: bytes, new: bytes) -> bytes:
+def replaced_in_xlsx(content: bytes, old: bytes, new: bytes) -> bytes:
+    """Without its pictures and other parts that are not XML."""
     result = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(result, "w") as copy:
         for member in source.infolist():
-            copy.writestr(member, source.read(member).replace(old, new))
+            if member.filename.lower().endswith((".xml", ".rels")):
+                copy.writestr(member, source.read(member).replace(old, new))
     return result.getvalue()
 
 

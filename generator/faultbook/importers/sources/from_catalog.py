@@ -31,8 +31,9 @@ def read_from_catalog(text: str, document: Document) -> Source:
     for section, kind in _SECTIONS.items():
         for index, entry in enumerate(getattr(catalog, section)):
             place, data = Node(document, (section, index), None).place, _written(entry, kind, catalog)
+            name = entry.name.rpartition("/")[2]
             source.records.append(
-                Record(place, entry.name.rpartition("/")[2], kind, data, group=entry.group, is_native=True)
+                Record(place, name, kind, data, group=entry.group, source_key=entry.key, is_native=True)
             )
     if any(problem.operations for problem in catalog.problems):
         message = (

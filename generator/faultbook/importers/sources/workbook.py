@@ -16,13 +16,15 @@ from openpyxl.worksheet._reader import WorkSheetParser  # type: ignore[import-un
 from faultbook.common.findings import Finding, Place, UserError, warning
 from faultbook.importers.plain_text import with_newlines
 from faultbook.importers.records import Options, Source
-from faultbook.importers.sources.documents import replaced_in_zip
+from faultbook.importers.sources.documents import replaced_in_xlsx
 from faultbook.importers.sources.rows import Row
 from faultbook.importers.sources.table import MAX_COLUMNS, read_tables, with_header
 
 MAX_UNPACKED_BYTES = 128 * 1024**2
 MAX_CELLS = 5_000_000  # empty ones between others included
 
+# openpyxl deletes this wherever it stands, and a literal `_x0041_` would then be read as `A`.
+_ESCAPED_UNDERSCORE, _DISGUISED = "x005F_", "x005F\ufdd0_"
 _DIGITS_FORMAT = re.compile(r'((?:"[^"]*"|\\.)*)(0+(?:\.(0+))?)(?:_.)?')
 
 
@@ -73,8 +75,7 @@ class Workbook:
             # zipfile unpacks no more than a member says it holds.
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise self._too_large(f"{MAX_UNPACKED_BYTES // 1024**2} MiB unpacked")
-        # openpyxl undoes this one escape, in upper case only, and `_x0041_` would then be unescaped twice.
-        content = replaced_in_zip(content, b"_x005F_", b"_x005f_")
+        content = replaced_in_xlsx(content, _ESCAPED_UNDERSCORE.encode(), _DISGUISED.encode())
         book = openpyxl.load_workbook(
             io.BytesIO(content), read_only=True, data_only=True, keep_links=False, rich_text=True
         )
@@ -192,5 +193,5 @@ def _text(value: object, cell: Any) -> str:
             return re.sub(r'["\\]', "", prefix) + f"{value:0{len(digits)}.{len(decimals)}f}"
         if float(value).is_integer():
             return str(int(value))
-    text: str = unescape(str(value))  # `_x000D_`
+    text: str = unescape(str(value).replace(_DISGUISED, _ESCAPED_UNDERSCORE))  # `_x000D_`
     return with_newlines(text.encode(errors="replace").decode()).strip()

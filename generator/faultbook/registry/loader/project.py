@@ -208,11 +208,11 @@ class LocalisedField:
 
 
 def localised_fields(project: Project, *, clues: str = "") -> Iterator[LocalisedField]:
-    """With `clues`, an entry is passed over unless its file holds one of those characters."""
+    """With `clues`, an entry is passed over unless its file holds one of those characters, or an escape."""
     for path, kind, values in localised_values(project.registry):
         yield LocalisedField(None, project.settings, path, values, kind.is_markdown)
     for entry, document in project.entries():
-        if not clues or any(map(document.text.__contains__, clues)):
+        if not clues or any(map(document.text.__contains__, clues + "\\")):
             for path, kind, values in localised_values(entry):
                 if path[0] in document.data:  # an earlier name's other texts are its successor's
                     yield LocalisedField(entry.key, document, path, values, kind.is_markdown)

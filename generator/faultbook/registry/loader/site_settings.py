@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 from yaml_env_tag import construct_env_tag
 
-from faultbook.common.findings import FindingsError, Severity, error
+from faultbook.common.findings import Finding, FindingsError, Severity, error
 from faultbook.registry.addresses import lies_under
 from faultbook.registry.file_sources import FileSource
 from faultbook.registry.rule_names import Rule
@@ -147,8 +147,8 @@ def read_site_settings(files: FileSource, name: str | None = None) -> SiteSettin
 def _read(files: FileSource, name: str, depth: int) -> SiteSettings:
     document = read_yaml_file(files, name, foreign=True)
 
-    def fault(message: str, hint: str, *path: str) -> FindingsError:
-        return FindingsError([error(Rule.SITE_CONFIG, document.place(*path), message, hint)])
+    def fault(message: str, hint: str, *path: str) -> Finding:
+        return error(Rule.SITE_CONFIG, document.place(*path), message, hint)
 
     if findings := [
         each for each in document.findings if each.rule != Rule.DUPLICATE_KEY
@@ -157,20 +157,22 @@ def _read(files: FileSource, name: str, depth: int) -> SiteSettings:
     try:
         values = yaml.load(document.text, _Loader)
     except (yaml.YAMLError, ValueError) as cause:
-        raise fault(f"MkDocs cannot read this: {cause}", "quote the value") from None
+        raise FindingsError([fault(f"MkDocs cannot read this: {cause}", "quote the value")]) from None
     if not isinstance(values, dict):
-        raise fault("the file must be a mapping", "start with `site_name:`")
+        raise FindingsError([fault("the file must be a mapping", "start with `site_name:`")])
     # We read these settings before the engine has had its say on them.
     for key in ("hooks", "watch", "extra_css", "extra_javascript"):
         if not isinstance(values.get(key) or [], list):
-            raise fault(f"`{key}` must be a list", "write it as `[a, b]`", key)
+            findings.append(fault(f"`{key}` must be a list", "write it as `[a, b]`", key))
     for key in ("docs_dir", "site_dir", "INHERIT"):
         if "\0" in str(values.get(key)):
-            raise fault(f"`{key}` is not a path", "remove the NUL", key)
+            findings.append(fault(f"`{key}` is not a path", "remove the NUL", key))
+    if values.get("INHERIT") and depth == _MAX_INHERITANCE:
+        findings.append(fault(f"`INHERIT` goes on past {depth} files", "look for a circle", "INHERIT"))
+    if findings:
+        raise FindingsError(findings)
     if not (parent_name := values.pop("INHERIT", None)):
         return SiteSettings(files.root / name, (), document, values)
-    if depth == _MAX_INHERITANCE:
-        raise fault(f"`INHERIT` goes on past {depth} files", "look for a circle", "INHERIT")
     parent = _read(files, posixpath.join(posixpath.dirname(name), str(parent_name)), depth + 1)
     return SiteSettings(
         files.root / name, (parent.path, *parent.inherited), document, merged(parent.values, values)
