@@ -48,11 +48,15 @@ class TypeWriter:
                 source = self._syntax.alias.format(part_name, self._type(part, f"{part_name}_Value"))
             self.definitions[part_name] = source
 
+    def scalar(self, schema: Mapping[str, Any]) -> str | None:
+        """The language's own type, if the schema says no more than that."""
+        kind = schema.get("type")
+        return self._syntax.scalars.get(kind) if len(schema) == 1 and isinstance(kind, str) else None
+
     def expression(self, name: str, schema: Mapping[str, Any]) -> str:
         """A scalar's own type. Any other is defined, under `name` if that is free."""
-        kind = schema.get("type")
-        if len(schema) == 1 and isinstance(kind, str) and kind in self._syntax.scalars:
-            return self._syntax.scalars[kind]
+        if scalar := self.scalar(schema):
+            return scalar
         name = unused(name, self._taken)
         self.define(name, schema)
         return name

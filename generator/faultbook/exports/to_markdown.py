@@ -16,7 +16,7 @@ def render(job: Job) -> Folder:
     project, locale = job.load_project(), job.locale
     registry, addresses = project.registry, project.addresses
     reader = Reader(registry, locale, load_strings(project.root, locale, "entry", "site"))
-    index_url = addresses.site_url + addresses.prefix(locale) + addresses.folder
+    index_url = addresses.index_url(locale)
     groups = registry.group_names
     exported = {index_url.rstrip("/"), *(index_url + name for name in (*registry.entries, *groups))}
     origin = "{0.scheme}://{0.netloc}".format(urlsplit(index_url))

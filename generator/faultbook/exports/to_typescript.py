@@ -121,7 +121,7 @@ class _Shapes:
         return _Value(name, type_name, description, tuple(parsing.stated_types(declared.schema)))
 
     def _param_type(self, schema: Mapping[str, Any]) -> str:
-        if list(schema) == ["type"] and (scalar := _SYNTAX.scalars.get(str(schema["type"]))):
+        if scalar := self.types.scalar(schema):
             return scalar
         if (key := quoted(schema)) not in self._param_types:
             self._param_types[key] = f"Param_{len(self._param_types)}"

@@ -67,8 +67,10 @@ class Record:
 
     @statuses.setter
     def statuses(self, statuses: tuple[int, ...]) -> None:
-        given = (("status", statuses and statuses[0]), ("other_statuses", list(statuses[1:])))
-        self.data |= {name: value for name, value in given if value}
+        if statuses:
+            self.data["status"] = statuses[0]
+        if len(statuses) > 1:
+            self.data["other_statuses"] = list(statuses[1:])
 
     @property
     def locales(self) -> list[str]:

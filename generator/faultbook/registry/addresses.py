@@ -41,6 +41,9 @@ class Addresses:
     def prefix(self, locale: str) -> str:
         return "" if locale == self.locales[0] else f"{locale}/"
 
+    def index_url(self, locale: str) -> str:
+        return self.site_url + self.prefix(locale) + self.folder
+
     def page_path(self, key: str, locale: str) -> str:
         """An entry's page, from the site's root."""
         return f"{self.prefix(locale)}{self.folder}{key}/"

@@ -202,10 +202,8 @@ class Probe:
             target.judge(page, self._homes)
         except Fault as fault:
             if fault.rule == "dead-page" and target.locale != self._project.addresses.locales[0]:
-                fault.rule, fault.what = (
-                    "missing-language",
-                    f"{fault.what}: the `{target.locale}` page is missing",
-                )
+                fault.rule = "missing-language"
+                fault.what += f": the `{target.locale}` page is missing"
             subject = url if url == own else f"{own} (at {url})"
             self._findings.append(error(fault.rule, target.place, f"{subject} {fault.what}", fault.hint))
             self._tried.add(unquote(url) + "/")  # the page's own address, which others link to

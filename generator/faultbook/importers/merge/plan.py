@@ -89,8 +89,9 @@ def _whole_errors(
     errors = {}
     for key, group in groups.items():
         if isinstance(entry := project.registry.entries.get(key), ProblemType):
-            for each in group:  # in a body, the entry's own values look like members
-                each.drop_members([*entry.params, *project.registry.fixed_members(entry)])
+            own_values = [*entry.params, *project.registry.fixed_members(entry)]
+            for each in group:  # in a body, they look like members
+                each.drop_members(own_values)
         record = combine(group, plan.findings)
         if record.kind == "problem" and not (
             record.statuses or record.is_earlier_name or key in project.documents

@@ -85,13 +85,13 @@ def _judge_rows(project: Project, rows: Sequence[Row], encoding: str, plan: Plan
     }
     targets = {row.locale: _target(row, locales) for row in {row.locale: row for row in rows}.values()}
     wanted: dict[Key, Edit] = {}
-    vacated_rows = changed_rows(rows)
+    changed = changed_rows(rows)
     for row in rows:
         text, locale = fields.get(row.id), targets[row.locale]
         try:
             value = judge(row, text, locales[0], locale, encoding)
             if text and value not in (None, text.values.get(locale)):
-                require_own_row(row, vacated_rows)
+                require_own_row(row, changed)
         except Refusal as refusal:
             plan.refuse(row, *refusal.args)
             continue

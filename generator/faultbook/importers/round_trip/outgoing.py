@@ -26,7 +26,7 @@ def rows_of(project: Project, texts: Iterable[Translatable], locale: str) -> Ite
     registry, addresses = project.registry, project.addresses
     first = registry.locales[0]
     accepted = read_state(project.root) or TranslationState()
-    index = addresses.site_url + addresses.prefix(locale) + addresses.folder
+    index = addresses.index_url(locale)
     for text in texts:
         if not isinstance(field := text.origin, LocalisedField) or first not in text.values:
             continue

@@ -150,9 +150,8 @@ def _read(files: FileSource, name: str, depth: int) -> SiteSettings:
     def fault(message: str, hint: str, *path: str) -> Finding:
         return error(Rule.SITE_CONFIG, document.place(*path), message, hint)
 
-    if findings := [
-        each for each in document.findings if each.rule != Rule.DUPLICATE_KEY
-    ]:  # MkDocs allows it
+    # MkDocs allows a repeated key.
+    if findings := [each for each in document.findings if each.rule != Rule.DUPLICATE_KEY]:
         raise FindingsError(findings)
     try:
         values = yaml.load(document.text, _Loader)

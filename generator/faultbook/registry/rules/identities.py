@@ -90,12 +90,13 @@ def duplicate_codes(project: Project) -> Iterator[Finding]:
 
 def unfit_codes(project: Project) -> Iterator[Finding]:
     registry = project.registry
-    member = registry.members.get(registry.code_member)
+    if not (member := registry.members.get(registry.code_member)):
+        return
     for problem in registry.problems:
         document = project.documents[problem.key]
         if not problem.code or "code" not in document.data:  # an earlier name's is its successor's
             continue
-        if member and (found := misfit(member.schema, registry.wire_code(problem.code))):
+        if found := misfit(member.schema, registry.wire_code(problem.code)):
             message = f"the code `{problem.code}` is sent in `{registry.code_member}`, which {found[1]}"
             hint = "correct the code or the schema; an integer has no leading zero, and up to 15 digits"
             yield error(Rule.INVALID_CODE, document.place("code"), message, hint)

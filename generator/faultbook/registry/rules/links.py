@@ -50,8 +50,11 @@ def links_in_navigation(project: Project) -> Iterator[Finding]:
     site = _Site(project)
     sources = site.sources[project.guides.locales[0]]
     for target in nav_targets(settings.values.get("nav")):
-        is_url = target.startswith("/") or ":" in target.partition("/")[0]
-        if not is_url and posixpath.normpath(target) not in sources and site.missing_path(target, ""):
+        if (
+            _is_relative(target)
+            and posixpath.normpath(target) not in sources
+            and site.missing_path(target, "")
+        ):
             message = f"`{target}` in `nav` leads to no page or file of the site"
             hint = did_you_mean(target, sources, "create the page, or remove the item")
             place = settings.document.place_of_text(target, "nav")
@@ -84,9 +87,13 @@ def _guide_link_hint(site: "_Site", page: GuidePage, target: str) -> str | None:
 
 def _source_path(page: GuidePage, target: str) -> str | None:
     path = unquote(target.partition("#")[0].partition("?")[0])
-    if not path or path.startswith("/") or ":" in path.partition("/")[0]:
+    if not (path and _is_relative(path)):
         return None
     return posixpath.normpath(posixpath.join(posixpath.dirname(page.name), path))
+
+
+def _is_relative(target: str) -> bool:
+    return not target.startswith("/") and ":" not in target.partition("/")[0]
 
 
 class _Site:

@@ -7,10 +7,7 @@ from typing import Any
 from faultbook.common.findings import Finding, error, warning
 from faultbook.common.suggest import did_you_mean, listed
 from faultbook.registry.loader.project import Project
-from faultbook.registry.member_schemas.validation import (
-    misfit,
-    schema_defect,
-)
+from faultbook.registry.member_schemas.validation import misfit, schema_defect
 from faultbook.registry.model import Entry, Member, Param, ProblemType, Registry
 from faultbook.registry.rule_names import Rule
 from faultbook.registry.yaml.document import DataPath, Document

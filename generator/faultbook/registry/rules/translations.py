@@ -10,11 +10,7 @@ from faultbook.common.findings import Finding, Place, error, warning
 from faultbook.common.report import printable
 from faultbook.common.suggest import did_you_mean, listed
 from faultbook.registry.loader.project import LocalisedField, Project, localised_fields
-from faultbook.registry.loader.translation_state import (
-    TranslationState,
-    fingerprint,
-    read_state,
-)
+from faultbook.registry.loader.translation_state import TranslationState, fingerprint, read_state
 from faultbook.registry.model import ASYNC_PREFIX
 from faultbook.registry.rule_names import Rule
 from faultbook.registry.yaml.document import Document
