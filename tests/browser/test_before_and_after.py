@@ -163,7 +163,8 @@ def test_an_entry_navigates_like_the_other_pages(visit, site, path, item, file):
 
 def test_a_phones_drawer_has_an_entrys_contents(visit, site):
     page = visit(site.after + "/ja/errors/billing/declined/", viewport=PHONE)
-    page.click(".md-header label[for=__drawer]")
+    # Zensical 0.1.8's script replaces the label with a button.
+    page.click(".md-header :is([for=__drawer], [data-md-component=drawer])")
     page.click(".md-nav--primary .md-nav__link[for=__toc]")
     page.click(".md-nav--primary a[href$='#retry']")
     assert page.url.endswith("/declined/#retry")
