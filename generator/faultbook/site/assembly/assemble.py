@@ -62,7 +62,7 @@ class Assembly:
             write_atomically(out / path, content)
 
         self.listed |= self.write_entries([*(entries[key] for key in changed), *referring], write)
-        self.write_overviews([*self.locales, None], write)
+        _run_all(self.overviews(), write)
 
     def write_entries(self, entries: Iterable[Entry], write: Write) -> dict[str, tuple[Listed, ...]]:
         folder = self.project.addresses.disk_folder
@@ -85,16 +85,21 @@ class Assembly:
         is_there = is_public(path) and os.path.isfile(out / path)
         return (out / path).read_text(encoding="utf-8", errors="replace") if is_there else None
 
-    def write_overviews(self, parts: Iterable[LocaleSite | None], write: Write) -> None:
-        """The files that may show any entry. Each part is a locale's site, or None for the catalog."""
-        for site in parts:
-            if site:
-                index = self.locales.index(site)
-                site.write_overviews([row[index] for row in self.listed.values()], write)
-            else:
-                write(
-                    self.project.addresses.disk_folder + "catalog.json", catalog_bytes(self.project.registry)
-                )
+    def overviews(self) -> list[Callable[[Write], None]]:
+        """Jobs that write the files that may show any entry: one for each locale, and the catalog's."""
+        catalog = self.project.addresses.disk_folder + "catalog.json"
+        return [
+            *(
+                partial(site.write_overviews, [row[index] for row in self.listed.values()])
+                for index, site in enumerate(self.locales)
+            ),
+            lambda write: write(catalog, catalog_bytes(self.project.registry)),
+        ]
+
+
+def _run_all(jobs: Iterable[Callable[[Write], None]], write: Write) -> None:
+    for job in jobs:
+        job(write)
 
 
 def assemble(
@@ -133,9 +138,9 @@ def assemble(
     taken = [*paths, *foreign, *kept_paths(project.registry, addresses)]
     for site in locales:
         site.llms.skip_taken(taken)
-    overviews = [*locales, None]
+    overviews = assembly.overviews()
     least = 1 if len(entries) >= _MANY_ENTRIES else len(overviews)
-    for _, written in in_shares(partial(write_share, assembly.write_overviews), overviews, least=least):
+    for _, written in in_shares(partial(write_share, _run_all), overviews, least=least):
         paths |= written
 
     writer = _NewFiles(out)
