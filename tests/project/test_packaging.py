@@ -56,7 +56,8 @@ def test_from_an_empty_folder_to_a_site(wheel, tmp_path):
     subprocess.run([*PIP, "--python", python, "install", *OFFLINE, "--ignore-installed", wheel], check=True)
     project = tmp_path / "新しい project"
     project.mkdir()
-    for words in ("init", "new gone --status 410", "check --strict", "build", "export python --out sdk"):
+    steps = ("init", "check --strict", "new gone --status 410", "check", "build", "export python --out sdk")
+    for words in steps:
         subprocess.run([tmp_path / "venv/bin/faultbook", *words.split()], cwd=project, check=True)
     assert "410 Gone" in (project / "site/ja/errors/gone/index.html").read_text(encoding="utf-8")
     where = subprocess.check_output(

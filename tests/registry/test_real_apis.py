@@ -178,7 +178,9 @@ def test_new_makes_an_entry_in_a_group_and_refuses_a_code_in_use(tmp_path):
     ):
         result = faultbook(project, "new", *words, "--status", "400")
         assert (result.returncode, cause in result.stderr) == (2, True), result.stderr
-    assert findings(project, "--strict") == []
+    assert [(each["file"], each["rule"]) for each in findings(project)] == [
+        ("registry/problems/mail/bounced.yaml", "missing-translation")
+    ]
 
 
 def test_a_name_without_its_group_is_offered_every_group(tmp_path):

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from faultbook.registry.check import sound_project
@@ -15,11 +17,35 @@ from support import ENTRY, faultbook, snapshot, succeed, write
         (["00123", "--async"], "async/00123", "00123"),
     ],
 )
-def test_a_new_entry_has_no_finding(project, arguments, key, title):
+def test_a_new_entry_lacks_only_its_translation(project, arguments, key, title):
     succeed(project, "new", *arguments)
     checked = sound_project(project)
-    assert checked.findings == ()
-    assert checked.registry.entries[key].title == {"en": title, "ja": title}
+    assert [each.message for each in checked.findings] == ["`title` has no text in `ja`"]
+    assert checked.registry.entries[key].title == {"en": title}
+
+
+@pytest.mark.parametrize(
+    ("locales", "missing"),
+    [
+        ("en", set()),
+        ("ja,en", set()),
+        ("en,en-GB", set()),
+        ("en,ja", {("gone.yaml", "ja")}),
+        ("ja,fr", {("gone.yaml", "fr"), ("index.md", "fr")}),
+        ("de,pt-BR,en", {("gone.yaml", "pt-BR"), ("index.md", "pt-BR")}),
+    ],
+)
+def test_english_does_not_pass_for_a_translation(tmp_path, locales, missing):
+    succeed(tmp_path, "init", "--locales", locales)
+    succeed(tmp_path, "new", "gone", "--status", "410")
+    findings = json.loads(succeed(tmp_path, "translations", "--format", "json").stdout)
+    assert {
+        (each["file"].rpartition("/")[2], each["message"].split("`")[-2])
+        for each in findings
+        if each["rule"] == "missing-translation"
+    } == missing
+    succeed(tmp_path, "build")
+    assert "Gone" in (tmp_path / "site/errors/gone/index.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

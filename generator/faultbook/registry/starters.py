@@ -55,15 +55,20 @@ def project_files(
     files = {}
     if site is None:  # an existing site has its own home page
         for locale in locales:
-            words = load_strings(root, locale, "scaffold")
-            heading = words["heading"].format(name=_markdown_text(name))
-            files[root / "docs" / locale / "index.md"] = render("index.md", heading=heading, words=words)
+            page = home_page(root, locale, name)
+            if locale in _started_in_english(locales) or page != home_page(root, "en", name):
+                files[root / "docs" / locale / "index.md"] = page
         files[root / ".gitignore"] = render("gitignore", ignored=IGNORED)
         files[root / "mkdocs.yml"] = render("mkdocs.yml", name=name, site_url=site_url)
     files[root / FOLDER / "registry.yaml"] = render(
         "registry.yaml", schema=_schema_file("settings"), **settings
     )
     return files
+
+
+def home_page(root: Path, locale: str, name: str) -> bytes:
+    words = load_strings(root, locale, "scaffold")
+    return render("index.md", heading=words["heading"].format(name=_markdown_text(name)), words=words)
 
 
 def write_missing(files: Mapping[Path, bytes]) -> list[Path]:
@@ -89,6 +94,7 @@ def add_entry(project: Project, name: str, status: int | None, code: str | None 
         status=status,
         title=words.capitalize() if re.search("[A-Za-z]{2}", words) else phrase(status) if status else name,
         locales=project.registry.locales,
+        titled=_started_in_english(project.registry.locales),
         header=status and _MANDATORY_HEADERS.get(status),
         retry=status and project.registry.policy_for(status),
     )
@@ -145,6 +151,11 @@ def _locales_around(language: str) -> Sequence[str]:
     """An existing site's pages are in its theme's language, so that comes first."""
     others = DEFAULT_LOCALES if language in DEFAULT_LOCALES else ()
     return list(dict.fromkeys([language, *others]))
+
+
+def _started_in_english(locales: Sequence[str]) -> set[str]:
+    """The first locale must have a text. In any other language, English would pass for a translation."""
+    return {locales[0], *(locale for locale in locales if locale.lower().partition("-")[0] == "en")}
 
 
 def _schema_file(kind: FileKind) -> str:

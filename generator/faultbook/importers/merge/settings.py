@@ -18,7 +18,7 @@ from faultbook.registry.file_sources import Edited
 from faultbook.registry.kinds import Localised, Table
 from faultbook.registry.loader.project import Project, load_entries, load_settings
 from faultbook.registry.model import Member, Registry, Status
-from faultbook.registry.starters import project_files
+from faultbook.registry.starters import home_page
 from faultbook.registry.yaml.layout import KeyPath
 
 MAX_MEMBER_VARIANTS = 50
@@ -174,20 +174,17 @@ def add_catalog_settings(settings: Settings, catalog: Registry, origin: Place) -
 
 def _home_pages(before: Project, after: Project) -> Iterator[Change]:
     """Those that `init` wrote name the API and link to its errors, and the first locale needs one."""
-    old, new = (
-        project_files(each.root, None, name=each.registry.name, site_url=None, locales=each.registry.locales)
-        for each in (before, after)
-    )
     old_link, new_link = (f"]({each.addresses.folder}index.md)".encode() for each in (before, after))
     for locale in after.registry.locales:
         path = after.root / "docs" / locale / "index.md"
         original = path.read_bytes() if path.is_file() else None
-        fresh = new[path].replace(b"](errors/index.md)", new_link)
+        old, new = (home_page(each.root, locale, each.registry.name) for each in (before, after))
+        fresh = new.replace(b"](errors/index.md)", new_link)
         is_needed = locale == after.registry.locales[0] and not path.parent.exists()
         if original is None and is_needed:
             yield Change(after.relative(path), fresh)
         elif original is not None:
-            content = fresh if original == old.get(path) else original.replace(old_link, new_link)
+            content = fresh if original == old else original.replace(old_link, new_link)
             if content != original:
                 yield Change(after.relative(path), content, original, "follow the new settings")
 
