@@ -6,6 +6,7 @@ from faultbook.registry.fields import file_fields, write_record
 from faultbook.registry.loader.project import load_project
 from faultbook.registry.model import RECORD_CLASSES, Registry
 from importers_support import entries, refusal, run_import
+from registry_support import findings
 from support import ENTRY, MKDOCS, ROOT, SETTINGS, copy_reference, make_project, snapshot, succeed, write
 
 UNUSUAL = {
@@ -118,7 +119,10 @@ def test_a_catalog_comes_back_the_same_from_a_new_project(original, tmp_path):
     catalog = catalog_of(original)
     succeed(tmp_path, "init", "new")
     new = tmp_path / "new"
-    assert run_import(new, {"catalog.json": catalog.encode()}).findings == []
+    told = run_import(new, {"catalog.json": catalog.encode()}).findings
+    # A catalog holds no guides, so the links to them are all that import has to tell of.
+    broken = {(each["file"], each["rule"]) for each in findings(new) if each["rule"] == "broken-link"}
+    assert {(each["file"], each["rule"]) for each in told} == broken
     assert catalog_of(new) == catalog
     assert "# The first is served at the type URI" in (new / "registry/registry.yaml").read_text(
         encoding="utf-8"
@@ -152,6 +156,13 @@ def test_a_new_project_builds_with_a_catalog_s_locales(tmp_path, locales):
     run_import(tmp_path / "new", {"catalog.json": catalog_of(tmp_path / "old").encode()})
     succeed(tmp_path / "new", "build")
     assert "Example API" not in (tmp_path / "new/site/index.html").read_text(encoding="utf-8")
+
+
+def test_every_field_of_a_catalog_moves_into_a_group(original, tmp_path):
+    source = {"catalog.json": catalog_of(original).encode()}
+    succeed(tmp_path, "init", "new")
+    count = run_import(tmp_path / "new", source, "--group", "moved").counts["new"]
+    assert run_import(tmp_path / "new", source, "--group", "moved").counts == {"unchanged": count}
 
 
 def test_a_later_format_is_refused(project):
@@ -208,7 +219,7 @@ tags: {money: Money}
             "idempotency_quoted",
             "code_member",
         ),
-        *("members.ratio.schema", "statuses.503.retry", "groups.pay.title.ja"),
+        *("members.ratio.schema", "statuses.402.retry", "statuses.503.retry", "groups.pay.title.ja"),
     }
     assert "# ours" in (project / "registry/registry.yaml").read_text(encoding="utf-8")
 

@@ -145,6 +145,8 @@ class Completion:
 
     def _add_texts(self, name: str, texts: dict[str, Any], written: dict[str, Any]) -> None:
         known = dict(written)
+        if known | texts == known or self._is_inherited(name):
+            return
         locales = self.project.registry.locales
         for locale, text in texts.items():
             if known.get(locale, text) != text and self._is_unedited(name, locale, known[locale]):
@@ -209,8 +211,17 @@ class Completion:
     def _put_new(self, name: str, value: Any) -> None:
         if self.document.data.get(name) is False:
             self._conflict((name,), "false", value)
-        else:
+        elif not self._is_inherited(name):
             self._note(self.editor.put((), {name: value}, field_order(self.record)), name)
+
+    def _is_inherited(self, name: str) -> bool:
+        """Reports it if so. In an earlier name's file, a field would replace all that it inherits of it."""
+        if not self.entry.renamed_to or name in NEVER_INHERITED or name in self.document.data:
+            return False
+        message = f"`{name}` stays that of `{self.entry.renamed_to}`; {where(self.record.place)} differs"
+        hint = "this is an earlier name: edit its successor, or write the whole field here"
+        self.findings.append(warning("conflict", Place(self.document.file), message, hint))
+        return True
 
     def _note(self, is_done: bool, what: str) -> None:
         if is_done:

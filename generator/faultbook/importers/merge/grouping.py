@@ -14,25 +14,27 @@ from urllib.parse import unquote
 
 from faultbook.common.files import windows_device
 from faultbook.common.findings import Finding, Place, warning
+from faultbook.importers.placeholders import without_placeholders
 from faultbook.importers.records import SUB_ERRORS, Record, excerpt, where
 from faultbook.registry.kinds import Localised
 from faultbook.registry.loader.discover import is_valid_name
-from faultbook.registry.model import ProblemType, Registry
+from faultbook.registry.model import Entry, Registry
 
 _LONGEST_MADE_NAME = 80
 
 
 class Names:
-    def __init__(self, existing: Registry, base_uri: str, reserved: Iterable[str]) -> None:
+    def __init__(self, existing: Registry, reserved: Iterable[str]) -> None:
+        self._registry = existing
         self._existing = existing.entries
-        self._base_uri = base_uri
+        self._groups = set(existing.group_names)
+        self._base_uri = existing.base_uri
         self._by_type = {problem.type: problem.key for problem in existing.problems}
         self._by_code: dict[tuple[str, str], str] = {}
         self._coded = {
             (f"{each.group}/" if each.group else "", code): each.key
-            for code, entries in existing.by_code.items()
-            for each in entries
-            if isinstance(each, ProblemType)
+            for code, problems in existing.problems_by_code.items()
+            for each in problems
         }
         self._keys = set(existing.entries)
         self._taken = {
@@ -48,11 +50,12 @@ class Names:
         }
         prefixes = {record.type: record.key_prefix for record in reversed(records) if record.type}
         types = {record.type for record in records if record.type} - self._by_type.keys()
+        of_catalogs = {record.type for record in records if record.source_key}  # which name their entries
         # A type under `base_uri` resolves only at its own name, so it chooses first.
         for uri in sorted(types, key=lambda uri: (not uri.startswith(self._base_uri), uri)):
-            self._by_type[uri] = self._claim(
-                prefixes[uri], self._names_for_type(uri, prefixes[uri], codes_of_types.get(uri)), uri
-            )
+            own = "" if uri in of_catalogs else self._own_name(uri, prefixes[uri])
+            wishes = [own, *_names_for_type(uri, codes_of_types.get(uri))]
+            self._by_type[uri] = self._claim(prefixes[uri], wishes, uri)
         for uri, code in sorted(codes_of_types.items()):
             self._by_code.setdefault((prefixes[uri], code), self._by_type[uri])
         # The sub-error `A.B` may have its entry as `A.subClass.B`, unless that is another record's name.
@@ -64,17 +67,20 @@ class Names:
             key = self._coded.get((record.key_prefix, record.data.get("code", "")))
             if key and record.name and record.key_prefix + record.name not in self._existing:
                 self._by_code.setdefault((record.key_prefix, record.name), key)
-        codes = {(record.key_prefix, record.name or "") for record in records if not record.type}
+        codes: dict[tuple[str, str], list[Record]] = {}
+        for record in records:
+            if not record.type:
+                codes.setdefault((record.key_prefix, record.name or ""), []).append(record)
         for prefix, code in sorted(
-            codes - self._by_code.keys(), key=lambda pair: (not is_valid_name(pair[1]), pair)
+            codes.keys() - self._by_code.keys(), key=lambda pair: (not is_valid_name(pair[1]), pair)
         ):
-            self._by_code[prefix, code] = self._key_for_code(prefix, code)
+            self._by_code[prefix, code] = self._key_for_code(prefix, code, codes[prefix, code])
         return [
             self._by_type[record.type] if record.type else self._by_code[record.key_prefix, record.name or ""]
             for record in records
         ]
 
-    def _key_for_code(self, prefix: str, code: str) -> str:
+    def _key_for_code(self, prefix: str, code: str, records: Sequence[Record]) -> str:
         if prefix + code in self._keys and is_valid_name(code):
             return prefix + code
         if not prefix and self._base_uri + code in self._by_type:
@@ -85,20 +91,32 @@ class Names:
             return entry.key
         if (marked := prefix + _marked(name, code)) in self._existing:
             return marked
-        return self._claim(prefix, [name], code)
+        return self._same_in_other_folder(records) or self._claim(prefix, [name], code)
 
-    def _names_for_type(self, uri: str, prefix: str, code: str | None) -> Iterator[str]:
-        if uri.startswith(self._base_uri + prefix) and is_valid_name(
-            own := uri.removeprefix(self._base_uri + prefix).rstrip("/")
-        ):
-            yield own
-        if code:
-            yield code if is_valid_name(code) else _made_name(code)
-        path = re.sub(r"^[A-Za-z][\w+.-]*:(//[^/?#]*)?", "", uri)
-        steps = [re.sub(r"\.(html?|md)$", "", step) for step in re.split("[/:#?=&]", unquote(path)) if step]
-        for count in (1, 2):
-            name = "-".join(steps[-count:])
-            yield name if is_valid_name(name) else _made_name(name)
+    def _same_in_other_folder(self, records: Sequence[Record]) -> str | None:
+        """A group and the ungrouped entries share their codes, so only another title tells errors apart."""
+        record = records[0]
+        if record.kind == "problem":
+            coded: Sequence[Entry] = self._registry.problems_by_code.get(record.data.get("code", ""), ())
+        else:
+            coded = self._registry.async_errors_by_code.get(record.name or "", ())
+        holders = [each for each in coded if None in (each.group, record.group)]
+        if len(holders) != 1:
+            return None
+        known = holders[0].title
+        titles = (pair for each in records for pair in each.data.get("title", {}).items())
+        differs = any(
+            known.get(locale, text) not in (text, without_placeholders(text)) for locale, text in titles
+        )
+        return None if differs else holders[0].key
+
+    def _own_name(self, uri: str, prefix: str) -> str:
+        """The name whose page is at `uri`, if an entry may have it. Without a prefix, it may hold a group."""
+        own = uri.removeprefix(self._base_uri + prefix).rstrip("/")
+        group, _, name = own.rpartition("/")
+        is_group = not prefix and is_valid_name(group) and (group in self._groups or self._is_free(group))
+        is_usable = uri.startswith(self._base_uri + prefix) and is_valid_name(name if is_group else own)
+        return own if is_usable else ""
 
     def _claim(self, prefix: str, wishes: Iterable[str], identity: str) -> str:
         names = [name for name in wishes if name]
@@ -107,7 +125,9 @@ class Names:
             name = _marked(name or (names[0] if names else ""), identity)
         key = prefix + name
         self._keys.add(key)
-        self._taken |= {key.lower(), f"{key.lower()}.json"}
+        group = key.rpartition("/")[0]
+        self._groups.add(group)
+        self._taken |= {group.lower(), key.lower(), f"{key.lower()}.json"}
         return key
 
     def _is_free(self, key: str) -> bool:
@@ -116,6 +136,16 @@ class Names:
             return False
         # An entry also takes `<slug>.json`, and no entry may stand where the site keeps `index.html`.
         return lower not in self._taken and not lower.endswith((".json", "/index.html"))
+
+
+def _names_for_type(uri: str, code: str | None) -> Iterator[str]:
+    if code:
+        yield code if is_valid_name(code) else _made_name(code)
+    path = re.sub(r"^[A-Za-z][\w+.-]*:(//[^/?#]*)?", "", uri)
+    steps = [re.sub(r"\.(html?|md)$", "", step) for step in re.split("[/:#?=&]", unquote(path)) if step]
+    for count in (1, 2):
+        name = "-".join(steps[-count:])
+        yield name if is_valid_name(name) else _made_name(name)
 
 
 def as_tag(code: str) -> str:

@@ -4,22 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
-from faultbook.common.findings import Finding, FindingsError, Place, UserError, note, warning
+from faultbook.common.findings import Finding, FindingsError, Place, fails, note, warning
 from faultbook.common.report import counted
 from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.entries import NO_TITLE, Completion, new_entry
 from faultbook.importers.merge.grouping import Names, as_tag, combine
+from faultbook.importers.merge.renames import follow_renames
 from faultbook.importers.merge.settings import Settings, add_catalog_settings, united_member
 from faultbook.importers.merge.wire import add_params, drop_unusable_codes
 from faultbook.importers.progress import progress
-from faultbook.importers.records import Definition, Record, Source, excerpt
+from faultbook.importers.records import Definition, Record, Source, definition_from_value, excerpt
 from faultbook.registry.check import new_findings
 from faultbook.registry.loader.discover import EntryFile
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import ASYNC_PREFIX, ProblemType
+from faultbook.registry.rule_names import Rule
 from faultbook.registry.yaml.writer import dump_yaml
 
 # What becomes of a record. "merged" is each further record of an error.
@@ -51,6 +52,9 @@ def plan_import(
     members: dict[str, list[tuple[Definition, Place]]] = {}
     for record in (record for key in errors for record in groups[key]):
         for name, definition in record.definitions.items():
+            # Any other member that was seen as 30 may be 30.5 the next time.
+            if name == project.registry.code_member and definition == definition_from_value(0):
+                definition = replace(definition, schema={"type": "integer"})
             members.setdefault(name, []).append((definition, record.place))
     used = [locale for record in errors.values() for locale in record.locales]
     used += [locale for record in errors.values() for locale in record.spare_titles]
@@ -69,15 +73,20 @@ def plan_import(
     updated = settings.whole_project()
     drop_unusable_codes(errors, updated.registry, plan.findings)
     _add_entry_changes(errors, updated, plan)
-    if plan.changes and (new := findings_after(project, plan.changes, lambda each: each.severity == "error")):
-        raise FindingsError(new)
+    if plan.changes:
+        new = findings_after(
+            project, plan.changes, lambda each: each.severity == "error" or each.rule == Rule.BROKEN_LINK
+        )
+        if fails(new):
+            raise FindingsError(new)
+        plan.findings += new
     return plan
 
 
 def _groups(records: Sequence[Record], project: Project) -> dict[str, list[Record]]:
     reserved = project.reserved_slugs()
     groups: dict[str, list[Record]] = {}
-    keys = Names(project.registry, project.registry.base_uri, reserved).keys_of(records)
+    keys = Names(project.registry, reserved).keys_of(records)
     for key, record in zip(keys, records, strict=True):
         groups.setdefault(key, []).append(record)
     return groups
@@ -112,25 +121,8 @@ def _whole_errors(
             record.add_tags([as_tag(record.name)])
         plan.counts["merged"] += len(group) - 1
         errors[key] = record
-    _follow_renames(errors, errors.keys() | project.documents.keys())
+    follow_renames(errors, errors.keys() | project.documents.keys())
     return errors
-
-
-def _follow_renames(errors: dict[str, Record], keys: set[str]) -> None:
-    """A catalog's entries name each other. Here they may have other names, or be left out."""
-    renamed = {each.source_key: key for key, each in errors.items()}
-    for record in errors.values():
-        if related := record.data.get("related"):
-            record.data["related"] = [key for name in related if (key := renamed.get(name, name)) in keys]
-        details: Any = record.data.get("deprecated")
-        if isinstance(details, dict) and (name := details.get("replaced_by")):
-            details["replaced_by"] = renamed.get(name, name)
-            if details["replaced_by"] not in keys:
-                if record.is_earlier_name:
-                    raise UserError(
-                        f"{record.label} is an earlier name of `{name}`, which is left out", "take both"
-                    )
-                del details["replaced_by"]
 
 
 def _add_entry_changes(errors: dict[str, Record], project: Project, plan: Plan) -> None:

@@ -17,6 +17,7 @@ from faultbook.registry.fields import Kind, file_fields
 from faultbook.registry.file_sources import Edited
 from faultbook.registry.kinds import Localised, Table
 from faultbook.registry.loader.project import Project, load_entries, load_settings
+from faultbook.registry.member_schemas.validation import misfit
 from faultbook.registry.model import Member, Registry, Status
 from faultbook.registry.starters import home_page
 from faultbook.registry.yaml.layout import KeyPath
@@ -74,12 +75,24 @@ class Settings:
         assert isinstance(table, Table)
         new = {}
         for name, (row, origin) in rows.items():
+            if (section, name) == ("members", self.project.registry.code_member):
+                row = self._fitting_codes(row, origin)
             if name in known:
                 self._complete((section, str(name)), table.row, known[name], row, origin)
             else:
                 new[name] = self._written(table.row, row)
         if new:
             self._require(self._editor.add_section(section, new), f"add to `{section}`: {listed(new)}")
+
+    def _fitting_codes(self, member: Member, origin: Place) -> Member:
+        """The code member's schema decides how the codes that are already here are sent."""
+        registry = self.original.registry
+        if not any(misfit(member.schema, registry.wire_code(code)) for code in registry.problems_by_code):
+            return member
+        known = registry.members.get(registry.code_member)
+        schema = (known and known.schema) or {"type": "string"}
+        self.conflict(("members", registry.code_member, "schema"), schema, member.schema, origin)
+        return replace(member, schema=schema, example=None)
 
     def _written(self, kind: Kind, row: Any) -> Any:
         written = {"row": kind.write(row)}
@@ -166,7 +179,7 @@ def add_catalog_settings(settings: Settings, catalog: Registry, origin: Place) -
     members = (
         (name, replace(each, common=each.common and is_empty)) for name, each in catalog.members.items()
     )
-    adjusted = {"members": members, "statuses": _with_kept_policies(settings, catalog, origin)}
+    adjusted = {"members": members, "statuses": _with_kept_policies(settings, catalog, origin, is_empty)}
     for name in tables:
         rows = adjusted.get(name) or getattr(catalog, name).items()
         settings.add_rows(name, {key: (row, origin) for key, row in rows})
@@ -189,11 +202,12 @@ def _home_pages(before: Project, after: Project) -> Iterator[Change]:
                 yield Change(after.relative(path), content, original, "follow the new settings")
 
 
-def _with_kept_policies(settings: Settings, catalog: Registry, origin: Place) -> Iterator[tuple[int, Status]]:
+def _with_kept_policies(
+    settings: Settings, catalog: Registry, origin: Place, is_empty: bool
+) -> Iterator[tuple[int, Status]]:
     registry = settings.project.registry
-    in_use = {*registry.statuses, *(problem.status for problem in settings.original.registry.problems)}
     for status, row in catalog.statuses.items():
-        retry = registry.policy_for(status) if status in in_use else row.retry
+        retry = row.retry if is_empty and status not in registry.statuses else registry.policy_for(status)
         if retry != row.retry:
             settings.conflict(("statuses", str(status), "retry"), retry, row.retry, origin)
         yield status, replace(row, retry=retry)

@@ -80,7 +80,7 @@ def drop_unusable_codes(errors: Mapping[str, Record], registry: Registry, findin
         entry = registry.entries.get(key)
         if not (code := record.data.get("code")) or getattr(entry, "code", None):
             continue
-        group = entry.group if entry else record.group
+        group = key.rpartition("/")[0] or None
         by_group = owners.setdefault(code, {})
         rival = by_group.get(group) or by_group.get(None) if group else next(iter(by_group.values()), None)
         bodies = [*record.data.get("examples", ()), *(entry.examples if entry else ())]

@@ -21,6 +21,7 @@ from faultbook.registry.kinds import LocalisedItems
 from faultbook.runtime.statuses import ERROR_STATUSES
 
 WORDED_FIELDS = (*TEXT_FIELDS, "params", "deprecated")
+_NOTHING = re.compile("[-‐–—―ー－]*")  # people fill an empty cell with a dash
 _IN_USE = re.compile(r"(?i)active|current|stable|supported|in use|not deprecated|現行|有効|使用中")
 _DEPRECATED = re.compile(r"(?i)deprecated|obsolete|非推奨|廃止")
 _VERSION_OR_DATE = re.compile(r"v?[0-9]+(?:[-./][0-9]+)*")
@@ -44,7 +45,7 @@ def record_of(row: Row, columns: Sequence[Column], locales: tuple[str, ...], sou
     record = Record(row.place)
     plain: dict[str, str] = {}
     for column in columns:
-        if not (cell := cell_of(row, column)):
+        if _NOTHING.fullmatch(cell := cell_of(row, column)):
             continue
         if column.field == "tags":
             record.add_tags(" ".join(tag.split()) for tag in re.split("[,;、\n]", cell))
