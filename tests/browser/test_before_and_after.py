@@ -75,6 +75,8 @@ ADDED = {
 }
 PAGES = ["/", "/guides/keys/", "/guides/webhooks/"]
 DESKTOP, PHONE = {"width": 1400, "height": 900}, {"width": 390, "height": 800}
+# Zensical 0.1.8's script replaces the label with a button.
+DRAWER = ".md-header :is([for=__drawer], [data-md-component=drawer])"
 STYLES = """elements => elements.map(element => {
   const style = getComputedStyle(element);
   const names = ["color", "backgroundColor", "fontFamily", "fontSize", "fontWeight", "lineHeight",
@@ -138,6 +140,29 @@ def test_searches_find_what_they_found(visit, site):
     assert search(after, BOX, "webhooks retries")[0].startswith("/guides/webhooks/")
 
 
+def test_the_search_is_entered_and_left_by_the_same_keys(visit, site, engine):
+    # Material's own search has no Ctrl+K.
+    for root in (site.before, site.after) if engine == "zensical" else (site.after,):
+        for key in ("Control+k", "Meta+k"):
+            page = visit(root + "/", viewport=DESKTOP)
+            page.wait_for_load_state("networkidle")
+            link = page.get_by_role("link", name="a key")
+            link.focus()
+            page.keyboard.press(key)
+            expect(page.locator("input:focus")).to_be_visible()
+            page.keyboard.press("Escape")
+            expect(link).to_be_focused()
+
+
+def test_results_are_not_behind_the_drawer(visit, site):
+    page = visit(site.after + "/", viewport={"width": 900, "height": 700})
+    page.click(DRAWER)
+    page.keyboard.press("/")
+    page.keyboard.type("rotation")
+    page.click("header .fb-row a")
+    page.wait_for_url("**/guides/keys/*")
+
+
 @pytest.mark.parametrize(
     ("path", "item", "file"),
     [
@@ -161,13 +186,38 @@ def test_an_entry_navigates_like_the_other_pages(visit, site, path, item, file):
     assert styles == [page.locator(headings.format(n)).evaluate_all(STYLES) for n in (0, 1)]
 
 
-def test_a_phones_drawer_has_an_entrys_contents(visit, site):
-    page = visit(site.after + "/ja/errors/billing/declined/", viewport=PHONE)
-    # Zensical 0.1.8's script replaces the label with a button.
-    page.click(".md-header :is([for=__drawer], [data-md-component=drawer])")
-    page.click(".md-nav--primary .md-nav__link[for=__toc]")
-    page.click(".md-nav--primary a[href$='#retry']")
-    assert page.url.endswith("/declined/#retry")
+@pytest.mark.parametrize("features", ["navigation.indexes", "navigation.indexes, toc.integrate"])
+@pytest.mark.parametrize(
+    ("builder", "variant"), [("mkdocs", "classic"), ("zensical", "classic"), ("zensical", "modern")]
+)
+def test_an_entry_has_its_contents_where_a_guide_has(visit, host, tmp_path, builder, variant, features):
+    settings = ADDED["mkdocs.yml"].replace("classic", variant).replace("navigation.tabs", features)
+    # The index heads a section of groups, and this group's index is all that its section holds.
+    settings = settings.replace("nav:\n", "nav:\n  - Files: [errors/files/index.md]\n")
+    files = SITE | ADDED | {"mkdocs.yml": settings, "registry/problems/files/locked.yaml": ENTRY}
+    succeed(write(tmp_path, files), "build", "--engine", builder)
+    root = host(tmp_path / "site")
+    page = visit(root + "/")
+    for path in (
+        "/guides/keys/",
+        "/errors/conflict/",
+        "/ja/errors/billing/declined/",
+        "/errors/files/locked/",
+    ):
+        for viewport in (DESKTOP, PHONE):
+            page.set_viewport_size(viewport)
+            page.goto(root + path)
+            if viewport == PHONE and variant == "classic":
+                page.click(DRAWER)
+                page.click(".md-nav__link[for=__toc]")
+            elif viewport == PHONE:
+                page.click(DRAWER if "toc.integrate" in features else ".md-sidebar-button")
+            ids = page.locator("article h2").evaluate_all("headings => headings.map(each => '#' + each.id)")
+            links = page.locator(".md-nav--secondary a:visible")
+            expect(links).to_have_count(len(ids))
+            assert links.evaluate_all("links => links.map(link => link.hash)") == ids
+            links.last.click()
+            page.wait_for_url(root + path + ids[-1])
 
 
 def test_the_second_language_borrows_the_old_pages(visit, site):

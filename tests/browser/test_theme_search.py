@@ -33,6 +33,23 @@ def test_a_page_is_found_by_its_tags_and_by_other_forms_of_its_words(visit, site
     assert search(page, BOX, "confl") == ["a", "/keys/#conflict"]
 
 
+def test_only_typing_keeps_a_key_from_the_search(visit, site):
+    page = visit(site + "/errors/")
+    page.get_by_title("Switch to dark mode").click()
+    page.keyboard.press("/")
+    expect(page.locator(BOX)).to_be_focused()
+
+    page.locator(FILTER).press_sequentially("s/f")
+    page.keyboard.press("Control+k")
+    page.keyboard.type("webhook")
+    expect(page.locator("header .fb-row")).to_be_visible()
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Escape")
+    expect(page.locator("header .fb-row")).to_be_hidden()
+    expect(page.locator(FILTER)).to_be_focused()
+    expect(page.locator(FILTER)).to_have_value("s/f")
+
+
 def test_a_result_marks_the_words_on_its_page(visit, site):
     page = visit(site + "/")
     search(page, BOX, "webhooks retry")

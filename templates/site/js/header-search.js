@@ -39,26 +39,40 @@ function startHeaderSearch(form) {
   }
 
   const close = () => (panel.hidden = true);
+  function leave() {
+    form.querySelector(":focus")?.blur();
+    close();
+  }
+
+  let cameFrom;
+  form.addEventListener("focusin", ({ relatedTarget }) => {
+    if (!form.contains(relatedTarget)) cameFrom = relatedTarget;
+    document.querySelector("#__drawer:checked")?.click(); // its overlay would cover the results
+  });
   input.addEventListener("focus", refresh);
   input.addEventListener("input", refresh);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     refresh().then(() => results.querySelector("a")?.click());
   });
-  results.addEventListener("click", (event) => event.target.closest("a") && close());
+  // With instant navigation, the next page keeps this header.
+  results.addEventListener("click", (event) => event.target.closest("a") && leave());
   form.addEventListener("focusout", (event) => event.relatedTarget && !form.contains(event.relatedTarget) && close());
   document.addEventListener("pointerdown", (event) => form.contains(event.target) || close());
   onKey(form, (event) => {
     if (event.key !== "Escape") return;
+    event.preventDefault(); // or the browser would empty the search box that gets the focus
     input.value = "";
-    input.focus();
-    close();
+    leave();
+    cameFrom?.focus({ preventScroll: true });
   });
   onKey(document, (event) => {
-    const isTyping = event.composedPath()[0].closest?.("input, textarea, select, [contenteditable]");
-    if (!["/", "s", "f"].includes(event.key) || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+    const isTyping = event.composedPath()[0].closest?.(":read-write, select");
+    const keys = event.ctrlKey || event.metaKey ? ["k"] : isTyping ? [] : ["/", "s", "f"];
+    if (!keys.includes(event.key) || event.altKey) return;
     event.preventDefault();
     input.focus();
+    input.select();
   });
   walkWithArrows(input, results);
   divertPaste(input, input);

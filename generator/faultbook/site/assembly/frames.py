@@ -13,7 +13,7 @@ from faultbook.site.engines import markers
 
 _HEADING_ID = "fb-title"
 _BODY, _CONTENTS = "\0", "\1"
-_CONTENT = re.compile(rf"<h1\b([^>]*)>(?:(?!<h1).)*?{markers.slot('entry')}(?:</p>)?", re.DOTALL)
+_CONTENT = re.compile(rf"<h1\b(?:(?!<h1).)*?{markers.slot('entry')}(?:</p>)?", re.DOTALL)
 _HOLES = re.compile(
     f"({markers.TITLE}|{markers.DESCRIPTION}|{markers.ENTRY_FILE}"
     f"|{FRAME_NAME}(?:/{FRAME_NAME})*(?=/)|{_BODY}|{_CONTENTS})"
@@ -22,9 +22,14 @@ _PERMALINK = re.compile(r"""(<a class=["']?headerlink["']? )href=[^\s>]+(.*?</a>
 _TABS = re.compile(r"""<nav class=["']?md-tabs\b""")
 _SIDEBAR = re.compile(r'<nav class="md-nav md-nav--primary\b')
 _TABLE_OF_CONTENTS = re.compile(r'<nav class="md-nav md-nav--secondary"[^>]*>')
-_CONTENTS_LABEL = re.compile(r"""<label\b[^>]*\bfor=["']?__toc\b.*?</label>""", re.DOTALL)
-_ACTIVE_PAGE = re.compile(r'<li class="md-nav__item md-nav__item--active">.*?</a>', re.DOTALL)
-_NAV_TAG = re.compile(r"<(/?)nav\b[^>]*>")
+_CONTENTS_LIST = re.compile(r"""<ul\b[^>]*\bdata-md-component=["']?toc\b[^>]*>""")
+_CONTENTS_TOGGLE = re.compile(
+    r"""<input\b[^>]*\bid=["']?__toc\b[^>]*>|<label\b[^>]*\bfor=["']?__toc\b.*?</label>""", re.DOTALL
+)
+# With `navigation.indexes` the link may head a section. It is then in a `div`, before any list of pages.
+_ACTIVE_LINK = re.compile(
+    r"<a\b[^>]*md-nav__link--active.*?</a>(?:(?:(?!<li\b).)*?(?P<list><ul\b[^>]*>)|\s*</div>)?", re.DOTALL
+)
 _RELATIVE_ADDRESS = re.compile(r"""(\s(?:href|src)=["']?+)(?![/#]|[\w+.-]+:)(?:\./)*""")
 
 
@@ -32,13 +37,15 @@ class Frame:
     def __init__(self, html: str, *, index: str, index_url: str, folded_contents: str) -> None:
         """`index` is the page that lists the entries, and `index_url` leads to the folder that holds it."""
         html = _with_navigation(html, index, index_url, folded_contents)
-        html = _TABLE_OF_CONTENTS.sub(lambda tag: tag[0] + _CONTENTS, html)
+        for tag in _CONTENTS_LIST.finditer(html):
+            html = html.replace(_element(tag), f"{tag[0]}{_CONTENTS}</ul>")
         content = _CONTENT.search(html)
         permalink = _PERMALINK.search(content[0]) if content else None
         # A heading's link to itself, around the heading's id, if the site's headings have one.
         self.permalink = (f'{permalink[1]}href="#', f'"{permalink[2]}') if permalink else None
-        if content and (heading_id := re.search(r"""\bid=["']?([^\s"'>]+)""", content[1])):
-            html = html.replace("#" + heading_id[1], "#" + _HEADING_ID)  # the skip link
+        if content and (heading_id := re.search(r"""\bid=["']?([^\s"'>]+)""", content[0])):
+            # The skip link, and any link that an override makes to the frame's stand-in section.
+            html = re.sub(f"#{re.escape(heading_id[1])}(?:_1)?", "#" + _HEADING_ID, html)
         html = (_CONTENT if content else markers.SLOT).sub(_BODY, html, count=1)
         pieces = _HOLES.split(html)
         self._holes = pieces[1::2]
@@ -71,21 +78,24 @@ def escaped_anywhere(text: str) -> str:
 
 
 def _with_navigation(html: str, index: str, index_url: str, folded_contents: str) -> str:
-    tabs, sidebar = (_rebased(_nav(index, part), index_url) for part in (_TABS, _SIDEBAR))
+    tabs, sidebar = (_rebased(_element(part.search(index)), index_url) for part in (_TABS, _SIDEBAR))
     # The entry's table of contents takes the place of the index's.
-    sidebar = _CONTENTS_LABEL.sub("", sidebar.replace(_nav(sidebar, _TABLE_OF_CONTENTS), ""))
-    sidebar = _ACTIVE_PAGE.sub(lambda item: item[0] + folded_contents, sidebar, count=1)
+    sidebar = _CONTENTS_TOGGLE.sub("", sidebar.replace(_element(_TABLE_OF_CONTENTS.search(sidebar)), ""))
+    # Zensical's modern look has a floating button instead, and a page can have only one such toggle.
+    if "md-sidebar-button" not in html and (link := _ACTIVE_LINK.search(sidebar)):
+        item = '<li class="md-nav__item">{}</li>' if link["list"] else "<div>{}</div>"
+        sidebar = sidebar[: link.end()] + item.format(folded_contents) + sidebar[link.end() :]
     for part, taken in ((_TABS, tabs), (_SIDEBAR, sidebar)):
-        if taken and (own := _nav(html, part)):
+        if taken and (own := _element(part.search(html))):
             html = html.replace(own, taken)
     return html
 
 
-def _nav(html: str, start: re.Pattern[str]) -> str:
-    """The whole `nav` element that starts so, or nothing."""
-    depth = 0
-    if opening := start.search(html):
-        for tag in _NAV_TAG.finditer(html, opening.start()):
+def _element(opening: re.Match[str] | None) -> str:
+    """The whole element that starts so, or nothing."""
+    if opening:
+        html, name, depth = opening.string, opening[0].split()[0].removeprefix("<"), 0
+        for tag in re.compile(rf"<(/?){name}\b[^>]*>").finditer(html, opening.start()):
             depth += -1 if tag[1] else 1
             if not depth:
                 return html[opening.start() : tag.end()]

@@ -140,8 +140,7 @@ class LocaleSite:
         """Thousands of pages share a few sets of sections."""
         sections = tuple([(each.id, each.heading) for part in page.parts.values() for each in part])
         if sections not in self._contents:
-            html = self.renderer.render("contents.html", title=self._contents_title, sections=sections)
-            self._contents[sections] = html.encode()
+            self._contents[sections] = self.renderer.render("contents.html", sections=sections).encode()
         return self._contents[sections]
 
     def write_overviews(self, listed: Sequence[Listed], write: Write) -> None:

@@ -155,8 +155,11 @@ def _paragraph(slot_name: str, argument: str = "") -> str:
 
 
 def _page(title: str, description: str, slot_name: str) -> str:
-    meta = _front_matter(title, description, is_marker=slot_name == "entry")
-    return f"{meta}\n\n# {title}{_paragraph(slot_name)}"
+    is_frame = slot_name == "entry"
+    meta = _front_matter(title, description, is_marker=is_frame)
+    # The theme draws a table of contents, and its button on a phone, only for a page with a section.
+    section = f"\n\n## {title}" if is_frame else ""
+    return f"{meta}\n\n# {title}{section}{_paragraph(slot_name)}"
 
 
 def _group_page(group: str, description: str) -> str:
