@@ -76,9 +76,15 @@ def test_switching_keeps_a_404_s_suggestions(visit, reference):
     keeps_the_suggestions(visit, reference, "conflcit", "conflict")
 
 
-def test_the_resolver_s_404_switches_and_suggests_within_a_group(visit, tmp_path):
-    with serving(site_project(tmp_path / "project")) as client:
-        keeps_the_suggestions(visit, str(client.base_url), "billing/regruped", "billing/regrouped")
+@pytest.fixture(scope="module")
+def resolver(tmp_path_factory):
+    """It outlives the test's page, which may still be loading."""
+    with serving(site_project(tmp_path_factory.mktemp("resolver") / "project")) as client:
+        yield str(client.base_url)
+
+
+def test_the_resolver_s_404_switches_and_suggests_within_a_group(visit, resolver):
+    keeps_the_suggestions(visit, resolver, "billing/regruped", "billing/regrouped")
 
 
 def test_a_page_works_where_it_is_served_without_its_closing_slash(browser, reference):
