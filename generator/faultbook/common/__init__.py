@@ -1,1 +1,1 @@
-"""What knows nothing of a registry: findings, files, processes, text and templates."""
+"""What knows nothing of a registry: findings, files, mappings, processes, text and templates."""

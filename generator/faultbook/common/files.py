@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import BinaryIO
 
 from faultbook.common.findings import UserError
 
@@ -61,6 +62,12 @@ def walk(
         real_parents[folder] = (*parents, real)
         folders.sort()
         yield folder, folders, sorted(files)
+
+
+def read_at_most(stream: BinaryIO, name: str, limit: int, hint: str = "") -> bytes:
+    if len(content := stream.read(limit + 1)) > limit:
+        raise UserError(f"{name} is larger than the limit of {limit // 1024**2} MiB", hint)
+    return content
 
 
 def exclusively(path: Path) -> AbstractContextManager[object]:

@@ -108,7 +108,7 @@ def rebased(markup: str, base: str) -> str:
         path = posixpath.normpath(base + link[2])
         return f"{link[1]}{path}{'/' if link[2].endswith('/') else ''}"
 
-    return _RELATIVE_TARGET.sub(rebase, markup)
+    return _RELATIVE_TARGET.sub(rebase, markup) if base else markup
 
 
 def link_targets(markdown: str) -> list[str]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from faultbook.common.findings import UserError
+from faultbook.common.mappings import merged
 from faultbook.common.suggest import listed
 from faultbook.runtime.languages import match_locale
 
@@ -66,7 +67,7 @@ def load_strings(root: Path, locale: str, *topics: str) -> dict[str, Any]:
     for topic, tag, folder in product(topics, tags, reversed(template_folders(root))):
         path = folder / "strings" / tag / f"{topic}.toml"
         if path.is_file():
-            _merge(strings, _read(path))
+            strings = merged(strings, _read(path))
     return strings
 
 
@@ -84,13 +85,3 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 _parsed = lru_cache(maxsize=64)(tomllib.loads)  # a build asks for the same strings many times
-
-
-def _merge(base: dict[str, Any], changes: dict[str, Any]) -> None:
-    for key, value in changes.items():
-        if isinstance(value, dict):
-            if not isinstance(base.get(key), dict):
-                base[key] = {}  # not `value` itself, which is shared
-            _merge(base[key], value)
-        else:
-            base[key] = value

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from faultbook.exports.naming import distinct, identifier
 from faultbook.exports.openapi_30 import as_openapi_30
 from faultbook.exports.openapi_schemas import Record, Schemas, as_markdown, reference
-from faultbook.registry.model import Entry, ProblemType, Registry
+from faultbook.registry.model import Entry, ProblemType, Registry, by_status
 from faultbook.runtime.openapi import these_or_another
 from faultbook.runtime.problems import MEDIA_TYPE
 from faultbook.runtime.statuses import phrase
@@ -45,17 +45,15 @@ class Components:
     def _responses(self) -> Record:
         registry = self.registry
         responses = {"Problem": self._response("Any problem.", reference("schemas", "Problem"), [])}
-        by_status: dict[int, list[ProblemType]] = {status: [] for status in registry.statuses}
         for problem in registry.problems:
             name = self.names[problem.key]
             responses[name] = self._response(self.title(problem), reference("schemas", name), [problem])
-            for status in problem.statuses:
-                by_status.setdefault(status, []).append(problem)
         # An operation has one response per status, so types that share a status need one that holds them all.
-        for status, problems in sorted(by_status.items()):
+        types = by_status(registry.problems)
+        for status in sorted({*registry.statuses, *types}):
             row = registry.statuses.get(status)
-            guidance = self.schemas.markdown(row.guidance) if row else ""
-            responses[f"Status{status}"] = self.of_status(status, problems, guidance or phrase(status))
+            guidance = (row and self.schemas.markdown(row.guidance)) or phrase(status)
+            responses[f"Status{status}"] = self.of_status(status, types.get(status, ()), guidance)
         return responses
 
     def title(self, problem: ProblemType) -> str:

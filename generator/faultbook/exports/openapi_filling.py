@@ -13,7 +13,7 @@ from faultbook.exports.openapi_contradictions import Contradictions, is_problem_
 from faultbook.exports.openapi_schemas import Record, reference
 from faultbook.registry.loader.operations import Described, read_api
 from faultbook.registry.loader.project import Project
-from faultbook.registry.model import ProblemType, Registry
+from faultbook.registry.model import ProblemType, Registry, by_status
 from faultbook.registry.rules.operations import named_types
 from faultbook.registry.yaml.document import Document
 from faultbook.registry.yaml.references import Node, References
@@ -61,15 +61,12 @@ class _Filling:
 
     def fill(self, described: Described) -> None:
         self.contradictions.check_responses(described)
-        by_status: dict[int, list[ProblemType]] = {}
-        for slug in sorted(self.problems.keys() & described.slugs):  # the rest are outside `--group`
-            for status in self.problems[slug].statuses:
-                by_status.setdefault(status, []).append(self.problems[slug])
+        slugs = sorted(self.problems.keys() & described.slugs)  # the rest are outside `--group`
         item = self._resolved(self._resolved(self.bundle.document["paths"])[described.operation.path])
         operation = self._resolved(item.get(described.operation.method.lower()))
-        responses = table(operation, "responses") if by_status else {}
+        responses = table(operation, "responses") if slugs else {}
         written = {node.path[-1]: (node, uris) for node, uris in described.responses}
-        for status, problems in sorted(by_status.items()):
+        for status, problems in sorted(by_status(self.problems[slug] for slug in slugs).items()):
             node, uris = written.get(str(status), (None, frozenset()))
             if node is None or node.value is None:
                 responses[str(status)] = self._shared(status, problems)

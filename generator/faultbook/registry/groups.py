@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from faultbook.common.findings import UserError
+from faultbook.common.mappings import lists_by_key
 from faultbook.common.suggest import did_you_mean, listed
 from faultbook.registry.model import Entry, Operation, Registry
 
@@ -63,9 +64,7 @@ def _linking_within(entry: Entry, kept: dict[str, Entry]) -> Entry:
 
 def hints_among(keys: Collection[str], otherwise: str) -> Callable[[str], str]:
     """From an unknown name to a hint: the entries of that name in any group, or else the nearest."""
-    namesakes: dict[str, list[str]] = {}
-    for key in sorted(keys):
-        namesakes.setdefault(key.rpartition("/")[2], []).append(key)
+    namesakes = lists_by_key((key.rpartition("/")[2], key) for key in sorted(keys))
 
     def hint(name: str) -> str:
         found = namesakes.get(name.rpartition("/")[2])

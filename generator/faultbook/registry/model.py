@@ -4,11 +4,13 @@ Every default is filled in, and all that follows the loader reads only this.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import filterfalse
 from typing import Any, Literal
 
+from faultbook.common.mappings import lists_by_key
 from faultbook.registry import kinds
 from faultbook.registry.fields import declare, defined
 from faultbook.registry.kinds import Entries, NamesOrTable, OptionalRecord, Record, Table
@@ -234,6 +236,10 @@ class AsyncError(EntryFields):
 Entry = ProblemType | AsyncError
 
 
+def by_status(problems: Iterable[ProblemType]) -> dict[int, list[ProblemType]]:
+    return lists_by_key((status, problem) for problem in problems for status in problem.statuses)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Registry:
     name: str = declare(kinds.API_NAME, "The API's name.", required=True)
@@ -315,7 +321,7 @@ class Registry:
 
     @cached_property
     def statuses_in_use(self) -> tuple[int, ...]:
-        return tuple(sorted({status for problem in self.problems for status in problem.statuses}))
+        return tuple(sorted(by_status(self.problems)))
 
     @cached_property
     def group_names(self) -> tuple[str, ...]:
@@ -338,11 +344,8 @@ class Registry:
     @cached_property
     def by_code(self) -> Mapping[str, Sequence[Entry]]:
         """More than one only where groups share a code. An earlier name leaves its code to the new one."""
-        found: dict[str, list[Entry]] = {}
-        for entry in self.entries.values():
-            if entry.code and not self._shares_code_with_successor(entry):
-                found.setdefault(entry.code, []).append(entry)
-        return found
+        own = filterfalse(self._shares_code_with_successor, self.entries.values())
+        return lists_by_key((entry.code, entry) for entry in own if entry.code)
 
     @cached_property
     def problems_by_code(self) -> Mapping[str, Sequence[ProblemType]]:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from faultbook.common.files import read_at_most
 from faultbook.common.findings import Finding, FindingsError, Place, UserError, note, warning
 from faultbook.common.suggest import listed
 from faultbook.gates.diff import accepted
@@ -43,10 +44,7 @@ def read_baseline(name: str, project: Project) -> Baseline:
         return Baseline(shown, read_catalog(content, shown))
     if os.path.exists(name) and not os.path.isdir(name):
         with open(name, "rb") as stream:
-            content = stream.read(MAX_DOWNLOAD_BYTES + 1)
-        if len(content) > MAX_DOWNLOAD_BYTES:
-            raise UserError(f"{name} is larger than the limit of {MAX_DOWNLOAD_BYTES // 1024**2} MiB")
-        return Baseline(name, read_catalog(content, name))
+            return Baseline(name, read_catalog(read_at_most(stream, name, MAX_DOWNLOAD_BYTES), name))
     unknown = f"`{name}` is neither a file nor a git ref"
     try:
         folder = _git_text(project, "rev-parse", "--show-prefix")

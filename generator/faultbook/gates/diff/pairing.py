@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Hashable, Sequence
 
+from faultbook.common.mappings import lists_by_key
 from faultbook.common.suggest import nearest
-from faultbook.registry.model import Entry, ProblemType, Registry
+from faultbook.registry.model import Entry, Registry
 
 # Names are matched each against each, so only while that stays quick.
 _MAX_NAME_COMPARISONS = 250_000
@@ -72,8 +73,5 @@ def _matched(
 
 
 def _singled_out(entries: Sequence[Entry], likeness: Likeness) -> dict[Hashable, str]:
-    keys: dict[Hashable, list[str]] = {}
-    for entry in entries:
-        if mark := likeness(entry):
-            keys.setdefault((isinstance(entry, ProblemType), mark), []).append(entry.key)
+    keys = lists_by_key(((type(each), mark), each.key) for each in entries if (mark := likeness(each)))
     return {mark: found[0] for mark, found in keys.items() if len(found) == 1}

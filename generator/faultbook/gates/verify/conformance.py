@@ -9,7 +9,7 @@ from faultbook.gates.verify.members import MemberCheck, member_checks
 from faultbook.gates.verify.routes import Routes
 from faultbook.recordings.record import HTTP_STATUSES, Recorded, async_errors, is_problem, is_success
 from faultbook.registry.groups import narrowed
-from faultbook.registry.model import Entry, ProblemType, Registry
+from faultbook.registry.model import Entry, ProblemType, Registry, by_status
 from faultbook.runtime.parsing import find_code, resolved_type
 from faultbook.runtime.problems import ASYNC_MEMBERS, BLANK, MEDIA_TYPE
 from faultbook.runtime.retry_after import retry_after
@@ -34,11 +34,8 @@ class Conformance:
         self._declared = {each.slug: set(each.operations) for each in registry.problems}
         operations = set(registry.operations).union(*self._declared.values())
         self._routes = Routes(sorted(operations, key=lambda each: each.name)) if operations else None
-        slugs: dict[int, list[str]] = {}
-        for problem in registry.problems:
-            for status in () if problem.deprecated else problem.statuses:
-                slugs.setdefault(status, []).append(problem.slug)
-        self._missing_types = {status: faults.missing_type(status, each) for status, each in slugs.items()}
+        current = by_status(each for each in registry.problems if not each.deprecated)
+        self._missing_types = {status: faults.missing_type(status, each) for status, each in current.items()}
 
     def check(self, response: Recorded, report: Report, seen: set[str]) -> Outcome:
         """Adds the keys of the entries met to `seen`. What is not understood is always reported."""

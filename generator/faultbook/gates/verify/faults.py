@@ -67,10 +67,9 @@ def malformed_retry_after(status: int | None) -> Fault:
     return Fault("malformed-header", message, "send one of those: clients may ignore anything else")
 
 
-def missing_type(status: int, slugs: Sequence[str]) -> Fault:
-    message = (
-        f"a {status} response has no `type`, and the registry has {listed(slugs, most=5)} for that status"
-    )
+def missing_type(status: int, problems: Sequence[ProblemType]) -> Fault:
+    slugs = listed((each.slug for each in problems), most=5)
+    message = f"a {status} response has no `type`, and the registry has {slugs} for that status"
     return Fault("missing-type", message, "send the entry's type, or `about:blank` if none fits", "warning")
 
 

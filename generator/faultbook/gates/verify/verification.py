@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from faultbook.common.findings import Finding, Place, Severity, note, warning
+from faultbook.common.mappings import lists_by_key
 from faultbook.common.report import counted
 from faultbook.common.suggest import listed, nearest
 from faultbook.gates.verify.conformance import Conformance, Outcome
@@ -86,12 +87,9 @@ class Verification:
 
     @cached_property
     def _names(self) -> dict[str, dict[str, list[str]]]:
-        # By the last part alone: any two URIs of one API are alike as a whole.
-        types: dict[str, list[str]] = {}
-        for uri in self._conformance.types:
-            types.setdefault(_last_part(uri), []).append(uri)
         return {
-            "unregistered-type": types,
+            # By the last part alone: any two URIs of one API are alike as a whole.
+            "unregistered-type": lists_by_key((_last_part(uri), uri) for uri in self._conformance.types),
             "unregistered-code": {error.code: [error.code] for error in self._registry.async_errors},
             "unregistered-field-error": {code: [code] for code in self._registry.field_errors},
         }

@@ -14,18 +14,20 @@ from urllib.parse import unquote
 
 from faultbook.common.files import windows_device
 from faultbook.common.findings import Finding, Place, warning
+from faultbook.common.mappings import lists_by_key
 from faultbook.importers.placeholders import without_placeholders
 from faultbook.importers.records import SUB_ERRORS, Record, excerpt, where
 from faultbook.registry.kinds import Localised
 from faultbook.registry.loader.discover import is_valid_name
-from faultbook.registry.model import Entry, Registry
+from faultbook.registry.loader.project import Project
+from faultbook.registry.model import Entry
 
 _LONGEST_MADE_NAME = 80
 
 
 class Names:
-    def __init__(self, existing: Registry, reserved: Iterable[str]) -> None:
-        self._registry = existing
+    def __init__(self, project: Project) -> None:
+        self._registry = existing = project.registry
         self._existing = existing.entries
         self._groups = set(existing.group_names)
         self._base_uri = existing.base_uri
@@ -38,7 +40,7 @@ class Names:
         }
         self._keys = set(existing.entries)
         self._taken = {
-            *reserved,
+            *project.reserved_slugs(),
             *map(str.lower, existing.group_names),
             *map(str.lower, self._keys),
             *(f"{key.lower()}.json" for key in self._keys),
@@ -67,10 +69,7 @@ class Names:
             key = self._coded.get((record.key_prefix, record.data.get("code", "")))
             if key and record.name and record.key_prefix + record.name not in self._existing:
                 self._by_code.setdefault((record.key_prefix, record.name), key)
-        codes: dict[tuple[str, str], list[Record]] = {}
-        for record in records:
-            if not record.type:
-                codes.setdefault((record.key_prefix, record.name or ""), []).append(record)
+        codes = lists_by_key(((each.key_prefix, each.name or ""), each) for each in records if not each.type)
         for prefix, code in sorted(
             codes.keys() - self._by_code.keys(), key=lambda pair: (not is_valid_name(pair[1]), pair)
         ):

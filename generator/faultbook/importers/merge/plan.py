@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from faultbook.common.findings import Finding, FindingsError, Place, fails, note, warning
+from faultbook.common.mappings import lists_by_key
 from faultbook.common.report import counted
 from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change
@@ -47,7 +48,8 @@ def plan_import(
         plan.counts.update(skipped=len(source.skipped), excluded=len(source.records) - len(wanted))
         if source.catalog:
             add_catalog_settings(settings, source.catalog, Place(source.file))
-    groups = _groups(records, settings.whole_project())
+    keys = Names(settings.whole_project()).keys_of(records)
+    groups = lists_by_key(zip(keys, records, strict=True))
     errors = _whole_errors(groups, project, status, plan)
     members: dict[str, list[tuple[Definition, Place]]] = {}
     for record in (record for key in errors for record in groups[key]):
@@ -81,15 +83,6 @@ def plan_import(
             raise FindingsError(new)
         plan.findings += new
     return plan
-
-
-def _groups(records: Sequence[Record], project: Project) -> dict[str, list[Record]]:
-    reserved = project.reserved_slugs()
-    groups: dict[str, list[Record]] = {}
-    keys = Names(project.registry, reserved).keys_of(records)
-    for key, record in zip(keys, records, strict=True):
-        groups.setdefault(key, []).append(record)
-    return groups
 
 
 def _whole_errors(

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from faultbook.common.findings import Finding
+from faultbook.common.mappings import lists_by_key
 from faultbook.common.report import as_text, counted
 from faultbook.importers.merge.plan import OUTCOMES, Plan
 from faultbook.importers.records import Source
@@ -21,12 +22,8 @@ def ordered_findings(plan: Plan) -> list[Finding]:
 
 def as_lines(findings: Sequence[Finding]) -> str:
     """There may be thousands, so each takes one line, and a hint is shown the last time that it applies."""
-    alike: dict[tuple[str, str], list[Finding]] = {}
-    for finding in findings:
-        alike.setdefault((finding.place.file, finding.message), []).append(finding)
-    shown = [
-        each for group in alike.values() for each in (group if len(group) <= _LISTED else [_as_one(group)])
-    ]
+    alike = lists_by_key(((each.place.file, each.message), each) for each in findings).values()
+    shown = [each for group in alike for each in (group if len(group) <= _LISTED else [_as_one(group)])]
     last = {finding.hint: finding for finding in shown}
     blocks = (as_text([each if last[each.hint] is each else replace(each, hint="")]) for each in shown)
     return "".join(block[:-1] for block in blocks) + "\n" * bool(findings)

@@ -29,8 +29,7 @@ def write_file(path: Path, rows: Sequence[Row], project: Project, locale: str) -
 def read_file(path: Path, encoding: str | None) -> tuple[list[Row], str]:
     """The rows, and the encoding that their texts have been through."""
     kind, file = _format_of(path), path.as_posix()
-    with path.open("rb") as stream:
-        content = read_bytes(stream, file)
+    content = read_bytes(file)
     if kind == "csv":
         # The export has a BOM. A file of plain ASCII has lost that, and any accents with it.
         encoding = encoding or ("ascii" if content.isascii() else evident_encoding(content))

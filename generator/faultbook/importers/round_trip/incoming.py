@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from faultbook.common.findings import Finding, UserError, error
+from faultbook.common.mappings import lists_by_key
 from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.editor import Editor
@@ -21,7 +22,6 @@ from faultbook.registry.loader.translation_state import (
 )
 from faultbook.registry.rule_names import Rule
 from faultbook.registry.rules.translations import translatables
-from faultbook.registry.yaml.layout import KeyPath
 from faultbook.runtime.languages import match_locale
 
 # An import can only lessen these, though their words may change.
@@ -118,11 +118,9 @@ def _target(row: Row, locales: Sequence[str]) -> str:
 
 def _edit_files(project: Project, edits: Sequence[Edit], plan: Plan) -> set[Key]:
     """Returns the translations that cannot be written."""
-    files: dict[str, dict[KeyPath, list[Edit]]] = {}
-    for edit in edits:
-        files.setdefault(edit.text.document.file, {}).setdefault(edit.text.path, []).append(edit)
     unwritten = set()
-    for file, fields in files.items():
+    for file, own in lists_by_key((edit.text.document.file, edit) for edit in edits).items():
+        fields = lists_by_key((edit.text.path, edit) for edit in own)
         editor = Editor(project.files, file)
         texts = {path: {edit.locale: edit.new for edit in group} for path, group in fields.items()}
         for path in editor.translate(texts, project.registry.locales):

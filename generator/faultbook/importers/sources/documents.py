@@ -5,8 +5,10 @@ import io
 import math
 import re
 import zipfile
+from contextlib import nullcontext
 from typing import BinaryIO
 
+from faultbook.common.files import read_at_most
 from faultbook.common.findings import Finding, Place, UserError, note
 from faultbook.registry.rule_names import Rule
 from faultbook.registry.yaml.document import Document
@@ -22,11 +24,9 @@ _MISREAD_KANA = re.compile("[縺繧繝]")
 _ENCODING_HINT = "save it as UTF-8, or name its encoding, as in --encoding cp932, euc-jp or cp1252"
 
 
-def read_bytes(stream: BinaryIO, file: str) -> bytes:
-    content = stream.read(MAX_FILE_BYTES + 1)
-    if len(content) > MAX_FILE_BYTES:
-        raise UserError(f"{file} is larger than the limit of {MAX_FILE_BYTES // 1024**2} MiB", "split it")
-    return content
+def read_bytes(file: str, opened: BinaryIO | None = None) -> bytes:
+    with nullcontext(opened) if opened else open(file, "rb") as stream:
+        return read_at_most(stream, file, MAX_FILE_BYTES, "split it")
 
 
 def replaced_in_xlsx(content: bytes, old: bytes, new: bytes) -> bytes:

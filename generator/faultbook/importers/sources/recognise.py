@@ -37,11 +37,7 @@ def read_source(name: str, options: Options) -> Source:
     suffix = Path(name).suffix.lower()
     if suffix in _ONLY_RECORDINGS and not options.encoding:  # which may be of any length
         return read_recorded(read_recording(name), file, options)
-    if name == STDIN:
-        content = read_bytes(sys.stdin.buffer, file)
-    else:
-        with open(name, "rb") as stream:
-            content = read_bytes(stream, file)
+    content = read_bytes(file, sys.stdin.buffer if name == STDIN else None)
     if content.startswith(b"PK\x03\x04"):
         from faultbook.importers.sources.workbook import read_workbook
 

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from faultbook.common.findings import Place, note, warning
+from faultbook.common.mappings import lists_by_key
 from faultbook.common.report import counted
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Record, Source, definition_from_value, excerpt, is_extension
@@ -60,9 +61,7 @@ class _Reader:
             self._skip(response, "the response is no error")
 
     def finish(self) -> Source:
-        by_error: dict[tuple[str | None, str | None], list[Record]] = {}
-        for record in self.source.records:
-            by_error.setdefault((record.type, record.name), []).append(record)
+        by_error = lists_by_key(((record.type, record.name), record) for record in self.source.records)
         for error, records in by_error.items():
             for locale in dict.fromkeys(locale for record in records for locale in record.locales):
                 _keep_steady_title(records, locale, self.titles[error, locale], self.source)

@@ -6,7 +6,8 @@ from typing import Any
 
 import yaml
 
-from faultbook.registry.loader.site_settings import SiteSettings, merged
+from faultbook.common.mappings import merged
+from faultbook.registry.loader.site_settings import SiteSettings
 
 _FRONT_MATTER = re.compile(r"-{3}[ \t]*\n(.*?\n)(?:\.{3}|-{3})[ \t]*\n", re.DOTALL)
 

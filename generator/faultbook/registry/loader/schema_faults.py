@@ -25,35 +25,23 @@ def schema_faults(document: Document, schema: Mapping[str, Any]) -> Iterator[tup
         rules: Any = fault.schema
         data: Any = fault.instance
         if fault.validator == "additionalProperties":
-            for name in (
-                name
-                for name in data
-                if name not in rules["properties"]
-                and not ("patternProperties" in rules and name.startswith(PRIVATE_PREFIX))
-            ):
-                hint = did_you_mean(
-                    name, rules["properties"], f"the fields are {listed(rules['properties'])}"
-                )
-                message = f"`{name}` is not a field of {rules['title']}"
-                yield (
-                    (*path, name),
-                    error(Rule.UNKNOWN_FIELD, document.place(*path, name, key=True), message, hint),
-                )
+            fields, takes_notes = rules["properties"], "patternProperties" in rules
+            for name in data:
+                if name not in fields and not (takes_notes and name.startswith(PRIVATE_PREFIX)):
+                    message = f"`{name}` is not a field of {rules['title']}"
+                    hint = did_you_mean(name, fields, f"the fields are {listed(fields)}")
+                    place = document.place(*path, name, key=True)
+                    yield (*path, name), error(Rule.UNKNOWN_FIELD, place, message, hint)
         elif fault.validator == "required":
             required, rules = rules["required"], rules if path else schema
             for name in (name for name in required if name not in data):
                 sample = _SAMPLE_VALUES.get(name) or rules["properties"][name]["examples"][0]
-                message = f"{rules['title']} needs `{name}`"
-                yield (
-                    (*path, name),
-                    error(Rule.MISSING_FIELD, document.place(*path), message, f"add `{name}: {sample}`"),
-                )
+                message, hint = f"{rules['title']} needs `{name}`", f"add `{name}: {sample}`"
+                yield (*path, name), error(Rule.MISSING_FIELD, document.place(*path), message, hint)
         elif "propertyNames" in fault.absolute_schema_path:
             message = f"the key `{data}` must be {rules.get('title', 'a name')}"
-            yield (
-                (*path, data),
-                error(Rule.INVALID_VALUE, document.place(*path, data, key=True), message, "rename it"),
-            )
+            place = document.place(*path, data, key=True)
+            yield (*path, data), error(Rule.INVALID_VALUE, place, message, "rename it")
         else:
             message, hint = _describe(fault, _subject(path))
             rule = Rule.WRONG_TYPE if fault.validator == "type" else Rule.INVALID_VALUE

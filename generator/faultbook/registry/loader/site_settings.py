@@ -10,6 +10,7 @@ import yaml
 from yaml_env_tag import construct_env_tag
 
 from faultbook.common.findings import Finding, FindingsError, Severity, error
+from faultbook.common.mappings import merged
 from faultbook.registry.addresses import lies_under
 from faultbook.registry.file_sources import FileSource
 from faultbook.registry.rule_names import Rule
@@ -176,14 +177,6 @@ def _read(files: FileSource, name: str, depth: int) -> SiteSettings:
     return SiteSettings(
         files.root / name, (parent.path, *parent.inherited), document, merged(parent.values, values)
     )
-
-
-def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    result = dict(base)
-    for key, value in changes.items():
-        both_mappings = isinstance(value, dict) and isinstance(base.get(key), dict)
-        result[key] = merged(base[key], value) if both_mappings else value
-    return result
 
 
 class _Loader(yaml.CSafeLoader):

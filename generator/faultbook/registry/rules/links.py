@@ -6,6 +6,7 @@ from functools import cached_property
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from faultbook.common.findings import Finding, error, warning
+from faultbook.common.mappings import lists_by_key
 from faultbook.common.suggest import did_you_mean, nearest
 from faultbook.registry.addresses import lies_under
 from faultbook.registry.guide_syntax import find_links
@@ -146,10 +147,7 @@ class _Site:
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        paths: dict[str, list[str]] = {}
-        for path in sorted(filter(None, self.paths)):
-            paths.setdefault(posixpath.basename(path), []).append(path)
-        return paths
+        return lists_by_key((posixpath.basename(path), path) for path in sorted(self.paths) if path)
 
 
 def _plain(path: str) -> str:

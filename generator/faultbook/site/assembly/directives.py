@@ -11,7 +11,7 @@ from faultbook.pages.blocks import Link
 from faultbook.pages.reader import example_of
 from faultbook.registry.groups import narrowed
 from faultbook.registry.guide_syntax import DIRECTIVES, read_filters
-from faultbook.registry.model import ASYNC_PREFIX, Entry
+from faultbook.registry.model import ASYNC_PREFIX, Entry, by_status
 from faultbook.runtime.statuses import phrase
 from faultbook.site.assembly.facets import facets
 from faultbook.site.assembly.renderer import Renderer
@@ -89,14 +89,14 @@ class Directives:
         registry = self._registry
         # Only the first few of a status are named, so the current ones lead.
         problems = sorted(_selected(registry.problems, **filters), key=lambda each: bool(each.deprecated))
-        used = {status for each in problems for status in each.statuses}
+        used = by_status(problems)
         rows = [
             {
                 "status": status,
                 "phrase": phrase(status),
                 "guidance": self._site.guidance(status, self._entries_url),
                 "policy": self._site.policies[registry.policy_for(status)],
-                "types": [self._link(each) for each in problems if status in each.statuses],
+                "types": [self._link(each) for each in used.get(status, ())],
                 "all_url": self._index_url(status=str(status), **filters),
             }
             for status in sorted(used if filters else {*registry.statuses, *used})

@@ -34,8 +34,7 @@ def html_of(passage: Passage | None) -> str:
     if passage is None:
         return ""
     if passage.is_markdown:
-        markup = prose.to_inline_html(passage.text)
-        return prose.rebased(markup, passage.base) if passage.base else markup
+        return prose.rebased(prose.to_inline_html(passage.text), passage.base)
     if passage.pieces:
         return "".join(
             escape(text) + (f'<var class="fb-var">{{{name}}}</var>' if name else "")
@@ -55,8 +54,7 @@ class _HtmlPassage(Passage):
 
     @property
     def paragraphs(self) -> Markup:
-        markup = prose.to_html(self.text)
-        return Markup(prose.rebased(markup, self.base) if self.base else markup)
+        return Markup(prose.rebased(prose.to_html(self.text), self.base))
 
     @property
     def attributes(self) -> Markup:

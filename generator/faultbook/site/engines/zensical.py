@@ -17,8 +17,9 @@ from urllib.parse import quote
 import yaml
 
 from faultbook.common.findings import UserError
+from faultbook.common.mappings import merged
 from faultbook.registry.loader.guides import is_leftover, is_page, page_url
-from faultbook.registry.loader.site_settings import SiteSettings, Tagged, merged, plugin_name
+from faultbook.registry.loader.site_settings import SiteSettings, Tagged, plugin_name
 from faultbook.site.engines.plan import VERSION_VARIABLE, LocalePlan
 from faultbook.site.output_folder import files_below
 

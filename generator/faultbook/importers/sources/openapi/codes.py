@@ -53,7 +53,7 @@ def codes_in_shape(shape: Shape, context: Context, *, is_shared: bool) -> Iterat
             mention.response = None if is_shared else context.response
             if len(values) == 1:
                 texts = (each for name in MESSAGE_MEMBERS for each in shape.values(name)[:1])
-                mention.titles = _titles([each.value for each in texts], Weight.SCHEMA_EXAMPLE, node)
+                mention.add_title([each.value for each in texts], Weight.SCHEMA_EXAMPLE, node)
             yield mention
 
 
@@ -69,12 +69,7 @@ def codes_in_example(example: Node, shapes: Sequence[Shape], context: Context) -
                 mention = Mention("", example, Weight.BODY, context.response, code=code, parts=parts)
                 mention.body = body
                 mention.statuses = [(Weight.BODY, status, example)] if status else []
-                mention.titles = _titles([body.get(name) for name in MESSAGE_MEMBERS], Weight.BODY, example)
+                mention.add_title([body.get(name) for name in MESSAGE_MEMBERS], Weight.BODY, example)
                 yield mention
             else:
                 pending += (body[name] for name in WRAPPERS if name in body)
-
-
-def _titles(texts: Sequence[Any], weight: Weight, node: Node) -> list[tuple[Weight, str, Node]]:
-    usable = (text for text in texts if isinstance(text, str) and not PLACEHOLDER.fullmatch(text.strip()))
-    return [(weight, text, node) for text in usable][:1]

@@ -56,6 +56,11 @@ class Mention:
     body: dict[str, Any] | None = None  # a whole example
     example_values: dict[str, Any] | None = None  # or those of its schema's properties
 
+    def add_title(self, offers: Sequence[Any], weight: Weight, node: Node) -> None:
+        """The first that is text, and that no tool made up."""
+        texts = (text for text in offers if isinstance(text, str))
+        self.titles += [(weight, text, node) for text in texts if not PLACEHOLDER.fullmatch(text.strip())][:1]
+
 
 def in_shape(shape: Shape, context: Context, *, is_shared: bool, is_one_of_many: bool) -> Iterator[Mention]:
     """`is_shared`: the response's schema serves under other statuses too."""
@@ -90,12 +95,9 @@ def in_shape(shape: Shape, context: Context, *, is_shared: bool, is_one_of_many:
             if is_own:
                 is_stated = any(each.is_fixed for each in statuses)
                 mention.statuses.append((Weight.BODY if is_stated else Weight.FIXED, context.status, node))
-            else:
-                mention.statuses.append(
-                    (Weight.HINT if is_shared else Weight.SCHEMA_EXAMPLE, context.status, node)
-                )
-                if numbers and not is_here:
-                    mention.statuses.pop()
+            elif is_here:
+                certainty = Weight.HINT if is_shared else Weight.SCHEMA_EXAMPLE
+                mention.statuses.append((certainty, context.status, node))
         if is_single:
             _add_texts(mention, shape, depth, shown)
         yield mention
@@ -111,8 +113,7 @@ def _add_texts(mention: Mention, shape: Shape, depth: int, shown: Weight) -> Non
         return [each for each in found[:1] if is_own or each.depth == depth]
 
     for value, node, _, is_fixed in values("title"):
-        if isinstance(value, str) and not PLACEHOLDER.fullmatch(value.strip()):
-            mention.titles.append((Weight.FIXED if is_fixed and is_own else shown, value, node))
+        mention.add_title([value], Weight.FIXED if is_fixed and is_own else shown, node)
     for value, node, _, is_fixed in values("detail"):
         if is_fixed or node.path[-1] == "default":
             mention.detail = value
@@ -135,17 +136,14 @@ def in_example(example: Node, context: Context, weight: Weight = Weight.BODY) ->
                 str(uri), set(body), [stated] if stated else [], context, has_error_name=is_wrapped
             ):
                 continue
-            mention = Mention(str(uri), example, weight, body=body)
+            mention = Mention(str(uri), example, weight, context.response, body=body)
             mention.statuses = [(weight, stated, example)] if stated else []
-            if context.status and context.status != stated and (not stated or weight == Weight.BODY):
-                mention.statuses.append(
-                    (Weight.SCHEMA_EXAMPLE if stated else weight, context.status, example)
-                )
-            else:
-                mention.response = context.response
-            mention.response = mention.response if stated else context.response
-            if isinstance(title := body.get("title"), str) and not PLACEHOLDER.fullmatch(title.strip()):
-                mention.titles = [(weight, title, example)]
+            if context.status and not stated:
+                mention.statuses.append((weight, context.status, example))
+            elif context.status and context.status != stated and weight == Weight.BODY:
+                mention.statuses.append((Weight.SCHEMA_EXAMPLE, context.status, example))
+                mention.response = None  # it strayed into another status's response
+            mention.add_title([body.get("title")], weight, example)
             yield mention
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from faultbook.common.findings import UserError, warning
+from faultbook.common.mappings import lists_by_key
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Source, excerpt
 from faultbook.importers.sources.cells import why_no_type
@@ -20,7 +21,7 @@ from faultbook.importers.sources.openapi.codes import (
     codes_in_shape,
 )
 from faultbook.importers.sources.openapi.mentions import Context, Mention, Weight, in_example, in_shape
-from faultbook.importers.sources.openapi.shapes import Shape, Shapes, is_error_name
+from faultbook.importers.sources.openapi.shapes import Shape, Shapes, examples_in, is_error_name
 from faultbook.importers.sources.openapi.to_records import RecordMaker
 from faultbook.registry.yaml.document import Document
 from faultbook.registry.yaml.references import Node, References
@@ -50,9 +51,8 @@ def is_openapi(data: Any) -> bool:
 
 def read_openapi(document: Document, path: Path, options: Options) -> Source:
     references = _references_from(document, path, options.encoding)
-    by_type: dict[tuple[str, str | None], list[Mention]] = {}
-    for mention in _Search(Node(document, (), document.data), references).mentions():
-        by_type.setdefault((mention.type, None if mention.type else mention.code), []).append(mention)
+    found = _Search(Node(document, (), document.data), references).mentions()
+    by_type = lists_by_key(((each.type, None if each.type else each.code), each) for each in found)
     source = Source(document.file, "OpenAPI")
     maker = RecordMaker(references, by_type.values(), source, options)
     for (uri, _), mentions in progress(by_type.items(), "reading types"):
@@ -225,8 +225,7 @@ class _Search:
     def _in_schema_examples(self, shape: Shape, context: Context, *, is_shared: bool) -> Iterator[Mention]:
         context = replace(context, has_error_name=context.has_error_name or shape.has_error_name)
         for part in shape.parts:
-            examples = [part.node.child("example"), *(each for _, each in part.node.children("examples"))]
-            for example in filter(lambda each: each.value, examples):
+            for example in filter(lambda each: each.value, examples_in(part.node)):
                 is_apart = is_shared or part.depth > 0
                 around = replace(context, response=None, status=None) if is_apart else context
                 for mention in in_example(example, around, Weight.SCHEMA_EXAMPLE):
@@ -246,8 +245,7 @@ def _references_from(document: Document, path: Path, encoding: str | None) -> Re
             return f"there is no file {file}"
         if (real := os.path.realpath(file)) not in documents:
             try:
-                with open(file, "rb") as stream:
-                    text, notes = decode(read_bytes(stream, file), file, encoding)
+                text, notes = decode(read_bytes(file), file, encoding)
                 references.findings.update(notes)
                 documents[real] = parse(text, file)
             except (UserError, OSError) as fault:

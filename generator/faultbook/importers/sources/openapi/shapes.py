@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from faultbook.common.mappings import lists_by_key
 from faultbook.registry.yaml.references import Node, References
 
 WRAPPERS = ("error", "errors", "problem", "problems")
@@ -34,11 +35,8 @@ class Shape:
 
     @cached_property
     def properties(self) -> dict[str, list[Part]]:
-        found: dict[str, list[Part]] = {}
-        for node, depth in self.parts:
-            for name, child in node.children("properties"):
-                found.setdefault(name, []).append(Part(child, depth))
-        return found
+        found = ((pair, depth) for node, depth in self.parts for pair in node.children("properties"))
+        return lists_by_key((name, Part(child, depth)) for (name, child), depth in found)
 
     @cached_property
     def has_error_name(self) -> bool:
@@ -79,12 +77,12 @@ def is_error_name(name: str) -> bool:
     return _ERROR_NAME.search(name) is not None
 
 
+def examples_in(schema: Node) -> list[Node]:
+    return [schema.child("example"), *(each for _, each in schema.children("examples"))]
+
+
 def _shown(schema: Node) -> Iterator[tuple[Any, Node]]:
-    nodes = [
-        schema.child("default"),
-        schema.child("example"),
-        *(each for _, each in schema.children("examples")),
-    ]
+    nodes = [schema.child("default"), *examples_in(schema)]
     return ((node.value, node) for node in nodes if node.value is not None)
 
 

@@ -21,7 +21,7 @@ from faultbook.importers.sources.cells import RETRY_POLICIES
 from faultbook.importers.sources.languages import locale_of_texts, stated_locale
 from faultbook.importers.sources.openapi.codes import CODE_MEMBERS, MESSAGE_MEMBERS, code_of
 from faultbook.importers.sources.openapi.mentions import Mention, Weight
-from faultbook.importers.sources.openapi.shapes import Part
+from faultbook.importers.sources.openapi.shapes import Part, examples_in
 from faultbook.registry import schemas
 from faultbook.registry.member_schemas.validation import is_member_schema, misfit
 from faultbook.registry.yaml.references import Node, References
@@ -176,7 +176,7 @@ class RecordMaker:
 
     def _definition(self, node: Node) -> Definition:
         if id(node.value) not in self.definitions:
-            schema = standalone_schema(node, self.references)
+            schema = _Inliner(self.references).schema(node, ())
             text = str(schema.pop("description", "")).strip()
             example = shown_value(node, self.references)
             example = None if misfit(schema, example) else example
@@ -214,19 +214,11 @@ def _bare(text: str) -> str:
     return re.sub(r"[\W_]", "", text).casefold()
 
 
-def standalone_schema(node: Node, references: References) -> dict[str, Any]:
-    return _Inliner(references).schema(node, ())
-
-
 def shown_value(node: Node, references: References, depth: int = 0) -> Any:
     """The schema's example, or one put together from those of its items and properties."""
     target = references.resolve(node)
-    shown = [
-        node.get("example"),
-        target.get("example"),
-        *(each.value for _, each in target.children("examples")),
-    ]
-    value = next((each for each in shown if each is not None), None)
+    shown = [node.child("example"), *examples_in(target)]
+    value = next((each.value for each in shown if each.value is not None), None)
     if value is not None or depth == _DEEPEST_EXAMPLE:
         return value
     if target.get("items"):
