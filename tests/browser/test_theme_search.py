@@ -50,6 +50,19 @@ def test_only_typing_keeps_a_key_from_the_search(visit, site):
     expect(page.locator(FILTER)).to_have_value("s/f")
 
 
+@pytest.mark.parametrize(("box", "row"), [(BOX, "header .fb-row a"), (FILTER, "article .fb-row a")])
+def test_typing_on_a_result_goes_on_in_the_box(visit, site, box, row):
+    page = visit(site + "/errors/")
+    page.locator(box).press_sequentially("co")
+    for key, text in (("n", "con"), ("f", "conf"), ("Backspace", "con")):
+        page.wait_for_load_state("networkidle")
+        page.keyboard.press("ArrowDown")
+        expect(page.locator(row).first).to_be_focused()
+        page.keyboard.press(key)
+        expect(page.locator(box)).to_be_focused()
+        expect(page.locator(box)).to_have_value(text)
+
+
 def test_a_result_marks_the_words_on_its_page(visit, site):
     page = visit(site + "/")
     search(page, BOX, "webhooks retry")

@@ -46,7 +46,7 @@ function divertPaste(box, target, isWanted) {
   });
 }
 
-/** Up and down move between a text box and the links below it. */
+/** Up and down move between a text box and the links below it, and typing goes on in the box. */
 function walkWithArrows(input, results) {
   const step = (event) => {
     const direction = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -56,5 +56,9 @@ function walkWithArrows(input, results) {
     event.preventDefault();
   };
   onKey(input, step);
-  onKey(results, step);
+  onKey(results, (event) => {
+    if (!/^(\S|Backspace)$/u.test(event.key) || event.ctrlKey || event.metaKey || event.altKey) return step(event);
+    event.stopPropagation(); // or the theme takes `n` for the next page
+    input.focus();
+  });
 }

@@ -46,8 +46,9 @@ function startHeaderSearch(form) {
 
   let cameFrom;
   form.addEventListener("focusin", ({ relatedTarget }) => {
-    if (!form.contains(relatedTarget)) cameFrom = relatedTarget;
-    document.querySelector("#__drawer:checked")?.click(); // its overlay would cover the results
+    const drawer = document.querySelector("#__drawer:checked");
+    drawer?.click(); // its overlay would cover the results
+    if (!form.contains(relatedTarget)) cameFrom = drawer ? null : relatedTarget;
   });
   input.addEventListener("focus", refresh);
   input.addEventListener("input", refresh);
