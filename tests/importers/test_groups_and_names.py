@@ -6,7 +6,7 @@ import pytest
 
 from importers_support import entries, run_import
 from registry_support import catalog, findings
-from support import ENTRY, SETTINGS, make_project, snapshot, succeed, write
+from support import ENTRY, SETTINGS, faultbook, make_project, snapshot, succeed, write
 
 BASE = "https://docs.acme.example/errors/"
 QUOTA = {
@@ -108,7 +108,8 @@ def test_codes_that_are_sent_as_text_stay_text(tmp_path, kind, members):
     # A value alone gives no schema to a member that the registry defines.
     assert conflicts == ([] if members and kind != "catalog" else ["members.code.schema"])
     assert catalog(project)["problems"][0]["examples"][0]["code"] == "1001"
-    assert "b" in result.entries
+    # A recording's values are never copied.
+    assert result.entries["b"].get("code") == (None if kind == "recording" else "1002")
 
 
 def test_links_follow_the_entries_that_move_into_a_group(tmp_path):
@@ -140,8 +141,9 @@ def test_links_follow_the_entries_that_move_into_a_group(tmp_path):
     assert a["params"]["id"]["description"]["en"] == "[B](<../../pay/b>)"
     assert b["deprecated"]["note"]["en"] == "[A](../../shop/a/), [ours](../)"
     assert b["title"]["en"] == "[A](../../a/)"
-    broken = [each["file"] for each in findings(project) if each["rule"] == "broken-link"]
-    assert broken == [each["file"] for each in result.findings] == ["registry/registry.yaml"]
+    assert result.settings["statuses"][400]["guidance"]["en"] == "See [A](../shop/a/)."
+    left = [each["rule"] for each in findings(project) if each["rule"] != "missing-translation"]
+    assert left == [each["rule"] for each in result.findings] == ["member-name"]  # of the param `id`
     assert run_import(project, source, "--group", "shop").counts == {"unchanged": 3}
 
 
@@ -212,3 +214,104 @@ def test_a_cell_with_only_a_dash_is_empty(project, dash):
     result = run_import(project, {"a.csv": table.replace("-", dash)})
     assert result.entries == {"A": {"status": 400, "code": "A", "title": {"en": "Title"}}}
     assert result.found("skipped") == [(3, "the record has no code")]
+
+
+def catalog_of(folder, files, settings=""):
+    """Of another API, whose URIs are not ours."""
+    settings = SETTINGS.replace("/errors/", f"/{folder.name}/") + settings
+    return {
+        f"{folder.name}.json": catalog(make_project(folder, files | {"registry/registry.yaml": settings}))
+    }
+
+
+@pytest.mark.parametrize(
+    "reference", ["deprecated: {replaced_by: expired}\n", ENTRY + "related: [expired]\n"]
+)
+@pytest.mark.parametrize("command", [("import", "a.csv"), ("new", "expired", "--status", "401")])
+def test_a_new_entry_takes_over_no_reference(tmp_path, reference, command):
+    files = {
+        "registry/problems/pay/expired.yaml": ENTRY,
+        "registry/problems/pay/old.yaml": reference,
+        "a.csv": "code,status,title\nexpired,401,Session expired\n",
+    }
+    project = make_project(tmp_path, files)
+    before = files_of(project)
+    result = faultbook(project, *command)
+    assert result.returncode != 0
+    assert "`pay/expired` in registry/problems/pay/old.yaml would mean a new entry" in result.stderr
+    assert files_of(project) == before
+
+    write(project, {"registry/problems/pay/old.yaml": reference.replace("expired", "pay/expired")})
+    succeed(project, *command)
+
+
+def test_an_entry_gains_a_param_only_with_its_message(tmp_path):
+    mine = {
+        "registry/problems/a.yaml": "status: 429\ncode: A\ntitle: A\n",
+        "registry/problems/b.yaml": "status: 429\ncode: B\ntitle: B\ndetail: Write \\{max}.\n",
+        "registry/async/job.yaml": "title: Job\nnext_action: Try again.\n",
+    }
+    theirs = {"registry/async/job.yaml": "title: Job\nnext_action: Call {who}.\nparams: [who]\n"}
+    sources = {
+        "a.csv": "code,title,detail\nA,A,At most {max}.\nB,B,At most {max}.\n",
+        "a.json": catalog(make_project(tmp_path / "theirs", theirs)),
+    }
+    project = make_project(tmp_path / "mine", mine)
+    before = files_of(project)
+    run_import(project, {"a.csv": sources["a.csv"]}, "--strict", "--only", "A", code=1)
+    assert files_of(project) == before
+
+    result = run_import(project, sources)
+    assert [each["file"] for each in result.findings if each["rule"] == "param-added"] == [*mine][:1]
+    after = catalog(project)
+    assert [list(each["params"]) for each in after["problems"] + after["async_errors"]] == [["max"], [], []]
+    assert any("`params` stays" in message for _, message in result.found("conflict"))
+
+
+def test_another_api_s_settings_leave_our_entries_alone(tmp_path):
+    theirs = catalog_of(
+        tmp_path / "theirs",
+        {"registry/problems/b.yaml": "status: 409\ntitle: B\nmembers: [hint, spare]\n"},
+        "members: {hint: {schema: {type: integer}}, spare: {schema: {type: integer}}}\n"
+        "statuses: {409: {guidance: Call Other Inc.}, 410: {guidance: Move on.}}\n",
+    )
+    files = {
+        "registry/registry.yaml": SETTINGS + "members: {hint: {description: Any.}, spare: {}}\n",
+        "registry/problems/a.yaml": "status: 409\ntitle: A\nmembers: [hint]\n",
+    }
+    project = make_project(tmp_path / "mine", files)
+    result = run_import(project, theirs, "--group", "other")
+    after = catalog(project)
+    assert [each["schema"] for each in after["members"].values()] == [{}, {"type": "integer"}]
+    assert [each["guidance"] for each in after["statuses"].values()] == [{}, {"en": "Move on."}]
+    conflicts = {message.split("`")[1] for _, message in result.found("conflict")}
+    assert conflicts == {"base_uri", "members.hint.schema", "statuses.409.guidance"}
+
+
+def test_an_entry_stays_deprecated_without_its_successor(tmp_path):
+    files = {
+        "registry/problems/a.yaml": ENTRY + "deprecated: {replaced_by: b}\nrelated: [c]\n",
+        "registry/problems/b.yaml": ENTRY,
+        "registry/problems/c.yaml": ENTRY,
+    }
+    result = run_import(
+        make_project(tmp_path / "mine", {}), catalog_of(tmp_path / "theirs", files), "--only", "a"
+    )
+    assert result.entries["a"]["deprecated"] is True
+    assert sorted(message.split("`")[3] for _, message in result.found("left-out")) == ["b", "c"]
+
+
+def test_each_of_two_catalogs_keeps_its_own_references(tmp_path):
+    sources = {}
+    for name in ("one", "two"):
+        files = {
+            "registry/problems/quota.yaml": ENTRY,
+            f"registry/problems/{name}.yaml": ENTRY + "related: [quota]\n",
+        }
+        sources |= catalog_of(tmp_path / name, files)
+    project = make_project(tmp_path / "mine", {})
+    run_import(project, sources)
+    problems = {each["slug"]: each for each in catalog(project)["problems"]}
+    for name in ("one", "two"):
+        [related] = problems[name]["related"]
+        assert problems[related]["type"].endswith(f"/{name}/quota")

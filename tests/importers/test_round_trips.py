@@ -120,8 +120,9 @@ def test_a_catalog_comes_back_the_same_from_a_new_project(original, tmp_path):
     succeed(tmp_path, "init", "new")
     new = tmp_path / "new"
     told = run_import(new, {"catalog.json": catalog.encode()}).findings
-    # A catalog holds no guides, so the links to them are all that import has to tell of.
-    broken = {(each["file"], each["rule"]) for each in findings(new) if each["rule"] == "broken-link"}
+    # A catalog holds no guides, so their links and folders are all that import has to tell of.
+    of_guides = ("broken-link", "unknown-locale")
+    broken = {(each["file"], each["rule"]) for each in findings(new) if each["rule"] in of_guides}
     assert {(each["file"], each["rule"]) for each in told} == broken
     assert catalog_of(new) == catalog
     assert "# The first is served at the type URI" in (new / "registry/registry.yaml").read_text(

@@ -42,7 +42,8 @@ class Record:
     spare_titles: dict[str, str] = field(default_factory=dict)
     definitions: dict[str, "Definition"] = field(default_factory=dict)  # of its members, for the settings
     group: str | None = None
-    source_key: str | None = None  # what the other records of a catalog call it
+    key: str = ""  # of its entry, once that is chosen
+    source_key: str = ""  # what the other records of a catalog call it
     is_native: bool = False  # its placeholders are already spelled as in a registry
     value_descriptions: dict[str, list[str]] = field(default_factory=dict)  # by locale, then by position
     # Its title and detail as the source spells them. An entry that has the same has not been edited.

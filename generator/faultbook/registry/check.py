@@ -1,13 +1,14 @@
 """Load, then apply every rule: the step before any output."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from faultbook.common.findings import Finding, FindingsError, fails
+from faultbook.common.findings import Finding, FindingsError, error, fails
 from faultbook.registry.file_sources import Edited
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.project import Project, load_project
+from faultbook.registry.rule_names import Rule
 from faultbook.registry.rules import (
     guides,
     identities,
@@ -91,6 +92,17 @@ def new_findings(
             if matters(each)
         }
 
-    after = findings(load_project(Edited(before.files, edits), like=before))
+    edited = load_project(Edited(before.files, edits), like=before)
+    after = findings(edited)
     old = findings(before) if after else {}
-    return [finding for key, finding in after.items() if key not in old]
+    return [*(finding for key, finding in after.items() if key not in old), *_diverted(before, edited)]
+
+
+def _diverted(before: Project, after: Project) -> Iterator[Finding]:
+    """A reference may leave out its group or `async/`, and a new entry of that name would then take it."""
+    for key, entry in after.registry.entries.items():
+        for lost in before.registry.entries.get(key, entry).linked_keys:
+            if lost not in entry.linked_keys and lost in before.documents:
+                message = f"what means `{lost}` in {after.documents[key].file} would mean a new entry"
+                place = after.documents[key].place_of_text(lost.rpartition("/")[2])
+                yield error(Rule.UNKNOWN_TARGET, place, message, f"write `{lost}` in full")

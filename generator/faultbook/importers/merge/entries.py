@@ -6,6 +6,7 @@ from typing import Any
 
 from faultbook.common.cjk import unwrap
 from faultbook.common.findings import Finding, Place, warning
+from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.editor import Editor, localised, put_translations
 from faultbook.importers.placeholders import without_placeholders
@@ -17,9 +18,10 @@ from faultbook.registry.kinds import ListOf, Localised
 from faultbook.registry.loader.project import Project
 from faultbook.registry.loader.resolve import NEVER_INHERITED
 from faultbook.registry.member_schemas.validation import misfit
-from faultbook.registry.model import RECORD_CLASSES, ProblemType, Registry
+from faultbook.registry.model import MESSAGE_FIELDS, RECORD_CLASSES, ProblemType, Registry
 from faultbook.registry.yaml.document import Document
 from faultbook.registry.yaml.writer import commented
+from faultbook.runtime.messages import placeholders
 
 # Also tells a later import that the title is nobody's edit, and may be replaced.
 NO_TITLE = "the source has no title"
@@ -76,10 +78,8 @@ def _params(params: Any) -> Any:
 
 def _members(uses: Mapping[str, bool], registry: Registry) -> Any:
     members = registry.members
-    listed = {
-        name: use for name, use in uses.items() if use or name not in members or not members[name].common
-    }
-    return kinds.MEMBER_USES.write(listed) if any(listed.values()) else list(listed)
+    own = {name: use for name, use in uses.items() if use or name not in members or not members[name].common}
+    return kinds.MEMBER_USES.write(own) if any(own.values()) else list(own)
 
 
 def fitting_examples(
@@ -165,9 +165,19 @@ class Completion:
         return is_stand_in or text == self.record.source_texts.get(name, {}).get(locale)
 
     def _add_params(self) -> None:
+        """Servers must give a param, so an entry gains one only for a message that is now in its file."""
         params = self.record.data.get("params", {})
-        if not (new := [name for name in params if name not in self.entry.params]):
+        if not (offered := [name for name in params if name not in self.entry.params]):
             return
+        written = [self.editor.get((name,)) for name in MESSAGE_FIELDS]
+        texts = (text for each in written for text in (each.values() if isinstance(each, dict) else [each]))
+        used = placeholders(" ".join(map(str, texts)))
+        if (new := [name for name in offered if name in used]) != offered:
+            self._conflict(("params",), [*self.entry.params, *new] or "unset", list(params))
+        if not new:
+            return
+        message = f"servers must now give {listed(new)}, for the message from {where(self.record.place)}"
+        self.findings.append(warning("param-added", Place(self.document.file), message))
         rows: dict[str, Any] = {name: params[name] if isinstance(params, dict) else {} for name in new}
         if isinstance(self.document.data.get("params"), dict):
             self._note(self.editor.put(("params",), rows), "params")

@@ -46,7 +46,7 @@ class Names:
             *(f"{key.lower()}.json" for key in self._keys),
         }
 
-    def keys_of(self, records: Sequence[Record]) -> list[str]:
+    def give_keys(self, records: Sequence[Record]) -> None:
         codes_of_types = {
             record.type: record.name for record in reversed(records) if record.type and record.name
         }
@@ -74,10 +74,8 @@ class Names:
             codes.keys() - self._by_code.keys(), key=lambda pair: (not is_valid_name(pair[1]), pair)
         ):
             self._by_code[prefix, code] = self._key_for_code(prefix, code, codes[prefix, code])
-        return [
-            self._by_type[record.type] if record.type else self._by_code[record.key_prefix, record.name or ""]
-            for record in records
-        ]
+        for each in records:
+            each.key = self._by_type.get(each.type or "") or self._by_code[each.key_prefix, each.name or ""]
 
     def _key_for_code(self, prefix: str, code: str, records: Sequence[Record]) -> str:
         if prefix + code in self._keys and is_valid_name(code):
@@ -188,7 +186,7 @@ def combine(records: Sequence[Record], findings: list[Finding]) -> Record:
             findings.append(warning("contradiction", record.place, f"{record.label}: {what}"))
 
     for record in records:
-        whole.name, whole.source_key = whole.name or record.name, whole.source_key or record.source_key
+        whole.name = whole.name or record.name
         whole.spare_titles = record.spare_titles | whole.spare_titles
         whole.value_descriptions = record.value_descriptions | whole.value_descriptions
         if more := tuple(status for status in record.statuses if status not in whole.statuses):

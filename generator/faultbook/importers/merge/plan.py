@@ -13,7 +13,7 @@ from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.entries import NO_TITLE, Completion, new_entry
 from faultbook.importers.merge.grouping import Names, as_tag, combine
 from faultbook.importers.merge.renames import follow_renames
-from faultbook.importers.merge.settings import Settings, add_catalog_settings, united_member
+from faultbook.importers.merge.settings import Settings, united_member
 from faultbook.importers.merge.wire import add_params, drop_unusable_codes
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Definition, Record, Source, definition_from_value, excerpt
@@ -26,6 +26,8 @@ from faultbook.registry.yaml.writer import dump_yaml
 
 # What becomes of a record. "merged" is each further record of an error.
 OUTCOMES = ("new", "updated", "unchanged", "merged", "skipped", "excluded")
+# These are for `faultbook translations` to report.
+_OF_COVERAGE = (Rule.MISSING_TRANSLATION, Rule.STALE_TRANSLATION)
 
 
 @dataclass
@@ -39,17 +41,20 @@ def plan_import(
     project: Project, sources: Sequence[Source], *, status: int | None, is_wanted: Callable[[Record], bool]
 ) -> Plan:
     plan = Plan()
+    records = [record for source in sources for record in source.records if is_wanted(record)]
     settings = Settings(project, plan.findings)
-    records: list[Record] = []
     for source in sources:
-        wanted = list(filter(is_wanted, source.records))
-        records += wanted
-        plan.findings += source.findings + source.skipped
-        plan.counts.update(skipped=len(source.skipped), excluded=len(source.records) - len(wanted))
         if source.catalog:
-            add_catalog_settings(settings, source.catalog, Place(source.file))
-    keys = Names(settings.whole_project()).keys_of(records)
-    groups = lists_by_key(zip(keys, records, strict=True))
+            settings.take_values(source.catalog, Place(source.file))
+    Names(settings.whole_project()).give_keys(records)
+    groups = lists_by_key((record.key, record) for record in records)
+    settings.bystanders = [problem for problem in project.registry.problems if problem.key not in groups]
+    for source in sources:
+        if source.catalog:
+            follow_renames(source, groups.keys() | project.documents.keys())
+            settings.take_tables(source.catalog, Place(source.file))
+        plan.findings += source.findings + source.skipped
+        plan.counts.update(skipped=len(source.skipped), excluded=sum(not each.key for each in source.records))
     errors = _whole_errors(groups, project, status, plan)
     members: dict[str, list[tuple[Definition, Place]]] = {}
     for record in (record for key in errors for record in groups[key]):
@@ -75,13 +80,9 @@ def plan_import(
     updated = settings.whole_project()
     drop_unusable_codes(errors, updated.registry, plan.findings)
     _add_entry_changes(errors, updated, plan)
-    if plan.changes:
-        new = findings_after(
-            project, plan.changes, lambda each: each.severity == "error" or each.rule == Rule.BROKEN_LINK
-        )
-        if fails(new):
-            raise FindingsError(new)
-        plan.findings += new
+    if fails(new := findings_after(project, plan.changes)):
+        raise FindingsError(new)
+    plan.findings += new
     return plan
 
 
@@ -114,7 +115,6 @@ def _whole_errors(
             record.add_tags([as_tag(record.name)])
         plan.counts["merged"] += len(group) - 1
         errors[key] = record
-    follow_renames(errors, errors.keys() | project.documents.keys())
     return errors
 
 
@@ -147,8 +147,7 @@ def _add_entry_changes(errors: dict[str, Record], project: Project, plan: Plan) 
         plan.findings.append(warning("no-title", untitled[0].place, message, hint))
 
 
-def findings_after(
-    before: Project, changes: Sequence[Change], matters: Callable[[Finding], bool]
-) -> list[Finding]:
-    found = new_findings(before, {change.file: change.content for change in changes}, matters)
+def findings_after(before: Project, changes: Sequence[Change]) -> list[Finding]:
+    edits = {change.file: change.content for change in changes}
+    found = new_findings(before, edits, lambda each: each.rule not in _OF_COVERAGE) if edits else []
     return [replace(each, message=f"after this import, {each.message}") for each in found]

@@ -3,37 +3,56 @@
 import posixpath
 import re
 from collections.abc import Collection, Mapping
+from copy import deepcopy
+from dataclasses import replace
 from functools import reduce
 from operator import getitem
 from typing import Any
 
-from faultbook.common.findings import UserError
-from faultbook.importers.records import Record
+from faultbook.common.findings import UserError, warning
+from faultbook.importers.records import Record, Source
+from faultbook.registry.fields import file_fields, read_fields, write_record
 from faultbook.registry.guide_syntax import find_links
+from faultbook.registry.model import RECORD_CLASSES, FileKind, Registry
 
 _RELATIVE_PATH = re.compile(r"(?!/)[^:#?]++(?!:)")
 
 
-def follow_renames(errors: Mapping[str, Record], keys: Collection[str]) -> None:
-    """`keys` are those of all entries, once `errors` are imported."""
-    renamed = {each.source_key: key for key, each in errors.items() if each.source_key not in (None, key)}
-    for key, record in errors.items():
+def follow_renames(source: Source, keys: Collection[str]) -> None:
+    """In the records that have a key, and in the settings. `keys` are those that all entries will have."""
+    records = [record for record in source.records if record.key]
+    renamed = {each.source_key: each.key for each in records if each.source_key != each.key}
+
+    def kept(record: Record, name: str) -> str | None:
+        if (key := renamed.get(name, name)) in keys:
+            return key
+        message = f"{record.label} loses its reference to `{name}`, which is left out"
+        source.findings.append(warning("left-out", record.place, message, "take both"))
+        return None
+
+    for record in records:
         if related := record.data.get("related"):
-            record.data["related"] = [new for name in related if (new := renamed.get(name, name)) in keys]
+            record.data["related"] = [key for name in related if (key := kept(record, name))]
         details: Any = record.data.get("deprecated")
         if isinstance(details, dict) and (name := details.get("replaced_by")):
-            details["replaced_by"] = renamed.get(name, name)
-            if details["replaced_by"] not in keys:
-                if record.is_earlier_name:
-                    raise UserError(
-                        f"{record.label} is an earlier name of `{name}`, which is left out", "take both"
-                    )
+            if key := kept(record, name):
+                details["replaced_by"] = key
+            elif record.is_earlier_name:
+                message = f"{record.label} is an earlier name of `{name}`, which is left out"
+                raise UserError(message, "take both")
+            else:
                 del details["replaced_by"]
-        if renamed and record.source_key:
-            _follow_links(record, record.source_key, key, renamed)
+                record.data["deprecated"] = details or True
+        if renamed:
+            _follow_links(record.kind, record.data, record.source_key, record.key, renamed)
+    if renamed and source.catalog:  # the settings' links start at an ungrouped entry's page
+        _follow_links("settings", written := deepcopy(write_record(source.catalog)), "-", "-", renamed)
+        source.catalog = replace(source.catalog, **read_fields(Registry, written, ""))
 
 
-def _follow_links(record: Record, old_key: str, key: str, renamed: Mapping[Any, str]) -> None:
+def _follow_links(
+    file_kind: FileKind, data: dict[str, Any], old_key: str, key: str, renamed: Mapping[str, str]
+) -> None:
     def moved(path: str) -> str:
         target = posixpath.normpath(f"{old_key}/{path}")
         page = target.removesuffix(".json")
@@ -50,8 +69,8 @@ def _follow_links(record: Record, old_key: str, key: str, renamed: Mapping[Any, 
                 text = text[:start] + moved(path[0]) + text[start + path.end() :]
         return text
 
-    for name, written in record.data.items():
-        kind = record.kind_of(name)
+    for name, written in data.items():
+        kind = file_fields(RECORD_CLASSES[file_kind])[name].kind
         value = kind.read(written, "")
         for path, text_kind, texts in kind.texts(value) if value else ():
             if text_kind.is_markdown and texts:

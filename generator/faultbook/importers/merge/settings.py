@@ -18,13 +18,14 @@ from faultbook.registry.file_sources import Edited
 from faultbook.registry.kinds import Localised, Table
 from faultbook.registry.loader.project import Project, load_entries, load_settings
 from faultbook.registry.member_schemas.validation import misfit
-from faultbook.registry.model import Member, Registry, Status
+from faultbook.registry.model import Member, ProblemType, Registry, Status, by_status
 from faultbook.registry.starters import home_page
 from faultbook.registry.yaml.layout import KeyPath
 
 MAX_MEMBER_VARIANTS = 50
 
 _FIELDS = file_fields(Registry)
+_TABLES = [name for name, field in _FIELDS.items() if isinstance(field.kind, Table)]
 
 
 class Settings:
@@ -35,12 +36,13 @@ class Settings:
         self._editor = Editor(original.files, original.settings.file)
         self._done: list[str] = []
         self._site_changes: list[Change] = []
-        self.guide_changes: list[Change] = []
+        self._model: Place | None = None  # the catalog whose settings a project without entries takes
+        self.bystanders: Sequence[ProblemType] = ()  # the types that no source describes
 
     def changes(self) -> list[Change]:
         editor = self._editor
         own = Change(editor.document.file, editor.content, editor.original, "; ".join(self._done))
-        return self.guide_changes + self._site_changes + ([own] if editor.content != editor.original else [])
+        return self._site_changes + ([own] if editor.content != editor.original else [])
 
     def whole_project(self) -> Project:
         """With the changes so far, and the entries that it had before."""
@@ -48,10 +50,31 @@ class Settings:
             self.project if self.project is self.original else load_entries(self.project, like=self.original)
         )
 
-    def set(self, name: str, value: object) -> None:
-        self._require(self._editor.put((), {name: value}, list(_FIELDS)), f"set `{name}` to {excerpt(value)}")
+    def take_values(self, catalog: Registry, origin: Place) -> None:
+        """All but the tables, which wait until the entries have their keys."""
+        before = self.project
+        if is_model := not (before.listing.entries or self._model):
+            self._model = origin
+            self._set_in_site(_site_values(before, catalog))
+        for name, field in _FIELDS.items():
+            mine, theirs = getattr(self.project.registry, name), getattr(catalog, name)
+            if name in _TABLES or not field.is_published or mine == theirs:
+                continue
+            if is_model and theirs not in (None, ()):
+                is_done = self._editor.put((), {name: field.kind.write(theirs)}, list(_FIELDS))
+                self._require(is_done, f"set `{name}` to {excerpt(theirs)}")
+            elif name != "locales":
+                mine, theirs = ("unset" if each in (None, ()) else each for each in (mine, theirs))
+                self._conflict((name,), mine, theirs, origin)
+        if is_model and before.site and before.guides.per_locale:
+            self._site_changes[:0] = _home_pages(before, self.project)
+        self.add_locales(catalog.locales)
 
-    def set_in_site(self, values: Mapping[str, str]) -> None:
+    def take_tables(self, catalog: Registry, origin: Place) -> None:
+        for name in _TABLES:
+            self.add_rows(name, {key: (row, origin) for key, row in getattr(catalog, name).items()})
+
+    def _set_in_site(self, values: Mapping[str, str]) -> None:
         if not (site := self.project.site) or not values:
             return
         editor = Editor(self.original.files, site.path.name, foreign=True)
@@ -75,8 +98,11 @@ class Settings:
         assert isinstance(table, Table)
         new = {}
         for name, (row, origin) in rows.items():
-            if (section, name) == ("members", self.project.registry.code_member):
-                row = self._fitting_codes(row, origin)
+            # No row may change the entries that are here: their bodies, their retries or their advice.
+            if isinstance(row, Member):
+                row = self._harmless_member(name, row, origin)
+            elif isinstance(row, Status):
+                row = self._harmless_status(name, row, origin)
             if name in known:
                 self._complete((section, str(name)), table.row, known[name], row, origin)
             else:
@@ -84,15 +110,28 @@ class Settings:
         if new:
             self._require(self._editor.add_section(section, new), f"add to `{section}`: {listed(new)}")
 
-    def _fitting_codes(self, member: Member, origin: Place) -> Member:
-        """The code member's schema decides how the codes that are already here are sent."""
+    def _harmless_member(self, name: str, row: Member, origin: Place) -> Member:
         registry = self.original.registry
-        if not any(misfit(member.schema, registry.wire_code(code)) for code in registry.problems_by_code):
-            return member
-        known = registry.members.get(registry.code_member)
-        schema = (known and known.schema) or {"type": "string"}
-        self.conflict(("members", registry.code_member, "schema"), schema, member.schema, origin)
-        return replace(member, schema=schema, example=None)
+        row = replace(row, common=row.common and origin == self._model)
+        schema = registry.members[name].schema if name in registry.members else {}
+        codes = map(registry.wire_code, registry.problems_by_code if name == registry.code_member else ())
+        if any(misfit(row.schema, code) for code in codes):  # this schema decides how they are sent
+            schema = schema or {"type": "string"}
+        elif schema or not (row.schema and any(name in each.members for each in self.bystanders)):
+            return row
+        self._conflict(("members", name, "schema"), schema, row.schema, origin)
+        return replace(row, schema=schema, example=None)
+
+    def _harmless_status(self, status: int, row: Status, origin: Place) -> Status:
+        registry, at = self.project.registry, ("statuses", str(status))
+        known, retry = registry.statuses.get(status), registry.policy_for(status)
+        if retry != row.retry and (known or origin != self._model):
+            self._conflict((*at, "retry"), retry, row.retry, origin)
+            row = replace(row, retry=retry)
+        if row.guidance and not (known and known.guidance) and status in by_status(self.bystanders):
+            self._conflict((*at, "guidance"), "unset", next(iter(row.guidance.values())), origin)
+            row = replace(row, guidance={})
+        return row
 
     def _written(self, kind: Kind, row: Any) -> Any:
         written = {"row": kind.write(row)}
@@ -105,7 +144,7 @@ class Settings:
         if isinstance(kind, Localised):
             for locale in sorted(mine.keys() & theirs.keys()):
                 if mine[locale] != theirs[locale]:
-                    self.conflict((*path, locale), mine[locale], theirs[locale], origin)
+                    self._conflict((*path, locale), mine[locale], theirs[locale], origin)
             if new := {locale: text for locale, text in theirs.items() if locale not in mine}:
                 is_done = put_translations(self._editor, path, new, self.project.registry.locales)
                 self._require(is_done, f"add to `{'.'.join(path)}`")
@@ -119,9 +158,9 @@ class Settings:
                         (*path, name), field.kind, getattr(mine, name), getattr(theirs, name), origin
                     )
         elif theirs and mine != theirs:
-            self.conflict(path, mine, theirs, origin)
+            self._conflict(path, mine, theirs, origin)
 
-    def conflict(self, path: KeyPath, mine: object, theirs: object, origin: Place) -> None:
+    def _conflict(self, path: KeyPath, mine: object, theirs: object, origin: Place) -> None:
         self._findings.append(conflict(self.project.settings, path, mine, theirs, origin.file))
 
     def _require(self, is_done: bool, what: str) -> None:
@@ -156,35 +195,6 @@ def united_member(definitions: Sequence[Definition], *, is_known: bool) -> Membe
     )
 
 
-def add_catalog_settings(settings: Settings, catalog: Registry, origin: Place) -> None:
-    # Only the first of several catalogs finds the project empty.
-    is_empty = not settings.project.listing.entries and not settings.changes()
-    before = settings.project
-    if is_empty:
-        settings.set_in_site(_site_values(settings, catalog))
-    tables = [name for name, field in _FIELDS.items() if isinstance(field.kind, Table)]
-    for name, field in _FIELDS.items():
-        mine, theirs = getattr(settings.project.registry, name), getattr(catalog, name)
-        if name in tables or not field.is_published or mine == theirs:
-            continue
-        if is_empty and theirs not in (None, ()):
-            settings.set(name, field.kind.write(theirs))
-        elif name != "locales":
-            mine, theirs = ("unset" if each in (None, ()) else each for each in (mine, theirs))
-            settings.conflict((name,), mine, theirs, origin)
-    if is_empty and before.site and before.guides.per_locale:
-        settings.guide_changes = list(_home_pages(before, settings.project))
-    settings.add_locales(catalog.locales)
-    # No new row may change the entries that are here: what they carry, or how they are retried.
-    members = (
-        (name, replace(each, common=each.common and is_empty)) for name, each in catalog.members.items()
-    )
-    adjusted = {"members": members, "statuses": _with_kept_policies(settings, catalog, origin, is_empty)}
-    for name in tables:
-        rows = adjusted.get(name) or getattr(catalog, name).items()
-        settings.add_rows(name, {key: (row, origin) for key, row in rows})
-
-
 def _home_pages(before: Project, after: Project) -> Iterator[Change]:
     """Those that `init` wrote name the API and link to its errors, and the first locale needs one."""
     old_link, new_link = (f"]({each.addresses.folder}index.md)".encode() for each in (before, after))
@@ -202,26 +212,15 @@ def _home_pages(before: Project, after: Project) -> Iterator[Change]:
                 yield Change(after.relative(path), content, original, "follow the new settings")
 
 
-def _with_kept_policies(
-    settings: Settings, catalog: Registry, origin: Place, is_empty: bool
-) -> Iterator[tuple[int, Status]]:
-    registry = settings.project.registry
-    for status, row in catalog.statuses.items():
-        retry = row.retry if is_empty and status not in registry.statuses else registry.policy_for(status)
-        if retry != row.retry:
-            settings.conflict(("statuses", str(status), "retry"), retry, row.retry, origin)
-        yield status, replace(row, retry=retry)
-
-
-def _site_values(settings: Settings, catalog: Registry) -> dict[str, str]:
-    if (site := settings.project.site) is None:
+def _site_values(project: Project, catalog: Registry) -> dict[str, str]:
+    if (site := project.site) is None:
         return {}
     steps = catalog.base_uri.split("/")
     urls = [site.site_url] if site.site_url and lies_under(catalog.base_uri, site.site_url) else []
     urls += ["/".join(steps[:depth]) + "/" for depth in range(3, len(steps))]
     url = next((url for url in urls if _gives_same_pages(url, catalog)), urls[0])
     values = {} if url == site.site_url else {"site_url": url}
-    if site.values.get("site_name") == settings.project.registry.name != catalog.name:
+    if site.values.get("site_name") == project.registry.name != catalog.name:
         values["site_name"] = catalog.name
     return values
 

@@ -83,6 +83,9 @@ def drop_unusable_codes(errors: Mapping[str, Record], registry: Registry, findin
         group = key.rpartition("/")[0] or None
         by_group = owners.setdefault(code, {})
         rival = by_group.get(group) or by_group.get(None) if group else next(iter(by_group.values()), None)
+        for body in record.data.get("examples", ()):  # it is sent as the other codes are
+            if str(body.get(registry.code_member)) == code:
+                body[registry.code_member] = registry.wire_code(code)
         bodies = [*record.data.get("examples", ()), *(entry.examples if entry else ())]
         if why := f"`{rival}` has it" if rival else _why_not_sendable(code, bodies, registry):
             del record.data["code"]

@@ -20,12 +20,8 @@ from faultbook.registry.loader.translation_state import (
     state_bytes,
     state_to_update,
 )
-from faultbook.registry.rule_names import Rule
 from faultbook.registry.rules.translations import translatables
 from faultbook.runtime.languages import match_locale
-
-# An import can only lessen these, though their words may change.
-_OF_COVERAGE = (Rule.MISSING_TRANSLATION, Rule.STALE_TRANSLATION)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +62,7 @@ def plan_import(project: Project, rows: Sequence[Row], encoding: str) -> Plan:
                 plan.edits.append(edit)
             elif accepted.get(key) != records[key]:
                 plan.confirmed += 1
-    if plan.changes:
-        plan.findings += findings_after(project, plan.changes, lambda each: each.rule not in _OF_COVERAGE)
+    plan.findings += findings_after(project, plan.changes)
     if accepted | records != accepted:  # last, so that a killed run leaves nothing accepted but unwritten
         lock = project.root / FILE
         plan.changes.append(
