@@ -13,7 +13,7 @@ from faultbook.registry.catalog import read_catalog
 from faultbook.registry.check import with_sound_registry
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.model import Registry
-from faultbook.runtime.responses import read_response
+from faultbook.runtime.responses import read_response, request_of
 
 __all__ = ["verify_response"]
 
@@ -44,11 +44,7 @@ def verify_response(
 
 def _recorded(response: object) -> Recorded:
     status, headers, body, url = read_response(response)
-    # Not through httpx's `request` property, which raises on a response that was made by hand.
-    request = next(
-        filter(None, map(vars(response).get, ("wsgi_request", "asgi_request", "_request", "request"))), None
-    )
-    method = method_name(getattr(request, "method", None))
+    method = method_name(getattr(request_of(response), "method", None))
     return Recorded(
         "<response>",
         1,

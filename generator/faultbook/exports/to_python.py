@@ -20,6 +20,14 @@ from faultbook.registry.model import Entry, ProblemType, Registry
 from faultbook.runtime.errors import status_class
 
 _CLIENT_MODULES = ("__init__", "http_errors", "httpx", "httpx2", "requests")
+_ADAPTERS = ("django", "drf", "flask", "httpx", "httpx2", "requests", "starlette")
+# Pyright takes an adapter for the absent library of the same name, which is why it needs so many.
+_LIBRARY_MAY_BE_ABSENT = b"""\
+# This module is type-checked where its library may be absent.
+# mypy: disable-error-code="import-not-found, import-untyped", allow-subclassing-any
+# pyright: reportMissingImports=false, reportMissingModuleSource=false, reportInvalidTypeForm=false
+# pyright: reportAttributeAccessIssue=false, reportGeneralTypeIssues=false
+"""
 _OWN_NAMES = "AsyncCode Any Literal Mapping NotRequired StrEnum TypeAlias TypedDict Union"
 # Spelled out, since `builtins` differs between Pythons. Importing one of these would hide the real one.
 _BUILT_IN_ERRORS = """
@@ -109,6 +117,7 @@ def package(registry: Registry, locale: str, *, client_only: bool = False) -> Fo
 def _runtime_modules(client_only: bool) -> dict[str, bytes]:
     """A client needs its own modules and whatever they import."""
     sources = {path.stem: path.read_bytes() for path in Path(runtime.__file__).parent.glob("*.py")}
+    sources |= {name: _LIBRARY_MAY_BE_ABSENT + sources[name] for name in _ADAPTERS}
     wanted = list(_CLIENT_MODULES if client_only else sources)
     for name in wanted:
         wanted += {*re.findall(r"^ *from \.(\w+) import", sources[name].decode(), re.M)}.difference(wanted)

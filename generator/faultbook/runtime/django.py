@@ -1,11 +1,5 @@
 """Django: `install(MIDDLEWARE, catalog)`, at the end of settings.py."""
 
-# An exported copy is type-checked where this library may be absent.
-# mypy: disable-error-code="import-not-found, import-untyped"
-# Pyright then takes this module for the library of the same name.
-# pyright: reportMissingImports=false, reportMissingModuleSource=false, reportInvalidTypeForm=false
-# pyright: reportAttributeAccessIssue=false, reportGeneralTypeIssues=false
-
 from functools import cache
 from typing import Any, ClassVar, Unpack
 

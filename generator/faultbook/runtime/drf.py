@@ -1,10 +1,5 @@
 """Django REST framework: `REST_FRAMEWORK = {"EXCEPTION_HANDLER": "faultbook.runtime.drf.handler"}`."""
 
-# An exported copy is type-checked where this library may be absent.
-# mypy: disable-error-code="import-not-found, import-untyped"
-# pyright: reportMissingImports=false, reportMissingModuleSource=false, reportInvalidTypeForm=false
-# pyright: reportAttributeAccessIssue=false, reportGeneralTypeIssues=false
-
 import re
 from collections.abc import Iterator, Mapping
 from itertools import islice

@@ -78,7 +78,7 @@ def _body(response: Any) -> bytes:
 
 def request_header(response: object, name: str) -> str | None:
     """A header of the request that the response answers, if it knows that request."""
-    value = getattr(_request(response), "headers", {}).get(name)
+    value = getattr(request_of(response), "headers", {}).get(name)
     return None if value is None else as_str(value)
 
 
@@ -91,14 +91,14 @@ def attempts_of(response: object) -> int:
 
 
 def _url(response: Any) -> str | None:
-    request = _request(response)
+    request = request_of(response)
     if hasattr(request, "build_absolute_uri"):  # Django
         return str(request.build_absolute_uri())
     url = getattr(request, "url", None)
     return str(url) if url else None
 
 
-def _request(response: object) -> Any:
+def request_of(response: object) -> Any:
     try:
         # Django's test client sets one of the first two.
         found = (getattr(response, name, None) for name in ("wsgi_request", "asgi_request", "request"))

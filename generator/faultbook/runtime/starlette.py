@@ -1,11 +1,5 @@
 """Starlette and FastAPI: `install(app, catalog)`."""
 
-# An exported copy is type-checked where this library may be absent.
-# mypy: disable-error-code="import-not-found, import-untyped"
-# Pyright then takes this module for the library of the same name.
-# pyright: reportMissingImports=false, reportMissingModuleSource=false, reportInvalidTypeForm=false
-# pyright: reportAttributeAccessIssue=false, reportGeneralTypeIssues=false
-
 import sys
 from collections.abc import Mapping, Sequence
 from http.client import responses as default_details
