@@ -55,7 +55,9 @@ def test_the_runtime_is_copied_as_it_is(packages):
         name: code for name, code in snapshot(Path(runtime.__file__).parent).items() if name.endswith(".py")
     }
     del source["common_members.py"]  # which is written for the registry
-    assert source.items() <= snapshot(packages / "empty/runtime").items()
+    copies = snapshot(packages / "empty/runtime")
+    for name, code in source.items():  # an adapter gains comments for type checkers
+        assert re.fullmatch(rb"(#.*\n)*" + re.escape(code), copies[name])
 
 
 def test_what_a_server_raises_a_client_catches_without_faultbook(packages):
