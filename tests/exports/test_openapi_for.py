@@ -57,6 +57,21 @@ def test_each_status_gains_its_response_and_the_rest_is_kept(tmp_path, version):
     assert "Conflict" not in schemas
 
 
+def test_another_file_s_schema_becomes_a_component(tmp_path):
+    pet = {
+        "oneOf": [{"$ref": "cat.json"}],
+        "discriminator": {"propertyName": "a", "mapping": {"c": "cat.json"}},
+    }
+    ok = {"description": "A pet.", "content": {"application/json": {"schema": {"$ref": "parts/pet.json"}}}}
+    api = document({"/a": {"get": operation("busy", r200=ok)}}, components={"schemas": {"cat": {}}})
+    files = {"api/parts/pet.json": pet, "api/parts/cat.json": {"type": "object"}}
+    public, _ = filled(with_api(tmp_path, api, {"problems/busy": {"status": 409, "title": "Busy"}}, files))
+    schemas = public["components"]["schemas"]
+    [cat] = (each["$ref"] for each in schemas["pet"]["oneOf"])
+    assert schemas["pet"]["discriminator"]["mapping"] == {"c": cat}
+    assert (schemas[cat.removeprefix("#/components/schemas/")], schemas["cat"]) == ({"type": "object"}, {})
+
+
 def test_other_files_and_the_export_are_taken_in(tmp_path):
     tree = {
         "properties": {

@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from faultbook.common.findings import UserError
+from faultbook.common.mappings import lists_by_key
 from faultbook.common.suggest import listed, nearest
 from faultbook.recordings.record import Recorded, async_errors, is_problem, stated_statuses
 from faultbook.registry.groups import narrowed
@@ -226,10 +227,8 @@ def _near(text: str, entries: Iterable[Entry]) -> list[Entry]:
     word = _folded(_last_segment(text))
     by_name = {entry.name: entry for entry in entries}
     holding = (name for name, entry in by_name.items() if any(word in each for each in _spellings(entry)))
-    short: dict[str, list[str]] = {}  # groups may share a name or a code
-    for name, entry in by_name.items():
-        for each in filter(None, (_last_segment(name), entry.code)):
-            short.setdefault(_folded(each), []).append(name)
+    pairs = ((each, name) for name, entry in by_name.items() for each in (_last_segment(name), entry.code))
+    short = lists_by_key((_folded(each), name) for each, name in pairs if each)  # groups may share one
     alike = (name for each in nearest(word, short) for name in short[each])
     names = dict.fromkeys((*alike, *(holding if len(word) > 1 else ())))
     if not names:  # the misspelt start of a name
