@@ -154,6 +154,16 @@ def test_the_search_is_entered_and_left_by_the_same_keys(visit, site, engine):
             expect(link).to_be_focused()
 
 
+def test_escape_leaves_no_focus_in_the_closed_drawer(visit, site):
+    page = visit(site.after + "/", viewport={"width": 900, "height": 700})
+    page.click(DRAWER)
+    page.locator(".md-nav--primary a:visible").first.focus()
+    page.keyboard.press("/")
+    expect(page.locator(BOX)).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(page.locator(":is(.md-nav--primary, .fb-search):focus-within")).to_have_count(0)
+
+
 def test_results_are_not_behind_the_drawer(visit, site):
     page = visit(site.after + "/", viewport={"width": 900, "height": 700})
     page.click(DRAWER)

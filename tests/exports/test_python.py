@@ -56,8 +56,10 @@ def test_the_runtime_is_copied_as_it_is(packages):
     }
     del source["common_members.py"]  # which is written for the registry
     copies = snapshot(packages / "empty/runtime")
-    for name, code in source.items():  # an adapter gains comments for type checkers
-        assert re.fullmatch(rb"(#.*\n)*" + re.escape(code), copies[name])
+    for library in ("django", "drf", "flask", "httpx", "httpx2", "requests", "starlette"):
+        name = f"{library}.py"  # an adapter gains comments for type checkers
+        assert re.fullmatch(rb"(#.*\n)+" + re.escape(source.pop(name)), copies[name])
+    assert source.items() <= copies.items()
 
 
 def test_what_a_server_raises_a_client_catches_without_faultbook(packages):

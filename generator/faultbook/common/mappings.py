@@ -15,7 +15,7 @@ def lists_by_key(pairs: Iterable[tuple[Key, Value]]) -> dict[Key, list[Value]]:
 
 
 def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    """At every depth. Neither is changed."""
+    """At every depth. Neither is changed, and the result shares the parts that only one has."""
     result = dict(base)
     for key, value in changes.items():
         both_mappings = isinstance(value, dict) and isinstance(base.get(key), dict)

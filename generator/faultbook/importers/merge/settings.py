@@ -18,7 +18,7 @@ from faultbook.registry.file_sources import Edited
 from faultbook.registry.kinds import Localised, Table
 from faultbook.registry.loader.project import Project, load_entries, load_settings
 from faultbook.registry.member_schemas.validation import misfit
-from faultbook.registry.model import Member, ProblemType, Registry, Status, by_status
+from faultbook.registry.model import Member, ProblemType, Registry, Status
 from faultbook.registry.starters import home_page
 from faultbook.registry.yaml.layout import KeyPath
 
@@ -128,7 +128,8 @@ class Settings:
         if retry != row.retry and (known or origin != self._model):
             self._conflict((*at, "retry"), retry, row.retry, origin)
             row = replace(row, retry=retry)
-        if row.guidance and not (known and known.guidance) and status in by_status(self.bystanders):
+        is_new_advice = row.guidance and not (known and known.guidance)
+        if is_new_advice and any(status in each.statuses for each in self.bystanders):
             self._conflict((*at, "guidance"), "unset", next(iter(row.guidance.values())), origin)
             row = replace(row, guidance={})
         return row
