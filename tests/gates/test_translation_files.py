@@ -1,6 +1,7 @@
 """`faultbook translations --export` and `--import`."""
 
 import csv
+import datetime
 import json
 import re
 import resource
@@ -32,9 +33,6 @@ from support import (
 FORMATS = ("xlsx", "csv", "xlf")
 # Debian's php-symfony-translation has a copy of the OASIS schema.
 SCHEMAS = Path("/usr/share/php/Symfony/Component/Translation/Resources/schemas")
-UNKNOWN_CODE = (
-    '<xliff version="1.2"><file><trans-unit><target><x id="3"/></target></trans-unit></file></xliff>'
-)
 
 LOCKED = "registry/problems/locked.yaml"
 TITLE, DETAIL, STEPS = (f"problems/locked {name}" for name in ("title", "detail", "resolution"))
@@ -435,6 +433,84 @@ def test_xliff_protects_code_and_comes_back_from_a_tool(project):
     assert entry(project).detail["ja"] == "{id} は凍結中です。"
 
 
+def with_target(file, name, target):
+    unit = rf'(?s)(resname="{name}".*?)<target .*?</target>'
+    file.write_text(re.sub(unit, lambda found: found[1] + target, file.read_text("utf-8"), count=1), "utf-8")
+
+
+@pytest.mark.parametrize(
+    "target",
+    [
+        '<target state="new">似た文</target>',
+        '<target state="needs-review-translation" state-qualifier="fuzzy-match">似た文</target>',
+        '<target state="needs-l10n">似た文</target>',
+        '<target state="x-draft">似た文</target>',
+        '<target state-qualifier="mt-suggestion">似た文</target>',
+        "<target>Invoice locked</target>",
+    ],
+)
+def test_an_unfinished_xliff_target_is_reported_and_not_imported(project, target):
+    with_target(file := export(project, "xlf"), TITLE, target)
+    before = snapshot(project)
+    told = succeed(project, "translations", "--import", file).stdout
+    assert re.findall(r"warning\[(.*?)\]", told) == ["unfinished-translation"]
+    assert snapshot(project) == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<bpt id="7">&lt;b></bpt><ph id="1">{id}</ph> は<ept id="7">&lt;/b></ept>凍結中です。',
+        '<g id="7"><x id="1"/></g> は<bx id="8"/>凍結中<ex id="8"/>です。<it id="9" pos="open">&lt;i></it>',
+        '<x id="1"/> は<mrk mtype="x-sdl-deleted">ロック</mrk><mrk mtype="x-sdl-added">凍結</mrk>中です。',
+        '<x id="1"/> は<mrk xmlns:mq="MQXliff" mtype="x-mq-tc" mq:tctype="del">ロック</mrk>凍結中です。',
+    ],
+)
+def test_a_tools_markup_and_tracked_deletions_stay_out_of_the_text(project, text):
+    translate(file := export(project, "xlf"), {DETAIL: text})
+    succeed(project, "translations", "--import", file, "--strict")
+    assert entry(project).detail["ja"] == "{id} は凍結中です。"
+
+
+def test_a_tool_may_turn_every_protected_code_into_an_empty_tag_of_its_own(project):
+    translate(file := export(project, "xlf"), {DETAIL: '<ph id="1">{id}</ph> は凍結中です。'})
+    markup = re.sub(r'(?s)<ph id="(\d)">.*?</ph>', r'<x id="\1"/>', file.read_text("utf-8"))
+    markup = markup.replace('Invoice <x id="1"/>', 'Invoice <x id="a"/>')
+    file.write_text(markup.replace('<x id="1"/> は凍結', '<x id="a"/> は凍結'), "utf-8")
+    assert "1 changed" in succeed(project, "translations", "--import", file, "--strict").stdout
+    assert entry(project).detail["ja"] == "{id} は凍結中です。"
+
+
+@pytest.mark.parametrize("tag", ['<x id="3"/>', '<ph id="3">&lt;br/></ph>', "<del>古い</del>"])
+def test_a_tag_that_is_not_understood_refuses_its_row(project, tag):
+    translate(file := export(project, "xlf"), {TITLE: f"凍結{tag}中"})
+    reason = f"`{TITLE}`: the target holds a tag that stands for nothing in its source"
+    assert refusals(project, file) == [("damaged-row", reason)]
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_copy_of_the_source_does_not_replace_a_translation(project, kind):
+    translate(file := export(project, kind), {TITLE: "Invoice locked"})
+    assert [rule for rule, _ in refusals(project, file)] == ["copied-source"]
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format"),
+    [
+        (datetime.date(2027, 1, 2), 'm"月"d"日"'),
+        (datetime.time(1, 30), "h:mm"),
+        (0.5, "0%"),
+        (True, "General"),
+    ],
+)
+def test_a_cell_that_the_spreadsheet_converted_is_refused(project, value, number_format):
+    book = openpyxl.load_workbook(file := export(project, "xlsx"))
+    book["ja"]["C2"], book["ja"]["C2"].number_format = value, number_format
+    book.save(file)
+    [(rule, message)] = refusals(project, file)
+    assert rule == "damaged-row" and "lost how it was typed" in message
+
+
 def test_xliff_is_valid(project, tmp_path):
     if not SCHEMAS.is_dir():
         missing("php-symfony-translation is not installed")
@@ -456,7 +532,6 @@ def test_xliff_is_valid(project, tmp_path):
         ("--import a.csv", "id,translation (fr),fingerprints\na,b,c\n", "is in `fr`"),
         ("--import a.xlsx", "text", "not a readable xlsx"),
         ("--import a.xlf", "<xliff>", "line 1"),
-        ("--import a.xlf", UNKNOWN_CODE, "empty `<x>` that its source lacks"),
         ("--import a.xlf", '<xliff version="2.0"/>', "not XLIFF 1.2"),
     ],
 )

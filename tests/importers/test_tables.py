@@ -1,3 +1,4 @@
+import datetime
 import io
 import re
 import shlex
@@ -224,8 +225,23 @@ def zipped(size):
 
 
 def far_apart(book):
-    for row in range(1, 400):
-        book.active.cell(row, 16384, "x")
+    book.active.cell(20_000, 16384, "x")
+
+
+def all_merged(book):
+    book.active.merged_cells.add("A1:XFD1048576")
+
+
+def test_a_date_is_read_without_a_time_and_a_far_cell_with_only_a_style_is_ignored(project):
+    def prepare(book):
+        book.active["E2"] = datetime.date(2027, 1, 2)
+        book.active["Z1048576"].number_format = "@"
+
+    rows = [["code", "status", "title", "owner", "description"], ["A", 400, "Late"]]
+    run_import(project, {"a.xlsx": workbook({"a": rows}, prepare)})
+    assert (
+        "2027-01-02" in (text := (project / "registry/problems/A.yaml").read_text()) and "00:00" not in text
+    )
 
 
 @pytest.mark.parametrize(
@@ -233,6 +249,7 @@ def far_apart(book):
     [
         ("a.xlsx", lambda: zipped(129 * 1024**2), "the limit of 128 MiB unpacked"),
         ("a.xlsx", lambda: workbook({"a": []}, far_apart), "the limit of 5,000,000 cells"),
+        ("a.xlsx", lambda: workbook({"a": []}, all_merged), "the limit of 5,000,000 cells"),
         ("a.xlsx", lambda: zipped(10), "a.xlsx is not a readable xlsx workbook"),
         ("a.xls", lambda: b"\xd0\xcf\x11\xe0", "save it as plain xlsx"),
         ("a.csv", lambda: b"x" * (64 * 1024**2 + 1), "the limit of 64 MiB"),

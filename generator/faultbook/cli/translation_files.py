@@ -53,7 +53,7 @@ def _target(typed: str | None, locales: tuple[str, ...]) -> str:
 
 def take_in(project: Project, args: argparse.Namespace) -> int:
     require_encoding(args.encoding)
-    rows, encoding = read_file(args.returned, args.encoding)
+    rows, encoding = read_file(args.returned, args.encoding, project)
     locales = project.registry.locales
     if args.locale:
         locale = chosen_locale(args.locale, locales)

@@ -1,13 +1,15 @@
 """Rows as XLIFF 1.2, the version that every translation tool reads."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 from xml.sax.saxutils import escape, quoteattr
 
 from faultbook.common.findings import Place, UserError
-from faultbook.importers.round_trip.rows import MISSING, REVIEWED, STALE, TRANSLATED, Row, as_cell
+from faultbook.importers.round_trip.rows import MISSING, REVIEWED, STALE, TRANSLATED, UNFINISHED, Row, as_cell
+from faultbook.registry.loader.project import LocalisedField
+from faultbook.runtime.languages import match_locale
 from faultbook.runtime.messages import NAME
 
 _NAMESPACE = "urn:oasis:names:tc:xliff:document:1.2"
@@ -17,7 +19,14 @@ _PLACEHOLDER = re.compile(rf"\\{{0,2}}\{{{NAME}\}}")
 _PLACEHOLDER_OR_CODE = re.compile(
     rf"(?s)(?<![`\\])(`++).+?(?<!`)\1(?!`)|~~~.+?~~~|(?<=\])\([^\s()]+\)|{_PLACEHOLDER.pattern}"
 )
-_CODE_TAGS = ("ph", "x")
+_FINISHED_STATES = {"translated": TRANSLATED, "signed-off": REVIEWED, "final": REVIEWED}
+# We write each protected code as `ph`, and a tool may turn that into `x`.
+_SINGLE_CODE_TAGS = ("ph", "x")
+# These hold a tool's own markup, such as the start and the end of bold text.
+_FORMATTING_TAGS = ("bpt", "ept", "bx", "ex", "it")
+_TEXT_TAGS = ("source", "target", "g", "mrk")
+_UNKNOWN = "\0"  # XML cannot hold this character.
+_UNKNOWN_TAG = "the target holds a tag that stands for nothing in its source"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -62,48 +71,95 @@ def _marked_up(text: str, protected: re.Pattern[str], ids: dict[tuple[str, int],
     return markup + escape(text[end:])
 
 
-def read(content: bytes, file: str) -> list[Row]:
+def read(
+    content: bytes, file: str, fields: Mapping[str, LocalisedField], locales: Sequence[str]
+) -> list[Row]:
+    """Read a file that came back. `fields` are the registry's texts, by the ids of their rows."""
     root, lines = _parse(content, file)
     if root.tag != "xliff" or not root.get("version", "").startswith("1."):
         raise UserError(f"{file} is not XLIFF 1.2", "save it in the version in which it was exported")
-    return [
-        _row(unit, part.get("target-language", ""), Place(file, lines[unit]))
-        for part in root.iter("file")
-        for unit in part.iter("trans-unit")
-    ]
-
-
-def _row(unit: Element, locale: str, place: Place) -> Row:
-    codes = {each.get("id"): each.text or "" for each in unit.iterfind("source//ph")}
-    for mark in unit.iterfind("target//*"):
-        if mark.tag in _CODE_TAGS and not mark.text and mark.get("id") not in codes:
-            message = (
-                f"{place.file}:{place.line}: the target has an empty `<{mark.tag}>` that its source lacks"
+    rows = []
+    for part in root.iter("file"):
+        locale = part.get("target-language", "")
+        for unit in part.iter("trans-unit"):
+            row_id = unit.get("resname") or unit.get("id", "")
+            codes = _codes_by_id(unit, fields.get(row_id), [locales[0], match_locale(locale, locales) or ""])
+            source, translation = (_text_of(unit.find(tag), codes) for tag in ("source", "target"))
+            rows.append(
+                Row(
+                    id=row_id,
+                    locale=locale,
+                    source=source.replace(_UNKNOWN, ""),
+                    translation=translation,
+                    state=_state_of(unit.find("target"), is_copy=translation == source),
+                    fingerprints=unit.get("extradata", ""),
+                    damage=_UNKNOWN_TAG if _UNKNOWN in translation else "",
+                    place=Place(file, lines[unit]),
+                )
             )
-            raise UserError(message, "type what it stood for in its place")
-    source, translation = (
-        as_cell("".join(piece for each in unit.findall(tag) for piece in _pieces(each, codes))).strip()
-        for tag in ("source", "target")
-    )
-    state = next((each.get("state") for each in unit.findall("target")), None)
-    is_only_a_copy = translation == source and state in ("new", _STATES[MISSING])  # tools fill targets so
-    return Row(
-        id=unit.get("resname") or unit.get("id", ""),
-        locale=locale,
-        source=source,
-        translation="" if is_only_a_copy else translation,
-        state=REVIEWED if state in ("final", "signed-off") else "",
-        fingerprints=unit.get("extradata", ""),
-        place=place,
-    )
+    return rows
 
 
-def _pieces(element: Element, codes: Mapping[str | None, str]) -> Iterator[str]:
-    """A tool may give back only the id of a protected code."""
-    yield element.text or (codes.get(element.get("id"), "") if element.tag in _CODE_TAGS else "")
-    for child in element:
-        yield from _pieces(child, codes)
-        yield child.tail or ""
+def _state_of(target: Element | None, *, is_copy: bool) -> str:
+    """Say whether a person has finished the target.
+
+    Tools fill a target in advance, with a fuzzy match or with a copy of the source. A target without a state
+    is therefore finished only if it is no copy, and has no `state-qualifier` to say where it came from.
+    """
+    attributes = {} if target is None else target.attrib
+    if "state" in attributes:
+        return _FINISHED_STATES.get(attributes["state"], UNFINISHED)
+    return UNFINISHED if is_copy or "state-qualifier" in attributes else TRANSLATED
+
+
+def _codes_by_id(
+    unit: Element, field: LocalisedField | None, locales: Sequence[str]
+) -> dict[str | None, str]:
+    """Return what each protected code of the unit stands for, because a tool may give back only its id.
+
+    `locales` are the source's and the target's. The codes are numbered again as they were at the export.
+    """
+    if field is None:
+        return {}
+    protected = _PLACEHOLDER_OR_CODE if field.is_prose else _PLACEHOLDER
+    source, translation = (as_cell(field.values.get(locale, "")) for locale in locales)
+    ids: dict[tuple[str, int], int] = {}
+    for text in (source, translation):
+        _marked_up(text, protected, ids)
+    codes: dict[str | None, str] = {str(number): code for (code, _), number in ids.items()}
+    # A tool may number the codes in its own way, but it leaves the source's in their order.
+    tags = [tag for tag in unit.iterfind("source//*") if tag.tag in _SINGLE_CODE_TAGS]
+    return codes | {
+        tag.get("id"): code[0] for tag, code in zip(tags, protected.finditer(source), strict=False)
+    }
+
+
+def _text_of(element: Element | None, codes: Mapping[str | None, str]) -> str:
+    """Return the text that a source or a target stands for. `_UNKNOWN` marks a tag that is not understood."""
+    pieces: list[str] = []
+    pending: list[Element | str] = [] if element is None else [element]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            pieces.append(item)
+        elif item.tag in _SINGLE_CODE_TAGS:
+            code = item.text or codes.get(item.get("id"), "")
+            is_ours = _PLACEHOLDER_OR_CODE.fullmatch(f"]{code}", 1)  # A link's address follows a bracket.
+            pieces.append(code if is_ours else _UNKNOWN)
+        elif item.tag in _FORMATTING_TAGS or _is_tracked_deletion(item):
+            continue
+        elif item.tag in _TEXT_TAGS:
+            pieces.append(item.text or "")
+            pending += (part for child in reversed(item) for part in (child.tail or "", child))
+        else:
+            pieces.append(_UNKNOWN)
+    return as_cell("".join(pieces)).strip()
+
+
+def _is_tracked_deletion(element: Element) -> bool:
+    """Trados writes `<mrk mtype="x-sdl-deleted">`, and memoQ writes `<mrk mq:tctype="del">`."""
+    kinds = (value for name, value in element.items() if name.endswith("type"))
+    return element.tag == "mrk" and any(re.search(r"(?i)\bdel(et\w+)?\b", kind) for kind in kinds)
 
 
 def _parse(content: bytes, file: str) -> tuple[Element, dict[Element, int]]:

@@ -7,7 +7,7 @@ from typing import Any
 from faultbook.common.findings import UserError
 from faultbook.importers.round_trip.rows import MISSING, REVIEWED, STALE, TRANSLATED, Row
 from faultbook.importers.round_trip.table import COLUMNS, guarded, headings, no_header, read_rows
-from faultbook.importers.sources.documents import replaced_in_xlsx
+from faultbook.importers.sources.documents import rewritten_xlsx
 
 _WIDTHS = {
     "id": 32,
@@ -69,7 +69,7 @@ def write(rows: Sequence[Row], first: str, locale: str, strings: Mapping[str, An
             guide.set_row(number, _height((line, _GUIDE_WIDTH)))
             guide.write_string(number, 0, line, style(border=0))
     # XlsxWriter marks every height as the user's own choice, and such a row does not grow with its text.
-    return replaced_in_xlsx(content.getvalue(), b' customHeight="1">', b">")
+    return rewritten_xlsx(content.getvalue(), lambda xml: xml.replace(b' customHeight="1">', b">"))
 
 
 def _height(*cells: tuple[str, int]) -> int:

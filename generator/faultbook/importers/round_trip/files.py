@@ -7,6 +7,7 @@ from faultbook.common.files import write_atomically
 from faultbook.common.findings import UserError
 from faultbook.common.templating import load_strings
 from faultbook.importers.round_trip import as_csv, as_xliff, as_xlsx
+from faultbook.importers.round_trip.outgoing import fields_by_id
 from faultbook.importers.round_trip.rows import Row
 from faultbook.importers.sources.documents import decode, evident_encoding, read_bytes
 from faultbook.registry.loader.project import Project
@@ -26,7 +27,7 @@ def write_file(path: Path, rows: Sequence[Row], project: Project, locale: str) -
     write_atomically(path, content)
 
 
-def read_file(path: Path, encoding: str | None) -> tuple[list[Row], str]:
+def read_file(path: Path, encoding: str | None, project: Project) -> tuple[list[Row], str]:
     """The rows, and the encoding that their texts have been through."""
     kind, file = _format_of(path), path.as_posix()
     content = read_bytes(file)
@@ -34,7 +35,9 @@ def read_file(path: Path, encoding: str | None) -> tuple[list[Row], str]:
         # The export has a BOM. A file of plain ASCII has lost that, and any accents with it.
         encoding = encoding or ("ascii" if content.isascii() else evident_encoding(content))
         return as_csv.read(decode(content, file, encoding)[0], file), encoding
-    return (as_xlsx if kind == "xlsx" else as_xliff).read(content, file), "utf-8"
+    if kind == "xlsx":
+        return as_xlsx.read(content, file), "utf-8"
+    return as_xliff.read(content, file, fields_by_id(project), project.registry.locales), "utf-8"
 
 
 def _format_of(path: Path) -> str:

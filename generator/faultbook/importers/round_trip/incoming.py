@@ -10,6 +10,7 @@ from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.editor import Editor
 from faultbook.importers.merge.plan import findings_after
 from faultbook.importers.round_trip.judge import Refusal, changed_rows, doubts, judge, require_own_row
+from faultbook.importers.round_trip.outgoing import fields_by_id
 from faultbook.importers.round_trip.rows import Row, Value
 from faultbook.registry.loader.project import LocalisedField, Project
 from faultbook.registry.loader.translation_state import (
@@ -20,7 +21,6 @@ from faultbook.registry.loader.translation_state import (
     state_bytes,
     state_to_update,
 )
-from faultbook.registry.rules.translations import translatables
 from faultbook.runtime.languages import match_locale
 
 
@@ -73,11 +73,7 @@ def plan_import(project: Project, rows: Sequence[Row], encoding: str) -> Plan:
 
 def _judge_rows(project: Project, rows: Sequence[Row], encoding: str, plan: Plan) -> list[Edit]:
     locales = project.registry.locales
-    fields = {
-        text.subject: text.origin
-        for text in translatables(project)
-        if isinstance(text.origin, LocalisedField)
-    }
+    fields = fields_by_id(project)
     targets = {row.locale: _target(row, locales) for row in {row.locale: row for row in rows}.values()}
     wanted: dict[Key, Edit] = {}
     changed = changed_rows(rows)

@@ -14,6 +14,7 @@ from faultbook.importers.round_trip.lost_characters import (
 )
 from faultbook.importers.round_trip.rows import (
     REVIEWED,
+    UNFINISHED,
     Row,
     Value,
     as_cell,
@@ -38,7 +39,9 @@ class Refusal(Exception):
 def judge(row: Row, field: LocalisedField | None, first: str, locale: str, encoding: str) -> Value | None:
     """The translation to accept, or None for a row that asks for nothing. Raises Refusal."""
     cell, marks = row.translation, _MARKS.fullmatch(row.fingerprints)
-    if not cell:
+    if row.damage and row.state != UNFINISHED:
+        raise Refusal("damaged-row", row.damage, "type it again, as plain text")
+    if not cell or row.state == UNFINISHED:
         return None
     if not marks:
         raise Refusal("damaged-row", "the row has lost its fingerprints", _EXPORT_AGAIN)
@@ -69,6 +72,9 @@ def judge(row: Row, field: LocalisedField | None, first: str, locale: str, encod
     if _has_edited_source(row, source, encoding):
         hint = "restore that cell, and correct a source in the registry; sort only whole rows"
         raise Refusal("damaged-row", "the row's source is not the one that was exported", hint)
+    if present and value == source and row.state != REVIEWED:
+        message = f"a copy of the `{first}` text would replace the `{locale}` text"
+        raise Refusal("copied-source", message, f"if that is meant, set the state to `{REVIEWED}`")
     _require_intact(row, as_cell(source), as_cell(present), encoding)
     if how := placeholder_difference(cell, as_cell(source)):
         raise Refusal("placeholder-mismatch", f"the translation {how}", "use the source's, in any order")
@@ -95,6 +101,11 @@ def doubts(row: Row, field: LocalisedField, first: str, locale: str, encoding: s
         message = f"`{row.id}`: the source was edited in this file, and sources are not imported"
         yield warning("source-edited", row.place, message, f"make that correction in {field.document.file}")
     cell, present = row.translation, as_cell(field.values.get(locale, ""))
+    is_new = cell not in ("", present) and translation_mark(cell) not in row.fingerprints
+    if row.state == UNFINISHED and is_new and (present or cell != row.source):
+        message = f"`{row.id}`: the translation is not imported, because it is not marked as finished"
+        hint = 'confirm it in the translation tool, or give its target `state="translated"`'
+        yield warning("unfinished-translation", row.place, message, hint)
     encoding = narrowest_encoding(cell, present, encoding)
     if not cell or is_saved_form(cell, present, encoding, stand_in=r"\?"):
         return

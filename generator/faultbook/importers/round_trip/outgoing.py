@@ -16,7 +16,7 @@ from faultbook.registry.kinds import Table
 from faultbook.registry.loader.project import LocalisedField, Project
 from faultbook.registry.loader.translation_state import TranslationState, read_state
 from faultbook.registry.model import ProblemType, Registry
-from faultbook.registry.rules.translations import Translatable, is_stale
+from faultbook.registry.rules.translations import Translatable, is_stale, translatables
 from faultbook.registry.yaml.document import DataPath
 from faultbook.runtime.messages import as_text, placeholders
 
@@ -43,6 +43,12 @@ def rows_of(project: Project, texts: Iterable[Translatable], locale: str) -> Ite
             link=registry.entries[field.owner].pages[locale] if field.owner else index,
             is_prose=field.is_prose,
         )
+
+
+def fields_by_id(project: Project) -> dict[str, LocalisedField]:
+    """Return each localised field of the registry, by the id that its row has."""
+    texts = translatables(project)
+    return {text.subject: text.origin for text in texts if isinstance(text.origin, LocalisedField)}
 
 
 def _context(field: LocalisedField, source: str, registry: Registry) -> Iterator[str]:

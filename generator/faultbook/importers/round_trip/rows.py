@@ -12,6 +12,7 @@ from faultbook.registry.loader.translation_state import fingerprint
 Value = str | tuple[str, ...]
 
 MISSING, STALE, TRANSLATED = "missing", "stale", "translated"
+UNFINISHED = "unfinished"  # never exported: a translation tool says that nobody has confirmed the text
 REVIEWED = "reviewed"  # never exported: a person sets it, to accept a translation as it is
 
 _INDENT = "   "
@@ -29,6 +30,7 @@ class Row:
     context: str = ""
     link: str = ""
     is_prose: bool = False
+    damage: str = ""  # why the translation that came back cannot be read as it was typed
     place: Place = Place("")  # noqa: RUF009  # in the file that came back
 
 

@@ -9,6 +9,7 @@ from faultbook.importers.sources.rows import Row as Line
 
 COLUMNS = ("id", "source", "translation", "state", "context", "link", "fingerprints")
 
+_CONVERTED = "the spreadsheet took the text for a date, a time or another value, and lost how it was typed"
 _NEEDED = {"id", "translation", "fingerprints"}
 _HEADING = re.compile(r"(id|state|fingerprints)|(source|translation) *[(（](\S+)[)）]", re.IGNORECASE)
 # What a spreadsheet would take for a formula, a number, a date or a boolean, after any guards.
@@ -64,6 +65,7 @@ def read_rows(lines: Iterable[Line]) -> list[Row] | None:
             translation=cell(line.cells, "translation"),
             state=cell(line.cells, "state").lower(),
             fingerprints=cell(line.cells, "fingerprints"),
+            damage=_CONVERTED if columns["translation"] in line.converted else "",
             place=line.place,
         )
         for line in lines

@@ -5,6 +5,7 @@ import io
 import math
 import re
 import zipfile
+from collections.abc import Callable
 from contextlib import nullcontext
 from typing import BinaryIO
 
@@ -29,13 +30,13 @@ def read_bytes(file: str, opened: BinaryIO | None = None) -> bytes:
         return read_at_most(stream, file, MAX_FILE_BYTES, "split it")
 
 
-def replaced_in_xlsx(content: bytes, old: bytes, new: bytes) -> bytes:
-    """Without its pictures and other parts that are not XML."""
+def rewritten_xlsx(content: bytes, rewrite: Callable[[bytes], bytes]) -> bytes:
+    """Return a copy of a workbook with each XML part rewritten. Pictures and other parts are left out."""
     result = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(result, "w") as copy:
         for member in source.infolist():
             if member.filename.lower().endswith((".xml", ".rels")):
-                copy.writestr(member, source.read(member).replace(old, new))
+                copy.writestr(member, rewrite(source.read(member)))
     return result.getvalue()
 
 

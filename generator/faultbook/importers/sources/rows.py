@@ -34,6 +34,7 @@ class Row:
     defect: str = ""
     struck: Collection[int] = ()  # the indexes of cells whose struck-out text was taken out
     markup: Sequence[str] = ()  # the cells as Markdown, where the source is written in it
+    converted: Collection[int] = ()  # the indexes of cells that a spreadsheet made a date or the like of
 
 
 def lacks_titles(columns: Sequence[Column]) -> bool:
