@@ -4,10 +4,12 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
 import zipfile
 
 import pytest
+from packaging.requirements import Requirement
 
 from support import ROOT, program, snapshot
 
@@ -44,6 +46,15 @@ def test_the_wheel_holds_every_source_and_template(source, wheel):
     }
     with zipfile.ZipFile(wheel) as archive:
         assert {name for name in archive.namelist() if name.startswith("faultbook/")} == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "breaking"), [("comrak-ext", "0.3"), ("httpx", "1.0.dev1"), ("openpyxl", "3.2")]
+)
+def test_a_dependency_is_capped_below_its_next_breaking_version(name, breaking):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    [required] = (found for found in map(Requirement, project["dependencies"]) if found.name == name)
+    assert not required.specifier.contains(breaking, prereleases=True)
 
 
 def test_from_an_empty_folder_to_a_site(wheel, tmp_path):
