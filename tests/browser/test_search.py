@@ -275,6 +275,8 @@ def test_the_paste_box_answers_the_runtimes_cases(visit, host, tmp_path):
     for case in CASES["parse_async"]:
         is_known = case["expect"] and case["expect"]["known"]
         assert explained(json.dumps(case["resource"])) == ("async/failed" if is_known else None, [])
+    for case in CASES["logs"]:
+        assert explained(case["text"])[0] == case["key"], case["name"]
     assert explained('{"code": "failed"}') == ("async/failed", [])
     assert explained('{"code": "RATE_LIMITED", "message": "x"}') == (None, [])
     expect(page.locator("article")).not_to_contain_text("Names this kind of failure")

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from cases_support import CASES
-from faultbook.pages.subjects import answer, errors_in
+from faultbook.explain.responses import subjects_of_responses
 from faultbook.recordings.reader import read_content
 from faultbook.registry.catalog import read_catalog
 from support import ENTRY, ROOT, faultbook, succeed, write
@@ -14,7 +14,7 @@ BASE = "https://docs.shop.example/errors/"
 
 def recognised(case, content):
     registry = read_catalog(json.dumps(CASES["catalogs"][case["catalog"]]).encode(), "cases.json")
-    [subject] = answer(errors_in(read_content(content.encode(), "input"), registry.code_member), registry)
+    [subject] = subjects_of_responses(read_content(content.encode(), "input"), registry)
     return subject.entry and subject.entry.name, [entry.name for entry in subject.candidates]
 
 

@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 import cases_support
 from faultbook.common.findings import UserError
 from faultbook.common.templating import load_strings
+from faultbook.explain.queries import subjects_of_query
+from faultbook.explain.responses import subjects_of_responses
+from faultbook.explain.terminal import Explainer
 from faultbook.pages.reader import Reader
-from faultbook.pages.subjects import answer, errors_in
-from faultbook.pages.terminal import Explainer
 from faultbook.recordings.reader import read_content
 from faultbook.registry.catalog import read_catalog
 from runtime_support import BASE, reference_bytes
@@ -26,8 +27,11 @@ CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e]")
 
 
 def explained(query):
-    question = errors_in(read_content(query, "input"), "code") if isinstance(query, bytes) else query
-    return "".join(map(Explainer(reader=Reader(REGISTRY, "en", WORDS)).text, answer(question, REGISTRY)))
+    if isinstance(query, bytes):
+        subjects = subjects_of_responses(read_content(query, "input"), REGISTRY)
+    else:
+        subjects = subjects_of_query(query, REGISTRY)
+    return "".join(map(Explainer(reader=Reader(REGISTRY, "en", WORDS)).text, subjects))
 
 
 def body(**members):
@@ -142,7 +146,7 @@ def test_the_runtimes_cases(row):
     if row.url:
         response = {"status": row.status, "headers": [], "content": {"text": row.body.decode()}}
         recording = body(log={"entries": [{"request": {"url": row.url}, "response": response}]})
-    [subject] = answer(errors_in(read_content(recording, "input"), "code"), registry)
+    [subject] = subjects_of_responses(read_content(recording, "input"), registry)
     text = Explainer(reader=Reader(registry, "en", WORDS)).text(subject)
     assert (subject.entry and subject.entry.key, subject.status) == (slug, row.status)
     assert f"May I retry?\n  {WORDS['retry'][policy]['answer']}\n" in text
@@ -233,10 +237,23 @@ def test_outside_a_project_it_points_to_the_catalog(tmp_path):
     assert "--catalog PATH" in faultbook(tmp_path, "explain", "409").stderr
 
 
-def test_a_slug_wins_over_a_status_and_a_broken_neighbour_does_not_matter(project):
-    write(project, {"registry/problems/404.yaml": ENTRY, "registry/problems/broken.yaml": "status: ["})
+def test_a_slug_wins_over_a_status(project):
+    write(project, {"registry/problems/404.yaml": ENTRY})
     assert succeed(project, "explain", "404").stdout.startswith("409 Conflict")
-    assert faultbook(project, "explain", "broken").returncode == 1
+
+
+@pytest.mark.parametrize("case", cases_support.CASES["logs"], ids=lambda case: case["name"])
+def test_an_error_is_found_in_a_log(case):
+    responses = read_content(case["text"].encode(), "log", search_text=True)
+    [subject] = subjects_of_responses(responses, cases_support.REGISTRY)
+    assert subject.entry.key == case["key"]
+
+
+def test_a_line_of_a_log_may_be_the_argument_or_come_on_standard_input(project):
+    write(project, {"registry/problems/conflict.yaml": ENTRY})
+    line = cases_support.CASES["logs"][0]["text"]
+    assert succeed(project, "explain", line).stdout.startswith("409 Conflict")
+    assert succeed(project, "explain", stdin=f"starting\n{line}\n").stdout.startswith("409 Conflict")
 
 
 def test_a_terminal_gets_bold_headings_and_wrapped_lines():

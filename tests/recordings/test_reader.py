@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from faultbook.common.findings import UserError
-from faultbook.recordings import reader, window
+from faultbook.recordings import reader
 from faultbook.recordings.reader import is_recording, read_content, read_recording
 from gates_support import PROBLEM_JSON, body, har, har_entry
 from support import program
@@ -198,34 +198,14 @@ def test_other_json_is_left_to_other_importers(value):
     assert not is_recording(json.dumps(value).encode())
 
 
-def test_the_size_limit_is_that_of_one_response(monkeypatch):
-    monkeypatch.setattr(window, "MAX_CHARACTERS", 10_000)
-    monkeypatch.setattr(reader, "_PIECE", 1000)
-    assert len(read(f"{LINES[1]}\n" * 1000)) == len(read(har(*[har_entry(400, TWO)] * 1000))) == 1000
+def test_the_size_limit_holds_for_a_line_of_json_lines_and_for_any_other_recording(monkeypatch):
+    monkeypatch.setattr(reader, "MAX_CHARACTERS", 10_000)
+    assert len(read(f"{LINES[1]}\n" * 1000)) == 1000
     long = json.dumps(body(detail="x" * 20_000))
-    for content in (f"[{long}]", " " * 20_000, f"{LINES[1]}\n" * 60 + long, HEADS[0] + long):
+    many = har(*[har_entry(400, TWO)] * 100)
+    for content in (f"[{long}]", " " * 20_000, f"{LINES[1]}\n" * 60 + long, HEADS[0] + long, many):
         with pytest.raises(UserError, match="larger than the limit"):
             read(content)
-
-
-MANY = [body(detail="é\n" * (number * 37 % 900), balance=number / 8) for number in range(60)]
-LONG_RECORDINGS = {
-    "lines": "\n".join([LINES[0], *map(json.dumps, MANY), '{"a": oops' + " 1" * 3000, LINES[1]]),
-    "array": json.dumps(MANY, indent=1),
-    "array on one line": json.dumps(MANY),
-    "pasted": "".join(f"// next\n{json.dumps(each, indent=1)}\n" for each in MANY),
-    "har": har(*(har_entry(409, each) for each in MANY)).decode(),
-    "curl": "".join(HEADS[number % 2] + json.dumps(each) for number, each in enumerate(MANY)),
-}
-
-
-@pytest.mark.parametrize("kind", LONG_RECORDINGS)
-def test_where_a_piece_ends_changes_nothing(monkeypatch, kind):
-    whole = read(LONG_RECORDINGS[kind])
-    assert [each.body for each in whole if each.body in MANY] == MANY
-    for size in range(200, 3000, 131):
-        monkeypatch.setattr(reader, "_PIECE", size)
-        assert read(LONG_RECORDINGS[kind]) == whole
 
 
 def test_a_fault_far_into_a_file_has_its_place():

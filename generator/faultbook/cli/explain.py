@@ -2,16 +2,20 @@ import argparse
 import os
 import shutil
 import sys
-from functools import partial
 from pathlib import Path
 
 from faultbook.common.findings import UserError
 from faultbook.common.templating import chosen_locale, load_strings
+from faultbook.explain.queries import subjects_of_query
+from faultbook.explain.responses import subjects_of_responses
+from faultbook.explain.subjects import Subject
+from faultbook.explain.terminal import Explainer
 from faultbook.pages.reader import Reader
-from faultbook.pages.subjects import Question, answer, answer_from_project, errors_in
-from faultbook.pages.terminal import Explainer
+from faultbook.recordings.json_text import embedded_objects
 from faultbook.recordings.reader import STDIN, read_content, read_recording
+from faultbook.registry.catalog import read_catalog
 from faultbook.registry.groups import narrowed
+from faultbook.registry.model import Registry
 
 MAX_WIDTH = 100
 
@@ -31,19 +35,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    ask = partial(_question, " ".join(args.query))
-    if args.catalog:
-        from faultbook.registry.catalog import read_catalog
-
-        registry = narrowed(read_catalog(args.catalog.read_bytes(), str(args.catalog)), args.group)
-        subjects = answer(ask(registry.code_member), registry)
-    elif Path("registry").is_dir():
-        subjects, registry = answer_from_project(ask, Path(), args.group)
-    else:
-        raise UserError(
-            f"there is no registry/ folder in {Path.cwd()}",
-            hint="name a project with `faultbook -C DIR`, or a catalog with `--catalog PATH`",
-        )
+    registry = narrowed(_registry(args.catalog), args.group)
+    subjects = _subjects(" ".join(args.query), registry)
     locale = chosen_locale(args.locale, registry.locales)
     on_terminal = sys.stdout.isatty()
     explainer = Explainer(
@@ -55,16 +48,28 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _question(query: str, code_member: str) -> Question:
+def _registry(catalog: Path | None) -> Registry:
+    if catalog:
+        return read_catalog(catalog.read_bytes(), str(catalog))
+    if not Path("registry").is_dir():
+        hint = "name a project with `faultbook -C DIR`, or a catalog with `--catalog PATH`"
+        raise UserError(f"there is no registry/ folder in {Path.cwd()}", hint)
+    from faultbook.registry.check import with_sound_registry  # A run from a catalog needs no YAML reader.
+
+    return with_sound_registry().registry
+
+
+def _subjects(query: str, registry: Registry) -> list[Subject]:
+    """Take the query for a response, for the name of a recording, or for the name of an error."""
     if not query and (sys.stdin is None or sys.stdin.isatty()):
-        raise UserError(
-            "there is nothing to explain", "give a slug, URI, code or status, or pipe in a response"
+        hint = "give a slug, URI, code or status, or pipe in a response"
+        raise UserError("there is nothing to explain", hint)
+    if query.lstrip().startswith(("{", "[")) or "\n" in query.strip() or embedded_objects(query):
+        return subjects_of_responses(
+            read_content(os.fsencode(query), "<argument>", search_text=True), registry
         )
-    if query in ("", STDIN):
-        return errors_in(read_recording(STDIN), code_member)
-    if query.lstrip().startswith(("{", "[")) or "\n" in query.strip():
-        return errors_in(read_content(os.fsencode(query), "<argument>"), code_member)
     # A bare word is a slug, even where a file has that name.
-    if ("." in query or os.sep in query) and os.path.exists(query) and not os.path.isdir(query):
-        return errors_in(read_recording(query), code_member)
-    return query
+    is_file = ("." in query or os.sep in query) and os.path.exists(query) and not os.path.isdir(query)
+    if is_file or query in ("", STDIN):
+        return subjects_of_responses(read_recording(query or STDIN, search_text=True), registry)
+    return subjects_of_query(query, registry)

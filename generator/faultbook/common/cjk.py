@@ -1,4 +1,7 @@
-"""Japanese and Chinese put no space between words, so a wrapped line must not gain one."""
+"""Joining wrapped lines.
+
+Japanese and Chinese put no space between words, so a line break must not become one.
+"""
 
 import re
 
@@ -10,20 +13,21 @@ _HIRAGANA = re.compile("[\u3041-\u309f]")
 
 
 def is_japanese(text: str) -> bool:
+    """Say whether the text has hiragana, which only Japanese does."""
     return _HIRAGANA.search(text) is not None
 
 
 def joins_without_space(before: str, after: str, *, in_japanese: bool) -> bool:
-    """Whether a line break between these two characters stands for nothing.
+    """Say whether a line break between these two characters is dropped, rather than made a space.
 
-    Japanese prose is full of Latin identifiers, so there one unspaced side is enough.
+    Japanese prose is full of Latin identifiers, so there it is enough that one of the two is Japanese.
     """
     sides = [_UNSPACED.match(character) is not None for character in (before, after)]
     return any(sides) if in_japanese else all(sides)
 
 
 def unwrap(text: str) -> str:
-    """`text` on one line."""
+    """Join the lines of a text, with a space between two lines only where the language has spaces."""
     if "\n" not in text:
         return text
     in_japanese = is_japanese(text)

@@ -1,4 +1,4 @@
-"""What every check reports, and the two ways in which a command stops."""
+"""Findings, which every check reports, and the two exceptions with which a command stops."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,19 +9,23 @@ Severity = Literal["error", "warning", "note"]
 
 @dataclass(frozen=True, slots=True, order=True)
 class Place:
-    file: str  # relative to the project, with forward slashes
+    """A place in a user's file. Lines and columns count from 1."""
+
+    file: str  # It is relative to the project, with forward slashes.
     line: int = 1
     column: int = 1
-    length: int = 1  # characters to underline
-    source: str = ""  # the line's text; empty where it must not be shown
+    length: int = 1  # This many characters are underlined.
+    source: str = ""  # This is the line's text, or empty where that must not be shown.
 
     def without_source(self) -> "Place":
-        """For a line that adds nothing, or that may be a whole minified file."""
+        """Return the place without its line's text, which may add nothing or be a whole minified file."""
         return Place(self.file, self.line, self.column)
 
 
 @dataclass(frozen=True, slots=True, order=True)
 class Finding:
+    """Something that a check found. `rule` names the check, and `hint` says what to do about it."""
+
     place: Place
     severity: Severity
     rule: str
@@ -30,25 +34,28 @@ class Finding:
 
 
 def error(rule: str, place: Place, message: str, hint: str = "") -> Finding:
+    """Make a finding that fails the command."""
     return Finding(place, "error", rule, message, hint)
 
 
 def warning(rule: str, place: Place, message: str, hint: str = "") -> Finding:
+    """Make a finding that fails the command under `--strict`."""
     return Finding(place, "warning", rule, message, hint)
 
 
 def note(rule: str, place: Place, message: str, hint: str = "") -> Finding:
-    """Worth telling, and never a reason to fail."""
+    """Make a finding that is worth telling, and never fails the command."""
     return Finding(place, "note", rule, message, hint)
 
 
 def fails(findings: Iterable[Finding], *, strict: bool = False) -> bool:
+    """Say whether these findings make the command fail."""
     failing = ("error", "warning") if strict else ("error",)
     return any(finding.severity in failing for finding in findings)
 
 
 class FindingsError(Exception):
-    """The work stopped on these findings. Exit 1."""
+    """Stops a command because of these findings. The exit code is 1."""
 
     def __init__(self, findings: Iterable[Finding]) -> None:
         self.findings = tuple(findings)
@@ -56,7 +63,7 @@ class FindingsError(Exception):
 
 
 class UserError(Exception):
-    """The command could not run, for a reason that the user can mend. Exit 2, no traceback."""
+    """Stops a command that cannot run, for a reason that the user can mend. The exit code is 2."""
 
     def __init__(self, message: str, hint: str = "") -> None:
         super().__init__(message, hint)

@@ -8,6 +8,7 @@ Value = TypeVar("Value")
 
 
 def lists_by_key(pairs: Iterable[tuple[Key, Value]]) -> dict[Key, list[Value]]:
+    """Group the values of (key, value) pairs by key, keeping their order."""
     lists: dict[Key, list[Value]] = {}
     for key, value in pairs:
         lists.setdefault(key, []).append(value)
@@ -15,7 +16,7 @@ def lists_by_key(pairs: Iterable[tuple[Key, Value]]) -> dict[Key, list[Value]]:
 
 
 def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    """At every depth. Neither is changed, and the result shares the parts that only one has."""
+    """Merge `changes` into `base` at every depth, and return the result. Neither argument is changed."""
     result = dict(base)
     for key, value in changes.items():
         both_mappings = isinstance(value, dict) and isinstance(base.get(key), dict)

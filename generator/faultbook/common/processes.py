@@ -1,4 +1,4 @@
-"""Work in other processes, to use more than one core."""
+"""Running work in other processes, to use more than one core."""
 
 import os
 import signal
@@ -19,7 +19,10 @@ _MAX_WORKERS = 8
 
 
 def _can_fork() -> bool:
-    """Safe only without other threads, which `threading` does not all know of."""
+    """Say whether forking is safe, which it is only on Linux and with a single thread.
+
+    The kernel is asked, because `threading` does not know of threads that native libraries start.
+    """
     try:
         return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
     except OSError:
@@ -27,10 +30,10 @@ def _can_fork() -> bool:
 
 
 class Background(Generic[Result]):
-    """`function(*arguments)` in a process of its own, which ends with the `with` block."""
+    """Runs `function(*arguments)` in another process, which is killed when the `with` block ends."""
 
     def __init__(self, function: Callable[..., Result], *arguments: Any) -> None:
-        import multiprocessing  # late: a small job needs no second process
+        import multiprocessing  # A small job starts no process, and need not import this.
 
         context: Any = multiprocessing.get_context("fork" if _can_fork() else "spawn")
         self._outcome, sender = context.Pipe(duplex=False)
@@ -39,6 +42,7 @@ class Background(Generic[Result]):
         sender.close()
 
     def result(self) -> Result:
+        """Wait for the function, and return its result or raise its exception."""
         try:
             failed, value = self._outcome.recv()
         except EOFError:
@@ -62,8 +66,9 @@ class Background(Generic[Result]):
 def _report(
     parents_end: "Connection", sender: "Connection", function: Callable[..., Any], arguments: Any
 ) -> None:
-    parents_end.close()  # else a large result would wait for ever on a parent that was killed
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
+    """Run the function in the child process, and send its result or its exception to the parent."""
+    parents_end.close()  # Otherwise sending a large result to a killed parent would wait for ever.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C.
     try:
         outcome = (False, function(*arguments))
     except Exception as error:
@@ -76,7 +81,10 @@ def _report(
 
 
 def in_shares(work: Callable[[Sequence[Item]], Result], items: Sequence[Item], *, least: int) -> list[Result]:
-    """`work` on consecutive shares of at least `least` items: one per core, if we can fork."""
+    """Split `items` into one share for each core, and return the result of `work` on each share, in order.
+
+    A share has at least `least` items. Where forking is not safe, there is only one share.
+    """
     cores = len(os.sched_getaffinity(0)) if _can_fork() else 1
     count = max(1, min(cores, _MAX_WORKERS, len(items) // least))
     first, *others = (items[len(items) * n // count : len(items) * (n + 1) // count] for n in range(count))

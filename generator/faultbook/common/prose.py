@@ -1,4 +1,4 @@
-"""A registry's CommonMark as HTML that can do nothing but be read."""
+"""Rendering a registry's CommonMark as HTML that is safe to show, or as plain text."""
 
 import html
 import posixpath
@@ -12,7 +12,7 @@ import comrak
 
 from faultbook.common.cjk import is_japanese, joins_without_space
 
-# No strikethrough: it would eat the `~` of `1~64`.
+# Strikethrough stays off, because it would take the `~` of `1~64` for markup.
 _EXTENSIONS = comrak.ExtensionOptions(cjk_friendly_emphasis=True, table=True)
 # Raw HTML is shown. comrak also empties `javascript:` and similar links.
 _RENDERING = comrak.RenderOptions(escape=True)
@@ -43,12 +43,13 @@ _MARKUP = (
 )
 
 
-@lru_cache(maxsize=256)  # a page and its row in the search data show the same prose
+@lru_cache(maxsize=256)  # A page and its row in the search data show the same prose.
 def to_html(markdown: str) -> str:
+    """Render CommonMark. Raw HTML is shown as text, headings become `<h3>`, and remote images are links."""
     text = comrak.markdown_to_html(markdown, _EXTENSIONS, None, _RENDERING)[:-1]
     if "\n" in markdown and not markdown.isascii():
         text = join_wrapped_lines(text)
-    if "<h" in text:  # the page's own headings come first
+    if "<h" in text:  # The page has its own headings of levels 1 and 2.
         text = _HEADING.sub(r"<\1h3>", text)
     if "](" in markdown or "]:" in markdown or "<" in markdown:
         # An image from elsewhere would tell its host who reads the page.
@@ -58,7 +59,7 @@ def to_html(markdown: str) -> str:
 
 
 def _without_inner_links(markup: str) -> str:
-    """A link's text may hold an image or an address, and HTML allows no link in a link."""
+    """Remove the links inside other links, which HTML does not allow."""
     depth = 0
 
     def outermost(tag: re.Match[str]) -> str:
@@ -71,13 +72,16 @@ def _without_inner_links(markup: str) -> str:
 
 @lru_cache(maxsize=256)
 def to_inline_html(markdown: str) -> str:
-    """Without the `<p>` around a single paragraph, for a list item or a table's cell."""
+    """Render CommonMark for a list item or a table's cell, without the `<p>` around a single paragraph."""
     text = to_html(markdown)
     return text[3:-4] if text.startswith("<p>") and text.find("</p>") == len(text) - 4 else text
 
 
 def escaped(text: str, *, also: str = "", spelling: Callable[[str], str] = "\\{}".format) -> str:
-    """One line of plain text as Markdown that shows the same. `also` holds what a dialect adds to markup."""
+    """Escape one line of plain text, so that Markdown shows it as it is.
+
+    `also` holds further characters that are markup in some dialect, and `spelling` escapes one character.
+    """
     return _markup(also).sub(lambda found: spelling(found[0]), text)
 
 
@@ -87,10 +91,11 @@ def _markup(also: str) -> re.Pattern[str]:
 
 
 def without_html(markdown: str) -> str:
-    """For another renderer: the same CommonMark, in which raw HTML is text as it is on the site."""
+    """Escape the raw HTML in CommonMark, so that another renderer shows it as text, as our site does."""
     if "<" not in markdown:
         return markdown
-    # Only a parser knows what is code, where `<` must stay. There, and only there, an entity is not decoded.
+    # Inside code, `<` must stay as it is, and only a parser knows what is code. So each `<` is replaced with
+    # a numbered entity, and the text is rendered. The entities that are not decoded are those in code.
     mark = "\ue000" * (markdown.count("\ue000") + 1)
     probe = _ANGLE_BRACKET.sub(lambda at: f"&lt;{mark}{at.start()};" if at[1] else at[0], markdown)
     in_code = set(map(int, re.findall(f"&amp;lt;{mark}([0-9]+);", to_html(probe))))
@@ -98,11 +103,12 @@ def without_html(markdown: str) -> str:
 
 
 def text_of(markup: str) -> str:
+    """Return the text of HTML, without its tags."""
     return html.unescape(_TAG.sub("", markup)) if "<" in markup or "&" in markup else markup
 
 
 def rebased(markup: str, base: str) -> str:
-    """With each relative link made to start from `base`, itself a relative URL."""
+    """Put `base`, which is a relative URL, before each relative link in HTML."""
 
     def rebase(link: re.Match[str]) -> str:
         path = posixpath.normpath(base + link[2])
@@ -112,12 +118,14 @@ def rebased(markup: str, base: str) -> str:
 
 
 def link_targets(markdown: str) -> list[str]:
+    """Return the address of each link and image in CommonMark."""
     if "](" not in markdown and "]:" not in markdown and "<" not in markdown:
         return []
     return [html.unescape(target) for target in _TARGET.findall(to_html(markdown))]
 
 
 def join_wrapped_lines(text: str) -> str:
+    """Remove the line breaks in HTML that a browser would show as spaces inside Japanese or Chinese text."""
     in_japanese = is_japanese(text)
 
     def join(match: re.Match[str]) -> str:
@@ -129,7 +137,10 @@ def join_wrapped_lines(text: str) -> str:
 
 
 def plain_text(markdown: str, page: str) -> str:
-    """CommonMark without its markup, and with each link's full address after its text."""
+    """Render CommonMark as plain text.
+
+    Each link's address is resolved against `page`, and follows its text.
+    """
 
     def spell_out(link: re.Match[str]) -> str:
         address = html.unescape(link[1])

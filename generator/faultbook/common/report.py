@@ -1,4 +1,4 @@
-"""Findings as text, JSON or GitHub annotations."""
+"""Printing findings as text, as JSON or as GitHub annotations."""
 
 import json
 import os
@@ -15,20 +15,22 @@ _EXCERPT_WIDTH = 120
 
 
 def printable(text: str) -> str:
-    """`text` without the characters that could steer a terminal. Tabs and newlines stay."""
+    """Replace the characters that could control a terminal. Tabs and newlines stay."""
     return _CONTROLS.sub("\ufffd", text)
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
+    """Write a number with its noun, as in `1 entry` or `2,000 entries`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def as_error(message: str, hint: str = "") -> str:
-    """Why a command could not run."""
+    """Format the message of a command that could not run."""
     return printable(f"error: {message}\n" + (f"  help: {hint}\n" if hint else ""))
 
 
 def summary(findings: Iterable[Finding]) -> str:
+    """Count the errors and the warnings in one line."""
     counts = Counter(finding.severity for finding in findings)
     return f"{counted(counts['error'], 'error')}, {counted(counts['warning'], 'warning')}"
 
@@ -78,6 +80,7 @@ def _text_block(finding: Finding) -> str:
 
 
 def _excerpt(place: Place) -> list[str]:
+    """Return the line of source, and the carets that underline the place in it."""
     start = place.column - 1
     left = max(0, start - _EXCERPT_WIDTH // 2) if len(place.source) > _EXCERPT_WIDTH else 0
     shown = place.source[left : left + _EXCERPT_WIDTH].replace("\t", " ")
@@ -88,6 +91,7 @@ def _excerpt(place: Place) -> list[str]:
 
 
 def _cells(text: str) -> int:
+    """Measure text in a terminal's columns, where most Japanese characters take two."""
     if text.isascii():
         return len(text)
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
@@ -106,7 +110,10 @@ def _annotation(finding: Finding) -> str:
 
 
 def _from_workspace(file: str) -> str:
-    """GitHub wants paths from the repository's root, and the project may be a folder below it."""
+    """Return a file's path from the repository's root, as GitHub wants it.
+
+    The project may be a folder below that.
+    """
     workspace = os.environ.get("GITHUB_WORKSPACE")
     if workspace and Path.cwd().is_relative_to(workspace):
         return (Path.cwd().relative_to(workspace) / file).as_posix()

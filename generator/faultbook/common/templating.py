@@ -1,4 +1,4 @@
-"""Finding templates and interface strings: the project's `templates/` first, then ours."""
+"""Finding templates and interface strings. A project's own `templates/` folder overrides ours."""
 
 import re
 import tomllib
@@ -25,8 +25,8 @@ def template_folders(root: Path) -> list[Path]:
 
 
 def jinja_environment(folders: Sequence[Path], **options: Any) -> "Environment":
-    """The first folder that holds a template wins."""
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined  # late: most verbs need none
+    """Make a Jinja environment that takes each template from the first of `folders` that has it."""
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined  # Most commands need no Jinja.
 
     defaults: dict[str, Any] = {
         "undefined": StrictUndefined,
@@ -37,7 +37,7 @@ def jinja_environment(folders: Sequence[Path], **options: Any) -> "Environment":
 
 
 def template_error(name: str, error: Exception) -> UserError:
-    """A template is a program, and a project's own can fail in any way."""
+    """Turn whatever a template raised into a message for the user, whose own template it may be."""
     from jinja2 import TemplateSyntaxError
 
     if isinstance(error, TemplateSyntaxError):
@@ -47,6 +47,7 @@ def template_error(name: str, error: Exception) -> UserError:
 
 
 def rendered(environment: "Environment", name: str, **values: Any) -> str:
+    """Render a template. Raises UserError if that fails."""
     try:
         return environment.get_template(name).render(values)
     except Exception as error:
@@ -54,14 +55,20 @@ def rendered(environment: "Environment", name: str, **values: Any) -> str:
 
 
 def chosen_locale(typed: str | None, locales: Sequence[str]) -> str:
-    """The locale that serves `--locale`, as it would serve a browser. The default is the first."""
+    """Match the `--locale` option to a locale, as `ja-JP` matches `ja`.
+
+    Without the option, return the first.
+    """
     if locale := match_locale(typed or locales[0], locales):
         return locale
     raise UserError(f"there is no locale `{typed}`", f"use one of {listed(locales)}")
 
 
 def load_strings(root: Path, locale: str, *topics: str) -> dict[str, Any]:
-    """`strings/<locale>/<topic>.toml`. A missing key falls back to the bare language, then English."""
+    """Load `strings/<locale>/<topic>.toml` for each topic.
+
+    A missing key falls back to the language without its region, and then to English.
+    """
     strings: dict[str, Any] = {}
     tags = dict.fromkeys(("en", locale.partition("-")[0], locale))
     for topic, tag, folder in product(topics, tags, reversed(template_folders(root))):
@@ -72,8 +79,8 @@ def load_strings(root: Path, locale: str, *topics: str) -> dict[str, Any]:
 
 
 def filled(pattern: str, **words: object) -> str:
-    """An interface string with its `{name}` filled in."""
-    # Not `str.format`: a team's own strings may hold braces, or a name that we do not know.
+    """Fill in each `{name}` of an interface string."""
+    # `str.format` would fail on a team's own string that holds other braces, or an unknown name.
     return re.sub(r"\{(\w+)\}", lambda name: str(words.get(name[1], name[0])), pattern)
 
 
@@ -84,4 +91,4 @@ def _read(path: Path) -> dict[str, Any]:
         raise UserError(f"{path}: {error}", hint="interface strings are TOML, saved as UTF-8") from None
 
 
-_parsed = lru_cache(maxsize=64)(tomllib.loads)  # a build asks for the same strings many times
+_parsed = lru_cache(maxsize=64)(tomllib.loads)  # A build asks for the same strings many times.

@@ -1,4 +1,4 @@
-"""How far each locale is translated, and accepting the present state."""
+"""Reporting how far each locale is translated, and accepting translations as they stand."""
 
 import unicodedata
 from collections import Counter
@@ -32,6 +32,8 @@ from faultbook.registry.rules.translations import (
 
 @dataclass
 class Coverage:
+    """How much of the selected texts one locale has."""
+
     locale: str
     total: Counter[Part] = field(default_factory=Counter)
     translated: Counter[Part] = field(default_factory=Counter)
@@ -48,12 +50,21 @@ class Coverage:
 
 @dataclass(frozen=True)
 class Selection:
+    """The texts and the locales that a command names.
+
+    `is_named` is false if it names no text, which means all.
+    """
+
     texts: list[Translatable]
     locales: Sequence[str]
     is_named: bool
 
 
 def select(project: Project, names: Sequence[str], locale: str | None) -> Selection:
+    """Select the texts of these entries or guides, in this locale.
+
+    Without names or a locale, all are selected.
+    """
     locales = project.registry.locales
     texts = list(translatables(project))
     if names:
@@ -63,7 +74,10 @@ def select(project: Project, names: Sequence[str], locale: str | None) -> Select
 
 
 def _owners(names: Sequence[str], texts: list[Translatable]) -> set[str]:
-    """A name is an owner in full, or the last part of one, or a file's path."""
+    """Find the entry, guide or settings that each name means.
+
+    A name may be a slug, a code or a file's path.
+    """
     spellings: dict[str, set[str]] = {}
     for text in texts:
         for spelling in (text.owner, text.owner.split("/", 1)[-1], *text.files):
@@ -81,6 +95,7 @@ def _owners(names: Sequence[str], texts: list[Translatable]) -> set[str]:
 
 
 def survey(project: Project, selection: Selection) -> tuple[list[Coverage], list[Finding]]:
+    """Count each locale's translations, and report those that are missing, stale or not accepted yet."""
     locales, stored = project.registry.locales, read_state(project.root)
     state = stored or TranslationState()
     findings = list(state.findings)
@@ -129,7 +144,7 @@ def _unaccepted(texts: list[Translatable], locale: str, *, is_first_run: bool) -
 
 
 def accept(project: Project, selection: Selection) -> int:
-    """Record the selected translations as they stand. Returns how many records are new or changed."""
+    """Record the selected translations as up to date, and return how many records are new or changed."""
     first = project.registry.locales[0]
     present = {
         (text.subject, locale): [(fingerprint(text.values[first]), fingerprint(text.values[locale]))]
@@ -139,7 +154,7 @@ def accept(project: Project, selection: Selection) -> int:
     }
     # Records of texts that are gone are dropped only by a run that looked at every text.
     unselected = set(project.registry.locales) - set(selection.locales)
-    with exclusively(project.root / FILE):  # or two runs could each write it without the other's records
+    with exclusively(project.root / FILE):  # Otherwise two runs could each lose the other's records.
         state = state_to_update(project.root)
         kept = {key: old for key, old in state.accepted.items() if selection.is_named or key[1] in unselected}
         write_atomically(project.root / FILE, state_bytes(kept | present))

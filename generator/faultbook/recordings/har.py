@@ -1,4 +1,4 @@
-"""HTTP Archive 1.2 entries, and the plainer `{status, headers, body}` records that logs hold."""
+"""Responses that come wrapped: in a HAR 1.2 entry, or in a log's `{status, headers, body}` record."""
 
 import base64
 from typing import Any
@@ -14,37 +14,43 @@ from faultbook.recordings.record import (
     status_number,
 )
 
-# Beside one of the others, `body` is the request's.
+# These are tried in order, because a log that has one of the first two uses `body` for the request's.
 _BODY_NAMES = ("response_body", "responseBody", "body")
 
 
-def unwrapped(found: Recorded) -> list[Recorded]:
-    """The responses that a JSON value stands for. Most values are just a body."""
-    value = found.body
-    # A log has a `type` too, but there it is no URI.
+def unwrapped(outer: Recorded) -> list[Recorded]:
+    """Return the responses that a JSON value stands for.
+
+    Most values are just a body, and stay as they are.
+    """
+    value = outer.body
+    # A log's record may have a `type` too, but there it is no URI.
     if type(value) is not dict or "title" in value or _is_uri(value.get("type")):
-        return [found]
+        return [outer]
     if isinstance(entries := _mapping(value, "log").get("entries"), list):
-        return [each for entry in entries for each in from_entry(entry, found)]
+        return [response for entry in entries for response in from_entry(entry, outer)]
     if "request" in value and "status" in _mapping(value, "response"):
-        return from_entry(value, found)
+        return from_entry(value, outer)
     for name in _BODY_NAMES:
         if name in value:
             numbers = map(status_number, stated_statuses(value))
             if statuses := [number for number in numbers if number and number in HTTP_STATUSES]:
-                return [_from_log(value, max(statuses), value[name], found)]
-    return [found]
+                return [_from_log(value, max(statuses), value[name], outer)]
+    return [outer]
 
 
 def _is_uri(kind: object) -> bool:
     return type(kind) is str and (":" in kind or "/" in kind)
 
 
-def from_entry(entry: Any, at: Recorded) -> list[Recorded]:
+def from_entry(entry: Any, outer: Recorded) -> list[Recorded]:
+    """Return the response of a HAR entry, if its request got one. `outer` gives its place in the file."""
     request, response = _mapping(entry, "request"), _mapping(entry, "response")
     status = status_number(response.get("status"))
     if status is None:
-        return [Recorded(at.file, at.line, column=at.column, defect="is a HAR entry without a status")]
+        return [
+            Recorded(outer.file, outer.line, column=outer.column, defect="is a HAR entry without a status")
+        ]
     if status < 200:  # 0 and -1 stand for a request that got no answer
         return []
     content = _mapping(response, "content")
@@ -55,10 +61,10 @@ def from_entry(entry: Any, at: Recorded) -> list[Recorded]:
     is_empty = (headers or {}).get("content-length") == "0"
     return [
         Recorded(
-            at.file,
-            at.line,
+            outer.file,
+            outer.line,
             parsed_body(body),
-            at.column,
+            outer.column,
             status,
             headers,
             harmless_url(request.get("url")),
@@ -78,12 +84,12 @@ def _content(content: dict[str, Any]) -> str | bytes:
         return text
 
 
-def _from_log(record: dict[str, Any], status: int, body: Any, at: Recorded) -> Recorded:
+def _from_log(record: dict[str, Any], status: int, body: Any, outer: Recorded) -> Recorded:
     return Recorded(
-        at.file,
-        at.line,
+        outer.file,
+        outer.line,
         parsed_body(body) if isinstance(body, str) else body,
-        at.column,
+        outer.column,
         status,
         _headers(record.get("headers")),
         harmless_url(record.get("url", record.get("path"))),
@@ -93,10 +99,11 @@ def _from_log(record: dict[str, Any], status: int, body: Any, at: Recorded) -> R
 
 
 def _headers(written: Any) -> dict[str, str] | None:
+    """Read headers that are written as a mapping, or as HAR's list of names and values."""
     if isinstance(written, dict):
         pairs = [(name, value) for name, value in written.items() if value is not None]
     elif isinstance(written, list):
-        pairs = [(each.get("name"), each.get("value")) for each in written if isinstance(each, dict)]
+        pairs = [(header.get("name"), header.get("value")) for header in written if isinstance(header, dict)]
     else:
         return None
     return harmless_headers((name, _header_value(value)) for name, value in pairs if isinstance(name, str))

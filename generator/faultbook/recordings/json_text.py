@@ -1,124 +1,116 @@
-"""JSON documents, one or several in a row, walked so that each response keeps its line."""
+"""Reading responses from JSON text, so that each one keeps the line on which it starts."""
 
 import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
+from faultbook.common.findings import Place
 from faultbook.recordings.har import from_entry, unwrapped
-from faultbook.recordings.record import Recorded, parsed_body, why_unreadable
-from faultbook.recordings.window import Window
+from faultbook.recordings.record import LineCounter, Recorded, parsed_body, why_unreadable
 
 HAR_START = re.compile(r'\s*\{\s*"log"\s*:\s*\{\s*"(?:version|creator|browser|pages|entries|comment|_)')
-
-# With the comments and code fences that pasted bodies come between.
+_HAR_ENTRIES = re.compile(r'"entries"\s*:\s*(?=\[)')
+# Bodies that people paste come between comments and code fences, so those count as space.
 _SPACE = re.compile(r"(?:[\s\ufeff]+|(?:#|//|```).*)*+")
+# This finds the start of an object, or of a string that holds an escaped object.
+_EMBEDDED_START = re.compile(r'\{\s*"|"(?=[^"]{0,2000}\\")')
+# These are a problem's members as logfmt writes them, or as a language prints an object.
+_LOOSE_TYPE = re.compile(r"""(?<![\w-])type["']?\s*[:=]\s*["']?([a-z][a-z0-9+.-]*:[^\s"',]+)""")
+_LOOSE_STATUS = re.compile(r"""(?<![\w-])status["']?\s*[:=]\s*["']?([45][0-9][0-9])\b""")
+_MOST_FALSE_STARTS = 50
 _decode = json.JSONDecoder().raw_decode
 
 
-class Malformed(Exception):
-    def __init__(self, line: int, column: int, why: str) -> None:
-        self.line, self.column, self.why = line, column, why
+class MalformedJson(Exception):
+    """The text is not JSON. `why` completes a sentence such as "the recording ...", and quotes nothing."""
+
+    def __init__(self, place: Place, why: str) -> None:
+        self.place = place
+        self.why = why
 
 
-def read_json(window: Window) -> Iterator[Recorded]:
-    walk = _Walk(window)
+def read_json(text: str, file: str, first_line: int = 1) -> Iterator[Recorded]:
+    """Read one or more JSON documents in a row. Each is a response, a list of responses or a HAR file."""
+    lines = LineCounter(text, file, first_line)
+
+    def read_body(_: Any, start: int, end: int) -> list[Recorded]:
+        # orjson parses it again, so that a body means the same in every kind of recording.
+        response, source = lines.response_at(start), text[start:end]
+        response.body = parsed_body(source)
+        if response.body is None and source != "null":
+            response.defect = why_unreadable(source)
+        return unwrapped(response)
+
+    offset = _after_space(text, 0)
     try:
-        yield from walk.responses()
-    except json.JSONDecodeError as fault:
-        cut = fault.pos >= len(window.text.rstrip()) or _is_in_open_string(fault)
-        why = "breaks off in the middle of its JSON" if cut else "is not JSON"
-        raise Malformed(*window.position(fault.pos), why) from None
+        while offset < len(text):
+            if text[offset] == "[":
+                items = _Items(text, offset)
+                yield from (response for item in items for response in read_body(*item))
+                end = items.end
+            elif text[offset] != "{":
+                raise json.JSONDecodeError("", text, offset)
+            else:
+                value, end = _decode(text, offset)
+                if HAR_START.match(text, offset) and (entries := _HAR_ENTRIES.search(text, offset, end)):
+                    for entry, start, _ in _Items(text, entries.end()):
+                        yield from from_entry(entry, lines.response_at(start))
+                else:
+                    yield from read_body(value, offset, end)
+            offset = _after_space(text, end)
+    except json.JSONDecodeError as error:
+        is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        why = "breaks off in the middle of its JSON" if is_cut else "is not JSON"
+        raise MalformedJson(lines.response_at(error.pos).place, why) from None
     except (RecursionError, ValueError):
-        where = walk.here()
-        raise Malformed(where.line, where.column, "is nested too deeply, or has an endless number") from None
+        why = "is nested too deeply, or has an endless number"
+        raise MalformedJson(lines.response_at(offset).place, why) from None
 
 
-def _is_in_open_string(fault: json.JSONDecodeError) -> bool:
-    return fault.msg.startswith("Unterminated")
+class _Items:
+    """The items of the JSON array that starts at an offset, each with the offsets of its start and end."""
+
+    def __init__(self, text: str, start: int) -> None:
+        self._text = text
+        self.end = start  # Once every item has been read, this is just after the closing bracket.
+
+    def __iter__(self) -> Iterator[tuple[Any, int, int]]:
+        text, offset = self._text, _after_space(self._text, self.end + 1)
+        while not text.startswith("]", offset):
+            value, end = _decode(text, offset)
+            yield value, offset, end
+            offset = _after_space(text, end)
+            if not text.startswith((",", "]"), offset):
+                raise json.JSONDecodeError("", text, offset)
+            offset = _after_space(text, offset + text.startswith(",", offset))
+        self.end = offset + 1
 
 
-class _Walk:
-    def __init__(self, window: Window) -> None:
-        self.window = window
+def _after_space(text: str, offset: int) -> int:
+    space = _SPACE.match(text, offset)
+    return space.end() if space else offset
 
-    def responses(self) -> Iterator[Recorded]:
-        while opening := self._peek():
-            if HAR_START.match(self.window.text, self.window.offset):
-                yield from self._entries(("log", "entries"))
-            elif opening == "[":
-                for _ in self._parts("[]"):
-                    yield from self._body()
-            elif opening == "{":
-                yield from self._body()
-            else:
-                raise self._unexpected()
 
-    def here(self) -> Recorded:
-        line, column = self.window.position(self.window.offset)
-        return Recorded(self.window.file, line, column=column)
+def embedded_objects(text: str) -> list[dict[str, Any]]:
+    """Find the JSON objects in any text, such as a line of a log.
 
-    def _body(self) -> list[Recorded]:
-        found = self.here()
-        _, start = self._value()
-        # Parsed again, so that a body means the same in every kind of recording.
-        source = self.window.text[start : self.window.offset]
-        found.body = parsed_body(source)
-        if found.body is None and source != "null":
-            found.defect = why_unreadable(source)
-        return unwrapped(found)
+    An object may be escaped in a string. Where there is none, a `type` and a `status` in another notation
+    make one.
+    """
+    objects = list(_json_objects(text))
+    if not objects and (uri := _LOOSE_TYPE.search(text)):
+        status = _LOOSE_STATUS.search(text)
+        return [{"type": uri[1], **({"status": int(status[1])} if status else {})}]
+    return objects
 
-    def _entries(self, path: tuple[str, ...]) -> Iterator[Recorded]:
-        for _ in self._parts("{}" if path else "[]"):
-            if not path:
-                at = self.here()
-                yield from from_entry(self._value()[0], at)
-                continue
-            name, _ = self._value()
-            self._expect(":")
-            if name == path[0]:
-                yield from self._entries(path[1:])
-            else:
-                self._value()
 
-    def _parts(self, brackets: str) -> Iterator[None]:
-        """Stops before each item or member, which the caller then reads."""
-        self._expect(brackets[0])
-        if self._peek() != brackets[1]:
-            yield None
-            while self._peek() == ",":
-                self._expect(",")
-                yield None
-        self._expect(brackets[1])
-
-    def _value(self) -> tuple[Any, int]:
-        """The next value, and the offset at which it starts."""
-        window = self.window
-        while True:
-            try:
-                value, end = _decode(window.text, window.offset)
-            except json.JSONDecodeError as fault:
-                if not window.grows_past(len(window.text) if _is_in_open_string(fault) else fault.pos):
-                    raise
-            else:
-                if not window.grows_past(end):
-                    start, window.offset = window.offset, end
-                    return value, start
-
-    def _peek(self) -> str:
-        window = self.window
-        while True:
-            space = _SPACE.match(window.text, window.offset)
-            assert space is not None
-            if not window.grows_past(space.end()):
-                window.offset = space.end()
-                return window.text[window.offset : window.offset + 1]
-
-    def _expect(self, mark: str) -> None:
-        if self._peek() != mark:
-            raise self._unexpected()
-        self.window.offset += 1
-        self._peek()
-
-    def _unexpected(self) -> json.JSONDecodeError:
-        return json.JSONDecodeError("", self.window.text, self.window.offset)
+def _json_objects(text: str) -> Iterator[dict[str, Any]]:
+    offset = false_starts = 0
+    while false_starts < _MOST_FALSE_STARTS and (start := _EMBEDDED_START.search(text, offset)):
+        try:
+            value, offset = _decode(text, start.start())
+        except (ValueError, RecursionError):
+            offset, false_starts = start.start() + 1, false_starts + 1
+            continue
+        yield from _json_objects(value) if isinstance(value, str) else [value]

@@ -1,9 +1,12 @@
-"""Opening a recording, and telling its kind from how it starts."""
+"""Opening a recording, and telling its kind from how it starts.
+
+JSON Lines are read one line at a time, so a log may be of any length. Every other kind is loaded whole.
+"""
 
 import io
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice, pairwise
 from pathlib import Path
@@ -12,50 +15,48 @@ from typing import BinaryIO, TextIO
 import orjson
 
 from faultbook.common.findings import UserError
-from faultbook.recordings.curl import HEAD, read_curl
+from faultbook.recordings.curl import RESPONSE_HEAD, read_curl
 from faultbook.recordings.har import unwrapped
-from faultbook.recordings.json_text import HAR_START, Malformed, read_json
+from faultbook.recordings.json_text import HAR_START, MalformedJson, embedded_objects, read_json
 from faultbook.recordings.record import Recorded, async_errors, is_problem, parsed_body
-from faultbook.recordings.window import Window
 
 STDIN = "-"
-
-# The characters read at a time. A longer line comes in pieces.
-_PIECE = 256 * 1024
+MAX_CHARACTERS = 512 * 1024**2  # This limits one line of JSON Lines, and the whole of any other recording.
 _OPENING_LINES = 50
 _SAMPLED_RESPONSES = 200
-_KINDS = "give a HAR file, the output of `curl -i`, or response bodies as JSON or JSON Lines"
+_HINT = "give a HAR file, the output of `curl -i`, or response bodies as JSON or JSON Lines"
 
 
-def read_recording(name: str | Path) -> Iterator[Recorded]:
-    """The responses in a file, or on standard input for `-`. Raises UserError if it is no recording."""
+def read_recording(name: str | Path, *, search_text: bool = False) -> Iterator[Recorded]:
+    """Read the responses in a file, or on standard input for `-`. Raises UserError if it is no recording.
+
+    With `search_text`, text that is not JSON, such as a line of a log, is searched for the objects in it.
+    """
     if name == STDIN:
         if sys.stdin is None:
             raise UserError("standard input is closed", hint="name a file")
-        yield from _read(sys.stdin.buffer, "<stdin>")
+        yield from _read(sys.stdin.buffer, "<stdin>", search_text)
     else:
         with open(name, "rb") as stream:
-            yield from _read(stream, Path(name).as_posix())
+            yield from _read(stream, Path(name).as_posix(), search_text)
 
 
-def read_content(content: bytes, file: str) -> Iterator[Recorded]:
-    """The same, for bytes already read. `file` names them in places and errors."""
-    return _read(io.BufferedReader(io.BytesIO(content)), file)
+def read_content(content: bytes, file: str, *, search_text: bool = False) -> Iterator[Recorded]:
+    """Read the responses in bytes, as `read_recording` does. `file` names them in findings and errors."""
+    return _read(io.BufferedReader(io.BytesIO(content)), file, search_text)
 
 
 def is_recording(content: bytes) -> bool:
-    """Whether this is HAR or `curl -i` output, or JSON whose values read like error responses."""
+    """Say whether this is HAR, the output of `curl -i`, or JSON whose values read like error responses."""
     try:
-        return any(
-            response.status is not None or _is_error_body(response)
-            for response in islice(read_content(content, ""), _SAMPLED_RESPONSES)
-        )
+        responses = islice(read_content(content, ""), _SAMPLED_RESPONSES)
+        return any(response.status is not None or _is_surely_an_error(response) for response in responses)
     except UserError:
         return False
 
 
-def _is_error_body(response: Recorded) -> bool:
-    # Stricter than `verify`: a table's row has a status too, and an API's description quotes whole bodies.
+def _is_surely_an_error(response: Recorded) -> bool:
+    """This is stricter than `verify`, because a row of a table has a status and a title too."""
     body = response.body
     if not isinstance(body, dict):
         return False
@@ -64,74 +65,70 @@ def _is_error_body(response: Recorded) -> bool:
     return body.get("status") == "failed" and any(async_errors(response))
 
 
-def _read(stream: BinaryIO, file: str) -> Iterator[Recorded]:
+def _read(stream: BinaryIO, file: str, search_text: bool) -> Iterator[Recorded]:
     buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
-    # PowerShell's `>` writes UTF-16. Bytes that do not decode are kept: a body may be an image.
+    # PowerShell's `>` writes UTF-16. Bytes that do not decode are no error, because a body may be an image.
     text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)[:4]), "surrogateescape")
     try:
-        yield from _responses(text, file)
-    except Malformed as fault:
-        raise UserError(f"{file}:{fault.line}:{fault.column}: the recording {fault.why}", _KINDS) from None
+        yield from _read_text(text, file, search_text)
+    except MalformedJson as error:
+        place = error.place
+        raise UserError(f"{file}:{place.line}:{place.column}: the recording {error.why}", _HINT) from None
     except UnicodeError:
-        raise UserError(f"{file} is not text", _KINDS) from None
+        raise UserError(f"{file} is not text", _HINT) from None
     finally:
         if not text.closed:
-            text.detach()
+            text.detach()  # Otherwise the wrapper would close standard input.
 
 
-def _responses(text: TextIO, file: str) -> Iterator[Recorded]:
-    lines = iter(partial(text.readline, _PIECE), "")
-    opening: list[str] = []
-    for line in islice(lines, _OPENING_LINES):
-        opening.append(line)
-        if _is_cut(line):
-            break
-    if _is_json_lines(opening):
-        return _read_lines(chain(opening, lines), file)
-    window = Window(chain(opening, iter(partial(text.read, _PIECE), "")), file)
-    return read_curl(window) if HEAD.search("".join(opening)) else read_json(window)
+def _read_text(text: TextIO, file: str, search_text: bool) -> Iterator[Recorded]:
+    lines = iter(partial(text.readline, MAX_CHARACTERS + 1), "")
+    opening = [_within_limit(line, file) for line in islice(lines, _OPENING_LINES)]
+    has_response_head = RESPONSE_HEAD.search("".join(opening)) is not None
+    if _is_json_lines(opening, has_response_head):
+        return _read_lines(chain(opening, lines), file, search_text)
+    whole = _within_limit("".join(opening) + text.read(MAX_CHARACTERS + 1), file)
+    return read_curl(whole, file) if has_response_head else _read_json(whole, file, 1, search_text)
 
 
-def _is_cut(line: str) -> bool:
-    return len(line) == _PIECE and line[-1] != "\n"
+def _is_json_lines(opening: list[str], has_response_head: bool) -> bool:
+    """Say whether the first line is a whole object.
 
-
-def _is_json_lines(opening: list[str]) -> bool:
+    In a log that was cut or has a heading, any two in a row will do.
+    """
     filled = [line for line in opening if not line.isspace()]
     if not filled or HAR_START.match(filled[0]):
         return False
-    whole = [
-        line.lstrip().startswith("{") and (_is_cut(line) or parsed_body(line) is not None) for line in filled
-    ]
-    # A log that was cut, or given a heading, starts with a line that is not JSON.
-    has_run = any(first and second for first, second in pairwise(whole))
-    return whole[0] or (has_run and not HEAD.search("".join(opening)))
+    are_objects = [line.lstrip().startswith("{") and parsed_body(line) is not None for line in filled]
+    return are_objects[0] or (not has_response_head and any(map(all, pairwise(are_objects))))
 
 
-def _read_lines(lines: Iterator[str], file: str) -> Iterator[Recorded]:
+def _read_lines(lines: Iterable[str], file: str, search_text: bool) -> Iterator[Recorded]:
     for number, line in enumerate(lines, 1):
         try:
-            body = orjson.loads(line) if len(line) < _PIECE else None
+            body = orjson.loads(line)
         except orjson.JSONDecodeError:
             body = None
-        if type(body) is not dict:
-            yield from _odd_line(_pieces_of(line, lines), file, number)
-        elif "title" in body:  # most lines, which `unwrapped` would only hand back
-            yield Recorded(file, number, body)
-        else:
+        if type(body) is dict:
             yield from unwrapped(Recorded(file, number, body))
+            continue
+        try:
+            yield from _read_json(_within_limit(line, file), file, number, search_text)
+        except MalformedJson as error:
+            yield Recorded(file, number, defect=error.why)
 
 
-def _pieces_of(line: str, following: Iterator[str]) -> Iterator[str]:
-    yield line
-    while _is_cut(line) and (line := next(following, "")):
-        yield line
-
-
-def _odd_line(pieces: Iterator[str], file: str, number: int) -> Iterator[Recorded]:
+def _read_json(text: str, file: str, first_line: int, search_text: bool) -> Iterator[Recorded]:
     try:
-        yield from read_json(Window(pieces, file, number))
-    except Malformed as fault:
-        yield Recorded(file, number, defect=fault.why)
-        for _ in pieces:  # the rest of the line is no line of its own
-            pass
+        yield from read_json(text, file, first_line)
+    except MalformedJson:
+        if not (search_text and (objects := embedded_objects(text))):
+            raise
+        yield from (response for body in objects for response in unwrapped(Recorded(file, first_line, body)))
+
+
+def _within_limit(text: str, file: str) -> str:
+    if len(text) > MAX_CHARACTERS:
+        message = f"{file} is larger than the limit of {MAX_CHARACTERS // 1024**2} MiB"
+        raise UserError(message, "split it, or record JSON Lines, where the limit holds for each line")
+    return text

@@ -1,7 +1,4 @@
-"""One recorded response, and whether it is an error.
-
-Cookies, credentials, query strings and requests' headers never get into it.
-"""
+"""One recorded response. Cookies, credentials, query strings and requests' headers never get into it."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -21,22 +18,14 @@ HTTP_STATUSES = range(100, 600)
 
 _STATUS_NAMES = ("status", "status_code", "statusCode")
 _NUMBER = re.compile(r"(-?[0-9]{1,3})(?:\.0)?")
-# Any other word may name an error, as `error`, `NOT_FOUND` and `rejected` do.
-_SOUND_STATES = (
-    "queued",
-    "pending",
-    "running",
-    "processing",
-    "succeeded",
-    "completed",
-    "done",
-    "success",
-    "ok",
-)
+# Any other state may name an error, as `error`, `NOT_FOUND` and `rejected` do.
+_STATE_OF_SUCCESS = re.compile("(?i)queued|pending|running|processing|succeeded|completed|done|success|ok")
 
 
 @dataclass(slots=True)
 class Recorded:
+    """A response as a recording has it. Often only the body is known."""
+
     file: str
     line: int
     body: Any = None  # parsed JSON; None if it is anything else
@@ -55,15 +44,36 @@ class Recorded:
 
     @property
     def path(self) -> str | None:
+        """The path of the request's URL, if the recording has one."""
         return self.url if self.url is None or self.url[0] == "/" else "/" + self.url.split("/", 3)[3]
 
 
+class LineCounter:
+    """Turns offsets in a text into lines and columns. It counts each part of the text once."""
+
+    def __init__(self, text: str, file: str, first_line: int = 1) -> None:
+        self._text = text
+        self._file = file
+        self._line = first_line
+        self._counted = self._line_start = 0
+
+    def response_at(self, offset: int) -> Recorded:
+        """Return an empty response that starts at `offset`. Offsets must be given in rising order."""
+        if breaks := self._text.count("\n", self._counted, offset):
+            self._line += breaks
+            self._line_start = self._text.rindex("\n", self._counted, offset) + 1
+        self._counted = offset
+        return Recorded(self._file, self._line, column=max(1, offset - self._line_start + 1))
+
+
 def harmless_headers(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Return the headers by lower-case name, with an empty value for any that may hold a secret."""
     named = ((name.strip().lower(), value) for name, value in headers)
     return {name: value.strip() if name in _HARMLESS_HEADERS else "" for name, value in named}
 
 
 def harmless_url(url: object) -> str | None:
+    """Return a URL or a path without its credentials, query and fragment, or None if it is neither."""
     if not isinstance(url, str):
         return None
     try:
@@ -83,6 +93,7 @@ def method_name(written: object) -> str | None:
 
 
 def parsed_body(content: str | bytes) -> Any:
+    """Parse a body as JSON, with or without a BOM. Return None if it is not JSON."""
     mark = "\ufeff" if isinstance(content, str) else b"\xef\xbb\xbf"
     try:
         return orjson.loads(content[len(mark) :] if content[: len(mark)] == mark else content)
@@ -91,31 +102,34 @@ def parsed_body(content: str | bytes) -> Any:
 
 
 def why_unreadable(text: str) -> str:
-    """Never a quotation: the text may hold a secret."""
+    """Say why a text could not be parsed, without quoting it, because it may hold a secret."""
     return "is not UTF-8" if _SURROGATE.search(text) else "is not JSON"
 
 
 def stated_statuses(record: dict[str, Any]) -> list[Any]:
+    """Return the values that an object has under any of the usual names for a status."""
     return [record[name] for name in _STATUS_NAMES if name in record]
 
 
 def status_number(written: object) -> int | None:
+    """Read a status that is written as a number or as text. Return None for anything else."""
     number = _NUMBER.fullmatch(str(written)) if type(written) in (int, float, str) else None
     return int(number[1]) if number else None
 
 
 def is_success(response: Recorded) -> bool:
-    """Whether its status is known to be below 400, or it is a resource in a state that is no failure."""
+    """Say whether the status is below 400 or, if it is unknown, the body states that nothing failed."""
     body = response.body
     if response.status is not None:
         return response.status < 400 and not (type(body) is dict and _says_it_failed(body))
     if type(body) is not dict or body.get("error") or not body.keys().isdisjoint(("body", "response")):
         return False  # a log record's own state says nothing of the response that it holds
     statuses = [value for name, value in body.items() if "status" in name.lower()]
-    return bool(statuses) and all(map(_is_sound, statuses))
+    return bool(statuses) and all(map(_is_no_failure, statuses))
 
 
 def _says_it_failed(body: dict[str, Any]) -> bool:
+    """Say whether the body of a successful response is a failed resource, or a problem all the same."""
     status = body.get("status")
     if type(status) is str and status.lower() in ("failed", "error"):
         return bool(body.get("error"))
@@ -123,14 +137,14 @@ def _says_it_failed(body: dict[str, Any]) -> bool:
     return "type" in body and "slug" not in body and (status_number(status) or 0) >= 400
 
 
-def _is_sound(status: object) -> bool:
-    if type(status) is str and status.lower() in _SOUND_STATES:
+def _is_no_failure(status: object) -> bool:
+    if type(status) is str and _STATE_OF_SUCCESS.fullmatch(status):
         return True
     return 100 <= ((status if type(status) is int else status_number(status)) or 0) < 400
 
 
 def is_problem(response: Recorded) -> bool:
-    """Whether the response is an HTTP error or, where only its body is known, reads like one."""
+    """Say whether the response is an HTTP error or, if its status is unknown, has a problem's body."""
     if response.status is not None:
         return response.status >= 400
     body = response.body
@@ -152,7 +166,7 @@ def is_problem(response: Recorded) -> bool:
 
 
 def async_errors(response: Recorded) -> Iterator[Any]:
-    """The `error` of each failed resource in the body, at any depth: lists of resources hold them too."""
+    """Find the `error` of each failed resource in the body, at any depth, since a list may hold several."""
     body = response.body
     if response.status is None and _is_bare_error(body):
         yield body
@@ -169,6 +183,7 @@ def async_errors(response: Recorded) -> Iterator[Any]:
 
 
 def _is_bare_error(body: Any) -> bool:
+    """Say whether the body is an asynchronous error that was recorded without its resource."""
     if type(body) is not dict or "code" not in body or "title" not in body or "status" in body:
         return False
-    return "detail" in body or "next_action" in body or len(body) == 2  # else a product, say
+    return "detail" in body or "next_action" in body or len(body) == 2  # A product has a code too.

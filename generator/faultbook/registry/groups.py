@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from faultbook.common.findings import UserError
 from faultbook.common.mappings import lists_by_key
-from faultbook.common.suggest import did_you_mean, listed
+from faultbook.common.suggest import NameSearch, did_you_mean, listed
 from faultbook.registry.model import Entry, Operation, Registry
 
 
@@ -66,8 +66,12 @@ def hints_among(keys: Collection[str], otherwise: str) -> Callable[[str], str]:
     """From an unknown name to a hint: the entries of that name in any group, or else the nearest."""
     namesakes = lists_by_key((key.rpartition("/")[2], key) for key in sorted(keys))
 
+    search = NameSearch(keys)
+
     def hint(name: str) -> str:
         found = namesakes.get(name.rpartition("/")[2])
-        return f"did you mean {listed(found[:5])}?" if found else did_you_mean(name, keys, otherwise)
+        return (
+            f"did you mean {listed(found[:5])}?" if found else did_you_mean(name, search.choices(), otherwise)
+        )
 
     return hint

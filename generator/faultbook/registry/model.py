@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import filterfalse
 from typing import Any, Literal
 
 from faultbook.common.mappings import lists_by_key
@@ -15,6 +14,7 @@ from faultbook.registry import kinds
 from faultbook.registry.fields import declare, defined
 from faultbook.registry.kinds import Entries, NamesOrTable, OptionalRecord, Record, Table
 from faultbook.runtime.contract import ASYNC_PREFIX as ASYNC_PREFIX
+from faultbook.runtime.identity import index_by_code
 from faultbook.runtime.statuses import RetryPolicy, default_policy
 
 # Locale to text. A locale without a translation is absent, and so is a field that nobody wrote.
@@ -342,29 +342,22 @@ class Registry:
         return found
 
     @cached_property
+    def types(self) -> Mapping[str, ProblemType]:
+        """The problem types, by their URIs."""
+        return {problem.type: problem for problem in self.problems}
+
+    @cached_property
     def by_code(self) -> Mapping[str, Sequence[Entry]]:
-        """More than one only where groups share a code. An earlier name leaves its code to the new one."""
-        own = filterfalse(self._shares_code_with_successor, self.entries.values())
-        return lists_by_key((entry.code, entry) for entry in own if entry.code)
+        """The entries of both kinds, by code. A code has several only where groups share it."""
+        return index_by_code(self.entries.values())
 
     @cached_property
     def problems_by_code(self) -> Mapping[str, Sequence[ProblemType]]:
-        return self._by_code_of(ProblemType)
+        return index_by_code(self.problems)
 
     @cached_property
     def async_errors_by_code(self) -> Mapping[str, Sequence[AsyncError]]:
-        return self._by_code_of(AsyncError)
-
-    def _by_code_of(self, kind: type) -> dict[str, Any]:
-        return {
-            code: found
-            for code, entries in self.by_code.items()
-            if (found := [each for each in entries if type(each) is kind])
-        }
-
-    def _shares_code_with_successor(self, entry: Entry) -> bool:
-        successor = self.entries.get(entry.renamed_to or "")
-        return successor is not None and successor.code == entry.code
+        return index_by_code(self.async_errors)
 
     @property
     def has_integer_codes(self) -> bool:

@@ -12,7 +12,7 @@ Format = Literal["html", "json"]
 # The ranges that cover each format, the most specific last.
 _HTML = ("*/*", "text/*", "text/html")
 _JSON = ("*/*", "application/*", "application/problem+json", "application/json")
-_NAMED = 2  # from here on, a range names the format itself
+_NAMED = 2  # A range at this position or later names the format itself.
 
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 _WEIGHT = re.compile(r"0(\.[0-9]*)?|\.[0-9]+|1(\.0*)?")  # Java's default header holds `q=.2`
@@ -21,12 +21,14 @@ _WEIGHT = re.compile(r"0(\.[0-9]*)?|\.[0-9]+|1(\.0*)?")  # Java's default header
 class _Range(NamedTuple):
     media_type: str
     weight: float
-    narrowed: bool  # by a parameter that our formats lack
+    narrowed: bool  # It has a parameter that our formats lack, such as `level=1`.
 
 
 @lru_cache(maxsize=256)
 def preferred_format(accept: str, default: Format = "html") -> Format | None:
-    """None only if the header refuses the default and accepts nothing else that we have."""
+    """Choose a format. Return None only if the header refuses `default` and accepts nothing else that we
+    have.
+    """
     ranges = list(_ranges(accept))
     html, json = _preference(ranges, _HTML), _preference(ranges, _JSON)
     if html != json and max(html, json)[0] > 0:
@@ -35,12 +37,14 @@ def preferred_format(accept: str, default: Format = "html") -> Format | None:
 
 
 def _preference(ranges: list[_Range], covering: tuple[str, ...]) -> tuple[float, bool]:
-    """The weight, -1 if no range applies; then, to break a tie, whether the format is asked for by name."""
+    """Return a format's weight, which is -1 if no range applies, and whether a range names it, which breaks a
+    tie.
+    """
     # `application/json;version=2` still asks for JSON, but `text/html;level=1;q=0` refuses no page of ours.
     applying = [
-        (covering.index(each.media_type), not each.narrowed, each.weight)
-        for each in ranges
-        if each.media_type in covering and (each.weight or not each.narrowed)
+        (covering.index(media_range.media_type), not media_range.narrowed, media_range.weight)
+        for media_range in ranges
+        if media_range.media_type in covering and (media_range.weight or not media_range.narrowed)
     ]
     specificity, _, weight = max(applying, default=(0, False, -1))
     return weight, specificity >= _NAMED

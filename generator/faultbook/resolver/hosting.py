@@ -1,4 +1,4 @@
-"""A temporary folder for the site, and a process that serves it, for the length of a `with` block."""
+"""Running the server: a temporary folder for the site, a listening socket, and a process that serves them."""
 
 import errno
 import multiprocessing
@@ -20,30 +20,41 @@ _BACKLOG = 2048
 
 @dataclass(frozen=True)
 class Hosting:
+    """A running server, as the process that builds the site sees it."""
+
     folder: Path
     _listener: socket.socket
     _server: Connection
 
     @property
     def origin(self) -> str:
+        """The URL of the server's root, as a browser on this machine reaches it."""
         host, port = self._listener.getsockname()[:2]
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
     def publish(self, publication: Publication) -> None:
-        """The port opens with the first, so whoever can connect gets a site."""
+        """Tell the server of a finished build.
+
+        The port opens with the first one, so that nobody gets an empty site.
+        """
         self.require_running()
         self._listener.listen(_BACKLOG)
         self._server.send(publication)
 
     def require_running(self, seconds: float | None = 0) -> None:
-        # It never writes, so this is the end of the pipe. On Windows, `poll` would raise there.
+        """Raise UserError if the server's process ends within `seconds`. None waits for ever."""
+        # The server never writes, so the pipe is ready only once it closes. `poll` would raise on Windows.
         if wait([self._server], seconds):
             raise UserError("the server's process stopped unexpectedly")
 
 
 @contextmanager
 def hosting(host: str, port: int, *, live: bool) -> Iterator[Hosting]:
+    """Serve an empty temporary folder until the `with` block ends.
+
+    With `live`, pages reload after each build.
+    """
     ours, theirs = multiprocessing.Pipe()
     with _bound(host, port) as listener, tempfile.TemporaryDirectory(prefix="faultbook-serve-") as work, ours:
         site = Path(work, "site")
@@ -55,8 +66,8 @@ def hosting(host: str, port: int, *, live: bool) -> Iterator[Hosting]:
 def _run_server(
     listener: socket.socket, site: Path, parents_end: Connection, own_end: Connection, live: bool
 ) -> None:
-    parents_end.close()  # or the pipe would outlive a killed parent
-    from faultbook.resolver.server import serve_site  # while the first build runs
+    parents_end.close()  # Otherwise the pipe would stay open after the parent is killed.
+    from faultbook.resolver.server import serve_site  # This import overlaps the first build.
 
     serve_site(listener, site, own_end, live=live)
 
@@ -69,7 +80,7 @@ def _bound(host: str, port: int) -> Iterator[socket.socket]:
     except (OSError, UnicodeError):
         raise UserError(f"`{host}` is not an address", hint="give --host one such as 127.0.0.1") from None
     with socket.socket(family, kind, protocol) as listener:
-        if os.name == "posix":  # on Windows, this would share a port that is in use
+        if os.name == "posix":  # On Windows, this option would share a port that is in use.
             listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
             listener.bind(address)

@@ -1,1 +1,1 @@
-"""The deployed site, held to the registry."""
+"""`faultbook probe`: checking that the deployed site answers at every type URI."""

@@ -1,4 +1,4 @@
-"""What to fetch for a registry, and whether what came is right."""
+"""Which pages to fetch for a registry, and whether what came back is right."""
 
 import html
 import re
@@ -31,42 +31,49 @@ _WHOLE_ADDRESS = re.compile(r"/(index(\.html)?)?$")
 
 
 @dataclass(eq=False)
-class Fault(Exception):
+class PageFailure(Exception):
+    """A page could not be fetched, or was not the right one."""
+
     rule: str
-    what: str  # completes a sentence that starts with the URL
+    what: str  # This completes a sentence that starts with the URL.
     hint: str
 
 
 @dataclass(frozen=True)
 class Target:
+    """A URL to fetch, with the entry and the locale that must answer there."""
+
     key: str
     locale: str
-    path: str  # from the site's root
+    path: str  # It starts at the site's root.
     place: Place
-    kept: bool = False  # a `type` of the user's choosing, which may be a guide
+    is_custom_type: bool = False  # The entry sets this URI with `type`, so a guide may answer at it.
 
-    def judge(self, page: bytes, homes: Collection[bytes]) -> None:
-        """Raises Fault unless it is this one's page. `homes` holds the home pages' fingerprints."""
+    def require_own_page(self, page: bytes, homes: Collection[bytes]) -> None:
+        """Raise PageFailure unless `page` is the entry's, in this locale.
+
+        `homes` holds the home pages' fingerprints.
+        """
         key, language = _first(_ENTRY, page), _first(_LANGUAGE, page)
         if not key and fingerprint(page) in homes:
             hint = "deploy the page, and have the host answer 404, not index.html, for what it lacks"
-            raise Fault("home-page", "answers 200 with the home page in this entry's place", hint)
-        if not key and self.kept:
+            raise PageFailure("home-page", "answers 200 with the home page in this entry's place", hint)
+        if not key and self.is_custom_type:
             return
         if key != self.key:
             other = f"the page of `{key}`" if key else "a page that is not this entry's"
-            raise Fault(
+            raise PageFailure(
                 "wrong-page", f"answers 200 with {other}", "check the host's rewrite and redirect rules"
             )
         if language.lower() != self.locale.lower():
             what = f"answers in `{language or 'no stated language'}`, not in `{self.locale}`"
-            raise Fault(
+            raise PageFailure(
                 "missing-language", what, "deploy every locale's folder, and check the host's redirects"
             )
 
 
 def targets(project: Project) -> Iterator[Target]:
-    """Each type URI, and each entry's page in every locale that its URI does not lead to."""
+    """List each type URI, and each entry's page in the locales that its URI does not lead to."""
     addresses = project.addresses
     first = addresses.locales[0]
     for entry, document in project.entries():
@@ -74,14 +81,17 @@ def targets(project: Project) -> Iterator[Target]:
         uri = path_in_site(entry.type, addresses) if isinstance(entry, ProblemType) else None
         is_own = uri == addresses.folder + entry.key
         if uri is not None:
-            yield Target(entry.key, first, uri, place, kept=not is_own)
+            yield Target(entry.key, first, uri, place, is_custom_type=not is_own)
         for locale in addresses.locales[1:] if is_own else addresses.locales:
             yield Target(entry.key, locale, addresses.page_path(entry.key, locale), place)
 
 
 def skipped(project: Project) -> Iterator[Finding]:
+    """Name the types whose URIs are outside the site, and so cannot be probed."""
     outside = [
-        each for each in project.registry.problems if path_in_site(each.type, project.addresses) is None
+        problem
+        for problem in project.registry.problems
+        if path_in_site(problem.type, project.addresses) is None
     ]
     hint = "the entry's own pages were probed"
     for problem in outside[:_MOST_NAMED]:
@@ -93,18 +103,19 @@ def skipped(project: Project) -> Iterator[Finding]:
 
 
 def fingerprint(page: bytes) -> bytes:
-    """Hosts add to each page they send, so its title tells more than its bytes."""
+    """Identify a page by its title, because hosts add their own scripts to each page that they send."""
     return _first(_TITLE, page).strip().encode() or page
 
 
 def catalog_findings(project: Project, url: str, content: bytes) -> Iterator[Finding]:
+    """Report a deployed catalog that differs from the registry."""
     place, hint = Place(project.settings.file), "build and deploy again, then clear the host's cache"
     if content == (expected := catalog_bytes(project.registry)):
         return
     try:
         deployed = read_catalog(content, url)
-    except UserError as fault:
-        yield error("stale-catalog", place, fault.message, hint)
+    except UserError as failure:
+        yield error("stale-catalog", place, failure.message, hint)
         return
     if catalog_bytes(deployed) != expected:
         differences = "; ".join(_differences(deployed, project.registry)) or "its settings differ"
@@ -112,7 +123,7 @@ def catalog_findings(project: Project, url: str, content: bytes) -> Iterator[Fin
 
 
 def _differences(deployed: Registry, ours: Registry) -> Iterator[str]:
-    old, new = ({key: entry_bytes(e) for key, e in r.entries.items()} for r in (deployed, ours))
+    old, new = ({key: entry_bytes(entry) for key, entry in side.entries.items()} for side in (deployed, ours))
     groups = {
         "it lacks": new.keys() - old.keys(),
         "it still has": old.keys() - new.keys(),
@@ -127,7 +138,7 @@ def _first(pattern: re.Pattern[bytes], page: bytes) -> str:
 
 
 def own_links(url: str, page: bytes) -> set[str]:
-    """Where its relative links lead in a browser. The others do not depend on the host."""
+    """Return where the page's relative links lead in a browser. Other links do not depend on the host."""
     text = page.decode(errors="replace")
     base = url.partition("?")[0].partition("#")[0]
     if SLASH_MARK in text and not _WHOLE_ADDRESS.search(base):

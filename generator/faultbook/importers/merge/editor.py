@@ -1,6 +1,6 @@
-"""Adding to a YAML file that a person keeps, without touching the rest of it.
+"""Editing a YAML file that a person maintains, without touching its comments, its order or its other lines.
 
-Each change is read back. One that does not give exactly the intended data is not made.
+The file is read again after each edit. An edit that does not give exactly the intended data is not made.
 """
 
 import json
@@ -21,7 +21,10 @@ from faultbook.registry.yaml.writer import after_key, dump_yaml, flow
 
 
 class _Splice(NamedTuple):
-    """`text` in place of what is between two offsets, and the values that this should give."""
+    """Replaces what is between two offsets with `text`.
+
+    Afterwards the file must have `values` at their paths.
+    """
 
     start: int
     end: int
@@ -30,6 +33,11 @@ class _Splice(NamedTuple):
 
 
 class Editor:
+    """Holds one file while it is edited. Nothing is written: `content` gives the result.
+
+    Each method that returns a bool returns False, and changes nothing, if the edit cannot be made safely.
+    """
+
     def __init__(self, files: FileSource, file: str, *, foreign: bool = False) -> None:
         self.original = content = files.read(file, REGISTRY_LIMITS.file_bytes)
         self._encoding = json.detect_encoding(content)
@@ -46,6 +54,7 @@ class Editor:
         return self._layout.document
 
     def get(self, path: KeyPath) -> Any:
+        """Return the value at `path`, or None if there is none."""
         value = self.document.data
         for key in path:
             if isinstance(value, list) and isinstance(key, int):
@@ -55,30 +64,39 @@ class Editor:
         return value
 
     def put(self, path: KeyPath, values: Mapping[Any, Any], order: Sequence[str] = ()) -> bool:
-        """Set keys of the mapping at `path`, making it if need be. New keys go where `order` has them."""
+        """Set keys of the mapping at `path`, which is made if it is missing.
+
+        New keys go where `order` has them.
+        """
         return self._try(self._put(path, values, order))
 
     def add_section(self, name: str, value: Any) -> bool:
-        """A new top-level key at the end, after a blank line."""
+        """Add a top-level key at the end, after a blank line.
+
+        If the key is there, add `value`'s rows to it.
+        """
         section = self._new_lines(len(self._layout.text), "\n" + dump_yaml({name: value}), {(name,): value})
         return (name not in self.document.data and self._try([section])) or self.put((name,), value)
 
     def append(self, path: KeyPath, items: Sequence[str]) -> bool:
+        """Add items to the end of the list at `path`, which is made if it is missing."""
         old = self.get(path)
         if not isinstance(old, list) or not old:
             return self.put(path[:-1], {path[-1]: [*([old] if old else []), *items]})
         return self._try(self._append(path, items))
 
     def drop_comment(self, path: KeyPath, comment: str) -> None:
+        """Remove `comment` from the line of the key at `path`."""
         start = self._layout.key(path).start
         pattern = re.compile(rf"[ \t]+# {re.escape(comment)}")
         if match := pattern.search(self._layout.text, start, self._layout.next_line(start)):
             self._try([_Splice(*match.span(), "", {})])
 
     def translate(self, fields: Mapping[KeyPath, Mapping[str, Any]], locales: Sequence[str]) -> list[KeyPath]:
-        """Add texts to localised fields, in whichever form each was written. Returns those that it cannot.
+        """Add texts to localised fields, and return the paths of those that cannot be edited.
 
-        All are tried at once, so that a long file is not read back once for each.
+        All fields are tried at once, so that a long file is not read again for each one. If that fails, each
+        half is tried.
         """
         before = self._layout
         bare = [path for path in fields if not isinstance(self.get(path), dict)]
@@ -120,12 +138,14 @@ class Editor:
         last, values = (*path, len(old) - 1), {path: [*old, *items]}
         item, end = self._layout.key(last), self._layout.end(last)
         if item.is_in_flow:
-            yield _Splice(end, end, "".join(f", {flow(each)}" for each in items), values)
+            yield _Splice(end, end, "".join(f", {flow(new_item)}" for new_item in items), values)
         else:
-            yield self._new_lines(end, "".join(f"{item.indent}- {flow(each)}\n" for each in items), values)
+            yield self._new_lines(
+                end, "".join(f"{item.indent}- {flow(new_item)}\n" for new_item in items), values
+            )
 
     def _nest(self, path: KeyPath, name: str) -> _Splice:
-        """`title: Text` becomes `title:`, and `en: Text` under it. The text keeps its spelling."""
+        """Turn `title: Text` into `title:` with `en: Text` under it. The text keeps its spelling."""
         key, end = self._layout.key(path), self._layout.end(path)
         written = self._layout.text[key.colon : end].replace("\r\n", "\n")
         if key.is_in_flow:
@@ -143,18 +163,21 @@ class Editor:
         key, end = self._layout.key(path), self._layout.end(path)
         if key.is_in_flow:
             comments = self._layout.comments(key.colon, end)
-            text = f" {flow(value)}" + "".join(f"{each}\n{key.indent}" for each in comments)
+            text = f" {flow(value)}" + "".join(f"{comment}\n{key.indent}" for comment in comments)
         else:
             second_line = self._layout.next_line(key.colon)
             first, _, rest = after_key(value, key.indent).partition("\n")
             text = f"{first}{''.join(self._layout.comments(key.colon, second_line))}\n{rest}"
             text += "".join(
-                f"{key.indent}{each.lstrip()}\n" for each in self._layout.comments(second_line, end)
+                f"{key.indent}{comment.lstrip()}\n" for comment in self._layout.comments(second_line, end)
             )
         yield _Splice(key.colon, end, text, {path: value})
 
     def _is_item_by_item(self, path: KeyPath, value: Any) -> bool:
-        """A block list of texts that keeps its length is edited in place, so comments stay by their items."""
+        """Say whether a block list of texts keeps its length.
+
+        It is then edited in place, so comments stay by their items.
+        """
         old = self.get(path)
         if not isinstance(old, list) or not isinstance(value, list | tuple) or len(old) != len(value):
             return False
@@ -168,9 +191,9 @@ class Editor:
         return _Splice(offset, offset, "\n" + text if is_unended else text, values)
 
     def _try(self, planned: Iterable[_Splice]) -> bool:
-        """Make all of them, or none."""
+        """Make all of the splices, or none of them if the result is not the intended data."""
         try:
-            splices = sorted(planned, key=lambda each: (each.start, each.end))
+            splices = sorted(planned, key=lambda splice: (splice.start, splice.end))
         except KeyError:  # what `<<` merges in has no place of its own
             return False
         if not splices:
@@ -192,12 +215,12 @@ class Editor:
 
 
 def _comparable(value: Any) -> Any:
-    """Keys as text, and without the line break that block text gains when a line follows it."""
+    """Return a value with its keys as text, and without the line break that ends a block of text."""
     if isinstance(value, str):
         return value.rstrip("\n")
     if isinstance(value, Mapping):
-        return {str(key): _comparable(each) for key, each in value.items()}
-    return [_comparable(each) for each in value] if isinstance(value, list | tuple) else value
+        return {str(key): _comparable(item) for key, item in value.items()}
+    return [_comparable(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def put_translations(
@@ -211,7 +234,9 @@ def put_translations(
 
 
 def localised(texts: Mapping[str, Any], locales: Sequence[str]) -> Any:
-    """In the registry's order of locales. With only one, a mapping would be noise."""
+    """Return texts as a file should have them: in the order of `locales`, and bare if there is only one
+    locale.
+    """
     if len(locales) == 1 and locales[0] in texts:
         return texts[locales[0]]
     return _in_order(texts, locales) | dict(texts)

@@ -1,4 +1,4 @@
-"""Rows as CSV."""
+"""Writing and reading a translator's rows as CSV."""
 
 import csv
 import io
@@ -26,6 +26,7 @@ def read(text: str, file: str) -> list[Row]:
 
 
 def _separator(text: str, file: str) -> str:
+    """Find the separator with which some line is the header. A spreadsheet saves with its region's."""
     for separator in SEPARATORS:
         for line in re.finditer(r"(?im)^(?=.*fingerprints).*", text):
             with suppress(UserError):

@@ -1,4 +1,4 @@
-"""Rows as XLIFF 1.2, the version that every translation tool reads."""
+"""Writing and reading a translator's rows as XLIFF 1.2, the version that every translation tool reads."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -61,7 +61,10 @@ def _unit(row: Row) -> str:
 
 
 def _marked_up(text: str, protected: re.Pattern[str], ids: dict[tuple[str, int], int]) -> str:
-    """The same code has the same id in the source and in the target, wherever it has moved."""
+    """Escape a text, and wrap each protected code in `<ph>`.
+
+    The source and the target share `ids`, so that a code has the same id in both, wherever it has moved.
+    """
     markup, end, seen = "", 0, []
     for found in protected.finditer(text):
         seen.append(code := found[0])
@@ -163,7 +166,7 @@ def _is_tracked_deletion(element: Element) -> bool:
 
 
 def _parse(content: bytes, file: str) -> tuple[Element, dict[Element, int]]:
-    """The tree without namespaces, and each element's line."""
+    """Return the XML tree without XLIFF's namespace, and the line of each element."""
     builder, parser, lines = TreeBuilder(), expat.ParserCreate(namespace_separator=" "), {}
 
     def start(tag: str, attributes: dict[str, str]) -> None:

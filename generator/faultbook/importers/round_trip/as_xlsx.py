@@ -1,4 +1,4 @@
-"""Rows as an Excel workbook."""
+"""Writing and reading a translator's rows as an Excel workbook."""
 
 import io
 from collections.abc import Mapping, Sequence
@@ -27,6 +27,9 @@ _LONGEST_LINK = 2_079
 
 
 def write(rows: Sequence[Row], first: str, locale: str, strings: Mapping[str, Any]) -> bytes:
+    """Write a sheet of rows from `first` into `locale`, and a sheet of instructions in the words of
+    `strings`.
+    """
     from xlsxwriter import Workbook
 
     content = io.BytesIO()
@@ -47,14 +50,14 @@ def write(rows: Sequence[Row], first: str, locale: str, strings: Mapping[str, An
             sheet.set_column(index, index, _WIDTHS[column])
             sheet.write_string(0, index, heading, style(bold=True, bg_color=colour))
         for number, row in enumerate(rows, 1):
-            sheet.set_row(number, _height(*((getattr(row, each), _WIDTHS[each]) for each in _WRAPPED)))
+            sheet.set_row(number, _height(*((getattr(row, name), _WIDTHS[name]) for name in _WRAPPED)))
             for index, column in enumerate(COLUMNS):
                 if len(text := getattr(row, column)) > _LONGEST_CELL:
                     raise UserError(f"`{row.id}` is too long for a cell of a workbook", "export as .xlf")
                 if column == "link" and number <= _MOST_LINKS and 0 < len(text) <= _LONGEST_LINK:
                     sheet.write_url(number, index, text, styles[column])
                 elif text:
-                    # A string cell is no formula. Only a text that looks guarded needs a guard.
+                    # A string cell is never a formula, but import would remove a leading apostrophe.
                     sheet.write_string(
                         number, index, guarded(text) if text[0] == "'" else text, styles[column]
                     )
@@ -73,7 +76,10 @@ def write(rows: Sequence[Row], first: str, locale: str, strings: Mapping[str, An
 
 
 def _height(*cells: tuple[str, int]) -> int:
-    """Room for each text in its column's width. LibreOffice does not fit rows when it opens a file."""
+    """Estimate the height of a row from each text and its column's width.
+
+    LibreOffice does not fit rows by itself.
+    """
     # Words wrap early, and UTF-8's length stands in for the width of Japanese.
     lines = (
         sum(1 + (len(line) + len(line.encode())) * 6 // (width * 10) for line in text.split("\n"))
@@ -83,6 +89,7 @@ def _height(*cells: tuple[str, int]) -> int:
 
 
 def _add_aids(sheet: Any, last: int, alert: Any) -> None:
+    """Add the frozen header, the filter, the print layout, and the state column's choices and colours."""
     sheet.freeze_panes(1, 1)
     sheet.autofilter(0, 0, last, len(COLUMNS) - 1)
     sheet.set_landscape()

@@ -1,4 +1,4 @@
-"""Rows in a file, whose extension gives the format."""
+"""Writing and reading a translator's file, in the format that its extension names."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,6 +16,7 @@ _FORMATS = {".xlsx": "xlsx", ".csv": "csv", ".xlf": "xliff", ".xliff": "xliff"}
 
 
 def write_file(path: Path, rows: Sequence[Row], project: Project, locale: str) -> None:
+    """Write the rows for a translator into `locale`."""
     first = project.registry.locales[0]
     match _format_of(path):
         case "xlsx":
@@ -28,7 +29,7 @@ def write_file(path: Path, rows: Sequence[Row], project: Project, locale: str) -
 
 
 def read_file(path: Path, encoding: str | None, project: Project) -> tuple[list[Row], str]:
-    """The rows, and the encoding that their texts have been through."""
+    """Return the rows of a file that came back, and the encoding in which its texts were saved."""
     kind, file = _format_of(path), path.as_posix()
     content = read_bytes(file)
     if kind == "csv":

@@ -1,4 +1,4 @@
-"""Rows that came back, as changes to the registry and to the lock file."""
+"""Turning the rows that came back into changes to the registry and to the lock file."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -26,6 +26,8 @@ from faultbook.runtime.languages import match_locale
 
 @dataclass(frozen=True, slots=True)
 class Edit:
+    """A translation that a row asks to have written."""
+
     row: Row
     text: LocalisedField
     locale: str
@@ -38,22 +40,28 @@ class Edit:
 
 @dataclass
 class Plan:
+    """What importing a translator's file would do. Nothing has been written yet."""
+
     changes: list[Change] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
     refusals: list[Finding] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)  # the others
-    confirmed: int = 0  # accepted as they were
+    findings: list[Finding] = field(default_factory=list)  # These are all findings but the refusals.
+    confirmed: int = 0  # This counts the translations that are accepted without a change.
 
     def refuse(self, row: Row, rule: str, reason: str, hint: str) -> None:
         self.refusals.append(error(rule, row.place, f"`{row.id}`: {reason}" if row.id else reason, hint))
 
 
 def plan_import(project: Project, rows: Sequence[Row], encoding: str) -> Plan:
+    """Work out the files to write, and the rows to refuse.
+
+    `encoding` is the one that the rows were saved in.
+    """
     first = project.registry.locales[0]
     accepted = state_to_update(project.root).accepted
     plan = Plan()
     wanted = _judge_rows(project, rows, encoding, plan)
-    unwritten = _edit_files(project, [each for each in wanted if each.new != each.old], plan)
+    unwritten = _edit_files(project, [edit for edit in wanted if edit.new != edit.old], plan)
     records: dict[Key, list[Fingerprints]] = {}
     for edit in wanted:
         if (key := (edit.row.id, edit.locale)) not in unwritten:
@@ -63,7 +71,7 @@ def plan_import(project: Project, rows: Sequence[Row], encoding: str) -> Plan:
             elif accepted.get(key) != records[key]:
                 plan.confirmed += 1
     plan.findings += findings_after(project, plan.changes)
-    if accepted | records != accepted:  # last, so that a killed run leaves nothing accepted but unwritten
+    if accepted | records != accepted:  # It is written last, so a killed run accepts nothing unwritten.
         lock = project.root / FILE
         plan.changes.append(
             Change(FILE, state_bytes(accepted | records), lock.read_bytes() if lock.exists() else None)
@@ -72,6 +80,7 @@ def plan_import(project: Project, rows: Sequence[Row], encoding: str) -> Plan:
 
 
 def _judge_rows(project: Project, rows: Sequence[Row], encoding: str, plan: Plan) -> list[Edit]:
+    """Return the edits that the rows ask for, and add the refusals and the warnings to `plan`."""
     locales = project.registry.locales
     fields = fields_by_id(project)
     targets = {row.locale: _target(row, locales) for row in {row.locale: row for row in rows}.values()}
@@ -98,7 +107,7 @@ def _judge_rows(project: Project, rows: Sequence[Row], encoding: str, plan: Plan
 
 
 def _target(row: Row, locales: Sequence[str]) -> str:
-    """A tool may turn `ja` into `ja-JP`."""
+    """Return the registry's locale for a row. A tool may have turned `ja` into `ja-JP`."""
     if (locale := match_locale(row.locale, locales)) and locale != locales[0]:
         return locale
     message = (
@@ -108,7 +117,7 @@ def _target(row: Row, locales: Sequence[str]) -> str:
 
 
 def _edit_files(project: Project, edits: Sequence[Edit], plan: Plan) -> set[Key]:
-    """Returns the translations that cannot be written."""
+    """Add the edited files to `plan`, and return the translations that cannot be written."""
     unwritten = set()
     for file, own in lists_by_key((edit.text.document.file, edit) for edit in edits).items():
         fields = lists_by_key((edit.text.path, edit) for edit in own)

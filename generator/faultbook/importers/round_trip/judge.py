@@ -1,4 +1,4 @@
-"""What a row that came back asks for, and whether it may have it."""
+"""Deciding what a row that came back asks for, and refusing it if that would lose or damage a text."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -33,11 +33,14 @@ _EXPORT_AGAIN = "export again, and carry the translation over"
 
 
 class Refusal(Exception):
-    """Its arguments are the rule, the reason and the cure."""
+    """A row is not imported. The arguments are the rule's name, the reason and the hint."""
 
 
 def judge(row: Row, field: LocalisedField | None, first: str, locale: str, encoding: str) -> Value | None:
-    """The translation to accept, or None for a row that asks for nothing. Raises Refusal."""
+    """Return the translation to write and accept, or None if the row asks for nothing. Raises Refusal.
+
+    `field` is the registry's text as it is now, and `first` is the source locale.
+    """
     cell, marks = row.translation, _MARKS.fullmatch(row.fingerprints)
     if row.damage and row.state != UNFINISHED:
         raise Refusal("damaged-row", row.damage, "type it again, as plain text")
@@ -82,13 +85,16 @@ def judge(row: Row, field: LocalisedField | None, first: str, locale: str, encod
 
 
 def changed_rows(rows: Iterable[Row]) -> dict[str, Row]:
-    """The rows that no longer hold their exported translation, by its mark."""
+    """Return the rows that no longer hold their exported translation, by that translation's fingerprint."""
     marked = ((_MARKS.fullmatch(row.fingerprints), row) for row in rows)
     return {marks[2]: row for marks, row in marked if marks and marks[2] != translation_mark(row.translation)}
 
 
 def require_own_row(row: Row, changed: Mapping[str, Row]) -> None:
-    """Sorting one column, or deleting one cell, moves translations to other rows."""
+    """Refuse a translation that was exported in another row.
+
+    Sorting one column, or deleting a cell, moves them.
+    """
     home = changed.get(mark := translation_mark(row.translation))
     if home and home.source != row.source and row.state != REVIEWED and mark not in row.fingerprints:
         hint = f"sort and delete only whole rows; if it belongs here, set the state to `{REVIEWED}`"
@@ -96,7 +102,7 @@ def require_own_row(row: Row, changed: Mapping[str, Row]) -> None:
 
 
 def doubts(row: Row, field: LocalisedField, first: str, locale: str, encoding: str) -> Iterator[Finding]:
-    """Warnings of an edit that is ignored, or of a change that saving the file may have made."""
+    """Warn of an edit that is not imported, or of a change that saving the file may have made."""
     if _has_edited_source(row, field.values.get(first, ""), encoding):
         message = f"`{row.id}`: the source was edited in this file, and sources are not imported"
         yield warning("source-edited", row.place, message, f"make that correction in {field.document.file}")
@@ -121,13 +127,14 @@ def doubts(row: Row, field: LocalisedField, first: str, locale: str, encoding: s
 
 
 def _has_edited_source(row: Row, source: Value, encoding: str) -> bool:
-    """Whether the translator changed the source cell, as opposed to the team changing the registry."""
+    """Say whether the translator changed the source's cell, rather than the team changing the registry."""
     if not row.source or is_saved_form(row.source, cell := as_cell(source), encoding):
         return False
     return row.fingerprints.startswith(source_mark(source)) and fingerprint(row.source) != fingerprint(cell)
 
 
 def _require_intact(row: Row, source: str, present: str, encoding: str) -> None:
+    """Refuse a translation that a spreadsheet has replaced with an error, or that has lost a character."""
     if _FORMULA_ERROR.fullmatch(row.translation):
         message = f"the spreadsheet took the text for a formula, and saved `{row.translation}`"
         raise Refusal("damaged-row", message, "type it again, after a `'`")

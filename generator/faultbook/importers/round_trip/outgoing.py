@@ -1,4 +1,4 @@
-"""The registry's texts as rows."""
+"""Making the rows that go out to a translator."""
 
 from collections.abc import Iterable, Iterator
 
@@ -22,7 +22,7 @@ from faultbook.runtime.messages import as_text, placeholders
 
 
 def rows_of(project: Project, texts: Iterable[Translatable], locale: str) -> Iterator[Row]:
-    """Guides are left out: they are Markdown files, which travel as they are."""
+    """Make a row for each text. Guides get none, because their Markdown files are sent as they are."""
     registry, addresses = project.registry, project.addresses
     first = registry.locales[0]
     accepted = read_state(project.root) or TranslationState()
@@ -52,7 +52,7 @@ def fields_by_id(project: Project) -> dict[str, LocalisedField]:
 
 
 def _context(field: LocalisedField, source: str, registry: Registry) -> Iterator[str]:
-    """Whose text it is, what the field is for, and what its placeholders hold."""
+    """Tell the translator whose text it is, what the field is for, and what its placeholders hold."""
     if field.owner is None:
         yield _purpose(Registry, field.path)
         return
@@ -69,7 +69,8 @@ def _context(field: LocalisedField, source: str, registry: Registry) -> Iterator
 
 
 def _purpose(record_class: type, path: DataPath) -> str:
+    """Return the first sentence of a field's description. The rest of it is for the entry's author."""
     field = fields_of(record_class)[str(path[0])]
     if field.kind.record_class:
         return _purpose(field.kind.record_class, path[2 if isinstance(field.kind, Table) else 1 :])
-    return field.about.partition(". ")[0].removesuffix(".") + "."  # the rest is for the entry's author
+    return field.about.partition(". ")[0].removesuffix(".") + "."

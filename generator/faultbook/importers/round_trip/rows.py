@@ -1,4 +1,4 @@
-"""One text as a translator sees it. Each file format is a view of these rows."""
+"""One text as a translator sees it. The workbook, the CSV file and the XLIFF file all hold these rows."""
 
 import re
 import unicodedata
@@ -12,8 +12,8 @@ from faultbook.registry.loader.translation_state import fingerprint
 Value = str | tuple[str, ...]
 
 MISSING, STALE, TRANSLATED = "missing", "stale", "translated"
-UNFINISHED = "unfinished"  # never exported: a translation tool says that nobody has confirmed the text
-REVIEWED = "reviewed"  # never exported: a person sets it, to accept a translation as it is
+UNFINISHED = "unfinished"  # A translation tool says that nobody has confirmed the text. We never export it.
+REVIEWED = "reviewed"  # A person sets this to accept a translation as it is. We never export it.
 
 _INDENT = "   "
 _STEP_NUMBER = re.compile(r"(?m)^\d+(?:\.(?!\d)|．)")
@@ -21,21 +21,26 @@ _STEP_NUMBER = re.compile(r"(?m)^\d+(?:\.(?!\d)|．)")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Row:
+    """One text and its translation into one locale. `id` is the text's name in the lock file."""
+
     id: str
     locale: str
     source: str
     translation: str
     state: str
-    fingerprints: str  # of the source and the translation, as they were exported
+    fingerprints: str  # These are of the source and of the translation, as they were exported.
     context: str = ""
     link: str = ""
     is_prose: bool = False
-    damage: str = ""  # why the translation that came back cannot be read as it was typed
+    damage: str = ""  # This says why the translation that came back cannot be read as it was typed.
     place: Place = Place("")  # noqa: RUF009  # in the file that came back
 
 
 def as_cell(value: Value) -> str:
-    """A list is one cell with numbered steps, so that no filter or sort can part them."""
+    """Write a text as one cell.
+
+    A list becomes numbered steps, so that no filter or sort can separate them.
+    """
     if isinstance(value, str):
         return with_newlines(value)
     steps = (re.sub(r"\n(?=.)", "\n" + _INDENT, as_cell(step)) for step in value)
@@ -43,16 +48,24 @@ def as_cell(value: Value) -> str:
 
 
 def steps_in(cell: str) -> tuple[str, ...]:
+    """Split a cell of numbered steps into the list that `as_cell` made it from."""
     steps = (step.replace("\n" + _INDENT, "\n").strip() for step in _STEP_NUMBER.split(cell))
     return tuple(filter(None, steps))
 
 
 def source_mark(source: Value) -> str:
+    """Return the source's fingerprint for a row.
+
+    The letter keeps a spreadsheet from reading it as a number.
+    """
     # The letter keeps a spreadsheet from reading the marks as a number.
     return f"s{fingerprint(source)}"
 
 
 def translation_mark(cell: str) -> str:
-    """Exact, unlike the lock file's fingerprint: a space added in Japanese is a correction."""
+    """Return the translation's fingerprint for a row.
+
+    Unlike the lock file's, it is exact, because a space that is added to Japanese is a correction too.
+    """
     composed = unicodedata.normalize("NFC", cell)
     return "t" + blake2b(composed.encode(errors="replace"), digest_size=6).hexdigest()

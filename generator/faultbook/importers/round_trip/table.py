@@ -1,4 +1,7 @@
-"""Rows as a table, for the workbook and for CSV. Columns are found by their headings."""
+"""Rows as a table, for the workbook and for CSV.
+
+Columns are found by their headings, so people may move them.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -17,11 +20,12 @@ _NOT_TEXT = re.compile(r"'*(?:[=+\-@＝＋－＠]|[\W\d]+\Z|(?i:true|false)\Z)")
 
 
 def guarded(cell: str) -> str:
+    """Put an apostrophe before a text that a spreadsheet would take for a formula, a number or a date."""
     return f"'{cell}" if _NOT_TEXT.match(cell) else cell
 
 
 def _unguarded(cell: str) -> str:
-    """In a workbook too, which may have been saved from CSV."""
+    """Remove the apostrophe that `guarded` added. A workbook may have one too, if it was saved from CSV."""
     return cell[1:] if cell.startswith("'") and _NOT_TEXT.match(cell, 1) else cell
 
 
@@ -42,7 +46,10 @@ def no_header(file: str) -> UserError:
 
 
 def read_rows(lines: Iterable[Line]) -> list[Row] | None:
-    """None without a header. It may be anywhere, as a sort can move it."""
+    """Read the rows of a table, or return None if it has no header.
+
+    A sort may have moved the header anywhere.
+    """
     lines = list(lines)
     if (header := next(filter(is_header, lines), None)) is None:
         return None
@@ -75,5 +82,6 @@ def read_rows(lines: Iterable[Line]) -> list[Row] | None:
 
 
 def _known_headings(line: Line) -> list[tuple[int, str, str]]:
+    """Return the index, the name and the locale of each heading that we know."""
     found = enumerate(map(_HEADING.fullmatch, line.cells))
-    return [(index, (each[1] or each[2]).lower(), each[3]) for index, each in found if each]
+    return [(index, (match[1] or match[2]).lower(), match[3]) for index, match in found if match]

@@ -1,4 +1,4 @@
-"""What each translation and its source read when it was last accepted, kept as fingerprints."""
+"""The lock file, which has a fingerprint of each accepted translation and of its source at that time."""
 
 import json
 import re
@@ -35,6 +35,8 @@ _QUOTE_MARKS = re.compile(r"^[ \t]*>[ \t>]*", re.MULTILINE)
 
 @dataclass
 class TranslationState:
+    """The content of the lock file. `is_newer` means that a later Faultbook wrote it, so it was not read."""
+
     # A merge that kept both sides leaves several records of one translation.
     accepted: dict[Key, list[Fingerprints]] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
@@ -46,7 +48,7 @@ class TranslationState:
 
 
 def read_state(root: Path) -> TranslationState | None:
-    """None for a project that never accepted a translation."""
+    """Read the lock file. Return None for a project that has never accepted a translation."""
     try:
         content = Folder(root).read(FILE, sys.maxsize)
     except FileNotFoundError:
@@ -75,6 +77,7 @@ def read_state(root: Path) -> TranslationState | None:
 
 
 def state_to_update(root: Path) -> TranslationState:
+    """Read the lock file in order to write it again. Raises UserError if it has a newer format."""
     state = read_state(root) or TranslationState()
     if state.is_newer:
         raise UserError(f"{FILE}: {state.findings[0].message}", state.findings[0].hint)
@@ -82,6 +85,7 @@ def state_to_update(root: Path) -> TranslationState:
 
 
 def state_bytes(accepted: Mapping[Key, list[Fingerprints]]) -> bytes:
+    """Write the content of the lock file."""
     # The empty lines matter: git takes changes to neighbouring lines for a conflict.
     lines = {
         f"\n{subject} {locale} {source} {translation}\n"
@@ -96,7 +100,7 @@ def decoded(content: bytes) -> str:
 
 
 def fingerprint(text: str | tuple[str, ...]) -> str:
-    """The same however the text is wrapped or indented."""
+    """Return a short hash of a text, which is the same however the text is wrapped or indented."""
     words = _one_line(text) if isinstance(text, str) else "\0".join(map(_one_line, text))
     return blake2b(words.encode(errors="replace"), digest_size=6).hexdigest()
 

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from faultbook.common.findings import Finding, error, warning
 from faultbook.common.mappings import lists_by_key
-from faultbook.common.suggest import did_you_mean, nearest
+from faultbook.common.suggest import NameSearch, did_you_mean, nearest
 from faultbook.registry.addresses import lies_under
 from faultbook.registry.guide_syntax import find_links
 from faultbook.registry.loader.guides import GuidePage, is_page, page_url
@@ -138,12 +138,16 @@ class _Site:
         return None if is_elsewhere or path in self.paths else path or target
 
     def hint(self, missing: str, page: str, otherwise: str) -> str:
-        near = nearest(posixpath.basename(missing).removesuffix(".md"), self._by_name, limit=1)
+        near = nearest(posixpath.basename(missing).removesuffix(".md"), self._search.choices(), limit=1)
         if not near:
             return otherwise
         here = posixpath.dirname(unquote(page)) or "."
         links = [posixpath.relpath(path, here) for path in self._by_name[near[0]][:20]]
         return f"did you mean `{min(links, key=len)}`?"
+
+    @cached_property
+    def _search(self) -> NameSearch:
+        return NameSearch(self._by_name)
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

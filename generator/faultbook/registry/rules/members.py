@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from faultbook.common.findings import Finding, error, warning
-from faultbook.common.suggest import did_you_mean, listed
+from faultbook.common.suggest import NameSearch, did_you_mean, listed
 from faultbook.registry.loader.project import Project
 from faultbook.registry.member_schemas.validation import misfit, schema_defect
 from faultbook.registry.model import Entry, Member, Param, ProblemType, Registry
@@ -70,13 +70,16 @@ def unknown_members(project: Project) -> Iterator[Finding]:
     if project.settings.data is None:
         return
     declared = project.registry.members
+    search = NameSearch(declared)
     for problem in project.registry.problems:
         document = project.documents[problem.key]
         listed = document.data.get("members", ())
         for index, name in enumerate(listed):
             if name not in declared:
                 place = document.place("members", name if isinstance(listed, dict) else index, key=True)
-                hint = did_you_mean(name, declared, f"define it under `members` in {project.settings.file}")
+                hint = did_you_mean(
+                    name, search.choices(), f"define it under `members` in {project.settings.file}"
+                )
                 if name in STANDARD_MEMBERS:
                     hint = "every problem may carry the standard members: list only extensions"
                 yield error(Rule.UNKNOWN_MEMBER, place, f"`{name}` is not a defined member", hint)

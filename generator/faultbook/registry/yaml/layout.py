@@ -17,7 +17,7 @@ _ALIAS = re.compile(r"\s*\*[\w-]+")
 
 
 class Key(NamedTuple):
-    """In a block list, an item's dash counts as its key and its colon."""
+    """Where a key stands. In a block list, an item's dash counts as its key and its colon."""
 
     start: int
     colon: int  # just after it
@@ -26,10 +26,12 @@ class Key(NamedTuple):
 
 
 class Layout:
+    """Finds offsets in a file's own text, with its own line breaks, for the editor to splice at."""
+
     def __init__(self, text: str, document: Document) -> None:
         self.text = text  # unlike the document's, with the file's own line breaks
         self.document = document
-        self._line_starts = [0, *(each.end() for each in _LINE_BREAK.finditer(text)), len(text)]
+        self._line_starts = [0, *(line_break.end() for line_break in _LINE_BREAK.finditer(text)), len(text)]
 
     def key(self, path: KeyPath) -> Key:
         place = self.document.place(*path, key=True)
@@ -45,7 +47,7 @@ class Layout:
         return Key(line + column, line + colon, " " * column, is_in_flow)
 
     def end(self, path: KeyPath) -> int:
-        """Just after the value. In a block, that is after its last line."""
+        """Return the offset just after the value at `path`. In a block, that is after its last line."""
         key = self.key(path)
         if key.is_in_flow:
             row, column = self.document.end(*path)  # of an alias, that is its anchor's
@@ -67,15 +69,15 @@ class Layout:
         return found.end() if found else len(self.text)
 
     def comments(self, start: int, end: int) -> list[str]:
-        """Each with the spaces before it."""
+        """Return the comments between two offsets, each with the spaces before it."""
         if self.text.find("#", start, end) < 0:
             return []
-        first, last = (bisect_left(self._comments, each, key=re.Match.start) for each in (start, end))
-        return [each[0] for each in self._comments[first:last]]
+        first, last = (bisect_left(self._comments, offset, key=re.Match.start) for offset in (start, end))
+        return [comment[0] for comment in self._comments[first:last]]
 
     @cached_property
     def _comments(self) -> list[re.Match[str]]:
-        """A `#` starts a comment only outside the tokens."""
+        """All comments of the file. A `#` starts one only outside YAML's tokens."""
         found: list[re.Match[str]] = []
         done = 0
         for token in self._tokens:
@@ -88,7 +90,7 @@ class Layout:
 
     @cached_property
     def _flow_bounds(self) -> list[int]:
-        """Where the inside of each outermost pair of braces or brackets starts and ends."""
+        """The offsets at which the inside of each outermost pair of braces or brackets starts and ends."""
         bounds, depth = [], 0
         for token in self._tokens if "{" in self.text or "[" in self.text else ():
             was_inside = depth > 0

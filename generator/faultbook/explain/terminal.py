@@ -12,10 +12,10 @@ import orjson
 
 from faultbook.common.prose import plain_text
 from faultbook.common.report import printable
+from faultbook.explain.subjects import Subject
 from faultbook.pages.blocks import Block, Items, Links, Passage, Prose, Terms
 from faultbook.pages.entry import EntryPage, describe_entry
 from faultbook.pages.reader import Reader
-from faultbook.pages.subjects import Subject
 from faultbook.registry.model import Entry, ProblemType
 from faultbook.runtime.statuses import phrase
 

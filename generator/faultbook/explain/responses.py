@@ -1,0 +1,101 @@
+"""Finding the errors in recorded responses, and the entry of each."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from faultbook.common.findings import UserError
+from faultbook.explain.queries import similar_entries
+from faultbook.explain.subjects import Subject, error_status
+from faultbook.recordings.json_text import embedded_objects
+from faultbook.recordings.record import Recorded, async_errors, is_problem, stated_statuses
+from faultbook.registry.model import Entry, Registry
+from faultbook.runtime.identity import BLANK, URI_SCHEME, find_code, identify
+from faultbook.runtime.retry_after import retry_after
+
+
+def subjects_of_responses(responses: Iterable[Recorded], registry: Registry) -> list[Subject]:
+    """Return the first occurrence of each kind of error. Raises UserError if there is none."""
+    first: dict[object, Subject] = {}
+    defect = ""
+    for response in responses:
+        defect = defect or (response.defect and f"{response.file}:{response.line} {response.defect}")
+        for subject in _errors_in(response, registry):
+            first.setdefault((subject.is_async, subject.is_code, subject.name, subject.status), subject)
+    if not first:
+        hint = "give a problem's body, a failed resource, or the output of `curl -i`"
+        raise UserError(defect or "the input holds no error", hint)
+    return [_with_near_misses(subject, registry) for subject in first.values()]
+
+
+def _errors_in(response: Recorded, registry: Registry) -> list[Subject]:
+    """Return the response's own errors or, if it is a record of a log, those that it holds.
+
+    A logger may wrap a body in anything, as in `{"code": "ERR_BAD_REQUEST", "response": {"data": ...}}`.
+    """
+    own = list(_own_errors(response, registry))
+    if response.status is not None or any(map(_is_identified, own)):
+        return own
+    held: list[Subject] = []
+    pending = [response.body]
+    for value in pending:  # The loop appends to the list.
+        for part in _parts_of(value):
+            errors = _own_errors(replace(response, body=part), registry) if isinstance(part, dict) else ()
+            if identified := list(filter(_is_identified, errors)):
+                held += identified
+            else:
+                pending.append(part)
+    return held or own
+
+
+def _parts_of(value: Any) -> Iterable[Any]:
+    if isinstance(value, str):
+        return embedded_objects(value)
+    return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+
+
+def _is_identified(subject: Subject) -> bool:
+    """Say whether the error is in the registry, or at least has a type URI."""
+    has_type = not subject.is_code and URI_SCHEME.match(subject.name or "")
+    return bool(subject.entry or subject.candidates or has_type)
+
+
+def _own_errors(response: Recorded, registry: Registry) -> Iterator[Subject]:
+    body = response.body if isinstance(response.body, dict) else {}
+    stated = (error_status(str(status)) for status in stated_statuses(body))
+    status = response.status if is_problem(response) and response.status else next(filter(None, stated), None)
+    identity = identify(registry, body, response.url)
+    is_typed = identity.type != BLANK
+    failed = [error for error in async_errors(response) if isinstance(error, dict) and error is not body]
+    if is_problem(response) or (status and not failed) or (is_typed and identity.entries):
+        name = identity.type if is_typed else identity.code if identity.entries else None
+        wait = retry_after(response.headers or {})
+        yield Subject(status=status, name=name, body=body, wait=wait).matched_to(identity.entries)
+    elif failed:
+        for error in failed:
+            code, _ = find_code(error, "code", ())
+            entries = registry.async_errors_by_code.get(code or "", ())
+            yield Subject(is_async=True, is_code=True, name=code, body=error).matched_to(entries)
+    else:
+        yield from _by_code_alone(body, registry)
+
+
+def _by_code_alone(body: dict[str, Any], registry: Registry) -> Iterator[Subject]:
+    """Look up a body that has a code and no status. It may be a problem, or a failed resource's error."""
+    problem_code, problem = find_code(body, registry.code_member, registry.problems_by_code)
+    async_code, error = find_code(body, "code", registry.async_errors_by_code)
+    if problems := registry.problems_by_code.get(problem_code or ""):
+        yield Subject(is_code=True, name=problem_code, body=problem).matched_to(problems)
+    elif failures := registry.async_errors_by_code.get(async_code or ""):
+        yield Subject(is_code=True, name=async_code, body=error).matched_to(failures)
+    elif problem_code or async_code:
+        yield Subject(is_code=True, name=problem_code or async_code, body=body)
+
+
+def _with_near_misses(subject: Subject, registry: Registry) -> Subject:
+    if subject.entry or subject.candidates or not subject.name:
+        return subject
+    among: Iterable[Entry] = registry.entries.values() if subject.is_code else registry.problems
+    return replace(
+        subject, near=similar_entries(subject.name, registry.async_errors if subject.is_async else among)
+    )
