@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from faultbook.registry.loader.front_matter import front_matter_end
+
 Argument = Literal["none", "selection", "entry", "setting"]
 
 
@@ -31,8 +33,7 @@ SETTINGS = ("name", "base_uri", "idempotency_header")
 
 _NOT_PROSE = re.compile(
     r"""
-      \A---\n.*?\n---\n                                                       # front matter
-    | ^[ >\t]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}).*?(?:^[ >\t]*(?P=fence)[`~]*[ \t]*$|\Z)
+      ^[ >\t]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}).*?(?:^[ >\t]*(?P=fence)[`~]*[ \t]*$|\Z)
     | <!--.*?(?:-->|\Z)
     | <(?P<tag>pre|code|script|style)\b.*?(?:</(?P=tag)>|\Z)
     | \\\[[^\]\n]{0,200}\]                                                  # an escaped bracket
@@ -42,6 +43,16 @@ _NOT_PROSE = re.compile(
 )
 _CONTAINER = re.compile(r"[-*+:] |[0-9]+\. |!!!|\?\?\?|===|///|\[\^|<")
 _DIRECTIVE = re.compile(r"\{\{[ \t]*faultbook:[ \t]*+([^\s{}]*+)([^{}\n]*+)\}\}")
+_NAMES = "|".join(DIRECTIVES)
+# What may be left of a directive after a slip: its opening brace, or else its name and its closing brace.
+_ATTEMPT = re.compile(
+    rf"""
+      (?P<escaped>(?:\\\{{|&\#123;|&lbrace;)\s{{0,9}}faultbook)
+    | [{{｛][{{｛%\s]{{0,9}}faultbook(?:\s*[:：]|[\s.;]+(?:{_NAMES})\b)[^{{}}\n]{{0,200}}\}}*
+    | \bfaultbook[:：][ \t]*(?:{_NAMES})\b[^{{}}\n]{{0,200}}[}}｝]+
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 _LINK = re.compile(
     r"(?<!\\)\]\([ \t]*(?:<([^>\n]++)>|((?:[^\s()]|\([^\s()]*+\))++))"
     r"|^ {0,3}\[[^\]^\n][^\]\n]*\]: +<?([^\s>]+)>?(?= *$| +[\"'(])",
@@ -69,6 +80,17 @@ def find_directives(markdown: str) -> Iterator[Directive]:
             yield Directive(match[1], match[2].strip(), match.start(), match.end())
 
 
+def find_malformed_directives(markdown: str) -> Iterator[tuple[int, int]]:
+    """Find the start and the end of what was meant as a directive, but would be published as it stands."""
+    if "faultbook" in markdown.lower():
+        text_start = front_matter_end(markdown)
+        for match in _ATTEMPT.finditer(markdown[:text_start] + _prose_only(markdown)[text_start:]):
+            is_whole = bool(_DIRECTIVE.fullmatch(match[0]))
+            # In front matter, no directive works, and single braces are YAML's own.
+            if is_whole if match.start() < text_start else not (is_whole or match["escaped"]):
+                yield match.span()
+
+
 def find_links(markdown: str) -> Iterator[tuple[int, str]]:
     """Each link's offset and destination."""
     for match in _LINK.finditer(_prose_only(markdown)):
@@ -78,9 +100,13 @@ def find_links(markdown: str) -> Iterator[tuple[int, str]]:
 
 def _prose_only(markdown: str) -> str:
     """The same length, with all else blanked."""
-    return "\n".join(
-        _without_indented_code(_NOT_PROSE.sub(lambda match: re.sub(r"\S", "_", match[0]), markdown))
-    )
+    start = front_matter_end(markdown)
+    text = _NOT_PROSE.sub(lambda match: _blanked(match[0]), markdown[start:])
+    return _blanked(markdown[:start]) + "\n".join(_without_indented_code(text))
+
+
+def _blanked(text: str) -> str:
+    return re.sub(r"\S", "_", text)
 
 
 def _without_indented_code(markdown: str) -> Iterator[str]:

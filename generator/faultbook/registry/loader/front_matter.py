@@ -1,7 +1,8 @@
 """A guide's front matter, as MkDocs and Material's `meta` plugin read it."""
 
 import re
-from pathlib import Path
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import yaml
@@ -9,28 +10,60 @@ import yaml
 from faultbook.common.mappings import merged
 from faultbook.registry.loader.site_settings import SiteSettings
 
+# PyYAML lets the others through, for a date that does not exist or a value that does not fit its tag.
+_YAML_FAULTS = (yaml.YAMLError, ValueError, LookupError, AttributeError, RecursionError)
 _FRONT_MATTER = re.compile(r"-{3}[ \t]*\n(.*?\n)(?:\.{3}|-{3})[ \t]*\n", re.DOTALL)
+# What tells front matter from a horizontal rule with prose below it.
+_MEANT_AS_FRONT_MATTER = re.compile(
+    r"""\s*+-{3,}[ \t]*\n
+    (?: # A lower-case key right below the dashes,
+        (?:\#.*\n)*+ [ \t]*["']?[a-z_][\w.-]*["']?[ \t]*[:：](?!//)
+      | # or any key, and dashes right below its block.
+        \s*+[A-Za-z_][\w.-]*[:：](?!//).*\n (?:.+\n)*? -{3}
+    )""",
+    re.VERBOSE | re.ASCII,
+)
 
 
-def front_matter(site: SiteSettings, name: str, page: Path) -> dict[str, Any]:
-    """The page's own, over that of the folders above it. `name` is its path from its locale's root."""
+def front_matter(site: SiteSettings, name: str, files: Mapping[str, Path]) -> dict[str, Any]:
+    """Merge the page's own over that of the folders above it. `files` are its locale's, by name."""
     meta: dict[str, Any] = {}
     if "meta" in site.plugins:
-        for folder in reversed(page.parents[: name.count("/") + 1]):
-            file = folder / str(site.plugins["meta"].get("meta_file", ".meta.yml"))
-            meta = merged(meta, _mapping(_text(file)))
-    own = _FRONT_MATTER.match(_text(page))
-    return merged(meta, _mapping(own[1])) if own else meta
+        for folder in reversed(PurePosixPath(name).parents):
+            if file := files.get(str(folder / str(site.plugins["meta"].get("meta_file", ".meta.yml")))):
+                meta = merged(meta, _mapping(_text(file)) or {})
+    own = _FRONT_MATTER.match(_text(files[name]))
+    return merged(meta, _mapping(own[1]) or {}) if own else meta
+
+
+def front_matter_end(markdown: str) -> int:
+    """Find where the page's text starts. To MkDocs, front matter that is not a YAML mapping is text."""
+    found = _FRONT_MATTER.match(markdown)
+    return found.end() if found and _mapping(found[1]) is not None else 0
+
+
+def front_matter_fault(markdown: str) -> tuple[int, str] | None:
+    """Find the offset and the reason at which what was meant as front matter would become text."""
+    if not _MEANT_AS_FRONT_MATTER.match(markdown) or front_matter_end(markdown):
+        return None
+    if not (found := _FRONT_MATTER.match(markdown)):
+        return markdown.index("-"), "it must start with `---` on the first line, and end with a line of `---`"
+    try:
+        yaml.safe_load(found[1])
+    except yaml.MarkedYAMLError as fault:
+        return found.start(1) + (fault.problem_mark.index if fault.problem_mark else 0), str(fault.problem)
+    except _YAML_FAULTS as fault:
+        return found.start(1), str(fault).partition("\n")[0]
+    return found.start(1), "each key needs `:` and a space after it"
 
 
 def _text(file: Path) -> str:
     return file.read_text(encoding="utf-8-sig", errors="replace") if file.is_file() else ""
 
 
-def _mapping(text: str) -> dict[str, Any]:
-    """To MkDocs, front matter that is not a YAML mapping is none."""
+def _mapping(text: str) -> dict[str, Any] | None:
     try:
         value = yaml.safe_load(text)
-    except (yaml.YAMLError, ValueError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) else {}
+    except _YAML_FAULTS:
+        return None
+    return value if isinstance(value, dict) else None

@@ -2,17 +2,22 @@
 
 import errno
 import io
+import os
 import re
 import sys
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from faultbook.common.files import walk
 from faultbook.common.findings import UserError
 from faultbook.registry.file_sources import FileSource
 from faultbook.registry.yaml.document import Document
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 # A host reads these at the site's root. They are not for readers.
@@ -32,6 +37,7 @@ class Guides:
     locales: tuple[str, ...]
     folders: dict[str, Path]  # a locale's own folder, which may not exist
     own: dict[str, dict[str, Path]]  # per locale, its own files by path from the locale's root
+    withheld: dict[str, dict[str, Path]]  # likewise, those that are hidden or excluded
     # False where docs/ itself is the first locale's folder, as in a site that came before Faultbook.
     per_locale: bool
     clashes: dict[Path, Path]  # a file beside the locale folders, to the one inside that has its address
@@ -43,6 +49,12 @@ class Guides:
         """The locale's own files, and the first locale's where it has none."""
         borrowed = {name: path for name, path in self.own[self.locales[0]].items() if name not in HOST_FILES}
         return borrowed | self.own[locale]
+
+    def unpublished_files(self, locale: str) -> dict[str, Path]:
+        """List the files that only plugins may read, such as `.meta.yml`, with the same fallback."""
+        published = self.files(locale)
+        withheld = self.withheld[self.locales[0]] | self.withheld[locale]
+        return {name: path for name, path in withheld.items() if name not in published}
 
 
 @dataclass(frozen=True)
@@ -81,6 +93,8 @@ def find_guides(
     is_withheld = _matcher(excluded, drafts)
     own: dict[str, dict[str, Path]] = {locale: {} for locale in locales}
     beside: dict[str, Path] = {}
+    withheld: dict[str, dict[str, Path]] = {locale: {} for locale in locales}
+    first = locales[0]
     unreadable = {}
     errors: list[OSError] = []
     folders_found = walk(docs_dir, errors.append) if docs_dir.is_dir() else ()
@@ -89,9 +103,14 @@ def find_guides(
         from_docs = path.relative_to(docs_dir).as_posix()
         locale, _slash, rest = from_docs.partition("/")
         files, name = (own[locale], rest) if rest and locale in own else (beside, from_docs)
-        if is_leftover(name) or is_withheld(name, from_docs):
+        if is_leftover(name):
             continue
-        if path in pending or path.is_file():
+        if is_withheld(name, from_docs):
+            if os.path.isfile(path) and os.access(path, os.R_OK):
+                others = withheld[first if files is beside else locale]
+                if files is not beside or name not in others:  # the one inside the locale's folder wins
+                    others[name] = path
+        elif path in pending or path.is_file():
             files[name] = path
         else:  # reading a FIFO would wait for ever
             unreadable[path] = "this is not a regular file, or a link to one"
@@ -104,7 +123,6 @@ def find_guides(
         if error.errno == errno.ELOOP or not is_withheld(rest if locale in own else from_docs, from_docs):
             unreadable[path] = str(error.strerror)
 
-    first = locales[0]
     inside = {_address(name): path for name, path in own[first].items()}
     clashes = {path: inside[_address(name)] for name, path in beside.items() if _address(name) in inside}
     beside = {name: path for name, path in beside.items() if path not in clashes}
@@ -116,7 +134,7 @@ def find_guides(
     own[first] |= beside
     if not per_locale:
         folders[first] = docs_dir
-    return Guides(locales, folders, own, per_locale, clashes, strays, unreadable, unlisted)
+    return Guides(locales, folders, own, withheld, per_locale, clashes, strays, unreadable, unlisted)
 
 
 def _language_homes(files: dict[str, Path]) -> dict[str, Path]:
@@ -148,22 +166,23 @@ def _matcher(excluded: str, drafts: str) -> Callable[[str, str], bool]:
         return lambda name, _: (
             name.startswith("templates/") or "/." in "/" + name.removeprefix(".well-known/")
         )
-    from pathspec import GitIgnoreSpec
-
     built_in = [".*", "/templates/", "!/.well-known/", "/.well-known/**/.*"]
-    try:
-        specs = [
-            GitIgnoreSpec.from_lines(lines)
-            for lines in ([*built_in, *excluded.splitlines()], drafts.splitlines())
-        ]
-    except (ValueError, re.error) as fault:
-        raise UserError(f"mkdocs.yml: `exclude_docs` or `draft_docs` has a bad pattern: {fault}") from None
+    specs = [exclusion_patterns([*built_in, *excluded.splitlines()]), exclusion_patterns(drafts.splitlines())]
 
-    def matches(spec: GitIgnoreSpec, spellings: Sequence[str]) -> bool:
+    def matches(spec: "GitIgnoreSpec", spellings: Sequence[str]) -> bool:
         results = [result for result in map(spec.check_file, spellings) if result.index is not None]
         return bool(results and max(results, key=lambda result: result.index or 0).include)
 
     return lambda *spellings: any(matches(spec, spellings) for spec in specs)
+
+
+def exclusion_patterns(lines: Sequence[str]) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return GitIgnoreSpec.from_lines(lines)
+    except (ValueError, re.error) as fault:
+        raise UserError(f"mkdocs.yml: `exclude_docs` or `draft_docs` has a bad pattern: {fault}") from None
 
 
 def read_page(files: FileSource, file: str, locale: str, name: str) -> GuidePage:

@@ -4,7 +4,15 @@ from collections.abc import Iterator
 
 from faultbook.common.findings import Finding, Place, error, warning
 from faultbook.common.suggest import did_you_mean, listed
-from faultbook.registry.guide_syntax import DIRECTIVES, SETTINGS, Directive, find_directives, read_filters
+from faultbook.registry.guide_syntax import (
+    DIRECTIVES,
+    SETTINGS,
+    Directive,
+    find_directives,
+    find_malformed_directives,
+    read_filters,
+)
+from faultbook.registry.loader.front_matter import front_matter_end, front_matter_fault
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import ASYNC_PREFIX, Registry
 from faultbook.registry.rule_names import Rule
@@ -39,6 +47,11 @@ def unreadable_guides(project: Project) -> Iterator[Finding]:
             yield error(
                 Rule.UNREADABLE_FILE, Place(page.document.file), page.fault, "guides are UTF-8 text files"
             )
+        elif fault := front_matter_fault(page.document.text):
+            offset, reason = fault
+            message = f"the front matter would be published as text: {reason}"
+            hint = 'write `key: "value"` lines between the dashes, or a blank line after a horizontal rule'
+            yield error(Rule.SYNTAX, page.document.at_offset(offset, 1), message, hint)
 
 
 def directives(project: Project) -> Iterator[Finding]:
@@ -49,6 +62,13 @@ def directives(project: Project) -> Iterator[Finding]:
             if fault := _misuse(directive, project, keys) or _misplacement(directive, text):
                 place = page.document.at_offset(directive.start, directive.end - directive.start)
                 yield error(Rule.GUIDE_DIRECTIVE, place, *fault)
+        for start, end in find_malformed_directives(text):
+            if start < front_matter_end(text):
+                message, hint = "a directive cannot stand in front matter", "move it into the text below"
+            else:
+                message = "this directive is malformed, so it would be published as text"
+                hint = "write `{{ faultbook:NAME ARGUMENT }}` on one line, or put it in code to show it"
+            yield error(Rule.GUIDE_DIRECTIVE, page.document.at_offset(start, end - start), message, hint)
 
 
 def _misuse(directive: Directive, project: Project, keys: set[str]) -> tuple[str, str] | None:

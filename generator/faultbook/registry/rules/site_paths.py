@@ -1,15 +1,23 @@
 """The registry fits into its site."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from faultbook.common.files import windows_device
 from faultbook.common.findings import Finding, Place, error, note, warning
 from faultbook.common.suggest import did_you_mean
-from faultbook.registry.addresses import lies_under, reserved_names
+from faultbook.registry.addresses import FRAME_NAME, lies_under, reserved_names
+from faultbook.registry.loader.guides import exclusion_patterns
 from faultbook.registry.loader.project import Project
+from faultbook.registry.loader.site_settings import SiteSettings
 from faultbook.registry.rule_names import Rule
 
+if TYPE_CHECKING:
+    from pathspec import Pattern
+
 _I18N_PLUGINS = ("i18n", "static-i18n", "localization", "mdpo")
+# The ways in which a pattern may spell an entry's page, after its key.
+_ENTRY_ENDINGS = (".md", "/index.md", "/index.html", ".json")
 
 
 def base_uri_in_site(project: Project) -> Iterator[Finding]:
@@ -76,6 +84,9 @@ def names_that_windows_refuses(project: Project) -> Iterator[Finding]:
 def site_configuration(project: Project) -> Iterator[Finding]:
     if (site := project.site) is None:
         return
+    for setting in ("exclude_docs", "draft_docs"):
+        if site.values.get(setting):
+            yield from _patterns_on_entries(project, site, setting)
     for name in _I18N_PLUGINS:
         if name in site.plugins:
             message = f"the `{name}` plugin would translate a site that Faultbook builds once per locale"
@@ -96,3 +107,27 @@ def site_configuration(project: Project) -> Iterator[Finding]:
             yield error(
                 Rule.SITE_CONFIG, place, message, "for example, `translations: {ja: {Guide: ガイド}}`"
             )
+
+
+def _patterns_on_entries(project: Project, site: SiteSettings, setting: str) -> Iterator[Finding]:
+    """Report each pattern that matches an entry's page. It is an error, because the entry may be private."""
+    lines, addresses = str(site.values[setting]).splitlines(), project.addresses
+    together = exclusion_patterns(lines)
+    folders = [addresses.disk_folder, *(f"{locale}/{addresses.disk_folder}" for locale in addresses.locales)]
+
+    def is_matched(pattern: "Pattern", name: str) -> bool:
+        path = next(filter(pattern.match_file, (folder + name for folder in folders)), None)
+        return path is not None and together.match_file(path)  # a later `!` line may take it back
+
+    for line in lines:
+        for pattern in exclusion_patterns([line]).patterns:
+            # A pattern for every file of a kind, such as `*.json`, is not about entries.
+            endings = [ending for ending in _ENTRY_ENDINGS if not pattern.match_file(FRAME_NAME + ending)]
+            for source in project.listing.entries if pattern.include else ():
+                if any(is_matched(pattern, source.key + ending) for ending in endings):
+                    message = (
+                        f"`{setting}` cannot hide entries, and `{line}` matches the page of {source.file}"
+                    )
+                    hint = "move private entries out of the registry, or narrow the pattern to your guides"
+                    yield error(Rule.SITE_CONFIG, site.document.place_of_text(line, setting), message, hint)
+                    break

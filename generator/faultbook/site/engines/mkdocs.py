@@ -2,9 +2,12 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import wraps
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import CodeType
+from typing import Any
 
 from jinja2 import BytecodeCache, Environment, FileSystemLoader
 from jinja2.bccache import Bucket
@@ -12,7 +15,7 @@ from mkdocs.commands.build import build as mkdocs_build
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import BasePlugin, event_priority
-from mkdocs.structure.files import File, Files, InclusionLevel, set_exclusions
+from mkdocs.structure.files import File, Files, InclusionLevel, file_sort_key, set_exclusions
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.theme import Theme
@@ -83,36 +86,37 @@ class LocaleBuild(BasePlugin):  # type: ignore[type-arg]  # its options are a sc
         config.extra_css.insert(0, plan.stylesheet)  # first, so that the user's rules win
         config.extra_javascript.append(plan.script)
         _drop_plugins(config, plan.dropped_plugins)
+        config.plugins["faultbook-blog"] = _BlogInCopy(plan)
 
     @event_priority(FIRST)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         plan = self.plan
         _drop_plugins(config, plan.dropped_plugins)  # again, now that a `group` has loaded its own
+        provided = {file.src_uri for file in files if file.src_dir != config.docs_dir}  # by the theme
+        sources = {name: path for name, path in plan.unpublished.items() if name not in provided} | plan.files
         # The folder may hold other locales' pages, or be the first locale's.
-        foreign = tuple(f"{other['lang']}/" for other in plan.alternates)
         kept = {
             file.src_uri: file
             for file in files
-            if file.src_uri in plan.files
-            or (file.src_dir != config.docs_dir and not is_leftover(file.src_uri))
-            # MkDocs will not publish these, but plugins read some, and `mkdocs serve` shows drafts.
-            or (file.inclusion.is_excluded() and plan.has_own_folder and not file.src_uri.startswith(foreign))
+            if file.src_uri in sources or (file.src_uri in provided and not is_leftover(file.src_uri))
         }
-        for name, path in plan.files.items():
+        for name, path in sources.items():
             folder = path.parents[name.count("/")]
             if folder != plan.docs_dir:
                 kept[name] = File(name, str(folder), config.site_dir, config.use_directory_urls)
         # The plan has the last word, because MkDocs matches patterns to paths within the locale only.
         set_exclusions(kept.values(), config)
-        for name in plan.files.keys() & kept.keys():
-            if kept[name].inclusion.is_excluded() and not name.startswith(".well-known/"):
-                kept[name].inclusion = InclusionLevel.INCLUDED
+        for name in sources.keys() & kept.keys():
+            is_published = name in plan.files and not name.startswith(".well-known/")
+            if kept[name].inclusion.is_included() != is_published:
+                kept[name].inclusion = InclusionLevel.INCLUDED if is_published else InclusionLevel.EXCLUDED
         for name, markdown in plan.generated.items():
             level = InclusionLevel.NOT_IN_NAV if name in plan.frames else InclusionLevel.INCLUDED
             kept[name] = File.generated(config, name, content=markdown, inclusion=level)
         for name in plan.edit_paths.keys() & kept.keys():
             kept[name].edit_uri = plan.edit_paths[name]
-        return Files(kept.values())
+        # The `meta` plugin counts on MkDocs' order, in which a folder's files precede its sub-folders'.
+        return Files(sorted(kept.values(), key=file_sort_key))
 
     @event_priority(FIRST)
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
@@ -128,6 +132,56 @@ class LocaleBuild(BasePlugin):  # type: ignore[type-arg]  # its options are a sc
             if index and index.page and not any(page is index.page for page in nav.pages):
                 nav.items.append(index.page)
                 nav.pages.append(index.page)
+
+
+class _BlogInCopy(BasePlugin):  # type: ignore[type-arg]  # it has no options
+    """Gives Material's blog a copy of the locale's sources as its `docs_dir`.
+
+    The blog reads its authors from that folder, and creates its index and its posts' folder there.
+    Other plugins and hooks keep the real folder, where they find git's history and the rest of the project.
+    """
+
+    def __init__(self, plan: LocalePlan) -> None:
+        self._plan = plan
+        self._copy: TemporaryDirectory[str] | None = None
+
+    @event_priority(100)  # after a `group` has loaded its plugins, and before the blog
+    def on_config(self, config: MkDocsConfig) -> None:
+        blogs = [plugin for name, plugin in config.plugins.items() if plugin_name(name) == "blog"]
+        if not blogs:
+            return
+        self._copy = TemporaryDirectory(prefix="faultbook-", ignore_cleanup_errors=True)
+        self._plan.copy_sources(Path(self._copy.name))
+        for methods in (config.plugins.events["config"], config.plugins.events["files"]):
+            for index, method in enumerate(methods):
+                if getattr(method, "__self__", None) in blogs:
+                    methods[index] = _with_docs_dir(method, config, self._copy.name)
+
+    @event_priority(-FIRST)
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        for file in files:
+            if self._copy and file.src_dir == self._copy.name:
+                file.generated_by = "material/blog"  # so it has neither an edit link nor a history
+
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        if self._copy:
+            self._copy.cleanup()
+
+    def on_build_error(self, *, error: Exception) -> None:
+        if self._copy:
+            self._copy.cleanup()
+
+
+def _with_docs_dir(event: Callable[..., Any], config: MkDocsConfig, folder: str) -> Callable[..., Any]:
+    @wraps(event)
+    def run(*arguments: Any, **options: Any) -> Any:
+        real, config.docs_dir = config.docs_dir, folder
+        try:
+            return event(*arguments, **options)
+        finally:
+            config.docs_dir = real
+
+    return run
 
 
 def _drop_plugins(config: MkDocsConfig, names: frozenset[str]) -> None:

@@ -6,6 +6,7 @@ An engine is a module with `build(site, plans, out) -> list[str]`: it builds eac
 
 import json
 import os
+import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -35,8 +36,8 @@ class LocalePlan:
     locale: str
     prefix: str
     docs_dir: Path  # where the engine and its plugins look; it may not exist
-    has_own_folder: bool  # false where a locale without a folder uses the first one's
     files: dict[str, Path]  # the user's, by path from the locale's root; some lie outside `docs_dir`
+    unpublished: dict[str, Path]  # likewise, the hidden and excluded files, which plugins may read
     edit_paths: dict[str, str]  # from mkdocs.yml's `docs_dir` to the source of each page that has one
     generated: dict[str, str]  # our Markdown pages
     indexes: tuple[str, ...]  # the page that lists all entries, then each group's
@@ -62,6 +63,17 @@ class LocalePlan:
                 markdown = markdown[: directive.start] + marker + markdown[directive.end :]
         return markdown + self.endings.get(name, "")
 
+    def copy_sources(self, folder: Path) -> None:
+        """Gather the locale's files in one folder, for a program that reads them from the disk."""
+        unpublished = {name: path for name, path in self.unpublished.items() if not is_page(name)}
+        for name, path in (unpublished | self.files).items():
+            copy_file(path, folder / name)
+
+
+def copy_file(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, target)
+
 
 def frame_keys(project: Project) -> dict[int, str]:
     """The frames' stand-in keys, by the number of slashes in the keys that they stand for."""
@@ -74,11 +86,12 @@ def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan
     strings = load_strings(project.root, locale, "site")
     translations = site.plugins.get("faultbook", {}).get("translations", {})
     labels = {label: str(text) for label, text in translations.get(locale, {}).items()}
-    files = guides.files(locale)
+    files, unpublished = guides.files(locale), guides.unpublished_files(locale)
+    readable = unpublished | files
     pages = {page_url(name): name for name in files if is_page(name)}
     endings = {
         name: ("" if name in guides.own[locale] else _paragraph("untranslated"))
-        + search_ending(front_matter(site, name, files[name]))
+        + search_ending(front_matter(site, name, readable))
         for name in pages.values()
     }
 
@@ -100,10 +113,9 @@ def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan
     sources = {name: path for name, path in files.items() if is_page(name)}
     sources |= dict.fromkeys(frames, project.root / FOLDER / markers.ENTRY_FILE)
 
-    # An existing site's plugins keep their own files, such as a blog's authors, in docs/ itself.
+    # An existing site's plugins keep their own files, such as a page's includes, in docs/ itself.
     first = addresses.locales[0]
     folder = guides.folders[locale if guides.per_locale else first]
-    has_own_folder = folder.is_dir()
     settings = {
         "site_url": addresses.site_url + addresses.prefix(locale),
         "nav": navigation(
@@ -125,10 +137,10 @@ def plan_locale(project: Project, site: SiteSettings, locale: str) -> LocalePlan
     return LocalePlan(
         locale=locale,
         prefix=addresses.prefix(locale),
-        docs_dir=folder if has_own_folder else guides.folders[first],
-        has_own_folder=has_own_folder,
+        docs_dir=folder if folder.is_dir() else guides.folders[first],
         indexes=tuple(indexes),
         files=files,
+        unpublished=unpublished,
         edit_paths={name: relative_name(path, site.docs_dir) for name, path in sources.items()},
         generated=generated,
         frames=frames,

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,9 +17,10 @@ import yaml
 
 from faultbook.common.findings import UserError
 from faultbook.common.mappings import merged
+from faultbook.registry.loader.front_matter import front_matter_end
 from faultbook.registry.loader.guides import is_leftover, is_page, page_url
 from faultbook.registry.loader.site_settings import SiteSettings, Tagged, plugin_name
-from faultbook.site.engines.plan import VERSION_VARIABLE, LocalePlan
+from faultbook.site.engines.plan import VERSION_VARIABLE, LocalePlan, copy_file
 from faultbook.site.output_folder import files_below
 
 # MkDocs always has these. Zensical has others, unless it is given a list.
@@ -29,6 +29,8 @@ _HISTORY_PLUGINS = ("git-authors", "git-revision-date-localized")
 _SOURCE_LINK = re.compile(
     r"""(<a\b(?=[^>]*\bmd-content__button\b)[^>]*?\bhref="?)((?<=")[^"]*|[^\s>]*)(.*?</a>)""", re.DOTALL
 )
+_PATTERN_SIGNS = re.compile(r"[][*?{}\\ ]")
+_RULE_AND_TEXT = re.compile(r"-{3}[ \t]*\n(?!(#.*\n)*-{3})")
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -56,7 +58,7 @@ def build(site: SiteSettings, plans: Sequence[LocalePlan], out: Path) -> list[st
         # Zensical wants its sources and output beside its configuration.
         with tempfile.TemporaryDirectory(prefix="faultbook-") as folder:
             stage = Path(folder)
-            _stage_sources(plan, stage / "docs")
+            _stage_sources(site, plan, stage / "docs")
             config = stage / "mkdocs.yml"
             config.write_text(
                 yaml.dump(_config(site, plan), Dumper=_Dumper, sort_keys=False), encoding="utf-8"
@@ -66,23 +68,31 @@ def build(site: SiteSettings, plans: Sequence[LocalePlan], out: Path) -> list[st
                 (stage / "site" / "search.json").unlink(missing_ok=True)
             _mend_edit_links(plan, stage / "site")
             for name in files_below(stage / "site"):
-                if not is_leftover(name):  # among the theme's overrides
-                    _copy(stage / "site" / name, out / plan.prefix / name)
+                # The theme's overrides may hold leftovers.
+                if not (is_leftover(name) or name in plan.unpublished):
+                    copy_file(stage / "site" / name, out / plan.prefix / name)
     return list(dict.fromkeys(warnings))
 
 
-def _stage_sources(plan: LocalePlan, docs: Path) -> None:
+def _stage_sources(site: SiteSettings, plan: LocalePlan, docs: Path) -> None:
+    plan.copy_sources(docs)
     pages = {
-        name: plan.prepare(name, path.read_text(encoding="utf-8-sig"))
+        name: plan.prepare(name, _with_plain_rule(path.read_text(encoding="utf-8-sig")))
         for name, path in plan.files.items()
         if is_page(name)
     }
-    pages |= plan.generated
-    for name in plan.files.keys() - pages.keys():
-        _copy(plan.files[name], docs / name)
-    for name, markdown in pages.items():
+    for name, markdown in (pages | plan.generated).items():
         (docs / name).parent.mkdir(parents=True, exist_ok=True)
         (docs / name).write_text(markdown, encoding="utf-8")
+    if "awesome-nav" in site.plugins:  # Zensical's ignores `not_in_nav`
+        file_name = str(site.plugins["awesome-nav"].get("filename", ".nav.yml"))
+        for frame in plan.frames:
+            (docs / frame).with_name(file_name).write_text("hide: true\n", encoding="utf-8")
+
+
+def _with_plain_rule(markdown: str) -> str:
+    """Move a horizontal rule off the first line, where Zensical would take it for front matter."""
+    return f"\n{markdown}" if _RULE_AND_TEXT.match(markdown) and not front_matter_end(markdown) else markdown
 
 
 def _mend_edit_links(plan: LocalePlan, built: Path) -> None:
@@ -102,13 +112,8 @@ def _link_to_source(name: str, source: str | None, link: re.Match[str]) -> str:
     return link[1] + escape(before + quote(source) + after) + link[3] if found else link[0]
 
 
-def _copy(source: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(source, target)
-
-
 def _config(site: SiteSettings, plan: LocalePlan) -> dict[str, Any]:
-    left_out = ("watch", "hooks", "exclude_docs", "draft_docs")  # only what is published was staged
+    left_out = ("watch", "hooks", "draft_docs")
     values = {name: value for name, value in site.values.items() if name not in left_out}
     theme = {"variant": "classic", **site.theme, **plan.theme}  # classic is Material's look
     if custom_dir := theme.get("custom_dir"):
@@ -122,6 +127,8 @@ def _config(site: SiteSettings, plan: LocalePlan) -> dict[str, Any]:
     values |= plan.settings | {
         "docs_dir": "docs",
         "site_dir": "site",
+        # The user's patterns may start with a locale's folder, so name each file instead.
+        "exclude_docs": "\n".join("/" + _PATTERN_SIGNS.sub(r"\\\g<0>", name) for name in plan.unpublished),
         "theme": theme,
         "plugins": [*plugins, {"search": {"enabled": False}}],
         "markdown_extensions": [{name: options} for name, options in extensions.items()],
