@@ -134,3 +134,58 @@ def test_a_loop_of_links_as_the_output(project, command):
     (project / "loop").symlink_to("loop")
     result = faultbook(project, *command.split())
     assert result.returncode == 2 and "loop" in result.stderr and "symbolic links" in result.stderr
+
+
+@pytest.mark.parametrize("path", ["errors/b/index.html", "ja/errors/b/index.html", "errors/b.json"])
+def test_an_added_file_is_not_overwritten_when_an_entry_takes_its_path(project, path):
+    succeed(write(project, {A: ENTRY}), "build")
+    before = snapshot(write(project, {f"site/{path}": "mine", B: ENTRY}) / "site")
+    result = faultbook(project, "build")
+    assert result.returncode == 2 and f"site/{path} was not written by Faultbook" in result.stderr
+    assert snapshot(project / "site") == before
+
+
+def test_a_dirty_mkdocs_build_does_not_overwrite_an_added_file_either(project):
+    write(project, {"docs/en/index.md": "# Home"})
+    succeed(write(project, {A: ENTRY}), "build")
+    mine = write(project, {"site/ja/errors/b/index.html": "mine", B: ENTRY}) / "site/ja/errors/b/index.html"
+    result = subprocess.run([BIN / "mkdocs", "build", "--dirty"], cwd=project, capture_output=True, text=True)
+    assert result.returncode == 1 and f"{mine} was not written by Faultbook" in result.stderr
+    assert mine.read_text() == "mine"
+    mine.unlink()
+    succeed(write(project, {B: ENTRY.replace("Conflict", "Clash")}), "build")
+
+
+def test_an_added_file_with_the_same_bytes_becomes_the_sites(tmp_path):
+    out = write(publish(tmp_path / "out", {"index.html": "a"}), {"CNAME": "docs.acme.example"})
+    publish(out, {"CNAME": "docs.acme.example"})
+    assert (publish(out, {"CNAME": "new.acme.example"}) / "CNAME").read_text() == "new.acme.example"
+
+
+# As on Windows, a file cannot be renamed, replaced or removed for some seconds after the first attempt.
+OPEN_ELSEWHERE = """
+import os, sys, time
+
+file, seconds, attempts = os.environ["OPEN_FILE"], float(os.environ["OPEN_SECONDS"]), []
+
+def refuse(event, details):
+    if event in ("os.rename", "os.remove") and file in map(str, details[:2]):
+        attempts.append(time.monotonic())
+        if attempts[-1] - attempts[0] < seconds:
+            raise PermissionError(13, "Access is denied", str(details[0]))
+
+sys.addaudithook(refuse)
+"""
+
+
+@pytest.mark.parametrize("path", ["ja/errors/a/index.html", "errors/b.json"], ids=["replaced", "removed"])
+def test_a_file_that_is_open_on_windows(project, path):
+    succeed(write(project, {A: ENTRY, B: ENTRY}), "build")
+    before = snapshot(project / "site")
+    write(project, {A: ENTRY.replace("競合", "衝突"), B: None, "windows/sitecustomize.py": OPEN_ELSEWHERE})
+    windows = {"PYTHONPATH": str(project / "windows"), "OPEN_FILE": str(project / "site" / path)}
+    result = faultbook(project, "build", env=windows | {"OPEN_SECONDS": "1000"})
+    assert result.returncode == 2 and f"site/{path} cannot be changed" in result.stderr
+    assert snapshot(project / "site") == before
+    succeed(project, "build", env=windows | {"OPEN_SECONDS": "0.5"})
+    assert snapshot(project / "site").get(path) != before[path]

@@ -8,19 +8,24 @@ import posixpath
 import shutil
 import stat
 import tempfile
+import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
+from typing import TypeVar
 
 from faultbook.common.files import PARTIAL_SUFFIX, exclusively, real_path
 from faultbook.common.findings import UserError
 from faultbook.common.processes import in_shares
 
+Result = TypeVar("Result")
+
 MARKER = ".faultbook-site"
 _MARKER_HEAD = "Faultbook wrote this folder. Format 1: a digest of each path that it wrote.\n"
 # Where changed files wait in the output folder, since a rename cannot cross file systems.
 _WAITING = PARTIAL_SUFFIX
+_PATIENCE_SECONDS = 3
 
 
 def marker_content(paths: Iterable[str]) -> bytes:
@@ -81,14 +86,16 @@ def publishing(out: Path) -> Iterator[Path]:
         is_first = not out.exists()
         start = beside if is_first else elsewhere
         out.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=start.name, dir=start.parent) as work:
+        with tempfile.TemporaryDirectory(
+            prefix=start.name, dir=start.parent, ignore_cleanup_errors=True
+        ) as work:
             new = Path(work, "new")
             new.mkdir()
             with _naming_a_full_disk(start.parent):
                 yield new
             with _naming_a_full_disk(out):
                 if is_first:
-                    new.rename(out)
+                    once_closed(out, os.replace, new, out)
                 else:
                     _update(out, new)
 
@@ -100,7 +107,28 @@ def already_in(out: Path) -> Callable[[str, bytes], bool]:
 
 
 def remove_our_files(out: Path) -> None:
-    _remove(out, _ours(out, files_below(out)))
+    ours = _ours(out, files_below(out))
+    _require_closed(out, ours)
+    remove_files(out, ours)
+
+
+def refuse_to_overwrite(out: Path, path: str, content: bytes) -> None:
+    """Protect a file that someone else put into the site, unless it holds the same bytes."""
+    if not _holds(f"{out}/{path}", content):
+        raise _not_ours(out / path)
+
+
+def once_closed(file: str | Path, action: Callable[..., Result], *arguments: object) -> Result:
+    """Act on `file`, waiting briefly if it is open elsewhere. Windows refuses to change an open file."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        try:
+            return action(*arguments)
+        except PermissionError as error:
+            if time.monotonic() > deadline:
+                hint = "close the program that has it open, or check its permissions"
+                raise UserError(f"{Path(file)} cannot be changed: {error.strerror}", hint) from None
+            time.sleep(0.05)
 
 
 def write_times(out: Path) -> set[tuple[str, int]]:
@@ -124,7 +152,8 @@ def _update(out: Path, new: Path) -> None:
     present = set(files_below(out, with_empty_folders=True))
     built = set(files_below(new)) - {MARKER}
     wanted = built | _ours(new, present)
-    stale = _ours(out, present - wanted)
+    ours = _ours(out, present)
+    stale = ours - wanted
     added = wanted - present
     in_the_way = _in_the_way(out, added, present - wanted, stale)
 
@@ -140,24 +169,28 @@ def _update(out: Path, new: Path) -> None:
 
     try:
         changed = list(chain.from_iterable(in_shares(stage, sorted(built), least=1000)))
+        replaced = present.intersection(changed)
+        if foreign := replaced - ours:
+            raise _not_ours(out / min(foreign))
         marker = (new / MARKER).read_bytes()
         claims_change = added or stale or MARKER not in present or not _holds(f"{out}/{MARKER}", marker)
+        _require_closed(out, replaced | stale)
         if claims_change:
             # Meanwhile the marker claims both sites and their folders, so the next build can tidy either.
             folders = {f"{folder}/" for path in added | stale for folder in folders_of(path)}
             waiting.mkdir(exist_ok=True)
             (waiting / _digest(MARKER)).write_bytes(marker)
             (waiting / MARKER).write_bytes(marker_content(wanted | stale | folders))
-            (waiting / MARKER).replace(out / MARKER)
-        _remove(out, in_the_way)
+            _move(waiting / MARKER, out / MARKER)
+        remove_files(out, in_the_way)
         # Nothing links to a file before it is there: new files come first, and assets before pages.
         for path in sorted(changed, key=lambda path: (path in present, path.endswith(".html"))):
             if path in added:
                 (out / path).parent.mkdir(parents=True, exist_ok=True)
-            os.replace(f"{waiting}/{_digest(path)}", f"{out}/{path}")
-        _remove(out, stale - in_the_way)
+            _move(f"{waiting}/{_digest(path)}", f"{out}/{path}")
+        remove_files(out, stale - in_the_way)
         if claims_change:
-            (waiting / _digest(MARKER)).replace(out / MARKER)
+            _move(waiting / _digest(MARKER), out / MARKER)
     finally:
         shutil.rmtree(waiting, ignore_errors=True)
 
@@ -169,12 +202,26 @@ def _in_the_way(out: Path, added: Collection[str], others: Iterable[str], stale:
     found = {
         path for path in others if path.lower() in taken or not files.isdisjoint(folders_of(path.lower()))
     }
-    for path in sorted(found.difference(stale)):
-        raise UserError(
-            f"{out / path} was not written by Faultbook, and the site needs its place",
-            hint="move or delete it",
-        )
+    if foreign := found.difference(stale):
+        raise _not_ours(out / min(foreign))
     return found
+
+
+def _not_ours(file: Path) -> UserError:
+    return UserError(
+        f"{file} was not written by Faultbook, and the site needs its place", "move or delete it"
+    )
+
+
+def _require_closed(out: Path, paths: Iterable[str]) -> None:
+    """Rename each file to its own name. That changes nothing, but Windows refuses it for an open file."""
+    for path in sorted(paths):
+        if not path.endswith("/"):
+            _move(f"{out}/{path}", f"{out}/{path}")
+
+
+def _move(source: str | Path, target: str | Path) -> None:
+    once_closed(target, os.replace, source, target)
 
 
 def _ours(site: Path, paths: Iterable[str]) -> set[str]:
@@ -182,11 +229,11 @@ def _ours(site: Path, paths: Iterable[str]) -> set[str]:
     return {path for path in paths if _digest(path).encode() in digests}
 
 
-def _remove(out: Path, paths: Iterable[str]) -> None:
-    """With the folders that this leaves empty."""
+def remove_files(out: Path, paths: Iterable[str]) -> None:
+    """Remove the files, and the folders that this leaves empty."""
     for path in paths:
         if not path.endswith("/"):
-            (out / path).unlink()
+            once_closed(out / path, os.unlink, out / path)
         with suppress(OSError):  # not empty
             for folder in folders_of(path):
                 (out / folder).rmdir()
@@ -194,7 +241,8 @@ def _remove(out: Path, paths: Iterable[str]) -> None:
 
 def _holds(file: str, content: bytes) -> bool:
     status = os.lstat(file)
-    return stat.S_ISREG(status.st_mode) and status.st_size == len(content) and _read(file) == content
+    may_hold = stat.S_ISREG(status.st_mode) and status.st_size == len(content)
+    return may_hold and once_closed(file, _read, file) == content
 
 
 def _read(file: str) -> bytes:

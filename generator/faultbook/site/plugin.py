@@ -17,7 +17,7 @@ from faultbook.registry.check import check, require_sound
 from faultbook.registry.loader.project import Project, load_entries, load_settings
 from faultbook.site.engines.mkdocs import FIRST, LocaleBuild, locale_config
 from faultbook.site.engines.plan import plan_site, site_settings
-from faultbook.site.output_folder import remove_our_files, write_times
+from faultbook.site.output_folder import files_below, remove_files, remove_our_files, write_times
 
 log = get_plugin_logger(__name__)
 
@@ -45,7 +45,8 @@ class FaultbookPlugin(LocaleBuild):
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """MkDocs keeps hidden files, and all with `--dirty`. Finished pages cannot be poured into again."""
         if self._project is not None:
-            remove_our_files(Path(config.site_dir))
+            with _as_plugin_errors():
+                remove_our_files(Path(config.site_dir))
             self._found = write_times(Path(config.site_dir))
 
     @event_priority(-FIRST)
@@ -59,10 +60,20 @@ class FaultbookPlugin(LocaleBuild):
         out = Path(config.site_dir)
         with _as_plugin_errors():
             for plan in self._other_plans:
-                mkdocs_build(locale_config(site_settings(self._project), plan, out))
-            untouched = [path for path, _ in self._found & write_times(out)] if self._found else []
-            templates = site_templates(self._project.root)
-            _log(assemble(self._project, out, templates, foreign=untouched).findings)
+                # Only `--dirty` leaves others' files in a locale's folder, and so they stay.
+                dirty = any(path.startswith(plan.prefix) for path in self._untouched(out))
+                mkdocs_build(locale_config(site_settings(self._project), plan, out), dirty=dirty)
+            untouched = self._untouched(out)
+            try:
+                assembly = assemble(self._project, out, site_templates(self._project.root), foreign=untouched)
+            except (UserError, OSError):
+                # No marker claims the unfinished files, so the next build would take them for the user's.
+                remove_files(out, set(files_below(out)).difference(untouched))
+                raise
+            _log(assembly.findings)
+
+    def _untouched(self, out: Path) -> list[str]:
+        return [path for path, _ in self._found & write_times(out)] if self._found else []
 
     def on_serve(self, server: Any, /, *, config: MkDocsConfig, builder: Callable[..., Any]) -> Any:
         from faultbook.site.builder import watched_paths

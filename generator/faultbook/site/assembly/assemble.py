@@ -26,7 +26,7 @@ from faultbook.site.assembly.site_wide import not_found_pages, sitemaps
 from faultbook.site.assembly.themed_pages import take_themed_pages
 from faultbook.site.engines.plan import published_addresses
 from faultbook.site.hosts import host_files
-from faultbook.site.output_folder import MARKER, files_below, marker_content
+from faultbook.site.output_folder import MARKER, files_below, marker_content, once_closed, refuse_to_overwrite
 
 Result = TypeVar("Result")
 
@@ -59,7 +59,7 @@ class Assembly:
         ]
 
         def write(path: str, content: bytes) -> None:
-            write_atomically(out / path, content)
+            once_closed(out / path, write_atomically, out / path, content)
 
         self.listed |= self.write_entries([*(entries[key] for key in changed), *referring], write)
         _run_all(self.overviews(), write)
@@ -121,7 +121,7 @@ def assemble(
     assembly = Assembly(project, locales, {}, [])
 
     def write_share(work: Callable[[Any, Write], Result], share: Sequence[Any]) -> tuple[Result, set[str]]:
-        writer = _NewFiles(out)
+        writer = _NewFiles(out, foreign)
 
         def write(path: str, content: bytes) -> None:
             if path in paths or not is_published(path, content):
@@ -143,7 +143,7 @@ def assemble(
     for _, written in in_shares(partial(write_share, _run_all), overviews, least=least):
         paths |= written
 
-    writer = _NewFiles(out)
+    writer = _NewFiles(out, foreign)
     for site in assembly.locales:
         site.write_assets(writer.write)
     writer.write(addresses.disk_folder + "catalog.schema.json", json_bytes(schemas.schema("catalog")))
@@ -166,12 +166,15 @@ def assemble(
 class _NewFiles:
     """Plain writes, for a folder that nobody reads yet."""
 
-    def __init__(self, out: Path) -> None:
+    def __init__(self, out: Path, foreign: Iterable[str]) -> None:
         self._out = f"{out}/"
+        self._foreign = set(foreign) - {MARKER}
         self._folders: set[str] = set()
         self.paths: set[str] = set()
 
     def write(self, path: str, content: bytes) -> None:
+        if path in self._foreign:
+            refuse_to_overwrite(Path(self._out), path, content)
         folder = path.rpartition("/")[0]
         if folder not in self._folders:
             try:
