@@ -148,3 +148,36 @@ def test_the_files_of_an_openapi_document_are_watched(tmp_path):
     with serving(project, "--watch") as client:
         write(project, {"api/paths/runs.yaml": f"get: {{x-problem-types: [{URI.split('/')[2]}]}}"})
         assert shows(client, URI, "GET /runs")
+
+
+def test_sources_are_followed_through_links(tmp_path):
+    project = site_project(tmp_path / "project")
+    settings = (project / "mkdocs.yml").read_text("utf-8")
+    files = {"a/entry.yaml": ENTRY, "group/one.yaml": ENTRY, "b/page.md": "# Page", "c/site.yml": settings}
+    shared = write(tmp_path / "shared", files)
+    (shared / "current.yaml").symlink_to("a/entry.yaml")
+    links = {
+        "registry/problems/linked.yaml": "current.yaml",
+        "registry/problems/twin.yaml": project / FILE,
+        "registry/problems/first": "group",
+        "registry/problems/second": "group",
+        "docs/en/linked.md": "b/page.md",
+        "mkdocs.yml": "c/site.yml",
+    }
+    for name, target in links.items():
+        (project / name).unlink(missing_ok=True)
+        (project / name).symlink_to(shared / target)
+    with serving(project, "--watch") as client:
+        write(shared, {"a/entry.yaml": titled("Edited")})
+        assert shows(client, "/errors/linked", "Edited")
+        write(shared, {"a/saving": titled("Replaced")})
+        (shared / "a/saving").replace(shared / "a/entry.yaml")
+        assert shows(client, "/errors/linked", "Replaced")
+        write(project, {FILE: titled("Both")})
+        assert shows(client, "/errors/twin", "Both") and shows(client, URI, "Both")
+        write(shared, {"group/one.yaml": titled("Shared")})
+        assert shows(client, "/errors/first/one", "Shared") and shows(client, "/errors/second/one", "Shared")
+        write(shared, {"b/page.md": "# Rewritten"})
+        assert shows(client, "/linked/", "Rewritten")
+        write(shared, {"c/site.yml": "site_name: Renamed\n" + settings.partition("\n")[2]})
+        assert shows(client, URI, "Renamed")
