@@ -1,6 +1,7 @@
 """A service keeps its handlers, its CORS headers and the content of its errors after `install`."""
 
 import asyncio
+import inspect
 import os
 import sys
 from pathlib import Path
@@ -356,6 +357,37 @@ def test_a_problem_from_flasks_after_request_passes_through_the_other_functions(
     app.after_request(lambda response: fail("limited") if response.status_code == 200 else response)
     response = app.test_client().get("/")
     assert response.status_code == 429 and "stamp" in response.headers["set-cookie"]
+
+
+@pytest.mark.parametrize(
+    ("late", "status"), [(["crash"], 500), (["limited"], 429), (["limited", "crash"], 500)]
+)
+def test_flask_may_pass_a_context_first(late, status):
+    """Flask 3.2 gives `handle_exception` and `finalize_request` a context, and then what 3.1 gives them."""
+    app, context, late = flask_app(), object(), list(late)
+    handle_exception, finalize_request = app.handle_exception, app.finalize_request
+    if "ctx" in inspect.signature(handle_exception).parameters:
+        pytest.skip("this Flask passes a context itself")
+
+    def with_context(method):
+        def call(ctx, value):
+            assert ctx is context
+            return method(value)
+
+        return call
+
+    app.handle_exception = with_context(handle_exception)
+    flask_adapter.install(app, catalog)
+    app.after_request(lambda response: fail(late.pop(0)) if late else response)
+    # The installed Flask's own calls of `finalize_request` have no context.
+    app.finalize_request = lambda *values, **options: (
+        finalize_request(*values, **options) if options else with_context(finalize_request)(*values)
+    )
+    with app.test_request_context():
+        with pytest.raises(Exception) as caught:
+            finalize_request("")
+        response = app.handle_exception(context, caught.value)
+    assert (response.status_code, response.mimetype) == (status, "application/problem+json")
 
 
 @pytest.mark.parametrize("place", ["route", "middleware"])

@@ -1,5 +1,6 @@
 """Flask: `install(app, catalog)`."""
 
+from collections.abc import Callable
 from typing import Any, Unpack
 
 from flask import Flask, Response, request
@@ -14,7 +15,8 @@ from .responder import Incoming, Options, Reply, Responder
 def install(app: Flask, catalog: Catalog, **options: Unpack[Options]) -> None:
     """Make every error that `app` has no handler for leave as `application/problem+json`."""
     responder = Responder(catalog, **options)
-    find_own_handler, handle_crash = app._find_error_handler, app.handle_exception
+    find_own_handler = app._find_error_handler
+    handle_crash: Callable[..., Response] = app.handle_exception
 
     def respond(reply: Reply) -> Response:
         return app.response_class(reply.body, reply.status, reply.headers)
@@ -49,15 +51,17 @@ def install(app: Flask, catalog: Catalog, **options: Unpack[Options]) -> None:
         return handle
 
     # Flask takes whatever an `after_request` function or a handler raises for a crash, and reports it.
-    def handle_late(error: Exception) -> Response:
+    def handle_late(*arguments: Any) -> Response:
+        *context, error = arguments  # Flask 3.2 passes a context first, and 3.1 passes none.
         problem = responder.problem_in(error)
         if problem is None:
-            return handle_crash(error)
+            return handle_crash(*context, error)
         response = handle_problem(problem)
+        finalize: Callable[..., Response] = app.finalize_request
         try:
-            return app.finalize_request(response)
+            return finalize(*context, response)
         except Exception as again:  # the same `after_request` function has run once more
-            return response if responder.problem_in(again) else handle_crash(again)
+            return response if responder.problem_in(again) else handle_crash(*context, again)
 
     app.handle_exception = handle_late  # type: ignore[method-assign, assignment, unused-ignore]
     app._find_error_handler = find_handler  # type: ignore[method-assign, assignment, unused-ignore]
