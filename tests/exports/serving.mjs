@@ -9,8 +9,7 @@ import axios from "axios";
 import express from "express";
 import Fastify from "fastify";
 import { Hono } from "hono";
-import { basicAuth } from "hono/basic-auth";
-import { HTTPException } from "hono/http-exception";
+import { Hono as Hono5 } from "hono5";
 import createError from "http-errors";
 import * as build from "./build.js";
 import { advice } from "./catching.js";
@@ -19,6 +18,7 @@ import * as errors from "./errors.js";
 import * as onExpress from "./on_express.js";
 import * as onFastify from "./on_fastify.js";
 import * as onHono from "./on_hono.js";
+import * as onHono5 from "./on_hono5.js";
 import * as withOptions from "./options.js";
 
 const { createProblem, installExpress, installFastify, installHono, parseProblem, toResponse } = errors;
@@ -35,7 +35,7 @@ async function listen(context, app) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-for (const [name, { app }] of Object.entries({ onExpress, onFastify, onHono })) {
+for (const [name, { app }] of Object.entries({ onExpress, onFastify, onHono, onHono5 })) {
   test(`the manual's client and axios read the manual's server ${name}`, async (context) => {
     const url = await listen(context, app);
     assert.equal(await describeInvoice(`${url}/invoices/inv_42`), "inv_42: 請求書 inv_42 が見つかりません。");
@@ -82,8 +82,12 @@ const failing = {
     const schema = { response: { "5xx": { type: "object", properties: {} } } };
     return app.get("/", { schema }, async (_, reply) => (reply.code(status).headers(headers), Promise.reject(error)));
   },
-  hono(error, options, headers) {
-    const app = new Hono();
+  hono: failingHono(Hono),
+  hono5: failingHono(Hono5),
+};
+function failingHono(Application) {
+  return (error, options, headers) => {
+    const app = new Application();
     installHono(app, options);
     return app.get("/", (context) => {
       for (const [name, values] of Object.entries(headers)) {
@@ -91,9 +95,22 @@ const failing = {
       }
       throw error;
     });
-  },
-};
+  };
+}
 for (const [name, make] of Object.entries(failing)) {
+  test(`${name} maps a thrown object that is no Error, and not an error that it caused`, async (context) => {
+    class Missing {
+      invoice_id = "inv_42";
+    }
+    const options = { exceptions: [[Missing, "billing/invoice-not-found"]], log() {} };
+    const get = async (error) => (await fetch(await listen(context, make(error, options, {})))).json();
+    const cause = new Missing();
+    assert.equal((await get(cause)).detail, "Invoice inv_42 was not found.");
+    for (const crash of [new Error("hunter2", { cause }), new TypeError("", { cause }), new Error("", { cause: missing() })]) {
+      assert.equal((await get(crash)).status, 500);
+    }
+  });
+
   test(`${name} logs whatever is thrown, with the id that the client gets, and sends none of it`, async (context) => {
     const upstream = [
       { status: 401, response: {} }, // axios
@@ -172,18 +189,24 @@ test("Express keeps its own handlers, its OPTIONS, and a mounted application's w
   await assert.rejects(fetch(`${url}/half`).then((response) => response.text()));
 });
 
-test("Hono's middleware keeps its challenge, and a response of the application's is sent", async (context) => {
-  const app = new Hono();
-  installHono(app);
-  app.get("/private", basicAuth({ username: "a", password: "b" }));
-  app.get("/own", throwing(new HTTPException(400, { res: Response.json({ mine: true }) })));
-  app.get("/gone", (each) => each.notFound());
-  const url = await listen(context, app);
-  const refused = await fetch(`${url}/private`);
-  assert.deepEqual([(await refused.json()).status, refused.headers.get("www-authenticate")], [401, 'Basic realm="Secure Area"']);
-  assert.deepEqual(await (await fetch(`${url}/own`)).json(), { mine: true });
-  assert.equal((await fetch(`${url}/gone`)).status, 404);
-});
+for (const [name, Application] of Object.entries({ hono: Hono, hono5: Hono5 })) {
+  test(`${name}'s middleware keeps its challenge, and a response of the application's is sent`, async (context) => {
+    const { basicAuth } = await import(`${name}/basic-auth`);
+    const { HTTPException } = await import(`${name}/http-exception`);
+    const app = new Application();
+    installHono(app);
+    app.get("/private", basicAuth({ username: "a", password: "b" }));
+    app.get("/own", throwing(new HTTPException(400, { res: Response.json({ mine: true }) })));
+    app.get("/gone", (each) => each.notFound());
+    const url = await listen(context, app);
+    const refused = await fetch(`${url}/private`);
+    assert.deepEqual([(await refused.json()).status, refused.headers.get("www-authenticate")], [401, 'Basic realm="Secure Area"']);
+    assert.deepEqual(await (await fetch(`${url}/own`)).json(), { mine: true });
+    assert.equal((await fetch(`${url}/gone`)).status, 404);
+    const wrongMethod = await fetch(`${url}/own`, { method: "PUT" });
+    assert.deepEqual([wrongMethod.status, wrongMethod.headers.get("allow")], [405, "GET, HEAD"]);
+  });
+}
 
 test("Fastify names the parameter or header that its schema rejects", async (context) => {
   const app = Fastify();

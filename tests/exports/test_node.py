@@ -78,6 +78,8 @@ def shop(tmp_path_factory):
     (folder / "node_modules").symlink_to(node_package("express").parent)
     shell(folder, manual_blocks("node", "sh")[0].text)
     sources = {block.title: block.text for block in manual_blocks("node", "ts")} | {"use.ts": TYPED_USE}
+    node_package("hono5")
+    sources["on_hono5.ts"] = sources["on_hono.ts"].replace('"hono"', '"hono5"')
     write(folder, sources | {"package.json": '{"type": "module"}'})
     tsc(folder, "--target", "es2022", "--module", "nodenext", "--skipLibCheck", *sources)
     return folder

@@ -24,7 +24,7 @@ export function installHono(app: HonoApp, options: ServerOptions = {}): void {
   }
 
   app.onError((error: Error & { res?: Response; getResponse?(): Response }, context) => {
-    if (!error.getResponse) return send(error, null, context);
+    if (!error.getResponse) return send(thrownValue(error), null, context);
     const response = error.getResponse();
     const { status, headers } = response;
     // Hono's own middleware refuses in plain text. Any other body is the application's.
@@ -40,6 +40,16 @@ export function installHono(app: HonoApp, options: ServerOptions = {}): void {
     const methods = Array.from(new Set(app.routes.map(({ method }) => method))).filter((method) => method !== "ALL");
     return send(null, unrouted(context.req.raw.method, methods.filter(isRouted)), context);
   });
-  // What is thrown and is no `Error` passes `onError` by.
+  // In Hono 4, a thrown value that is no `Error` passes `onError` by.
   app.use((context, next) => next().catch((thrown) => void send(thrown, null, context)));
+}
+
+/**
+ * Gives what the application threw. Hono 5 makes a value that is no `Error` the `cause` of a plain one, whose message
+ * is empty unless the value is a string. An error that the application wrote around a cause stays as it is.
+ */
+function thrownValue(error: Error & { cause?: unknown }): unknown {
+  const { cause, message } = error;
+  const isWrapper = error.constructor === Error && "cause" in error && !(cause instanceof Error);
+  return isWrapper && message === (typeof cause === "string" ? cause : "") ? cause : error;
 }
