@@ -35,6 +35,7 @@ class Answer(NamedTuple):
     body: bytes = b""
     headers: tuple = ()
     cut: bool = False  # hang up in the middle of the body
+    stalls: bool = False  # with `cut`, wait for the client to hang up first
 
 
 HANG_UP = object()
@@ -71,6 +72,8 @@ class _Scripted(BaseHTTPRequestHandler):
                 self.send_header(*header)
             self.end_headers()
             self.wfile.write(answer.body)
+            if answer.stalls:
+                self.rfile.read()
 
     do_GET = do_POST = do_PUT = do_PATCH = do_QUERY = answer
 

@@ -29,10 +29,14 @@ const jobs = {
     pick(errors.parseAsyncFailure(resource), "code known title detail next_action extensions"),
 
   retry({ no_response, status, headers, type, options }) {
-    const { attempts, total_wait, first_delay, max_delay } = options.budget ?? {};
-    const budget = { attempts, totalWait: total_wait, firstDelay: first_delay, maxDelay: max_delay };
+    // The table's times are in seconds.
+    const ms = (seconds) => seconds && seconds * 1000;
+    const { now = cases.now, waited, budget: { attempts, total_wait, first_delay, max_delay } = {}, ...rest } = options;
+    const budget = { attempts, totalWaitMs: ms(total_wait), firstDelayMs: ms(first_delay), maxDelayMs: ms(max_delay) };
     const outcome = no_response ?? errors.parseProblem(status, headers, JSON.stringify({ type }));
-    return errors.decideRetry(outcome, { now: cases.now, random: cases.random, ...options, budget });
+    const question = { random: cases.random, ...rest, nowMs: ms(now), waitedMs: ms(waited), budget };
+    const { delayMs, ...decision } = errors.decideRetry(outcome, question);
+    return { ...decision, delay: Number(`${delayMs}e-3`) };
   },
 
   fill: ({ message, values }) => errors.fill(message, values),

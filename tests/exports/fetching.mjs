@@ -5,7 +5,8 @@ import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { test } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
-import { ProblemError, ProblemType, idempotencyKeyOf, readProblem, retryingFetch, throwIfProblem } from "./errors.mjs";
+import { ProblemError, ProblemType, decideRetry, idempotencyKeyOf, parseProblem, readProblem } from "./errors.mjs";
+import { retryAfterMs, retryingFetch, throwIfProblem } from "./errors.mjs";
 
 const ok = (response) => response.end("done");
 const drop = (response) => response.destroy();
@@ -34,7 +35,7 @@ async function serve(context, ...replies) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   const close = () => server.close().closeAllConnections();
   context.after(close);
-  const send = retryingFetch({ sleep: async (seconds) => void waits.push(seconds), random: () => 1 });
+  const send = retryingFetch({ sleepMs: async (delayMs) => void waits.push(delayMs), random: () => 1 });
   return { url: `http://127.0.0.1:${server.address().port}/`, seen, waits, send, close };
 }
 
@@ -53,7 +54,7 @@ for (const [name, make] of Object.entries(posts)) {
     assert.match(seen[0].key, /^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$/);
     assert.ok(seen[0].body && seen[0].token);
     assert.deepEqual(seen, [seen[0], seen[0], seen[0]]);
-    assert.deepEqual(waits, [0.5, 1]);
+    assert.deepEqual(waits, [500, 1000]);
   });
 }
 
@@ -174,7 +175,7 @@ test("a success that is cut off counts as lost", async (context) => {
 
 test("an untrusted certificate is not retried", async () => {
   const error = new TypeError("fetch failed", { cause: { code: "DEPTH_ZERO_SELF_SIGNED_CERT" } });
-  const send = retryingFetch({ fetch: () => Promise.reject(error), sleep: () => assert.fail("retried") });
+  const send = retryingFetch({ fetch: () => Promise.reject(error), sleepMs: () => assert.fail("retried") });
   await assert.rejects(send("https://127.0.0.1/"), error);
 });
 
@@ -182,7 +183,7 @@ test("a refused connection is retried with any method, unless it may follow a re
   const closed = await serve(context, ok);
   closed.close();
   await assert.rejects(closed.send(closed.url, { method: "PATCH", redirect: "manual" }), TypeError);
-  assert.deepEqual(closed.waits, [0.5, 1, 2]);
+  assert.deepEqual(closed.waits, [500, 1000, 2000]);
   const { url, seen, send } = await serve(context, seeOther(closed.url));
   await assert.rejects(send(url, { method: "PATCH" }), TypeError);
   assert.equal(seen.length, 1);
@@ -211,27 +212,90 @@ test("an error tells the attempts, the key, the request id and the rate limit", 
   for (const { attempts, idempotencyKey, requestId } of [error, error.problem]) {
     assert.deepEqual([attempts, idempotencyKey, requestId], [4, seen[0].key, "req_1"]);
   }
-  assert.deepEqual([error.httpStatus, waits], [429, [3, 3, 3]]);
+  assert.deepEqual([error.httpStatus, waits], [429, [3000, 3000, 3000]]);
   assert.match(error.message, /req_1/);
   assert.deepEqual([error.problem.headers["x-ratelimit-remaining"], error.problem.headers["set-cookie"]], ["0", undefined]);
 });
 
 test("an attempt that runs out of time is a lost response", async (context) => {
-  const stalls = (response) => response.writeHead(200, { "content-length": 9 }).write("{");
   const { url, waits, send } = await serve(context, () => {});
   for (const [method, attempts] of [["POST", 4], ["PATCH", 1]]) {
-    await assert.rejects(send(url, { method, timeout: 0.02 }), { name: "TimeoutError", attempts });
+    await assert.rejects(send(url, { method, timeoutMs: 20 }), { name: "TimeoutError", attempts });
   }
   assert.equal(waits.length, 3);
-  const recovering = await serve(context, stalls, ok);
-  const response = await retryingFetch({ timeout: 0.5, sleep: async () => {} })(recovering.url);
-  assert.equal(await response.text(), "done");
+});
+
+/** Sends the headers and half of the body, and leaves the response in `held` for the test to end. */
+const stalls = (status, held = []) => (response) => {
+  response.writeHead(status, { "content-length": 4 }).write("do");
+  held.push(response);
+};
+
+for (const [method, status] of [["POST", 200], ["GET", 200], ["PATCH", 201], ["POST", 400]]) {
+  test(`a slow body of a ${status} does not repeat a ${method}, and stays readable`, async (context) => {
+    const held = [];
+    const { url, seen, send } = await serve(context, stalls(status, held));
+    const response = await send(url, { method, timeoutMs: 500 });
+    await collectGarbage();
+    held[0].end("ne");
+    assert.deepEqual([response.status, await response.text(), response.attempts, seen.length], [status, "done", 1, 1]);
+  });
+}
+
+test("an error with a slow body is judged by its status, and its connection is closed", async (context) => {
+  const held = [];
+  const { url, send } = await serve(context, stalls(503, held), ok);
+  assert.equal(await (await send(url, { timeoutMs: 500 })).text(), "done");
+  if (!held[0].destroyed) await once(held[0], "close");
+});
+
+test("a success is not repeated when the caller or the inner fetch gives up on its body", async (context) => {
+  const { url, seen, send } = await serve(context, stalls(200));
+  await assert.rejects(send(url, { method: "POST", signal: AbortSignal.timeout(500) }), { name: "TimeoutError", attempts: 1 });
+  const impatient = (input, init) => fetch(input, { ...init, signal: AbortSignal.timeout(500) });
+  assert.equal((await retryingFetch({ fetch: impatient })(url, { method: "POST" })).attempts, 1);
+  assert.equal(seen.length, 2);
+});
+
+test("a keyed POST is repeated after a gateway's 502 or 504, and not after the API's own", async (context) => {
+  const gateway = (status) => (response) => response.writeHead(status).end("<html>");
+  const own = problem(504, ProblemType.InternalError.replace("internal-error", "added-later"));
+  const { url, seen, send } = await serve(context, gateway(502), gateway(504), own, ok);
+  assert.equal((await send(url, { method: "POST" })).status, 504);
+  assert.deepEqual(seen, [seen[0], seen[0], seen[0]]);
+  const shared = { ...parseProblem(502, {}, ""), candidates: ["billing/failed", "mail/failed"] };
+  assert.equal(decideRetry(shared, { method: "POST", keyed: true }).retry, false);
+});
+
+test("times are in milliseconds", () => {
+  const asking = (wait) => parseProblem(429, { "retry-after": wait }, "");
+  assert.equal(retryAfterMs(asking("1.1")), 1100);
+  assert.equal(retryAfterMs(asking("Wed, 06 Jan 2027 12:00:30 GMT"), Date.UTC(2027, 0, 6, 12)), 30_000);
+  const decide = (waitedMs) => decideRetry(asking("2"), { method: "GET", waitedMs, budget: { totalWaitMs: 2500 } });
+  assert.deepEqual([decide(500).delayMs, decide(501).retry], [2000, false]);
+});
+
+test("an unknown option is refused, with the names to use", async (context) => {
+  const { url, seen, send } = await serve(context, ok);
+  for (const [mistake, message] of [
+    [() => retryingFetch({ timeout: 1 }), /`timeout` is not an option: use .*timeoutMs/],
+    [() => retryingFetch({ sleep() {} }), /`sleep` is not an option: use .*sleepMs/],
+    [() => retryingFetch({ retries: 1 }), /`retries` is not an option/],
+    [() => retryingFetch({ budget: { totalWait: 1 } }), /`totalWait` is not an option: use .*totalWaitMs/],
+    [() => decideRetry("lost", { method: "GET", waited: 1 }), /`waited` is not an option: use .*waitedMs/],
+    [() => decideRetry("lost", { method: "GET", budget: { maxDelay: 1 } }), /`maxDelay` is not an option/],
+    [() => send(url, { timeout: 1 }), /`timeout` is not an option: use timeoutMs/],
+  ]) {
+    await assert.rejects(async () => mistake(), { name: "TypeError", message });
+  }
+  assert.equal(seen.length, 0);
+  assert.equal((await send(url, { next: { revalidate: 1 } })).status, 200); // A platform's own option passes.
 });
 
 test("the time limit ends with the response, and the caller's signal does not", async (context) => {
   const controller = new AbortController();
   const { url, send } = await serve(context, (response) => response.write("a"));
-  const response = await send(url, { timeout: 0.5, signal: controller.signal });
+  const response = await send(url, { timeoutMs: 500, signal: controller.signal });
   const body = response.text();
   await delay(600);
   await collectGarbage();

@@ -15,9 +15,18 @@ STRICTEST = """
 """
 TYPED_USE = """\
 import type { Everything } from "./awkward.mjs";
-import { type Problem, ProblemType, retryingFetch } from "./errors.mjs";
+import { type Problem, ProblemType, decideRetry, retryingFetch } from "./errors.mjs";
 
 export const drop_in: typeof fetch = retryingFetch({ fetch });
+
+// @ts-expect-error: a time names its unit
+retryingFetch({ timeout: 1 });
+// @ts-expect-error: so does one for a single request
+retryingFetch({ timeoutMs: 1 })("/", { method: "GET", timeout: 1 });
+// @ts-expect-error: and one in a budget
+retryingFetch({ budget: { attempts: 2, totalWait: 1 } });
+// @ts-expect-error: and one in a decision
+decideRetry("lost", { method: "GET", waitedMs: 1 }).delay;
 
 export function narrow(problem: Problem): string | undefined {
   switch (problem.type) {

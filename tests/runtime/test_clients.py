@@ -223,6 +223,51 @@ def test_a_lost_response_is_retried_like_a_503(send, api, loss):
     assert len(api.seen) == 3
 
 
+@pytest.mark.parametrize("method", ["POST", "GET"])
+def test_a_success_with_a_slow_body_is_not_sent_again(send, api, method):
+    with pytest.raises((httpx.ReadTimeout, httpx2.ReadTimeout, requests.ConnectionError)) as caught:
+        send(method, OK._replace(cut=True, stalls=True), OK, timeout=0.5)
+    [seen] = api.seen
+    assert (caught.value.idempotency_key, caught.value.attempts) == (seen.key, 1)
+
+
+def test_a_keyed_post_is_retried_after_a_gateways_error_and_not_after_the_apis_own(send, api):
+    own = Answer(504, json.dumps({"type": BASE + "added-later"}).encode())
+    assert send("POST", Answer(502, b"<html>"), Answer(504), own, OK).content == own.body
+    assert api.seen == [api.seen[0]] * 3
+
+
+@pytest.mark.parametrize(("code", "policy"), [("E9", "backoff"), ("E1001", "if-safe"), ("E2001", "if-safe")])
+def test_a_502_with_a_registered_code_is_no_gateways(code, policy):
+    shop = Catalog(CASES["catalogs"]["shop"])
+    assert shop.policy(shop.parse(502, {}, json.dumps({"code": code}))) == policy
+
+
+@pytest.mark.parametrize(
+    ("last", "attempts"),
+    [
+        (HANG_UP, 4),
+        (OK._replace(cut=True), 4),
+        (UNAVAILABLE._replace(cut=True), 4),
+        (problem("bad-request")._replace(cut=True), 2),
+    ],
+)
+def test_a_transport_error_tells_the_key_and_the_attempts(send, api, last, attempts):
+    with pytest.raises(FAILURES) as caught:
+        send("POST", UNAVAILABLE, last)
+    assert type(caught.value).__module__.partition(".")[0] in ("httpx", "httpx2", "requests")
+    assert (caught.value.idempotency_key, caught.value.attempts) == (api.seen[0].key, attempts)
+
+
+@pytest.mark.parametrize("client", [with_httpx, with_httpx2, with_async_httpx, with_requests])
+def test_so_does_a_download_that_is_cut_off_after_the_transport_has_returned(api, waits, client):
+    api.script[:] = [UNAVAILABLE, Answer(200, b"x" * (MAX_HELD_BYTES + 1), cut=True), OK]
+    streaming = {"stream": True} if client is with_requests else {}
+    with pytest.raises(FAILURES) as caught:
+        list(client(catalog, {"sleep": waits.append}, "POST", api.url, **streaming).iter_lines())
+    assert (caught.value.idempotency_key, caught.value.attempts) == (api.seen[0].key, 2)
+
+
 def test_a_400_that_is_cut_off_is_not_retried(send, api):
     with pytest.raises(FAILURES):
         send("GET", problem("bad-request")._replace(cut=True), OK)
@@ -230,8 +275,9 @@ def test_a_400_that_is_cut_off_is_not_retried(send, api):
 
 
 def test_a_refused_connection_is_retried_with_any_method_and_then_raised(send, waits):
-    with pytest.raises((httpx.ConnectError, httpx2.ConnectError, requests.ConnectionError)):
+    with pytest.raises((httpx.ConnectError, httpx2.ConnectError, requests.ConnectionError)) as caught:
         send("PATCH", url=f"http://127.0.0.1:{free_port()}")
+    assert (caught.value.idempotency_key, caught.value.attempts) == (None, 4)
     assert waits == [0.5, 1.0, 2.0]
 
 

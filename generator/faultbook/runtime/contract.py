@@ -7,7 +7,7 @@ from .entries import AsyncEntry, ProblemEntry
 from .languages import shown_locale
 from .messages import fill, placeholders
 from .problems import Problem
-from .statuses import RetryPolicy, default_policy
+from .statuses import GATEWAY_STATUSES, RetryPolicy, default_policy
 
 FORMAT = 1
 ASYNC_PREFIX = "async/"
@@ -44,6 +44,7 @@ class Contract:
     def _read(self, record: Mapping[str, Any]) -> None:
         self.name: str = record["name"]
         self.locales: tuple[str, ...] = tuple(record["locales"])
+        self.base_uri: str = record["base_uri"]
         self.idempotency_header: str | None = record.get("idempotency_header")
         self.idempotency_methods: frozenset[str] = frozenset(record.get("idempotency_methods", ()))
         self.idempotency_quoted: bool = record.get("idempotency_quoted", False)
@@ -67,11 +68,17 @@ class Contract:
         )
 
     def policy(self, problem: Problem) -> RetryPolicy:
-        """The type's policy. The status's, if the type is unknown or never comes with that status."""
+        """Give the type's policy, or the status's if the type is unknown or never comes with that status.
+
+        A 502 or 504 that is no problem of this API is a lost response, so its `if-safe` becomes `backoff`.
+        """
         entry = self.types.get(problem.type)
         if entry is not None and problem.status in entry.statuses:
             return entry.retry
-        return self._policies.get(problem.status) or default_policy(problem.status)
+        policy = self._policies.get(problem.status) or default_policy(problem.status)
+        is_ours = entry or problem.candidates or problem.type.startswith(self.base_uri)
+        is_lost = problem.status in GATEWAY_STATUSES and not is_ours
+        return "backoff" if is_lost and policy == "if-safe" else policy
 
     def problem_entry(self, slug: str) -> ProblemEntry:
         """Raises LookupError, with the nearest slug, if there is no such type."""

@@ -40,6 +40,14 @@ class _Entry:
             return None
         return self._filled(field, locale, values)
 
+    def translate(
+        self, field: str, sent: str | None, locale: str | None, values: Mapping[str, Any]
+    ) -> str | None:
+        """Keep the text that a server sent, unless it is absent or is the field's own text in some locale."""
+        if sent and all(sent != self.message(field, language, values) for language in self.locales):
+            return sent
+        return self.message(field, locale, values) or sent
+
     def _filled(self, field: str, locale: str | None, values: Mapping[str, Any] | None) -> str | None:
         text = self._text(field, locale)
         if text is None or "{" not in text:

@@ -36,8 +36,9 @@ class Problem(NamedTuple):
         return self.entry.slug if self.entry else None
 
     def message(self, locale: str | None = None) -> str | None:
-        """The registry's `detail` in a language, with this problem's values. Failing that, `detail`."""
-        return (self.entry.message("detail", locale, self.extensions) if self.entry else None) or self.detail
+        """Give `detail`. If that is absent or is the registry's text, give that text in `locale`."""
+        sent = self.detail
+        return self.entry.translate("detail", sent, locale, self.extensions) if self.entry else sent
 
     def page(self, locale: str | None = None) -> str | None:
         """The URL of the page that explains it, if the catalog knows it."""
@@ -74,13 +75,14 @@ class AsyncFailure(NamedTuple):
     candidates: tuple[str, ...] = ()  # the names that the code fits, where it fits several groups
 
     def message(self, locale: str | None = None) -> str | None:
-        """The registry's `detail` in a language, with this error's values. Failing that, `detail`."""
-        return (self.entry.message("detail", locale, self.extensions) if self.entry else None) or self.detail
+        """Give `detail`. If that is absent or is the registry's text, give that text in `locale`."""
+        sent = self.detail
+        return self.entry.translate("detail", sent, locale, self.extensions) if self.entry else sent
 
     def advice(self, locale: str | None = None) -> str | None:
-        """What `message` is to `detail`, for `next_action`."""
-        text = self.entry.message("next_action", locale, self.extensions) if self.entry else None
-        return text or self.next_action
+        """Give `next_action`. If that is absent or is the registry's text, give that text in `locale`."""
+        sent = self.next_action
+        return self.entry.translate("next_action", sent, locale, self.extensions) if self.entry else sent
 
     def page(self, locale: str | None = None) -> str | None:
         """The URL of the page that explains it, if the catalog knows it."""

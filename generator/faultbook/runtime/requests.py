@@ -2,19 +2,19 @@
 
 import io
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import IO, Any
 
 import requests
 from requests.adapters import BaseAdapter, HTTPAdapter
 from requests.exceptions import ChunkedEncodingError
 from urllib3 import HTTPResponse
-from urllib3.exceptions import ConnectTimeoutError, DecodeError, HTTPError
+from urllib3.exceptions import ConnectTimeoutError, DecodeError, HTTPError, ReadTimeoutError
 
 from .catalog import Catalog
 from .problems import Problem
 from .responses import MAX_BODY_BYTES, note_too_long
-from .retry_loop import Call, RetryLoop, caused_by
+from .retry_loop import Attempt, Call, RetryLoop, caused_by
 from .retrying import DEFAULT_BUDGET, Budget, NoResponse
 
 _LOSSES = (requests.ConnectionError, requests.Timeout, ChunkedEncodingError)
@@ -64,13 +64,15 @@ class _Exchange:
         self._start = start
         self._stream = stream
 
-    async def send(self) -> tuple[requests.Response, Problem | NoResponse | None]:
+    async def send(self, attempt: Attempt) -> tuple[requests.Response, Problem | NoResponse | None]:
+        self._succeeded = False
         self._response = response = self._start()
-        if response.status_code >= 400:
-            return response, self._problem(response)
-        if not self._stream:
+        self._succeeded = response.status_code < 400
+        if self._succeeded and not self._stream:
             _ = response.content  # the session would read it next, too late to retry if it is cut off
-        return response, None
+        else:
+            _read_inside(attempt, response)
+        return response, None if self._succeeded else self._problem(response)
 
     def _problem(self, response: requests.Response) -> Problem | None:
         raw = response.raw
@@ -85,11 +87,24 @@ class _Exchange:
     def classify(self, error: Exception) -> NoResponse | None:
         if not isinstance(error, _LOSSES):
             return None
+        if self._succeeded and caused_by(error, ReadTimeoutError):
+            return None  # A success whose body is only slow is never sent again.
         # In urllib3, a refused connection and an unknown host are kinds of ConnectTimeoutError.
         return "unsent" if caused_by(error, ConnectTimeoutError) else "lost"
 
     async def discard(self) -> None:
         self._response.close()
+
+
+def _read_inside(attempt: Attempt, response: requests.Response) -> None:
+    """Run `iter_content` inside `attempt`, because that is where requests makes its exceptions for a body."""
+    iter_content = response.iter_content
+
+    def inside(chunks: Iterator[Any]) -> Iterator[Any]:
+        with attempt:
+            yield from chunks
+
+    vars(response)["iter_content"] = lambda *args, **options: inside(iter_content(*args, **options))
 
 
 class _PeekedBody(io.RawIOBase):

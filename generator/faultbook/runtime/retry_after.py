@@ -36,19 +36,24 @@ def retry_after(headers: Mapping[str, str], now: float | None = None) -> float |
 
 
 def rate_limit_reset(headers: Mapping[str, str]) -> float | None:
-    """The seconds until the limit with the least left is reset. Of several such, the last.
+    """Give the seconds until the limit with the least left is reset. Of several such limits, take the last.
 
-    The header is `"name";r=0;t=30, ...`, or `limit=9, remaining=0, reset=30` up to the seventh draft.
+    The header is `limit=9, remaining=0, reset=30` up to the seventh draft, and then `"name";r=0;t=30, ...`.
+    A later spelling has `a` for `r` and `w` for `t`.
     """
     value = re.sub(r'"(?:[^"\\]|\\.)*"?', "", headers.get("ratelimit", ""))  # a name may hold anything
-    limits = [(_number(item, "r") or 0, _number(item, "t")) for item in value.split(",")]
+    limits = [(_number(item, "r", "a") or 0, _number(item, "t", "w")) for item in value.split(",")]
     timed = [(-left, reset) for left, reset in limits if reset is not None]
-    return max(timed)[1] if timed else _number(value, "reset")
+    reset = _number(value, "reset")
+    return max(timed)[1] if timed and reset is None else reset
 
 
-def _number(text: str, key: str) -> float | None:
-    found = re.search(rf"(?:^|[;,])[ \t]*{key}=([0-9]{{1,15}})[ \t]*(?:[;,]|\Z)", text)
-    return float(found[1]) if found else None
+def _number(text: str, *keys: str) -> float | None:
+    """Give the value of the first of `keys` that is set to a whole number."""
+    for key in keys:
+        if found := re.search(rf"(?:^|[;,])[ \t]*{key}=([0-9]{{1,15}})[ \t]*(?:[;,]|\Z)", text):
+            return float(found[1])
+    return None
 
 
 def _timestamp(text: str, now: float) -> float | None:

@@ -18,11 +18,26 @@ Result = TypeVar("Result")
 Result_co = TypeVar("Result_co", covariant=True)
 
 
+@dataclass(frozen=True)
+class Attempt:
+    """One try at a request. An exception that leaves `with attempt:` gets the two fields as attributes."""
+
+    idempotency_key: str | None
+    attempts: int  # this one included
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, Exception):
+            vars(error).update(vars(self))
+
+
 class Exchange(Protocol[Result_co]):
     """One request in one client's terms. A synchronous client's methods never suspend."""
 
-    async def send(self) -> tuple[Result_co, Problem | NoResponse | None]:
-        """The response, and what went wrong with it."""
+    async def send(self, attempt: Attempt) -> tuple[Result_co, Problem | NoResponse | None]:
+        """Give the response and what went wrong with it. Later reads of its body run inside `attempt`."""
         ...
 
     def classify(self, error: Exception) -> NoResponse | None:
@@ -50,10 +65,13 @@ class RetryLoop(NamedTuple):
 
     async def run(self, call: Call[Result], sleep: Callable[[float], object]) -> Result:
         keyed = self._add_key(call)
+        key = call.headers.get(self.catalog.idempotency_header or "")
         attempt, waited = 1, 0.0
         while True:
+            current = Attempt(None if key is None else as_str(key), attempt)
             try:
-                response, outcome = await call.exchange.send()
+                with current:
+                    response, outcome = await call.exchange.send(current)
             except Exception as error:
                 untrusted = caused_by(error, ssl.SSLCertVerificationError)
                 outcome = None if untrusted else call.exchange.classify(error)

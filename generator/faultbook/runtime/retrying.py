@@ -64,7 +64,7 @@ def decide(
     if policy == "backoff" and not (repeatable or (keyed and method in catalog.idempotency_methods)):
         return Decision(False, 0.0, "the request is not idempotent and has no key that the API honours")
     if policy not in ("after-delay", "backoff", "if-safe"):
-        return Decision(False, 0.0, "the same request would fail again")
+        return Decision(False, 0.0, "its policy is not to retry")
     if attempt >= budget.attempts:
         return Decision(False, 0.0, "no attempts are left")
 

@@ -5,6 +5,8 @@ from typing import Literal
 RetryPolicy = Literal["never", "after-change", "after-delay", "backoff", "if-safe"]
 
 ERROR_STATUSES = range(400, 600)
+# A gateway sends these when it has passed a request on and got no usable response.
+GATEWAY_STATUSES = (502, 504)
 
 _DEFAULT_POLICIES: dict[int, RetryPolicy] = {
     429: "after-delay",

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from .catalog import Catalog
 from .problems import Problem
 from .responses import MAX_BODY_BYTES, note_too_long
-from .retry_loop import Call, RetryLoop
+from .retry_loop import Attempt, Call, RetryLoop
 from .retrying import DEFAULT_BUDGET, Budget, NoResponse
 
 # A multipart upload or a successful response that states a length up to this is held in memory:
@@ -91,17 +91,18 @@ def _is_small_upload(request: Any) -> bool:
 
 
 class _PeekedStream:
-    """A body whose start we read. The caller gets all of it, or the error, as if we had not.
+    """A body whose start we may read. The caller gets all of it, or the error, as if we had not.
 
     `response.read()` in a transport would break the caller's `iter_raw` and `elapsed`, and has no bound.
     """
 
-    def __init__(self, stream: Any, library: Any) -> None:
+    def __init__(self, stream: Any, library: Any, attempt: Attempt) -> None:
         self._library = library
+        self._attempt = attempt
         self._start = bytearray()
         self.error: Exception | None = None
         self._stream = stream
-        self._rest: Any = None
+        self._rest = stream
 
     def peek(self) -> None:
         self._rest = iter(self._stream)
@@ -141,19 +142,22 @@ class _PeekedStream:
         return len(self._start) <= MAX_BODY_BYTES
 
     def _replay(self) -> Iterator[bytes]:
-        yield bytes(self._start)
+        if self._start:
+            yield bytes(self._start)
         if self.error:
             raise self.error
 
     def __iter__(self) -> Iterator[bytes]:
-        yield from self._replay()
-        yield from self._rest
+        with self._attempt:
+            yield from self._replay()
+            yield from self._rest
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        for chunk in self._replay():
-            yield chunk
-        async for chunk in self._rest:
-            yield chunk
+        with self._attempt:
+            for chunk in self._replay():
+                yield chunk
+            async for chunk in self._rest:
+                yield chunk
 
     def close(self) -> None:
         self._stream.close()
@@ -183,17 +187,19 @@ class _Exchange:
     async def discard(self) -> None:
         self._response.close()
 
-    async def send(self) -> tuple[Any, Problem | NoResponse | None]:
+    async def send(self, attempt: Attempt) -> tuple[Any, Problem | NoResponse | None]:
         self._response = response = await self._start()
         failed = response.status_code >= 400
         if response.is_stream_consumed:  # by a mock, or another wrapper
             return response, self._problem(response.content) if failed else None
+        response.stream = body = _stream_class(self.library)(response.stream, self.library, attempt)
         if not (failed or _is_small(response.headers)):
             return response, None
-        response.stream = body = _stream_class(self.library)(response.stream, self.library)
         await self._peek(body)
         if not failed:
-            return response, "lost" if body.error else None
+            # A success whose body is only slow is never sent again.
+            is_cut_off = body.error and not isinstance(body.error, self.library.TimeoutException)
+            return response, "lost" if is_cut_off else None
         return response, self._problem(body.unpacked(response.headers))
 
     def _problem(self, body: bytes) -> Problem:

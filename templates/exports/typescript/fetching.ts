@@ -8,8 +8,8 @@ const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 export interface RetryInit extends RequestInit {
   /** Running this request twice does no harm, whatever its method. */
   safe?: boolean | undefined;
-  /** In place of `RetryOptions.timeout`, for this request. */
-  timeout?: number | undefined;
+  /** In place of `RetryOptions.timeoutMs`, for this request. */
+  timeoutMs?: number | undefined;
 }
 
 export type Fetch = (input: string | URL | Request, init?: RetryInit) => Promise<Response>;
@@ -18,9 +18,9 @@ export interface RetryOptions {
   /** What sends each attempt. The default is the global `fetch`. */
   readonly fetch?: Fetch | undefined;
   readonly budget?: Partial<Budget> | undefined;
-  /** The seconds that each attempt may take to be answered. One that runs out counts as a lost response. */
-  readonly timeout?: number | undefined;
-  readonly sleep?: ((seconds: number, signal: AbortSignal) => Promise<void>) | undefined;
+  /** How long each attempt waits for its headers, before it counts as a lost response. No body is aborted. */
+  readonly timeoutMs?: number | undefined;
+  readonly sleepMs?: ((delayMs: number, signal: AbortSignal) => Promise<void>) | undefined;
   readonly random?: (() => number) | undefined;
 }
 
@@ -32,10 +32,14 @@ interface Call {
 
 /** A `fetch` that retries as the registry says. When retries end, it gives the last response or error. */
 export function retryingFetch(options: RetryOptions = {}): Fetch {
+  refuseUnknownOptions(options, ["fetch", "budget", "timeoutMs", "sleepMs", "random"]);
+  refuseUnknownOptions(options.budget ?? {}, Object.keys(DEFAULT_BUDGET));
   return async (input, init = {}) => {
+    // Each platform adds its own options to `init`, so only the one that could be taken for ours is refused.
+    if ("timeout" in (init as object)) refuseUnknownOptions({ timeout: null }, ["timeoutMs"]);
     const request = new Request(input, init);
-    const timeout = init.timeout ?? options.timeout;
-    if (timeout !== undefined && !(timeout > 0)) throw new RangeError("`timeout` is a number of seconds above 0");
+    const timeoutMs = init.timeoutMs ?? options.timeoutMs;
+    if (timeoutMs !== undefined && !(timeoutMs > 0)) throw new RangeError("`timeoutMs` is a number above 0");
     const call: Call = { attempts: 1, idempotencyKey: null };
     if (IDEMPOTENCY_HEADER && IDEMPOTENCY_METHODS.includes(request.method.toUpperCase())) {
       const key = request.headers.get(IDEMPOTENCY_HEADER) || newKey();
@@ -43,7 +47,7 @@ export function retryingFetch(options: RetryOptions = {}): Fetch {
       request.headers.set(IDEMPOTENCY_HEADER, call.idempotencyKey);
     }
     try {
-      return Object.assign(await sendWithRetries(request, input, init, { ...options, timeout }, call), call);
+      return Object.assign(await sendWithRetries(request, input, init, { ...options, timeoutMs }, call), call);
     } catch (error) {
       // The reason of an abort is the caller's own object, and is left alone unless there is a key to report.
       throw request.signal.aborted && !call.idempotencyKey ? error : errorOfCall(error, call);
@@ -71,14 +75,14 @@ async function sendWithRetries(
   options: RetryOptions,
   call: Call,
 ): Promise<Response> {
-  const { budget, timeout, sleep = pause, random = Math.random } = options;
+  const { budget, timeoutMs, sleepMs = pause, random = Math.random } = options;
   const send: Fetch = options.fetch ?? fetch;
   const { method, headers, signal } = request;
   const body = await replayableBody(request, init);
   // Not the signal of `request`, which follows this one only until it is collected.
   const callersSignal = init.signal === undefined && input instanceof Request ? input.signal : init.signal;
   if (body === undefined) {
-    const limit = timeLimit(timeout, callersSignal);
+    const limit = timeLimit(timeoutMs, callersSignal);
     return send(request, limit.init).finally(limit.lift);
   }
 
@@ -86,10 +90,10 @@ async function sendWithRetries(
   const refusesRedirects = request.redirect === "error";
   const redirect = refusesRedirects ? "manual" : request.redirect;
   const asking = { method, keyed: !!IDEMPOTENCY_HEADER && headers.has(IDEMPOTENCY_HEADER), safe: init.safe, budget };
-  for (let waited = 0; ; call.attempts++) {
-    const limit = timeLimit(timeout, callersSignal);
+  for (let waitedMs = 0; ; call.attempts++) {
+    const limit = timeLimit(timeoutMs, callersSignal);
     const decide = (outcome: ProblemFields | NoResponse): Decision =>
-      decideRetry(outcome, { ...asking, attempt: call.attempts, waited, random: random() });
+      decideRetry(outcome, { ...asking, attempt: call.attempts, waitedMs, random: random() });
     let decision: Decision;
     try {
       const response = await send(input, { ...init, headers, body, redirect, ...limit.init });
@@ -97,9 +101,8 @@ async function sendWithRetries(
         discard(response.body);
         throw Object.assign(new TypeError("fetch failed"), { cause: new Error("unexpected redirect") });
       }
-      // Not with `??`, where the compiler gives up on a union of more than a thousand types.
-      let outcome: ProblemFields | NoResponse | null = await readProblem(response);
-      if (!outcome && (await isCutOff(response))) outcome = "lost";
+      const outcome = await failureIn(response, limit.spareBody());
+      if (signal.aborted) throw signal.reason;
       // After a redirect the problem is a later request's, and ours may have run.
       if (!outcome || (response.redirected && !mayRepeat(asking))) return response;
       decision = decide(outcome);
@@ -113,20 +116,21 @@ async function sendWithRetries(
     } finally {
       limit.lift();
     }
-    await sleep(decision.delay, signal);
-    waited += decision.delay;
+    await sleepMs(decision.delayMs, signal);
+    waitedMs += decision.delayMs;
   }
 }
 
-/** Lifted once the response is there, so that a long download is not cut off. */
-function timeLimit(seconds: number | undefined, callersSignal: AbortSignal | null | undefined) {
-  if (seconds === undefined) return { init: {}, ranOut: () => false, lift: () => undefined };
+/** Aborts an attempt whose time runs out. After `spareBody` it aborts nothing, and resolves that promise instead. */
+function timeLimit(timeoutMs: number | undefined, callersSignal: AbortSignal | null | undefined) {
+  if (timeoutMs === undefined) return { init: {}, ranOut: () => false, spareBody: () => undefined, lift: () => undefined };
   const controller = new AbortController();
-  const runOut = (): void => controller.abort(new DOMException(`no response within ${seconds} s`, "TimeoutError"));
-  const timer = setTimeout(runOut, Math.min(seconds * 1000, MAX_TIMER));
+  let runOut = (): void => controller.abort(new DOMException(`no response within ${timeoutMs} ms`, "TimeoutError"));
+  const timer = setTimeout(() => runOut(), Math.min(timeoutMs, MAX_TIMER));
+  const spareBody = () => new Promise<void>((resolve) => (runOut = resolve));
   const signals = AbortSignal as unknown as { any(all: AbortSignal[]): AbortSignal }; // older compilers lack it
   const signal = callersSignal ? signals.any([callersSignal, controller.signal]) : controller.signal;
-  return { init: { signal }, ranOut: () => controller.signal.aborted, lift: () => clearTimeout(timer) };
+  return { init: { signal }, ranOut: () => controller.signal.aborted, spareBody, lift: () => clearTimeout(timer) };
 }
 
 function mayRepeat({ method, keyed, safe }: RetryQuestion): boolean {
@@ -162,13 +166,17 @@ function networkFailure(error: unknown, request: Request): NoResponse | null {
   return request.redirect !== "follow" && NEVER_CONNECTED.test(code) ? "unsent" : "lost";
 }
 
-async function isCutOff(response: Response): Promise<boolean> {
-  const length = response.headers.get("content-length");
-  if (!length || !(Number(length) <= MAX_HELD_BYTES)) return false;
-  const copy = copyOf(response);
-  return copy.arrayBuffer().then(
-    () => false,
-    () => true,
+/** Reads a copy of the body until `deadline`, to find a problem, or a success whose connection broke. */
+async function failureIn(response: Response, deadline?: Promise<void>): Promise<ProblemFields | NoResponse | null> {
+  const { status, headers, url } = response;
+  const read = () => boundedBody(copyOf(response), deadline);
+  if (status >= 400) return problemFields(status, headers, await read().catch(() => null), url || undefined);
+  const length = headers.get("content-length");
+  if (!length || !(Number(length) <= MAX_HELD_BYTES)) return null;
+  // A success whose body is only slow is never sent again, even if the inner `fetch` gives up on it.
+  return read().then(
+    () => null,
+    (error) => (/Timeout|Abort/.test(`${error?.name} ${error?.cause?.name}`) ? null : "lost"),
   );
 }
 
@@ -185,9 +193,9 @@ function quotedKey(key: string): string {
   return /^".*"$/.test(key) ? key : `"${key.replace(/["\\]/g, "\\$&")}"`;
 }
 
-async function pause(seconds: number, signal: AbortSignal): Promise<void> {
+async function pause(delayMs: number, signal: AbortSignal): Promise<void> {
   // A timer may fire a little early.
-  for (const end = performance.now() + seconds * 1000; !signal.aborted && performance.now() < end; ) {
+  for (const end = performance.now() + delayMs; !signal.aborted && performance.now() < end; ) {
     await new Promise<void>((resolve) => {
       const wake = (): void => {
         clearTimeout(timer);

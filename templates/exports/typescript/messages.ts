@@ -1,15 +1,15 @@
 const PLACEHOLDER = /(\\{0,2})\{([A-Za-z_][A-Za-z0-9_]*)\}/g;
 
-/** The registry's `detail` in a language, filled from the error's values. Without them, the `detail` that came. */
+/** Gives the `detail` that came. If that is absent or is the registry's text, gives that text in `locale`. */
 export function messageOf(error: ProblemFields | AsyncFailure, locale = ""): string | null {
   const entry = entryOf(error);
-  return (entry && completeText(entry, entry.detail, locale, error.extensions)) || error.detail;
+  return entry ? translated(entry, entry.detail, error.detail, locale, error.extensions) : error.detail;
 }
 
 /** The same for the `next_action` of a failed resource. */
 export function adviceOf(failure: AsyncFailure, locale = ""): string | null {
   const entry = ASYNC_ERRORS.get(failure.name ?? "");
-  return (entry && completeText(entry, entry.nextAction, locale, failure.extensions)) || failure.next_action;
+  return entry ? translated(entry, entry.nextAction, failure.next_action, locale, failure.extensions) : failure.next_action;
 }
 
 /** The registry's title in a language. For an unknown error, the title that came. */
@@ -25,6 +25,11 @@ export function pageOf(error: ProblemFields | AsyncFailure, locale = ""): string
 
 function entryOf(error: ProblemFields | AsyncFailure): Entry | undefined {
   return "slug" in error ? PROBLEMS.get(error.slug ?? "") : ASYNC_ERRORS.get(error.name ?? "");
+}
+
+function translated(entry: Entry, texts: Texts, sent: string | null, locale: string, values: JsonObject): string | null {
+  if (sent && LOCALES.every((language) => sent !== completeText(entry, texts, language, values))) return sent;
+  return completeText(entry, texts, locale, values) || sent;
 }
 
 /** Null if there is no such text, or if it needs a value that is missing. */

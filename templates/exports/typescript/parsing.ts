@@ -127,9 +127,11 @@ function copyOf(response: Response): Response {
   return copy;
 }
 
-async function boundedBody(response: Response): Promise<ArrayBuffer | null> {
-  const reader = response.body?.getReader();
+/** Gives the body, or as much as has arrived at `deadline`. Gives null if it is too long to parse. */
+async function boundedBody(response: Response, deadline?: Promise<void>): Promise<ArrayBuffer | null> {
+  const reader = response.body?.getReader?.();
   if (!reader) return response.arrayBuffer();
+  deadline?.then(() => discard(reader));
   const chunks = [];
   for (let size = 0; size <= MAX_BODY_BYTES; ) {
     const chunk = await reader.read();

@@ -53,9 +53,7 @@ export function toResponse(error: unknown, request?: Request, options: ServerOpt
 
 /** From an error to what is sent: all that the frameworks share. `refusal` is what the framework makes of it. */
 function responder(options: ServerOptions) {
-  for (const name of Object.keys(options)) {
-    if (!SERVER_OPTIONS.split(", ").includes(name)) throw new TypeError(`\`${name}\` is not an option: use ${SERVER_OPTIONS}`);
-  }
+  refuseUnknownOptions(options, SERVER_OPTIONS.split(", "));
   const types = frameworkTypes(options);
   const problemIn = problemFinder(options);
   const idHeader = (options.requestIdHeader ?? "x-request-id").toLowerCase();

@@ -9,32 +9,35 @@ const HTTP_DATES = [
   `${WEEKDAY} ${MONTH} (?<day>[ 0-9][0-9]) ${TIME} (?<year>[0-9]{4})`,
 ].map((form) => new RegExp(`^${form}$`));
 
-/** The seconds that `Retry-After` asks for. Null if it is absent or junk. `now` is Unix time in seconds. */
-export function retryAfter(problem: ProblemFields, now = Date.now() / 1000): number | null {
+/** Gives the milliseconds that `Retry-After` asks for, or null if it is absent or junk. */
+export function retryAfterMs(problem: ProblemFields, nowMs = Date.now()): number | null {
   const { "retry-after": asked = "", date = "" } = problem.headers;
   // A header sent twice, as when a proxy adds its own, arrives as a list. The longest wait satisfies all.
   const numbers = asked.split(", ");
   // The grammar has no fractions, but servers send them, and ignoring one would retry too early.
   if (numbers.every((number) => /^[0-9]+(\.[0-9]+)?$/.test(number))) {
-    return numbers.reduce((longest, number) => Math.max(longest, Number(number)), 0);
+    // The exponent keeps 1.1 s at exactly 1100 ms, which multiplying would not.
+    return numbers.reduce((longest, seconds) => Math.max(longest, Number(`${seconds}e3`)), 0);
   }
-  const moment = timestamp(asked, now);
+  const moment = timestampMs(asked, nowMs);
   // Counted on the server's clock where it tells its time, so that a fast clock here cannot retry early.
-  return moment === null ? null : Math.max(0, moment - (timestamp(date, now) ?? now));
+  return moment === null ? null : Math.max(0, moment - (timestampMs(date, nowMs) ?? nowMs));
 }
 
 /**
- * The seconds until the limit with the least left is reset. Of several such, the last.
- * The header is `"name";r=0;t=30, ...`, or `limit=9, remaining=0, reset=30` up to the seventh draft.
+ * Gives the milliseconds until the limit with the least left is reset. Of several such limits, takes the last.
+ * The header is `limit=9, remaining=0, reset=30` up to the seventh draft, and then `"name";r=0;t=30, ...`.
+ * A later spelling has `a` for `r` and `w` for `t`.
  */
-function rateLimitReset(problem: ProblemFields): number | null {
+function rateLimitResetMs(problem: ProblemFields): number | null {
   const value = (problem.headers["ratelimit"] ?? "").replace(/"(?:[^"\\]|\\[^\n])*"?/g, ""); // a name may hold anything
   const limits = value.split(",").flatMap((item) => {
-    const reset = numberAfter("t", item);
-    return reset === null ? [] : [{ left: numberAfter("r", item) ?? 0, reset }];
+    const reset = numberAfter("t", item) ?? numberAfter("w", item);
+    return reset === null ? [] : [{ left: numberAfter("r", item) ?? numberAfter("a", item) ?? 0, reset }];
   });
   limits.sort((one, other) => one.left - other.left || other.reset - one.reset);
-  return limits[0]?.reset ?? numberAfter("reset", value);
+  const seconds = numberAfter("reset", value) ?? limits[0]?.reset;
+  return seconds === undefined ? null : seconds * 1000;
 }
 
 function numberAfter(key: string, list: string): number | null {
@@ -42,14 +45,14 @@ function numberAfter(key: string, list: string): number | null {
   return found && Number(found[1]);
 }
 
-function timestamp(date: string, now: number): number | null {
+function timestampMs(date: string, nowMs: number): number | null {
   const parts = HTTP_DATES.map((form) => form.exec(date)?.groups).find(Boolean);
   if (!parts) return null;
   const part = (name: string): number => Number(parts[name]);
-  const latest = new Date(now * 1000).getUTCFullYear() + 50;
+  const latest = new Date(nowMs).getUTCFullYear() + 50;
   const year = parts["year"]?.length === 2 ? latest - ((latest - part("year")) % 100) : part("year");
   const midnight = new Date(0);
   midnight.setUTCFullYear(year, MONTHS.indexOf(parts["month"] ?? ""), part("day"));
   if (year === 0 || midnight.getUTCDate() !== part("day")) return null;
-  return midnight.getTime() / 1000 + part("hour") * 3600 + part("minute") * 60 + part("second");
+  return midnight.getTime() + (part("hour") * 3600 + part("minute") * 60 + part("second")) * 1000;
 }

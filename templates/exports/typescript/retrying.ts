@@ -1,16 +1,15 @@
 /** `unsent`: no connection was made. `lost`: the request may have arrived, and no response did. */
 export type NoResponse = "unsent" | "lost";
 
-/** Times are in seconds. */
 export interface Budget {
   /** The first included. */
   readonly attempts: number;
   /** Over all waits. */
-  readonly totalWait: number;
+  readonly totalWaitMs: number;
   /** Doubles with each attempt. */
-  readonly firstDelay: number;
+  readonly firstDelayMs: number;
   /** Caps the doubling, never `Retry-After`. */
-  readonly maxDelay: number;
+  readonly maxDelayMs: number;
 }
 
 export interface RetryQuestion {
@@ -21,39 +20,48 @@ export interface RetryQuestion {
   readonly safe?: boolean | undefined;
   /** The try that just failed, counted from 1. */
   readonly attempt?: number | undefined;
-  /** The seconds waited so far. */
-  readonly waited?: number | undefined;
+  /** The sum of the waits so far. */
+  readonly waitedMs?: number | undefined;
   readonly budget?: Partial<Budget> | undefined;
-  /** Stands in for the clock: Unix time in seconds. */
-  readonly now?: number | undefined;
+  /** Stands in for `Date.now()`. */
+  readonly nowMs?: number | undefined;
   /** Stands in for the jitter: 0 to 1. */
   readonly random?: number | undefined;
 }
 
 export interface Decision {
   readonly retry: boolean;
-  /** In seconds; 0 when there is no retry. */
-  readonly delay: number;
+  /** 0 when there is no retry. */
+  readonly delayMs: number;
   readonly reason: string;
 }
 
-/** The type's policy. The status's, if the type is unknown or never comes with that status. */
+/**
+ * Gives the type's policy, or the status's if the type is unknown or never comes with that status.
+ * A 502 or 504 that is no problem of this API is a lost response, so its `if-safe` becomes `backoff`.
+ */
 export function retryPolicy(problem: ProblemFields): RetryPolicy {
   const entry = TYPES.get(problem.type);
-  return entry?.statuses.includes(problem.status) ? entry.retry : (STATUS_POLICIES[problem.status] ?? "never");
+  if (entry?.statuses.includes(problem.status)) return entry.retry;
+  const policy = STATUS_POLICIES[problem.status] ?? "never";
+  const isOurs = entry || problem.candidates.length || problem.type.startsWith(BASE_URI);
+  const isLost = GATEWAY_STATUSES.includes(problem.status) && !isOurs;
+  return isLost && policy === "if-safe" ? "backoff" : policy;
 }
 
 /** Whether to send a request again, and when. No I/O. */
 export function decideRetry(outcome: ProblemFields | NoResponse, question: RetryQuestion): Decision {
-  const { attempt = 1, waited = 0, random = Math.random(), budget = {} } = question;
+  const { attempt = 1, waitedMs = 0, random = Math.random(), budget = {} } = question;
+  refuseUnknownOptions(question, ["method", "keyed", "safe", "attempt", "waitedMs", "budget", "nowMs", "random"]);
+  refuseUnknownOptions(budget, Object.keys(DEFAULT_BUDGET));
   // One by one, not by spreading: an explicit `undefined` must not lift a limit.
   const limit = (name: keyof Budget): number => budget[name] ?? DEFAULT_BUDGET[name];
   const policy = outcome === "unsent" ? "after-delay" : outcome === "lost" ? "backoff" : retryPolicy(outcome);
   const method = question.method.toUpperCase();
   const repeatable = question.safe || IDEMPOTENT_METHODS.includes(method);
-  const stop = (reason: string): Decision => ({ retry: false, delay: 0, reason });
+  const stop = (reason: string): Decision => ({ retry: false, delayMs: 0, reason });
 
-  if (policy === "never") return stop("the same request would fail again");
+  if (policy === "never") return stop("its policy is not to retry");
   if (policy === "after-change") return stop("something else must change first");
   if (policy === "if-safe" && !repeatable) return stop("the request may have partly run and is not safe to repeat");
   if (policy === "backoff" && !(repeatable || (question.keyed && IDEMPOTENCY_METHODS.includes(method)))) {
@@ -61,16 +69,22 @@ export function decideRetry(outcome: ProblemFields | NoResponse, question: Retry
   }
   if (attempt >= limit("attempts")) return stop("no attempts are left");
 
-  const [asked, header] = typeof outcome === "string" ? [null, ""] : askedWait(outcome, question.now);
-  const ceiling = Math.min(limit("maxDelay"), limit("firstDelay") * 2 ** Math.min(attempt - 1, 64));
+  const [asked, header] = typeof outcome === "string" ? [null, ""] : askedWait(outcome, question.nowMs);
+  const ceiling = Math.min(limit("maxDelayMs"), limit("firstDelayMs") * 2 ** Math.min(attempt - 1, 64));
   const backoff = (ceiling * (1 + random)) / 2;
   const obeys = asked !== null && (policy === "after-delay" || asked >= backoff);
-  const delay = obeys ? asked : backoff;
-  if (waited + delay > limit("totalWait")) return stop("the wait would exceed the budget");
-  return { retry: true, delay, reason: obeys ? `waiting as long as ${header} asks` : "backing off" };
+  const delayMs = obeys ? asked : backoff;
+  if (waitedMs + delayMs > limit("totalWaitMs")) return stop("the wait would exceed the budget");
+  return { retry: true, delayMs, reason: obeys ? `waiting as long as ${header} asks` : "backing off" };
 }
 
-function askedWait(problem: ProblemFields, now: number | undefined): [seconds: number | null, header: string] {
-  const asked = retryAfter(problem, now);
-  return asked === null && problem.status === 429 ? [rateLimitReset(problem), "RateLimit"] : [asked, "Retry-After"];
+function askedWait(problem: ProblemFields, nowMs: number | undefined): [waitMs: number | null, header: string] {
+  const asked = retryAfterMs(problem, nowMs);
+  return asked === null && problem.status === 429 ? [rateLimitResetMs(problem), "RateLimit"] : [asked, "Retry-After"];
+}
+
+/** Throws for a misspelt option, which no compiler catches in plain JavaScript. */
+function refuseUnknownOptions(options: object, known: readonly string[]): void {
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new TypeError(`\`${unknown}\` is not an option: use ${known.join(", ")}`);
 }
