@@ -20,15 +20,15 @@ import (
 )
 
 func main() {
-\tvar found api.Last
-\terrors.As(api.NewLast("x"), &found)
+\tvar found *api.Last
+\terrors.As(api.Last{Kind: "x"}, &found)
 \tfmt.Print(found.Kind, found.Problem.Detail)
 }
 """
 JAVA = """\
 class Main {
     public static void main(String[] arguments) throws java.io.IOException {
-        var body = new api.Problems.Last("x").toMap(null);
+        var body = api.Problems.Last.builder().kind("x").build().toMap(null);
         var found = (api.Problems.Last) api.ProblemException.fromMap(400, java.util.Map.of(), body);
         System.out.write((found.kind() + found.problem().detail()).getBytes("UTF-8"));
         System.out.flush();
@@ -78,11 +78,13 @@ def test_awkward_names_and_text(tmp_path, language):
         entry = {"status": 400, "title": "T", "params": params[start : start + 100]}
         write(project, {f"registry/problems/params-{start}.yaml": yaml_text(entry)})
     # An asynchronous error's code uses a few more names, and an earlier name's params may differ.
-    failure = {
-        "title": PROSE.replace("\n", " "),
-        "params": ["language", "failure", "Error", "string", "value"],
+    names = ["language", "failure", "Error", "string", "value", "build", "in_language", "equals"]
+    strings = {"schema": {"type": "array", "items": {"type": "string"}}}
+    failure = {"title": PROSE.replace("\n", " "), "params": {name: {} for name in names} | {"items": strings}}
+    earlier = {
+        "deprecated": {"replaced_by": "job"},
+        "params": {"value": {"schema": {"type": "integer"}}, "items": {"schema": {"type": "array"}}},
     }
-    earlier = {"deprecated": {"replaced_by": "job"}, "params": {"value": {"schema": {"type": "integer"}}}}
     files = {"job": failure, "earlier-job": earlier, "first-job": {"deprecated": earlier["deprecated"]}}
     write(project, {f"registry/async/{code}.yaml": yaml_text(entry) for code, entry in files.items()})
     # Longer than a Java constant.

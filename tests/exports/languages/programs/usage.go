@@ -32,14 +32,13 @@ func main() {
 	cause := errors.New("secret")
 	for reason, err := range map[string]error{
 		"secret":             cause,
-		"other_statuses":     api.NewConflict(api.WithStatus(418)),
-		"is not a member":    api.NewConflict(api.WithMember("other", 1)),
-		"has the type":       api.NewConflict(api.WithMember("request_id", 1)),
-		"cannot be sent":     api.NewConflict(api.WithMember("request_id", math.NaN())),
+		"other_statuses":     api.Conflict{}.With(api.WithStatus(418)),
+		"is not a member":    api.Conflict{}.With(api.WithMember("other", 1)),
+		"has the type":       api.Conflict{}.With(api.WithMember("request_id", 1)),
+		"cannot be sent":     api.Conflict{}.With(api.WithMember("request_id", math.NaN())),
 		"not a problem type": api.New("other"),
-		"its New function":   &api.Conflict{},
 		"0 Made by hand":     &api.Problem{Title: "Made by hand"},
-		"secret at /runs/1":  api.NewInternalError(api.WithCause(cause)),
+		"secret at /runs/1":  api.InternalError{}.With(api.WithCause(cause)),
 	} {
 		response, logged := send(err)
 		require(errors.Is(api.Read(response), api.ErrInternalError), reason+" leaves as the registry's 500")
@@ -51,7 +50,7 @@ func main() {
 	response, logged := send(fmt.Errorf("wrapped: %w", api.ErrUnauthorized))
 	require(response.Header.Get("WWW-Authenticate") == "Bearer" && logged == "", "a constant can be sent")
 
-	err := fmt.Errorf("wrapped: %w", api.NewConflict(api.WithCause(cause), api.WithDetail("Mine.")))
+	err := fmt.Errorf("wrapped: %w", api.Conflict{}.With(api.WithCause(cause), api.WithDetail("Mine.")))
 	var conflict *api.Conflict
 	require(errors.Is(err, api.ErrConflict) && errors.Is(err, cause) && errors.As(err, &conflict), "its own type")
 	require(!errors.Is(err, api.ErrForbidden) && !errors.As(err, new(*api.Forbidden)), "another type")

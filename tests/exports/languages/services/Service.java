@@ -39,7 +39,7 @@ class Service {
     }
 
     private static String fail() throws Exception {
-        var error = new Problems.AsyncBillingExportFailed("2026-12", "ja").failure().toMap();
+        var error = Problems.AsyncBillingExportFailed.builder().month("2026-12").inLanguage("ja").build().failure().toMap();
         byte[] resource = new Reply(200, Map.of(), Map.of("error", error)).json();
         var failed = (Problems.AsyncBillingExportFailed) Failure.parse(resource).orElseThrow().exception();
         return new String(resource, "UTF-8") + "\n" + failed.month();
@@ -50,7 +50,7 @@ class Service {
         server.createContext("/", exchange -> {
             try {
                 handle(exchange.getRequestURI());
-            } catch (ProblemException error) {
+            } catch (RuntimeException error) {
                 Invoices.send(error, exchange);
             }
         });
@@ -62,11 +62,11 @@ class Service {
     private static void handle(URI uri) {
         var fields = List.of(Map.of("code", "missing", "detail", "This field is required.", "pointer", "#/to"));
         switch (uri.getPath()) {
-            case "/card" -> throw new Problems.BillingCardDeclined(4800, "0005");
-            case "/variables" -> throw new Problems.MailVariableMissing(List.of("name", "date"));
-            case "/limit" -> throw new Problems.RateLimitExceeded(60).withHeader("Retry-After", "7");
-            case "/invalid" -> throw new Problems.ValidationError(fields);
-            case "/earlier-name" -> throw new Problems.NoSuchInvoice("inv_42");
+            case "/card" -> throw Problems.BillingCardDeclined.builder().amount(4800).last4("0005").build();
+            case "/variables" -> throw Problems.MailVariableMissing.builder().names(List.of("name", "date")).build();
+            case "/limit" -> throw Problems.RateLimitExceeded.builder().limit(60).build().withHeader("Retry-After", "7");
+            case "/invalid" -> throw Problems.ValidationError.builder().errors(fields).build();
+            case "/earlier-name" -> throw Problems.NoSuchInvoice.builder().invoiceId("inv_42").build();
             case "/relayed" -> throw ProblemException.fromMap(404, Map.of(), Map.of("code", "E1001", "invoice_id", "secret"));
             default -> Invoices.find(uri.getQuery().substring("id=".length()));
         }

@@ -38,7 +38,7 @@ func fail() {
 	var sent, received struct {
 		Error *api.Failure `json:"error"`
 	}
-	sent.Error, _ = api.NewAsyncBillingExportFailed("2026-12", "ja")
+	sent.Error, _ = api.AsyncBillingExportFailed{Month: "2026-12"}.InLanguage("ja")
 	resource, _ := json.Marshal(sent)
 	_ = json.Unmarshal(resource, &received)
 	var failed *api.AsyncBillingExportFailed
@@ -51,11 +51,11 @@ func fail() {
 func serve() {
 	fields := []map[string]any{{"code": "missing", "detail": "This field is required.", "pointer": "#/to"}}
 	for path, err := range map[string]error{
-		"/card":         fmt.Errorf("charging: %w", api.NewBillingCardDeclined(4800, "0005")),
-		"/variables":    api.NewMailVariableMissing([]string{"name", "date"}),
-		"/limit":        api.NewRateLimitExceeded(60, api.WithHeader("Retry-After", "7")),
-		"/invalid":      api.NewValidationError(fields),
-		"/earlier-name": api.NewNoSuchInvoice("inv_42"),
+		"/card":         fmt.Errorf("charging: %w", &api.BillingCardDeclined{Amount: 4800, Last4: "0005"}),
+		"/variables":    api.MailVariableMissing{Names: []string{"name", "date"}},
+		"/limit":        api.RateLimitExceeded{Limit: 60}.With(api.WithHeader("Retry-After", "7")),
+		"/invalid":      api.ValidationError{Errors: fields},
+		"/earlier-name": api.NoSuchInvoice{InvoiceID: "inv_42"},
 		"/relayed":      api.Parse(404, nil, []byte(`{"code": "E1001", "invoice_id": "secret"}`), nil),
 	} {
 		err := err
