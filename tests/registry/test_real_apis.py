@@ -30,8 +30,8 @@ FILES = {
     "registry/registry.yaml": SETTINGS
     + "x-wiki: HUSH\n"
     + "groups: {billing: {title: {en: Billing, ja: 請求}, x-lead: HUSH}}\n"
-    + "tags: {invoices: {en: Invoices, ja: 請求書}, x-why: HUSH}\n"
-    + 'field_errors: {x-ask: [HUSH], too_long: {en: "At most {max_length}.", ja: "{max_length} 以内です。"}}\n',
+    + "tags: {invoices: {en: Invoices, ja: 請求書}}\n"
+    + 'field_errors: {too_long: {en: "At most {max_length}.", ja: "{max_length} 以内です。"}}\n',
     "registry/problems/billing/invoice-not-found.yaml": INVOICE,
     "registry/problems/billing/card-declined.yaml": "status: 402\ntitle: {en: Declined, ja: 拒否}\n",
     "registry/problems/mail/card-declined.yaml": "status: 402\ncode: '0042'\ntitle: {en: No card, ja: なし}\n",

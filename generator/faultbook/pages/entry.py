@@ -19,11 +19,10 @@ from faultbook.pages.blocks import (
     passages_in,
 )
 from faultbook.pages.reader import Reader, example_of, type_of
-from faultbook.registry.model import AsyncError, Entry, ProblemType
+from faultbook.registry.model import FIELD_ERRORS_MEMBER, AsyncError, Entry, ProblemType
 from faultbook.runtime.messages import fill
 from faultbook.runtime.statuses import phrase
 
-FIELD_ERRORS_MEMBER = "errors"
 _SUMMARY_LENGTH = 160
 
 

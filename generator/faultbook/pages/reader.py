@@ -27,6 +27,11 @@ class Reader:
         self.policies = {name: self._policy(name) for name in get_args(RetryPolicy)}
         self._member_tables: dict[object, Members] = {}
 
+    def forget_tables(self) -> None:
+        """Drop the tables that pages share, so that they are made again from the registry."""
+        self._member_tables.clear()
+        vars(self).pop("field_errors", None)
+
     def say(self, key: str, **words: object) -> str:
         return filled(self.strings[key], **words)
 

@@ -125,7 +125,9 @@ def answer_from_project(
     named = {source.file for source in project.listing.entries if _last_segment(source.name) in names}
     project = require_sound(load_entries(project, only=named))
     subjects = _match(question, project.registry)
-    if not group and subjects and all(_is_certain(subject, question) for subject in subjects):
+    # An unread entry may use a row of the settings that looks like a note so far.
+    is_enough = subjects and not project.notes and all(_is_certain(subject, question) for subject in subjects)
+    if is_enough and not group:
         # The page shows the entries that it links to. A deprecated one may lead on to any other.
         linked = {key for entry in project.registry.entries.values() for key in entry.linked_keys}
         files = {source.file for source in project.listing.entries if source.key in linked}

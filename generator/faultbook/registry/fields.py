@@ -17,7 +17,7 @@ Meaning = Literal["documentation", "contract", "nothing"]
 # The keys that lead to a text in its file, its kind, and the text by locale.
 LocalisedValue = tuple[tuple[str, ...], "Kind", Mapping[str, Any]]
 
-PRIVATE_PREFIX = "x-"  # such a field is the team's own note, and never reaches the model
+PRIVATE_PREFIX = "x-"  # such a key is the team's own note, unless the registry uses it as a name
 NOTES = {f"^{PRIVATE_PREFIX}": {"description": "The team's own note. It is never published."}}
 
 

@@ -8,8 +8,6 @@ from typing import Any
 
 from faultbook.common.cjk import unwrap
 from faultbook.registry.fields import (
-    NOTES,
-    PRIVATE_PREFIX,
     Kind,
     LocalisedValue,
     Schema,
@@ -165,18 +163,6 @@ class Table(Kind):
             yield from (((str(name), *path), kind, text) for path, kind, text in self.row.texts(row))
 
 
-class Texts(Table):
-    """Plain texts by name. A note looks like such a row, and is left out."""
-
-    def __init__(self) -> None:
-        super().__init__(Localised(is_markdown=False), names=defined("line"))
-        self.written = {**(self.written or {}), "patternProperties": NOTES}
-
-    def read(self, written: Any, first_locale: str) -> dict[Any, Any]:
-        rows = {name: row for name, row in written.items() if not name.startswith(PRIVATE_PREFIX)}
-        return super().read(rows, first_locale)
-
-
 class NamesOrTable(Table):
     """A table whose rows may all be empty, and are then written as a list of names."""
 
@@ -249,7 +235,7 @@ class _Examples(Kind):
 
 PLAIN_TEXT = Localised(is_markdown=False)
 MARKDOWN = Localised(is_markdown=True)
-PLAIN_TEXTS = Texts()
+PLAIN_TEXTS = Table(PLAIN_TEXT, names=defined("line"))
 MARKDOWN_ITEMS = LocalisedItems()
 
 LABELS = ListOf(Line(defined("line"), _STRING))

@@ -23,6 +23,8 @@ TextList = Mapping[str, tuple[str, ...]]
 
 INTEGER_CODE = re.compile("0|-?[1-9][0-9]{0,14}")  # JavaScript reads these exactly
 MESSAGE_FIELDS = ("detail", "next_action")  # the texts that may hold placeholders
+FIELD_ERRORS_MEMBER = "errors"
+NAME_TABLES = ("members", "groups", "tags", "field_errors")  # the settings whose keys the team chooses
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -5,9 +5,10 @@ from typing import Any, Literal, get_args
 
 import jsonschema_rs
 
-from faultbook.registry.fields import defined, stored_schema, written_schema
+from faultbook.registry.fields import PRIVATE_PREFIX, defined, stored_schema, written_schema
 from faultbook.registry.kinds import NAME_PATTERN
 from faultbook.registry.model import (
+    NAME_TABLES,
     RECORD_CLASSES,
     AsyncError,
     Deprecation,
@@ -30,6 +31,9 @@ HEADER_PATTERN = "^[!#$%&'*+.^_`|~0-9A-Za-z-]+$"
 _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 _STATUS = {"type": "integer", "minimum": 400, "maximum": 599}
 _RETRY = {"enum": list(get_args(RetryPolicy))}
+_NOTE_ROWS = {
+    f"^{PRIVATE_PREFIX}": {"description": "A note that is never published, unless something uses this name."}
+}
 _EARLIER_NAME = {
     "required": ["deprecated"],
     "properties": {"deprecated": {"type": "object", "required": ["replaced_by"]}, "title": False},
@@ -49,19 +53,26 @@ _FILES: dict[FileKind, tuple[str, str]] = {
 
 
 @cache
-def schema(kind: FileKind | Literal["catalog"]) -> dict[str, Any]:
-    """A schema that stands alone, as editors and other validators want it."""
+def schema(kind: FileKind | Literal["catalog"], *, with_note_rows: bool = True) -> dict[str, Any]:
+    """Make a schema that stands alone, as editors and other validators want it.
+
+    They cannot tell which `x-` rows of the settings' tables are notes, so those may hold any value.
+    The loader removes the notes first, and validates the rest without `with_note_rows`.
+    """
     if kind == "catalog":
         return _catalog_schema()
     file = written_schema(RECORD_CLASSES[kind], *_FILES[kind])
     if kind != "settings":  # an earlier name takes what it needs from the entry that replaces it
         file |= {"if": _EARLIER_NAME, "else": {"required": file.pop("required")}}
+    elif with_note_rows:
+        for table in NAME_TABLES:
+            file["properties"][table]["patternProperties"] = _NOTE_ROWS
     return {**_DIALECT, **file, "$defs": _definitions()}
 
 
 @cache
 def validator(kind: FileKind | Literal["catalog"]) -> jsonschema_rs.Draft202012Validator:
-    return jsonschema_rs.Draft202012Validator(schema(kind))
+    return jsonschema_rs.Draft202012Validator(schema(kind, with_note_rows=False))
 
 
 def file_name(kind: FileKind) -> str:

@@ -16,6 +16,7 @@ from faultbook.registry.addresses import Addresses, lies_under
 from faultbook.registry.fields import Kind, file_fields
 from faultbook.registry.file_sources import Edited
 from faultbook.registry.kinds import Localised, Table
+from faultbook.registry.loader.notes import prefixed_rows
 from faultbook.registry.loader.project import Project, load_entries, load_settings
 from faultbook.registry.member_schemas.validation import misfit
 from faultbook.registry.model import Member, ProblemType, Registry, Status
@@ -35,6 +36,8 @@ class Settings:
         self._findings = findings
         self._editor = Editor(original.files, original.settings.file)
         self._done: list[str] = []
+        # The `x-` rows that are names. The entries that use them are not read again, or not written yet.
+        self._names = prefixed_rows(original.settings)
         self._site_changes: list[Change] = []
         self._model: Place | None = None  # the catalog whose settings a project without entries takes
         self.bystanders: Sequence[ProblemType] = ()  # the types that no source describes
@@ -103,10 +106,17 @@ class Settings:
                 row = self._harmless_member(name, row, origin)
             elif isinstance(row, Status):
                 row = self._harmless_status(name, row, origin)
+            if (section, name) in self.original.notes:
+                hint = "move that note beside the fields, such as to the top level of the file"
+                file = self.project.settings.file
+                raise UserError(
+                    f"{origin.file} defines `{name}`, which is a note in `{section}` of {file}", hint
+                )
             if name in known:
                 self._complete((section, str(name)), table.row, known[name], row, origin)
             else:
                 new[name] = self._written(table.row, row)
+                self._names.add((section, name))
         if new:
             self._require(self._editor.add_section(section, new), f"add to `{section}`: {listed(new)}")
 
@@ -175,7 +185,7 @@ class Settings:
 
     def _reload(self) -> None:
         edits = {change.file: change.content for change in self.changes()}
-        self.project = load_settings(Edited(self.original.files, edits))
+        self.project = load_settings(Edited(self.original.files, edits), names=self._names)
 
 
 def united_member(definitions: Sequence[Definition], *, is_known: bool) -> Member:

@@ -1,6 +1,6 @@
 """A project as read: its registry, its documents and its texts."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,6 +17,7 @@ from faultbook.registry.fields import localised_values
 from faultbook.registry.file_sources import FileSource, Folder
 from faultbook.registry.loader.discover import FOLDER, EntryFile, Listing, discover
 from faultbook.registry.loader.guides import GuidePage, Guides, find_guides, is_page, read_page
+from faultbook.registry.loader.notes import Row, prefixed_rows, used_rows, without_rows
 from faultbook.registry.loader.operations import Api, document_files, read_api, references_in, with_operations
 from faultbook.registry.loader.resolve import resolve_entry, resolve_settings
 from faultbook.registry.loader.site_settings import SiteSettings, read_site_settings
@@ -34,10 +35,13 @@ class Project:
     files: FileSource
     site: SiteSettings | None  # None without a readable mkdocs.yml
     listing: Listing
-    settings: Document
+    written_settings: Document  # as in the file
+    settings: Document  # validated, and without the rows that are notes
     addresses: Addresses
     registry: Registry
     findings: tuple[Finding, ...]
+    notes: set[Row]  # the `x-` rows of the settings that nothing read so far uses
+    names: Collection[Row]  # the rows that count as used, whatever the entries say
     documents: dict[str, Document] = field(default_factory=dict)  # by entry key
     api: Api = field(default_factory=Api)
 
@@ -83,8 +87,13 @@ def load_project(source: Path | FileSource, *, like: Project | None = None) -> P
     return load_entries(load_settings(source), like=like)
 
 
-def load_settings(source: Path | FileSource, config_file: str | None = None) -> Project:
-    """The project without its entries, which is enough to start the site's engine."""
+def load_settings(
+    source: Path | FileSource, config_file: str | None = None, *, names: Collection[Row] = ()
+) -> Project:
+    """Read the project without its entries, which is enough to start the site's engine.
+
+    `names` are rows of the settings that the caller knows to be in use, so that none is taken as a note.
+    """
     files = _project_folder(source) if isinstance(source, Path) else source
     listing = discover(files)
     site_findings: Sequence[Finding] = ()
@@ -93,18 +102,20 @@ def load_settings(source: Path | FileSource, config_file: str | None = None) -> 
     except FindingsError as stopped:
         site, site_findings = None, stopped.findings
     if listing.settings:
-        settings = _read(files, listing.settings, "settings")
+        written = read_yaml_file(files, listing.settings)
     else:
         file, hint = f"{FOLDER}/registry.yaml", "create it, with `name`, `base_uri` and `locales`"
-        settings = Document.unread(
+        written = Document.unread(
             Rule.MISSING_SETTINGS, Place(file), "the registry's settings file is missing", hint
         )
+    notes = _notes(written, listing, (), names)
+    settings = _validated(without_rows(written, notes), "settings")
     registry = resolve_settings(settings)
     addresses = Addresses.of(
         registry.base_uri, site.root_url(registry.base_uri) if site else None, registry.locales
     )
     findings = (*listing.findings, *site_findings, *settings.findings)
-    return Project(files, site, listing, settings, addresses, registry, findings)
+    return Project(files, site, listing, written, settings, addresses, registry, findings, notes, names)
 
 
 def load_entries(
@@ -112,7 +123,6 @@ def load_entries(
 ) -> Project:
     """The project with its entries. With `only`, just those files are read again."""
     keys = project.listing.entry_keys()
-    findings = [finding for finding in project.findings if finding.place.file not in (only or ())]
     documents = dict(project.documents)
     loaded = dict(project.registry.entries)
     sources = [source for source in project.listing.entries if only is None or source.file in only]
@@ -123,16 +133,26 @@ def load_entries(
         return [
             None
             if _is_same(project.files, source.file, known.get(source.key))
-            else _read(project.files, source.file, source.kind)
+            else _validated(read_yaml_file(project.files, source.file), source.kind)
             for source in share
         ]
 
     read = chain.from_iterable(in_shares(read_share, sources, least=500))
     for source, fresh in zip(sources, read, strict=True):
-        documents[source.key] = document = fresh or known[source.key]
-        findings += document.findings
+        documents[source.key] = fresh or known[source.key]
+    findings = [finding for finding in project.findings if finding.place.file not in (only or ())]
+    findings += (finding for source in sources for finding in documents[source.key].findings)
+
+    notes = _notes(project.written_settings, project.listing, documents.values(), project.names)
+    if notes != project.notes:  # the settings gain or lose rows, which any entry may show
+        settings = _validated(without_rows(project.written_settings, notes), "settings")
+        findings = [finding for finding in findings if finding not in project.settings.findings]
+        findings += settings.findings
+        project = replace(project, settings=settings, registry=resolve_settings(settings), notes=notes)
+        sources = [source for source in project.listing.entries if source.key in documents]
+    for source in sources:
         loaded.pop(source.key, None)
-        if document.data is not None:
+        if (document := documents[source.key]).data is not None:
             loaded[source.key] = resolve_entry(source, document, project.registry, project.addresses, keys)
     _complete_earlier_names(project, loaded, documents, keys)
     entries = [loaded[source.key] for source in project.listing.entries if source.key in loaded]
@@ -143,6 +163,13 @@ def load_entries(
     if api.described:
         registry = with_operations(registry, api)
     return replace(project, registry=registry, documents=documents, api=api, findings=tuple(findings))
+
+
+def _notes(
+    settings: Document, listing: Listing, entries: Iterable[Document], names: Iterable[Row]
+) -> set[Row]:
+    rows = prefixed_rows(settings)
+    return rows and rows.difference(names, used_rows(settings, listing.groups(), entries))
 
 
 def _complete_earlier_names(
@@ -179,8 +206,7 @@ def _is_same(files: FileSource, file: str, known: Document | None) -> bool:
     return False
 
 
-def _read(files: FileSource, file: str, kind: FileKind) -> Document:
-    document = read_yaml_file(files, file)
+def _validated(document: Document, kind: FileKind) -> Document:
     document.findings += tuple(validate(document, kind))
     return document
 

@@ -25,7 +25,7 @@ def validate(document: Document, kind: FileKind) -> list[Finding]:
     screen = schemas.validator(kind)
     if document.data is None or screen.is_valid(document.data):
         return []
-    schema = schemas.schema(kind)
+    schema = schemas.schema(kind, with_note_rows=False)
     document.data = Conformer(schema, document.spellings, lenient=True).conform(document.data, schema)
     if screen.is_valid(document.data):
         return []

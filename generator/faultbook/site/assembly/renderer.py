@@ -117,7 +117,8 @@ class Renderer(Reader):
         self.follow(project)
 
     def follow(self, project: Project) -> None:
-        """Take up a version of the project with the same settings."""
+        """Take up a version of the project with the same settings file."""
+        self.forget_tables()  # the entries decide which rows of the settings are notes
         outdated = outdated_in(project, self.locale)
         self.registry, self.outdated, self.outdated_guides = project.registry, outdated.texts, outdated.guides
 
