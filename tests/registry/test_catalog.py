@@ -41,6 +41,7 @@ def test_every_default_is_resolved(project):
                 "status": 503,
                 "other_statuses": [],
                 "retry": "backoff",
+                "retry_stated": False,
                 "title": {"en": "Busy"},
                 "description": {},
                 "causes": {"en": ["Load"]},

@@ -54,7 +54,7 @@ class Policy:
     """The answer to "may I retry?"."""
 
     kind: ClassVar[str] = "policy"
-    name: str
+    name: str  # such as `never`, or `default-never` where nobody stated it
     label: str
     answer: str
     text: Passage

@@ -18,7 +18,7 @@ from faultbook.pages.blocks import (
     Terms,
     passages_in,
 )
-from faultbook.pages.reader import Reader, example_of, type_of
+from faultbook.pages.reader import DEFAULT, Reader, example_of, type_of
 from faultbook.registry.model import FIELD_ERRORS_MEMBER, AsyncError, Entry, ProblemType
 from faultbook.runtime.messages import fill
 from faultbook.runtime.statuses import phrase
@@ -115,7 +115,7 @@ class _Description:
 
     def page(self) -> EntryPage:
         entry, problem, reader, group = self._entry, self._problem, self._reader, self._entry.group
-        policy = reader.policies[problem.retry] if problem else None
+        policy = reader.policy_of(problem) if problem else None
         title, first = reader.title(entry), reader.registry.locales[0]
         wire_title = entry.title[first]
         return EntryPage(
@@ -190,7 +190,10 @@ class _Description:
         """Nothing retries an asynchronous error: the caller decides."""
         words = self._reader.strings
         return Policy(
-            "after-change", "", words["async_retry_answer"], self._reader.passage(words["async_retry_text"])
+            DEFAULT + "async",
+            "",
+            words["async_retry_answer"],
+            self._reader.passage(words["async_retry_text"]),
         )
 
     def _what_to_do(self) -> list[Block | None]:

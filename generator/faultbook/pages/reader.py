@@ -12,6 +12,8 @@ from faultbook.runtime.messages import pieces, placeholders
 from faultbook.runtime.problems import ASYNC_MEMBERS, MEDIA_TYPE, STANDARD_MEMBERS
 from faultbook.runtime.statuses import RetryPolicy, phrase
 
+DEFAULT = "default-"  # starts the name of a policy that nobody stated, which has its own words and colour
+
 
 class Reader:
     """Wherever a method takes `entries_url`, that leads from the page to the index of entries."""
@@ -24,7 +26,9 @@ class Reader:
         self.strings = strings
         # The translations that are older than their source, each as (source, translation).
         self.outdated: Collection[tuple[object, object]] = ()
-        self.policies = {name: self._policy(name) for name in get_args(RetryPolicy)}
+        self.policies = {name: self._policy(name, strings["retry"][name]) for name in get_args(RetryPolicy)}
+        for name, words in strings["default_retry"].items():
+            self.policies[DEFAULT + name] = self._policy(DEFAULT + name, words)
         self._member_tables: dict[object, Members] = {}
 
     def forget_tables(self) -> None:
@@ -88,6 +92,12 @@ class Reader:
     def tag_label(self, tag: str) -> Passage:
         return self.plain(self.registry.tags.get(tag, {})) or self.passage(tag)
 
+    def policy_of(self, problem: ProblemType) -> Policy:
+        return self._worded_policy(problem.retry, problem.retry_stated)
+
+    def policy_of_status(self, status: int) -> Policy:
+        return self._worded_policy(self.registry.policy_for(status), self.registry.states_policy_for(status))
+
     def guidance(self, status: int, entries_url: str) -> Passage | None:
         row = self.registry.statuses.get(status)
         return self.shared(row.guidance, entries_url) if row else None
@@ -137,9 +147,12 @@ class Reader:
             for name in names
         ]
 
-    def _policy(self, name: str) -> Policy:
-        words, header = self.strings["retry"][name], self.registry.idempotency_header
-        text = words["text"]
+    def _worded_policy(self, name: RetryPolicy, is_stated: bool) -> Policy:
+        """Choose its wording. `after-change` is no status's default, so it is always a stated one."""
+        return self.policies[name if is_stated or DEFAULT + name not in self.policies else DEFAULT + name]
+
+    def _policy(self, name: str, words: Mapping[str, str]) -> Policy:
+        text, header = words["text"], self.registry.idempotency_header
         if "keyed" in words and header:
             methods = "/".join(self.registry.idempotency_methods)
             text = unwrap(text + "\n" + filled(words["keyed"], methods=methods, header=header))

@@ -129,21 +129,20 @@ class Explainer:
         entry, reader = subject.entry, self.reader
         if status is None:
             return [reader.strings["no_automatic_retry"]] if entry or subject.is_async else []
-        caveat, name = "", reader.registry.policy_for(status)
+        caveat, policy = "", reader.policy_of_status(status)
         if isinstance(entry, ProblemType) and status in entry.statuses:
-            name = entry.retry
+            policy = reader.policy_of(entry)
         elif entry:
             caveat = reader.say("other_status", status=status)
         wait = ""
-        if subject.wait is not None and math.isfinite(subject.wait) and name != "never":
+        if subject.wait is not None and math.isfinite(subject.wait) and policy.name != "never":
             wait = reader.say("retry_after", seconds=f"{math.ceil(subject.wait):,}")
-        policy = reader.policies[name]
         return [policy.answer, _plain(policy.text, ""), wait, caveat]
 
     def _entries(self, entries: Sequence[Entry]) -> list[str]:
         lines = []
         for entry in entries[:MAX_LISTED]:
-            policy = f" ({self.reader.policies[entry.retry].label})" if isinstance(entry, ProblemType) else ""
+            policy = f" ({self.reader.policy_of(entry).label})" if isinstance(entry, ProblemType) else ""
             lines.append(f"- {entry.key}: {self.reader.title(entry).text}{policy}")
         return lines + self._more(len(entries))
 

@@ -20,6 +20,7 @@ from faultbook.registry.fields import (
     write_record,
 )
 from faultbook.runtime import messages
+from faultbook.runtime.statuses import default_policy
 
 _STRING = {"type": "string"}
 _STRING_OR_NULL = {"type": ["string", "null"]}
@@ -161,6 +162,28 @@ class Table(Kind):
     def texts(self, value: Mapping[Any, Any]) -> Iterator[LocalisedValue]:
         for name, row in value.items():
             yield from (((str(name), *path), kind, text) for path, kind, text in self.row.texts(row))
+
+
+class StatusRows(Table):
+    """Rows by HTTP status. A row that states no retry policy has the default one, and says so."""
+
+    def __init__(self, row: Kind) -> None:
+        names = {"title": "an HTTP error status, 400 to 599", "pattern": "^[45][0-9][0-9]$"}
+        super().__init__(row, names=names, key=int)
+
+    def read(self, written: Any, first_locale: str) -> dict[Any, Any]:
+        rows = {
+            status: {"retry": default_policy(int(status)), **row, "retry_stated": "retry" in row}
+            for status, row in written.items()
+        }
+        return super().read(rows, first_locale)
+
+    def write(self, value: Mapping[Any, Any]) -> Any:
+        rows = super().write(value)
+        for status, row in value.items():
+            if not row.retry_stated and row.retry == default_policy(status):
+                del rows[str(status)]["retry"]
+        return rows
 
 
 class NamesOrTable(Table):

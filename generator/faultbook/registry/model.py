@@ -13,7 +13,7 @@ from typing import Any, Literal
 from faultbook.common.mappings import lists_by_key
 from faultbook.registry import kinds
 from faultbook.registry.fields import declare, defined
-from faultbook.registry.kinds import Entries, NamesOrTable, OptionalRecord, Record, Table
+from faultbook.registry.kinds import Entries, NamesOrTable, OptionalRecord, Record, StatusRows, Table
 from faultbook.runtime.contract import ASYNC_PREFIX as ASYNC_PREFIX
 from faultbook.runtime.statuses import RetryPolicy, default_policy
 
@@ -64,6 +64,9 @@ class Status:
         kinds.RETRY_POLICY,
         "The policy of this status's problem types, unknown ones included.",
         change="contract",
+    )
+    retry_stated: bool = declare(
+        kinds.DERIVED_FLAG, "True if the row states `retry`. If not, it is the default.", change="nothing"
     )
     guidance: Text = declare(kinds.MARKDOWN, "What a client does on this status. CommonMark.")
 
@@ -177,6 +180,11 @@ class ProblemType(EntryFields):
         change="contract",
         before="examples",
     )
+    retry_stated: bool = declare(
+        kinds.DERIVED_FLAG,
+        "True if its file, its successor's or its status's row states `retry`. If not, it is the default.",
+        change="nothing",
+    )
     members: Mapping[str, bool] = declare(
         kinds.MEMBER_USES,
         "The extension members that it carries, each required or optional. registry.yaml defines them.",
@@ -281,11 +289,7 @@ class Registry:
         change="contract",
     )
     statuses: Mapping[int, Status] = declare(
-        Table(
-            Record(Status, "statusRow"),
-            names={"title": "an HTTP error status, 400 to 599", "pattern": "^[45][0-9][0-9]$"},
-            key=int,
-        ),
+        StatusRows(Record(Status, "statusRow")),
         "Guidance and the default retry policy, per HTTP status.",
         change="contract",
     )
@@ -420,6 +424,14 @@ class Registry:
     def policy_for(self, status: int) -> RetryPolicy:
         row = self.statuses.get(status)
         return row.retry if row else default_policy(status)
+
+    def states_policy_for(self, status: int) -> bool:
+        return status in self.statuses and self.statuses[status].retry_stated
+
+    def has_default_policy(self, problem: ProblemType) -> bool:
+        """Tell whether nobody chose its policy. An earlier release's catalog shows that only by the value."""
+        status = problem.status
+        return not problem.retry_stated and problem.retry == self.policy_for(status) == default_policy(status)
 
     def shown_locale(self, field: Mapping[str, object], locale: str) -> str | None:
         """The locale whose text a reader of `locale` sees: theirs, else the first that has any."""

@@ -51,7 +51,9 @@ def new_entry(record: Record, name: str, registry: Registry, findings: list[Find
             "other_statuses": sorted(data.get("other_statuses", ())),
             "members": _members(uses, registry),
         }
-        defaults = {"type": registry.base_uri + name, "retry": registry.policy_for(data.get("status", 0))}
+        defaults = {"type": registry.base_uri + name}
+        if registry.states_policy_for(status := data.get("status", 0)) or not _states_policy(record):
+            defaults["retry"] = registry.policy_for(status)
     # An earlier name's defaults are its successor's, and it has only what differs from those.
     overrides = record.data.keys() - NEVER_INHERITED if record.is_earlier_name else ()
     return {
@@ -59,6 +61,11 @@ def new_entry(record: Record, name: str, registry: Registry, findings: list[Find
         for field in field_order(record)
         if field in overrides or (data.get(field) and data[field] != defaults.get(field))
     }
+
+
+def _states_policy(record: Record) -> bool:
+    """Tell whether someone wrote the record's `retry`. Our OpenAPI gives each `type` one, default or not."""
+    return "retry" in record.data and bool(record.source_key or not record.type)
 
 
 def _spare_titles(record: Record) -> dict[str, str]:
@@ -193,6 +200,8 @@ class Completion:
             self._conflict(("status",), problem.statuses, record.statuses)
         if record.data.get("retry", problem.retry) != problem.retry:
             self._conflict(("retry",), problem.retry, record.data["retry"])
+        elif _states_policy(record) and not problem.retry_stated:
+            self._put_new("retry", problem.retry)
         new = [name for name in record.data.get("members", ()) if name not in problem.members]
         if new and isinstance(self.document.data.get("members"), dict):
             self._note(self.editor.put(("members",), dict.fromkeys(new, "optional")), "members")

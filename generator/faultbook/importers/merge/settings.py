@@ -76,6 +76,11 @@ class Settings:
     def take_tables(self, catalog: Registry, origin: Place) -> None:
         for name in _TABLES:
             self.add_rows(name, {key: (row, origin) for key, row in getattr(catalog, name).items()})
+        # A type with the default policy gets no `retry` of its own, so it follows the rows that are here.
+        following = {problem.status for problem in catalog.problems if catalog.has_default_policy(problem)}
+        for status in sorted(following - catalog.statuses.keys()):
+            if (retry := self.project.registry.policy_for(status)) != catalog.policy_for(status):
+                self._conflict(("statuses", str(status), "retry"), retry, catalog.policy_for(status), origin)
 
     def _set_in_site(self, values: Mapping[str, str]) -> None:
         if not (site := self.project.site) or not values:
@@ -115,7 +120,7 @@ class Settings:
             if name in known:
                 self._complete((section, str(name)), table.row, known[name], row, origin)
             else:
-                new[name] = self._written(table.row, row)
+                new[name] = self._written(table, name, row)
                 self._names.add((section, name))
         if new:
             self._require(self._editor.add_section(section, new), f"add to `{section}`: {listed(new)}")
@@ -137,19 +142,22 @@ class Settings:
         known, retry = registry.statuses.get(status), registry.policy_for(status)
         if retry != row.retry and (known or origin != self._model):
             self._conflict((*at, "retry"), retry, row.retry, origin)
-            row = replace(row, retry=retry)
+            row = replace(row, retry=retry, retry_stated=False)
+        is_in_use = any(status in problem.statuses for problem in self.bystanders)
+        if is_in_use:  # their pages would give the default as if someone had stated it for them
+            row = replace(row, retry_stated=False)
         is_new_advice = row.guidance and not (known and known.guidance)
-        if is_new_advice and any(status in each.statuses for each in self.bystanders):
+        if is_new_advice and is_in_use:
             self._conflict((*at, "guidance"), "unset", next(iter(row.guidance.values())), origin)
             row = replace(row, guidance={})
         return row
 
-    def _written(self, kind: Kind, row: Any) -> Any:
-        written = {"row": kind.write(row)}
-        for path, _, texts in kind.texts(row):
-            *parents, name = ("row", *path)
+    def _written(self, table: Table, key: Any, row: Any) -> Any:
+        written = table.write({key: row})
+        for path, _, texts in table.texts({key: row}):
+            *parents, name = path
             reduce(getitem, parents, written)[name] = localised(texts, self.project.registry.locales)
-        return written["row"]
+        return written[str(key)]
 
     def _complete(self, path: KeyPath, kind: Kind, mine: Any, theirs: Any, origin: Place) -> None:
         if isinstance(kind, Localised):

@@ -10,7 +10,7 @@ from faultbook.registry.catalog import read_catalog
 from faultbook.registry.fields import file_fields, write_record
 from faultbook.registry.loader.discover import EntryFile
 from faultbook.registry.loader.resolve import NEVER_INHERITED, resolve_entry
-from faultbook.registry.model import RECORD_CLASSES, Entry, FileKind, Registry
+from faultbook.registry.model import RECORD_CLASSES, Entry, FileKind, ProblemType, Registry
 from faultbook.registry.yaml.document import Document
 from faultbook.registry.yaml.references import Node
 
@@ -44,7 +44,7 @@ def read_from_catalog(text: str, document: Document) -> Source:
 
 
 def _written(entry: Entry, kind: FileKind, catalog: Registry) -> dict[str, Any]:
-    """Without what the loader would add: generated examples, and what an earlier name inherits."""
+    """Without what the loader would add: generated examples, a default policy, and what is inherited."""
     data = write_record(entry)
     del data["examples"]
     successor = catalog.entries.get(entry.renamed_to or "")
@@ -53,6 +53,12 @@ def _written(entry: Entry, kind: FileKind, catalog: Registry) -> dict[str, Any]:
             data.pop(name, None)
             if (own := getattr(entry, name)) != getattr(successor, name):
                 data[name] = field.kind.write(own)
+    if isinstance(entry, ProblemType):
+        if isinstance(successor, ProblemType):
+            if entry.retry_stated and not successor.retry_stated:
+                data["retry"] = entry.retry
+        elif catalog.has_default_policy(entry):
+            del data["retry"]
     addresses = Addresses.of(catalog.base_uri, None, catalog.locales)
     source = EntryFile.new(kind, entry.name)
     if (

@@ -22,7 +22,6 @@ from faultbook.registry.model import (
 )
 from faultbook.registry.yaml.document import DataPath, Document
 from faultbook.runtime.messages import fill
-from faultbook.runtime.statuses import default_policy
 
 # Stand-ins for required values that are missing. A finding already says so, and stops the build.
 _NO_STATUS = 0
@@ -39,10 +38,6 @@ _STAND_INS = {"string": "string", "integer": 0, "number": 0, "boolean": True, "a
 def resolve_settings(document: Document) -> Registry:
     """The registry without its entries."""
     data = _NO_SETTINGS | (document.data or {})
-    data["statuses"] = {
-        status: {"retry": default_policy(int(status)), **row}
-        for status, row in data.get("statuses", {}).items()
-    }
     methods = data.get("idempotency_methods", ["POST"]) if "idempotency_header" in data else []
     data["idempotency_methods"] = sorted(methods)
     settings = Registry(**read_fields(Registry, data, data["locales"][0]))
@@ -99,6 +94,9 @@ def resolve_entry(
     status = values.setdefault("status", _NO_STATUS)
     uri = values.setdefault("type", settings.base_uri + source.name)
     values.setdefault("retry", settings.policy_for(status))
+    values["retry_stated"] = "retry" in document.data or (
+        successor.retry_stated if isinstance(successor, ProblemType) else settings.states_policy_for(status)
+    )
     values["other_statuses"] = tuple(sorted({*values.get("other_statuses", ())} - {status}))
     common = {name: False for name, member in settings.members.items() if member.common}
     values["members"] = uses = dict(sorted((common | values.get("members", {})).items()))

@@ -1,7 +1,7 @@
 """What a guide's directives, and our own generated pages, are filled with."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 from urllib.parse import urlencode
 
 from markupsafe import Markup
@@ -12,7 +12,7 @@ from faultbook.pages.reader import example_of
 from faultbook.registry.groups import narrowed
 from faultbook.registry.guide_syntax import DIRECTIVES, read_filters
 from faultbook.registry.model import ASYNC_PREFIX, Entry, by_status
-from faultbook.runtime.statuses import phrase
+from faultbook.runtime.statuses import RetryPolicy, phrase
 from faultbook.site.assembly.facets import facets
 from faultbook.site.assembly.renderer import Renderer
 
@@ -46,7 +46,7 @@ class Directives:
             html = prose.rebased("".join(rows), "../")
         else:
             html = "".join(row for _, row in self._index_rows)
-        used = {problem.retry for problem in registry.problems}
+        used = {self._site.policy_of(problem).name for problem in registry.problems}
         return self._render(
             "index.html",
             group=group,
@@ -67,7 +67,7 @@ class Directives:
 
     def problems(self, **filters: str) -> str:
         chosen = _selected(sorted(self._registry.problems, key=lambda each: each.status), **filters)
-        rows = [(each, self._link(each), self._site.policies[each.retry]) for each in chosen[:MAX_TABLE_ROWS]]
+        rows = [(each, self._link(each), self._site.policy_of(each)) for each in chosen[:MAX_TABLE_ROWS]]
         return self._render(
             "problems.html",
             rows=rows,
@@ -95,7 +95,7 @@ class Directives:
                 "status": status,
                 "phrase": phrase(status),
                 "guidance": self._site.guidance(status, self._entries_url),
-                "policy": self._site.policies[registry.policy_for(status)],
+                "policy": self._site.policy_of_status(status),
                 "types": [self._link(each) for each in used.get(status, ())],
                 "all_url": self._index_url(status=str(status), **filters),
             }
@@ -111,7 +111,8 @@ class Directives:
         return self._site.members(self._site.member_table(uses, self._entries_url))
 
     def retry_policies(self) -> str:
-        return self._render("retry-policies.html", policies=self._site.policies.values())
+        policies = [self._site.policies[name] for name in get_args(RetryPolicy)]
+        return self._render("retry-policies.html", policies=policies)
 
     def example(self, key: str) -> str:
         entry = self._entry(key)

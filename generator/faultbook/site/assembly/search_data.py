@@ -8,7 +8,7 @@ import orjson
 from faultbook.common import prose
 from faultbook.pages.blocks import Members
 from faultbook.registry.fields import localised_values
-from faultbook.registry.model import Entry
+from faultbook.registry.model import Entry, ProblemType
 from faultbook.runtime.statuses import PHRASES, phrase
 from faultbook.site.assembly.facets import operation_names, prefix_of
 from faultbook.site.assembly.renderer import Renderer, html_of
@@ -50,7 +50,7 @@ def entry_row(entry: Entry, summary: str, site: Renderer) -> bytes:
         "code": entry.code if has_code else None,
         "group": entry.group,
         "statuses": getattr(entry, "statuses", ()),
-        "retry": getattr(entry, "retry", None),
+        "retry": site.policy_of(entry).name if isinstance(entry, ProblemType) else None,
         "title": site.title(entry).text,
         "summary": summary,
         "text": prose.text_of("\n".join(markup)),
@@ -102,7 +102,7 @@ def search_data(site: Renderer, entry_rows: Sequence[bytes], sections: Sequence[
     statuses = {
         str(status): {
             "phrase": phrase(status),
-            "retry": registry.policy_for(status),
+            "retry": site.policy_of_status(status).name,
             "guidance": html_of(site.guidance(status, "./")),
         }
         for status in sorted({*PHRASES, *registry.statuses, *registry.statuses_in_use})
