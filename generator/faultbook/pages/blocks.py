@@ -15,6 +15,7 @@ class Passage:
     base: str = ""  # where its relative links start, if not at this page
     is_outdated: bool = False  # a translation whose source has changed since
     pieces: Sequence[tuple[str, str | None]] = ()  # of a message: each run of text, and the variable after it
+    is_link_title: bool = False  # another page's text, so this page's notices are not about it
 
 
 @dataclass(slots=True)
@@ -91,7 +92,7 @@ Block = Prose | Items | Policy | Example | Members | Terms | Links
 
 
 def passages_in(block: Block) -> Sequence[Passage | None]:
-    """Those that may come from the registry."""
+    """Return those that may come from the registry, without the titles of other pages."""
     if isinstance(block, Prose):
         return (block.passage,)
     if isinstance(block, Items):
@@ -100,7 +101,7 @@ def passages_in(block: Block) -> Sequence[Passage | None]:
         return [row.description for row in block.rows]
     if isinstance(block, Terms):
         return [meaning for _, meaning in block.meanings]
-    return [link.title for link in block.links] if isinstance(block, Links) else ()
+    return ()
 
 
 @dataclass(slots=True)

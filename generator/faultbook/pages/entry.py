@@ -52,7 +52,7 @@ class EntryPage:
     # The sections in order. `answers` are those that a reader came for, and `reference` describes the wire.
     parts: dict[str, list[Section]]
     borrowed_from: str | None = None  # the locale that stands in where this one has no text
-    is_outdated: bool = False  # whether any translation on it is older than its source
+    is_outdated: bool = False  # whether a translation of its own text is older than its source
 
     @property
     def lead(self) -> Passage | None:
@@ -72,9 +72,8 @@ class EntryPage:
         return self.deprecation is not None
 
     def passages(self) -> list[Passage | None]:
-        passages = [self.title, *self.tags.values(), self.group_link.title if self.group_link else None]
-        if notice := self.deprecation:
-            passages += [notice.note, notice.replacement.title if notice.replacement else None]
+        """Return the page's own texts. The titles of the pages that it links to are not among them."""
+        passages = [self.title, *self.tags.values(), self.deprecation.note if self.deprecation else None]
         for sections in self.parts.values():
             for section in sections:
                 for block in section.blocks:

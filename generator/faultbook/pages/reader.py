@@ -78,8 +78,9 @@ class Reader:
         return self.plain(entry.title) or self.passage(entry.name)
 
     def link(self, entry: Entry, entries_url: str) -> Link:
-        url = f"{entries_url}{entry.key}/"
-        return Link(url, entry.key, entry.name, self.title(entry), entry.deprecated is not None)
+        url, title = f"{entries_url}{entry.key}/", self.title(entry)
+        title.is_link_title = True
+        return Link(url, entry.key, entry.name, title, entry.deprecated is not None)
 
     def group_title(self, group: str) -> Passage:
         row = self.registry.groups.get(group)

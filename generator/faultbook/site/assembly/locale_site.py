@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from faultbook.common import prose
 from faultbook.common.templating import filled, load_strings, template_folders
+from faultbook.pages.blocks import Passage
 from faultbook.pages.entry import EntryPage, describe_entry, index_order
 from faultbook.registry.addresses import FRAME_NAME, SLASH_MARK
 from faultbook.registry.guide_syntax import DIRECTIVES
@@ -34,7 +35,7 @@ from faultbook.site.languages import direction, name_in, theme_word
 Write = Callable[[str, bytes], None]
 
 _ARTICLE = re.compile(r"<article\b[^>]*>")
-_UNTRANSLATED = re.compile(r' lang="([\w-]+)" data-untranslated')
+_UNTRANSLATED = re.compile(r' lang="([\w-]+)" data-untranslated ')
 _INLINE = [name for name, kind in DIRECTIVES.items() if not kind.is_block]
 # Joined into one function's body, in this order, so that they share names and cost one request.
 _SCRIPTS = (
@@ -201,6 +202,7 @@ class LocaleSite:
         entries_url = self.entries_url(path)
         directives = Directives(self.renderer, entries_url, rows or ())
         tables: list[str] = []
+        titles: list[Passage] = []
 
         def fill(match: re.Match[str]) -> str:
             name, argument = markers.read_slot(match)
@@ -209,6 +211,8 @@ class LocaleSite:
             body = directives.fill(name, argument)
             if name != "index":
                 tables.append(body)
+            if name == "group-description":  # on the group's own page, where the theme writes the title
+                titles.append(self.renderer.group_title(argument))
             if html.rfind("<", 0, match.start()) > html.rfind(">", 0, match.start()):
                 return escape(prose.text_of(body))  # in an attribute: a link's title, or a plugin's summary
             # An inline directive that opens a paragraph must leave the paragraph as it was.
@@ -216,17 +220,20 @@ class LocaleSite:
 
         page = markers.SLOT.sub(fill, html)
         return self._with_notices(
-            page, path, "".join(tables), is_borrowed=markers.slot("untranslated") in html
+            page, path, "".join(tables), titles, is_borrowed=markers.slot("untranslated") in html
         )
 
-    def _with_notices(self, html: str, path: str, directives: str, *, is_borrowed: bool) -> str:
-        """Say so where a guide, or the registry's text in it, is not translated or is out of date."""
+    def _with_notices(
+        self, html: str, path: str, directives: str, titles: Sequence[Passage], *, is_borrowed: bool
+    ) -> str:
+        """Say so where a page's own text is not translated or is out of date."""
         site, first, attributes = self.renderer, self._addresses.locales[0], ""
-        untranslated = _UNTRANSLATED.search(directives)
+        stand_ins = [*_UNTRANSLATED.findall(directives), *(title.lang for title in titles if title.lang)]
         is_outdated = url_of(path) in site.outdated_guides or " data-outdated>" in directives
+        is_outdated |= any(title.is_outdated for title in titles)
         notices = site.render(
             "translation-notices.html",
-            borrowed_from=untranslated and not is_borrowed and untranslated[1],
+            borrowed_from=stand_ins and not is_borrowed and stand_ins[0],
             original=is_outdated and self._root(path) + quote(url_of(path)),
         )
         if is_borrowed:

@@ -26,6 +26,7 @@ from faultbook.site.languages import direction, name_in
 _escaped = lru_cache(maxsize=1024)(markupsafe.escape)  # most of a page is words that every page has
 _NOTHING = Markup()
 _OUTDATED = Markup(" data-outdated")
+_OF_LINK = Markup('="link"')
 _JSON_KEY = re.compile(r'(?m)^( +)("(?:[^"\\\n]|\\.)*")(?=:)')
 
 
@@ -58,9 +59,12 @@ class _HtmlPassage(Passage):
 
     @property
     def attributes(self) -> Markup:
+        """Mark a text that is untranslated or out of date. Only a mark without a value brings a notice."""
+        value = _OF_LINK if self.is_link_title else _NOTHING
         if self.lang:
-            return Markup(' lang="{}" data-untranslated dir="{}"').format(self.lang, direction(self.lang))
-        return _OUTDATED if self.is_outdated else _NOTHING
+            marks = Markup(' lang="{}" data-untranslated{} dir="{}"')
+            return marks.format(self.lang, value, direction(self.lang))
+        return _OUTDATED + value if self.is_outdated else _NOTHING
 
     def __html__(self) -> str:
         return html_of(self)
