@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, quote, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from cases_support import CASES, ROWS
+from cases_support import CASES, REGISTRY, ROWS
 from search_support import BOX, FILTER, PASTE, found, search
 from site_support import search_data
 from support import MKDOCS, ROOT, SETTINGS, make_project, succeed
@@ -187,7 +187,7 @@ def test_a_pasted_response_is_explained_and_goes_nowhere(visit, reference):
         assert search(page, PASTE, text)[0] == key
         expect(page.locator("article")).to_contain_text(words)
     assert search(page, PASTE, "HTTP/1.1 502 Bad Gateway\n\n<html>") == []
-    expect(page.locator("article")).to_contain_text("Only if it is safe to run twice.")
+    expect(page.locator("article")).to_contain_text("By default, only if it is safe to run twice.")
     assert search(page, PASTE, "hello") == []
     assert search(page, PASTE, '{"zzz":' + "[" * 9000 + "]" * 9000 + "}") == []
     assert search(page, FILTER, json.dumps(BODY)) == ["rate-limit-exceeded"]
@@ -271,6 +271,9 @@ def test_the_paste_box_answers_the_runtimes_cases(visit, host, tmp_path):
         if row.name == "cut-off JSON":  # by a log or a terminal, so the box reads what there is
             slug = "conflict"
         text = row.curl_output.decode(errors="replace")
+        is_listed = slug and row.status in REGISTRY.entries[slug].statuses
+        if not (is_listed or row.status in REGISTRY.statuses):
+            policy = f"default-{policy}"
         assert explained(text) == (slug, [policies[policy][1]]), row.name
     for case in CASES["parse_async"]:
         is_known = case["expect"] and case["expect"]["known"]

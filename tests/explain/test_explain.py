@@ -49,8 +49,8 @@ def test_an_entry_in_full(project):
         "503 Busy\n  https://docs.acme.example/errors/busy\n\n"
         "Deprecated since 2.0.\n  Replaced by: conflict\n\n"
         "What happened\n  We are busy & <b>sorry</b>. See the guide (https://docs.acme.example/guide/).\n\n"
-        "May I retry?\n  Yes, with backoff.\n"
-        "  Retry idempotent requests a few times, with exponential backoff and jitter.\n\n"
+        "May I retry?\n  By default, with backoff.\n"
+        "  Clients retry idempotent requests a few times, with exponential backoff and jitter.\n\n"
         "What to do now\n  1. Wait for `a < b`.\n  2. Then:\n     - look\n     - leap\n\n"
         "Common causes\n  - Load\n\n"
         "Related errors\n  - conflict\n\n"
@@ -128,7 +128,9 @@ def test_curl_output_with_an_unknown_type():
 
 
 def test_a_proxys_page_is_explained_by_its_status():
-    assert "Only if it is safe" in explained(b"HTTP/1.1 502 Bad Gateway\r\nServer: x\r\n\r\n<html>")
+    assert "By default, only if it is safe" in explained(
+        b"HTTP/1.1 502 Bad Gateway\r\nServer: x\r\n\r\n<html>"
+    )
 
 
 def test_a_type_with_a_status_that_it_never_has_takes_the_statuss_answer():
@@ -145,7 +147,8 @@ def test_the_runtimes_cases(row):
     [subject] = answer(errors_in(read_content(recording, "input"), "code"), registry)
     text = Explainer(reader=Reader(registry, "en", WORDS)).text(subject)
     assert (subject.entry and subject.entry.key, subject.status) == (slug, row.status)
-    assert f"May I retry?\n  {WORDS['retry'][policy]['answer']}\n" in text
+    words = WORDS["default_retry"].get(policy, WORDS["retry"][policy])  # that catalog has no `retry_stated`
+    assert f"May I retry?\n  {words['answer']}\n" in text
 
 
 @pytest.mark.parametrize(

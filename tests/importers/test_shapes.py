@@ -80,7 +80,7 @@ def test_records_chooses_a_heading(project):
 def test_a_record_in_each_yaml_document(project):
     entries = import_cases(project, "documents.yaml")
     assert field(entries, "code") == {"7000": "7000", "7001": "7001"}
-    assert field(entries, "retry") == {"7000": None, "7001": "backoff"}
+    assert field(entries, "retry") == {"7000": "never", "7001": "backoff"}
 
 
 def test_a_language_in_each_yaml_document(project):
@@ -229,7 +229,7 @@ def test_tags_from_several_columns(project):
 def test_yes_and_no_columns(project):
     table = "code,status,message,リトライ可否,Deprecated\nA,429,a,○,no\nB,503,b,×,TRUE\nC,409,c,yes,-\n"
     entries = run_import(project, {"a.csv": table}).entries
-    assert field(entries, "retry") == {"A": None, "B": "never", "C": "backoff"}
+    assert field(entries, "retry") == {"A": "after-delay", "B": "never", "C": "backoff"}
     assert field(entries, "deprecated") == {"A": None, "B": True, "C": None}
 
 
