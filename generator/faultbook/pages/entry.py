@@ -18,12 +18,11 @@ from faultbook.pages.blocks import (
     Terms,
     passages_in,
 )
-from faultbook.pages.reader import Reader, example_of, type_of
-from faultbook.registry.model import AsyncError, Entry, ProblemType
+from faultbook.pages.reader import DEFAULT, Reader, example_of, type_of
+from faultbook.registry.model import FIELD_ERRORS_MEMBER, AsyncError, Entry, ProblemType
 from faultbook.runtime.messages import fill
 from faultbook.runtime.statuses import phrase
 
-FIELD_ERRORS_MEMBER = "errors"
 _SUMMARY_LENGTH = 160
 
 
@@ -53,7 +52,7 @@ class EntryPage:
     # The sections in order. `answers` are those that a reader came for, and `reference` describes the wire.
     parts: dict[str, list[Section]]
     borrowed_from: str | None = None  # the locale that stands in where this one has no text
-    is_outdated: bool = False  # whether any translation on it is older than its source
+    is_outdated: bool = False  # whether a translation of its own text is older than its source
 
     @property
     def lead(self) -> Passage | None:
@@ -73,9 +72,8 @@ class EntryPage:
         return self.deprecation is not None
 
     def passages(self) -> list[Passage | None]:
-        passages = [self.title, *self.tags.values(), self.group_link.title if self.group_link else None]
-        if notice := self.deprecation:
-            passages += [notice.note, notice.replacement.title if notice.replacement else None]
+        """Return the page's own texts. The titles of the pages that it links to are not among them."""
+        passages = [self.title, *self.tags.values(), self.deprecation.note if self.deprecation else None]
         for sections in self.parts.values():
             for section in sections:
                 for block in section.blocks:
@@ -116,7 +114,7 @@ class _Description:
 
     def page(self) -> EntryPage:
         entry, problem, reader, group = self._entry, self._problem, self._reader, self._entry.group
-        policy = reader.policies[problem.retry] if problem else None
+        policy = reader.policy_of(problem) if problem else None
         title, first = reader.title(entry), reader.registry.locales[0]
         wire_title = entry.title[first]
         return EntryPage(
@@ -191,7 +189,10 @@ class _Description:
         """Nothing retries an asynchronous error: the caller decides."""
         words = self._reader.strings
         return Policy(
-            "after-change", "", words["async_retry_answer"], self._reader.passage(words["async_retry_text"])
+            DEFAULT + "async",
+            "",
+            words["async_retry_answer"],
+            self._reader.passage(words["async_retry_text"]),
         )
 
     def _what_to_do(self) -> list[Block | None]:

@@ -8,8 +8,6 @@ from typing import Any
 
 from faultbook.common.cjk import unwrap
 from faultbook.registry.fields import (
-    NOTES,
-    PRIVATE_PREFIX,
     Kind,
     LocalisedValue,
     Schema,
@@ -22,6 +20,7 @@ from faultbook.registry.fields import (
     write_record,
 )
 from faultbook.runtime import messages
+from faultbook.runtime.statuses import default_policy
 
 _STRING = {"type": "string"}
 _STRING_OR_NULL = {"type": ["string", "null"]}
@@ -165,16 +164,26 @@ class Table(Kind):
             yield from (((str(name), *path), kind, text) for path, kind, text in self.row.texts(row))
 
 
-class Texts(Table):
-    """Plain texts by name. A note looks like such a row, and is left out."""
+class StatusRows(Table):
+    """Rows by HTTP status. A row that states no retry policy has the default one, and says so."""
 
-    def __init__(self) -> None:
-        super().__init__(Localised(is_markdown=False), names=defined("line"))
-        self.written = {**(self.written or {}), "patternProperties": NOTES}
+    def __init__(self, row: Kind) -> None:
+        names = {"title": "an HTTP error status, 400 to 599", "pattern": "^[45][0-9][0-9]$"}
+        super().__init__(row, names=names, key=int)
 
     def read(self, written: Any, first_locale: str) -> dict[Any, Any]:
-        rows = {name: row for name, row in written.items() if not name.startswith(PRIVATE_PREFIX)}
+        rows = {
+            status: {"retry": default_policy(int(status)), **row, "retry_stated": "retry" in row}
+            for status, row in written.items()
+        }
         return super().read(rows, first_locale)
+
+    def write(self, value: Mapping[Any, Any]) -> Any:
+        rows = super().write(value)
+        for status, row in value.items():
+            if not row.retry_stated and row.retry == default_policy(status):
+                del rows[str(status)]["retry"]
+        return rows
 
 
 class NamesOrTable(Table):
@@ -249,7 +258,7 @@ class _Examples(Kind):
 
 PLAIN_TEXT = Localised(is_markdown=False)
 MARKDOWN = Localised(is_markdown=True)
-PLAIN_TEXTS = Texts()
+PLAIN_TEXTS = Table(PLAIN_TEXT, names=defined("line"))
 MARKDOWN_ITEMS = LocalisedItems()
 
 LABELS = ListOf(Line(defined("line"), _STRING))

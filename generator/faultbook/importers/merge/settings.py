@@ -16,6 +16,7 @@ from faultbook.registry.addresses import Addresses, lies_under
 from faultbook.registry.fields import Kind, file_fields
 from faultbook.registry.file_sources import Edited
 from faultbook.registry.kinds import Localised, Table
+from faultbook.registry.loader.notes import prefixed_rows
 from faultbook.registry.loader.project import Project, load_entries, load_settings
 from faultbook.registry.member_schemas.validation import misfit
 from faultbook.registry.model import Member, ProblemType, Registry, Status
@@ -35,6 +36,8 @@ class Settings:
         self._findings = findings
         self._editor = Editor(original.files, original.settings.file)
         self._done: list[str] = []
+        # The `x-` rows that are names. The entries that use them are not read again, or not written yet.
+        self._names = prefixed_rows(original.settings)
         self._site_changes: list[Change] = []
         self._model: Place | None = None  # the catalog whose settings a project without entries takes
         self.bystanders: Sequence[ProblemType] = ()  # the types that no source describes
@@ -73,6 +76,11 @@ class Settings:
     def take_tables(self, catalog: Registry, origin: Place) -> None:
         for name in _TABLES:
             self.add_rows(name, {key: (row, origin) for key, row in getattr(catalog, name).items()})
+        # A type with the default policy gets no `retry` of its own, so it follows the rows that are here.
+        following = {problem.status for problem in catalog.problems if catalog.has_default_policy(problem)}
+        for status in sorted(following - catalog.statuses.keys()):
+            if (retry := self.project.registry.policy_for(status)) != catalog.policy_for(status):
+                self._conflict(("statuses", str(status), "retry"), retry, catalog.policy_for(status), origin)
 
     def _set_in_site(self, values: Mapping[str, str]) -> None:
         if not (site := self.project.site) or not values:
@@ -103,10 +111,17 @@ class Settings:
                 row = self._harmless_member(name, row, origin)
             elif isinstance(row, Status):
                 row = self._harmless_status(name, row, origin)
+            if (section, name) in self.original.notes:
+                hint = "move that note beside the fields, such as to the top level of the file"
+                file = self.project.settings.file
+                raise UserError(
+                    f"{origin.file} defines `{name}`, which is a note in `{section}` of {file}", hint
+                )
             if name in known:
                 self._complete((section, str(name)), table.row, known[name], row, origin)
             else:
-                new[name] = self._written(table.row, row)
+                new[name] = self._written(table, name, row)
+                self._names.add((section, name))
         if new:
             self._require(self._editor.add_section(section, new), f"add to `{section}`: {listed(new)}")
 
@@ -127,19 +142,22 @@ class Settings:
         known, retry = registry.statuses.get(status), registry.policy_for(status)
         if retry != row.retry and (known or origin != self._model):
             self._conflict((*at, "retry"), retry, row.retry, origin)
-            row = replace(row, retry=retry)
+            row = replace(row, retry=retry, retry_stated=False)
+        is_in_use = any(status in problem.statuses for problem in self.bystanders)
+        if is_in_use:  # their pages would give the default as if someone had stated it for them
+            row = replace(row, retry_stated=False)
         is_new_advice = row.guidance and not (known and known.guidance)
-        if is_new_advice and any(status in each.statuses for each in self.bystanders):
+        if is_new_advice and is_in_use:
             self._conflict((*at, "guidance"), "unset", next(iter(row.guidance.values())), origin)
             row = replace(row, guidance={})
         return row
 
-    def _written(self, kind: Kind, row: Any) -> Any:
-        written = {"row": kind.write(row)}
-        for path, _, texts in kind.texts(row):
-            *parents, name = ("row", *path)
+    def _written(self, table: Table, key: Any, row: Any) -> Any:
+        written = table.write({key: row})
+        for path, _, texts in table.texts({key: row}):
+            *parents, name = path
             reduce(getitem, parents, written)[name] = localised(texts, self.project.registry.locales)
-        return written["row"]
+        return written[str(key)]
 
     def _complete(self, path: KeyPath, kind: Kind, mine: Any, theirs: Any, origin: Place) -> None:
         if isinstance(kind, Localised):
@@ -175,7 +193,7 @@ class Settings:
 
     def _reload(self) -> None:
         edits = {change.file: change.content for change in self.changes()}
-        self.project = load_settings(Edited(self.original.files, edits))
+        self.project = load_settings(Edited(self.original.files, edits), names=self._names)
 
 
 def united_member(definitions: Sequence[Definition], *, is_known: bool) -> Member:
