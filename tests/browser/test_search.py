@@ -187,7 +187,7 @@ def test_a_pasted_response_is_explained_and_goes_nowhere(visit, reference):
         assert search(page, PASTE, text)[0] == key
         expect(page.locator("article")).to_contain_text(words)
     assert search(page, PASTE, "HTTP/1.1 502 Bad Gateway\n\n<html>") == []
-    expect(page.locator("article")).to_contain_text("By default, only if it is safe to run twice.")
+    expect(page.locator("article")).to_contain_text("By default, with backoff.")
     assert search(page, PASTE, "hello") == []
     assert search(page, PASTE, '{"zzz":' + "[" * 9000 + "]" * 9000 + "}") == []
     assert search(page, FILTER, json.dumps(BODY)) == ["rate-limit-exceeded"]

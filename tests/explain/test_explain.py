@@ -128,9 +128,7 @@ def test_curl_output_with_an_unknown_type():
 
 
 def test_a_proxys_page_is_explained_by_its_status():
-    assert "By default, only if it is safe" in explained(
-        b"HTTP/1.1 502 Bad Gateway\r\nServer: x\r\n\r\n<html>"
-    )
+    assert "By default, with backoff" in explained(b"HTTP/1.1 502 Bad Gateway\r\nServer: x\r\n\r\n<html>")
 
 
 def test_a_type_with_a_status_that_it_never_has_takes_the_statuss_answer():

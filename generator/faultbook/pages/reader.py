@@ -10,7 +10,7 @@ from faultbook.pages.blocks import Example, Items, Link, MemberRow, Members, Pas
 from faultbook.registry.model import Entry, ProblemType, Registry, Text, TextList
 from faultbook.runtime.messages import pieces, placeholders
 from faultbook.runtime.problems import ASYNC_MEMBERS, MEDIA_TYPE, STANDARD_MEMBERS
-from faultbook.runtime.statuses import RetryPolicy, phrase
+from faultbook.runtime.statuses import RetryPolicy, lost_response_policy, phrase
 
 DEFAULT = "default-"  # starts the name of a policy that nobody stated, which has its own words and colour
 
@@ -95,6 +95,11 @@ class Reader:
 
     def policy_of(self, problem: ProblemType) -> Policy:
         return self._worded_policy(problem.retry, problem.retry_stated)
+
+    def policy_of_foreign_response(self, status: int) -> Policy:
+        """Return the policy of a response that is no problem of this API, such as a gateway's page."""
+        lost = lost_response_policy(status, self.registry.policy_for(status))
+        return self._worded_policy(lost, is_stated=False) if lost else self.policy_of_status(status)
 
     def policy_of_status(self, status: int) -> Policy:
         return self._worded_policy(self.registry.policy_for(status), self.registry.states_policy_for(status))

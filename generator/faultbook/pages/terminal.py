@@ -134,6 +134,9 @@ class Explainer:
             policy = reader.policy_of(entry)
         elif entry:
             caveat = reader.say("other_status", status=status)
+        elif subject.body is not None and not subject.candidates:
+            if not (subject.name or "").startswith(reader.registry.base_uri):
+                policy = reader.policy_of_foreign_response(status)
         wait = ""
         if subject.wait is not None and math.isfinite(subject.wait) and policy.name != "never":
             wait = reader.say("retry_after", seconds=f"{math.ceil(subject.wait):,}")

@@ -7,7 +7,7 @@ from .entries import AsyncEntry, ProblemEntry
 from .languages import shown_locale
 from .messages import fill, placeholders
 from .problems import Problem
-from .statuses import GATEWAY_STATUSES, RetryPolicy, default_policy
+from .statuses import RetryPolicy, default_policy, lost_response_policy
 
 FORMAT = 1
 ASYNC_PREFIX = "async/"
@@ -77,8 +77,7 @@ class Contract:
             return entry.retry
         policy = self._policies.get(problem.status) or default_policy(problem.status)
         is_ours = entry or problem.candidates or problem.type.startswith(self.base_uri)
-        is_lost = problem.status in GATEWAY_STATUSES and not is_ours
-        return "backoff" if is_lost and policy == "if-safe" else policy
+        return policy if is_ours else lost_response_policy(problem.status, policy) or policy
 
     def problem_entry(self, slug: str) -> ProblemEntry:
         """Raises LookupError, with the nearest slug, if there is no such type."""

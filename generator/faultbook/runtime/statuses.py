@@ -64,5 +64,14 @@ def default_policy(status: int) -> RetryPolicy:
     return _DEFAULT_POLICIES.get(status, "never")
 
 
+def lost_response_policy(status: int, policy: str) -> RetryPolicy | None:
+    """Return `backoff` if a response that is no problem of this API counts as a lost one, and else None.
+
+    A gateway's 502 or 504 is the same event as a dropped connection, so a keyed request may be sent again.
+    A registry that gives the status another `policy` than `if-safe` keeps that.
+    """
+    return "backoff" if status in GATEWAY_STATUSES and policy == "if-safe" else None
+
+
 def phrase(status: int) -> str:
     return PHRASES.get(status, f"HTTP {status}")

@@ -13,7 +13,8 @@ function explainPasted(data, text, group) {
   // As `Catalog.policy`: the type's policy. The status's, if the type is unknown or never comes with that status.
   const goesByStatus = status && !entry?.statuses.includes(status);
   const row = goesByStatus && (data.statuses[status] ?? { phrase: "", retry: "default-never" });
-  const policy = row ? row.retry : entry?.retry;
+  const isForeign = !entries.length && !name?.startsWith(data.baseUri);
+  const policy = row ? (isForeign && row.foreignRetry) || row.retry : entry?.retry;
   const replacement = data.byKey.get(entry?.replacedBy?.toLowerCase());
   const nodes = [
     entries.length && resultList(data, entries, "", status),

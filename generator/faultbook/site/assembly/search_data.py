@@ -103,6 +103,7 @@ def search_data(site: Renderer, entry_rows: Sequence[bytes], sections: Sequence[
         str(status): {
             "phrase": phrase(status),
             "retry": site.policy_of_status(status).name,
+            "foreignRetry": site.policy_of_foreign_response(status).name,
             "guidance": html_of(site.guidance(status, "./")),
         }
         for status in sorted({*PHRASES, *registry.statuses, *registry.statuses_in_use})
@@ -110,6 +111,7 @@ def search_data(site: Renderer, entry_rows: Sequence[bytes], sections: Sequence[
     data = {
         "entries": [orjson.Fragment(row) for row in entry_rows],
         "guides": sections,
+        "baseUri": registry.base_uri,
         "codeMember": registry.code_member,
         "groups": {group: site.group_title(group).text for group in registry.group_names},
         "tags": {tag: site.tag_label(tag).text for tag in registry.tags_in_use},
