@@ -4,11 +4,14 @@ import json
 import os
 import resource
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
 from exports_support import awkward_project
 from faultbook import exports
+from faultbook.common.files import write_atomically
 from faultbook.exports import output
 from faultbook.registry import schemas
 from faultbook.registry.catalog import catalog_bytes
@@ -192,3 +195,39 @@ def test_a_full_disk_leaves_the_old_file_whole(project):
     assert (result.returncode, snapshot(project)) == (2, before)
     assert b"errors.ts: File too large" in result.stderr
     succeed(project, *command)
+
+
+KILLED_AT_A_PAGE = """
+import os, pathlib
+from faultbook import exports
+from faultbook.exports import output
+from faultbook.registry.check import with_sound_registry
+
+out, replace = pathlib.Path("pages"), pathlib.Path.replace
+pathlib.Path.replace = lambda old, new: os._exit(9) if new.parent.name == "conflict" else replace(old, new)
+output.write(exports.render(exports.Job("markdown", with_sound_registry, out)), out)
+"""
+
+
+@pytest.mark.parametrize("entry", [ENTRY, None], ids=["kept", "removed"])
+def test_the_next_export_tidies_up_after_a_killed_one(project, entry):
+    subprocess.run([sys.executable, "-c", KILLED_AT_A_PAGE], cwd=write(project, CONFLICT), check=False)
+    assert list(project.glob("pages/conflict/.*.faultbook-partial"))
+    write(project, dict.fromkeys(CONFLICT, entry))
+    for out in ("pages", "clean"):
+        succeed(project, "export", "markdown", "--out", out)
+    assert snapshot(project / "pages") == snapshot(project / "clean")
+    assert (project / "pages/conflict").exists() == bool(entry)
+
+
+def test_a_write_tidies_up_and_survives_another_run_that_does(tmp_path, monkeypatch):
+    def replace_after_another_run(partial, path):
+        monkeypatch.undo()
+        script = "import pathlib, faultbook.common.files as f; f.write_atomically(pathlib.Path('b'), b'2')"
+        subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+        partial.replace(path)
+
+    write(tmp_path, {".1.faultbook-partial": "left by a killed run"})
+    monkeypatch.setattr(Path, "replace", replace_after_another_run)
+    write_atomically(tmp_path / "a", b"1")
+    assert snapshot(tmp_path) == {"a": b"1", "b": b"2"}

@@ -7,7 +7,8 @@ import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,6 +16,7 @@ from faultbook.common.findings import UserError
 
 # Hidden, so that what a killed run leaves behind is never read as an entry.
 PARTIAL_SUFFIX = ".faultbook-partial"
+_MOST_ATTEMPTS = 50
 
 _DEVICE = re.compile(r"(?i)(?:^|/)(con|prn|aux|nul|com[1-9]|lpt[1-9])(?=[./]|$)")
 
@@ -80,16 +82,36 @@ def exclusively(path: Path) -> AbstractContextManager[object]:
     return FileLock(Path(tempfile.gettempdir(), f"faultbook-{name}.lock"))
 
 
+def partial_files(folder: Path) -> list[Path]:
+    """List what killed runs left in a folder, and what other runs are writing there at this moment."""
+    return sorted(folder.glob(f".*{PARTIAL_SUFFIX}"))
+
+
+@cache  # Once is enough, and a folder may receive thousands of files.
+def _remove_partial_files(folder: Path) -> None:
+    for partial in partial_files(folder):
+        with suppress(OSError):
+            partial.unlink()
+
+
 def write_atomically(path: Path, content: bytes) -> None:
+    """Replace a file in one step, and remove the partial files that killed runs left beside it.
+
+    Nothing tells those from a live run's, so a run whose partial file was removed writes it again.
+    """
     path = real_path(path)  # write through a symbolic link, not over it
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{os.getpid()}{PARTIAL_SUFFIX}")
-    try:
-        partial.write_bytes(content)
-        if path.exists():
-            shutil.copymode(path, partial)
-        partial.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        partial.unlink(missing_ok=True)
+    _remove_partial_files(path.parent)
+    partial = path.with_name(f".{os.urandom(4).hex()}{PARTIAL_SUFFIX}")
+    for attempt in range(1, _MOST_ATTEMPTS + 1):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            partial.write_bytes(content)
+            if path.exists():
+                shutil.copymode(path, partial)
+            partial.replace(path)
+            return
+        except OSError as error:
+            if error.errno != errno.ENOENT or attempt == _MOST_ATTEMPTS:
+                raise OSError(error.errno, error.strerror, str(path)) from None
+        finally:
+            partial.unlink(missing_ok=True)

@@ -1,5 +1,7 @@
 """Putting an export on disk, or comparing it with what is there. Only our own files are ever replaced."""
 
+import hashlib
+import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -8,7 +10,7 @@ from pathlib import Path
 
 import orjson
 
-from faultbook.common.files import write_atomically
+from faultbook.common.files import partial_files, real_path, write_atomically
 from faultbook.common.findings import Finding, Place, UserError, error
 from faultbook.registry.catalog import json_bytes
 
@@ -23,6 +25,7 @@ class Step:
     path: Path
     content: bytes | None  # None removes the file
     ours: bool  # whether what stands there may be replaced
+    is_tidying: bool = False  # The export is up to date without it, so `--check` passes.
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class File:
         if not _same(found, self.content):
             ours = not found or all(re.search(pattern, found) for pattern in self.signature)
             yield Step(out, self.content, ours)
+        yield from _tidying(out.parent)
 
 
 @dataclass(frozen=True)
@@ -44,22 +48,56 @@ class Folder:
 
     kind: str
     files: Mapping[str, bytes]
+    templates: str | None = None  # The user's folder, as seen from --out. Two of them may have one name.
+    is_built_in: bool = False  # That folder is an unchanged copy of ours, so the manifest does not name it.
 
     def steps(self, out: Path) -> Iterator[Step]:
         if out.exists() and not out.is_dir():
             raise UserError(f"{out} is a file, and this export writes a folder", hint="choose another --out")
-        manifest = out / f".faultbook-{self.kind}.json"
-        listed = _listed_files(manifest)
+        manifest, listed, recorded = self._manifest(out)
+        owner = None if self.is_built_in else self.templates
         stale = sorted(listed - self.files.keys())
         # Claim new files first and release stale ones last, so that a run cut short can be repeated.
-        if self.files.keys() - listed:
-            yield Step(manifest, _manifest_bytes(listed | self.files.keys()), ours=True)
+        if (new := self.files.keys() - listed) or recorded != owner:
+            yield Step(manifest, _manifest_bytes(listed | new, owner), ours=True, is_tidying=not new)
         for name, content in sorted(self.files.items()):
             if not _same(found := _read(out / name), content):
                 yield Step(out / name, content, ours=found is None or name in listed)
+        for folder in sorted({out, *((out / name).parent for name in listed)}):
+            yield from _tidying(folder)
         yield from (Step(out / name, None, ours=True) for name in stale if _is_file_within(out, name))
         if stale:
-            yield Step(manifest, _manifest_bytes(set(self.files)), ours=True)
+            yield Step(manifest, _manifest_bytes(set(self.files), owner), ours=True)
+
+    def _manifest(self, out: Path) -> tuple[Path, set[str], str | None]:
+        """Find this export's manifest, the files that it lists, and the folder of templates that it names."""
+        first = out / f".faultbook-{self.kind}.json"
+        second = out / f".faultbook-{self.kind}-{digest(self.templates or '')}.json"
+        if second.exists():
+            return second, *_read_manifest(second)
+        listed, recorded = _read_manifest(first)
+        if recorded == self.templates:
+            return first, listed, recorded
+        if recorded and os.path.isdir(real_path(out) / recorded):
+            return second, set(), None
+        # Its folder has moved, or it names none: an earlier release or a built-in export wrote it.
+        at_risk = sorted(name for name in listed - self.files.keys() if _is_file_within(out, name))
+        is_same_export = recorded is None and 2 * len(listed & self.files.keys()) > len(self.files)
+        if at_risk and not is_same_export:
+            raise UserError(
+                f"{first} may be another export's, so {out / at_risk[0]} is left as it is",
+                hint="rename the folder of templates; or, if this is its manifest, delete the listed files "
+                "that it no longer writes",
+            )
+        return first, listed, recorded
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:8]
+
+
+def _tidying(folder: Path) -> Iterator[Step]:
+    return (Step(partial, None, ours=True, is_tidying=True) for partial in partial_files(folder))
 
 
 def write(output: File | Folder, out: Path) -> bool:
@@ -69,7 +107,8 @@ def write(output: File | Folder, out: Path) -> bool:
         if step.content is not None:
             write_atomically(step.path, step.content)
             continue
-        step.path.unlink()
+        with suppress(OSError if step.is_tidying else FileNotFoundError):  # Another run may be at work.
+            step.path.unlink()
         with suppress(OSError):  # not empty
             step.path.parent.rmdir()
     return bool(steps)
@@ -79,6 +118,8 @@ def differences(output: File | Folder, out: Path) -> list[Finding]:
     hint = "run the same command without --check"
     findings = set()
     for step in _permitted_steps(output, out):
+        if step.is_tidying:
+            continue
         state = "is missing" if not step.path.exists() else "is out of date"
         message = "this file " + ("is no longer part of the export" if step.content is None else state)
         findings.add(error("stale-export", Place(step.path.as_posix()), message, hint))
@@ -114,22 +155,24 @@ def _is_file_within(folder: Path, name: str) -> bool:
     return (folder / name).is_file() and (folder / name).parent.resolve().is_relative_to(folder.resolve())
 
 
-def _manifest_bytes(names: set[str]) -> bytes:
-    return json_bytes({"format": MANIFEST_FORMAT, "files": sorted(names)})
+def _manifest_bytes(names: set[str], templates: str | None) -> bytes:
+    owner = {"templates": templates} if templates else {}
+    return json_bytes({"format": MANIFEST_FORMAT, "files": sorted(names), **owner})
 
 
-def _listed_files(manifest: Path) -> set[str]:
+def _read_manifest(manifest: Path) -> tuple[set[str], str | None]:
     content = _read(manifest)
     if content is None:
-        return set()
+        return set(), None
     with suppress(ValueError):
         match orjson.loads(content):
             case {"format": int(version)} if version > MANIFEST_FORMAT:
                 raise UserError(f"{manifest} was written by a newer Faultbook", hint="upgrade Faultbook")
-            case {"files": list(names)} if all(
+            case {"files": list(names), **rest} if all(
                 isinstance(name, str) and MANIFEST_ITEM.fullmatch(name) for name in names
             ):
-                return set(names)
+                if isinstance(templates := rest.get("templates"), str | None):
+                    return set(names), templates
     raise UserError(
         f"{manifest} is damaged: it should list the files of the last export",
         hint="restore it, or delete it with the exported files and export again",

@@ -8,11 +8,11 @@ import orjson
 from jinja2 import FileSystemLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
 from jinja2.sandbox import SandboxedEnvironment
 
-from faultbook.common.files import real_path, walk
+from faultbook.common.files import real_path, relative_name, walk
 from faultbook.common.findings import Finding, FindingsError, Place, UserError, error
 from faultbook.common.templating import BUILT_IN
 from faultbook.exports import Job
-from faultbook.exports.output import MANIFEST_ITEM, Folder
+from faultbook.exports.output import MANIFEST_ITEM, Folder, digest
 from faultbook.exports.template_filters import filters, printable
 from faultbook.registry.catalog import catalog_bytes
 from faultbook.registry.model import Registry
@@ -87,8 +87,23 @@ def render_folder(templates: Path, job: Job) -> Folder:
             findings.add(_finding(mistake, templates, name))
     if findings:
         raise FindingsError(sorted(findings))
-    # Named after the folder: two sets of templates can share --out, and a copy of ours takes over its files.
-    return Folder(real_path(templates).name, files.contents)
+    # The manifest is named after the folder, so that a copy of ours takes over its files.
+    kind = real_path(templates).name
+    if job.templates is None:
+        return Folder(kind, files.contents)
+    ours = BUILT_IN / "exports" / kind
+    is_built_in = ours.is_dir() and _sources(ours) == _sources(templates)
+    return Folder(kind, files.contents, _seen_from(real_path(out), real_path(templates)), is_built_in)
+
+
+def _seen_from(out: Path, templates: Path) -> str:
+    """Name the folder for the manifest, which is committed and so must not spell out a machine's paths."""
+    path = relative_name(templates, out)
+    return path if out.parts[:2] == templates.parts[:2] and path.isprintable() else digest(path)
+
+
+def _sources(templates: Path) -> dict[str, bytes]:
+    return {name: (templates / name).read_bytes() for name in _file_names(templates)}
 
 
 def _file_names(templates: Path) -> Iterator[str]:
