@@ -170,13 +170,104 @@ def test_only_its_own_result_is_ever_replaced(tmp_path):
     assert snapshot(project) == before
 
 
-def test_a_version_keeps_its_spelling(project):
-    write(project, {"api.yaml": "openapi: 3.0.3\ninfo: {title: No, version: 1.10}\npaths: {}\n"})
-    succeed(project, "export", "openapi", "--for", "api.yaml", "--out", "public.yaml")
-    assert yaml.safe_load((project / "public.yaml").read_bytes())["info"] == {
-        "title": "No",
-        "version": "1.10",
+def test_another_group_s_operation_keeps_its_errors(tmp_path):
+    busy = {"status": 409, "title": "Busy"}
+    whole_status = {"$ref": "errors.yaml#/components/responses/Status409"}
+    paths = {
+        "/a": {"get": operation("billing/busy")},
+        "/b": {"get": operation("mail/busy", "too-fast")},
+        "/c": {"get": operation(r409=whole_status)},
     }
+    entries = {f"problems/{group}/busy": busy for group in ("billing", "mail", "sms")}
+    project = with_api(tmp_path, document(paths), entries)
+    succeed(project, "export", "openapi", "--group", "billing", "--out", "api/errors.yaml")
+    text = succeed(project, *FOR, "--group", "billing").stdout
+    validate(public := json.loads(text))
+    assert [listed(public, "409", path) for path in ("/a", "/b")] == [["BillingBusy"], ["MailBusy"]]
+    assert listed(public, "429", "/b") == ["TooFast"]
+    assert "SmsBusy" not in text
+
+
+@pytest.mark.parametrize(
+    ("out", "start"), [("api/b.json", ""), ("b.json", "api/"), ("x/y/b.json", "../../api/")]
+)
+def test_a_relative_address_leads_to_the_same_file(tmp_path, out, start):
+    written = ["a%20b.json?v=1", "../top.json", "/root.json", "https://acme.example/a.json"]
+    examples = {str(number): {"externalValue": address} for number, address in enumerate(written)}
+    examples["data"] = {"value": {"externalValue": "a.json"}}
+    links = {"self": {"operationRef": "../openapi.json#/paths/~1a/get"}}
+    ok = {"description": "A pet.", "content": {"text/plain": {"examples": examples}}, "links": links}
+    get = operation(r200={"$ref": "parts/ok.json"}) | {"externalDocs": {"url": "on-the-server"}}
+    own = {"examples": {"own": {"externalValue": "own.json"}}}
+    api = document({"/a": {"get": get}}, components=own, externalDocs={"url": "guide.md#top"})
+    project = with_api(tmp_path, api, files={"api/parts/ok.json": ok, "api/guide.md": ""})
+    succeed(project, *FOR, "--out", out)
+    public = json.loads((project / out).read_bytes())
+    moved = [f"{start}parts/a%20b.json?v=1", f"{start}top.json", *written[2:]]
+    assert list(response(public, "200")["content"]["text/plain"]["examples"].values()) == [
+        *({"externalValue": address} for address in moved),
+        examples["data"],
+    ]
+    assert response(public, "200")["links"]["self"]["operationRef"] == "#/paths/~1a/get"
+    assert public["components"]["examples"]["own"]["externalValue"] == f"{start}own.json"
+    assert public["externalDocs"]["url"] == f"{start}guide.md#top"
+    assert public["paths"]["/a"]["get"]["externalDocs"]["url"] == "on-the-server"
+
+
+def chain(length, link, end):
+    """Write a file in which each of `length` values refers to the next. `link` wraps the `$ref`."""
+    links = {str(number): link({"$ref": f"#/{number + 1}"}) for number in range(length)}
+    return {"api/chain.json": {**links, str(length): end}}
+
+
+START = {"$ref": "chain.json#/0"}
+DONE = {"description": "Done."}
+
+
+@pytest.mark.parametrize(
+    ("get", "files", "is_refused"),
+    [
+        (operation(r200=START), chain(600, dict, DONE), True),
+        (operation("conflict", r409=START), chain(600, dict, DONE), True),
+        (operation("conflict", r409=START), chain(90, dict, DONE), False),
+        (operation(r200=START), chain(600, lambda ref: {"x-next": [ref]}, DONE), True),
+        (operation("conflict", r409=START), chain(70, lambda ref: {"x-next": ref}, DONE), False),
+        (operation("conflict", r409=problem_response(schema=START)), chain(600, dict, {}), False),
+        (
+            operation("conflict", r409=problem_response(schema=START)),
+            chain(600, lambda ref: {"allOf": [ref]}, {}),
+            False,
+        ),
+    ],
+)
+def test_a_long_chain_of_references_gives_a_result_or_names_the_limit(tmp_path, get, files, is_refused):
+    project = with_api(tmp_path, document({"/a": {"get": get}}), files=files)
+    succeed(project, "check")
+    result = faultbook(project, *FOR, "--out", "public.yaml")
+    assert (result.returncode, "error[limit]" in result.stderr) == (is_refused, is_refused)
+
+
+def test_a_schema_too_deep_to_check_is_kept(tmp_path):
+    paths, schema = {}, START
+    for number in range(8):  # Each of them runs out of stack at another call.
+        paths[f"/{number}"] = {"get": operation("conflict", r409=problem_response(schema=schema))}
+        schema = {"anyOf": [schema]}
+    project = with_api(tmp_path, document(paths), files=chain(600, lambda ref: {"not": ref}, {}))
+    result = succeed(project, *FOR)
+    assert (result.stderr, "600" in json.loads(result.stdout)["components"]["schemas"]) == ("", True)
+
+
+def test_shared_responses_are_copied_before_they_are_filled(tmp_path):
+    shared = {"409": {"description": "Ours."}}
+    get = {"x-problem-types": ["conflict"], "responses": {"$ref": "#/x-shared"}}
+    public, _ = filled(with_api(tmp_path, document({"/a": {"get": get}}, **{"x-shared": shared})))
+    assert (listed(public, "409"), public["x-shared"]) == (["Conflict"], shared)
+
+
+def test_an_internal_operation_is_kept_and_filled(tmp_path):
+    get = operation("conflict") | {"x-internal": True}
+    public, _ = filled(with_api(tmp_path, document({"/a": {"get": get}})))
+    assert (listed(public, "409"), public["paths"]["/a"]["get"]["x-internal"]) == (["Conflict"], True)
 
 
 def test_the_manual(tmp_path):
@@ -191,7 +282,7 @@ def test_the_manual(tmp_path):
 
     assert statuses((project / "public.yaml").read_bytes()) == ["201", "400", "402", "429"]
     mail = succeed(project, "export", "openapi", "--for", api.title, "--group", "mail")
-    assert statuses(mail.stdout) == ["201", "400", "429"]
+    assert statuses(mail.stdout) == ["201", "400", "402", "429"]
 
 
 def test_a_malformed_schema_is_left_to_a_linter(tmp_path):

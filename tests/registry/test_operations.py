@@ -10,7 +10,7 @@ from faultbook.registry.model import Operation
 from faultbook.testing import verify_response
 from gates_support import PROBLEM_JSON, body, findings_of, har, har_entry, put_registry
 from openapi_support import API, document, operation, with_api
-from support import succeed, write
+from support import snapshot, succeed, write
 
 OLD = {
     "problems/old": {
@@ -152,3 +152,44 @@ def test_a_group_leaves_out_another_apis_operations(tmp_path):
     for options, expected in (([], ["undeclared-type"]), (["--group", "sms"], [])):
         findings = findings_of(project, "verify", "a.har", *options)[1]
         assert [each["rule"] for each in findings if each["severity"] != "note"] == expected
+
+
+def test_an_internal_operation_is_published_nowhere(tmp_path):
+    internal = {"x-internal": True}
+    get = operation("conflict")
+    paths = {
+        "/open": {"get": get | {"x-internal": False}, "put": get | internal | {"summary": "s3cr3t"}},
+        "/s3cr3t/path": {"get": get, **internal},
+        "/s3cr3t/file": {"$ref": "marked.json"},
+        "/s3cr3t/beside": {"$ref": "unmarked.json", **internal},
+        "/s3cr3t/text": {"get": get | {"x-internal": "yes"}},
+    }
+    files = {"api/marked.json": {"get": get, **internal}, "api/unmarked.json": {"get": get}}
+    project = write(with_api(tmp_path, document(paths), files=files), {"docs/en/index.md": "# Home"})
+    assert returned_by(project)["conflict"] == ["GET /open"]
+    assert located(project) == [("wrong-type", "warning", '"x-internal": "yes"')]
+    succeed(project, "build")
+    site = snapshot(project / "site")
+    assert any(b"GET /open" in content for name, content in site.items() if name.endswith("llms-full.txt"))
+    assert [name for name, content in site.items() if b"s3cr3t" in content or b"PUT /open" in content] == []
+
+
+def test_verify_does_not_take_an_internal_request_for_a_public_one(tmp_path):
+    paths = {
+        "/runs/{id}": {"get": operation()},
+        "/runs/stuck": {"get": operation("conflict"), "x-internal": True},
+        "/v1/runs/mail": {"get": operation("mail/busy"), "x-internal": True},
+    }
+    busy = {"status": 409, "title": {"en": "Busy", "ja": "使用中"}}
+    project = with_api(tmp_path, document(paths), {"problems/mail/busy": busy, "problems/sms/busy": busy})
+    sent = [
+        har_entry(409, body(), url=f"https://api.acme.example/v1/runs/{end}", method="GET")
+        for end in ("stuck", "mail")
+    ]
+    write(project, {"a.har": har(*sent)})
+    for options, expected in (
+        ([], []),
+        (["--group", "sms"], ["`GET /runs/{id}` returned `conflict`, which it does not declare"]),
+    ):
+        findings = findings_of(project, "verify", "a.har", *options)[1]
+        assert [finding["message"] for finding in findings if finding["severity"] != "note"] == expected

@@ -1,6 +1,5 @@
 import argparse
 import sys
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -12,8 +11,6 @@ from faultbook.common.report import as_text, printable
 from faultbook.common.suggest import listed
 from faultbook.exports.output import File, differences, write
 from faultbook.registry.check import with_sound_registry
-from faultbook.registry.groups import narrowed
-from faultbook.registry.loader.project import Project
 
 _OPTIONS_OF = {
     "package": ("go", "java", "template"),
@@ -64,11 +61,10 @@ def run(args: argparse.Namespace) -> int:
             raise UserError(
                 f"--{option} is not an option of the {args.kind} export", f"it goes with {listed(kinds)}"
             )
-    load = cache(lambda: _part(args.group))
     output = exports.render(
         exports.Job(
             args.kind,
-            load,
+            cache(with_sound_registry),
             out,
             language=args.locale,
             templates=Path(args.templates) if args.templates else None,
@@ -76,6 +72,7 @@ def run(args: argparse.Namespace) -> int:
             client_only=args.client_only,
             openapi_version=args.openapi_version,
             api_document=getattr(args, "for"),
+            group=args.group,
         )
     )
     if isinstance(output, File) and output.warnings:
@@ -92,8 +89,3 @@ def run(args: argparse.Namespace) -> int:
     changed = not args.check and write(output, out)
     print(printable(f"wrote {out}" if changed else f"{out} is up to date"))
     return 0
-
-
-def _part(group: str | None) -> Project:
-    project = with_sound_registry()
-    return replace(project, registry=narrowed(project.registry, group))

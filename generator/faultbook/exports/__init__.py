@@ -6,11 +6,13 @@
 import importlib
 import pkgutil
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from faultbook.common.templating import chosen_locale
 from faultbook.exports.output import File, Folder
+from faultbook.registry.groups import narrowed
 from faultbook.registry.loader.project import Project
 
 _PREFIX = "to_"
@@ -19,7 +21,7 @@ _PREFIX = "to_"
 @dataclass(frozen=True)
 class Job:
     kind: str
-    load_project: Callable[[], Project]  # not every export needs one
+    load_whole_project: Callable[[], Project]  # not every export needs one
     out: Path | None  # None for standard output
     language: str | None = None  # `--locale`, as typed
     templates: Path | None = None
@@ -27,6 +29,16 @@ class Job:
     client_only: bool = False
     openapi_version: str | None = None
     api_document: str | None = None  # `--for`
+    group: str | None = None
+
+    def load_project(self) -> Project:
+        """Load the project with only `--group`'s part of the registry."""
+        return self._part
+
+    @cached_property
+    def _part(self) -> Project:
+        project = self.load_whole_project()
+        return replace(project, registry=narrowed(project.registry, self.group))
 
     @property
     def locale(self) -> str:

@@ -5,14 +5,19 @@ import re
 from typing import Any, Literal
 from urllib.parse import quote
 
-from faultbook.common.findings import Finding, error, warning
+from faultbook.common.findings import Finding, FindingsError, error, warning
 from faultbook.exports.naming import unused
+from faultbook.exports.openapi_addresses import RelativeAddresses
 from faultbook.exports.openapi_schemas import Record, address
 from faultbook.registry.rule_names import Rule
 from faultbook.registry.yaml.document import DataPath
 from faultbook.registry.yaml.references import REMOTE, Node, References
+from faultbook.registry.yaml.verbatim import Verbatim, tagged
 
 GENERATED_BY = "faultbook export openapi. Edit the registry, not this file."
+
+_DEEPEST = 150  # Copying and writing recurse, and Python allows 1,000 calls.
+_MOST_VALUES_TAKEN_IN = 2_000_000
 
 # An object of OpenAPI, a schema, a mapping from names to either, or data, in which `$ref` means nothing.
 Role = Literal["object", "objects", "schema", "schemas", "data"]
@@ -33,7 +38,7 @@ _ROLES: dict[Role, dict[str, Role]] = {
         **dict.fromkeys(("example", "examples", "default", "const", "enum"), "data"),
     },
 }
-_ITEM_ROLES: dict[Role, Role] = {"objects": "object", "schemas": "schema"}
+_ITEM_ROLES: dict[Role, Role] = {"objects": "object", "schemas": "schema", "data": "data"}
 
 
 def is_exported(node: Node) -> bool:
@@ -48,9 +53,13 @@ class Bundle:
     A reference to the export means `ours`: that file may be stale, or of another version.
     """
 
-    def __init__(self, root: Node, references: References, ours: Record) -> None:
+    def __init__(
+        self, root: Node, references: References, addresses: RelativeAddresses, ours: Record
+    ) -> None:
         self.findings: set[Finding] = set()
         self._root, self._references, self._ours = root, references, ours
+        self._addresses = addresses
+        self._values_taken_in = 0
         self._taken: dict[str, set[str]] = {section: set() for section in ("schemas", *ours)}
         self._schema_names: dict[tuple[str, DataPath], str] = {}
         self._pending: list[tuple[str, str, Any]] = []  # a section, a name and a node or one of `ours`
@@ -84,7 +93,8 @@ class Bundle:
                 value = self._copy(source, "schema")
             else:
                 value = source if section == "examples" else self.adopted(source)
-            table(table(self.document, "components"), section)[name] = value
+            components = self.table(self.document, "components", self._root)
+            self.table(components, section, self._root.child("components"))[name] = value
         return self.document
 
     def adopted(self, value: Any) -> Any:
@@ -107,24 +117,61 @@ class Bundle:
             self._pending.append((section, own, self._ours[section][name]))
         return address(section, self._adopted[section, name])
 
-    def _copy(self, node: Node, role: Role) -> Any:
-        if role == "data" or not isinstance(node.value, dict | list):
-            return node.value
+    def table(self, parent: Record, key: str, node: Node) -> Record:
+        """Return the mapping at `key`, which is added if it is missing. A refusal is reported at `node`."""
+        if parent.get(key) is None:
+            parent[key] = {}
+        return parent[key] if self.can_add_to(parent[key], node, f"its `{key}`") else {}
+
+    def can_add_to(self, value: Any, node: Node, name: str = "this response") -> bool:
+        """Refuse anything but a mapping without a tag, because adding to it would replace or change it."""
+        if type(value) is not dict:
+            message = f"errors cannot be added here: {name} has a tag, or is not a mapping"
+            self.findings.add(error(Rule.WRONG_TYPE, node.place, message, "write it as a plain mapping"))
+        return type(value) is dict
+
+    def _copy(self, node: Node, role: Role, depth: int = 0) -> Any:
+        self._check_limits(node, depth)
+        copy: Any
         if isinstance(node.value, list):
-            return [self._copy(each, _ITEM_ROLES.get(role, role)) for _, each in node.children()]
-        copy = {
-            key: self._copy(each, _ITEM_ROLES.get(role) or _ROLES[role].get(key, role))
-            for key, each in node.children()
-        }
+            copy = [self._copy(item, _ITEM_ROLES.get(role, role), depth + 1) for _, item in node.children()]
+        elif isinstance(node.value, dict):
+            copy = self._copy_mapping(node, role, depth + 1)
+        else:
+            return self._addresses.moved(node) if role in ("object", "schema") else node.value
+        return tagged(copy, node.value.tag, node.value.place) if isinstance(node.value, Verbatim) else copy
+
+    def _check_limits(self, node: Node, depth: int) -> None:
+        self._values_taken_in += bool(self._copying)
+        if depth > _DEEPEST:
+            message = (
+                f"this is nested deeper than the limit of {_DEEPEST} levels, each `$ref` counting as one"
+            )
+        elif self._values_taken_in > _MOST_VALUES_TAKEN_IN:
+            message = f"references to other files expand past the limit of {_MOST_VALUES_TAKEN_IN:,} values"
+        else:
+            return
+        raise FindingsError([error(Rule.LIMIT, node.place, message, "use fewer `$ref` inside `$ref`")])
+
+    def _copy_mapping(self, node: Node, role: Role, depth: int) -> Record:
+        copy = {}
+        for key in node.value:  # `children` would turn a key such as `200` into ordinary text.
+            copy[key] = self._copy(
+                node.child(key), _ITEM_ROLES.get(role) or _ROLES[role].get(key, role), depth
+            )
         for key, each in node.child("discriminator").children("mapping") if role == "schema" else ():
             if isinstance(each.value, str) and re.search(r"[#/]|\.(json|ya?ml)$", each.value):
-                copy["discriminator"]["mapping"][key] = self._reached(each, each.value, role).get("$ref")
-        if isinstance(written := node.get("$ref"), str):
+                copy["discriminator"]["mapping"][key] = self._reached(each, each.value, role, depth).get(
+                    "$ref"
+                )
+        if role != "data" and isinstance(written := node.get("$ref"), str):
             del copy["$ref"]
-            return self._reached(node, written, role) | copy
+            reached = self._reached(node, written, role, depth)
+            reached.update(copy)  # in place, so that it keeps its tag
+            return reached
         return copy
 
-    def _reached(self, node: Node, written: str, role: Role) -> Record:
+    def _reached(self, node: Node, written: str, role: Role, depth: int) -> Record:
         """What stands for a reference: one within this document, or a copy of its target."""
         if written.startswith("#") and node.document is self._root.document:
             return {"$ref": written}
@@ -135,7 +182,7 @@ class Bundle:
             )
             return {"$ref": written}
         target = self._references.follow(node, written)
-        if target.value is None:  # `references` has the finding
+        if target.value is None and _identity(target) == _identity(node):  # `references` has the finding
             return {}
         if target.document is self._root.document:
             return {"$ref": "#" + _pointer(target.path)}
@@ -149,7 +196,7 @@ class Bundle:
         if _identity(target) in self._copying:
             return self._refuse(node, "this goes in a circle")
         self._copying.add(_identity(target))
-        copy = self._copy(target, role)
+        copy = self._copy(target, role, depth)
         self._copying.remove(_identity(target))
         return copy if isinstance(copy, dict) else self._refuse(node, "this does not lead to a mapping")
 
@@ -165,13 +212,6 @@ class Bundle:
     def _refuse(self, node: Node, message: str) -> Record:
         self.findings.add(error(Rule.UNRESOLVED_REFERENCE, node.place, message, "correct the `$ref`"))
         return {}
-
-
-def table(parent: Record, key: str) -> Record:
-    if not isinstance(parent.get(key), dict):
-        parent[key] = {}
-    table: Record = parent[key]
-    return table
 
 
 def _identity(node: Node) -> tuple[str, DataPath]:

@@ -1,12 +1,13 @@
 """Where the responses in an API's own OpenAPI document say something else than the registry."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
 import jsonschema
-import orjson
 import referencing
 from referencing.exceptions import Unresolvable
 
@@ -15,6 +16,7 @@ from faultbook.common.suggest import listed
 from faultbook.registry.loader.operations import Described
 from faultbook.registry.model import ProblemType, Registry
 from faultbook.registry.yaml.references import Node, References
+from faultbook.registry.yaml.verbatim import as_json
 from faultbook.runtime.problems import MEDIA_TYPE
 
 # What a malformed schema makes the validator raise. That is a linter's to report.
@@ -27,10 +29,29 @@ _BAD_SCHEMA = (
     TypeError,
     RecursionError,
 )
+_MOST_CALLS = 400
 
 
 def is_problem_media(name: str) -> bool:
     return name.partition(";")[0].strip().lower() == MEDIA_TYPE
+
+
+def _json_value(value: Any) -> Any:
+    def number(text: str) -> float:
+        return int(Decimal(text)) if text.lstrip("-").isdigit() else float(text)
+
+    return as_json(value, number, unfit=[])
+
+
+def _within_the_stack(check: Callable[..., Any]) -> Callable[..., Any]:
+    """Give up on a deep schema in time. At Python's own limit, the validator's compiled parts may panic."""
+
+    def guarded(*arguments: Any) -> Any:
+        if sum(1 for _ in traceback.walk_stack(None)) > _MOST_CALLS:
+            raise RecursionError
+        return check(*arguments)
+
+    return guarded
 
 
 class Contradictions:
@@ -41,8 +62,10 @@ class Contradictions:
         self._references = references
         # The schemas of OpenAPI 3.0 are nearly Draft 4's. With an empty registry, nothing is fetched.
         dialect = jsonschema.Draft4Validator if version == "3.0" else jsonschema.Draft202012Validator
-        self._validator = dialect(bundled, registry=referencing.Registry())
-        self._refusals: dict[tuple[bytes, str, int], str] = {}
+        keywords = {name: _within_the_stack(check) for name, check in dialect.VALIDATORS.items()}
+        dialect = jsonschema.validators.extend(dialect, keywords)  # type: ignore[no-untyped-call]
+        self._validator = dialect(_json_value(bundled), registry=referencing.Registry())
+        self._refusals: dict[tuple[str, str, int], str] = {}
 
     def check_responses(self, described: Described) -> None:
         """The types that they name themselves, in a schema or an example."""
@@ -75,9 +98,9 @@ class Contradictions:
 
     def check_schema(self, response: Node, schema: Any, status: int, problems: Sequence[ProblemType]) -> bool:
         """Returns whether the schema accepts the examples of them all."""
-        is_fitting = True
+        is_fitting, schema = True, _json_value(schema)
         for problem in problems:
-            if (key := (orjson.dumps(schema), problem.slug, status)) not in self._refusals:
+            if (key := (repr(schema), problem.slug, status)) not in self._refusals:
                 bodies = ({**body, "status": status} for body in problem.examples)
                 self._refusals[key] = next(filter(None, (self._refusal(schema, each) for each in bodies)), "")
             if why := self._refusals[key]:

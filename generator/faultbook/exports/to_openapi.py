@@ -5,18 +5,21 @@ from typing import Any
 
 import orjson
 
-from faultbook.common.findings import Finding, UserError
+from faultbook.common.findings import Finding, FindingsError, UserError, error
 from faultbook.exports import Job
 from faultbook.exports.openapi_bundle import GENERATED_BY
 from faultbook.exports.openapi_components import Components
 from faultbook.exports.output import File
 from faultbook.exports.source import visible
 from faultbook.registry.loader.operations import references_in
+from faultbook.registry.rule_names import Rule
+from faultbook.registry.yaml.verbatim import STANDARD_TAG, Verbatim, as_json
 from faultbook.registry.yaml.writer import dump_yaml
 
 # Once someone has added paths, the document is theirs.
 _SIGNATURE = (rb"""x-generated-by"?:\s*["']?faultbook export openapi""", rb'\bpaths"?:\s*\{\s*\}')
-_FILLED_SIGNATURE = (rb"""x-generated-by"?:\s*["']?faultbook export openapi --for""",)
+_FILLED_SIGNATURE = (rb"""x-(errors-)?generated-by"?:\s*["']?faultbook export openapi --for""",)
+_FILLED_BY = "faultbook export openapi --for. Edit its source or the registry, not this file."
 
 
 def render(job: Job) -> File:
@@ -29,9 +32,20 @@ def render(job: Job) -> File:
     signature = _SIGNATURE if job.api_document is None else _FILLED_SIGNATURE
     if suffix != ".json":
         return File(dump_yaml(document).encode(), signature, tuple(warnings))
+    unfit: list[Verbatim] = []
+    document = as_json(document, orjson.Fragment, unfit)
+    if unfit:
+        raise FindingsError(sorted(set(map(_not_json, unfit))))
     text = orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
     # OpenAPI's tools read JSON with a YAML parser, which refuses bare control characters.
     return File(visible(text).encode(), signature, tuple(warnings))
+
+
+def _not_json(value: Verbatim) -> Finding:
+    what = f"the tag `{value.tag.replace(STANDARD_TAG, '!!')}`" if value.tag else f"the number `{value}`"
+    return error(
+        Rule.WRONG_TYPE, value.place, f"JSON cannot hold {what}", "give --out a name that ends in .yaml"
+    )
 
 
 def _components(job: Job) -> dict[str, Any]:
@@ -54,13 +68,12 @@ def _filled(job: Job, file: str) -> tuple[dict[str, Any], list[Finding]]:
 
     if job.openapi_version:
         raise UserError("--for writes a document in its own version", hint="leave out --openapi-version")
-    project = job.load_project()
-    references = references_in(project.files)
-    document, warnings = filled_document(Path(file).as_posix(), references, project, job.locale)
+    project = job.load_whole_project()
+    references = references_in(project.files, verbatim=True)
+    document, warnings = filled_document(Path(file).as_posix(), references, job)
     sources = (project.root / name for name in references.documents)
     if job.out and job.out.exists() and any(each.exists() and job.out.samefile(each) for each in sources):
         raise UserError(f"{job.out} is a source of this export", hint="choose another --out")
-    document["x-generated-by"] = (
-        "faultbook export openapi --for. Edit its source or the registry, not this file."
-    )
+    is_taken = document.get("x-generated-by", GENERATED_BY) not in (GENERATED_BY, _FILLED_BY)
+    document["x-errors-generated-by" if is_taken else "x-generated-by"] = _FILLED_BY
     return document, warnings

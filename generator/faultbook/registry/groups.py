@@ -6,11 +6,15 @@ from dataclasses import replace
 from faultbook.common.findings import UserError
 from faultbook.common.mappings import lists_by_key
 from faultbook.common.suggest import did_you_mean, listed
+from faultbook.registry.loader.operations import InternalRoute
 from faultbook.registry.model import Entry, Operation, Registry
 
 
-def narrowed(registry: Registry, group: str | None) -> Registry:
-    """The group's entries and the ungrouped ones, with nothing that only other groups use. None means all."""
+def narrowed(registry: Registry, group: str | None, also: Collection[str] = ()) -> Registry:
+    """The group's entries and the ungrouped ones, with nothing that only other groups use. None means all.
+
+    The entries whose keys are in `also` are kept, whatever their group.
+    """
     if group is None:
         return registry
     if group not in (names := registry.group_names):
@@ -18,17 +22,25 @@ def narrowed(registry: Registry, group: str | None) -> Registry:
             f"use one of {listed(names)}" if names else "a group is a sub-folder of registry/problems/"
         )
         raise UserError(f"there is no group `{group}`", did_you_mean(group, names, otherwise))
-    kept = {key: entry for key, entry in registry.entries.items() if entry.group in (group, None)}
+    kept = {
+        key: entry for key, entry in registry.entries.items() if entry.group in (group, None) or key in also
+    }
     # An earlier name's code went to another group with its successor, so this one may use it again.
     own_codes = {entry.code for entry in kept.values() if entry.code and not entry.renamed_to}
     within = registry.with_entries(list(kept.values()))
     kept = {
         key: each
         for key, each in kept.items()
-        if each.code not in own_codes or not within.renamed(each).renamed_to
+        if key in also or each.code not in own_codes or not within.renamed(each).renamed_to
     }
     part = registry.with_entries([_linking_within(entry, kept) for entry in kept.values()])
-    if others := _grouped_operations(registry) - _grouped_operations(part):
+    others = _grouped_operations(registry) - _grouped_operations(part)
+    others |= {
+        route
+        for route in registry.operations
+        if isinstance(route, InternalRoute) and route.groups and group not in route.groups
+    }
+    if others:
         part = _without_operations(part, others)
     members = {registry.code_member, *(name for problem in part.problems for name in problem.members)}
     tags = set(part.tags_in_use)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
+from faultbook.registry.loader.operations import InternalRoute
 from faultbook.registry.model import Operation
 
 _VARIABLE = re.compile(r"\{[^{}]*\}")
@@ -48,10 +49,14 @@ class Routes:
             branch.operations.append(operation)
 
     def find(self, method: str | None, path: str) -> list[Operation]:
-        """Those with the longest and most literal path that ends the request's. None is any method."""
+        """Those with the longest and most literal path that ends the request's. None is any method.
+
+        A request that may be for an internal operation has none, so it is not taken for a public one's.
+        """
         found = list(self._root.matches(_segments(path), (0, 0)))
         best = max((rank for rank, _ in found), default=None)
-        return [each for rank, each in found if rank == best and method in (None, each.method)]
+        operations = [match for rank, match in found if rank == best and method in (None, match.method)]
+        return [] if any(isinstance(operation, InternalRoute) for operation in operations) else operations
 
 
 def _segments(path: str) -> list[str]:

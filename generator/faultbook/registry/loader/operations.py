@@ -15,7 +15,16 @@ from faultbook.registry.yaml.reader import FOREIGN_LIMITS, read_yaml_file
 from faultbook.registry.yaml.references import Node, References
 from faultbook.runtime.openapi import METHODS, PROBLEM_TYPES
 
+INTERNAL = "x-internal"
+
 _ERROR_STATUS = re.compile("[45][0-9Xx]{2}|default")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class InternalRoute(Operation):
+    """All that the model knows of an internal operation. `verify` needs it to tell whose request it sees."""
+
+    groups: frozenset[str]  # of the types that it declares
 
 
 @dataclass(frozen=True)
@@ -27,6 +36,16 @@ class Described:
     marks: Sequence[Node]  # each `x-problem-types` that applies
     # Each error response, with the type URIs that its schema fixes. So a `$ref` to the export counts.
     responses: Sequence[tuple[Node, frozenset[str]]]
+    internal_marks: Sequence[Node]  # each `x-internal` that applies
+
+    @property
+    def is_internal(self) -> bool:
+        """Tell whether it is private. A mark that is not understood, such as `yes`, must not publish it."""
+        return any(mark.value is not False for mark in self.internal_marks)
+
+    def returned(self, slug_of: Mapping[str, str]) -> list[str]:
+        """List the slugs that it names, in a mark or by a type URI, which `slug_of` looks up."""
+        return [*self.slugs, *(slug_of[uri] for _, uris in self.responses for uri in uris if uri in slug_of)]
 
     @property
     def slugs(self) -> list[str]:
@@ -52,14 +71,14 @@ def document_files(settings: Registry) -> list[str]:
     return [posixpath.normpath(posixpath.join(FOLDER, name)) for name in settings.openapi]
 
 
-def references_in(files: FileSource) -> References:
-    return References(partial(_read, files), remote="note")
+def references_in(files: FileSource, *, verbatim: bool = False) -> References:
+    return References(partial(_read, files, verbatim=verbatim), remote="note")
 
 
-def _read(files: FileSource, file: str) -> Document | str:
+def _read(files: FileSource, file: str, *, verbatim: bool) -> Document | str:
     if "\0" in file:
         return "no file's name holds a NUL"
-    document = read_yaml_file(files, file, FOREIGN_LIMITS, foreign=True)
+    document = read_yaml_file(files, file, FOREIGN_LIMITS, foreign=True, verbatim=verbatim)
     if document.data is not None:
         return document
     fault = document.findings[-1]
@@ -87,16 +106,19 @@ def _operations(root: Node, references: References, fixed_types: "_FixedTypes") 
             if isinstance((node := references.resolve(item.child(method))).value, dict):
                 name, summary = (str(node.get(key) or "").strip() for key in ("operationId", "summary"))
                 responses = references.resolve(node.child("responses")).children()
+                # `x-internal` may stand beside any `$ref` on the way.
+                holders = [*references.chain(item.child(method)), *references.chain(written), root]
                 yield Described(
                     Operation(method=method.upper(), path=path, id=name or None, summary=summary or None),
                     node,
-                    [
-                        each.child(PROBLEM_TYPES)
-                        for each in (node, item, root)
-                        if each.get(PROBLEM_TYPES) is not None
-                    ],
+                    _marks(PROBLEM_TYPES, (node, item, root)),
                     [(each, fixed_types.of(each)) for key, each in responses if _ERROR_STATUS.fullmatch(key)],
+                    _marks(INTERNAL, holders),
                 )
+
+
+def _marks(key: str, holders: Iterable[Node]) -> list[Node]:
+    return [holder.child(key) for holder in holders if holder.get(key) is not None]
 
 
 class _FixedTypes:
@@ -132,12 +154,19 @@ class _FixedTypes:
 
 
 def with_operations(registry: Registry, api: Api) -> Registry:
+    """Give each problem type its public operations, which are all that any output lists."""
     slug_of = {problem.type: problem.slug for problem in registry.problems}
+    group_of = {problem.slug: problem.group for problem in registry.problems}
     returned_by: dict[str, dict[Operation, None]] = {}
-    ordered = sorted(api.described, key=lambda each: (each.operation.path, each.operation.method))
-    for each in ordered:
-        fixed = (slug_of[uri] for _, uris in each.responses for uri in uris if uri in slug_of)
-        for slug in (*each.slugs, *fixed):
-            returned_by.setdefault(slug, {})[each.operation] = None
+    operations: list[Operation] = []
+    for described in sorted(api.described, key=lambda found: (found.operation.path, found.operation.method)):
+        operation, slugs = described.operation, described.returned(slug_of)
+        if described.is_internal:
+            groups = frozenset(filter(None, map(group_of.get, slugs)))
+            operations.append(InternalRoute(method=operation.method, path=operation.path, groups=groups))
+            continue
+        operations.append(operation)
+        for slug in slugs:
+            returned_by.setdefault(slug, {})[operation] = None
     problems = (replace(each, operations=tuple(returned_by.get(each.slug, ()))) for each in registry.problems)
-    return replace(registry, problems=tuple(problems), operations=tuple(each.operation for each in ordered))
+    return replace(registry, problems=tuple(problems), operations=tuple(operations))

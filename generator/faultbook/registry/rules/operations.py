@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from faultbook.common.findings import Finding, error, warning
 from faultbook.registry.groups import hints_among
-from faultbook.registry.loader.operations import Api, document_files, marked_slugs
+from faultbook.registry.loader.operations import INTERNAL, Api, document_files, marked_slugs
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import ProblemType, Registry
 from faultbook.registry.rule_names import Rule
@@ -21,6 +21,10 @@ def api_documents(project: Project) -> Iterator[Finding]:
             hint = "name an OpenAPI 3 document by its path from this file, as in `../api/openapi.yaml`"
             yield error(Rule.API_DOCUMENT, project.settings.place("openapi", index), why, hint)
     yield from project.api.findings
+    marks = (mark for described in project.api.described for mark in described.internal_marks)
+    for place in sorted({mark.place for mark in marks if not isinstance(mark.value, bool)}):
+        message = f"`{INTERNAL}` is neither `true` nor `false`, so it is taken for `true`"
+        yield warning(Rule.WRONG_TYPE, place, message, "write `true` or `false`, without quotes")
     yield from named_types(project.api, project.registry, project.listing.entry_keys())
 
 

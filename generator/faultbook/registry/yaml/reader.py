@@ -32,9 +32,9 @@ from faultbook.registry.yaml.typing_slips import (
     explain_syntax_error,
     find_slips,
 )
+from faultbook.registry.yaml.verbatim import STANDARD_TAG, VerbatimScalar, tagged, verbatim_scalar
 
-_STANDARD_TAG = "tag:yaml.org,2002:"
-_HARMLESS_TAGS = {_STANDARD_TAG + name for name in ("str", "int", "float", "bool", "null", "map", "seq")}
+_HARMLESS_TAGS = {STANDARD_TAG + name for name in ("str", "int", "float", "bool", "null", "map", "seq")}
 JSON_START = re.compile(r'\s*(?:\[\s*)*\{\s*"')
 # What JSON allows in a string and YAML does not. An escaped backslash is matched only to step over it.
 _JSON_ONLY = re.compile(
@@ -77,7 +77,7 @@ class _Open:
         self.size_before = size_before
         self.deepest = depth
         self.key: str | None = None
-        self.key_events: dict[str, Any] | None = {} if type(value) is dict else None
+        self.key_events: dict[str, Any] | None = {} if isinstance(value, dict) else None
         self.scalars: list[Any] = []  # the events of a list's items, between `[` and `]`
 
 
@@ -164,7 +164,7 @@ class Builder:
         if is_key:
             pass
         elif not event.style and text[:1] in MAY_BE_TYPED and (meant := typed(text)) is not text:
-            if event.tag != _STANDARD_TAG + "str":
+            if event.tag != STANDARD_TAG + "str":
                 value = meant
                 self.document.spellings[self._path()] = text
         elif event.start_mark.line != event.end_mark.line and event.style != "|" and not text.isascii():
@@ -247,7 +247,7 @@ class Builder:
         return anchored.value
 
     def _key(self, event: Any, key: Any, seen: dict[str, Any]) -> str:
-        if type(key) is not str:
+        if not isinstance(key, str):
             hint = "put text that starts with `{` or `[` in quotes"
             raise self._refuse(Rule.SYNTAX, event, "YAML reads this as a key that is not text", hint)
         first = seen.setdefault(key, event)
@@ -256,7 +256,7 @@ class Builder:
             self.findings.append(
                 self._refuse(Rule.DUPLICATE_KEY, event, message, "keep one of the two").finding
             )
-        return sys.intern(key)  # a large file repeats a few keys
+        return sys.intern(key) if type(key) is str else key  # a large file repeats a few keys
 
     def _path(self) -> DataPath:
         opened = self.stack if self.document.is_stream else self.stack[1:]
@@ -277,9 +277,7 @@ class Builder:
 
     def _check_tag(self, event: Any) -> None:
         if not self.foreign and event.tag not in _HARMLESS_TAGS:
-            message = (
-                f"YAML reads `{event.tag.replace(_STANDARD_TAG, '!!')}` as a tag, which is not supported"
-            )
+            message = f"YAML reads `{event.tag.replace(STANDARD_TAG, '!!')}` as a tag, which is not supported"
             raise self._refuse(Rule.SYNTAX, event, message, "put text that starts with `!` in quotes")
 
     def _report(self, finding: Finding | None) -> None:
@@ -292,23 +290,70 @@ class Builder:
         return Refused(error(rule, self.document.span(event.start_mark, event.end_mark), message, hint))
 
 
+class _VerbatimBuilder(Builder):
+    """Reads a foreign document that will be written again, without the registry's rules for values."""
+
+    def __init__(self, document: Document, limits: Limits) -> None:
+        super().__init__(document, limits, foreign=True)
+        self._is_json = bool(JSON_START.match(document.text)) and not document.file.endswith(
+            (".yaml", ".yml")
+        )
+        self._is_yaml_11 = re.search(r"(?m)^%YAML\s+1\.1\b", document.text) is not None
+
+    def _scalar(self, event: Any, *, is_key: bool) -> Any:
+        value = verbatim_scalar(event, self._place, is_key=is_key, is_json=self._is_json)
+        if not isinstance(value, str):
+            self.document.spellings[self._path()] = event.value
+        is_bare_value = not is_key and isinstance(value, VerbatimScalar) and value.is_bare
+        if self._is_yaml_11 and is_bare_value and value.count(".") < 2:  # `3.1.0` is always text.
+            message = "this value may depend on the line `%YAML 1.1`, which the result cannot keep"
+            raise self._refuse(Rule.SYNTAX, event, message, "remove that line: OpenAPI is YAML 1.2")
+        self.size += (size := len(event.value) + 10)
+        if event.anchor:
+            self.anchors[event.anchor] = _Anchored(value, size, 0, {})
+        return value
+
+    def _open(self, event: Any, value: Any) -> _Open:
+        if event.tag not in (None, "!", STANDARD_TAG + "map", STANDARD_TAG + "seq"):
+            value = tagged(value, event.tag, self._place(event))
+        return super()._open(event, value)
+
+    def _merge(self, mapping: _Open, event: Any) -> None:
+        if not getattr(event, "style", None):  # In quotes, `<<` is an ordinary key.
+            super()._merge(mapping, event)
+
+    def _place(self, event: Any) -> Place:
+        return self.document.span(event.start_mark, event.end_mark).without_source()
+
+
 def read_yaml_file(
-    files: FileSource, file: str, limits: Limits = REGISTRY_LIMITS, *, foreign: bool = False
+    files: FileSource,
+    file: str,
+    limits: Limits = REGISTRY_LIMITS,
+    *,
+    foreign: bool = False,
+    verbatim: bool = False,
 ) -> Document:
     try:
         content = files.read(file, limits.file_bytes)
     except OSError as fault:
         hint = "check the file's permissions, and its target if it is a link"
         return Document.unread(Rule.UNREADABLE_FILE, Place(file), f"{fault.strerror}", hint)
-    return read_yaml(content, file, limits, foreign=foreign)
+    return read_yaml(content, file, limits, foreign=foreign, verbatim=verbatim)
 
 
 def read_yaml(
-    content: bytes, file: str, limits: Limits = REGISTRY_LIMITS, *, foreign: bool = False
+    content: bytes,
+    file: str,
+    limits: Limits = REGISTRY_LIMITS,
+    *,
+    foreign: bool = False,
+    verbatim: bool = False,
 ) -> Document:
     """If it could not be read, its `data` is None and its last finding says why.
 
     A `foreign` file is not a registry's: its tags are passed over, and valid YAML is taken as meant.
+    With `verbatim` too, it keeps its tags and its spellings, as `verbatim.py` describes.
     """
     if len(content) > limits.file_bytes:
         message = f"the file is larger than the limit of {limits.file_bytes // 1024**2} MiB"
@@ -319,11 +364,11 @@ def read_yaml(
     except UnicodeDecodeError as fault:
         place = Place(file, content.count(b"\n", 0, fault.start) + 1)
         return Document.unread(Rule.ENCODING, place, "the file is not UTF-8", "save it as UTF-8")
-    return read_yaml_text(text, file, limits, foreign=foreign)
+    return read_yaml_text(text, file, limits, foreign=foreign, verbatim=verbatim)
 
 
 def read_yaml_text(
-    text: str, file: str, limits: Limits, *, foreign: bool, is_stream: bool = False
+    text: str, file: str, limits: Limits, *, foreign: bool, is_stream: bool = False, verbatim: bool = False
 ) -> Document:
     if foreign and JSON_START.match(text):
         text = _JSON_ONLY.sub(_as_yaml_escape, text)
@@ -331,12 +376,14 @@ def read_yaml_text(
     if not (foreign or is_stream) and (plain := read_plain(document.text)) and not find_slips(document):
         document.data, document.spellings = plain
     else:
-        document.findings = tuple(read_in_full(document, limits, foreign=foreign))
+        document.findings = tuple(read_in_full(document, limits, foreign=foreign, verbatim=verbatim))
     return document
 
 
-def read_in_full(document: Document, limits: Limits, *, foreign: bool) -> list[Finding]:
-    builder = Builder(document, limits, foreign=foreign)
+def read_in_full(
+    document: Document, limits: Limits, *, foreign: bool, verbatim: bool = False
+) -> list[Finding]:
+    builder = _VerbatimBuilder(document, limits) if verbatim else Builder(document, limits, foreign=foreign)
     try:
         data = builder.build()
     except Refused as refusal:

@@ -60,14 +60,17 @@ class References:
 
     def resolve(self, node: Node) -> Node:
         """The end of a chain of `$ref`."""
-        start = node
-        for _ in range(MAX_REFERENCE_CHAIN):
-            if not isinstance(node.get("$ref"), str):
-                return node
-            node = self.follow(node, node.get("$ref"))
-        return self._unresolved(
-            start, start.get("$ref"), f"it goes in a circle, or past {MAX_REFERENCE_CHAIN} steps"
-        )
+        return self.chain(node)[-1]
+
+    def chain(self, start: Node) -> list[Node]:
+        """List the node, and each node that a `$ref` leads to from there."""
+        nodes = [start]
+        while isinstance(reference := nodes[-1].get("$ref"), str):
+            if len(nodes) > MAX_REFERENCE_CHAIN:
+                why = f"it goes in a circle, or past {MAX_REFERENCE_CHAIN} steps"
+                return [*nodes, self._unresolved(start, start.get("$ref"), why)]
+            nodes.append(self.follow(nodes[-1], reference))
+        return nodes
 
     def follow(self, origin: Node, reference: str) -> Node:
         key = (origin.document.file, reference)

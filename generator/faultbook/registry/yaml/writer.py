@@ -9,16 +9,14 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
+from urllib.parse import quote
+
+from faultbook.registry.yaml.verbatim import NOT_TEXT, STANDARD_TAG, Verbatim, VerbatimScalar
 
 _UNPRINTABLE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff"
 _NEEDS_ESCAPE = re.compile(f"[{_UNPRINTABLE}]")
 _NEEDS_QUOTES = re.compile(
     rf"""^[-?:,\[\]{{}}#&*!|>'"%@`\s]|^\.\.\.|[:\s]\Z|: | #|[A-Za-z0-9_] ?：|[\t\n{_UNPRINTABLE}]"""
-)
-# What YAML 1.1 or 1.2 may read as a number, a date, a boolean, null or a merge.
-_NOT_TEXT = re.compile(
-    r"(?i)|~|=|<<|null|true|false|yes|no|on|off|y|n|\+?\.(inf|nan)|\+?0[box][0-9a-f_]+"
-    r"|\+?[0-9.][0-9_.:]*(e[-+]?[0-9]+)?|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}([t ].*)?"
 )
 _WORD = re.compile(r"[A-Za-z0-9][A-Za-z0-9_./-]*")
 _LONGEST_SIMPLE_KEY = 250  # YAML allows 1,024, which libyaml counts in bytes
@@ -38,11 +36,20 @@ def commented(text: str, comment: str) -> Commented:
 
 
 def dump_yaml(data: object) -> str:
-    return _block(data, "") if _is_collection(data) else after_key(data, "").removeprefix(" ")
+    is_untagged = _is_collection(data) and not isinstance(data, Verbatim)
+    return _block(data, "") if is_untagged else after_key(data, "").removeprefix(" ")
 
 
 def after_key(value: Any, indent: str) -> str:
     """All that follows the colon of a key at `indent`, up to and including the last line break."""
+    if isinstance(value, VerbatimScalar):
+        return f" {_verbatim(value)}\n"
+    if isinstance(value, Verbatim):
+        return f" {_tag(value.tag)}{_untagged_after_key(value, indent)}"
+    return _untagged_after_key(value, indent)
+
+
+def _untagged_after_key(value: Any, indent: str) -> str:
     if isinstance(value, list | tuple) and value and _fits_one_line(value):
         return f" {flow(value)}\n"
     if _is_collection(value):
@@ -78,19 +85,37 @@ def _one_of_several(item: Any) -> str:
 
 def _block(collection: Any, indent: str) -> str:
     if isinstance(collection, Mapping):
-        return "".join([f"{_key(key, indent)}:{after_key(item, indent)}" for key, item in collection.items()])
+        lines = []  # A comprehension would be one more call for each level of a deep document.
+        for key, item in collection.items():
+            lines.append(f"{_key(key, indent)}:{after_key(item, indent)}")
+        return "".join(lines)
     return "".join(
         f"{indent}- {_block(item, indent + '  ')[len(indent) + 2 :]}"
-        if _is_collection(item)
+        if _is_collection(item) and not isinstance(item, Verbatim)
         else f"{indent}-{after_key(item, indent)}"
         for item in collection
     )
 
 
-@lru_cache(maxsize=4096, typed=True)
 def _key(key: Any, indent: str) -> str:
-    text = _quoted(key) if isinstance(key, str) and re.search(":(?!//)", key) else _scalar(key)
+    text = _verbatim(key) if isinstance(key, VerbatimScalar) else _ordinary_key(key)
     return f"{indent}? {text}\n{indent}" if len(text) > _LONGEST_SIMPLE_KEY else indent + text
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _ordinary_key(key: Any) -> str:
+    return _quoted(key) if isinstance(key, str) and re.search(":(?!//)", key) else _scalar(key)
+
+
+def _verbatim(scalar: VerbatimScalar) -> str:
+    if not scalar.tag:
+        return str(scalar) or "null"
+    return f"{_tag(scalar.tag)} {scalar if scalar.is_bare else _text(str(scalar))}"
+
+
+def _tag(tag: str) -> str:
+    short = re.sub(f"^{re.escape(STANDARD_TAG)}", "!!", tag)
+    return short if re.fullmatch("!!?[A-Za-z0-9_.:/-]*", short) else f"!<{quote(tag, safe='!:/,')}>"
 
 
 def _scalar(value: Any) -> str:
@@ -103,7 +128,7 @@ def _scalar(value: Any) -> str:
 
 @lru_cache(maxsize=4096)  # a large document repeats most of its keys and values
 def _text(text: str) -> str:
-    return _quoted(text) if _NEEDS_QUOTES.search(text) or _NOT_TEXT.fullmatch(text) else str(text)
+    return _quoted(text) if _NEEDS_QUOTES.search(text) or NOT_TEXT.fullmatch(text) else str(text)
 
 
 def _quoted(text: str) -> str:
