@@ -123,3 +123,62 @@ def test_a_misspelt_type_is_offered_its_own_groups(group):
     uri = REGISTRY.entries[f"{group}/template-not-found"].type
     [finding] = verified(example(MAIL, type=uri[:-1]))
     assert f"did you mean `{uri}`?" in finding.hint
+
+
+UNFILLED = {
+    "problems/conflict params": ["amount", "owner"],
+    "problems/conflict detail": {"en": "Pay {amount}.", "ja": "{amount} をお支払いください。"},
+    "problems/too-fast detail": "Write \\{limit} for {limit}, and {unknown}.",
+    "async/broken_file params": ["file"],
+    "async/broken_file next_action": "Upload {file} again.",
+    "registry field_errors": {"long": "At most {most}.", "odd": "Write \\{most}."},
+}
+
+
+def broken_file(**members):
+    error = {"code": "broken_file", "title": "Broken file", "next_action": "Retry.", "file": "a", **members}
+    return {"status": "failed", "error": error}
+
+
+@pytest.fixture(scope="module")
+def with_placeholders(tmp_path_factory):
+    return load_project(put_registry(tmp_path_factory.mktemp("placeholders"), UNFILLED))
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (body(amount="5", owner="a", detail=f"{SECRET} {{amount}}"), "error: `detail` came with `{amount}`"),
+        (body(amount="5", owner="a", detail="Ask {owner}."), "error: `detail` came with `{owner}`"),
+        (body(amount="5", owner="a", detail=f"Pay 5 {{{SECRET}}}."), None),
+        (body(amount="{amount}", owner="a", detail="Pay {amount}."), None),
+        (body(amount="{owner}", owner="a", detail="Pay {owner}."), None),
+        (body("too-fast", limit=1, detail="Write {limit} for 1."), None),
+        (
+            body("too-fast", limit=1, detail="Write {limit} for {limit}."),
+            "error: `detail` came with `{limit}`",
+        ),
+        (body("too-fast", limit=1, detail="And {unknown}."), "warning: `detail` came with `{unknown}`"),
+        (broken_file(next_action="Upload {file} again."), "error: `next_action` came with `{file}`"),
+        (broken_file(detail="{file}"), "error: `detail` came with `{file}`"),
+        (body("invalid", errors=[{"code": "long", "detail": "{most}"}] * 2), "error: `errors[].detail` came"),
+        (body("invalid", errors=[{"code": "odd", "detail": "Write {most}."}]), None),
+        (
+            body("invalid", errors=[{"code": "long", "detail": "{most}", "constraints": {"a": "{most}"}}]),
+            None,
+        ),
+    ],
+)
+def test_an_unfilled_placeholder_is_found(with_placeholders, content, expected):
+    findings = verified(content, with_placeholders.registry)
+    assert [finding.rule for finding in findings] == (["unfilled-placeholder"] if expected else [])
+    for finding in findings:
+        assert f"{finding.severity}: {finding.message.partition(', ')[2]}".startswith(expected)
+        assert SECRET not in repr(finding)
+
+
+def test_an_unfilled_placeholder_fails_the_command(with_placeholders):
+    recording = with_placeholders.root / "errors.json"
+    recording.write_text(json.dumps(body(amount="5", owner="a", detail="Pay {amount}.")))
+    code, findings = findings_of(with_placeholders.root, "verify", "errors.json", "--strict")
+    assert (code, rules(findings)) == (1, ["never-seen", "unfilled-placeholder"])

@@ -1,15 +1,17 @@
 """How responses differ from what the registry promises."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 from typing import Any, Literal
 
 from faultbook.gates.verify import faults
 from faultbook.gates.verify.faults import Fault
 from faultbook.gates.verify.members import MemberCheck, member_checks
+from faultbook.gates.verify.placeholders import PlaceholderCheck
 from faultbook.gates.verify.routes import Routes
 from faultbook.recordings.record import HTTP_STATUSES, Recorded, async_errors, is_problem, is_success
 from faultbook.registry.groups import narrowed
-from faultbook.registry.model import Entry, ProblemType, Registry, by_status
+from faultbook.registry.model import MESSAGE_FIELDS, Entry, ProblemType, Registry, by_status
 from faultbook.runtime.parsing import find_code, resolved_type
 from faultbook.runtime.problems import ASYNC_MEMBERS, BLANK, MEDIA_TYPE
 from faultbook.runtime.retry_after import retry_after
@@ -30,6 +32,10 @@ class Conformance:
         self._common = {name: False for name, member in registry.members.items() if member.common}
         self._member_checks = member_checks(registry.members)
         self._param_checks: dict[str, dict[str, MemberCheck]] = {}  # by entry, once it is met
+        self._message_checks: dict[tuple[str, str], PlaceholderCheck] = {}  # by entry and field, likewise
+        messages = {code: texts.values() for code, texts in registry.field_errors.items()}
+        self._field_message_checks = {code: PlaceholderCheck(texts) for code, texts in messages.items()}
+        self._any_field_message_check = PlaceholderCheck(chain(*messages.values()))
         # A catalog knows only the operations that declare a type.
         self._declared = {each.slug: set(each.operations) for each in registry.problems}
         operations = set(registry.operations).union(*self._declared.values())
@@ -136,6 +142,8 @@ class Conformance:
         if problem:
             if problem.deprecated or problem.params:
                 self._check_entry(problem, values, report)
+            if type(detail := values.get("detail")) is str and "{" in detail:
+                self._check_message(problem, "detail", values, report)
             is_translated = is_typed and self._check_title(problem, body, report)
             if is_typed and self.registry.problems_by_code:
                 self._check_code(problem, body, report)
@@ -190,6 +198,22 @@ class Conformance:
         codes = {item["code"] for item in items if type(item) is dict and type(item.get("code")) is str}
         for code in sorted(codes.difference(self.registry.field_errors)):
             report(faults.unregistered_field_error(name, code))
+        unfilled: set[str] = set()
+        for item in items:
+            if type(item) is dict and type(detail := item.get("detail")) is str and "{" in detail:
+                check = self._field_message_checks.get(str(item.get("code")), self._any_field_message_check)
+                unfilled.update(check.unfilled(detail, item))
+        for placeholder in sorted(unfilled):
+            report(faults.unfilled_placeholder(name, "errors[].detail", placeholder))
+
+    def _check_message(self, entry: Entry, field: str, body: Mapping[str, Any], report: Report) -> None:
+        names = entry.value_names
+        if (check := self._message_checks.get((entry.key, field))) is None:
+            check = PlaceholderCheck(getattr(entry, field).values(), names)
+            self._message_checks[entry.key, field] = check
+        for name in check.unfilled(body[field], body):
+            fault = faults.unfilled_placeholder if name in names else faults.unfillable_placeholder
+            report(fault(entry.name, field, name))
 
     def _check_http(
         self, problem: ProblemType, response: Recorded, is_translated: bool, report: Report
@@ -239,9 +263,11 @@ class Conformance:
         if entry:
             self._check_entry(entry, error, report)
             self._check_title(entry, error, report)
-            for member in ("detail", "next_action"):
+            for member in MESSAGE_FIELDS:
                 if getattr(entry, member) and member not in error:
                     report(faults.missing_member(name, member))
+                elif type(text := error.get(member)) is str and "{" in text:
+                    self._check_message(entry, member, error, report)
         elif entries:
             report(faults.ambiguous_code(entries))
         elif type(code) is str:

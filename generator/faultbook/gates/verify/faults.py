@@ -158,6 +158,16 @@ def ill_typed(name: str, member: str, how: str) -> Fault:
     return Fault("ill-typed-member", f"in `{name}`, `{member}` {how}", hint)
 
 
+def unfilled_placeholder(name: str, member: str, placeholder: str) -> Fault:
+    message = f"in `{name}`, `{member}` came with `{{{placeholder}}}` unfilled"
+    return Fault("unfilled-placeholder", message, "put the value into the text before it is sent")
+
+
+def unfillable_placeholder(name: str, member: str, placeholder: str) -> Fault:
+    hint = f"add it to the entry's `params`, or write `\\{{{placeholder}}}` for the braces themselves"
+    return unfilled_placeholder(name, member, placeholder)._replace(hint=hint, severity="warning")
+
+
 def deprecated(name: str, deprecation: Deprecation) -> Fault:
     successor = (deprecation.replaced_by or "").removeprefix(ASYNC_PREFIX)
     hint = f"send `{successor}` instead" if successor else "stop sending it"
