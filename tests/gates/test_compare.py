@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from faultbook.common.templating import BUILT_IN
+from faultbook.exports.naming import with_digest
 from faultbook.gates.diff.baseline import Baseline
 from faultbook.gates.diff.changes import KINDS
 from faultbook.gates.diff.compare import compare
@@ -34,6 +35,16 @@ REGROUPED = {"problems/invalid": None, "problems/shop/invalid": INVALID}
 RENAMED = {**REGROUPED, "problems/invalid": {"deprecated": {"replaced_by": "shop/invalid"}}}
 
 SHARED = {"problems/a/missing": {**MISSING, "code": "A"}, "problems/b/missing": {**MISSING, "code": "B"}}
+TWICE = {f"problems/{group}/missing": SHARED["problems/a/missing"] for group in "ab"}
+RIVALS = {"problems/a/b-c": MISSING, "problems/a-b/c": MISSING}
+USES = "problems/conflict members"
+
+
+def earlier_name(successor):
+    return {"deprecated": {"replaced_by": successor}}
+
+
+ASYNC_MOVED = {"async/broken_file": earlier_name("shop/broken_file"), "async/shop/broken_file": BROKEN_FILE}
 
 BREAKING = [
     (
@@ -69,7 +80,7 @@ BREAKING = [
     (
         {},
         {"problems/too-fast members.limit": None, "problems/too-fast params": ["limit"]},
-        ["param-retyped:too-fast:limit:integer:string"],
+        ["member-now-param:too-fast:limit", "param-retyped:too-fast:limit:integer:string"],
     ),
     ({CODE: "01"}, {CODE: "1"}, ["code-changed:conflict:01:1"]),
     ({CODE: "E1"}, {}, ["code-withdrawn:conflict:E1"]),
@@ -137,6 +148,85 @@ BREAKING = [
     ({}, {"registry locales": ["ja", "en"]}, ["first-locale-changed:en:ja"]),
 ]
 WARNED = [
+    (
+        {"registry members.code": INTEGER, USES: ["code"]},
+        {"registry members.code": INTEGER, USES: ["code"], "registry code_member": "errno"},
+        ["code-member-reassigned:code:errno"],
+    ),
+    ({"problems/invalid related": ["conflict"]}, RENAMED, ["renamed:invalid:shop/invalid"]),
+    (
+        {},
+        {"async/broken_file": earlier_name("bad_file"), "async/bad_file": BROKEN_FILE},
+        ["renamed:async/broken_file:bad_file"],
+    ),
+    (
+        {**SHARED, "problems/gone": earlier_name("a/missing") | {"code": "G"}},
+        {**SHARED, "problems/gone": earlier_name("b/missing") | {"code": "G"}},
+        ["successor-changed:gone:a/missing:b/missing", "text-changed:gone"],
+    ),
+    (
+        RENAMED,
+        {**RENAMED, "problems/invalid": INVALID},
+        ["successor-changed:invalid:shop/invalid:invalid", "undeprecated:invalid"],
+    ),
+    (
+        SHARED,
+        {**SHARED, "problems/c/missing": SHARED["problems/a/missing"]},
+        ["code-shared:a/missing:A", "type-added:c/missing"],
+    ),
+    (
+        {"async/a/failed": BROKEN_FILE},
+        {"async/a/failed": BROKEN_FILE, "async/b/failed": BROKEN_FILE},
+        ["code-shared:async/a/failed:failed", "code-added:async/b/failed"],
+    ),
+    (
+        {"problems/billing-declined": MISSING},
+        {"problems/billing-declined": MISSING, "problems/billing/declined": MISSING},
+        [
+            "type-added:billing/declined",
+            "export-renamed:billing-declined:BillingDeclined:"
+            + with_digest("BillingDeclined", "billing-declined"),
+        ],
+    ),
+    (
+        {},
+        {"problems/err-conflict": MISSING},  # Go has `ErrConflict` already
+        [
+            "type-added:err-conflict",
+            f"export-renamed:conflict:Conflict:{with_digest('Conflict', 'conflict')}",
+        ],
+    ),
+    (
+        {},
+        {"registry members.Limit": INTEGER},
+        ["member-defined:Limit", f"export-renamed:limit:LimitMember:{with_digest('LimitMember', ':limit')}"],
+    ),
+    (
+        {PARAMS: ["max_size"], "registry members.maxSize": INTEGER},
+        {PARAMS: ["max_size"], "registry members.maxSize": INTEGER, USES: ["maxSize"]},
+        [
+            "member-added:conflict:maxSize",
+            f"export-renamed:conflict:max_size:MaxSize:{with_digest('MaxSize', 'max_size')}",
+        ],
+    ),
+    (
+        RIVALS,
+        {**RIVALS, "problems/a/b_c": MISSING},
+        ["type-added:a/b_c", f"export-renamed:a/b-c:ABC:{with_digest('ABC', 'a/b-c')}"],
+    ),
+    (
+        {PARAMS: {"plan": REGISTRY["registry"]["members"]["plan"]}},
+        {USES: {"plan": "required"}},
+        ["param-now-member:conflict:plan", "export-removed:conflict:plan:Conflict_PlanParam"],
+    ),
+    (
+        {"registry members.code.common": True, "problems/invalid": None, "problems/too-fast": None},
+        {CODE: "E1", "problems/invalid": None, "problems/too-fast": None},
+        ["code-fixed:code", "code-assigned:conflict:E1"],
+    ),
+    ({"registry members.limit.schema.type": "number"}, {}, ["member-type-narrowed:limit:number:integer"]),
+    ({}, {"problems/too-fast members.plan": "required"}, ["member-required:too-fast:plan"]),
+    ({}, {"problems/too-fast members.errors": "required"}, ["member-required:too-fast:errors"]),
     ({PARAMS: ["one"]}, {PARAMS: ["one", "two"]}, ["param-added:conflict:two"]),
     (
         {PARAMS: {"one": {"schema": {"enum": ["a", "b"]}}}},
@@ -212,18 +302,18 @@ WARNED = [
     ({"registry members.plan.schema": {"$ref": "#/nowhere"}}, {}, ["member-not-compared:plan"]),
 ]
 HARMLESS = [
-    ({"problems/invalid related": ["conflict"]}, RENAMED, ["renamed:invalid:shop/invalid"]),
+    ({}, ASYNC_MOVED, ["code-moved:async/broken_file:shop/broken_file"]),
+    (RENAMED, {**RENAMED, "problems/bad": earlier_name("invalid")}, ["type-added:bad"]),
     (
-        {},
-        {"async/broken_file": {"deprecated": {"replaced_by": "bad_file"}}, "async/bad_file": BROKEN_FILE},
-        ["renamed:async/broken_file:bad_file"],
+        {**RENAMED, "problems/bad": earlier_name("invalid")},
+        {**RENAMED, "problems/bad": earlier_name("shop/invalid")},
+        ["text-changed:bad"],
     ),
+    (TWICE, {**TWICE, "problems/c/missing": SHARED["problems/a/missing"]}, ["type-added:c/missing"]),
+    ({PARAMS: {"limit": INTEGER}}, {USES: {"limit": "required"}}, ["param-now-member:conflict:limit"]),
+    ({USES: {"limit": "required"}}, {PARAMS: {"limit": INTEGER}}, ["member-now-param:conflict:limit"]),
+    ({}, {USES: {"request_id": "required"}}, ["request-id-required:conflict:request_id"]),
     ({}, {CODE: "E1", "registry code_member": "errno"}, ["code-assigned:conflict:E1"]),
-    (
-        {"registry members.code.common": True, "problems/invalid": None, "problems/too-fast": None},
-        {CODE: "E1", "problems/invalid": None, "problems/too-fast": None},
-        ["code-assigned:conflict:E1"],
-    ),
     ({}, {"registry field_errors.missing": "Give it."}, ["field-error-added:missing"]),
     (
         {"registry field_errors.missing": "Give it."},
@@ -236,8 +326,7 @@ HARMLESS = [
     ({SUNSET: "2099-01-01"}, {"problems/conflict deprecated": True}, ["sunset-removed:conflict:2099-01-01"]),
     ({"problems/invalid": None}, {}, ["type-added:invalid"]),
     ({}, {"problems/down": {"status": 503, "title": "Down", "retry": "after-delay"}}, ["type-added:down"]),
-    ({"registry members.limit.schema.type": "number"}, {}, ["member-narrowed:limit"]),
-    ({"registry members.request_id.schema.type": ["string", "null"]}, {}, ["member-narrowed:request_id"]),
+    ({}, {"registry members.limit.schema.maximum": 99}, ["member-narrowed:limit"]),
     ({"async/broken_file": None}, {}, ["code-added:async/broken_file"]),
     (
         {},
@@ -248,7 +337,6 @@ HARMLESS = [
     ({}, {"problems/conflict other_statuses": [412]}, ["status-added:conflict:412"]),
     ({}, {"problems/conflict headers": ["ETag"]}, ["header-added:conflict:ETag"]),
     ({}, {"problems/conflict members": ["plan"]}, ["member-added:conflict:plan"]),
-    ({}, {"problems/too-fast members.plan": "required"}, ["member-required:too-fast:plan"]),
     ({}, {"registry members.region": {}}, ["member-defined:region"]),
     ({}, {"registry members.plan.common": True}, ["member-common:plan"]),
     ({}, {f"{ITEM}.properties.code": {"type": "string"}}, ["member-defined:errors[].code"]),
@@ -273,7 +361,6 @@ HARMLESS = [
     ({}, {"registry name": "Acme"}, ["settings-text-changed:name"]),
 ]
 SAME = [
-    {"problems/too-fast members.limit": None, "problems/too-fast params.limit": INTEGER},
     {"problems/too-fast retry": "after-delay"},
     {"registry statuses.429.retry": "after-delay"},
     PINNED,
@@ -289,6 +376,11 @@ SAME = [
         "problems/too-fast members.request_id": "optional",
     },
 ]
+# The API's users see nothing of these on the wire.
+NO_NEWS = {
+    *("text-changed", "settings-text-changed", "framework-type-changed", "export-renamed", "export-removed"),
+    *("code-fixed", "code-member-reassigned", "param-now-member", "member-now-param"),
+}
 TABLE = [
     *((*row, "error") for row in BREAKING),
     *((*row, "warning") for row in WARNED),
@@ -310,8 +402,9 @@ def difference_of(folder, old, new):
 def test_change(tmp_path, old, new, expected, severity):
     found = difference_of(tmp_path, old, new)
     assert [change.id for change in found.changes] == expected
-    assert ({finding.severity for finding in found.findings()} - {"note"} or {"note"}) == {severity}
-    is_news = "text-changed" not in expected[0]
+    severities = {finding.severity for finding in found.findings()}
+    assert next(level for level in ("error", "warning", "note") if level in severities) == severity
+    is_news = any(change.kind not in NO_NEWS for change in found.changes)
     for locale, heading in (("en", "## Breaking changes"), ("ja", "## 互換性のない変更")):
         notes = release_notes(found, locale)
         assert (heading in notes, "\n- " in notes, "{" in notes) == (severity == "error", is_news, False)
@@ -321,7 +414,7 @@ def test_the_table_and_the_release_notes_cover_every_kind():
     assert {each.partition(":")[0] for _, _, expected, _ in TABLE for each in expected} == KINDS.keys()
     for path in BUILT_IN.glob("strings/*/release-notes.toml"):
         worded = tomllib.loads(path.read_text(encoding="utf-8"))["changes"].keys()
-        assert worded ^ KINDS.keys() == {"text-changed", "settings-text-changed", "framework-type-changed"}
+        assert worded ^ KINDS.keys() == NO_NEWS
 
 
 @pytest.mark.parametrize("new", SAME)

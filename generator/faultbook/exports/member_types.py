@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple
 
 from faultbook.exports.naming import named_schemas, pascal_case, unused
@@ -35,11 +36,12 @@ class Syntax:
 class TypeWriter:
     def __init__(self, syntax: Syntax) -> None:
         self.definitions: dict[str, str] = {}  # name to source
+        self.parts: dict[str, list[str]] = {}  # for each schema's type, the names of all that it defined
         self._syntax = syntax
         self._taken: set[str] = set()
 
     def define(self, name: str, schema: Mapping[str, Any]) -> None:
-        parts = named_schemas(name, schema)
+        parts, known = named_schemas(name, schema), len(self.definitions)
         self._taken.update(parts)
         for part_name, part in parts.items():
             if _types(part) == ["object"] and part.get("properties"):
@@ -47,6 +49,7 @@ class TypeWriter:
             else:
                 source = self._syntax.alias.format(part_name, self._type(part, f"{part_name}_Value"))
             self.definitions[part_name] = source
+        self.parts[name] = sorted(islice(reversed(self.definitions), len(self.definitions) - known))
 
     def scalar(self, schema: Mapping[str, Any]) -> str | None:
         """The language's own type, if the schema says no more than that."""

@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from faultbook.registry.member_schemas.parts import Schema, schema_parts
 from faultbook.registry.model import ProblemType, Registry
@@ -17,6 +18,18 @@ _WORD = re.compile("[A-Za-z0-9]+")
 class Names:
     entries: Mapping[str, str]  # by key
     members: Mapping[str, str]  # the name of each member's type
+
+    def by_meaning(self) -> "dict[Named, str]":
+        entries = {Named(key): name for key, name in self.entries.items()}
+        return entries | {Named("", member, "type"): name for member, name in self.members.items()}
+
+
+class Named(NamedTuple):
+    """What an identifier stands for: an entry, one of its values, or a member of the settings."""
+
+    key: str  # the entry's, or empty
+    value: str = ""  # the name of the param, member or header, or empty
+    role: str = ""  # tells apart the identifiers of one thing, such as its keyword and its type
 
 
 def registry_names(registry: Registry, reserved: Collection[str]) -> Names:
@@ -31,6 +44,7 @@ def registry_names(registry: Registry, reserved: Collection[str]) -> Names:
     return Names({key: names[key] for key in entries}, {key[1:]: names[key] for key in members})
 
 
+@lru_cache(maxsize=2**16)  # `diff` asks for each name in every language, before and after
 def pascal_case(text: str) -> str:
     words = _WORD.findall(text)
     return "".join(word.capitalize() if word.isupper() else word[0].upper() + word[1:] for word in words)

@@ -53,6 +53,8 @@ def identifiers(
         return [prefix + name for prefix in ("", *prefixes)]
 
     def cased(words: str) -> str:
+        if not initialisms:
+            return _CASES[case](words)
         parts = _WORD_START.split(_CASES[case](words))
         return "".join(
             part.upper() if part.istitle() and part.upper() in initialisms else part for part in parts
@@ -60,8 +62,8 @@ def identifiers(
 
     def wanted(text: str) -> str:
         words = text if pascal_case(text)[:1].isalpha() else f"{noun} {text}"
-        is_reserved = any(form in reserved for form in forms(cased(words)))
-        return cased(f"{words} {noun}" if is_reserved else words)
+        name = cased(words)
+        return cased(f"{words} {noun}") if any(form in reserved for form in forms(name)) else name
 
     names = {text: wanted(text) for text in map(_text, texts)}
     claims = Counter(form for name in names.values() for form in map(str.lower, forms(name)))

@@ -12,7 +12,7 @@ from faultbook import runtime
 from faultbook.common.findings import UserError
 from faultbook.exports import Job, prose
 from faultbook.exports.member_types import Field, Syntax, TypeWriter
-from faultbook.exports.naming import distinct, pascal_case, registry_names
+from faultbook.exports.naming import Named, distinct, pascal_case, registry_names
 from faultbook.exports.output import Folder
 from faultbook.exports.source import quoted, render_source, visible
 from faultbook.registry.catalog import catalog_record, json_bytes
@@ -114,6 +114,12 @@ def package(registry: Registry, locale: str, *, client_only: bool = False) -> Fo
     return Folder("python", files | {"py.typed": b""})
 
 
+def public_names(registry: Registry) -> dict[Named, str]:
+    """Return the package's classes, types, keywords and attributes, by what each stands for."""
+    request_id = runtime.Catalog(catalog_record(registry.with_entries(()))).request_id_member
+    return _Writer(registry, request_id, registry.locales[0]).public_names()
+
+
 def _runtime_modules(client_only: bool) -> dict[str, bytes]:
     """A client needs its own modules and whatever they import."""
     sources = {path.stem: path.read_bytes() for path in Path(runtime.__file__).parent.glob("*.py")}
@@ -155,9 +161,7 @@ class _Writer:
             "summary": lambda entry: prose.summary(registry, entry, names, self.locale),
         }
         classes = self._classes()
-        failures = [
-            (error, self._params(error, ("next_action", "locale"))) for error in registry.async_errors
-        ]
+        failures = [(error, self._values(error)) for error in registry.async_errors]
         common = [value for name in self.common if (value := self._member(name, False)).attribute]
         module = render_source(
             "python.py.jinja",
@@ -175,6 +179,21 @@ class _Writer:
             "__init__.py": module,
             "runtime/common_members.py": render_source("python_common.py.jinja", filters, values=common),
         }
+
+    def public_names(self) -> dict[Named, str]:
+        names = self.names.by_meaning()
+        types = {("", member): name for member, name in self.names.members.items()}
+        for key, entry in self.registry.entries.items():
+            for value in self._values(entry):
+                names[Named(key, value.name, "keyword")] = value.keyword
+                if isinstance(entry, ProblemType):
+                    names[Named(key, value.name, "attribute")] = value.attribute or value.keyword
+                if value.name in entry.params:
+                    types[key, value.name] = value.type
+        for (key, value_name), whole in types.items():
+            for part in self.types.parts.get(whole, ()):
+                names[Named(key, value_name, "type" + part.removeprefix(whole))] = part
+        return names
 
     def _classes(self) -> list[_Class]:
         """A renamed type derives from its earlier names, so that `except OldName` goes on catching it."""
@@ -199,14 +218,15 @@ class _Writer:
                 classes.append(_Class(problem, [shared, by_status], None))
         return classes
 
-    def _values(self, problem: ProblemType) -> tuple[_Value, ...]:
-        filled_in = (self.request_id, problem.code and self.registry.code_member)
+    def _values(self, entry: Entry) -> tuple[_Value, ...]:
+        if not isinstance(entry, ProblemType):
+            return tuple(self._params(entry, ("next_action", "locale")))
+        filled_in = (self.request_id, entry.code and self.registry.code_member)
         members = [
-            self._member(name, required and name not in filled_in)
-            for name, required in problem.members.items()
+            self._member(name, required and name not in filled_in) for name, required in entry.members.items()
         ]
         taken = [name for member in members for name in (member.keyword, member.attribute) if name]
-        return (*self._params(problem, taken), *members)
+        return (*self._params(entry, taken), *members)
 
     def _member(self, name: str, required: bool) -> _Value:
         member, word = self.registry.members[name], self.keywords[name]
@@ -239,7 +259,11 @@ def _attribute(member: str, reserved: Collection[str], taken: Collection[str] = 
     name = re.sub(r"[^A-Za-z0-9_]", "_", member)
     if not name[0].isalpha():
         name = f"member_{name}"
-    return f"{name}_" if name in reserved or name in taken else name
+    if name in reserved:
+        name += "_"
+    while name in taken:
+        name += "_"
+    return name
 
 
 def _docstring(text: str, indent: int) -> str:

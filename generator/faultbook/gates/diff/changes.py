@@ -17,6 +17,14 @@ _KEEP = "keep the entry, and mark it `deprecated`"
 _NEW_TYPE = "restore it, or add a new type and deprecate this one"
 _NEW_MEMBER = "restore it, and add a member of another name for the new shape"
 
+# The hints of `renamed`, which depend on what the successor is.
+KEEP_URI = (
+    "`type` keeps the old URI: delete this file, and write `type: {uri}` in the file of `{successor}`. "
+    "Only its page and its exported class are then renamed"
+)
+KEEP_CODE = "the file's name is the code that is sent: keep that name, or update the clients first"
+KEEP_APART = "`{successor}` has a URI of its own: restore this entry, or update the clients first"
+
 KINDS = {
     "type-removed": Kind("error", "the type `{entry}` was removed", _KEEP),
     "code-removed": Kind("error", "the asynchronous code `{entry}` was removed", _KEEP),
@@ -111,6 +119,51 @@ KINDS = {
         "`{old}` is now `{entry}` and is sent as before, but its page, its class and its `--group` change",
         "leave the file where it was if links or code use it",
     ),
+    "renamed": Kind(
+        "warning",
+        "`{entry}` was renamed to `{new}`, which released clients do not recognise as `{entry}`",
+        "{cause}",
+    ),
+    "successor-changed": Kind(
+        "warning",
+        "`{entry}` is no longer an earlier name of `{old}`, so code that catches one misses the other",
+        "keep only `deprecated: {{replaced_by: {old}}}` in its file",
+    ),
+    "code-shared": Kind(
+        "warning",
+        "the code `{part}` meant `{entry}`, and now fits {cause}, so it identifies none of them",
+        "give the others a code of their own, unless every client and server is exported with `--group`",
+    ),
+    "export-renamed": Kind(
+        "warning",
+        "`{old}` is now `{new}` in {cause}",
+        "code that uses it stops working. Names that give one identifier are all renamed: keep them apart",
+    ),
+    "export-removed": Kind(
+        "warning",
+        "`{old}` is gone from {cause}",
+        "code that uses it stops working: keep `{part}` defined as it was",
+    ),
+    "member-required": Kind(
+        "warning",
+        "`{entry}` now requires the member `{part}`, which servers must give",
+        "pass it wherever the error is raised, before a server gets this catalog",
+    ),
+    "member-type-narrowed": Kind(
+        "warning",
+        "the type of `{part}` narrowed from `{old}` to `{new}`, so servers refuse some old values",
+        "correct the values wherever it is given, before a server gets this catalog",
+    ),
+    "code-fixed": Kind(
+        "warning",
+        "servers can no longer choose the value of `{part}` in {cause}, because it holds the type's code",
+        "stop passing it wherever those are raised, before a server gets this catalog",
+    ),
+    "code-member-reassigned": Kind(
+        "warning",
+        "clients now read an error's `code` from `{new}`, and no longer from the member `{old}`",
+        "keep it with `code_member: {old}`",
+    ),
     "param-added": Kind(
         "warning",
         "`{entry}` has a new param, `{part}`, which servers must give",
@@ -143,7 +196,7 @@ KINDS = {
     "code-added": Kind("note", "the asynchronous code `{entry}` was added"),
     "deprecated": Kind("note", "`{entry}` was deprecated"),
     "undeprecated": Kind("note", "`{entry}` is no longer deprecated"),
-    "renamed": Kind("note", "`{entry}` was renamed to `{new}`, and stays as its earlier name"),
+    "code-moved": Kind("note", "`{entry}` is now an earlier name of `{new}`, and is sent as before"),
     "sunset-set": Kind("note", "the sunset of `{entry}` is now {new}"),
     "sunset-removed": Kind("note", "`{entry}` no longer has a sunset"),
     "code-assigned": Kind("note", "`{entry}` now has the code `{new}`"),
@@ -151,7 +204,9 @@ KINDS = {
     "status-added": Kind("note", "`{entry}` may now be sent with {part} too"),
     "header-added": Kind("note", "`{entry}` now declares the header `{part}`"),
     "member-added": Kind("note", "`{entry}` now has the member `{part}`"),
-    "member-required": Kind("note", "the member `{part}` of `{entry}` is now required"),
+    "request-id-required": Kind("note", "`{entry}` now requires `{part}`, which the adapters fill in"),
+    "param-now-member": Kind("note", "the param `{part}` of `{entry}` is now a required member"),
+    "member-now-param": Kind("note", "the required member `{part}` of `{entry}` is now a param"),
     "member-defined": Kind("note", "the member `{part}` was added"),
     "member-common": Kind("note", "the member `{part}` may now appear on every problem"),
     "property-required": Kind("note", "`{part}` is now required"),

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from faultbook.common.suggest import listed
-from faultbook.gates.diff.changes import Change
+from faultbook.gates.diff.changes import KEEP_APART, KEEP_CODE, KEEP_URI, Change
+from faultbook.gates.diff.exported_names import name_changes
 from faultbook.gates.diff.member_shapes import shape_changes
 from faultbook.gates.diff.pairing import pair_entries, probable_renames
 from faultbook.registry.catalog import catalog_record
@@ -27,6 +28,7 @@ def compare(old: Registry, new: Registry) -> list[Change]:
     problems = [(a, b) for a, b in pairs if isinstance(a, ProblemType) and isinstance(b, ProblemType)]
     successors = probable_renames(removed, added, old.locales[0])
     locales = [locale for locale in old.locales if locale in new.locales]
+    kept = {before.key: after for before, after in pairs}
     new_names = {after.renamed_to for before, after in pairs if _is_renamed(before, after)}
     changes = [
         *_locale_changes(old, new),
@@ -35,6 +37,8 @@ def compare(old: Registry, new: Registry) -> list[Change]:
         *_uri_changes(old, new, problems),
         *_member_definitions(old, new, problems, locales),
         *_code_member_changes(old, new),
+        *_fixed_codes(new, problems),
+        *_shared_codes(old, new, kept),
         *_field_error_changes(old, new, locales),
         *(
             Change(f"{_noun(each)}-removed", each.key, successor=successors.get(each.key, ""))
@@ -47,14 +51,18 @@ def compare(old: Registry, new: Registry) -> list[Change]:
         changes += _framework_changes(old, new, problems)
     changes += _settings_texts((), old, new, locales)
     for before, after in pairs:
+        changes += _succession_changes(before, after, old, new, kept)
         changes += _entry_changes(before, after, old.locales[0], locales)
         changes += _life_changes(before, after)
         changes += _param_changes(before, after, old, new)
+    request_ids = _request_id_member(old), _request_id_member(new)
     for earlier, later in problems:
         changes += _problem_changes(earlier, later, old, new)
         changes += _code_changes(earlier, later)
         if earlier.members != later.members:
             changes += _member_uses(earlier, later, old, new)
+        changes += _required_members(earlier, later, new, request_ids)
+    changes += name_changes(old, new, changes)
     return _without_inherited(changes, new)
 
 
@@ -188,7 +196,7 @@ def _member_definitions(
             yield Change("member-defined", part=name, at=at)
         if before is None:
             continue
-        yield from shape_changes(name, before.schema, after.schema)
+        yield from _member_reshaped(name, before.schema, after.schema)
         if before.common and not after.common:
             losers = [
                 b.slug
@@ -198,6 +206,21 @@ def _member_definitions(
             if losers:
                 yield Change("member-not-common", part=name, at=at, cause=listed(losers, most=5))
         yield from _settings_texts(at, before, after, locales)
+
+
+def _member_reshaped(name: str, was: Mapping[str, Any], now: Mapping[str, Any]) -> list[Change]:
+    """Compare a member's schemas. Servers refuse a value of another JSON type, so losing a type matters."""
+    changes = shape_changes(name, was, now)
+    if any(
+        change.part == name and change.kind in ("member-type-changed", "member-not-compared")
+        for change in changes
+    ):
+        return changes
+    for undone in shape_changes(name, now, was):
+        if (undone.kind, undone.part) == ("member-type-changed", name):
+            narrowed = replace(undone, kind="member-type-narrowed", old=undone.new, new=undone.old)
+            return [narrowed, *(change for change in changes if change.id != f"member-narrowed:{name}")]
+    return changes
 
 
 def _entry_changes(before: Entry, after: Entry, wire: str, locales: Sequence[str]) -> Iterator[Change]:
@@ -234,12 +257,44 @@ def _is_renamed(before: Entry, after: Entry) -> bool:
     return after.renamed_to is not None and before.renamed_to is None
 
 
+def _succession_changes(
+    before: Entry, after: Entry, old: Registry, new: Registry, kept: Mapping[str, Entry]
+) -> Iterator[Change]:
+    """Report an entry that servers now send as another. `kept` has today's entry for each old key."""
+    key, at = after.key, ("deprecated",)
+    if before.renamed_to:
+        former = kept.get(before.renamed_to)  # None if it is reported as removed
+        if former and new.renamed(former) is not (present := new.renamed(after)):
+            yield Change("successor-changed", key, "", former.name, present.name, at)
+    elif after.renamed_to:
+        successor, present = after.renamed_to.removeprefix(ASYNC_PREFIX), new.renamed(after)
+        if isinstance(before, ProblemType):
+            advice = KEEP_APART if present.key in old.entries else KEEP_URI
+            hint = advice.format(uri=before.type, successor=present.name)
+            yield Change("renamed", key, new=successor, at=at, cause=hint)
+        elif present.code != before.code:
+            yield Change("renamed", key, new=successor, at=at, cause=KEEP_CODE)
+        else:
+            yield Change("code-moved", key, new=successor, at=at)
+            yield from _param_changes(before, present, old, new)  # released clients take it for the old one
+
+
+def _shared_codes(old: Registry, new: Registry, kept: Mapping[str, Entry]) -> Iterator[Change]:
+    """Report each code that identified one entry and now fits several."""
+    indexes: list[tuple[Mapping[str, Sequence[Entry]], Mapping[str, Sequence[Entry]]]] = [
+        (old.problems_by_code, new.problems_by_code),
+        (old.async_errors_by_code, new.async_errors_by_code),
+    ]
+    for was, now in indexes:
+        for code, owners in was.items():
+            if len(owners) == 1 and len(rivals := now.get(code, ())) > 1 and owners[0].key in kept:
+                names = listed((rival.name for rival in rivals), most=5)
+                yield Change("code-shared", kept[owners[0].key].key, code, at=("code",), cause=names)
+
+
 def _life_changes(before: Entry, after: Entry) -> Iterator[Change]:
     was, now, key = before.deprecated, after.deprecated, after.key
-    if _is_renamed(before, after):
-        successor = (after.renamed_to or "").removeprefix(ASYNC_PREFIX)
-        yield Change("renamed", key, new=successor, at=("deprecated",))
-    elif bool(was) != bool(now):
+    if bool(was) != bool(now) and not _is_renamed(before, after):
         yield Change("deprecated" if now else "undeprecated", key, at=("deprecated",))
     if was and now and was.sunset != now.sunset:
         promised, planned = was.sunset or "", now.sunset or ""
@@ -282,12 +337,35 @@ def _member_uses(before: ProblemType, after: ProblemType, old: Registry, new: Re
         if is_required is None:
             was_common = name in old.members and old.members[name].common
             kind = "" if was_common and not was_required else "member-removed"
-        elif was_required is None and not new.members[name].common:
-            kind = "member-added"
+        elif is_required:
+            kind = ""  # `_required_members` reports it
         else:
-            kind = "member-required" if is_required else "member-optional" if was_required else ""
+            kind = "member-optional" if was_required else "" if new.members[name].common else "member-added"
         if kind:
             yield Change(kind, after.key, name, at=("members", name))
+
+
+def _request_id_member(registry: Registry) -> str | None:
+    return Catalog(catalog_record(registry.with_entries(()))).request_id_member
+
+
+def _required_members(
+    before: ProblemType, after: ProblemType, new: Registry, request_ids: tuple[str | None, str | None]
+) -> Iterator[Change]:
+    """Report what a server could leave out and must now give. It never gives the request's id or the code."""
+    was_filled, is_filled = request_ids
+    for name in after.value_names:
+        was_required, at = name in before.value_names, ("params" if name in after.params else "members", name)
+        if name in before.params or (after.code and name == new.code_member):
+            continue
+        if name in after.params:  # a new one is `param-added`
+            if was_required and name == was_filled:
+                yield Change("param-added", after.key, name, at=at)
+        elif name == is_filled:
+            if not was_required:
+                yield Change("request-id-required", after.key, name, at=at)
+        elif not was_required or name == was_filled:
+            yield Change("member-required", after.key, name, at=at)
 
 
 def _settings_texts(
@@ -317,15 +395,29 @@ def _sends_itself(problem: ProblemType, name: str, registry: Registry) -> bool:
 
 
 def _code_member_changes(old: Registry, new: Registry) -> Iterator[Change]:
-    if not any(problem.code for problem in old.problems):
-        return
     name = new.code_member
+    if not any(problem.code for problem in old.problems):
+        if old.code_member != name and any(old.code_member in problem.members for problem in old.problems):
+            yield Change("code-member-reassigned", old=old.code_member, new=name, at=("code_member",))
+        return
     if old.code_member != name:
         yield Change("code-member-changed", old=old.code_member, new=name, at=("code_member",))
     # Where both define the member, its two schemas are compared.
     elif old.has_integer_codes != new.has_integer_codes and not (name in old.members and name in new.members):
         was, now = ("integer" if each.has_integer_codes else "string" for each in (old, new))
         yield Change("member-type-changed", "", name, was, now, ("members", name))
+
+
+def _fixed_codes(new: Registry, problems: Pairs) -> Iterator[Change]:
+    """Report the types that got a code in a member whose value their servers used to give."""
+    name = new.code_member
+    slugs = [
+        after.slug
+        for before, after in problems
+        if after.code and not before.code and (name in before.members or name in before.params)
+    ]
+    if slugs:
+        yield Change("code-fixed", part=name, at=("members", name), cause=listed(slugs, most=5))
 
 
 def _code_changes(before: ProblemType, after: ProblemType) -> Iterator[Change]:
@@ -347,6 +439,11 @@ def _param_changes(before: Entry, after: Entry, old: Registry, new: Registry) ->
         yield from (Change("param-removed", key, name, at=("params",)) for name in lost)
         yield from (Change("param-added", key, name, at=("params", name)) for name in gained)
     for name in sorted({*before.params, *after.params}):
+        if name in before.value_names and name in after.value_names:
+            if name not in after.params:
+                yield Change("param-now-member", key, name, at=("members", name))
+            elif name not in before.params:
+                yield Change("member-now-param", key, name, at=("params", name))
         was, now = old.definitions(before).get(name), new.definitions(after).get(name)
         if was and now:
             yield from (

@@ -18,7 +18,7 @@ from faultbook.pages import portable
 from faultbook.registry.model import Entry, ProblemType
 
 _SECTIONS = {
-    "renamed": "renamed",
+    **dict.fromkeys(("renamed", "code-moved"), "renamed"),
     **dict.fromkeys(("deprecated", "sunset-set", "sunset-advanced"), "deprecated"),
     **dict.fromkeys(("type-added", "code-added", "field-error-added"), "added"),
 }
@@ -75,7 +75,7 @@ class _Writer:
             words["status"] = self.strings["between_values"].join([str(entry.status), *code])
         deprecation = entry.deprecated if entry else None
         successor = self.registry.entries.get(deprecation.replaced_by or "") if deprecation else None
-        if successor and change.kind == "renamed":
+        if successor and change.kind in ("renamed", "code-moved"):
             words["new"] = self._link(successor)
         wording = self.strings["changes"][change.kind]
         sentences = [filled(wording, **words)]
@@ -89,20 +89,20 @@ class _Writer:
             ]
             values = self.strings["between_values"].join(map(portable.code, change.values))
             sentences.append(filled(pattern, values=values))
-        remark = ""
-        if change.kind in ("deprecated", "renamed") and deprecation:
+        remarks = []
+        if change.kind in ("deprecated", "renamed", "code-moved") and deprecation:
             if deprecation.since:
                 sentences.append(filled(self.strings["since"], since=_text(deprecation.since)))
             if deprecation.sunset:
                 sentences.append(filled(self.strings["sunset"], sunset=deprecation.sunset))
             if successor and not deprecation.renamed:
                 sentences.append(filled(self.strings["replaced_by"], entry=self._link(successor)))
-            remark = self.registry.text(deprecation.note, self.locale)
-        elif acceptance := self.found.accepted.get(change.id):
+            remarks.append(self.registry.text(deprecation.note, self.locale))
+        if acceptance := self.found.accepted.get(change.id):
             note = acceptance.note
-            remark = note if isinstance(note, str) else self.registry.text(note, self.locale)
+            remarks.append(note if isinstance(note, str) else self.registry.text(note, self.locale))
         item: str = self.strings["between_sentences"].join(sentences)
-        return f"{item}\n\n{without_html(remark.strip())}" if remark.strip() else item
+        return "\n\n".join([item, *(without_html(remark.strip()) for remark in remarks if remark.strip())])
 
     def _link(self, entry: Entry) -> str:
         if entry.key not in self.registry.entries:  # its page is gone
