@@ -37,6 +37,11 @@ RENAMED = {**REGROUPED, "problems/invalid": {"deprecated": {"replaced_by": "shop
 SHARED = {"problems/a/missing": {**MISSING, "code": "A"}, "problems/b/missing": {**MISSING, "code": "B"}}
 TWICE = {f"problems/{group}/missing": SHARED["problems/a/missing"] for group in "ab"}
 RIVALS = {"problems/a/b-c": MISSING, "problems/a-b/c": MISSING}
+OWN_PARAM = {
+    "registry members.class_": {},
+    "problems/invalid params": ["class"],
+    "problems/invalid members": ["errors"],
+}
 USES = "problems/conflict members"
 
 
@@ -148,6 +153,16 @@ BREAKING = [
     ({}, {"registry locales": ["ja", "en"]}, ["first-locale-changed:en:ja"]),
 ]
 WARNED = [
+    (
+        {"registry members.plan.common": True},
+        {USES: ["plan"], "problems/invalid members": ["errors", "plan"]},
+        ["export-removed:plan:plan"],
+    ),
+    (
+        {**RENAMED, **OWN_PARAM},
+        {**RENAMED, **OWN_PARAM, "problems/shop/invalid members": ["errors", "class_"]},
+        ["member-added:shop/invalid:class_", "export-removed:invalid:class:class_"],
+    ),
     (
         {"registry members.code": INTEGER, USES: ["code"]},
         {"registry members.code": INTEGER, USES: ["code"], "registry code_member": "errno"},

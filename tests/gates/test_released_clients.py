@@ -319,13 +319,16 @@ def assert_compatible(old, released, new):
 
     for problem in old.problems:
         was, now = (getattr(package, names[problem.key, "", ""]) for package in (released, current))
+        has_own_code = problem in old.problems_by_code.get(problem.code, ())  # or else it is its successor's
         for keywords in calls(was, old, problem):
             for status in problem.statuses:
                 sent, sent_now = (kind(status=status, **keywords).problem.as_dict() for kind in (was, now))
                 sent.pop("detail", None)
+                if sent.get(request_id := released.catalog.request_id_member) is None:
+                    sent.pop(request_id, None)  # an adapter fills it in
                 assert sent.items() <= sent_now.items()
                 untyped = [{name: body[name] for name in body if name != "type"} for body in (sent, sent_now)]
-                for body, body_now in [(sent, sent_now), *([untyped] if problem.code else [])]:
+                for body, body_now in [(sent, sent_now), *([untyped] if has_own_code else [])]:
                     expected = reading(released, known, status, body)
                     assert_reads_alike(expected, reading(released, known, status, body_now))
                     assert_reads_alike(expected, reading(current, known, status, body))

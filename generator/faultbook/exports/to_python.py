@@ -182,11 +182,23 @@ class _Writer:
 
     def public_names(self) -> dict[Named, str]:
         names = self.names.by_meaning()
+        for member in self.common:
+            if attribute := self._member(member, False).attribute:  # of `ProblemError` itself
+                names[Named("", member, "attribute")] = attribute
         types = {("", member): name for member, name in self.names.members.items()}
         for key, entry in self.registry.entries.items():
+            # An earlier name is read as its successor's class, where another value may have its attribute.
+            aliases = self.registry.families[key] if entry.renamed_to else ()
+            rivals = {
+                (rival.attribute, rival.name)
+                for alias in aliases
+                for rival in self._values(alias)
+                if rival.attribute
+            }
             for value in self._values(entry):
                 names[Named(key, value.name, "keyword")] = value.keyword
-                if isinstance(entry, ProblemType):
+                is_hidden = any(word == value.attribute and name != value.name for word, name in rivals)
+                if isinstance(entry, ProblemType) and not is_hidden:
                     names[Named(key, value.name, "attribute")] = value.attribute or value.keyword
                 if value.name in entry.params:
                     types[key, value.name] = value.type

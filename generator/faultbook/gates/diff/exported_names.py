@@ -64,7 +64,7 @@ def _naming_inputs(registry: Registry) -> list[Any]:
     """List all that identifiers depend on, so that an edit of anything else costs no time."""
     return [
         registry.code_member,
-        {name: member.schema for name, member in registry.members.items()},
+        {name: (member.schema, member.common) for name, member in registry.members.items()},
         *(
             (key, entry.renamed_to, {name: param.schema for name, param in entry.params.items()})
             for key, entry in registry.entries.items()
