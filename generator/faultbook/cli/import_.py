@@ -60,6 +60,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--exclude", action="append", default=[], metavar="PATTERN", help="leave out such codes or types")
     add("--encoding", metavar="NAME", help="the encoding of the text files, such as cp1252 or euc-jp")
+    add("--placeholders", metavar="STYLE", help="how the messages spell a value, such as {0}, %%s or none")
+    add(
+        "--pattern", metavar="REGEX", help="read any text: each match is a row, and each named group a column"
+    )
+    add("--update", action="store_true", help="also take a status or a text that the source has changed")
     add("--dry-run", action="store_true", help="show the plan and write nothing")
     add_report_options(parser)
 
@@ -84,7 +89,10 @@ def _import(args: argparse.Namespace) -> int:
     columns = _columns(args.map, locales)
     status_pattern = _status_pattern(args.status_from)
     sources = [
-        read_source(name, Options(locales, locale, columns, args.encoding, args.records))
+        read_source(
+            name,
+            Options(locales, locale, columns, args.encoding, args.records, args.placeholders, args.pattern),
+        )
         for name, locale in zip(args.files, _locales(args, locales), strict=True)
     ]
     gc.collect()  # the command collects rarely, and a parsed source may take hundreds of megabytes
@@ -93,7 +101,11 @@ def _import(args: argparse.Namespace) -> int:
         if status_pattern and record.kind == "problem" and not record.statuses:
             record.statuses = _status_in(record.data.get("code") or record.name or "", status_pattern)
     plan = plan_import(
-        project, sources, status=args.status, is_wanted=lambda record: _is_wanted(record, args)
+        project,
+        sources,
+        status=args.status,
+        is_wanted=lambda record: _is_wanted(record, args),
+        update=args.update,
     )
     has_result = any(plan.counts[outcome] for outcome in ("new", "updated", "unchanged")) or any(
         each.catalog for each in sources

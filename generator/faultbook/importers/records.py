@@ -27,6 +27,8 @@ class Options:
     columns: tuple[tuple[str, str], ...] = ()  # `--map`: each field, and its column
     encoding: str | None = None
     records: str | None = None
+    placeholders: str | None = None  # the one style of its placeholders, by example, such as `{0}`
+    pattern: str | None = None  # a regular expression whose matches are the rows
 
 
 @dataclass(slots=True)
@@ -126,6 +128,10 @@ class Source:
     findings: list[Finding] = field(default_factory=list)
     catalog: Registry | None = None
     layouts: list[str] = field(default_factory=list)  # where each table is, and what its columns became
+    # The styles of placeholder that the file's format or language allows, by example. Empty allows any.
+    placeholder_styles: tuple[str, ...] = ()
+    # From a gettext file: by locale, each source message with its translation.
+    translations: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def skip(self, place: Place, reason: str, hint: str = "") -> None:
         self.skipped.append(warning("skipped", place, reason, hint))

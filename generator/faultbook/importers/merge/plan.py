@@ -38,7 +38,12 @@ class Plan:
 
 
 def plan_import(
-    project: Project, sources: Sequence[Source], *, status: int | None, is_wanted: Callable[[Record], bool]
+    project: Project,
+    sources: Sequence[Source],
+    *,
+    status: int | None,
+    is_wanted: Callable[[Record], bool],
+    update: bool = False,
 ) -> Plan:
     plan = Plan()
     records = [record for source in sources for record in source.records if is_wanted(record)]
