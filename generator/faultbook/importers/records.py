@@ -130,6 +130,7 @@ class Source:
     layouts: list[str] = field(default_factory=list)  # where each table is, and what its columns became
     # The styles of placeholder that the file's format or language allows, by example. Empty allows any.
     placeholder_styles: tuple[str, ...] = ()
+    requested_style: str | None = None  # what `--placeholders` says, which overrides those
     # From a gettext file: by locale, each source message with its translation.
     translations: dict[str, dict[str, str]] = field(default_factory=dict)
 

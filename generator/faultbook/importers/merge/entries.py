@@ -9,7 +9,6 @@ from faultbook.common.findings import Finding, Place, warning
 from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.editor import Editor, localised, put_translations
-from faultbook.importers.placeholders import without_placeholders
 from faultbook.importers.plain_text import first_sentence
 from faultbook.importers.records import Record, excerpt, where, without_fixed_members
 from faultbook.registry import kinds
@@ -36,7 +35,7 @@ def field_order(record: Record) -> list[str]:
 def new_entry(record: Record, name: str, registry: Registry, findings: list[Finding]) -> dict[str, Any]:
     data = {field: value for field, value in record.data.items() if value}
     first = registry.locales[0]
-    titles = data.get("title") or _spare_titles(record)
+    titles = (record.spare_titles | data.get("title", {})) or _spare_titles(record)
     if not record.is_earlier_name:
         data["title"] = titles if first in titles else titles | {first: commented(name, NO_TITLE)}
     for field in data:
@@ -67,8 +66,7 @@ def _spare_titles(record: Record) -> dict[str, str]:
     sentences = {
         locale: unwrap(sentence) for locale, text in descriptions if (sentence := first_sentence(text))
     }
-    titles = (sentences | record.spare_titles).items()
-    return {locale: title for locale, text in titles if (title := without_placeholders(text))}
+    return sentences
 
 
 def _params(params: Any) -> Any:

@@ -15,8 +15,8 @@ from urllib.parse import unquote
 from faultbook.common.files import windows_device
 from faultbook.common.findings import Finding, Place, warning
 from faultbook.common.mappings import lists_by_key
-from faultbook.importers.placeholders import without_placeholders
 from faultbook.importers.records import SUB_ERRORS, Record, excerpt, where
+from faultbook.importers.titles import title_from_message
 from faultbook.registry.kinds import Localised
 from faultbook.registry.loader.discover import is_valid_name
 from faultbook.registry.loader.project import Project
@@ -103,7 +103,7 @@ class Names:
         known = holders[0].title
         titles = (pair for each in records for pair in each.data.get("title", {}).items())
         differs = any(
-            known.get(locale, text) not in (text, without_placeholders(text)) for locale, text in titles
+            known.get(locale, text) not in (text, title_from_message(text)) for locale, text in titles
         )
         return None if differs else holders[0].key
 

@@ -10,11 +10,12 @@ from faultbook.common.mappings import lists_by_key
 from faultbook.common.report import counted
 from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change
+from faultbook.importers.merge.codes import drop_unusable_codes
 from faultbook.importers.merge.entries import NO_TITLE, Completion, new_entry
 from faultbook.importers.merge.grouping import Names, as_tag, combine
+from faultbook.importers.merge.messages import read_messages, settle_messages
 from faultbook.importers.merge.renames import follow_renames
 from faultbook.importers.merge.settings import Settings, united_member
-from faultbook.importers.merge.wire import add_params, drop_unusable_codes
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Definition, Record, Source, definition_from_value, excerpt
 from faultbook.registry.check import new_findings
@@ -46,6 +47,7 @@ def plan_import(
     update: bool = False,
 ) -> Plan:
     plan = Plan()
+    read_messages(sources, project.registry)
     records = [record for source in sources for record in source.records if is_wanted(record)]
     settings = Settings(project, plan.findings)
     for source in sources:
@@ -127,7 +129,7 @@ def _add_entry_changes(errors: dict[str, Record], project: Project, plan: Plan) 
     untitled = []
     for key, record in progress(errors.items(), "making entries"):
         if record.kind == "problem" and not record.is_native:
-            add_params(record, key, project.registry, plan.findings)
+            settle_messages(record, project.registry.entries.get(key), project.registry, plan.findings)
         if key in project.documents:
             change = Completion(record, key, project, plan.findings).change()
             plan.counts["updated" if change else "unchanged"] += 1

@@ -11,7 +11,7 @@ from http import HTTPStatus
 from faultbook.common.findings import UserError
 from faultbook.common.suggest import did_you_mean, listed
 from faultbook.importers.records import Options, excerpt
-from faultbook.importers.sources.cells import RETRY_POLICIES, is_blank, is_status, is_uri, yes_or_no
+from faultbook.importers.sources.cells import is_status, is_uri
 from faultbook.importers.sources.languages import locale_named, locale_of_texts
 from faultbook.registry.fields import file_fields
 from faultbook.registry.kinds import Localised
@@ -24,7 +24,7 @@ TEXT_FIELDS = tuple(
 FIELDS = ("code", "slug", "type", "status", *TEXT_FIELDS, "params", "retry", "deprecated", "tags")
 KEY = "key"  # the column for a record's name in its mapping
 OF_SEVERAL_COLUMNS = ("tags", "deprecated")
-_IDENTITIES = {("code", None), ("slug", None), ("type", None)}
+_IDENTITIES = ("code", "slug", "type")
 
 # Best first, without any "error" before them. `name` and `message` are settled by what else there is.
 _NAMES = {
@@ -38,9 +38,10 @@ _NAMES = {
     "title": "title summary shortdescription shortmessage タイトル 件名 概要",
     "name": "name constant 名 名称 名前",
     "message": """message messages msg text usermessage defaultmessage messagetext messagetemplate template
+        msgfmt messageformat messagefmt msgformat
         メッセージ メッセージ内容 メッセージ本文 表示メッセージ 文言""",
     "description": """description desc longdescription explanation meaning details
-        説明 詳細 内容 意味 解説 詳細説明""",
+        説明 詳細 内容 意味 解説 詳細説明 comment""",
     "causes": """causes cause possiblecauses possiblecause rootcause reason reasons condition when
         原因 発生原因 考えられる原因 発生条件 条件 理由""",
     "resolution": """resolution solution solutions fix howtofix remedy remediation action recommendedaction
@@ -56,6 +57,8 @@ _NAMES = {
 _MEANINGS = {name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())}
 _MEANINGS |= {"": ("name", 90), "番号": ("code", 91), "number": ("code", 91), "no": ("code", 91)}
 _OF_ERRORS = re.compile("(?i)code|err|problem|コード|エラー|メッセージ")
+_OF_STATUS = re.compile("status|http|ステータス")
+_OF_NUMBER = re.compile(r"number$|番号$|^(no|num|nr)\.?$")
 _HTTP_CODES = {str(status.value) for status in HTTPStatus}
 _WORDS = re.compile(
     r"[A-Z]?[a-z0-9]+|[A-Z0-9]+(?![a-z])|日本語|英語|中国語|韓国語|(?:(?!日本語|英語)[^\W_A-Za-z0-9])+"
@@ -67,7 +70,7 @@ class Column:
     index: int
     field: str
     locale: str | None = None
-    is_mapped: bool = False
+    is_mapped: bool = False  # by `--map`, or by a name that leaves no doubt, so no cell goes to another field
     is_locale_guessed: bool = False
 
 
@@ -131,106 +134,152 @@ def mapped_field(name: str, locales: tuple[str, ...]) -> tuple[str, str | None]:
 
 
 def choose_columns(header: Sequence[str], rows: Sequence[Sequence[str]], options: Options) -> list[Column]:
-    chosen: dict[tuple[str, str | None], Column] = {}
+    """Give each field the column that `--map` names, or else the best one by its name and its cells."""
+    choice = _Choice(header, rows, options)
+    choice.take_status()
+    choice.take_code_and_slug()
+    choice.take_texts()
+    choice.take_the_rest()
+    return choice.columns
 
-    def cells(index: int) -> list[str]:
-        return [row[index] for row in rows if index < len(row) and row[index]]
 
-    def mostly(index: int, test: Callable[[str], bool]) -> bool:
-        return sum(map(test, cells(index))) * 2 > len(cells(index))
+class _Choice:
+    """The columns that are chosen so far. A column is taken once, and so is a field in one locale."""
 
-    def take(field: str, index: int, locale: str | None = None, *, is_mapped: bool = False) -> bool:
-        is_free = (field, locale) not in chosen and all(each.index != index for each in chosen.values())
-        if is_free or is_mapped:
-            chosen[field, locale] = Column(index, field, locale, is_mapped)
-        return is_free
+    def __init__(self, header: Sequence[str], rows: Sequence[Sequence[str]], options: Options) -> None:
+        self.header = [_comparable(cell) for cell in header]
+        self.cells = [
+            [row[index] for row in rows if index < len(row) and row[index]] for index in range(len(header))
+        ]
+        self.locales = options.locales
+        self.columns = [
+            Column(index, *mapped_field(name, options.locales), is_mapped=True)
+            for name, wanted in options.columns
+            if (index := mapped_index(header, wanted)) is not None
+        ]
+        # For each role, the index and the locale of the columns whose names have it, the best first.
+        self.named: dict[str, list[tuple[int, str | None]]] = {role: [] for role in _NAMES}
+        meanings = {
+            index: found for index, cell in enumerate(header) if (found := meaning(cell, self.locales))
+        }
+        for index, (role, _, locale) in sorted(meanings.items(), key=lambda pair: pair[1][1]):
+            self.named[role].append((index, locale))
+        self.unknown = [index for index in range(len(header)) if index not in meanings]
 
-    several: list[Column] = []
-    for name, wanted in options.columns:
-        if (index := mapped_index(header, wanted)) is not None:
-            field, locale = mapped_field(name, options.locales)
-            if field in OF_SEVERAL_COLUMNS:
-                several.append(Column(index, field, is_mapped=True))
-            else:
-                take(field, index, locale, is_mapped=True)
-    meanings = [
-        (found, index) for index, cell in enumerate(header) if (found := meaning(cell, options.locales))
-    ]
-    offers: dict[str, list[tuple[int, str | None]]] = {role: [] for role in _NAMES}
-    for (role, _, locale), index in sorted(meanings, key=lambda pair: pair[0][1]):
-        if all(column.index != index for column in several):
-            offers[role].append((index, locale))
+    def take_status(self) -> None:
+        for index in self._indexes("status"):
+            # Without any status in it, `status` is the row's own state, such as `draft`.
+            cells = self.cells[index]
+            if "http" in self.header[index] or any(map(is_status, cells)) or not cells:
+                self._take("status", index)
+        for index in self.unknown:
+            if _OF_STATUS.search(self.header[index]) and self._mostly(index, is_status):
+                self._take("status", index)
 
-    for index, _ in offers["status"]:
-        # Else it may be the row's own state, such as `draft`.
-        if "http" in _comparable(header[index]) or any(map(is_status, cells(index))) or not cells(index):
-            take("status", index)
-    for index, _ in offers["type"]:
-        if mostly(index, is_uri):
-            take("type", index)
-    names = [index for index, _ in offers["name"] + offers["type"] if mostly(index, is_valid_name)]
-    codes = [index for index, _ in offers["code"]]
-    for index in codes:  # beside a `name`, a `code` of 404 is a status
-        others = [other for other in (*codes, *names) if other != index and not mostly(other, str.isdigit)]
-        if (others or ("code", None) in chosen or ("type", None) in chosen) and mostly(
-            index, _is_error_status
-        ):
-            take("status", index)
-    for index in (*codes, *names):
-        take("code", index)
-    if codes and not chosen.keys() & _IDENTITIES:  # it was mapped to `status` too
-        chosen["slug", None] = Column(codes[0], "slug")
-    if (key := chosen.get(("code", None))) and not key.is_mapped and _comparable(header[key.index]) == KEY:
-        for index, cell in enumerate(header):  # unless it only counts the rows
-            if _comparable(cell) in ("number", "番号") and cells(index)[:1] not in ([], ["0"], ["1"]):
-                chosen.setdefault(("slug", None), Column(key.index, "slug"))
-                chosen["code", None] = Column(index, "code")
-    for field in TEXT_FIELDS:
-        for index, locale in offers[field]:
-            take(field, index, locale)
-    for index, locale in offers["name"]:
-        if not chosen.keys() & _IDENTITIES and not locale:
-            take("code", index)
-        elif index not in names:
-            take("title", index, locale)
+    def take_code_and_slug(self) -> None:
+        for index in self._indexes("type"):
+            if self._mostly(index, is_uri):
+                self._take("type", index)
+        names = [index for index in self._indexes("name", "type") if self._mostly(index, is_valid_name)]
+        codes = self._indexes("code")
+        for index in codes:  # beside a name, a `code` of 404 is a status
+            words = [other for other in (*codes, *names) if other != index and not self._are_numbers(other)]
+            if (words or self._column("code", "type")) and self._mostly(index, _is_error_status):
+                self._take("status", index)
+        for index in (*codes, *names):
+            self._take("code", index)
+        if not (code := self._column("code")):
+            if codes and not self._column(*_IDENTITIES):  # it was mapped to `status` too
+                self.columns.append(Column(codes[0], "slug"))
+        elif self.header[code.index] in (KEY, "name") and not code.is_mapped:
+            for index in filter(self._holds_error_numbers, self.unknown):
+                self.columns.remove(code)
+                self._take("code", index)
+                self._take("slug", code.index)
+                break
+        else:
+            for index in names:
+                cells = self.cells[index]
+                is_usable = len(set(cells)) == len(cells) and all(map(is_valid_name, cells))
+                if self.header[index] == "name" and is_usable:
+                    self._take("slug", index)
 
-    def languages(index: int, locale: str | None) -> set[str | None]:
-        return {locale, locale or locale_of_texts(cells(index), options.locales)}
+    def take_texts(self) -> None:
+        for field in TEXT_FIELDS:
+            for index, locale in self.named[field]:
+                self._take(field, index, locale)
+        for index, locale in self.named["name"]:
+            if not self._column(*_IDENTITIES) and not locale:
+                self._take("code", index)
+            elif not self._mostly(index, is_valid_name):
+                self._take("title", index, locale)
+        # The messages are one field in all languages: the detail, if any of them stands beside a title.
+        titles = [(column.index, column.locale) for column in self.columns if column.field == "title"]
+        are_details = self._languages(titles) & self._languages(self.named["message"])
+        for index, locale in self.named["message"]:
+            if are_details or not self._take("title", index, locale):
+                self._take("detail", index, locale)
+        for index, locale in self.named["title"]:  # a `summary` beside a `title`
+            self._take("description", index, locale)
 
-    # The messages are one field in all languages: the detail, if any of them stands beside a title.
-    titled = {
-        each
-        for (field, locale), column in chosen.items()
-        if field == "title"
-        for each in languages(column.index, locale)
-    }
-    are_details = any(languages(*offer) & titled for offer in offers["message"])
-    for index, locale in offers["message"]:
-        if are_details or not take("title", index, locale):
-            take("detail", index, locale)
-    for index, locale in offers["title"]:  # a `summary` beside a `title`
-        take("description", index, locale)
-    for index, _ in offers["params"]:
-        take("params", index)
-    for index, _ in offers["retry"]:
-        if mostly(
-            index, lambda cell: cell in RETRY_POLICIES or is_blank(cell) or yes_or_no(cell) is not None
-        ):
-            take("retry", index)
-    used = {column.index for column in chosen.values()}
-    if not chosen.keys() & _IDENTITIES and (status := chosen.get(("status", None))):
-        # A table of statuses, unless some unknown column may hold codes.
-        may_be_codes = any(mostly(index, is_valid_name) for index in range(len(header)) if index not in used)
-        statuses = cells(status.index)
-        if not may_be_codes and len(set(statuses)) == len(statuses) and all(map(str.isdigit, statuses)):
-            chosen["slug", None] = Column(status.index, "slug")
-    # An error's other names stay searchable.
-    others = [index for index, cell in enumerate(header) if _comparable(cell) in (KEY, "identifier", "type")]
-    used |= {column.index for column in several}
-    offers["tags"] += offers["name"] + [(index, None) for index in others if mostly(index, is_valid_name)]
-    for field in OF_SEVERAL_COLUMNS:
-        several += (Column(index, field) for index in sorted({index for index, _ in offers[field]} - used))
-    return [*chosen.values(), *several]
+    def take_the_rest(self) -> None:
+        for index in self._indexes("params"):
+            self._take("params", index)
+        for index in self._indexes("retry"):
+            self._take("retry", index)
+        for index in self.unknown if self._column(*_IDENTITIES) else ():
+            if self._mostly(index, lambda cell: _is_error_status(cell) and cell[:3] in _HTTP_CODES):
+                self._take("status", index)
+        if not self._column(*_IDENTITIES) and (status := self._column("status")):
+            # In a table of statuses, each names its entry, unless some other column may hold codes.
+            free = filter(self._is_free, range(len(self.header)))
+            may_be_codes = any(self._mostly(index, is_valid_name) for index in free)
+            statuses = self.cells[status.index]
+            if not may_be_codes and len(set(statuses)) == len(statuses) and all(map(str.isdigit, statuses)):
+                self.columns.append(Column(status.index, "slug"))
+        # An error's other names become tags, so that they stay searchable.
+        other_names = [
+            index
+            for index, name in enumerate(self.header)
+            if name in (KEY, "identifier", "type") and self._mostly(index, is_valid_name)
+        ]
+        for index in sorted({*self._indexes("tags", "name"), *other_names}):
+            self._take("tags", index)
+        for index in sorted(self._indexes("deprecated")):
+            self._take("deprecated", index)
+
+    def _take(self, field: str, index: int, locale: str | None = None) -> bool:
+        has_field = any((column.field, column.locale) == (field, locale) for column in self.columns)
+        if not self._is_free(index) or (has_field and field not in OF_SEVERAL_COLUMNS):
+            return False
+        self.columns.append(Column(index, field, locale, is_mapped=self.header[index] == "comment"))
+        return True
+
+    def _is_free(self, index: int) -> bool:
+        return all(column.index != index for column in self.columns)
+
+    def _column(self, *fields: str) -> Column | None:
+        return next((column for column in self.columns if column.field in fields), None)
+
+    def _indexes(self, *roles: str) -> list[int]:
+        return [index for role in roles for index, _ in self.named[role]]
+
+    def _mostly(self, index: int, test: Callable[[str], bool]) -> bool:
+        return sum(map(test, self.cells[index])) * 2 > len(self.cells[index])
+
+    def _are_numbers(self, index: int) -> bool:
+        return self._mostly(index, str.isdigit)
+
+    def _holds_error_numbers(self, index: int) -> bool:
+        """Tell whether a column is named as a number, and does more than count the rows from 1."""
+        cells = self.cells[index]
+        counts_rows = cells == [str(number + 1) for number in range(len(cells))]
+        return bool(_OF_NUMBER.search(self.header[index])) and not counts_rows and self._is_free(index)
+
+    def _languages(self, columns: Sequence[tuple[int, str | None]]) -> set[str | None]:
+        """Collect the locales that these columns name, or else None and the locale of their cells."""
+        guessed = (locale_of_texts(self.cells[index], self.locales) for index, named in columns if not named)
+        return {*(locale for _, locale in columns), *guessed}
 
 
 def unknown_layout(file: str, header: Sequence[str], columns: Sequence[Column], why: str) -> UserError:

@@ -9,9 +9,11 @@ from faultbook.importers.sources.columns import KEY, TEXT_FIELDS, role_of
 from faultbook.importers.sources.rows import Row
 from faultbook.importers.sources.table import BUNDLE, keyed_table, read_table
 
+_STYLES = ("{0}", "${name}", "{name}", "icu", "%s")
+
 
 def read_properties(text: str, file: str, options: Options) -> Source:
-    source = Source(file, BUNDLE)
+    source = Source(file, BUNDLE, placeholder_styles=_STYLES)
     messages: dict[str, tuple[Place, str]] = {}
     line = 1
     try:
@@ -19,8 +21,8 @@ def read_properties(text: str, file: str, options: Options) -> Source:
             if isinstance(element, javaproperties.KeyValue):
                 if earlier := messages.get(element.key):
                     source.skip(earlier[0], f"{excerpt(element.key)} appears again on line {line}")
-                # MessageFormat doubles each apostrophe. Half a surrogate pair is no character.
-                message = element.value.replace("''", "'").encode(errors="replace").decode()
+                # Half a surrogate pair is no character.
+                message = element.value.encode(errors="replace").decode()
                 messages[element.key] = Place(file, line), message.strip()
             line += element.source.count("\n")
     except javaproperties.InvalidUEscapeError as fault:

@@ -104,6 +104,7 @@ def read_tables(tables: Sequence[Table], source: Source, options: Options, *, no
 
 def read_table(table: Table, source: Source, options: Options) -> None:
     header = table.header.cells
+    source.requested_style = options.placeholders
     if not table.rows:
         raise UserError(f"{table.header.place.file} has a header and no rows")
     if fault := _fault_in_layout(table, options):

@@ -53,7 +53,7 @@ def read_openapi(document: Document, path: Path, options: Options) -> Source:
     references = _references_from(document, path, options.encoding)
     found = _Search(Node(document, (), document.data), references).mentions()
     by_type = lists_by_key(((each.type, None if each.type else each.code), each) for each in found)
-    source = Source(document.file, "OpenAPI")
+    source = Source(document.file, "OpenAPI", requested_style=options.placeholders)
     maker = RecordMaker(references, by_type.values(), source, options)
     for (uri, _), mentions in progress(by_type.items(), "reading types"):
         if uri and (reason := why_no_type(uri)):

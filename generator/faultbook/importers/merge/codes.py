@@ -1,0 +1,40 @@
+"""Leaving out a record's code where `check` would refuse it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from faultbook.common.findings import Finding, warning
+from faultbook.importers.records import Record, excerpt
+from faultbook.registry.member_schemas.validation import misfit
+from faultbook.registry.model import Registry
+
+
+def drop_unusable_codes(errors: Mapping[str, Record], registry: Registry, findings: list[Finding]) -> None:
+    owners = {code: {each.group: each.key for each in entries} for code, entries in registry.by_code.items()}
+    for key, record in errors.items():
+        entry = registry.entries.get(key)
+        if not (code := record.data.get("code")) or getattr(entry, "code", None):
+            continue
+        group = key.rpartition("/")[0] or None
+        by_group = owners.setdefault(code, {})
+        rival = by_group.get(group) or by_group.get(None) if group else next(iter(by_group.values()), None)
+        for body in record.data.get("examples", ()):  # it is sent as the other codes are
+            if str(body.get(registry.code_member)) == code:
+                body[registry.code_member] = registry.wire_code(code)
+        bodies = [*record.data.get("examples", ()), *(entry.examples if entry else ())]
+        if why := f"`{rival}` has it" if rival else _why_not_sendable(code, bodies, registry):
+            del record.data["code"]
+            message = f"{record.label}: the code {excerpt(code)} is left out, because {why}"
+            findings.append(warning("left-out", record.place, message))
+        else:
+            by_group[group] = key
+
+
+def _why_not_sendable(code: str, bodies: list[Any], registry: Registry) -> str | None:
+    name, sent = registry.code_member, registry.wire_code(code)
+    member = registry.members.get(name)
+    if member and misfit(member.schema, sent):
+        return f"it does not fit the schema of the member `{name}`"
+    if any(body.get(name, sent) != sent for body in bodies):
+        return f"an example has another `{name}`"
+    return None
