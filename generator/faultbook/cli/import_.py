@@ -3,6 +3,7 @@ import gc
 import re
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from faultbook.importers.sources.cells import status_of
 from faultbook.importers.sources.columns import OF_SEVERAL_COLUMNS, mapped_field
 from faultbook.importers.sources.documents import require_encoding
 from faultbook.importers.sources.languages import locale_named
-from faultbook.importers.sources.recognise import read_source
+from faultbook.importers.sources.recognise import read_sources
 from faultbook.registry import schemas
 from faultbook.registry.check import require_sound
 from faultbook.registry.loader.discover import FOLDER, is_valid_name
@@ -33,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "files",
         nargs="+",
         metavar="FILE",
-        help="OpenAPI, a table, a message bundle, a recording or a catalog",
+        help="source code, OpenAPI, a table, a message bundle, a recording or a catalog",
     )
     add("--status", type=int, metavar="N", help="the HTTP status of records that have none")
     add("--status-from", metavar="REGEX", help="take the status from the code, as '^E([0-9]{3})' does")
@@ -41,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--records",
         metavar="PATH",
-        help="where the records are: keys such as data.errors, a sheet or a heading",
+        help="where the records are: keys such as data.errors, a sheet, a heading, an enum or a base class",
     )
     add("--map", action="append", default=[], metavar="FIELD=COLUMN", help="take a field from this column")
     add(
@@ -88,13 +89,9 @@ def _import(args: argparse.Namespace) -> int:
     locales = project.registry.locales
     columns = _columns(args.map, locales)
     status_pattern = _status_pattern(args.status_from)
-    sources = [
-        read_source(
-            name,
-            Options(locales, locale, columns, args.encoding, args.records, args.placeholders, args.pattern),
-        )
-        for name, locale in zip(args.files, _locales(args, locales), strict=True)
-    ]
+    options = Options(locales, None, columns, args.encoding, args.records, args.placeholders, args.pattern)
+    files = zip(args.files, _locales(args, locales), strict=True)
+    sources = read_sources([(name, replace(options, locale=locale)) for name, locale in files])
     gc.collect()  # the command collects rarely, and a parsed source may take hundreds of megabytes
     for record in (record for source in sources for record in source.records):
         record.group = record.group or args.group
@@ -108,7 +105,7 @@ def _import(args: argparse.Namespace) -> int:
         update=args.update,
     )
     has_result = any(plan.counts[outcome] for outcome in ("new", "updated", "unchanged")) or any(
-        each.catalog for each in sources
+        source.catalog for source in sources
     )
     has_failed = not has_result or fails(plan.findings, strict=args.strict)
     if not has_failed and not args.dry_run:
@@ -161,8 +158,8 @@ def _locales(args: argparse.Namespace, locales: tuple[str, ...]) -> list[str | N
 def _is_wanted(record: Record, args: argparse.Namespace) -> bool:
     def matches(patterns: Sequence[str]) -> bool:
         return any(
-            fnmatchcase(name, each)
-            for each in patterns
+            fnmatchcase(name, pattern)
+            for pattern in patterns
             for name in (record.name, record.data.get("code"), record.type)
             if name
         )

@@ -1,10 +1,11 @@
-"""The tables of a Markdown page, each with its heading as a tag."""
+"""The errors of a Markdown page: rows of tables, and headings and list items that start with a code span."""
 
 import re
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+import comrak
 
 from faultbook.common.findings import Place, UserError, warning
 from faultbook.importers.plain_text import with_newlines
@@ -13,6 +14,13 @@ from faultbook.importers.sources.columns import lists_errors
 from faultbook.importers.sources.rows import Row
 from faultbook.importers.sources.table import Table, read_tables
 
+_EXTENSIONS = comrak.ExtensionOptions(table=True, strikethrough=True, cjk_friendly_emphasis=True)
+# Docs tools put a table right after a tag of their own, or indent it in a tab. Markdown would see no table.
+_TAG_LINE = re.compile(r"(?m)^[ \t]*</?[A-Za-z][\w.-]*(?:[\s/][^|\n]*)?>[^|\n]*$")
+_INDENT_OF_TABLE = re.compile(r"(?m)^[ \t]+(?=```|~~~|(?![-*+] )[^`\n]*\||\|)")
+_OPENING_CODE = re.compile(r"[^`]*`+[^`]+`+(?:\]\([^)]*\))?")
+_STATUS = re.compile(r"[(（]?(?:HTTP )?([45][0-9][0-9])(?:[)）]|$|(?= ?[-:–—：]))[-:–—： ]*")
+_ABOUT_ERRORS = re.compile("(?i)error|problem|fault|エラー")
 _NOT_SHOWN = re.compile(r"(?ms)\A---\n.*?\n---\n|^ *<!--.*?(?:-->|\Z)")  # front matter and comments
 _LINE_BREAK = re.compile(r"(?i) *(?:<br ?/?>|</(?:p|li)>) *")
 _HTML_TABLE = re.compile(r"(?i)\s*<table[\s>]")
@@ -25,10 +33,9 @@ _LAYOUT = re.compile(
 
 def read_markdown(text: str, file: str, options: Options) -> Source:
     text = _NOT_SHOWN.sub(lambda found: "\n" * found[0].count("\n"), with_newlines(text))
-    if not (tables := list(_tables(text, file))):
-        raise UserError(
-            f"{file} is Markdown without a table", "import reads tables such as `| code | text |`"
-        )
+    if not (tables := list(_Page(text, file).tables())):
+        hint = "import reads tables, and headings and list items that start with a code in backticks"
+        raise UserError(f"{file} is Markdown without a table or a list of codes", f"{hint}; or use --pattern")
     # A page also has tables of parameters and of statuses.
     if not options.records and not options.columns:
         rest = [
@@ -37,7 +44,7 @@ def read_markdown(text: str, file: str, options: Options) -> Source:
             if not lists_errors(table.header.cells, [row.cells for row in table.rows], options.locales)
         ]
         for table in rest if len(rest) < len(tables) else ():
-            table.fault = "no column is named as an error or a code, or it lists only HTTP statuses"
+            table.fault = "it is not named as errors or codes, or it lists only HTTP statuses"
     source = Source(file, "Markdown")
     for number, line in enumerate(text.split("\n"), 1):
         if _HTML_TABLE.match(line):
@@ -47,54 +54,160 @@ def read_markdown(text: str, file: str, options: Options) -> Source:
     return source
 
 
-def _tables(text: str, file: str) -> Iterator[Table]:
-    # Docs tools put tables right after a tag of their own, or indent them in a tab.
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(["html_block", "code"])
-    tokens, lines = parser.parse(text), text.split("\n")
-    titles = sum(token.type == "heading_open" and token.tag == "h1" for token in tokens)
-    heading, tag, line = "", "", 0
-    rows: list[Row] = []
-    cells: list[Token] = []
-    for index, token in enumerate(tokens):
-        if token.type == "heading_open":
-            heading = " ".join(re.sub(r"\{#[\w-]+\}", "", _shown(tokens[index + 1])).split())
-            tag = "" if token.tag == "h1" and titles == 1 else heading  # the page's title sets none apart
-        elif token.type == "tr_open":
-            cells, line = [], token.map[0] + 1 if token.map else 0
-        elif token.type in ("th_open", "td_open"):
-            cells.append(tokens[index + 1])
-        elif token.type == "tr_close" and (not rows or any(cell.content for cell in cells)):
-            struck = [number for number, cell in enumerate(cells) if _is_struck(cell)]
-            markup = [_markup(cell.content) for cell in cells]
-            defect = _defect(lines[line - 1], markup)
-            rows.append(Row(Place(file, line), [_shown(cell) for cell in cells], defect, struck, markup))
-        elif token.type == "table_close":
-            yield Table(rows[0], rows[1:], name=heading, tag=tag)
-            rows = []
+class _Page:
+    def __init__(self, text: str, file: str) -> None:
+        self.file = file
+        self.lines = text.split("\n")
+        document = comrak.parse_document(_INDENT_OF_TABLE.sub("", _TAG_LINE.sub("", text)), _EXTENSIONS)
+        self.blocks = document.children
+
+    def tables(self) -> Iterator[Table]:
+        """Yield the page's tables, and one for the codes that are listed under each heading."""
+        titles = sum(_level(block) == 1 for block in self.blocks)
+        heading, tag = "", ""
+        listed: dict[tuple[str, str], list[Row]] = {}
+        parents: list[tuple[int, str, str]] = []  # the level, text and tag of each heading above
+        section_end = 0  # the index of the first block after the section of an error
+        for index, block in enumerate(self.blocks):
+            if level := _level(block):
+                heading = " ".join(re.sub(r"\{#[\w-]+\}", "", _shown(block)).split())
+                tag = "" if level == 1 and titles == 1 else heading  # the page's title sets none apart
+                parents = [parent for parent in parents if parent[0] < level]
+                if code := _opening_code(block):
+                    rest = (self.blocks[after] for after in range(index + 1, len(self.blocks)))
+                    section = list(takewhile(lambda after: not _ends_section(after, level), rest))
+                    section_end = index + 1 + len(section)
+                    row = self._heading_row(block, code, heading, section)
+                    listed.setdefault(parents[-1][1:] if parents else ("", ""), []).append(row)
+                else:
+                    parents.append((level, heading, tag))
+            elif index >= section_end and (rows := list(self._item_rows(block))):
+                listed.setdefault((heading, tag), []).extend(rows)
+            for table in _tables_in(block):
+                header, *rows = map(self._table_row, table.children)
+                yield Table(
+                    header, [row for row in rows if any(row.markup) or row.struck], name=heading, tag=tag
+                )
+        for (name, tag), rows in listed.items():
+            yield _table_of_codes(rows, name, tag)
+
+    def _place(self, node: comrak.AstNode) -> Place:
+        return Place(self.file, node.sourcepos.start.line)
+
+    def _table_row(self, row: comrak.AstNode) -> Row:
+        cells = row.children
+        line = self.lines[row.sourcepos.start.line - 1]
+        typed = _CELL_BORDER.split(line.lstrip("> \t").removeprefix("|")) + [""] * len(cells)
+        markup = [_markup(cell.replace("\\|", "|")) for cell in typed[: len(cells)]]
+        defect = ""
+        # Markdown drops the cells beyond the header's, and with them the rest of a text that holds a `|`.
+        if any(map(str.strip, typed[len(cells) :])):
+            defect = "the row has more cells than the header: write `|` in a text as `\\|`"
+        elif len(markup) > 1 and markup[0].startswith("**") and not any(markup[1:]):
+            defect = "the row is a heading: it holds only bold text"
+        struck = [number for number, cell in enumerate(cells) if _is_struck(cell)]
+        return Row(self._place(row), [_shown(cell).strip() for cell in cells], defect, struck, markup)
+
+    def _heading_row(
+        self, heading: comrak.AstNode, code: str, text: str, section: Sequence[comrak.AstNode]
+    ) -> Row:
+        """Read a heading such as "`E1` (404) No such user". Its section is the description."""
+        status, title = _status_and_text(text.removeprefix(code))
+        description = " ".join(_shown(block).strip() for block in section)
+        markup = (
+            self._source(section[0].sourcepos.start.line, section[-1].sourcepos.end.line) if section else ""
+        )
+        cells = [code, status, title]
+        return Row(self._place(heading), [*cells, description or markup], markup=[*cells, _as_cell(markup)])
+
+    def _item_rows(self, block: comrak.AstNode) -> Iterator[Row]:
+        """Read each list item that starts with a code. The rest of the item is the description."""
+        for item in block.children if isinstance(block.node_value, comrak.List) else ():
+            if not (code := _opening_code(item)):
+                for inner in item.children:
+                    yield from self._item_rows(inner)
+                continue
+            first, last = item.sourcepos.start.line, item.sourcepos.end.line
+            typed = _OPENING_CODE.sub("", self.lines[first - 1], 1) + "\n" + self._source(first + 1, last)
+            status, text = _status_and_text(_shown(item).strip().removeprefix(code))
+            markup = _as_cell(_status_and_text(typed)[1])
+            yield Row(self._place(item), [code, status, "", text], markup=[code, status, "", markup])
+
+    def _source(self, first_line: int, last_line: int) -> str:
+        return textwrap.dedent("\n".join(self.lines[first_line - 1 : last_line]))
 
 
-def _defect(line: str, cells: list[str]) -> str:
-    # Markdown drops the cells beyond the header's, and with them the rest of a text that holds a `|`.
-    typed = _CELL_BORDER.split(line.lstrip("> \t").removeprefix("|"))
-    if any(map(str.strip, typed[len(cells) :])):
-        return "the row has more cells than the header: write `|` in a text as `\\|`"
-    is_heading = len(cells) > 1 and cells[0].startswith("**") and not any(cells[1:])
-    return "the row is a heading: it holds only bold text" if is_heading else ""
+def _table_of_codes(rows: list[Row], heading: str, tag: str) -> Table:
+    """Make a table of listed codes, without the columns that none of them fills."""
+    # A page may list parameters in the same way, so only the heading says that these are codes of errors.
+    header = ["code" if _ABOUT_ERRORS.search(heading) else "name", "status", "title", "description"]
+    filled = [index for index in range(len(header)) if any(row.cells[index] for row in rows)]
+    for row in rows:
+        row.cells, row.markup = (
+            [row.cells[index] for index in filled],
+            [row.markup[index] for index in filled],
+        )
+    header_row = Row(rows[0].place, [header[index] for index in filled])
+    return Table(header_row, rows, is_text=False, name=heading, tag=tag)
 
 
-def _is_struck(cell: Token) -> bool:
-    return any(child.type == "s_open" for child in cell.children or ())
+def _status_and_text(after_code: str) -> tuple[str, str]:
+    """Split what follows a code into the status that it may start with, and the text without separators."""
+    text = after_code.strip().removeprefix("**").lstrip("-:–—： ").removeprefix("** ")
+    status = _STATUS.match(text)
+    text = text[status.end() :] if status else text
+    in_brackets = re.fullmatch(r"[(（]([^()（）]*)[)）]", text)
+    return status[1] if status else "", in_brackets[1] if in_brackets else text
 
 
-def _shown(inline: Token) -> str:
-    """As plain text, without what is struck out."""
-    parts, is_struck = [], False
-    for child in inline.children or ():
-        if child.tag == "s":
-            is_struck = child.type == "s_open"
-        elif not is_struck:
-            parts.append(_without_html(child.content) if child.type == "html_inline" else child.content)
-    return "".join(parts).strip()
+def _as_cell(markdown: str) -> str:
+    """Keep Markdown's own lines. In a cell `\\n` would become a hard break, while `\\r` stays a newline."""
+    return re.sub(r"(?<!\n)\n(?!\n)", "\r", markdown.strip())
+
+
+def _level(block: comrak.AstNode) -> int:
+    """Return a heading's level, and 0 for any other block."""
+    return block.node_value.value.level if isinstance(block.node_value, comrak.Heading) else 0
+
+
+def _ends_section(block: comrak.AstNode, level: int) -> bool:
+    return 0 < _level(block) <= level or bool(_level(block) and _opening_code(block))
+
+
+def _opening_code(node: comrak.AstNode) -> str:
+    """Return the code span that a node starts with, if it is one word."""
+    while node.children and not isinstance(node.node_value, comrak.Strikethrough | comrak.List):
+        node = node.children[0]
+    code = node.node_value.value.literal if isinstance(node.node_value, comrak.Code) else ""
+    return "" if " " in code else code
+
+
+def _tables_in(block: comrak.AstNode) -> Iterator[comrak.AstNode]:
+    if isinstance(block.node_value, comrak.Table):
+        yield block
+    elif isinstance(block.node_value, comrak.List | comrak.Item | comrak.BlockQuote):
+        for child in block.children:
+            yield from _tables_in(child)
+
+
+def _is_struck(node: comrak.AstNode) -> bool:
+    return isinstance(node.node_value, comrak.Strikethrough) or any(map(_is_struck, node.children))
+
+
+def _shown(node: comrak.AstNode) -> str:
+    """Return a node as plain text, without what is struck out."""
+    match node.node_value:
+        case comrak.Text(value=text):
+            return text
+        case comrak.Code(value=code):
+            return code.literal
+        case comrak.HtmlInline(value=tag):
+            return _without_html(tag)
+        case comrak.SoftBreak() | comrak.LineBreak():
+            return " "
+        case comrak.Strikethrough():
+            return ""
+    return "".join(map(_shown, node.children)) + " " * isinstance(node.node_value, comrak.Paragraph)
 
 
 def _without_html(text: str) -> str:
@@ -102,7 +215,7 @@ def _without_html(text: str) -> str:
 
 
 def _markup(cell: str) -> str:
-    """A registry shows HTML as text, so it is written as Markdown."""
+    """Rewrite a cell's HTML as Markdown, because a registry shows HTML as text."""
     parts = re.split("(`[^`]*`)", re.sub("</?code>", "`", re.sub("~~[^~]+~~", "", cell)))
     parts[::2] = map(_without_html, parts[::2])
     return "".join(parts).strip()

@@ -1,30 +1,41 @@
-"""Telling the kind of a source from its name and its content."""
+"""Choosing the reader of each file: by `--pattern`, else by the file's suffix, else by its content."""
 
 import json
 import re
 import sys
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from faultbook.common.findings import Place, UserError, note
+from faultbook.importers.plain_text import with_newlines
 from faultbook.importers.records import Options, Source
+from faultbook.importers.sources.code.languages import LANGUAGES
 from faultbook.importers.sources.columns import role_of
 from faultbook.importers.sources.csv_file import is_table, read_csv
 from faultbook.importers.sources.documents import decode, parse, read_bytes
 from faultbook.importers.sources.from_catalog import is_catalog, read_from_catalog
+from faultbook.importers.sources.gettext import declared_encoding, read_gettext
+from faultbook.importers.sources.markdown import read_markdown
 from faultbook.importers.sources.nested import read_nested
 from faultbook.importers.sources.openapi.reader import is_openapi, read_openapi
+from faultbook.importers.sources.pattern import EXAMPLE, read_pattern
 from faultbook.importers.sources.properties import read_properties
 from faultbook.importers.sources.recorded import read_recorded
 from faultbook.recordings.json_text import HAR_START
 from faultbook.recordings.reader import STDIN, is_recording, read_content, read_recording
 from faultbook.recordings.record import Recorded
 
-_ONLY_RECORDINGS = (".har", ".jsonl", ".ndjson")
+_BY_SUFFIX: Mapping[str, Callable[[str, str, Options], Source]] = {
+    **dict.fromkeys((".csv", ".tsv"), read_csv),
+    **dict.fromkeys((".md", ".markdown", ".mdx"), read_markdown),
+    ".properties": read_properties,
+    ".po": read_gettext,
+}
+_RECORDINGS = (".har", ".jsonl", ".ndjson")
 _DATA_START = re.compile(r"(?:\s*+#.*\n)*+\s*+(?:[\[{]|---|%YAML|- |[^\n,;\t:]+:\s)")
 _DATA = (".json", ".yaml", ".yml")
-_TABLE_RULE = re.compile(r"(?m)^ *\|? *:?-+:? *\| *:?-[-:| ]*\r?$")
 _SEVERAL_VALUES = re.compile(r"\}\s*\{")
 _HTTP = re.compile(r"(?m)^HTTP/[0-9.]+ [0-9]{3}")
 # A longer file is told by this much of its start: parsed whole, a log takes 15 times its size in memory.
@@ -32,10 +43,44 @@ _SAMPLE_BYTES = 1024**2
 _JSON_OPENING = re.compile(r"(?m)(?:\A[\s\ufeff]*|^)([\[{])")
 
 
-def read_source(name: str, options: Options) -> Source:
-    file = "<stdin>" if name == STDIN else Path(name).as_posix()
-    suffix = Path(name).suffix.lower()
-    if suffix in _ONLY_RECORDINGS and not options.encoding:  # which may be of any length
+def read_sources(files: Sequence[tuple[str, Options]]) -> list[Source]:
+    """Read each named file with its options. Source code is read together, as one file may extend another."""
+    files = list({(_shown_name(pair[0]), pair[1]): pair for pair in files}.values())  # each file once
+    code = {
+        _shown_name(name): options
+        for name, options in files
+        if Path(name).suffix.lower() in LANGUAGES and options.pattern is None
+    }
+    from_code = dict(zip(code, _read_code(code), strict=True)) if code else {}
+    return [from_code.get(_shown_name(name)) or _read_file(name, options) for name, options in files]
+
+
+def _shown_name(name: str) -> str:
+    return "<stdin>" if name == STDIN else Path(name).as_posix()
+
+
+def _read_code(files: Mapping[str, Options]) -> list[Source]:
+    decoded = {file: decode(read_bytes(file), file, options.encoding) for file, options in files.items()}
+    try:
+        from faultbook.importers.sources.code.reader import read_code
+
+        sources = read_code({file: (with_newlines(decoded[file][0]), files[file]) for file in files})
+    except ModuleNotFoundError as fault:
+        if not (fault.name or "").startswith("tree_sitter"):
+            raise
+        hint = 'install Faultbook with its `code` extra: run `pip install ".[code]"` in its clone'
+        raise UserError(
+            f"{next(iter(files))} is source code, and the parser is not installed", hint
+        ) from None
+    for source in sources:
+        source.findings += decoded[source.file][1]
+    return sources
+
+
+def _read_file(name: str, options: Options) -> Source:
+    file, suffix = _shown_name(name), Path(name).suffix.lower()
+    is_plain = options.pattern is None and not options.encoding
+    if suffix in _RECORDINGS and is_plain:  # which may be of any length
         return read_recorded(read_recording(name), file, options)
     content = read_bytes(file, sys.stdin.buffer if name == STDIN else None)
     if content.startswith(b"PK\x03\x04"):
@@ -44,44 +89,27 @@ def read_source(name: str, options: Options) -> Source:
         return read_workbook(content, file, options)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise UserError(f"{file} is an xls workbook, or has a password", "save it as plain xlsx, or as CSV")
-    if not options.encoding:
-        return _read_content(content, name, file, options)
-    text, notes = decode(content, file, options.encoding)
-    source = _read_content(text.encode(errors="replace"), name, file, options)
-    source.findings += notes
-    return source
-
-
-def _read_content(content: bytes, name: str, file: str, options: Options) -> Source:
-    """Where an encoding was named, `content` is now UTF-8. A recording may hold an image."""
-    if Path(name).suffix.lower() in _ONLY_RECORDINGS or content.startswith(b"HTTP/"):
-        return _read_responses(content, file, options)
-    if source := _read_long_recording(content, file, options):
+    reader = read_pattern if options.pattern is not None else _BY_SUFFIX.get(suffix)
+    encoding = options.encoding or (declared_encoding(content) if suffix == ".po" else None)
+    # A recording may hold an image, so it is looked for before the whole file has to be text.
+    if not reader and not encoding and (source := _read_evident_recording(content, file, options)):
         return source
-    text, notes = decode(content, file, options.encoding and "utf-8")
-    source = _read_text(text, name, file, options)
-    source.findings += notes
-    return source
-
-
-def _read_text(text: str, name: str, file: str, options: Options) -> Source:
-    suffix = Path(name).suffix.lower()
+    text, notes = decode(content, file, encoding)
     if not text.strip():
         raise UserError(f"{file} is empty")
-    if suffix in (".csv", ".tsv"):
-        return read_csv(text, file, options)
-    if suffix == ".properties":
-        return read_properties(text, file, options)
-    if suffix in (".md", ".markdown", ".mdx") or (suffix not in _DATA and _TABLE_RULE.search(text)):
-        from faultbook.importers.sources.markdown import read_markdown
+    source = (reader or _read_by_content)(text, file, options)
+    source.findings += notes
+    return source
 
-        return read_markdown(text, file, options)
+
+def _read_by_content(text: str, file: str, options: Options) -> Source:
+    suffix = Path(file).suffix.lower()
     is_data = suffix in _DATA or _DATA_START.match(text)
     may_be_recording = HAR_START.match(text) or (_HTTP.search(text, 0, 5000) and not is_data)
-    if may_be_recording and is_recording(content := text.encode(errors="replace")):
-        return _read_responses(content, file, options)
+    if suffix in _RECORDINGS or (may_be_recording and is_recording(text.encode(errors="replace"))):
+        return _read_responses(text.encode(errors="replace"), file, options)
     if is_data:
-        return _read_data(text, name, file, options)
+        return _read_data(text, file, options)
     if is_table(text, options):
         return read_csv(text, file, options)
     raise _unknown_kind(file)
@@ -90,26 +118,26 @@ def _read_text(text: str, name: str, file: str, options: Options) -> Source:
 def _unknown_kind(file: str) -> UserError:
     return UserError(
         f"{file} is of no kind that import reads",
-        "it reads OpenAPI, JSON, YAML, CSV, xlsx, Markdown tables, .properties, recordings and catalogs; "
-        "if it is one of these, give it the usual extension",
+        f"describe its errors with a regular expression, as in {EXAMPLE}. If it is source code, OpenAPI, "
+        "JSON, YAML, CSV, xlsx, Markdown, .properties, .po or a recording, give it the usual extension",
     )
 
 
-def _read_data(text: str, name: str, file: str, options: Options) -> Source:
+def _read_data(text: str, file: str, options: Options) -> Source:
     try:
         document = parse(text, file)
     except UserError:
         content = text.encode(errors="replace")
         if (_SEVERAL_VALUES.search(text) or _HTTP.search(text)) and is_recording(content):
             return _read_responses(content, file, options)
-        if Path(name).suffix.lower() not in (*_DATA, ".txt", ""):
+        if Path(file).suffix.lower() not in (*_DATA, ".txt", ""):
             raise _unknown_kind(file) from None
         raise
     data = document.data
     if is_catalog(data):
         return read_from_catalog(text, document)
     if is_openapi(data):
-        return read_openapi(document, Path(name), options)
+        return read_openapi(document, Path(file), options)
     if isinstance(data, dict) and "$schema" in data and data.keys() & {"properties", "$defs", "allOf"}:
         raise UserError(
             f"{file} is a JSON Schema, which lists no errors", "give the OpenAPI file that uses it"
@@ -122,8 +150,11 @@ def _read_data(text: str, name: str, file: str, options: Options) -> Source:
     return read_nested(document, options)
 
 
-def _read_long_recording(content: bytes, file: str, options: Options) -> Source | None:
-    if len(content) <= _SAMPLE_BYTES or file.lower().endswith((".csv", ".tsv")):
+def _read_evident_recording(content: bytes, file: str, options: Options) -> Source | None:
+    """Read a file that starts with a status line, or a long file whose start holds responses."""
+    if content.startswith(b"HTTP/"):
+        return _read_responses(content, file, options)
+    if len(content) <= _SAMPLE_BYTES:
         return None
     start = content[:_SAMPLE_BYTES]
     text = start[:5000].decode(json.detect_encoding(start), "replace")
@@ -161,7 +192,7 @@ def _read_responses(content: bytes, file: str, options: Options, *, is_list: boo
 
 
 def _has_prose(data: Any, options: Options) -> bool:
-    """A list of problem types explains them. A list of responses does not, and names occurrences."""
+    """Tell whether a list explains its errors, as a table does and recorded responses do not."""
     keys = {key for row in data if isinstance(row, dict) for key in row} if isinstance(data, list) else set()
     roles = {role_of(key, options.locales) for key in keys - {"details", "reason"}}
     return "instance" not in keys and not roles.isdisjoint(("description", "causes", "resolution"))
