@@ -3,7 +3,6 @@ import gc
 import re
 import sys
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from faultbook.cli.reporting import add_report_options
@@ -13,7 +12,7 @@ from faultbook.common.report import FORMATS, printable
 from faultbook.importers.merge.changes import write_changes
 from faultbook.importers.merge.plan import plan_import
 from faultbook.importers.merge.summary import as_lines, closing_lines, ordered_findings
-from faultbook.importers.records import Options, Record
+from faultbook.importers.records import Options
 from faultbook.importers.sources.cells import status_of
 from faultbook.importers.sources.columns import OF_SEVERAL_COLUMNS, mapped_field
 from faultbook.importers.sources.documents import require_encoding
@@ -104,10 +103,11 @@ def _import(args: argparse.Namespace) -> int:
         project,
         sources,
         status=args.status,
-        is_wanted=lambda record: _is_wanted(record, args),
+        only=args.only,
+        exclude=args.exclude,
         update=args.update,
     )
-    has_result = any(plan.counts[outcome] for outcome in ("new", "updated", "unchanged")) or any(
+    has_result = any(plan.counts[outcome] for outcome in ("new", "updated", "differing", "unchanged")) or any(
         each.catalog for each in sources
     )
     has_failed = not has_result or fails(plan.findings, strict=args.strict)
@@ -156,15 +156,3 @@ def _locales(args: argparse.Namespace, locales: tuple[str, ...]) -> list[str | N
     if len(named) not in (0, 1, len(args.files)):
         raise UserError("give --locale once, or once for each file")
     return named if len(named) > 1 else (named or [None]) * len(args.files)
-
-
-def _is_wanted(record: Record, args: argparse.Namespace) -> bool:
-    def matches(patterns: Sequence[str]) -> bool:
-        return any(
-            fnmatchcase(name, each)
-            for each in patterns
-            for name in (record.name, record.data.get("code"), record.type)
-            if name
-        )
-
-    return (not args.only or matches(args.only)) and not matches(args.exclude)

@@ -136,6 +136,10 @@ def numbered_name(number: int) -> str:
     return f"value{number}"
 
 
+def are_numbered(names: Iterable[str]) -> bool:
+    return all(re.fullmatch("value[0-9]+", name) for name in names)
+
+
 def in_registry_spelling(message: Message) -> str:
     """Write each value as `{name}`, and escape the text that would look like one."""
     texts = [_PLACEHOLDER.sub(r"\\{\2}", text) for text in message.texts]

@@ -1,7 +1,7 @@
-"""What every kind of source is read into."""
+"""The records that every kind of source is read into."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -40,7 +40,7 @@ class Record:
     kind: FileKind = "problem"
     # As in a registry file. Texts are by locale, and `members` is a mapping.
     data: dict[str, Any] = field(default_factory=dict)
-    # By locale: text that can serve as the title where nothing gives one.
+    # By locale: titles that were made up or borrowed. They fill a gap, and never replace a title.
     spare_titles: dict[str, str] = field(default_factory=dict)
     definitions: dict[str, "Definition"] = field(default_factory=dict)  # of its members, for the settings
     group: str | None = None
@@ -48,17 +48,22 @@ class Record:
     source_key: str = ""  # what the other records of a catalog call it
     is_native: bool = False  # its placeholders are already spelled as in a registry
     value_descriptions: dict[str, list[str]] = field(default_factory=dict)  # by locale, then by position
-    # Its title and detail as the source spells them. An entry that has the same has not been edited.
-    source_texts: dict[str, dict[str, str]] = field(default_factory=dict)
+    # A policy from a source that gives every error one, and so cannot tell a default from a statement.
+    resolved_retry: str | None = None
 
     @property
     def key_prefix(self) -> str:
-        """What comes before the name in its entry's key."""
+        """Return what comes before the name in its entry's key, such as `async/billing/`."""
         return ("" if self.kind == "problem" else ASYNC_PREFIX) + (f"{self.group}/" if self.group else "")
 
     @property
     def type(self) -> str | None:
         return self.data.get("type")
+
+    @property
+    def identities(self) -> list[str]:
+        """List all that the error is known by: its name, its code and its type."""
+        return list(dict.fromkeys(filter(None, (self.name, self.data.get("code"), self.type))))
 
     @property
     def label(self) -> str:
@@ -77,7 +82,7 @@ class Record:
 
     @property
     def locales(self) -> list[str]:
-        """Those that it has text in, with repeats."""
+        """List the locales of all its texts, with repeats."""
         texts = (value for name, value in self.data.items() if isinstance(self.kind_of(name), Localised))
         deprecated = self.data.get("deprecated")
         note = deprecated.get("note", {}) if isinstance(deprecated, dict) else {}
@@ -92,7 +97,7 @@ class Record:
         return file_fields(RECORD_CLASSES[self.kind])[name].kind
 
     def set_text(self, name: str, locale: str, text: object) -> None:
-        """In the form that the loader resolves it to, so that the two can be compared."""
+        """Store a text as the loader would read it, so that it can be compared with an entry's."""
         if isinstance(text, str) and (text := with_newlines(text).strip()):
             self.data.setdefault(name, {}).update(self.kind_of(name).read(text, locale))
 
@@ -111,7 +116,7 @@ class Record:
 
 @dataclass(slots=True)
 class Definition:
-    """An extension member."""
+    """What a source says about an extension member."""
 
     schema: Mapping[str, Any]
     description: Mapping[str, str] = field(default_factory=dict)
@@ -125,6 +130,7 @@ class Source:
     kind: str
     records: list[Record] = field(default_factory=list)
     skipped: list[Finding] = field(default_factory=list)  # one for each record that cannot be an entry
+    skipped_names: dict[Finding, Sequence[str]] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     catalog: Registry | None = None
     layouts: list[str] = field(default_factory=list)  # where each table is, and what its columns became
@@ -134,12 +140,15 @@ class Source:
     # From a gettext file: by locale, each source message with its translation.
     translations: dict[str, dict[str, str]] = field(default_factory=dict)
 
-    def skip(self, place: Place, reason: str, hint: str = "") -> None:
-        self.skipped.append(warning("skipped", place, reason, hint))
+    def skip(self, place: Place, reason: str, hint: str = "", *, names: Sequence[str] = ()) -> None:
+        """Report a record that cannot be an entry. `--only` and `--exclude` go by its `names`."""
+        self.skipped.append(finding := warning("skipped", place, reason, hint))
+        if names:
+            self.skipped_names[finding] = names
 
 
 def without_fixed_members(body: Mapping[str, Any], entry: Entry, registry: Registry) -> dict[str, Any]:
-    """An example without what the loader would add to it."""
+    """Return an example body without the members that the loader would add to it."""
     fixed = registry.fixed_members(entry)
     return {name: value for name, value in body.items() if value not in fixed.get(name, [])[:1]}
 
@@ -153,7 +162,7 @@ def definition_from_value(value: Any) -> Definition:
 
 
 def excerpt(value: object) -> str:
-    """In backticks, on one line and short, for a message."""
+    """Quote a value for a finding: in backticks, on one line, and cut short."""
     value = str(value).lower() if isinstance(value, bool) else value
     text = " ".join((" / ".join(map(str, value)) if isinstance(value, tuple | list) else str(value)).split())
     return f"`{text[:_EXCERPT_LENGTH]}…`" if len(text) > _EXCERPT_LENGTH else f"`{text}`"

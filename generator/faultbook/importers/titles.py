@@ -3,7 +3,11 @@
 import re
 
 from faultbook.importers.plain_text import LONGEST_TITLE, opening_sentence
+from faultbook.registry.yaml.writer import commented
 from faultbook.runtime.messages import fill, placeholders
+
+# The comment after a title that only stands in. It also tells a later import that it may replace the title.
+NO_TITLE = "the source has no title"
 
 _WORD = re.compile("[A-Z]+[0-9]?(?![a-z])|[A-Z]?[a-z]+[0-9]?|[0-9]")
 _NOT_WORDS = re.compile("[0-9]{2}|[^A-Za-z0-9_-]")
@@ -33,6 +37,15 @@ def title_from_message(message: str) -> str | None:
     if len(title) > LONGEST_TITLE or "\n" in title:
         title = opening_sentence(title)
     return title if re.search(r"\w", title) else None
+
+
+def stand_in_title(name: str, locale: str) -> str:
+    """Make a title of the entry's name, with a comment that says so."""
+    return commented((is_english(locale) and title_from_name(name.rpartition("/")[2])) or name, NO_TITLE)
+
+
+def has_stand_in_title(name: str, title: str, file_text: str) -> bool:
+    return f"# {NO_TITLE}" in file_text and title in (name, stand_in_title(name, "en"))
 
 
 def is_english(locale: str) -> bool:

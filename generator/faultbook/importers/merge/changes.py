@@ -18,7 +18,7 @@ class Change:
 
 
 def write_changes(root: Path, changes: Sequence[Change]) -> None:
-    """A failure, such as a full disk, takes all back. After a kill, the next run does the rest."""
+    """Write every file, or restore them all after a failure. After a kill, the next run does the rest."""
     folders = {(root / change.file).parent for change in changes}
     new_folders = [folder for folder in folders if not folder.exists()]
     for folder in folders:

@@ -1,6 +1,6 @@
 """Leaving out a record's code where `check` would refuse it."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import Any
 
 from faultbook.common.findings import Finding, warning
@@ -9,11 +9,12 @@ from faultbook.registry.member_schemas.validation import misfit
 from faultbook.registry.model import Registry
 
 
-def drop_unusable_codes(errors: Mapping[str, Record], registry: Registry, findings: list[Finding]) -> None:
-    owners = {code: {each.group: each.key for each in entries} for code, entries in registry.by_code.items()}
-    for key, record in errors.items():
-        entry = registry.entries.get(key)
-        if not (code := record.data.get("code")) or getattr(entry, "code", None):
+def drop_unusable_codes(records: Sequence[Record], registry: Registry, findings: list[Finding]) -> None:
+    """Report and drop each code that another entry has, or that cannot be sent in the code's member."""
+    owners = {code: {owner.group: owner.key for owner in found} for code, found in registry.by_code.items()}
+    for record in records:
+        entry = registry.entries.get(key := record.key)
+        if not (code := record.data.get("code")) or (entry and entry.code == code):
             continue
         group = key.rpartition("/")[0] or None
         by_group = owners.setdefault(code, {})
@@ -21,7 +22,7 @@ def drop_unusable_codes(errors: Mapping[str, Record], registry: Registry, findin
         for body in record.data.get("examples", ()):  # it is sent as the other codes are
             if str(body.get(registry.code_member)) == code:
                 body[registry.code_member] = registry.wire_code(code)
-        bodies = [*record.data.get("examples", ()), *(entry.examples if entry else ())]
+        bodies = [*record.data.get("examples", ()), *(entry.examples if entry and not entry.code else ())]
         if why := f"`{rival}` has it" if rival else _why_not_sendable(code, bodies, registry):
             del record.data["code"]
             message = f"{record.label}: the code {excerpt(code)} is left out, because {why}"

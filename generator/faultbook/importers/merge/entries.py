@@ -1,93 +1,76 @@
-"""A record as an entry's file: a new one without defaults, or additions to one that exists."""
+"""Writing a record as a new entry's file, or into the file of an entry that exists."""
 
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from faultbook.common.cjk import unwrap
 from faultbook.common.findings import Finding, Place, warning
 from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change
+from faultbook.importers.merge.compare import Difference
 from faultbook.importers.merge.editor import Editor, localised, put_translations
 from faultbook.importers.plain_text import first_sentence
-from faultbook.importers.records import Record, excerpt, where, without_fixed_members
+from faultbook.importers.records import Record, where, without_fixed_members
+from faultbook.importers.titles import NO_TITLE, stand_in_title, title_from_message
 from faultbook.registry import kinds
 from faultbook.registry.fields import file_fields
-from faultbook.registry.kinds import ListOf, Localised
 from faultbook.registry.loader.project import Project
 from faultbook.registry.loader.resolve import NEVER_INHERITED
 from faultbook.registry.member_schemas.validation import misfit
-from faultbook.registry.model import MESSAGE_FIELDS, RECORD_CLASSES, ProblemType, Registry
-from faultbook.registry.yaml.document import Document
-from faultbook.registry.yaml.writer import commented
-from faultbook.runtime.messages import placeholders
-
-# Also tells a later import that the title is nobody's edit, and may be replaced.
-NO_TITLE = "the source has no title"
-# The fields that are more than a value to add where it is missing.
-_MERGED_SEPARATELY = ("status", "other_statuses", "retry", "members", "examples", "params")
+from faultbook.registry.model import RECORD_CLASSES, ProblemType, Registry
 
 
-def field_order(record: Record) -> list[str]:
-    return list(file_fields(RECORD_CLASSES[record.kind]))
-
-
-def new_entry(record: Record, name: str, registry: Registry, findings: list[Finding]) -> dict[str, Any]:
+def new_entry(record: Record, name: str, registry: Registry) -> dict[str, Any]:
+    """Return the data of a new entry's file, without what is empty or follows from the settings."""
     data = {field: value for field, value in record.data.items() if value}
     first = registry.locales[0]
-    titles = (record.spare_titles | data.get("title", {})) or _spare_titles(record)
     if not record.is_earlier_name:
-        data["title"] = titles if first in titles else titles | {first: commented(name, NO_TITLE)}
+        titles = (record.spare_titles | data.get("title", {})) or _titles_from_descriptions(record)
+        data["title"] = {first: stand_in_title(name, first)} | titles
     for field in data:
-        if isinstance(record.kind_of(field), Localised):
+        if isinstance(record.kind_of(field), kinds.Localised):
             data[field] = localised(data[field], registry.locales)
-    data["params"] = _params(data.get("params", {}))
-    uses = kinds.MEMBER_USES.read(data.get("members", {}), first)
-    data["examples"] = fitting_examples(record, uses, registry, findings)
-    defaults = {}
-    if record.kind == "problem":
-        data |= {
-            "other_statuses": sorted(data.get("other_statuses", ())),
-            "members": _members(uses, registry),
-        }
-        defaults = {"type": registry.base_uri + name, "retry": registry.policy_for(data.get("status", 0))}
-    # An earlier name's defaults are its successor's, and it has only what differs from those.
+    data["params"] = _written_params(data.get("params", {}))
+    data["other_statuses"] = sorted(data.get("other_statuses", ()))
+    data["members"] = _written_members(kinds.MEMBER_USES.read(data.get("members", {}), first), registry)
+    if data.get("type") == registry.base_uri + name:
+        del data["type"]
+    # An earlier name inherits from its successor, so it must state even an empty field that differs.
     overrides = record.data.keys() - NEVER_INHERITED if record.is_earlier_name else ()
     return {
         field: data.get(field, record.data.get(field))
-        for field in field_order(record)
-        if field in overrides or (data.get(field) and data[field] != defaults.get(field))
+        for field in file_fields(RECORD_CLASSES[record.kind])
+        if field in overrides or data.get(field)
     }
 
 
-def _spare_titles(record: Record) -> dict[str, str]:
-    """For a record without a title: what the source offers, or else its description's first sentence."""
-    descriptions = record.data.get("description", {}).items()
-    sentences = {
-        locale: unwrap(sentence) for locale, text in descriptions if (sentence := first_sentence(text))
+def _titles_from_descriptions(record: Record) -> dict[str, str]:
+    return {
+        locale: unwrap(title)
+        for locale, description in record.data.get("description", {}).items()
+        if (title := title_from_message(first_sentence(description) or ""))
     }
-    return sentences
 
 
-def _params(params: Any) -> Any:
-    """Names alone are a list."""
+def _written_params(params: Any) -> Any:
+    """Write params that have only names as a list."""
     return params if isinstance(params, dict) and any(params.values()) else list(params)
 
 
-def _members(uses: Mapping[str, bool], registry: Registry) -> Any:
+def _written_members(uses: Mapping[str, bool], registry: Registry) -> Any:
     members = registry.members
     own = {name: use for name, use in uses.items() if use or name not in members or not members[name].common}
     return kinds.MEMBER_USES.write(own) if any(own.values()) else list(own)
 
 
-def fitting_examples(
-    record: Record, uses: Mapping[str, bool], registry: Registry, findings: list[Finding]
-) -> list[dict[str, Any]]:
-    """Those that `check` will accept. Examples in the wild often disagree with their own schema."""
-    examples: list[dict[str, Any]] = record.data.get("examples", [])
-    if record.kind != "problem":
-        return examples
-    fitting = []
+def drop_unfit_examples(record: Record, registry: Registry, findings: list[Finding]) -> None:
+    """Leave out the examples that `check` would refuse, and those that the entry would generate anyway."""
+    if not (examples := record.data.get("examples")):
+        return
+    entry = registry.entries.get(record.key)
+    uses = kinds.MEMBER_USES.read(record.data.get("members", {}), "")
+    uses = entry.members if isinstance(entry, ProblemType) else uses
+    record.data["examples"] = fitting = []
     for body in examples:
         faults = [f"lacks the required `{name}`" for name in uses if uses[name] and name not in body]
         faults += [
@@ -95,156 +78,72 @@ def fitting_examples(
             for name, value in body.items()
             if name in registry.members and misfit(registry.members[name].schema, value)
         ]
-        if faults:
+        if faults and record.kind == "problem":
             message = f"{record.label}: an example is left out, because it {faults[0]}"
             findings.append(warning("left-out", record.place, message))
         else:
-            fitting.append(body)
-    return fitting
+            fitting.append(without_fixed_members(body, entry, registry) if entry else body)
+    if entry and fitting == [without_fixed_members(body, entry, registry) for body in entry.examples]:
+        fitting.clear()
 
 
-class Completion:
-    def __init__(self, record: Record, key: str, project: Project, findings: list[Finding]) -> None:
-        self.record = record
-        self.project = project
-        self.entry = project.registry.entries[key]
-        self.document = project.documents[key]
-        self.findings = findings
-        self.added: list[str] = []
-
-    @cached_property
-    def editor(self) -> Editor:
-        return Editor(self.project.files, self.document.file)
-
-    def change(self) -> Change | None:
-        if isinstance(self.entry, ProblemType):
-            self._add_to_problem(self.entry)
-        for name in field_order(self.record):
-            kind, value = self.record.kind_of(name), self.record.data.get(name)
-            if not value or name in _MERGED_SEPARATELY:
-                continue
-            if isinstance(kind, Localised):
-                self._add_texts(name, value, kind.write(getattr(self.entry, name)))
-            elif isinstance(kind, ListOf):
-                fold = str.lower if name == "headers" else str
-                known = set(map(fold, getattr(self.entry, name)))
-                self._extend(name, [item for item in value if fold(item) not in known])
-            elif not (known_value := getattr(self.entry, name)):
-                self._put_new(name, value)
-            elif not kind.record_class and kind.write(known_value) != value:
-                self._conflict((name,), known_value, value)
-        self._add_params()
-        self._add_examples()
-        if not self.added:
-            return None
-        return Change(
-            self.document.file, self.editor.content, self.editor.original, "add " + ", ".join(self.added)
-        )
-
-    def _add_texts(self, name: str, texts: dict[str, Any], written: dict[str, Any]) -> None:
-        known = dict(written)
-        if known | texts == known or self._is_inherited(name):
-            return
-        locales = self.project.registry.locales
-        for locale, text in texts.items():
-            if known.get(locale, text) != text and self._is_unedited(name, locale, known[locale]):
-                path = (name, locale) if isinstance(self.editor.get((name,)), dict) else (name,)
-                self.editor.drop_comment(path, NO_TITLE)
-                self._note(self.editor.put(path[:-1], {path[-1]: text}), f"{name}.{locale}")
-            elif known.get(locale, text) != text:
-                self._conflict((name, locale), known[locale], text)
-        if new := {locale: text for locale, text in texts.items() if locale not in known}:
-            is_done = put_translations(self.editor, (name,), new, locales, field_order(self.record))
-            self._note(is_done, ", ".join(f"{name}.{locale}" for locale in new))
-
-    def _is_unedited(self, name: str, locale: str, text: str) -> bool:
-        """It is a stand-in, or the source's text with its placeholders as the source spells them."""
-        is_stand_in = name == "title" and text == self.entry.name and f"# {NO_TITLE}" in self.document.text
-        return is_stand_in or text == self.record.source_texts.get(name, {}).get(locale)
-
-    def _add_params(self) -> None:
-        """Servers must give a param, so an entry gains one only for a message that is now in its file."""
-        params = self.record.data.get("params", {})
-        if not (offered := [name for name in params if name not in self.entry.params]):
-            return
-        written = [self.editor.get((name,)) for name in MESSAGE_FIELDS]
-        texts = (text for each in written for text in (each.values() if isinstance(each, dict) else [each]))
-        used = placeholders(" ".join(map(str, texts)))
-        if (new := [name for name in offered if name in used]) != offered:
-            self._conflict(("params",), [*self.entry.params, *new] or "unset", list(params))
-        if not new:
-            return
-        message = f"servers must now give {listed(new)}, for the message from {where(self.record.place)}"
-        self.findings.append(warning("param-added", Place(self.document.file), message))
-        rows: dict[str, Any] = {name: params[name] if isinstance(params, dict) else {} for name in new}
-        if isinstance(self.document.data.get("params"), dict):
-            self._note(self.editor.put(("params",), rows), "params")
-        elif self.entry.params:
-            self._extend("params", new)
+def edit_entry(
+    record: Record, differences: Sequence[Difference], project: Project, findings: list[Finding]
+) -> Change | None:
+    """Write the source's side of the differences into the entry's file: all of them, or else none."""
+    file = project.documents[record.key].file
+    editor = Editor(project.files, file)
+    order = list(file_fields(RECORD_CLASSES[record.kind]))
+    for difference in differences:
+        if difference.path == ("params",):
+            is_done = _put_params(editor, difference, record, order)
         else:
-            self._put_new("params", _params(rows))
-
-    def _add_to_problem(self, problem: ProblemType) -> None:
-        record = self.record
-        # Clients act on the status and the retry policy, so neither is ever a mere addition.
-        if not set(record.statuses) <= set(problem.statuses):
-            self._conflict(("status",), problem.statuses, record.statuses)
-        if record.data.get("retry", problem.retry) != problem.retry:
-            self._conflict(("retry",), problem.retry, record.data["retry"])
-        new = [name for name in record.data.get("members", ()) if name not in problem.members]
-        if new and isinstance(self.document.data.get("members"), dict):
-            self._note(self.editor.put(("members",), dict.fromkeys(new, "optional")), "members")
-        else:
-            self._extend("members", new)
-
-    def _add_examples(self) -> None:
-        uses = self.entry.members if isinstance(self.entry, ProblemType) else {}
-        examples = fitting_examples(self.record, uses, self.project.registry, self.findings)
-        known, examples = (
-            [without_fixed_members(body, self.entry, self.project.registry) for body in each]
-            for each in (self.entry.examples, examples)
-        )
-        new = [body for body in examples if body not in known]
-        if new and self.document.data.get("examples"):
-            self._conflict(("examples",), known[0], new[0])
-        elif new:
-            self._put_new("examples", examples)
-
-    def _extend(self, name: str, items: list[str]) -> None:
-        if items and self.document.data.get(name):
-            self._note(self.editor.append((name,), items), name)
-        elif items:
-            self._put_new(name, items)
-
-    def _put_new(self, name: str, value: Any) -> None:
-        if self.document.data.get(name) is False:
-            self._conflict((name,), "false", value)
-        elif not self._is_inherited(name):
-            self._note(self.editor.put((), {name: value}, field_order(self.record)), name)
-
-    def _is_inherited(self, name: str) -> bool:
-        """Reports it if so. In an earlier name's file, a field would replace all that it inherits of it."""
-        if not self.entry.renamed_to or name in NEVER_INHERITED or name in self.document.data:
-            return False
-        message = f"`{name}` stays that of `{self.entry.renamed_to}`; {where(self.record.place)} differs"
-        hint = "this is an earlier name: edit its successor, or write the whole field here"
-        self.findings.append(warning("conflict", Place(self.document.file), message, hint))
-        return True
-
-    def _note(self, is_done: bool, what: str) -> None:
-        if is_done:
-            self.added.append(what)
-        else:
-            message = (
-                f"cannot add `{what}` from {where(self.record.place)} without changing the rest of the file"
-            )
+            is_done = put_difference(editor, difference, project.registry.locales, order)
+        if not is_done:
+            what = f"`{difference.label}` from {where(record.place)}"
+            message = f"cannot write {what} without changing the rest of the file"
             hint = "add it by hand, or write the field without anchors and braces"
-            self.findings.append(warning("conflict", Place(self.document.file), message, hint))
+            findings.append(warning("conflict", Place(file), message, hint))
+            return None
+    for difference in differences:
+        if difference.path == ("params",) and (new := {*difference.in_source} - {*difference.in_registry}):
+            message = (
+                f"servers must now give {listed(sorted(new))}, for the message from {where(record.place)}"
+            )
+            findings.append(warning("param-added", Place(file), message))
+    added = ", ".join(difference.label for difference in differences if difference.is_absent)
+    changed = ", ".join(difference.label for difference in differences if not difference.is_absent)
+    summary = "; ".join(
+        f"{verb} {labels}" for verb, labels in (("add", added), ("change", changed)) if labels
+    )
+    return Change(file, editor.content, editor.original, summary)
 
-    def _conflict(self, path: tuple[str, ...], mine: object, theirs: object) -> None:
-        self.findings.append(conflict(self.document, path, mine, theirs, where(self.record.place)))
+
+def put_difference(
+    editor: Editor, difference: Difference, locales: Sequence[str], order: Sequence[str] = ()
+) -> bool:
+    """Write the source's value into the file, and tell whether that was possible."""
+    path, kind, value = difference.path, difference.kind, difference.in_source
+    if isinstance(kind, kinds.Localised):
+        value = list(value) if isinstance(value, tuple) else value
+        if difference.in_registry is None:
+            return put_translations(editor, path[:-1], {path[-1]: value}, locales, order)
+        if not isinstance(editor.get(path[:-1]), dict):  # the text is written without its locale
+            path = path[:-1]
+        editor.drop_comment(path, NO_TITLE)
+    elif kind is kinds.STATUS:
+        status, *others = value
+        return editor.put((), {"status": status} | ({"other_statuses": others} if others else {}), order)
+    elif (isinstance(kind, kinds.ListOf) or kind is kinds.MEMBER_USES) and (written := editor.get(path)):
+        if isinstance(written, dict):
+            return editor.put(path, dict.fromkeys(value, "optional"))
+        return editor.append(path, value)
+    return editor.put(path[:-1], {path[-1]: value}, order)
 
 
-def conflict(document: Document, path: tuple[str, ...], mine: object, theirs: object, source: str) -> Finding:
-    message = f"`{'.'.join(path)}` stays {excerpt(mine)}; {source} has {excerpt(theirs)}"
-    return warning("conflict", document.place(*path).without_source(), message)
+def _put_params(editor: Editor, difference: Difference, record: Record, order: Sequence[str]) -> bool:
+    """Write the new list of params. One that stays keeps the schema and description that it has."""
+    written, given = editor.get(("params",)), record.data.get("params", {})
+    rows = {name: row for table in (given, written) if isinstance(table, dict) for name, row in table.items()}
+    params = {name: rows.get(name) or {} for name in difference.in_source}
+    return editor.put((), {"params": _written_params(params)}, order)

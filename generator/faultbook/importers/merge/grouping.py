@@ -26,6 +26,8 @@ _LONGEST_MADE_NAME = 80
 
 
 class Names:
+    """The keys of the existing entries, and of those that this import will create."""
+
     def __init__(self, project: Project) -> None:
         self._registry = existing = project.registry
         self._existing = existing.entries
@@ -34,9 +36,9 @@ class Names:
         self._by_type = {problem.type: problem.key for problem in existing.problems}
         self._by_code: dict[tuple[str, str], str] = {}
         self._coded = {
-            (f"{each.group}/" if each.group else "", code): each.key
+            (f"{problem.group}/" if problem.group else "", code): problem.key
             for code, problems in existing.problems_by_code.items()
-            for each in problems
+            for problem in problems
         }
         self._keys = set(existing.entries)
         self._taken = {
@@ -47,6 +49,8 @@ class Names:
         }
 
     def give_keys(self, records: Sequence[Record]) -> None:
+        """Give each record the key of its entry: one that exists, or else a free one."""
+        _share_names(records)
         codes_of_types = {
             record.type: record.name for record in reversed(records) if record.type and record.name
         }
@@ -69,13 +73,16 @@ class Names:
             key = self._coded.get((record.key_prefix, record.data.get("code", "")))
             if key and record.name and record.key_prefix + record.name not in self._existing:
                 self._by_code.setdefault((record.key_prefix, record.name), key)
-        codes = lists_by_key(((each.key_prefix, each.name or ""), each) for each in records if not each.type)
+        codes = lists_by_key(
+            ((record.key_prefix, record.name or ""), record) for record in records if not record.type
+        )
         for prefix, code in sorted(
             codes.keys() - self._by_code.keys(), key=lambda pair: (not is_valid_name(pair[1]), pair)
         ):
             self._by_code[prefix, code] = self._key_for_code(prefix, code, codes[prefix, code])
-        for each in records:
-            each.key = self._by_type.get(each.type or "") or self._by_code[each.key_prefix, each.name or ""]
+        for record in records:
+            by_type = self._by_type.get(record.type or "")
+            record.key = by_type or self._by_code[record.key_prefix, record.name or ""]
 
     def _key_for_code(self, prefix: str, code: str, records: Sequence[Record]) -> str:
         if prefix + code in self._keys and is_valid_name(code):
@@ -91,24 +98,29 @@ class Names:
         return self._same_in_other_folder(records) or self._claim(prefix, [name], code)
 
     def _same_in_other_folder(self, records: Sequence[Record]) -> str | None:
-        """A group and the ungrouped entries share their codes, so only another title tells errors apart."""
+        """Find the entry with this code that is ungrouped, or that is in a group if the records are not.
+
+        It is taken for another error if its title and its `detail` both differ from the source's message.
+        """
         record = records[0]
         if record.kind == "problem":
             coded: Sequence[Entry] = self._registry.problems_by_code.get(record.data.get("code", ""), ())
         else:
             coded = self._registry.async_errors_by_code.get(record.name or "", ())
-        holders = [each for each in coded if None in (each.group, record.group)]
+        holders = [entry for entry in coded if None in (entry.group, record.group)]
         if len(holders) != 1:
             return None
-        known = holders[0].title
-        titles = (pair for each in records for pair in each.data.get("title", {}).items())
-        differs = any(
-            known.get(locale, text) not in (text, title_from_message(text)) for locale, text in titles
+        entry = holders[0]
+        is_same = all(
+            entry.title.get(locale, text) in (text, title_from_message(text))
+            or entry.detail.get(locale) == text
+            for record in records
+            for locale, text in record.data.get("title", {}).items()
         )
-        return None if differs else holders[0].key
+        return entry.key if is_same else None
 
     def _own_name(self, uri: str, prefix: str) -> str:
-        """The name whose page is at `uri`, if an entry may have it. Without a prefix, it may hold a group."""
+        """Return the name whose page is at `uri`, if it is usable. Without a prefix, it may hold a group."""
         own = uri.removeprefix(self._base_uri + prefix).rstrip("/")
         group, _, name = own.rpartition("/")
         is_group = not prefix and is_valid_name(group) and (group in self._groups or self._is_free(group))
@@ -135,6 +147,15 @@ class Names:
         return lower not in self._taken and not lower.endswith((".json", "/index.html"))
 
 
+def _share_names(records: Sequence[Record]) -> None:
+    """Give a record that has only a code the name that another record gives that code."""
+    coded = [(record, (record.key_prefix, code)) for record in records if (code := record.data.get("code"))]
+    names = {code: record.name for record, code in coded if record.name != code[1] and not record.type}
+    for record, code in coded:
+        if record.name == code[1]:
+            record.name = names.get(code, record.name)
+
+
 def _names_for_type(uri: str, code: str | None) -> Iterator[str]:
     if code:
         yield code if is_valid_name(code) else _made_name(code)
@@ -150,23 +171,25 @@ def as_tag(code: str) -> str:
 
 
 def _made_name(text: str) -> str:
-    letters = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
+    letters = "".join(filterfalse(unicodedata.combining, unicodedata.normalize("NFKD", text)))
     return re.sub(r"[^A-Za-z0-9_]+", "-", letters)[:_LONGEST_MADE_NAME].strip("-")
 
 
 def _marked(name: str, identity: str) -> str:
+    """Make a name unique with a short hash of the error's code or type."""
     digest = hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:6]
     marked = f"{name[-_LONGEST_MADE_NAME:].lstrip('.') or 'error'}-{digest}"
     return marked.replace(".", "-", 1) if windows_device(marked) else marked
 
 
 def combine(records: Sequence[Record], findings: list[Finding]) -> Record:
-    """Lists are joined. Of anything else the first is kept, and each differing value is reported once."""
+    """Make one record of an error's records. Join lists; else take the first value, and report others."""
     first = records[0]
     # An earlier name's empty list is a value, which joining would lose.
-    if len(records) == 1 or (first.is_earlier_name and all(each.data == first.data for each in records)):
+    if len(records) == 1 or (first.is_earlier_name and all(record.data == first.data for record in records)):
         return first
-    whole = Record(first.place, kind=first.kind, group=first.group, is_native=first.is_native)
+    whole = Record(first.place, kind=first.kind, group=first.group, key=first.key)
+    whole.is_native = all(record.is_native for record in records)
     origins: dict[tuple[str, ...], Place] = {}
     seen: set[tuple[tuple[str, ...], str]] = set()
 
@@ -179,14 +202,13 @@ def combine(records: Sequence[Record], findings: list[Finding]) -> Record:
         origin = origins.setdefault(path, record.place)
         if isinstance(value, list):  # a table may have a row for each cause
             into.setdefault(path[-1], []).extend(item for item in value if is_new(path, item))
-        elif (kept := into.setdefault(path[-1], value)) != value and is_new(path, value):
-            what = (
-                f"`{'.'.join(path)}` here is {excerpt(value)}; {excerpt(kept)} is kept, from {where(origin)}"
-            )
+        elif (earlier := into.setdefault(path[-1], value)) != value and is_new(path, value):
+            what = f"`{'.'.join(path)}` here is {excerpt(value)}; {excerpt(earlier)} is kept, from {where(origin)}"
             findings.append(warning("contradiction", record.place, f"{record.label}: {what}"))
 
     for record in records:
         whole.name = whole.name or record.name
+        whole.resolved_retry = whole.resolved_retry or record.resolved_retry
         whole.spare_titles = record.spare_titles | whole.spare_titles
         whole.value_descriptions = record.value_descriptions | whole.value_descriptions
         if more := tuple(status for status in record.statuses if status not in whole.statuses):

@@ -1,6 +1,5 @@
 """From a source's messages to an entry's title, `detail` and params."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -13,6 +12,7 @@ from faultbook.importers.placeholders import (
     USUAL_STYLES,
     ChoiceError,
     InvalidMessageError,
+    are_numbered,
     as_text,
     in_registry_spelling,
     numbered_name,
@@ -27,7 +27,6 @@ from faultbook.runtime.problems import STANDARD_MEMBERS
 
 _MESSAGES = ("title", "detail")  # the fields in which a source may have put its message
 _KEYWORDS = ("headers", "members")  # of `catalog.error`, beside which params are given
-_NUMBERED = re.compile("value[0-9]+")
 
 
 def read_messages(sources: Sequence[Source], registry: Registry) -> None:
@@ -175,13 +174,13 @@ def _writers_names(details: Mapping[str, str], names: Sequence[str], entry: Entr
 
     It is certain which is which if there is one value, or if the words of a message are unchanged.
     """
-    if not all(map(_NUMBERED.fullmatch, names)):
+    if not are_numbered(names):
         return {}
     for locale, written in entry.detail.items():
         own_names = list(dict.fromkeys(placeholders(written)))
         if len(own_names) == len(names) == 1:
             return {names[0]: own_names[0]}
-        if not any(map(_NUMBERED.fullmatch, own_names)) and (
+        if not are_numbered(own_names) and (
             _without_names(written) == _without_names(text := details.get(locale, ""))
         ):
             return dict(zip(placeholders(text), placeholders(written), strict=True))

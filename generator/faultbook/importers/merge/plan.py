@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 
 from faultbook.common.findings import Finding, FindingsError, Place, fails, note, warning
 from faultbook.common.mappings import lists_by_key
@@ -11,22 +12,25 @@ from faultbook.common.report import counted
 from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.codes import drop_unusable_codes
-from faultbook.importers.merge.entries import NO_TITLE, Completion, new_entry
+from faultbook.importers.merge.compare import Comparison, compare_entry
+from faultbook.importers.merge.entries import drop_unfit_examples, edit_entry, new_entry
 from faultbook.importers.merge.grouping import Names, as_tag, combine
 from faultbook.importers.merge.messages import read_messages, settle_messages
 from faultbook.importers.merge.renames import follow_renames
 from faultbook.importers.merge.settings import Settings, united_member
 from faultbook.importers.progress import progress
 from faultbook.importers.records import Definition, Record, Source, definition_from_value, excerpt
+from faultbook.importers.titles import NO_TITLE
 from faultbook.registry.check import new_findings
-from faultbook.registry.loader.discover import EntryFile
+from faultbook.registry.loader.discover import FOLDER, EntryFile
 from faultbook.registry.loader.project import Project
-from faultbook.registry.model import ASYNC_PREFIX, ProblemType
+from faultbook.registry.model import ASYNC_PREFIX, ProblemType, Registry
 from faultbook.registry.rule_names import Rule
 from faultbook.registry.yaml.writer import dump_yaml
 
-# What becomes of a record. "merged" is each further record of an error.
-OUTCOMES = ("new", "updated", "unchanged", "merged", "skipped", "excluded")
+# What becomes of a record. It is "differing" if its entry still disagrees with it after the import,
+# and "merged" if an earlier record describes the same error.
+OUTCOMES = ("new", "updated", "differing", "unchanged", "merged", "skipped", "excluded")
 # These are for `faultbook translations` to report.
 _OF_COVERAGE = (Rule.MISSING_TRANSLATION, Rule.STALE_TRANSLATION)
 
@@ -36,6 +40,8 @@ class Plan:
     changes: list[Change] = field(default_factory=list)  # in the order to write them
     findings: list[Finding] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
+    # One for each error that the sources describe, even for one that is skipped for lack of a status.
+    comparisons: list[Comparison] = field(default_factory=list)
 
 
 def plan_import(
@@ -43,118 +49,177 @@ def plan_import(
     sources: Sequence[Source],
     *,
     status: int | None,
-    is_wanted: Callable[[Record], bool],
+    only: Sequence[str] = (),
+    exclude: Sequence[str] = (),
     update: bool = False,
 ) -> Plan:
+    """Plan to create the missing entries and fill absent fields, and with `update` to take differences."""
     plan = Plan()
     read_messages(sources, project.registry)
-    records = [record for source in sources for record in source.records if is_wanted(record)]
+    records = _wanted_records(sources, only, exclude, plan)
     settings = Settings(project, plan.findings)
     for source in sources:
         if source.catalog:
             settings.take_values(source.catalog, Place(source.file))
-    Names(settings.whole_project()).give_keys(records)
+    Names(settings.project).give_keys(records)
     groups = lists_by_key((record.key, record) for record in records)
-    settings.bystanders = [problem for problem in project.registry.problems if problem.key not in groups]
+    settings.described = groups.keys()
     for source in sources:
         if source.catalog:
             follow_renames(source, groups.keys() | project.documents.keys())
             settings.take_tables(source.catalog, Place(source.file))
-        plan.findings += source.findings + source.skipped
-        plan.counts.update(skipped=len(source.skipped), excluded=sum(not each.key for each in source.records))
-    errors = _whole_errors(groups, project, status, plan)
-    members: dict[str, list[tuple[Definition, Place]]] = {}
-    for record in (record for key in errors for record in groups[key]):
-        for name, definition in record.definitions.items():
-            # Any other member that was seen as 30 may be 30.5 the next time.
-            if name == project.registry.code_member and definition == definition_from_value(0):
-                definition = replace(definition, schema={"type": "integer"})
-            members.setdefault(name, []).append((definition, record.place))
-    used = [locale for record in errors.values() for locale in record.locales]
-    used += [locale for record in errors.values() for locale in record.spare_titles]
-    settings.add_locales(
-        used + [locale for uses in members.values() for each, _ in uses for locale in each.description]
-    )
-    known = settings.project.registry.members
-    settings.add_rows(
-        "members",
-        {
-            name: (united_member([each for each, _ in uses], is_known=name in known), uses[0][1])
-            for name, uses in members.items()
-        },
-    )
-    plan.changes = settings.changes()
-    updated = settings.whole_project()
-    drop_unusable_codes(errors, updated.registry, plan.findings)
-    _add_entry_changes(errors, updated, plan)
+        plan.findings += source.findings
+    errors = _combined_records(groups, settings.project, status, plan)
+    _add_locales_and_members(errors, [record for error in errors for record in groups[error.key]], settings)
+    registry = settings.project.registry
+    plan.changes += filter(None, [settings.change])
+    drop_unusable_codes(errors, registry, plan.findings)
+    for record in progress(errors, "making entries"):
+        if record.kind == "problem" and not record.is_native:
+            settle_messages(record, registry.entries.get(record.key), registry, plan.findings)
+        drop_unfit_examples(record, registry, plan.findings)
+        plan.comparisons.append(comparison := compare_entry(record, settings.project))
+        _plan_edit(comparison, settings.project, plan, update=update)
+    _plan_new_entries([record for record in errors if record.key not in registry.entries], registry, plan)
     if fails(new := findings_after(project, plan.changes)):
         raise FindingsError(new)
     plan.findings += new
     return plan
 
 
-def _whole_errors(
-    groups: dict[str, list[Record]], project: Project, status: int | None, plan: Plan
-) -> dict[str, Record]:
-    errors = {}
+def _wanted_records(
+    sources: Sequence[Source], only: Sequence[str], exclude: Sequence[str], plan: Plan
+) -> list[Record]:
+    """Apply `--only` and `--exclude`, also to skipped rows, and report a pattern that matches nothing."""
+    matched: set[str] = set()
+
+    def is_wanted(names: Iterable[str | None]) -> bool:
+        hits = {
+            pattern for name in names for pattern in (*only, *exclude) if name and fnmatchcase(name, pattern)
+        }
+        matched.update(hits)
+        wanted = (not only or not hits.isdisjoint(only)) and hits.isdisjoint(exclude)
+        plan.counts["excluded"] += not wanted
+        return wanted
+
+    records = [record for source in sources for record in source.records if is_wanted(record.identities)]
+    for source in sources:
+        names = source.skipped_names
+        skipped = [skip for skip in source.skipped if skip not in names or is_wanted(names[skip])]
+        plan.findings += skipped
+        plan.counts["skipped"] += len(skipped)
+    examples = [name for source in sources for record in source.records[:1] for name in record.identities]
+    hint = f"a pattern must match a whole name, code or type, such as {listed(examples, most=3)}"
+    for option, patterns in (("--only", only), ("--exclude", exclude)):
+        for pattern in patterns:
+            if pattern not in matched:
+                message = f"{option} {excerpt(pattern)} matches no record"
+                plan.findings.append(
+                    warning("no-match", Place(sources[0].file), message, hint * bool(examples))
+                )
+    return records
+
+
+def _combined_records(
+    groups: Mapping[str, list[Record]], project: Project, status: int | None, plan: Plan
+) -> list[Record]:
+    """Make one record of each error's records. Skip a new problem type that has no status."""
+    errors = []
     for key, group in groups.items():
         if isinstance(entry := project.registry.entries.get(key), ProblemType):
-            own_values = [*entry.params, *project.registry.fixed_members(entry)]
-            for each in group:  # in a body, they look like members
-                each.drop_members(own_values)
+            for record in group:  # in a body, an entry's params and code look like members
+                record.drop_members([*entry.params, *project.registry.fixed_members(entry)])
         record = combine(group, plan.findings)
-        if record.kind == "problem" and not (
-            record.statuses or record.is_earlier_name or key in project.documents
-        ):
+        if record.kind == "problem" and not (record.statuses or record.is_earlier_name or entry):
             if status is None:
-                hint = (
-                    "give these records a status with --status N, or take it from the code with --status-from"
-                )
-                if re.fullmatch("[45][0-9][0-9]", record.name or ""):
-                    hint = "if the codes are HTTP statuses, add --map status=COLUMN; else --status N"
-                plan.findings += (
-                    warning("no-status", each.place, f"{each.label} has no status", hint) for each in group
-                )
+                plan.findings += map(_no_status, group)
                 plan.counts["skipped"] += len(group)
+                plan.comparisons.append(Comparison(record, None))
                 continue
             record.statuses = (status,)
-        if record.name and record.key_prefix + record.name != key and key not in project.documents:
+        if record.resolved_retry and (record.statuses or isinstance(entry, ProblemType)):
+            known = getattr(entry, "retry", None) or project.registry.policy_for(record.statuses[0])
+            if record.resolved_retry != known:
+                record.data.setdefault("retry", record.resolved_retry)
+        if record.name and record.key_prefix + record.name != key and not entry:
             record.add_tags([as_tag(record.name)])
         plan.counts["merged"] += len(group) - 1
-        errors[key] = record
+        errors.append(record)
     return errors
 
 
-def _add_entry_changes(errors: dict[str, Record], project: Project, plan: Plan) -> None:
-    untitled = []
-    for key, record in progress(errors.items(), "making entries"):
-        if record.kind == "problem" and not record.is_native:
-            settle_messages(record, project.registry.entries.get(key), project.registry, plan.findings)
-        if key in project.documents:
-            change = Completion(record, key, project, plan.findings).change()
-            plan.counts["updated" if change else "unchanged"] += 1
+def _no_status(record: Record) -> Finding:
+    hint = "give these records a status with --status N, or take it from the code with --status-from"
+    if re.fullmatch("[45][0-9][0-9]", record.name or ""):
+        hint = "if the codes are HTTP statuses, add --map status=COLUMN; else --status N"
+    return warning("no-status", record.place, f"{record.label} has no status", hint)
+
+
+def _add_locales_and_members(errors: Sequence[Record], records: Sequence[Record], settings: Settings) -> None:
+    registry = settings.project.registry
+    locales = [locale for error in errors for locale in (*error.locales, *error.spare_titles)]
+    definitions: dict[str, list[Definition]] = {}
+    places: dict[str, Place] = {}
+    for record in records:
+        for name, definition in record.definitions.items():
+            # A whole number proves that the code is an integer. Any other member may be 30.5 the next time.
+            if name == registry.code_member and definition == definition_from_value(0):
+                definition = replace(definition, schema={"type": "integer"})
+            definitions.setdefault(name, []).append(definition)
+            places.setdefault(name, record.place)
+            locales += definition.description
+    settings.add_locales(locales)
+    rows = {
+        name: (united_member(uses, is_known=name in registry.members), places[name])
+        for name, uses in definitions.items()
+    }
+    settings.add_rows("members", rows)
+
+
+def _plan_edit(comparison: Comparison, project: Project, plan: Plan, *, update: bool) -> None:
+    """Fill what an existing entry lacks. Report any other difference, or with `update` take it."""
+    record, document = comparison.record, comparison.document
+    if document is None:
+        return
+    taken = []
+    for difference in comparison.differences:
+        if not difference.obstacle and (update or difference.is_absent):
+            taken.append(difference)
         else:
-            name = key.removeprefix(ASYNC_PREFIX)
-            source = EntryFile.new(record.kind, name)
-            text = dump_yaml(new_entry(record, name, project.registry, plan.findings))
-            change = Change(source.file, text.encode())
-            plan.counts["new"] += 1
-            untitled += [record] if f"# {NO_TITLE}\n" in text else []
-            if record.name and record.key_prefix + record.name != key:
-                message = f"{record.label} is taken or cannot be a file's name, so its entry is `{name}`"
-                plan.findings.append(note("renamed", record.place, message))
-        if change:
-            plan.changes.append(change)
+            hint = "to take what the source has, add --update"
+            plan.findings.append(difference.as_finding(document, record.place, hint))
+    if change := taken and edit_entry(record, taken, project, plan.findings):
+        plan.changes.append(change)
+    remaining = len(comparison.differences) - (len(taken) if change else 0)
+    plan.counts["differing" if remaining else "updated" if change else "unchanged"] += 1
+
+
+def _plan_new_entries(records: Sequence[Record], registry: Registry, plan: Plan) -> None:
+    untitled = []
+    for record in records:
+        name = record.key.removeprefix(ASYNC_PREFIX)
+        text = dump_yaml(new_entry(record, name, registry))
+        plan.changes.append(Change(EntryFile.new(record.kind, name).file, text.encode()))
+        plan.counts["new"] += 1
+        if f"# {NO_TITLE}\n" in text:
+            untitled.append(record)
+        if record.name and record.key_prefix + record.name != record.key:
+            message = f"{record.label} is taken or cannot be a file's name, so its entry is `{name}`"
+            plan.findings.append(note("renamed", record.place, message))
     if untitled:
         shown = listed((record.name or record.type for record in untitled), most=10)
-        locale = excerpt(project.registry.locales[0])
         entries = counted(len(untitled), "entry", "entries")
-        message = f"the name stands in for the {locale} title of {entries}: {shown}"
+        message = f"the name stands in for the `{registry.locales[0]}` title of {entries}: {shown}"
         hint = f"search the registry for `{NO_TITLE}`; importing a title later replaces it"
         plan.findings.append(warning("no-title", untitled[0].place, message, hint))
 
 
 def findings_after(before: Project, changes: Sequence[Change]) -> list[Finding]:
+    """List what `check` would newly find. What must be mended outside the registry stops no import."""
     edits = {change.file: change.content for change in changes}
-    found = new_findings(before, edits, lambda each: each.rule not in _OF_COVERAGE) if edits else []
-    return [replace(each, message=f"after this import, {each.message}") for each in found]
+    findings = []
+    for found in new_findings(before, edits, lambda found: found.rule not in _OF_COVERAGE) if edits else ():
+        is_of_site = found.rule == Rule.BASE_URI_OUTSIDE_SITE or not found.place.file.startswith(f"{FOLDER}/")
+        severity = "warning" if is_of_site and found.severity == "error" else found.severity
+        findings.append(replace(found, severity=severity, message=f"after this import, {found.message}"))
+    return findings

@@ -19,11 +19,11 @@ _RELATIVE_PATH = re.compile(r"(?!/)[^:#?]++(?!:)")
 
 
 def follow_renames(source: Source, keys: Collection[str]) -> None:
-    """In the records that have a key, and in the settings. `keys` are those that all entries will have."""
+    """Point a catalog's references and links at the new keys. `keys` are those of all entries afterwards."""
     records = [record for record in source.records if record.key]
-    renamed = {each.source_key: each.key for each in records if each.source_key != each.key}
+    renamed = {record.source_key: record.key for record in records if record.source_key != record.key}
 
-    def kept(record: Record, name: str) -> str | None:
+    def new_key(record: Record, name: str) -> str | None:
         if (key := renamed.get(name, name)) in keys:
             return key
         message = f"{record.label} loses its reference to `{name}`, which is left out"
@@ -32,10 +32,10 @@ def follow_renames(source: Source, keys: Collection[str]) -> None:
 
     for record in records:
         if related := record.data.get("related"):
-            record.data["related"] = [key for name in related if (key := kept(record, name))]
+            record.data["related"] = [key for name in related if (key := new_key(record, name))]
         details: Any = record.data.get("deprecated")
         if isinstance(details, dict) and (name := details.get("replaced_by")):
-            if key := kept(record, name):
+            if key := new_key(record, name):
                 details["replaced_by"] = key
             elif record.is_earlier_name:
                 message = f"{record.label} is an earlier name of `{name}`, which is left out"

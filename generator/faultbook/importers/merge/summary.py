@@ -11,21 +11,22 @@ from faultbook.importers.merge.plan import OUTCOMES, Plan
 from faultbook.importers.records import Source
 
 _LISTED = 20  # files written, and findings that differ only in their line
+_RARE_OUTCOMES = ("differing", "excluded")  # their counts are not shown when they are 0
 _SKIP_RULES = ("skipped", "no-status")
 
 
 def ordered_findings(plan: Plan) -> list[Finding]:
-    """Skips come last, one for each record even where several share a line."""
+    """Sort the findings. Skips come last, one for each record even where several share a line."""
     skips = [finding for finding in plan.findings if finding.rule in _SKIP_RULES]
     return sorted({finding for finding in plan.findings if finding.rule not in _SKIP_RULES}) + skips
 
 
 def as_lines(findings: Sequence[Finding]) -> str:
-    """There may be thousands, so each takes one line, and a hint is shown the last time that it applies."""
-    alike = lists_by_key(((each.place.file, each.message), each) for each in findings).values()
-    shown = [each for group in alike for each in (group if len(group) <= _LISTED else [_as_one(group)])]
+    """Show each finding on one line, as there may be thousands, and a hint only where it last applies."""
+    alike = lists_by_key(((found.place.file, found.message), found) for found in findings).values()
+    shown = [found for group in alike for found in (group if len(group) <= _LISTED else [_as_one(group)])]
     last = {finding.hint: finding for finding in shown}
-    blocks = (as_text([each if last[each.hint] is each else replace(each, hint="")]) for each in shown)
+    blocks = (as_text([found if last[found.hint] is found else replace(found, hint="")]) for found in shown)
     return "".join(block[:-1] for block in blocks) + "\n" * bool(findings)
 
 
@@ -53,7 +54,9 @@ def closing_lines(plan: Plan, sources: Sequence[Source], *, has_failed: bool, is
     if not is_dry and len(changes) > _LISTED:
         lines.append(f"and {counted(len(changes) - _LISTED, 'more file')}")
     outcomes = (
-        f"{plan.counts[each]:,} {each}" for each in OUTCOMES if each != "excluded" or plan.counts[each]
+        f"{plan.counts[outcome]:,} {outcome}"
+        for outcome in OUTCOMES
+        if plan.counts[outcome] or outcome not in _RARE_OUTCOMES
     )
     lines.append(f"{counted(sum(sizes), 'record')} read: {', '.join(outcomes)}")
     return lines + ["nothing was written"] * (has_failed or is_dry)

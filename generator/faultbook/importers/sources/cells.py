@@ -20,7 +20,7 @@ _EXCEL_TEXT = re.compile(r'="(.*)"|`(.*)`|\'([0-9]+)')
 _URI = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:\S+|[/#]\S+")
 _USABLE_TYPE = re.compile(schemas.schema("problem")["properties"]["type"]["pattern"])
 RETRY_POLICIES = get_args(RetryPolicy)
-_YES = re.compile(r"(?i)true|yes|y|1|はい|可|可能|あり|有|する|[○◯〇✓✔✅]\ufe0f?")
+_YES = re.compile(r"(?i)true|yes|y|1|はい|可|可能|あり|有|する|[○◯〇✓✔✅☑]\ufe0f?")
 _NO = re.compile(r"(?i)false|no|n|0|いいえ|不可|なし|無|しない|[×✗✕❌]")
 
 

@@ -1,4 +1,4 @@
-"""A Faultbook catalog, as the files that it could have been made from."""
+"""Reading a Faultbook catalog back into the files that it could have been made from."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from faultbook.registry.catalog import read_catalog
 from faultbook.registry.fields import file_fields, write_record
 from faultbook.registry.loader.discover import EntryFile
 from faultbook.registry.loader.resolve import NEVER_INHERITED, resolve_entry
-from faultbook.registry.model import RECORD_CLASSES, Entry, FileKind, Registry
+from faultbook.registry.model import RECORD_CLASSES, Entry, FileKind, ProblemType, Registry
 from faultbook.registry.yaml.document import Document
 from faultbook.registry.yaml.references import Node
 
@@ -44,9 +44,11 @@ def read_from_catalog(text: str, document: Document) -> Source:
 
 
 def _written(entry: Entry, kind: FileKind, catalog: Registry) -> dict[str, Any]:
-    """Without what the loader would add: generated examples, and what an earlier name inherits."""
+    """Write an entry as in its file: without generated examples, or what an earlier name inherits."""
     data = write_record(entry)
     del data["examples"]
+    if isinstance(entry, ProblemType) and entry.retry == catalog.policy_for(entry.status):
+        del data["retry"]
     successor = catalog.entries.get(entry.renamed_to or "")
     for name, field in file_fields(RECORD_CLASSES[kind]).items() if successor else ():
         if name not in NEVER_INHERITED:

@@ -95,7 +95,7 @@ class RecordMaker:
             record.data["deprecated"] = True
         for node in own:
             if node.get("x-retry") in RETRY_POLICIES:
-                record.data["retry"] = node.get("x-retry")
+                record.resolved_retry = node.get("x-retry")
         self.source.records.append(record)
 
     def _locale(self, *texts: str) -> str:
