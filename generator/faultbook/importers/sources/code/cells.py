@@ -8,7 +8,7 @@ from faultbook.importers.placeholders import style_scores
 from faultbook.importers.records import Options, Source
 from faultbook.importers.sources.code.declarations import Cells, Declaration
 from faultbook.importers.sources.code.values import INTERPOLATION, UNNAMED, Computed, Literal
-from faultbook.importers.sources.columns import role_of
+from faultbook.importers.sources.columns import meaning, role_of
 from faultbook.importers.sources.languages import locale_of_texts
 from faultbook.runtime.statuses import ERROR_STATUSES
 
@@ -63,6 +63,19 @@ def name_columns(members: Sequence[Declaration], options: Options) -> None:
             if isinstance(value, Literal) or name not in cells:
                 cells[name] = value
         member.values = cells
+    _join_synonyms(members, mapped, options.locales)
+
+
+def _join_synonyms(members: Sequence[Declaration], mapped: set[str], locales: tuple[str, ...]) -> None:
+    """Make one column of names such as `status` and `statusCode`, if no row has both."""
+    names = dict.fromkeys(
+        name for member in members for name in member.values if name.casefold() not in mapped
+    )
+    known = (((found[0], found[2]), name) for name in names if (found := meaning(name, locales)))
+    for first, *others in lists_by_key(known).values():
+        if others and all(len(member.values.keys() & {first, *others}) <= 1 for member in members):
+            for member in members:
+                member.values = {first if key in others else key: cell for key, cell in member.values.items()}
 
 
 def _is_vague(key: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from pathlib import Path
 from statistics import median_high
 
 from faultbook.common.findings import UserError
@@ -37,18 +38,34 @@ def choose_errors(sets: list[list[Declaration]], options: Options) -> dict[Decla
         if not reasons:
             raise UserError("--records names no enum, object or class", f"the files have {names or 'none'}")
     else:
-        candidates = [kept for members in sets if (kept := [one for one in members if not reasons[one]])]
-        ratings = [median_high(_rating(one, options.locales) for one in members) for members in candidates]
-        if (best := max(ratings, default=_UNLIKELY)) == _UNLIKELY:
+        candidates = [rest for members in sets if (rest := [one for one in members if not reasons[one]])]
+        unlikely = _unlikely_sets(candidates, options.locales)
+        if len(unlikely) == len(candidates):
             hint = f"choose among {names} with --records, or " * bool(sets) + "use --pattern"
             raise UserError("the source files declare nothing that looks like errors", hint)
-        for members, rating in zip(candidates, ratings, strict=True):
-            if rating < best:
-                reason = f"{excerpt(members[0].set_names[0])} does not look like a set of errors"
-                reasons |= dict.fromkeys(members, reason)
+        for members in unlikely:
+            reason = f"{excerpt(members[0].set_names[0])} does not look like a set of errors"
+            reasons |= dict.fromkeys(members, reason)
     errors = {found.definition for found, reason in reasons.items() if not reason}
     helpers = [found for found in reasons if (found.users & errors) - {found.definition}]
     return reasons | dict.fromkeys(helpers, "other errors are made from these")
+
+
+def _unlikely_sets(sets: list[list[Declaration]], locales: tuple[str, ...]) -> list[list[Declaration]]:
+    """Return the sets that look less like errors than another. A file such as `errors.ts` is judged alone."""
+    ratings = [median_high(_rating(found, locales) for found in members) for members in sets]
+    files = [members[0].node.file.name for members in sets]
+    best_in = {file: max(in_file) for file, in_file in lists_by_key(zip(files, ratings, strict=True)).items()}
+    best = max(ratings, default=_UNLIKELY)
+    return [
+        members
+        for members, file, rating in zip(sets, files, ratings, strict=True)
+        if rating == _UNLIKELY or rating < (best_in[file] if _says_error([Path(file).name]) else best)
+    ]
+
+
+def _says_error(names: Sequence[str]) -> bool:
+    return any(map(_ERROR_WORD.fullmatch, _WORD.findall(" ".join(names))))
 
 
 def _is_named(declaration: Declaration, records: str) -> bool:
@@ -63,13 +80,12 @@ def _rating(declaration: Declaration, locales: tuple[str, ...]) -> int:
     # Its own name does not count for a class, as `ErrorHandler` shows. For a constant, `Err…` does.
     names = [name for name in declaration.set_names if not is_class or name != declaration.name]
     names += [] if is_class else _WORD.findall(declaration.name)[:1]
-    names += [declaration.node.file.name.rpartition("/")[2]] if has_message else []
-    if "status" in roles or any(map(_ERROR_WORD.fullmatch, _WORD.findall(" ".join(names)))):
+    if "status" in roles or _says_error(names):
         return _PLAINLY_ERRORS
     if has_message:
         return _HAS_MESSAGES
-    is_listed = declaration.definition.owner or declaration.set_names != (LOOSE_CONSTANTS,)
-    return _HAS_NAMES if is_listed and not is_class and (roles or not declaration.values) else _UNLIKELY
+    is_loose = is_class or declaration.set_names == (LOOSE_CONSTANTS,)
+    return _HAS_NAMES if not is_loose and (roles or not declaration.values) else _UNLIKELY
 
 
 def _why_no_error(declaration: Declaration, locales: tuple[str, ...]) -> str:

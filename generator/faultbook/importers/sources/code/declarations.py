@@ -101,10 +101,8 @@ class Walker:
         owner, role = definition.owner, definition.node.role
         if definition.is_class or definition.name.startswith("__"):
             return False
-        if owner and owner.is_enum:  # Python's members are assignments
-            return role == owner.members[0].node.role == "member" or (
-                role == "variable" and bool(owner.bases) and owner.members[0].node.role != "member"
-            )
+        if owner and owner.is_enum:
+            return role == ("member" if owner.members[0].node.role == "member" else "variable")  # Python's
         if owner and owner not in self._holders and not is_instance(value, owner):
             return False
         if not isinstance(value, Fields):
@@ -112,12 +110,12 @@ class Walker:
             return role != "function" and value is not None and not is_flag
         if role == "function":
             return _has_sentence(value)
-        if not value.maker and _is_list(value):  # unless it only lists names, as `ALL = [A, B]` does
-            items = (place.part("value") or place for place in value.places.values())
-            return any(item.role not in ("reference", "string") for item in items) or (
-                _has_sentence(value) and all(place.role == "string" for place in value.places.values())
-            )
-        return any(_leaves(value))
+        if not value.maker and _is_list(value):
+            items = {(place.part("value") or place).role for place in value.places.values()}
+            if items == {"reference"} or (items == {"string"} and not _has_sentence(value)):
+                return False  # it only lists names, as `ALL = [A, B]` does
+        texts = [leaf.text for _, leaf in _leaves(value) if isinstance(leaf, Literal)]
+        return any(texts or _leaves(value))  # `Error.None` has only empty texts
 
     def _is_collection(self, fields: Fields) -> bool:
         """Tell whether an object holds several errors, rather than the fields of one."""
@@ -183,7 +181,7 @@ class Walker:
                 declaration.users = self.evaluator.users[definition]
             if isinstance(value, Literal) and not maker:
                 declaration.shape = value.form
-        self._describe(declaration, value, "value")
+        self._describe(declaration, value, "message" if maker == "errors.New" else "value")
         return declaration
 
     def _class(self, definition: Definition, instance: Fields) -> Declaration:

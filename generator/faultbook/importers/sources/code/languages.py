@@ -3,7 +3,8 @@
 Each line of `nodes` names kinds of node in the language's tree-sitter grammar, then the role that they play,
 then the paths to their parts, as `part=path,path`. A part without a path is the grammar's field of that name.
 The steps of a path are a field, a kind of child, a child's index, `*` for every child, `.` for the node
-itself, `..` for its parent, `>` for its next sibling, and `assigned` for the child after `=`.
+itself, `..` for its parent, `..kind` for its parent if that is of this kind, `>` for its next sibling, and
+`assigned` for the child after `=`.
 
     group        only holds other declarations, its `members`
     class        a class or an enum: `name`, `bases`, `members`; `parameters` and `arguments` if its header
@@ -51,7 +52,8 @@ PYTHON = Language(
     nodes="""
     module,expression_statement,decorated_definition  group
     class_definition     class     bases=superclasses/identifier,superclasses/attribute members=body/*
-                                   annotations=../decorator/0 docstring=body/0/string
+                                   annotations=..decorated_definition/decorator/0
+                                   docstring=body/0/string
     function_definition  function  parameters=parameters/* members=body/* docstring=body/0/string
     assignment           variable  name=left value=right docstring=../>/string
     default_parameter,typed_default_parameter  variable
@@ -179,7 +181,7 @@ TYPESCRIPT = Language(
     export_statement     group     members=declaration,value
     class_declaration,abstract_class_declaration,enum_declaration,internal_module
                          class     bases=class_heritage/extends_clause/value members=body/*
-                                   annotations=decorator/0,../decorator/0
+                                   annotations=decorator/0,..export_statement/decorator/0
     enum_assignment      member
     property_identifier  member    name=.
     variable_declarator,public_field_definition  variable

@@ -103,8 +103,11 @@ def _follow(node: tree_sitter.Node, step: str) -> list[tree_sitter.Node]:
     if step[-1].isdigit():
         children = _follow(node, "*")
         return [children[int(step)]] if -len(children) <= int(step) < len(children) else []
-    if step in (".", "..", ">"):
-        relative = node if step == "." else node.parent if step == ".." else node.next_named_sibling
+    if step.startswith(".."):
+        parent = node.parent
+        return [parent] if parent and step[2:] in ("", parent.type) else []
+    if step in (".", ">"):
+        relative = node if step == "." else node.next_named_sibling
         return [relative] if relative else []
     if step == "assigned":
         return _follow(node, "-1") if any(child.type == "=" for child in node.children) else []

@@ -134,6 +134,8 @@ class Evaluator:
             return None if rest else scope.variables.get(first)
         if name in ("true", "false", "null"):  # which Kotlin's grammar takes for names
             return None if name == "null" else Literal(name, "boolean")
+        if name.lower() == "string.empty":
+            return Literal("")
         holder, _, key = name.rpartition(".")
         status = status_value(name)
         if status and re.search("(?i)http|status", holder):
