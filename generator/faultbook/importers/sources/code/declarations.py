@@ -41,6 +41,7 @@ class Declaration:
     comment: str = ""
     is_deprecated: bool = False
     users: set[Definition] = field(default_factory=set)  # those whose values are made from this constant
+    is_extended: bool = False
     is_base: bool = False  # others extend this class, or its constructor takes the status or the code
     inherited: set[str] = field(default_factory=set)  # of a base class: the texts that its ancestors have
     raises_another: bool = False  # this class only passes on an error that is declared elsewhere
@@ -193,7 +194,8 @@ class Walker:
         )
         names = (node.name or node.text for found in definition.constructors for node in found.parameters)
         takes_identity = any(name.lower().endswith(("status", "code")) for name in names)
-        declaration.is_base = definition in self._extended or takes_identity
+        declaration.is_extended = definition in self._extended
+        declaration.is_base = declaration.is_extended or takes_identity
         declaration.raises_another = any(
             value in self._objects and _has_sentence(value) for value in instance.values.values()
         )

@@ -49,7 +49,7 @@ def _empty_source(file: SourceFile) -> Source:
 
 def _report_choice(reasons: Mapping[Declaration, str], sources: Mapping[SourceFile, Source]) -> None:
     """Name the declarations that are left out, and the base classes that are not."""
-    told = (((found.node.file, why), found) for found, why in reasons.items() if why or found.is_base)
+    told = (((found.node.file, why), found) for found, why in reasons.items() if why or found.is_extended)
     for (file, reason), group in lists_by_key(told).items():
         names = ", ".join(excerpt(found.name or found.set_names[0]) for found in group[:_LISTED])
         names += f" and {len(group) - _LISTED} more" * (len(group) > _LISTED)

@@ -1,0 +1,192 @@
+"""Each way to declare an error, in each language, as the record that it becomes."""
+
+import pytest
+
+from faultbook.importers.records import Options
+from faultbook.importers.sources.recognise import read_sources
+
+
+@pytest.fixture
+def read(tmp_path):
+    def records(suffix, text):
+        path = tmp_path / f"a.{suffix}"
+        path.write_text("package a\n" * (suffix == "go") + text, encoding="utf-8")
+        (source,) = read_sources([(str(path), Options(("en", "ja")))])
+        assert [finding.message for finding in source.findings if finding.severity != "note"] == []
+        return {record.name: record.data for record in source.records}
+
+    return records
+
+
+# Each declares only `NoSeat`, with the code E1, the status 409 and the message "No seat".
+SHAPES = {
+    "py enum": """
+class Code(Enum):
+    NoSeat = ("No seat", "E1", 409)
+    def __init__(self, message, code, status): ...
+""",
+    "py dict": 'PREFIX = "E"\nERRORS = {"NoSeat": dict(code=PREFIX + "1", status=409, message="No seat")}',
+    "py dataclass": """
+@dataclass
+class Info:
+    code: str
+    status: int
+    message: str
+NoSeat = Info("E1", 409, message=gettext_lazy("No seat"))
+""",
+    "py mixins": """
+class Base(Exception):
+    status = 500
+class Quiet(Base): pass
+class Clash(Base):
+    status = 409
+class NoSeat(Quiet, Clash):
+    code = "E1"
+    explanation = "No seat"
+""",
+    "java lombok": """
+@AllArgsConstructor enum Code {
+  NoSeat("E1", CONFLICT, "No seat");
+  private static final String NOTE = "Not an error";
+  private final String code; private final HttpStatus status; private final String message;
+}""",
+    "java constants": 'interface Codes { Code NoSeat = new Code(409, "E1", "No seat"); }',
+    "java annotation": """
+@ResponseStatus(HttpStatus.CONFLICT) class NoSeat extends RuntimeException {
+  NoSeat() { super("No seat"); }
+  String getCode() { return "E1"; }
+}""",
+    "kt enum": """
+enum class Code(val code: String, val status: Int = 409, val message: String) {
+    NoSeat("E1", message = "No seat"),
+}""",
+    "kt sealed": """
+sealed class Failure(val status: Int, val code: String, message: String) : Exception(message) {
+    object NoSeat : Failure(409, "E1", "No seat")
+}""",
+    "go function": """
+var NoSeat = newError("E1", 409, "No seat")
+var all = []error{NoSeat}
+func newError(code string, status int, text string) *E { return &E{Code: code, Status: status, Msg: text} }
+""",
+    "go map": 'const NoSeat = "E1"\nvar table = map[string]Info{NoSeat: {409, "No seat"}}\n',
+    "ts maps": """
+export enum Code { NoSeat = "E1" }
+const messages = { [Code.NoSeat]: "No seat" } as const;
+const statuses = { [Code.NoSeat]: 409 };
+""",
+    "ts framework": 'class NoSeat extends ConflictException { code = "E1"; constructor() { super("No seat") } }',
+    "js class": """
+class ApiError extends Error {
+  constructor(status, code, text) { super(text); this.status = status; this.code = code; }
+}
+class NoSeat extends ApiError { constructor(text) { super(409, "E1", text || "No seat"); } }
+""",
+    "js export": 'export default Object.freeze({ NoSeat: { code: "E1", status: 409, message: "No seat" } });',
+    "cs factory": 'static class SeatErrors { static Error NoSeat() => Error.Conflict("E1", "No seat"); }',
+    "cs initializer": """
+namespace Shop;
+class Errors { static readonly Problem NoSeat = new() { Code = "E1", Status = 409, Title = "No seat" }; }
+""",
+    "cs class": """
+class Base(int status, string code, string message) : Exception(message);
+class NoSeat : Base { public NoSeat() : base(409, code: "E1", "No seat") { } }
+""",
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_each_shape_gives_the_same_record(read, shape):
+    expected = {"code": "E1", "status": 409, "title": {"en": "No seat"}}
+    assert read(shape.split()[0], SHAPES[shape]) == {"NoSeat": expected}
+
+
+HOLDERS = {
+    "py": "class A(Error):\n    message = @@\n",
+    "java": "enum Errors { A(@@); Errors(String message) {} }",
+    "kt": "enum class Errors(val message: String) {\n A(@@)\n}",
+    "go": "var A = Error{Message: @@}\n",
+    "ts": "const errors = { A: { message: @@ } }",
+    "cs": "enum Errors { [Description(@@)] A }",
+}
+
+
+@pytest.mark.parametrize(
+    ("suffix", "expression", "message"),
+    [
+        ("py", r"""_('It\'s ' "\N{BULLET} \x41" r' \d')""", r"It's • A \d"),
+        ("py", '"""One\n        line"""', "One line"),
+        ("py", '"No {} left".format(kind)', "No {} left"),
+        ("py", 'f"No {self.kind!r} in {len(rows):>3}"', "No {kind} in {rows}"),
+        ("java", r'"\uD83D\uDE00 " + 3 + " \"a\""', '😀 3 "a"'),
+        ("java", '"""\n   座席が\n   ありません"""', "座席がありません"),
+        ("kt", r'"\$5 for $who in ${show.name}"', "$5 for {who} in {show_name}"),
+        ("kt", '"""\n  a \\d\n  b""".trimIndent()', r"a \d b"),
+        ("go", r'fmt.Sprintf(`a \n %d`, n)', r"a \n %d"),
+        ("ts", r"(seat) => `No \u{41} ${seat}`", "No A {seat}"),
+        ("ts", '"No seat " + seat + " here"', "No seat {seat} here"),
+        ("cs", r'@"a ""b"" \d"', r'a "b" \d'),
+        ("cs", '$"{nameof(Seat)} {price:C} is high"', "Seat {price} is high"),
+    ],
+)
+def test_a_message_is_read_as_its_language_reads_it(read, suffix, expression, message):
+    assert list(read(suffix, HOLDERS[suffix].replace("@@", expression))["A"]["title"].values()) == [message]
+
+
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [
+        ("HttpStatus.NOT_FOUND.value()", 404),
+        ("http.StatusRequestEntityTooLarge", 413),
+        ("http_client.CONFLICT", 409),
+        ("status.HTTP_422_UNPROCESSABLE_ENTITY", 422),
+        ("StatusCodes.Status404NotFound", 404),
+        ("HttpStatusCode.TooManyRequests", 429),
+        ("HttpServletResponse.SC_BAD_GATEWAY", 502),
+        ("HttpStatus.UNPROCESSABLE_ENTITY", 422),
+    ],
+)
+def test_the_usual_names_of_statuses_are_known(read, name, status):
+    assert read("ts", f'const all = {{ A: ["No seat", {name}] }}')["A"]["status"] == status
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [
+        ("py", '@deprecated("x")\nclass A(Error):\n    """No seat\n    is left.\n\n    Args:\n      a: b"""'),
+        ("java", "enum Errors {\n// seats\n/** No seat\n * is left.\n * @deprecated use B */\nA }"),
+        ("kt", 'enum class Errors {\n    @Deprecated("x")\n    A, // No seat is left.\n}'),
+        ("go", "// No seat\n// is left.\n//\n// Deprecated: use B.\nconst A Errno = 1\n"),
+        ("cs", "enum Errors {\n/// <summary>\n/// No seat is left.\n/// </summary>\n[Obsolete]\nA }"),
+    ],
+)
+def test_a_doc_comment_is_the_description_and_a_mark_deprecates(read, suffix, text):
+    record = read(suffix, text)["A"]
+    assert (record["description"], record["deprecated"]) == ({"en": "No seat is left."}, True)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "codes"),
+    [
+        ("go", "const (\nErrA = iota + 1001\nErrB\n)\n", {"ErrA": "1001", "ErrB": "1002"}),
+        ("cs", "enum Errors { A = 0x10, B, C = 1_000 }", {"A": "16", "B": "17", "C": "1000"}),
+        ("ts", "enum Errors { A = 399, B }", {"A": "399", "B": "400"}),
+        ("js", 'module.exports = { pay: { no: "No card", title: "Bad one" } }', {"pay.no": "pay.no", "pay.title": "pay.title"}),
+        (
+            "ts",
+            'const user = { gone: "No user" }, cart = { gone: "No cart" }',
+            {"user.gone": "user.gone", "cart.gone": "cart.gone"},
+        ),
+        ("py", "class A(B): pass\nclass B(A): pass\nclass C(Error):\n    x = Y\nY = Z\nZ = Y", {"C": "C"}),
+    ],
+)
+def test_codes_are_counted_and_names_are_qualified(read, suffix, text, codes):
+    assert {name: record["code"] for name, record in read(suffix, text).items()} == codes
+
+
+def test_a_class_that_only_raises_an_enum_s_member_is_no_second_error(read):
+    text = """
+enum Code { NO_SEAT(409, "No seat") }
+class NoSeatException extends BusinessException { NoSeatException() { super(Code.NO_SEAT); } }
+"""
+    assert list(read("java", text)) == ["NO_SEAT"]
