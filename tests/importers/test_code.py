@@ -60,11 +60,13 @@ def test_constants_that_are_only_codes_are_read_if_nothing_is_more_like_errors(p
 
 def test_a_class_inherits_across_files_and_keeps_its_own_place(project):
     files = {
-        "seats.py": 'class SeatTaken(base.Conflict):\n    message = TAKEN\n\nclass Fine(Conflict):\n    status = 200\n',
+        "seats.py": "class SeatTaken(base.Conflict):\n    message = TAKEN\n\nclass Fine(Conflict):\n    status = 200\n",
         "base.py": 'TAKEN = "The seat is taken"\n\nclass Conflict(Exception):\n    status = 409\n',
     }
     result = run_import(project, files)
-    assert result.entries == {"SeatTaken": {"status": 409, "code": "SeatTaken", "title": {"en": "The seat is taken"}}}
+    assert result.entries == {
+        "SeatTaken": {"status": 409, "code": "SeatTaken", "title": {"en": "The seat is taken"}}
+    }
     assert sorted((found["file"], found["line"], found["rule"]) for found in result.findings) == [
         ("base.py", 1, "not-an-error"),
         ("base.py", 3, "not-an-error"),

@@ -97,7 +97,7 @@ class NoSeat : Base { public NoSeat() : base(409, code: "E1", "No seat") { } }
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_each_shape_gives_the_same_record(read, shape):
-    expected = {"code": "E1", "status": 409, "title": {"en": "No seat"}}
+    expected = {"code": "E1", "status": 409, "title": {"en": "No seat"}, "tags": []}
     assert read(shape.split()[0], SHAPES[shape]) == {"NoSeat": expected}
 
 
@@ -122,7 +122,7 @@ HOLDERS = {
         ("java", '"""\n   座席が\n   ありません"""', "座席がありません"),
         ("kt", r'"\$5 for $who in ${show.name}"', "$5 for {who} in {show_name}"),
         ("kt", '"""\n  a \\d\n  b""".trimIndent()', r"a \d b"),
-        ("go", r'fmt.Sprintf(`a \n %d`, n)', r"a \n %d"),
+        ("go", r"fmt.Sprintf(`a \n %d`, n)", r"a \n %d"),
         ("ts", r"(seat) => `No \u{41} ${seat}`", "No A {seat}"),
         ("ts", '"No seat " + seat + " here"', "No seat {seat} here"),
         ("cs", r'@"a ""b"" \d"', r'a "b" \d'),
@@ -171,7 +171,11 @@ def test_a_doc_comment_is_the_description_and_a_mark_deprecates(read, suffix, te
         ("go", "const (\nErrA = iota + 1001\nErrB\n)\n", {"ErrA": "1001", "ErrB": "1002"}),
         ("cs", "enum Errors { A = 0x10, B, C = 1_000 }", {"A": "16", "B": "17", "C": "1000"}),
         ("ts", "enum Errors { A = 399, B }", {"A": "399", "B": "400"}),
-        ("js", 'module.exports = { pay: { no: "No card", title: "Bad one" } }', {"pay.no": "pay.no", "pay.title": "pay.title"}),
+        (
+            "js",
+            'module.exports = { pay: { no: "No card", old: "Old card" } }',
+            {"pay.no": "pay.no", "pay.old": "pay.old"},
+        ),
         (
             "ts",
             'const user = { gone: "No user" }, cart = { gone: "No cart" }',

@@ -55,3 +55,10 @@ def test_a_file_that_translates_nothing_makes_no_entry_and_says_so(project):
 )
 def test_a_refusal_names_its_cause(project, name, text, expected):
     assert expected in refusal(project, {name: text})
+
+
+def test_a_file_given_later_translates_the_entries_that_exist(project):
+    run_import(project, {"a.csv": TABLE})
+    result = run_import(project, {"ja.po": MESSAGES})
+    assert result.entries["A"]["title"] == {"en": "No seat", "ja": "座席がありません"}
+    assert [found for found in result.findings if found["severity"] == "warning"] == []

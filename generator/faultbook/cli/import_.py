@@ -17,6 +17,7 @@ from faultbook.importers.records import Options
 from faultbook.importers.sources.cells import status_of
 from faultbook.importers.sources.columns import OF_SEVERAL_COLUMNS, mapped_field
 from faultbook.importers.sources.documents import require_encoding
+from faultbook.importers.sources.gettext import idle_translations
 from faultbook.importers.sources.languages import locale_named
 from faultbook.importers.sources.recognise import read_sources
 from faultbook.registry import schemas
@@ -104,6 +105,7 @@ def _import(args: argparse.Namespace) -> int:
         exclude=args.exclude,
         update=args.update,
     )
+    plan.findings.extend(idle_translations(sources))
     has_result = any(plan.counts[outcome] for outcome in ("new", "updated", "differing", "unchanged")) or any(
         source.catalog for source in sources
     )

@@ -3,10 +3,10 @@
 import codecs
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from faultbook.common.findings import Place, UserError, note, warning
+from faultbook.common.findings import Finding, Place, UserError, note, warning
 from faultbook.common.report import counted
 from faultbook.importers.records import Options, Source, excerpt
 from faultbook.importers.sources.languages import locale_named, stated_locale
@@ -46,14 +46,21 @@ def read_gettext(text: str, file: str, options: Options) -> Source:
     if fuzzy := [message for message in messages if message.fuzzy]:
         reason = f"{counted(len(fuzzy), 'fuzzy translation')} left out"
         source.findings.append(note("left-out", Place(file, fuzzy[0].lineno or 1), reason))
-    if not translations:
-        source.findings.append(warning("left-out", Place(file), "this file holds no finished translation"))
     return source
+
+
+def idle_translations(sources: Sequence[Source]) -> Iterator[Finding]:
+    """Warn of each gettext file whose language no record has, once the translations were applied."""
+    for source in sources:
+        for locale in source.translations:
+            if not any(locale in record.locales for other in sources for record in other.records):
+                hint = "give the file that defines the messages too; each msgid must be one of them exactly"
+                yield warning("left-out", Place(source.file), "this file translates no error's message", hint)
 
 
 def _forms(text: str | Sequence[str]) -> tuple[str, str]:
     """Return a message's singular and its plural, which are the same if it has one form."""
-    forms = [text] if isinstance(text, str) else text
+    forms = [text] if isinstance(text, str) else [form for form in text if form]
     return forms[0].strip(), forms[-1].strip()
 
 
