@@ -60,7 +60,7 @@ def test_constants_that_are_only_codes_are_read_if_nothing_is_more_like_errors(p
 
 def test_a_class_inherits_across_files_and_keeps_its_own_place(project):
     files = {
-        "seats.py": "class SeatTaken(base.Conflict):\n    message = TAKEN\n\nclass Fine(Conflict):\n    status = 200\n",
+        "seats.py": "class SeatTaken(base.Conflict):\n message = TAKEN\n\nclass Ok(Conflict):\n status = 200",
         "base.py": 'TAKEN = "The seat is taken"\n\nclass Conflict(Exception):\n    status = 409\n',
     }
     result = run_import(project, files)

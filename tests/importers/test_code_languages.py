@@ -75,7 +75,9 @@ export enum Code { NoSeat = "E1" }
 const messages = { [Code.NoSeat]: "No seat" } as const;
 const statuses = { [Code.NoSeat]: 409 };
 """,
-    "ts framework": 'class NoSeat extends ConflictException { code = "E1"; constructor() { super("No seat") } }',
+    "ts framework": """
+class NoSeat extends ConflictException { code = "E1"; constructor() { super("No seat") } }
+""",
     "js class": """
 class ApiError extends Error {
   constructor(status, code, text) { super(text); this.status = status; this.code = code; }

@@ -1,5 +1,7 @@
 """Markdown's headings and list items that start with a code span."""
 
+import textwrap
+
 from importers_support import refusal, run_import
 
 LIST = """# Error codes
@@ -68,3 +70,12 @@ def test_a_list_of_parameters_beside_errors_is_left_out_with_a_note(project):
 
 def test_a_page_without_codes_is_refused(project):
     assert "without a table or a list of codes" in refusal(project, {"a.md": "# Errors\n\n- None yet\n"})
+
+
+def test_an_item_keeps_its_code_block_and_a_table_in_one_is_no_table(project):
+    block = "```\n| code | title |\n|---|---|\n| B | No |\n```"
+    page = "- `A`: No seat.\n\n" + textwrap.indent(block, "  ")
+    entries = run_import(project, {"a.md": page}, "--status=400").entries
+    assert {slug: entry["description"]["en"].strip() for slug, entry in entries.items()} == {
+        "A": f"No seat.\n\n{block}"
+    }

@@ -3,7 +3,6 @@
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
 import comrak
 
@@ -17,7 +16,10 @@ from faultbook.importers.sources.table import Table, read_tables
 _EXTENSIONS = comrak.ExtensionOptions(table=True, strikethrough=True, cjk_friendly_emphasis=True)
 # Docs tools put a table right after a tag of their own, or indent it in a tab. Markdown would see no table.
 _TAG_LINE = re.compile(r"(?m)^[ \t]*</?[A-Za-z][\w.-]*(?:[\s/][^|\n]*)?>[^|\n]*$")
-_INDENT_OF_TABLE = re.compile(r"(?m)^[ \t]+(?=```|~~~|(?![-*+] )[^`\n]*\||\|)")
+_INDENT_OF_TABLE = re.compile(
+    r"(?ms)(?P<code>^[ \t]*(?P<fence>`{3,}|~{3,})[^`\n]*\n.*?(?:^[ \t]*(?P=fence)|\Z))"  # which stays as it is
+    r"|^[ \t]++(?![-*+] )(?=[^\n]*\|)"
+)
 _OPENING_CODE = re.compile(r"[^`]*`+[^`]+`+(?:\]\([^)]*\))?")
 _STATUS = re.compile(r"[(（]?(?:HTTP )?([45][0-9][0-9])(?:[)）]|$|(?= ?[-:–—：]))[-:–—： ]*")
 _ABOUT_ERRORS = re.compile("(?i)error|problem|fault|エラー")
@@ -33,7 +35,11 @@ _LAYOUT = re.compile(
 
 def read_markdown(text: str, file: str, options: Options) -> Source:
     text = _NOT_SHOWN.sub(lambda found: "\n" * found[0].count("\n"), with_newlines(text))
-    if not (tables := list(_Page(text, file).tables())):
+    try:
+        tables = list(_Page(text, file).tables())
+    except RecursionError:
+        raise UserError(f"{file} is nested too deeply to read") from None
+    if not tables:
         hint = "import reads tables, and headings and list items that start with a code in backticks"
         raise UserError(f"{file} is Markdown without a table or a list of codes", f"{hint}; or use --pattern")
     # A page also has tables of parameters and of statuses.
@@ -58,8 +64,8 @@ class _Page:
     def __init__(self, text: str, file: str) -> None:
         self.file = file
         self.lines = text.split("\n")
-        document = comrak.parse_document(_INDENT_OF_TABLE.sub("", _TAG_LINE.sub("", text)), _EXTENSIONS)
-        self.blocks = document.children
+        plain = _INDENT_OF_TABLE.sub(r"\g<code>", _TAG_LINE.sub("", text))
+        self.blocks = comrak.parse_document(plain, _EXTENSIONS).children
 
     def tables(self) -> Iterator[Table]:
         """Yield the page's tables, and one for the codes that are listed under each heading."""
@@ -90,6 +96,13 @@ class _Page:
                 )
         for (name, tag), rows in listed.items():
             yield _table_of_codes(rows, name, tag)
+
+    def _section(self, heading: int) -> list[comrak.AstNode]:
+        """Return the blocks under the heading with this index, up to the next error's heading."""
+        level, end = _level(self.blocks[heading]), heading + 1
+        while end < len(self.blocks) and not _ends_section(self.blocks[end], level):
+            end += 1
+        return self.blocks[heading + 1 : end]
 
     def _place(self, node: comrak.AstNode) -> Place:
         return Place(self.file, node.sourcepos.start.line)

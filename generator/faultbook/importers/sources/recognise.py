@@ -45,18 +45,14 @@ _JSON_OPENING = re.compile(r"(?m)(?:\A[\s\ufeff]*|^)([\[{])")
 
 def read_sources(files: Sequence[tuple[str, Options]]) -> list[Source]:
     """Read each named file with its options. Source code is read together, as one file may extend another."""
-    files = list({(_shown_name(pair[0]), pair[1]): pair for pair in files}.values())  # each file once
+    files = list(dict.fromkeys((Path(name).as_posix(), options) for name, options in files))  # each once
     code = {
-        _shown_name(name): options
+        name: options
         for name, options in files
         if Path(name).suffix.lower() in LANGUAGES and options.pattern is None
     }
     from_code = dict(zip(code, _read_code(code), strict=True)) if code else {}
-    return [from_code.get(_shown_name(name)) or _read_file(name, options) for name, options in files]
-
-
-def _shown_name(name: str) -> str:
-    return "<stdin>" if name == STDIN else Path(name).as_posix()
+    return [from_code.get(name) or _read_file(name, options) for name, options in files]
 
 
 def _read_code(files: Mapping[str, Options]) -> list[Source]:
@@ -69,16 +65,14 @@ def _read_code(files: Mapping[str, Options]) -> list[Source]:
         if not (fault.name or "").startswith("tree_sitter"):
             raise
         hint = 'install Faultbook with its `code` extra: run `pip install ".[code]"` in its clone'
-        raise UserError(
-            f"{next(iter(files))} is source code, and the parser is not installed", hint
-        ) from None
+        raise UserError("the parser of source code is not installed", hint) from None
     for source in sources:
         source.findings += decoded[source.file][1]
     return sources
 
 
 def _read_file(name: str, options: Options) -> Source:
-    file, suffix = _shown_name(name), Path(name).suffix.lower()
+    file, suffix = "<stdin>" if name == STDIN else name, Path(name).suffix.lower()
     is_plain = options.pattern is None and not options.encoding
     if suffix in _RECORDINGS and is_plain:  # which may be of any length
         return read_recorded(read_recording(name), file, options)
