@@ -24,8 +24,8 @@ def test_bundles_are_merged_by_code(project, names):
     [
         ("0404: No\n1.10: On\n", {"0404": {"en": "No"}, "1.10": {"en": "On"}}),
         (
-            "auth: {title: Login, failed: Failed}\n",
-            {"auth.title": {"en": "Login"}, "auth.failed": {"en": "Failed"}},
+            "auth: {title: Login, failed: Failed, late: Late}\n",
+            {"auth.title": {"en": "Login"}, "auth.failed": {"en": "Failed"}, "auth.late": {"en": "Late"}},
         ),
         ("errors: {A: a, pay: {B: b}}\n", {"A": {"en": "a"}, "pay.B": {"en": "b"}}),
         ("en: {errors: {A: a}}\nja: {errors: {A: あ}}\n", {"A": {"en": "a", "ja": "あ"}}),

@@ -62,7 +62,7 @@ def test_an_addition_that_an_alias_would_spread_is_not_made(project):
     text = "status: 400\ncode: A\ntitle: &t\n  en: A\ndetail: *t\n"
     write(project, {FILE: text})
     result = run_import(project, {"ja.json": {"A": "あ"}})
-    assert "cannot add `title.ja`" in result.found("conflict")[0][1]
+    assert "cannot write `title.ja`" in result.found("conflict")[0][1]
     assert (project / FILE).read_text() == text
 
 
@@ -70,7 +70,9 @@ def test_a_renamed_entry_is_known_by_its_type_and_gains_members(project):
     settings = SETTINGS.replace("[en, ja]", "\n  - en # wire") + "members:\n  old: {} # keep\n# End\n"
     entry = "type: urn:a\nstatus: 400\ntitle: A\nmembers: [old] # keep\n"
     write(project, {"registry/registry.yaml": settings, "registry/problems/mine.yml": entry})
-    run_import(project, {"a.jsonl": '{"type": "urn:a", "status": 400, "title": "あ", "new": true}'})
+    run_import(
+        project, {"a.jsonl": '{"type": "urn:a", "status": 400, "title": "あ", "new": true}'}, "--update"
+    )
     assert snapshot(project / "registry") == {
         "registry.yaml": settings.replace("wire\n", "wire\n  - ja\n")
         .replace("keep\n", "keep\n  new:\n    schema:\n      type: boolean\n")

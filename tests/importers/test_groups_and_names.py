@@ -48,7 +48,7 @@ def files_of(project):
         (openapi(problem("old", title="Quota", status=429), headers={"X-Limit": {}}), {"headers"}),
         (
             {"a.csv": "name,title_ja,description_ja,tags\nold,上限,使い切りました。,more\n"},
-            {"title", "description", "tags"},
+            {"title.ja", "description.ja", "tags"},
         ),
         ({"a.csv": "name,title,description,tags\nold,Quota,Used up.,money\n"}, set()),
     ],
@@ -64,7 +64,7 @@ def test_an_earlier_name_keeps_what_it_inherits(tmp_path, source, fields):
 def test_an_earlier_name_s_own_field_is_completed(tmp_path):
     old = {"registry/problems/old.yaml": "deprecated: {replaced_by: quota}\nmembers: [limit]\n"}
     source = recording(problem("old", title="Quota", status=429, shard="a"))
-    assert run_import(make_project(tmp_path, QUOTA | old), source).entries["old"]["members"] == [
+    assert run_import(make_project(tmp_path, QUOTA | old), source, "--update").entries["old"]["members"] == [
         "limit",
         "shard",
     ]
@@ -151,7 +151,7 @@ def test_links_follow_the_entries_that_move_into_a_group(tmp_path):
 def test_a_code_is_matched_in_a_group_and_among_the_common_entries(tmp_path, options):
     files = {
         "registry/problems/quota.yaml": "status: 429\ncode: E1\ntitle: Quota\n",
-        "registry/problems/pay/late.yaml": "status: 409\ncode: E2\ntitle: The key has expired\n",
+        "registry/problems/pay/late.yaml": "status: 409\ncode: E2\ntitle: The key … has expired\n",
         "registry/async/export_failed.yaml": "title: Export\n",
         "registry/async/pay/payout_failed.yaml": "title: Payout\n",
     }
@@ -164,7 +164,7 @@ def test_a_code_is_matched_in_a_group_and_among_the_common_entries(tmp_path, opt
     result = run_import(project, sources, "--status=400", *options)
     assert result.counts == {"updated": 2, "unchanged": 2, "merged": 2}
     assert [each["title"]["ja"] for each in catalog(project)["problems"]] == [
-        "キーは期限切れです",
+        "キー … は期限切れです",
         "上限です",
     ]
     assert run_import(project, sources, "--status=400", *options).counts == {"unchanged": 4, "merged": 2}
@@ -285,7 +285,7 @@ def test_another_api_s_settings_leave_our_entries_alone(tmp_path):
     assert [each["schema"] for each in after["members"].values()] == [{}, {"type": "integer"}]
     assert [each["guidance"] for each in after["statuses"].values()] == [{}, {"en": "Move on."}]
     conflicts = {message.split("`")[1] for _, message in result.found("conflict")}
-    assert conflicts == {"base_uri", "members.hint.schema", "statuses.409.guidance"}
+    assert conflicts == {"base_uri", "members.hint.schema", "statuses.409.guidance.en"}
 
 
 def test_an_entry_stays_deprecated_without_its_successor(tmp_path):

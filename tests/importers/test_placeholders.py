@@ -1,63 +1,155 @@
-"""A source's placeholders become params, and its titles lose them."""
+"""A file has one style of placeholder. Its values become params, and its titles do without them."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from faultbook.importers.placeholders import with_named_placeholders, without_placeholders
+from faultbook.importers.placeholders import (
+    STYLES,
+    ChoiceError,
+    InvalidMessageError,
+    in_registry_spelling,
+)
+from faultbook.importers.titles import title_from_name
 from faultbook.runtime import Catalog
-from faultbook.runtime.messages import placeholders
-from importers_support import run_import
-from support import snapshot, succeed, write
+from faultbook.runtime.messages import fill
+from importers_support import refusal, run_import
+from support import succeed
 
-# The source's message, the detail, and the title.
+# The style, the source's message, and that message in a registry or the reason why it stays text.
 MESSAGES = [
-    ("Order {} was lost. (id: {})", "Order {value1} was lost. (id: {value2})", "Order was lost."),
-    ("Use {1}, not {0,number}.", "Use {value2}, not {value1}.", "Use …, not …"),
-    ("User '{{ user }}' is locked", "User '{user}' is locked", "User is locked"),
-    ("Over 100%%: %.2f", "Over 100%: {value1}", "Over 100%"),
-    ("From %2$s to %1$d", "From {value2} to {value1}", "From … to …"),
-    ("Wait %(secs)d s", "Wait {secs} s", "Wait … s"),
-    ("File %1 is bad. Use %20.", "File {value1} is bad. Use %20.", "File is bad. Use %20."),
-    ("%{count} left of ${user.max}", "{count} left of {user_max}", "… left of …"),
-    ("The <type> is not <b>new</b>", "The {type_value} is not <b>new</b>", "The … is not <b>new</b>"),
-    ("Bad {{var}} in C:\\{}", "Bad {\\{var}} in C:\\\\{value1}", "Bad {…} in C:\\…"),
-    ("Cannot go from ({}) to ({})", "Cannot go from ({value1}) to ({value2})", "Cannot go from … to …"),
-    ("{}", "{value1}", "M11"),
-    ('Send {"a": 1} or 50% of it', None, 'Send {"a": 1} or 50% of it'),
-    ("After %dms or %.1fs", "After {value1}ms or {value2}s", "After …ms or …s"),
-    ("Got %r (%T), not %c: %w", "Got {value1} ({value2}), not {value3}: {value4}", "Got …, not …"),
-    ("Use %[2]s, not %[1]d", "Use {value2}, not {value1}", "Use …, not …"),
-    ("Hi %<name>s", "Hi {name}", "Hi …"),
-    ("Hi %sender%.", "Hi {sender}.", "Hi …"),
-    ("Hi %1!s! there", "Hi {value1} there", "Hi … there"),
-    ("Hi {{- a}}, {{{b}}} or {{c, number}}", "Hi {a}, {b} or {c}", "Hi …, … or …"),
-    ("{項目} is over {上限}: {項目}", "{value1} is over {value2}: {value1}", "… is over …"),
-    ("Got {n, plural, one {item} other {# items in {box}}}", "Got {n} items in {box}", "Got … items in …"),
-    ("Got {0,choice,0#none|1<{0} files}", "Got {value1}", "Got …"),
-    ("50%sure of List<String> in a%2cb%20for%e3%81", None, "50%sure of List<String> in a%2cb%20for%e3%81"),
+    ("{}", "Order {} was lost. (id: {})", "Order {value1} was lost. (id: {value2})"),
+    ("{}", "Can't use '{1}' or {0:N2} in {{braces}}", "Can't use '{value2}' or {value1} in \\{braces}"),
+    ("{}", "Bad in C:\\{}", "Bad in C:\\\\{value1}"),
+    ("{}", "Must match [0-9]{3}-[0-9]{4}", InvalidMessageError),
+    ("{name}", 'Send {"a": 1} or {} to {user.name!r}', 'Send {"a": 1} or {} to {user_name}'),
+    ("{name}", "{項目} is over {上限}: {項目}", "{value1} is over {value2}: {value1}"),
+    ("{0}", "Use {1}, not {0,number,#.#}.", "Use {value2}, not {value1}."),
+    ("{0}", "Write '{0}' for ''{1}''", "Write {0} for '{value2}'"),
+    ("{0}", "Can't find {0}, or '{'id'}'", "Can't find {value1}, or {id}"),
+    ("{0}", "Got {0,choice,0#none|1<{0} files}", ChoiceError),
+    ("icu", "It''s {n, number} o'clock in '{zone}'", "It's {n} o'clock in \\{zone}"),
+    ("icu", "{n, plural, offset:1 other {# more} one {one more}}", ChoiceError),
+    ("icu", "{who, select, other {They} male {He}} left", ChoiceError),
+    ("{{name}}", "Hi {{- a}}, {{{b}}}, {{ c }} or {d}", "Hi {a}, {b}, {c} or \\{d}"),
+    ("${name}", "${user.max} of {b}", "{user_max} of \\{b}"),
+    ("%{name}", "%{count} left", "{count} left"),
+    ("%s", "Over 100%%: %.2f after %dms", "Over 100%: {value1} after {value2}ms"),
+    ("%s", "From %2$s to %[1]d, 50% off", "From {value2} to {value1}, 50% off"),
+    ("%s", "Wait %(secs)d s, %<name>s", "Wait {secs} s, {name}"),
+    ("%s", "Use %Y-%m-%d", InvalidMessageError),
+    ("%s", "50%sure of a%2cb", InvalidMessageError),
+    ("%1", "File %1!s! is bad. Use %20.", "File {value1} is bad. Use %20."),
+    ("<name>", "SchemaV<version> is not <b>new</b>", "SchemaV{version} is not <b>new</b>"),
+    ("%name%", "Hi %sender%.", "Hi {sender}."),
+    ("none", "{a} %s", "\\{a} %s"),
 ]
 
 
-def test_every_spelling(project):
-    bundle = {f"M{index}": row[0] for index, row in enumerate(MESSAGES)}
-    entries = run_import(project, {"en.json": bundle}, "--status=400").entries
-    found = [
-        (bundle[key], entries[key].get("detail", {}).get("en"), entries[key]["title"]["en"]) for key in bundle
-    ]
-    assert found == MESSAGES
-    assert run_import(project, ["en.json"]).counts == {"unchanged": len(MESSAGES)}
+@pytest.mark.parametrize(("style", "message", "expected"), MESSAGES)
+def test_every_style(style, message, expected):
+    if isinstance(expected, str):
+        assert in_registry_spelling(STYLES[style](message)) == expected
+    else:
+        with pytest.raises(expected):
+            STYLES[style](message)
 
 
-@given(st.lists(st.sampled_from(["{", "}", "{}", "{a}", "\\", "%s", "%", "<a>", "(", ")", "a", " ", ":"])))
-def test_no_title_holds_a_placeholder(parts):
-    assert placeholders(without_placeholders("".join(parts))) == []
-    assert set(placeholders(with_named_placeholders("".join(parts), {"a"}))).isdisjoint({"a"})
+@given(st.lists(st.sampled_from(["{", "}", "{}", "{a}", "\\n", "%s", "a", " "])).map("".join))
+def test_text_is_sent_as_it_was_written(text):
+    assert fill(in_registry_spelling(STYLES["none"](text)), {"a": "value"}) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [
+        ("ShelfNotFound", "Shelf not found"),
+        ("CART_NOT_FOUND", "Cart not found"),
+        ("shop.too_heavy", "Too heavy"),
+        ("InvalidURLException", "Invalid URL"),
+        ("ErrS3BucketGone", "S3 bucket gone"),
+        *((name, None) for name in ("E404-01", "AUTH_ERR_01", "com.shop.expired", "2FA_CONFIRM_WAIT")),
+    ],
+)
+def test_a_title_from_a_name(name, title):
+    assert title_from_name(name) == title
+
+
+def texts(result, name):
+    return {slug: entry[name]["en"] for slug, entry in result.entries.items() if name in entry}
+
+
+def test_only_an_english_title_comes_from_the_name(project):
+    bundles = {
+        "en.json": {"ShelfNotFound": "No shelf {type}", "E1": "Go from ({a}) to {b}", "E2": "{a}"},
+        "ja.json": {"ShelfNotFound": "棚 {type} がありません"},
+    }
+    result = run_import(project, bundles, "--status=400")
+    assert texts(result, "title") == {
+        "ShelfNotFound": "Shelf not found",
+        "E1": "Go from (…) to …",
+        "E2": "E2",
+    }
+    assert result.entries["ShelfNotFound"]["title"]["ja"] == "棚 … がありません"
+    assert result.entries["ShelfNotFound"]["params"] == ["type_value"]
+    assert run_import(project, list(bundles)).counts == {"unchanged": 3, "merged": 1}
+
+
+def test_dates_patterns_and_paths_are_text(project):
+    details = {
+        "A": "Use %Y-%m-%d",
+        "B": "Match ^[0-9]{3}-[0-9]{4}$",
+        "C": "Bearer <token>",
+        "D": "Set %PATH%",
+    }
+    table = "code,title,message\n" + "".join(f"{code},T,{text}\n" for code, text in details.items())
+    result = run_import(project, {"a.csv": table}, "--status=400")
+    assert (texts(result, "detail"), result.findings) == (details, [])
+    assert "placeholders" not in result.output
+
+
+def test_the_whole_file_decides_the_style(project):
+    bundle = {"A": "No %s", "B": "No %d in {braces}", "C": "Use %Y-%d", "D": "Only %s"}
+    result = run_import(project, {"en.json": bundle}, "--status=400")
+    assert texts(result, "detail") == {
+        "A": "No {value1}",
+        "B": "No {value1} in \\{braces}",
+        "D": "Only {value1}",
+    }
+    assert "  placeholders: `%s`\n" in result.output
+    assert [line for line, _ in result.found("message-as-text")] == [4]
+
+
+def test_a_stray_mark_in_a_long_file_is_reported_and_makes_no_style(project):
+    bundle = {f"E{number}": "Plain" for number in range(60)} | {"X": "Do not use ;{}()"}
+    result = run_import(project, {"en.json": bundle}, "--status=400", "--only=X")
+    assert texts(result, "title") == {"X": "Do not use ;{}()"}
+    assert result.found("placeholder-style") == [(1, "what looks like `{}` in 1 message is read as text")]
+
+
+@pytest.mark.parametrize(("style", "mark"), [("<name>", "<{}>"), ("%name%", "%{}%")])
+def test_some_styles_are_taken_only_on_request(project, style, mark):
+    files = {"en.json": {"A": "No " + mark.format("table"), "B": "No " + mark.format("column")}}
+    assert "is not a style" in refusal(project, files, "--placeholders=angles")
+    [finding] = run_import(project, files, "--status=400", "--dry-run").findings
+    assert f"--placeholders '{style}'" in finding["hint"]
+    result = run_import(project, files, "--status=400", "--placeholders", style)
+    assert texts(result, "detail") == {"A": "No {table}", "B": "No {column}"}
+
+
+def test_a_choice_keeps_its_words_and_quoted_braces_are_text(project):
+    seats = "There {0,choice,0#are no seats|1#is one seat|1<are {0} seats} left"
+    text = f"seats={seats}\nbraces=Write '{{0}}' for {{1}}\nplain=It isn''t\n"
+    result = run_import(project, {"a_en.properties": text}, "--status=400")
+    assert texts(result, "title") == {"seats": seats, "braces": "Write {0} for …", "plain": "It isn't"}
+    assert [entry["params"] for entry in result.entries.values() if "params" in entry] == [["value2"]]
+    assert [(found["line"], found["severity"]) for found in result.findings] == [(1, "warning")]
 
 
 def test_placeholders_that_differ_between_languages(project):
     bundles = {"ja.json": {"A": "不正です。({} {})"}, "en.json": {"A": "Invalid. ({})"}}
     result = run_import(project, bundles, "--status=400")
-    assert result.entries["A"]["title"] == {"en": "Invalid.", "ja": "不正です。"}
+    assert result.entries["A"]["title"] == {"en": "Invalid. (…)", "ja": "不正です。(… …)"}
     assert result.entries["A"]["detail"] == {"en": "Invalid. ({value1})"}
     assert "the `ja` message is left out" in result.found("placeholder-mismatch")[0][1]
 
@@ -72,32 +164,3 @@ def test_languages_that_come_one_by_one_are_sent_with_values(project):
         "No x in y",
         "y に x はありません",
     )
-
-
-def test_an_entry_with_the_source_s_own_placeholders_is_brought_up_to_date(project):
-    files = {
-        "A.yaml": "status: 400\ntitle:\n  en: Key {} is bad  # seen\n  ja: 自分の題です\n",
-        "B.yaml": "status: 400\ntitle: B\ndetail: No {name}\nparams: [name]\n",
-    }
-    write(project / "registry/problems", files)
-    bundles = {"en.json": {"A": "Key {} is bad", "B": "No {}"}, "ja.json": {"A": "{}が不正", "B": "{}なし"}}
-    entries = run_import(project, bundles).entries
-    assert entries["A"] == {
-        "status": 400,
-        "code": "A",
-        "title": {"en": "Key is bad", "ja": "自分の題です"},
-        "detail": {"en": "Key {value1} is bad", "ja": "{value1}が不正"},
-        "params": ["value1"],
-    }
-    assert (entries["B"]["detail"], entries["B"]["params"]) == ("No {name}", ["name"])
-    written = snapshot(project)
-    assert b"# seen" in written["registry/problems/A.yaml"]
-    run_import(project, bundles)
-    assert snapshot(project) == written
-
-
-def test_a_detail_as_the_source_spells_it_gets_its_params(project):
-    write(project, {"registry/problems/A.yaml": "status: 400\ntitle: In use\ndetail: Order %1 is locked\n"})
-    entry = run_import(project, {"en.json": {"A": "Order %1 is locked"}}).entries["A"]
-    assert (entry["title"], entry["detail"]) == ("In use", "Order {value1} is locked")
-    assert entry["params"] == ["value1"]

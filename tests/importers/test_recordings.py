@@ -54,11 +54,11 @@ def test_no_value_of_an_occurrence_is_copied(project, name, content, headers):
 @pytest.mark.parametrize(
     ("titles", "kept"),
     [
-        (["No user ann", "No user bob"], "no-credit"),
-        (["No order 12"], "no-credit"),
-        (["ann@example.com is unknown"], "no-credit"),
-        (["Cannot GET /users/ann"], "no-credit"),
-        (["No user 'ann'"], "no-credit"),
+        (["No user ann", "No user bob"], "No credit"),
+        (["No order 12"], "No credit"),
+        (["ann@example.com is unknown"], "No credit"),
+        (["Cannot GET /users/ann"], "No credit"),
+        (["No user 'ann'"], "No credit"),
         (["No Credit", "No credit", "No credit"], "No credit"),
         (["Can't read/write OAuth2 (403)"], "Can't read/write OAuth2 (403)"),
     ],
@@ -96,7 +96,7 @@ def test_what_comes_late_in_a_long_log_still_counts(project):
     late = [BODY | {"title": f"No user {'b' * length}"} for length in range(1, 200)]
     result = run_import(project, {"a.jsonl": lines(*early, *late, BODY | {"title": None, "plan": "free"})})
     entry = result.entries["no-credit"]
-    assert (entry["title"], entry["members"]) == ({"en": "no-credit"}, ["balance", "account", "plan"])
+    assert (entry["title"], entry["members"]) == ({"en": "No credit"}, ["balance", "account", "plan"])
     assert result.found("repeats") == [(1, "left out of the counts: 249 records, each like 100 before it")]
 
 

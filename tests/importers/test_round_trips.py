@@ -99,6 +99,16 @@ def catalog_of(folder):
     return succeed(folder, "export", "catalog").stdout
 
 
+def new_project_for(catalog, folder):
+    """Start a project whose site is where the catalog's is."""
+    data = json.loads(catalog)
+    site_url = data["base_uri"].removesuffix("errors/").removesuffix("api/")
+    succeed(folder, "init", "new", "--site-url", site_url, "--locales", ",".join(data["locales"]))
+    for page in folder.glob("new/docs/*/index.md"):
+        page.write_text("# Home\n")
+    return folder / "new"
+
+
 def test_the_unusual_registry_uses_every_field(tmp_path):
     """So a field that import would lose cannot be added unnoticed."""
     unused = {(each, name) for each in RECORD_CLASSES.values() for name in file_fields(each)}
@@ -109,16 +119,15 @@ def test_the_unusual_registry_uses_every_field(tmp_path):
 
 
 def test_import_says_that_it_leaves_operations_out(tmp_path):
-    succeed(tmp_path, "init", "new")
-    result = run_import(tmp_path / "new", {"catalog.json": catalog_of(ROOT / "examples/shop").encode()})
+    catalog = catalog_of(ROOT / "examples/shop")
+    result = run_import(new_project_for(catalog, tmp_path), {"catalog.json": catalog.encode()})
     [(_, message)] = result.found("left-out")
     assert "operations" in message
 
 
 def test_a_catalog_comes_back_the_same_from_a_new_project(original, tmp_path):
     catalog = catalog_of(original)
-    succeed(tmp_path, "init", "new")
-    new = tmp_path / "new"
+    new = new_project_for(catalog, tmp_path)
     told = run_import(new, {"catalog.json": catalog.encode()}).findings
     # A catalog holds no guides, so their links and folders are all that import has to tell of.
     of_guides = ("broken-link", "unknown-locale")
@@ -150,18 +159,22 @@ def test_a_catalog_does_not_change_the_errors_of_another_project(tmp_path):
 
 
 @pytest.mark.parametrize("locales", ["en", "fr", "de,ja"])
-def test_a_new_project_builds_with_a_catalog_s_locales(tmp_path, locales):
-    succeed(tmp_path, "init", "old", "--locales", locales, "--name", "Old API")
+def test_a_new_project_builds_once_it_has_the_site_url_that_import_names(tmp_path, locales):
+    succeed(tmp_path, "init", "old", "--locales", locales, "--site-url", "https://old.example/docs/")
     succeed(tmp_path / "old", "new", "gone", "--status", "410")
-    succeed(tmp_path, "init", "new")
-    run_import(tmp_path / "new", {"catalog.json": catalog_of(tmp_path / "old").encode()})
-    succeed(tmp_path / "new", "build")
-    assert "Example API" not in (tmp_path / "new/site/index.html").read_text(encoding="utf-8")
+    succeed(tmp_path, "init", "new", "--locales", locales, "--site-url", "https://new.example/")
+    new = write(tmp_path / "new", {"catalog.json": catalog_of(tmp_path / "old").encode()})
+    before = snapshot(new)
+    assert "write `site_url: https://old.example/docs/`" in succeed(new, "import", "catalog.json").stdout
+    assert all(name.startswith("registry/") for name, _ in snapshot(new).items() - before.items())
+    write(new, {"mkdocs.yml": before["mkdocs.yml"].replace(b"new.example/", b"old.example/docs/")})
+    succeed(new, "build")
+    assert catalog_of(new) == catalog_of(tmp_path / "old")
 
 
 def test_every_field_of_a_catalog_moves_into_a_group(original, tmp_path):
     source = {"catalog.json": catalog_of(original).encode()}
-    succeed(tmp_path, "init", "new")
+    new_project_for(source["catalog.json"], tmp_path)
     count = run_import(tmp_path / "new", source, "--group", "moved").counts["new"]
     assert run_import(tmp_path / "new", source, "--group", "moved").counts == {"unchanged": count}
 
@@ -220,15 +233,20 @@ tags: {money: Money}
             "idempotency_quoted",
             "code_member",
         ),
-        *("members.ratio.schema", "statuses.402.retry", "statuses.503.retry", "groups.pay.title.ja"),
+        *(
+            "members.trace.common",
+            "members.ratio.schema",
+            "statuses.402.retry",
+            "statuses.503.retry",
+            "groups.pay.title.ja",
+        ),
     }
     assert "# ours" in (project / "registry/registry.yaml").read_text(encoding="utf-8")
 
 
 def test_a_catalog_given_twice_is_the_same_as_once(tmp_path):
     catalog = catalog_of(write(tmp_path / "odd", UNUSUAL))
-    succeed(tmp_path, "init", "new")
-    run_import(tmp_path / "new", dict.fromkeys(("a.json", "b.json"), catalog.encode()))
+    run_import(new_project_for(catalog, tmp_path), dict.fromkeys(("a.json", "b.json"), catalog.encode()))
     assert catalog_of(tmp_path / "new") == catalog
 
 
@@ -252,7 +270,9 @@ def test_an_empty_project_takes_a_setting_that_is_off_and_tells_of_one_that_is_u
     project = write(tmp_path / "b", {"mkdocs.yml": MKDOCS, "registry/registry.yaml": settings})
     result = run_import(project, {"a.json": catalog.encode()})
     assert result.settings["idempotency_quoted"] is False
-    assert "`idempotency_header` stays `Idem`; a.json has `unset`" in dict(result.found("conflict")).values()
+    assert (
+        "`idempotency_header` stays `Idem`; a.json:1 has `unset`" in dict(result.found("conflict")).values()
+    )
 
 
 @pytest.mark.parametrize("kind", ["recording", "openapi"])

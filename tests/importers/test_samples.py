@@ -69,7 +69,7 @@ def test_two_bundles_become_one_bilingual_site_and_server(project):
     result = import_and_build(project, names, "--status=500", r"--status-from=^(\d{3})-")
     assert result.counts == {"new": len(english | japanese), "merged": len(english.keys() & japanese.keys())}
     page = (project / "site/ja/errors/400-00001/index.html").read_text(encoding="utf-8")
-    assert japanese["400-00001"].replace("({})", "") in page
+    assert japanese["400-00001"].replace("{}", "…") in page
 
     succeed(project, "export", "catalog", "--out", "catalog.json")
     write(project, {"app.py": APP})

@@ -65,7 +65,7 @@ PAGE = """\
 
 
 def test_a_page_is_read_as_it_shows(project):
-    result = run_import(project, {"a.md": PAGE}, "--status=400")
+    result = run_import(project, {"a.md": PAGE}, "--status=400", "--placeholders=<name>")
     assert field(result.entries, "tags") == {"P1": ["Pay"], "S1": ["Ship"]}
     assert result.entries["P1"]["detail"] == {"en": "No card for {user}"}
     assert result.entries["P1"]["resolution"] == {"en": ["Add *one*.\\\nOr use `<br>`."]}
@@ -80,7 +80,7 @@ def test_records_chooses_a_heading(project):
 def test_a_record_in_each_yaml_document(project):
     entries = import_cases(project, "documents.yaml")
     assert field(entries, "code") == {"7000": "7000", "7001": "7001"}
-    assert field(entries, "retry") == {"7000": None, "7001": "backoff"}
+    assert field(entries, "retry") == {"7000": "never", "7001": "backoff"}
 
 
 def test_a_language_in_each_yaml_document(project):
@@ -92,8 +92,8 @@ def test_a_language_in_each_yaml_document(project):
 def test_properties_in_two_languages(project):
     entries = import_cases(project, "messages_en.properties", "messages_ja.properties")
     assert entries["shop.error.E404-01"]["title"] == {
-        "en": "Order was not found.",
-        "ja": "注文がありません。",
+        "en": "Order … was not found.",
+        "ja": "注文 … がありません。",
     }
     assert entries["shop.error.E409-01"]["detail"] == {
         "en": "Order {value1} can't be changed after {value2}.",
@@ -121,7 +121,8 @@ def test_siblings_are_the_same_kind_of_thing(project):
 
 
 def test_sub_errors(project):
-    assert field(import_cases(project, "sub-classes.json"), "detail") == {
+    result = run_import(project, [CASES / "sub-classes.json"], "--status=400", "--placeholders=<name>")
+    assert field(result.entries, "detail") == {
         "ORDER_INVALID": {"en": "Order {orderId} is not valid:"},
         "ORDER_INVALID.EMPTY": {"en": "Order {orderId} is not valid: it has no lines."},
         "ORDER_INVALID.TOO_LARGE": {"en": "Order {orderId} is not valid: it has over {limit} lines."},
@@ -229,7 +230,7 @@ def test_tags_from_several_columns(project):
 def test_yes_and_no_columns(project):
     table = "code,status,message,リトライ可否,Deprecated\nA,429,a,○,no\nB,503,b,×,TRUE\nC,409,c,yes,-\n"
     entries = run_import(project, {"a.csv": table}).entries
-    assert field(entries, "retry") == {"A": None, "B": "never", "C": "backoff"}
+    assert field(entries, "retry") == {"A": "after-delay", "B": "never", "C": "backoff"}
     assert field(entries, "deprecated") == {"A": None, "B": True, "C": None}
 
 

@@ -123,7 +123,7 @@ def test_a_new_file_reads_like_a_hand_written_one(project):
             {"status": 410, "title": {"en": "Gone", "ja": "なし"}},
         ),
         (
-            "code,name,http,status,text\nA_B,GONE,410,draft,Gone",
+            "code,constant,http,status,text\nA_B,GONE,410,draft,Gone",
             {"status": 410, "title": {"en": "Gone"}, "tags": ["GONE"]},
         ),
         (

@@ -123,10 +123,10 @@ def test_a_type_that_only_says_error_does_not_hide_the_codes(project):
 
 
 def test_words_that_say_whether_an_error_is_deprecated(project):
-    table = "code,message,deprecated\nA,a,No.\nB,b,active\nC,c,廃止\nD,d,No longer sent\n"
+    table = "code,message,deprecated\nA,a,No.\nB,b,active\nC,c,廃止\nD,d,Deprecated: use A\n"
     entries = run_import(project, {"a.csv": table}, "--status=400").entries
     found = [entries[code].get("deprecated") for code in "ABCD"]
-    assert found == [None, None, True, {"note": {"en": "No longer sent"}}]
+    assert found == [None, None, True, {"note": {"en": "Deprecated: use A"}}]
 
 
 UNTIDY_PAGE = """\
@@ -168,3 +168,44 @@ def test_codes_that_a_schema_inherits_do_not_take_its_status(project):
 def test_the_report_names_the_place_of_all_records(project):
     bundle = {"data": {"user": {"gone": "Gone"}, "cart": {"full": "Full"}}}
     assert "under `data`: " in run_import(project, {"en.json": bundle}, "--status=400").output
+
+
+def test_a_cell_that_is_not_understood_is_a_warning_and_changes_nothing(project):
+    table = "code,message,deprecated,retry\nA,a,☐,\nB,b,No (planned for v3),\nC,c,未,maybe\n"
+    imported = run_import(project, {"a.csv": table}, "--status=400")
+    assert all(entry.keys() == {"status", "code", "title"} for entry in imported.entries.values())
+    assert [line for line, _ in imported.found("left-out")] == [2, 3, 4, 4]
+
+
+@pytest.mark.parametrize("column", ["Recommended HTTP Status Code", "応答ステータス", "Answer"])
+def test_a_column_of_statuses_is_taken_whatever_its_wording(project, column):
+    table = f"code,HTTP method,Limit,message,{column}\nA,GET,450,a,409\n"
+    assert run_import(project, {"a.csv": table}).entries["A"]["status"] == 409
+
+
+@pytest.mark.parametrize("pattern", ["0", "SUCCESS"])
+def test_a_row_of_0_neither_hides_the_numbers_nor_escapes_exclude(project, pattern):
+    table = "key,number,message\nSUCCESS,0,fine\nNO_SEAT,10001,no seat\n"
+    imported = run_import(project, {"a.csv": table}, "--status=400", "--exclude", pattern)
+    assert {slug: entry["code"] for slug, entry in imported.entries.items()} == {"NO_SEAT": "10001"}
+
+
+def test_a_pattern_that_matches_nothing_is_reported(project):
+    table = {"a.csv": "code,status,message\nOK,200,fine\nA,400,a\n"}
+    imported = run_import(project, table, "--only=*", "--only=B", "--exclude=OK", "--exclude=a")
+    assert [finding["message"] for finding in imported.findings] == [
+        "--exclude `a` matches no record",
+        "--only `B` matches no record",
+    ]
+    assert imported.counts == {"new": 1, "excluded": 1}
+
+
+def test_columns_as_source_code_names_them(project):
+    table = "name,comment,http_status,error_code,msg_fmt,jaMessage\n"
+    table += "NO_CART,Emptied.,404,2001,No cart,ありません\n"
+    assert run_import(project, {"a.csv": table}).entries["NO_CART"] == {
+        "status": 404,
+        "code": "2001",
+        "title": {"en": "No cart", "ja": "ありません"},
+        "description": {"en": "Emptied."},
+    }

@@ -93,8 +93,9 @@ STYLES: Mapping[str, Callable[[str], Message]] = {
     "${name}": _style(rf"\$\{{(?P<key>{_KEY}|{_NUMBER})\}}"),
     "%{name}": _style(rf"%\{{(?P<key>{_KEY})\}}"),
     "{name}": _style(rf"{_NOT_PYTHON}|(?<!\{{)\{{(?P<key>{_KEY}){_PYTHON_FORMAT}\}}"),
+    # Java's MessageFormat. An apostrophe inside a word, as in `can't`, is not meant to start a quotation.
     "{0}": _style(
-        rf"'(?P<text>')|'(?P<quoted>(?:[^'{{}}]|'')*+[{{}}](?:[^']|'')*+)'|{_CHOICE}"
+        rf"'(?P<text>')|(?!(?<=\w)'\w)'(?P<quoted>(?:[^'{{}}]|'')*+[{{}}](?:[^']|'')*+)'|{_CHOICE}"
         rf"|\{{(?P<key>{_NUMBER}){_TYPE}\}}"
     ),
     # Python's, C#'s and Rust's: a value has a name, a number or neither, and an apostrophe is only text.

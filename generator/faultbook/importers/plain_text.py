@@ -20,7 +20,7 @@ LONGEST_TITLE = 120
 
 
 def with_newlines(text: str) -> str:
-    """Every line ends in `\\n`, whatever system wrote it."""
+    """Make every line end in `\\n`, whatever system wrote it."""
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -35,12 +35,12 @@ def as_markdown(text: str) -> str:
 
 
 def with_hard_breaks(markdown: str) -> str:
-    """Each line of a cell stays a line."""
+    """Keep each line of a cell on its own line when the Markdown is shown."""
     return re.sub(r"(?<=[^\n])\n(?=[^\n])(?![-*] |[0-9]+\. )", "\\\\\n", markdown.strip())
 
 
 def as_items(text: str, to_markdown: Callable[[str], str] = as_markdown) -> tuple[str, ...]:
-    """One item for each bullet or number that starts a line."""
+    """Split a text at each bullet or number that starts a line."""
     return tuple(to_markdown(item) for item in _BULLET.split(text) if item.strip())
 
 
@@ -49,7 +49,7 @@ def fits_title(text: str) -> bool:
 
 
 def first_sentence(markdown: str) -> str | None:
-    """As plain text, if it is short enough for a title."""
+    """Return the first sentence as plain text, if it is short enough for a title."""
     sentence = opening_sentence(text_of(to_html(markdown).partition("</p>")[0]).strip())
     return sentence if 0 < len(sentence) <= LONGEST_TITLE else None
 

@@ -48,7 +48,7 @@ class Record:
     source_key: str = ""  # what the other records of a catalog call it
     is_native: bool = False  # its placeholders are already spelled as in a registry
     value_descriptions: dict[str, list[str]] = field(default_factory=dict)  # by locale, then by position
-    # A policy from a source that gives every error one, and so cannot tell a default from a statement.
+    # A retry policy that may come from its status. It is written only if the entry would get another.
     resolved_retry: str | None = None
 
     @property

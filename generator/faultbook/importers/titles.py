@@ -9,8 +9,8 @@ from faultbook.runtime.messages import fill, placeholders
 # The comment after a title that only stands in. It also tells a later import that it may replace the title.
 NO_TITLE = "the source has no title"
 
-_WORD = re.compile("[A-Z]+[0-9]?(?![a-z])|[A-Z]?[a-z]+[0-9]?|[0-9]")
-_NOT_WORDS = re.compile("[0-9]{2}|[^A-Za-z0-9_-]")
+_WORD = re.compile("[A-Z]+[0-9]?(?![a-z])|[A-Z]?[a-z]+[0-9]?")
+_NOT_WORDS = re.compile("(?<![A-Za-z])[0-9]|[^A-Za-z0-9_-]")
 _CLASS_MARK = re.compile("^Err(?=[A-Z])|Exception$")
 
 

@@ -16,7 +16,7 @@ from faultbook.registry import kinds
 from faultbook.registry.fields import Field, Kind, file_fields
 from faultbook.registry.loader.project import Project
 from faultbook.registry.loader.resolve import NEVER_INHERITED
-from faultbook.registry.model import MESSAGE_FIELDS, Entry, ProblemType
+from faultbook.registry.model import MESSAGE_FIELDS, RECORD_CLASSES, Entry, ProblemType
 from faultbook.registry.yaml.document import Document
 from faultbook.runtime.messages import placeholders
 
@@ -93,7 +93,7 @@ def compare_entry(record: Record, project: Project) -> Comparison:
     document = project.documents[record.key]
     differences = [
         difference
-        for name, field in file_fields(type(entry)).items()
+        for name, field in file_fields(RECORD_CLASSES[record.kind]).items()
         for difference in _compare_field(name, field, record, entry, document)
     ]
     differences = _with_params(differences, record, entry)

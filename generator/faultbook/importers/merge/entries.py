@@ -68,8 +68,8 @@ def drop_unfit_examples(record: Record, registry: Registry, findings: list[Findi
     if not (examples := record.data.get("examples")):
         return
     entry = registry.entries.get(record.key)
-    uses = kinds.MEMBER_USES.read(record.data.get("members", {}), "")
-    uses = entry.members if isinstance(entry, ProblemType) else uses
+    given = kinds.MEMBER_USES.read(record.data.get("members", {}), "")
+    uses = entry.members if isinstance(entry, ProblemType) else given
     record.data["examples"] = fitting = []
     for body in examples:
         faults = [f"lacks the required `{name}`" for name in uses if uses[name] and name not in body]

@@ -183,7 +183,7 @@ def _marked(name: str, identity: str) -> str:
 
 
 def combine(records: Sequence[Record], findings: list[Finding]) -> Record:
-    """Make one record of an error's records. Join lists; else take the first value, and report others."""
+    """Make one record of several. Join lists; else take the first value, and report the others."""
     first = records[0]
     # An earlier name's empty list is a value, which joining would lose.
     if len(records) == 1 or (first.is_earlier_name and all(record.data == first.data for record in records)):
@@ -203,8 +203,11 @@ def combine(records: Sequence[Record], findings: list[Finding]) -> Record:
         if isinstance(value, list):  # a table may have a row for each cause
             into.setdefault(path[-1], []).extend(item for item in value if is_new(path, item))
         elif (earlier := into.setdefault(path[-1], value)) != value and is_new(path, value):
-            what = f"`{'.'.join(path)}` here is {excerpt(value)}; {excerpt(earlier)} is kept, from {where(origin)}"
-            findings.append(warning("contradiction", record.place, f"{record.label}: {what}"))
+            message = (
+                f"{record.label}: `{'.'.join(path)}` here is {excerpt(value)}; "
+                f"{excerpt(earlier)} is kept, from {where(origin)}"
+            )
+            findings.append(warning("contradiction", record.place, message))
 
     for record in records:
         whole.name = whole.name or record.name

@@ -6,6 +6,7 @@ from typing import Any
 
 from faultbook.common.cjk import unwrap
 from faultbook.common.findings import Finding, Place, UserError, note, warning
+from faultbook.common.report import counted
 from faultbook.common.suggest import listed
 from faultbook.importers.placeholders import (
     STYLES,
@@ -52,16 +53,18 @@ def _choose_style(source: Source) -> str:
     """Take the style that `--placeholders` names, or else the allowed one that fits the most messages."""
     style = source.requested_style
     if style is not None and style not in STYLES:
-        raise UserError(f"--placeholders {style} is not a style", f"use one of {listed(STYLES, most=20)}")
+        raise UserError(f"--placeholders {style} is not a style", f"use one of {listed(STYLES)}")
     messages = [text for _, texts in _messages(source) for text in texts.values()]
     messages += (text for translations in source.translations.values() for text in translations)
     scores = style_scores(messages)
     if style is None:
-        style = max(source.placeholder_styles or USUAL_STYLES, key=scores.__getitem__)
+        # Where the format does not say, a few stray marks in a long file do not make a style.
+        usual = [style for style in USUAL_STYLES if scores[style] * 50 >= len(messages)]
+        style = max(source.placeholder_styles or ("none", *usual), key=scores.__getitem__)
         best = max(scores, key=scores.__getitem__)
-        if scores[best] > max(scores[style], 1, len(messages) / 10):
-            message = f"{scores[best]:,} messages seem to hold values such as `{best}`, read here as text"
-            hint = f"add --placeholders '{best}' if they are values, or --placeholders '{style}' if not"
+        if scores[best] > max(scores[style], 0 if best in USUAL_STYLES else max(1, len(messages) / 10)):
+            message = f"what looks like `{best}` in {counted(scores[best], 'message')} is read as text"
+            hint = f"add --placeholders '{best}' if those are values, or --placeholders '{style}' if not"
             source.findings.append(warning("placeholder-style", Place(source.file), message, hint))
     if source.requested_style or scores[style] > 0:
         source.layouts.append(f"placeholders: `{style}`")
@@ -101,18 +104,17 @@ def _records_for_entries(
     registry: Registry, locale: str, translations: Mapping[str, str], style: str, place: Place
 ) -> Iterator[Record]:
     """Make a record for each existing problem type whose title or `detail` has a translation."""
-    by_message = {}
-    for message, text in translations.items():
+    by_words = {}  # without the values' names, which a writer may have changed
+    for message, translation in translations.items():
         with suppress(ChoiceError, InvalidMessageError):
-            message = in_registry_spelling(STYLES[style](message))
-        by_message[_without_names(message)] = text
-    for problem in registry.problems if by_message else ():
+            by_words[tuple(STYLES[style](message).texts)] = translation
+    for problem in registry.problems if by_words else ():
         record = Record(place, problem.slug.rpartition("/")[2], data={"type": problem.type})
         for name in () if problem.renamed_to else _MESSAGES:
-            for message in map(_without_names, getattr(problem, name).values()):
+            for words in map(_without_names, getattr(problem, name).values()):
                 # As a title, a message with values gives both the `detail` and a title.
-                is_only_message = len(message) > 1 and "title" not in record.data
-                record.set_text("title" if is_only_message else name, locale, by_message.get(message))
+                is_only_message = len(words) > 1 and "title" not in record.data
+                record.set_text("title" if is_only_message else name, locale, by_words.get(words))
         if record.locales:
             yield record
 

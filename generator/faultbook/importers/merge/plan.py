@@ -137,7 +137,7 @@ def _combined_records(
                 plan.comparisons.append(Comparison(record, None))
                 continue
             record.statuses = (status,)
-        if record.resolved_retry and (record.statuses or isinstance(entry, ProblemType)):
+        if record.resolved_retry and not record.is_earlier_name and (record.statuses or entry):
             known = getattr(entry, "retry", None) or project.registry.policy_for(record.statuses[0])
             if record.resolved_retry != known:
                 record.data.setdefault("retry", record.resolved_retry)

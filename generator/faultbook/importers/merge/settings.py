@@ -4,9 +4,10 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from operator import getitem
+from os.path import commonprefix
 from typing import Any
 
-from faultbook.common.findings import Finding, Place, UserError
+from faultbook.common.findings import Finding, Place, UserError, warning
 from faultbook.common.suggest import listed
 from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.compare import Difference, compare_value
@@ -55,6 +56,12 @@ class Settings:
                 lambda editor: all(editor.put((), {name: taken[name]}, list(_FIELDS)) for name in taken),
             )
         self.add_locales(catalog.locales)
+        if is_new_project and (site := self.project.site):
+            url = _site_url(catalog, self._original.addresses.folder)
+            if url != site.site_url:
+                message, hint = f"the catalog's site is at {url}", f"write `site_url: {url}` here"
+                place = site.document.place("site_url").without_source()
+                self._findings.append(warning("site-url", place, message, hint))
 
     def take_tables(self, catalog: Registry, origin: Place) -> None:
         for name in _TABLES:
@@ -126,6 +133,14 @@ class Settings:
 
     def _report(self, difference: Difference, origin: Place, hint: str = "") -> None:
         self._findings.append(difference.as_finding(self.project.settings, origin, hint))
+
+
+def _site_url(catalog: Registry, usual_folder: str) -> str:
+    """Work out where a catalog's site starts. That is where the URLs of its locales part ways."""
+    pages = next((list(entry.pages.values()) for entry in catalog.entries.values()), [])
+    if len(pages) < 2:
+        return catalog.base_uri.removesuffix(usual_folder)
+    return commonprefix(pages).rpartition("/")[0] + "/"  # noqa: RUF071
 
 
 def _left_alone(registry: Registry, described: Collection[str]) -> list[object]:

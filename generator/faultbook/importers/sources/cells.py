@@ -26,7 +26,7 @@ _NO = re.compile(r"(?i)false|no|n|0|いいえ|不可|なし|無|しない|[×✗
 
 @lru_cache(maxsize=1024)
 def numbers_in(cell: str) -> tuple[int, ...] | None:
-    """The statuses that a cell names, errors or not. None where it says something else."""
+    """List the statuses that a cell names, errors or not. Return None if it says something else."""
     text = re.sub(r"(?i)http/[0-9.]+ ", "", unicodedata.normalize("NFKC", cell)).strip(" `")
     text = _ASIDE.sub("", text).strip()
     if _EXPONENT.fullmatch(text):
@@ -44,7 +44,7 @@ def is_status(cell: str) -> bool:
 
 
 def status_of(value: object) -> int | None:
-    """A body's `status`, which some servers send as text."""
+    """Read a body's `status`, which some servers send as text."""
     numbers = numbers_in(str(value)) if isinstance(value, int | float | str) else None
     return numbers[0] if numbers and len(numbers) == 1 and 100 <= numbers[0] <= 599 else None
 
@@ -62,7 +62,7 @@ def yes_or_no(cell: str) -> bool | None:
 
 
 def is_blank(cell: str) -> bool:
-    """Such as `-` or `n/a`."""
+    """Tell whether a cell only says that it is empty, as `-` and `n/a` do."""
     return _NO_STATUS.fullmatch(cell) is not None
 
 

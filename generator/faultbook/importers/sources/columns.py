@@ -19,7 +19,7 @@ from faultbook.registry.loader.discover import is_valid_name
 from faultbook.registry.model import ProblemType
 
 TEXT_FIELDS = tuple(
-    name for name, each in file_fields(ProblemType).items() if isinstance(each.kind, Localised)
+    name for name, field in file_fields(ProblemType).items() if isinstance(field.kind, Localised)
 )
 FIELDS = ("code", "slug", "type", "status", *TEXT_FIELDS, "params", "retry", "deprecated", "tags")
 KEY = "key"  # the column for a record's name in its mapping
@@ -76,7 +76,7 @@ class Column:
 
 @lru_cache(maxsize=4096)
 def meaning(header: str, locales: tuple[str, ...]) -> tuple[str, int, str | None] | None:
-    """A header's role, how well it names it (lower is better), and its locale."""
+    """Return what a header names: its role, how surely (lower is better), and its locale."""
     words = _WORDS.findall(unicodedata.normalize("NFKC", header[:80]))
     if role := _role(words):
         return *role, None
@@ -90,7 +90,7 @@ def meaning(header: str, locales: tuple[str, ...]) -> tuple[str, int, str | None
 
 
 def role_of(header: str, locales: tuple[str, ...]) -> str:
-    """Empty for a header that is not known."""
+    """Return a header's role, such as `status` or `message`. It is empty for an unknown header."""
     return found[0] if (found := meaning(header, locales)) else ""
 
 
@@ -104,7 +104,7 @@ def _role(words: Sequence[str]) -> tuple[str, int] | None:
 
 
 def lists_errors(header: Sequence[str], rows: Sequence[Sequence[str]], locales: tuple[str, ...]) -> bool:
-    """A column `Code` or `Error` says so, unless it holds HTTP's codes. `Name` may head any table."""
+    """Tell whether a table has a column such as `Code` or `Error` that holds more than HTTP's codes."""
     for index, name in enumerate(header):
         if role_of(name, locales) in ("code", "name", "type") and _OF_ERRORS.search(name):
             cells = {row[index] for row in rows if row[index]}
@@ -122,7 +122,7 @@ def mapped_index(header: Sequence[str], name: str) -> int | None:
 
 
 def mapped_field(name: str, locales: tuple[str, ...]) -> tuple[str, str | None]:
-    """`title_ja` or `title.ja` as a field and a locale. The usual names of columns work too."""
+    """Split `title_ja` or `title.ja` into a field and a locale. The usual names of columns work too."""
     if name in ("slug", "params"):
         return name, None
     found = meaning(name, locales)
@@ -283,11 +283,13 @@ class _Choice:
 
 
 def unknown_layout(file: str, header: Sequence[str], columns: Sequence[Column], why: str) -> UserError:
-    """With the options that would read the table, if its unknown columns come in the usual order."""
+    """Refuse a table, and suggest the options that read it if its columns come in the usual order."""
     known = {column.field for column in columns} | {
         "code" for column in columns if column.field in ("slug", "type")
     }
-    unused = [cell for index, cell in enumerate(header) if cell and all(c.index != index for c in columns)]
+    unused = [
+        cell for index, cell in enumerate(header) if cell and all(column.index != index for column in columns)
+    ]
     lacking = [field for field in ("code", "title") if field not in known] or ["title"]
     guesses = list(zip(lacking, [*unused, "COLUMN", "COLUMN"], strict=False))
     if header and is_valid_name(header[0]) and any(map(str.isdigit, header[0])):  # a record, not a header

@@ -13,6 +13,7 @@ from faultbook.registry.loader.resolve import NEVER_INHERITED, resolve_entry
 from faultbook.registry.model import RECORD_CLASSES, Entry, FileKind, ProblemType, Registry
 from faultbook.registry.yaml.document import Document
 from faultbook.registry.yaml.references import Node
+from faultbook.runtime.statuses import default_policy
 
 _SECTIONS: dict[str, FileKind] = {"problems": "problem", "async_errors": "async-error"}
 
@@ -32,9 +33,10 @@ def read_from_catalog(text: str, document: Document) -> Source:
         for index, entry in enumerate(getattr(catalog, section)):
             place, data = Node(document, (section, index), None).place, _written(entry, kind, catalog)
             name = entry.name.rpartition("/")[2]
-            source.records.append(
-                Record(place, name, kind, data, group=entry.group, source_key=entry.key, is_native=True)
-            )
+            record = Record(place, name, kind, data, group=entry.group, source_key=entry.key, is_native=True)
+            if isinstance(entry, ProblemType) and entry.retry != default_policy(entry.status):
+                record.resolved_retry = entry.retry  # the catalog may state it for the whole status
+            source.records.append(record)
     if any(problem.operations for problem in catalog.problems):
         message = (
             "the operations that return each type are not imported: they come from the API's own documents"

@@ -32,7 +32,7 @@ _LONGEST_JAPANESE_WITHOUT_KANA = 300
 
 
 def locale_named(name: str, locales: tuple[str, ...]) -> str | None:
-    """The locale that `EN`, `ja_JP` or `英語` stands for, spelled as the registry does where it has it."""
+    """Find the locale that `EN`, `ja_JP` or `英語` stands for, in the registry's spelling if it has one."""
     name = name.lower()
     own = {locale.lower(): locale for locale in reversed(locales)}
     if spelled := own.get(name.replace("_", "-")):
@@ -51,7 +51,7 @@ def locale_named(name: str, locales: tuple[str, ...]) -> str | None:
 
 
 def stated_locale(file: str, options: Options) -> str | None:
-    """From `--locale`, else from names such as API_EN.json, ja_JP.yaml and locales/ja/errors.json."""
+    """Take the locale from `--locale`, or from a name such as API_EN.json or locales/ja/errors.json."""
     if options.locale:
         return options.locale
     path = PurePosixPath(file)
@@ -66,13 +66,13 @@ def stated_locale(file: str, options: Options) -> str | None:
 
 
 def locale_of_text(text: str, expected: str, locales: tuple[str, ...]) -> str:
-    """`expected`, unless that is written without spaces and this is an English sentence."""
+    """Return the expected locale, or English for an English sentence among Japanese ones."""
     is_english = expected.partition("-")[0] in ("ja", "zh") and text.isascii() and _TWO_WORDS.search(text)
     return english if is_english and (english := locale_named("en", locales) or "") in locales else expected
 
 
 def locale_of_texts(texts: Iterable[str], locales: tuple[str, ...]) -> str:
-    """The first locale, unless the script rules it out."""
+    """Return the registry's first locale, unless the script of the texts shows another."""
     texts = [text for text in texts if text]
     unspaced = [text for text in texts if _KANA_OR_HAN.search(text)]
     candidates = [locale for locale in locales if locale.partition("-")[0] in ("ja", "zh")]

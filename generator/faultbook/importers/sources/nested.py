@@ -70,9 +70,11 @@ def _records_root(node: Node, path: str) -> Node:
 
 @dataclass
 class _Walker:
+    """Finds the rows in a document: its records and its bare messages, each with its cells."""
+
     root: Node
     options: Options
-    finds_records: bool
+    finds_records: bool  # False for a bundle, in which every mapping is a namespace
 
     def walk(self, node: Node, scope: _Scope, *, are_records: bool = False) -> Iterator[_Item]:
         if not _is_collection(node.value):
@@ -93,7 +95,7 @@ class _Walker:
         # Under a status stand codes such as `CHAT_FULL`. Under an error page's number, words such as `body`.
         has_words = any(key.isalpha() and key.islower() for group in groups.values() for key in group)
         by_status = not has_words and all(map(_STATUS_KEY.fullmatch, groups))
-        # Whatever else a file holds, so that two languages of one bundle name their messages alike.
+        # A top key such as `errors` is no part of the names, whatever else the file holds.
         wrappers = [] if scope.names else [key for key in groups if _WRAPPER.fullmatch(key)]
         for key, child in node.children():
             named = scope._replace(names=(*scope.names, key))
@@ -106,33 +108,40 @@ class _Walker:
                 yield from self.walk(child, scope if is_wrapper else named)
 
     def _are_records(self, parent: Node) -> bool:
-        """By the keys that most siblings have. Else they are namespaces, which may well hold a `title`."""
+        """Tell whether a mapping holds records, and not namespaces of messages.
+
+        It does if most of its values have a status. It also does if most have a text such as `message`,
+        and either their names look like codes, or at least half of all their fields have known names.
+        """
         siblings = {name: value for name, value in parent.value.items() if _is_collection(value)}
-        pairs = (pair for each in siblings.values() if isinstance(each, dict) for pair in each.items())
-        cells = [(key, each) for key, each in pairs if not _is_collection(each) or self._is_by_locale(each)]
-        counts = Counter(key for key, _ in cells)
-        usual = {key: self._role(key) for key in counts if counts[key] * 2 > len(siblings)}
+        pairs = (pair for value in siblings.values() if isinstance(value, dict) for pair in value.items())
+        cells = [
+            (key, value) for key, value in pairs if not _is_collection(value) or self._is_by_locale(value)
+        ]
+        usual = {key for key, count in Counter(key for key, _ in cells).items() if count * 2 > len(siblings)}
         if not self.finds_records or not usual:
             return False
-        is_mapped = any(column in usual for _, column in self.options.columns)
-        has_status = any(usual.get(key) == "status" and is_status(str(each)) for key, each in cells)
-        if is_mapped or has_status or (self.options.records and parent is self.root):
+        if usual & {column for _, column in self.options.columns} or (
+            self.options.records and parent is self.root
+        ):
             return True
-        roles = list(filter(None, usual.values()))
+        if any(
+            key in usual and self._role(key) == "status" and is_status(str(value)) for key, value in cells
+        ):
+            return True
         are_codes = all(name[:1].isupper() or any(map(str.isdigit, name)) for name in siblings)
-        are_alike = sum(counts[key] for key in usual) * 2 >= len(cells)
-        have_messages = len(siblings) > 1 and not {"message", "description"}.isdisjoint(roles)
-        has_text = not {*TEXT_FIELDS, "message"}.isdisjoint(roles)
-        return has_text and (are_codes or (are_alike and (have_messages or len(roles) * 2 > len(usual))))
+        are_known = sum(bool(self._role(key)) for key, _ in cells) * 2 >= len(cells)
+        return any(self._role(key) in (*TEXT_FIELDS, "message") for key in usual) and (are_codes or are_known)
 
     def _record(self, node: Node, scope: _Scope) -> Iterator[_Item]:
-        """It may hold sub-errors. Without a message, it may be only a group such as {category, errors}."""
+        """Yield a record and its sub-errors. Of a group like `{category, errors}`, yield the errors."""
         cells = self._cells(node, scope) if isinstance(node.value, dict) else {}
         inner = [(key, child) for key, child in node.children() if _is_collection(child.value)]
-        listed = [each for key, each in inner if _WRAPPER.fullmatch(key) and isinstance(each.value, list)]
+        listed = [child for key, child in inner if _WRAPPER.fullmatch(key) and isinstance(child.value, list)]
         if not (is_group := listed and "message" not in map(self._role, cells)):
             yield node, cells
-        for child in listed if is_group else [each for key, each in inner if SUB_ERRORS.fullmatch(key)]:
+        sub_errors = [child for key, child in inner if SUB_ERRORS.fullmatch(key)]
+        for child in listed if is_group else sub_errors:
             handed_down = {name: cells[name] for name in cells if self._role(name) in _JOINED_BY}
             code = next((name for name in cells if name != KEY and self._role(name) == "code"), KEY)
             names = (cells[code],) if cells.get(code) and not is_group else scope.names
@@ -169,7 +178,7 @@ class _Walker:
 
 
 def _texts(node: Node, name: str) -> Iterator[tuple[str, str]]:
-    """Each text below a field, with its column: `causes: [{en: a}, {en: b}]` has two in `causes.en`."""
+    """Yield each text below a field, with its column: `causes: [{en: a}, {en: b}]` has two in `causes.en`."""
     if isinstance(node.value, dict | list):
         for key, child in node.children():
             yield from _texts(child, f"{name}.{key}" if isinstance(node.value, dict) else name)
@@ -179,7 +188,9 @@ def _texts(node: Node, name: str) -> Iterator[tuple[str, str]]:
 
 
 def _is_collection(value: Any) -> bool:
-    return isinstance(value, dict) or (isinstance(value, list) and any(isinstance(v, dict) for v in value))
+    return isinstance(value, dict) or (
+        isinstance(value, list) and any(isinstance(item, dict) for item in value)
+    )
 
 
 def _defect(node: Node, cells: dict[str, str]) -> str:

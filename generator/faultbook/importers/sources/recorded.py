@@ -46,7 +46,7 @@ class _Reader:
         self.options = options
         self.alike: Counter[Hashable] = Counter()
         self.warned: set[Hashable] = set()
-        # By error and locale, over all responses. None counts the titles that no kept record has.
+        # By error and locale, over all responses. None counts titles seen only beyond `MAX_ALIKE`.
         self.titles: dict[Hashable, Counter[str | None]] = {}
 
     def read(self, response: Recorded) -> None:
@@ -126,15 +126,15 @@ class _Reader:
             sent = locale_named((response.headers or {}).get("content-language", ""), locales)
             record.set_text("title", sent or self.options.locale or locale_of_texts([title], locales), title)
         error = (record.type, record.name)
-        members = frozenset((name, each.schema.get("type")) for name, each in record.definitions.items())
-        is_kept = self._has_room_for(
+        members = frozenset((name, use.schema.get("type")) for name, use in record.definitions.items())
+        has_room = self._has_room_for(
             (error, record.statuses, members, str(record.data.get("headers")), tuple(record.locales))
         )
-        if is_kept:
+        if has_room:
             self.source.records.append(record)
         for locale, text in record.data.get("title", {}).items():
             titles, folded = self.titles.setdefault((error, locale), Counter()), text.lower()
-            titles[folded if is_kept or folded in titles else None] += 1
+            titles[folded if has_room or folded in titles else None] += 1
 
 
 def _without_values(name: str) -> str:
@@ -146,16 +146,16 @@ def _without_values(name: str) -> str:
 def _keep_steady_title(
     records: list[Record], locale: str, titles: Counter[str | None], source: Source
 ) -> None:
-    """A title that holds a value, or changes from one response to the next, describes an occurrence."""
+    """Drop a title that holds a value or varies between responses, because it describes one occurrence."""
     titled = [record for record in records if locale in record.locales]
     spellings: Counter[str] = Counter(record.data["title"][locale] for record in titled)
     usual = max(spellings, key=lambda title: (titles[title.lower()], spellings[title]))
     is_steady = titles[usual.lower()] * 2 > titles.total()
-    is_kept = is_steady and not _VALUE_OF_ONE.search(usual)
-    others = [record for record in titled if not is_kept or record.data["title"][locale] != usual]
+    is_copied = is_steady and not _VALUE_OF_ONE.search(usual)
+    others = [record for record in titled if not is_copied or record.data["title"][locale] != usual]
     for record in others:
         del record.data["title"][locale]
-    if is_kept and others:
+    if is_copied and others:
         message = f"{others[0].label}: the title here is not the usual {excerpt(usual)}, which is kept"
         source.findings.append(warning("contradiction", others[0].place, message))
     elif others:

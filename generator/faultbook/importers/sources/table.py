@@ -39,7 +39,7 @@ class Table:
 
 
 def keyed_table(records: Sequence[tuple[Row, dict[str, str]]]) -> Table:
-    """From rows whose cells come by name."""
+    """Make a table of rows whose cells come by their columns' names."""
     names = Counter(name for _, cells in records for name in cells)
     usual = {name for name, _ in names.most_common(MAX_COLUMNS)}
     header = [name for name in names if name in usual]
@@ -49,7 +49,7 @@ def keyed_table(records: Sequence[tuple[Row, dict[str, str]]]) -> Table:
 
 
 def with_header(rows: list[Row], options: Options) -> Table:
-    """The header is the row with the most known names, and rows above it are skipped. Needs a row."""
+    """Make a table whose header is the row with the most known names. `rows` must not be empty."""
     opening = rows[:HEADER_SEARCH_ROWS]
     scores = [_score(row.cells[:MAX_COLUMNS], options) for row in opening]
     widths = [sum(map(bool, row.cells)) for row in opening]
@@ -67,7 +67,7 @@ def _score(cells: Sequence[str], options: Options) -> int:
 
 
 def _fault_in_layout(table: Table, options: Options) -> str | None:
-    """Chooses the table's columns, and says what they lack."""
+    """Choose the table's columns, and say why it cannot be read, if it cannot."""
     header = table.header.cells[:MAX_COLUMNS]
     table.columns = choose_columns(header, [row.cells for row in table.rows[:500]], options)
     fields = {column.field for column in table.columns}
@@ -84,7 +84,7 @@ def _fault_in_layout(table: Table, options: Options) -> str | None:
 
 
 def read_tables(tables: Sequence[Table], source: Source, options: Options, *, noun: str) -> None:
-    """Those of a workbook or a page that list errors."""
+    """Read those tables of a workbook or a page that list errors. `noun` is what to call one."""
     if options.records:
         names = ", ".join(dict.fromkeys(excerpt(table.name) for table in tables[:40]))
         if not (tables := [table for table in tables if fnmatchcase(table.name, options.records)]):
@@ -134,7 +134,7 @@ def _layout(table: Table, columns: Sequence[Column]) -> str:
         locale = f" ({column.locale})" if column.field in TEXT_FIELDS else ""
         return f"{excerpt(table.header.cells[column.index])} as {name}{locale}"
 
-    uses = map(use, sorted(columns, key=lambda each: each.index))
+    uses = map(use, sorted(columns, key=lambda column: column.index))
     return (f"under {excerpt(table.name)}: " if table.name else "") + ", ".join(uses)
 
 
@@ -164,7 +164,9 @@ def _with_locales(table: Table, stated: str | None, locales: tuple[str, ...]) ->
 def _why_no_record(row: Row, header: Sequence[str], columns: Sequence[Column]) -> str | None:
     for fields in (("code", "slug"), ("type",), TEXT_FIELDS) if row.struck else ():
         group = [column for column in columns if column.field in fields]
-        if any(each.index in row.struck for each in group) and not any(cell_of(row, each) for each in group):
+        if any(column.index in row.struck for column in group) and not any(
+            cell_of(row, column) for column in group
+        ):
             return "the row is struck out"
     filled = [cell for cell in row.cells if cell]
     if filled == [cell for cell in header if cell]:

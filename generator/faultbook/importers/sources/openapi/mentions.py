@@ -1,179 +1,187 @@
-"""Each place where an OpenAPI description shows a problem type, and what it says there."""
+"""Recognising an error in an OpenAPI schema or example. Each place that shows one is a *mention* of it."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any
 
 import orjson
 
 from faultbook.importers.sources.cells import is_uri, status_of
-from faultbook.importers.sources.openapi.shapes import WRAPPERS, Part, Shape
+from faultbook.importers.sources.openapi.shapes import CODE_MEMBERS, WRAPPERS, Part, Shape, Value
 from faultbook.registry.yaml.references import Node
 from faultbook.runtime.statuses import ERROR_STATUSES
 
+MESSAGE_MEMBERS = ("title", "message", "errorMessage", "error_message")
 _ERROR_MEMBERS = {"type", "title", "detail", "status", "instance", "message", "code"}
-PLACEHOLDER = re.compile(r"(?i)|string|uri|https?://example\.com/?")
+_FIELD_ERROR_MEMBERS = ("field", "pointer")
+_MADE_UP = re.compile(r"(?i)|string|uri|https?://example\.com/?")  # what tools put into examples
 
 
-class Weight(IntEnum):
-    """Where mentions disagree, the lowest counts."""
+class Rank(IntEnum):
+    """Where a mention stands. Where two disagree, the one that comes first here is taken."""
 
-    FIXED = 0
-    OWN_EXAMPLE = 1  # in the type's own schema
-    BODY = 2
-    SCHEMA_EXAMPLE = 3  # in a schema that other types may share
-    HINT = 4  # never worth reporting as a contradiction
+    FIXED_BY_SCHEMA = 0  # by `const`, `enum` or a discriminator
+    RESPONSE_EXAMPLE = 1
+    SCHEMA_EXAMPLE = 2
 
 
 @dataclass(frozen=True, slots=True)
 class Context:
-    """Where a schema or an example stands."""
+    """The response or the component that holds a schema or an example."""
 
     response: Node | None = None
     status: int | None = None
-    is_error: bool = False  # under an error status, or `default`
+    is_error: bool = False  # by its status, or by the component's name
     is_success: bool = False
     is_problem: bool = False  # by its media type
-    has_error_name: bool = False
+    by_code: bool = False  # True where no error has a `type`, so that errors are known by their codes
+
+    def without_response(self) -> "Context":
+        return replace(self, response=None, status=None)
 
 
 @dataclass(slots=True)
 class Mention:
-    type: str  # empty for an error that has only a code
+    type: str | None
+    code: str | None
     node: Node
-    weight: Weight
-    response: Node | None = None  # only one that is about this type
-    is_alone: bool = False  # no other type shares the response
-    statuses: list[tuple[Weight, int, Node]] = field(default_factory=list)
-    titles: list[tuple[Weight, str, Node]] = field(default_factory=list)
-    detail: Any = None
-    code: str | None = None
+    rank: Rank
+    statuses: list[int] = field(default_factory=list)
+    response: Node | None = None
+    title: str | None = None
+    detail: Any = None  # one that the schema fixes, or gives as the default
+    body: dict[str, Any] = field(default_factory=dict)  # an example, or the examples of a schema's properties
+    is_whole_example: bool = False
+    parts: Sequence[Part] = ()  # the schema that it has, which defines its members
+    own_schemas: Sequence[Node] = ()  # those parts that describe this error alone
     example: Node | None = None  # the Example Object, which may describe it
-    parts: Sequence[Part] = ()  # its schema: members, and perhaps a description
-    is_own_schema: bool = False
-    body: dict[str, Any] | None = None  # a whole example
-    example_values: dict[str, Any] | None = None  # or those of its schema's properties
 
-    def add_title(self, offers: Sequence[Any], weight: Weight, node: Node) -> None:
-        """The first that is text, and that no tool made up."""
-        texts = (text for text in offers if isinstance(text, str))
-        self.titles += [(weight, text, node) for text in texts if not PLACEHOLDER.fullmatch(text.strip())][:1]
+    @property
+    def identity(self) -> tuple[str | None, str | None]:
+        return self.type, None if self.type else self.code
 
 
-def in_shape(shape: Shape, context: Context, *, is_shared: bool, is_one_of_many: bool) -> Iterator[Mention]:
-    """`is_shared`: the response's schema serves under other statuses too."""
-    for uri, node, depth, is_fixed in shape.types:
-        # What a base schema shows or lists says nothing of the schemas that extend it.
-        is_own = is_fixed and (len(shape.types) == 1 or bool(shape.mapped))
-        statuses = [
-            each for each in shape.values("status", depth) if is_own or each.is_fixed or each.depth == depth
-        ]
-        statuses = [each for each in statuses if status_of(each.value)]
-        if len(statuses) > 1 and not is_own and not (len(shape.types) == 1 and depth == 0):
-            statuses = []
-        numbers = [status_of(each.value) or 0 for each in statuses]
-        has_error_name = shape.has_error_name or shape.is_wrapped
-        if not _is_problem(uri, set(shape.properties), numbers, context, has_error_name=has_error_name):
-            continue
-        weight = Weight.FIXED if is_fixed else Weight.SCHEMA_EXAMPLE
-        shown = Weight.OWN_EXAMPLE if is_own else Weight.SCHEMA_EXAMPLE
-        parts = [part for part in shape.parts if is_own or part.depth >= depth]
-        mention = Mention(uri, node, weight, parts=parts, is_own_schema=is_own)
-        is_single = is_own or len([each for each in shape.types if each.value != "about:blank"]) == 1
-        mention.statuses = [
-            (Weight.FIXED if each.is_fixed and is_fixed else shown, number, each.node)
-            for each, number in zip(statuses, numbers, strict=True)
-            if is_single or each.is_fixed
-        ]
-        is_here = not numbers or context.status in numbers or context.status is None
-        if is_here and not (is_shared and (is_one_of_many or not is_own)):
-            mention.response = context.response
-            mention.is_own_schema = is_own or (is_single and depth == 0 and context.response is not None)
-        if context.status and not (is_shared and (is_one_of_many or not is_single)):
-            if is_own:
-                is_stated = any(each.is_fixed for each in statuses)
-                mention.statuses.append((Weight.BODY if is_stated else Weight.FIXED, context.status, node))
-            elif is_here:
-                certainty = Weight.HINT if is_shared else Weight.SCHEMA_EXAMPLE
-                mention.statuses.append((certainty, context.status, node))
-        if is_single:
-            _add_texts(mention, shape, depth, shown)
-        yield mention
+def names_in(shape: Shape, context: Context) -> Sequence[Value]:
+    """List the types or the codes that a schema allows or shows. A field error's codes do not count."""
+    if not context.by_code:
+        return shape.types
+    return () if shape.is_wrapped and shape.properties.keys() & _FIELD_ERROR_MEMBERS else shape.codes
 
 
-def _add_texts(mention: Mention, shape: Shape, depth: int, shown: Weight) -> None:
-    is_own = shown == Weight.OWN_EXAMPLE
+def in_schema(shape: Shape, context: Context) -> Iterator[Mention]:
+    """Mention each error that a schema names. If it names only one, its other values are that error's."""
+    names = names_in(shape, context)
+    is_single = bool(shape.mapped) or sum(name.value != "about:blank" for name in names) == 1
+    fixed = [
+        status for value in shape.values("status") if value.is_fixed and (status := status_of(value.value))
+    ]
+    for name in names:
+        is_own = name.is_fixed and is_single
+        values = _values_beside(name, shape) if is_single else {}
+        body = {member: value.value for member, value in values.items()}
+        rank = Rank.FIXED_BY_SCHEMA if name.is_fixed else Rank.SCHEMA_EXAMPLE
+        mention = Mention(None, None, name.node, rank, title=_title(body, context), body=body)
+        if fixed and (is_single or len(fixed) == 1):
+            mention.statuses = fixed
+        elif not (is_own and context.status) and (shown := status_of(body.get("status"))):
+            mention.statuses = [shown]
+        if context.by_code:
+            is_status = not name.is_fixed and status_of(name.value)
+            mention.code = None if is_status else _code(name.value, [*mention.statuses, context.status])
+        elif _is_problem(name.value, shape.properties, mention.statuses, context, shape.is_named_as_error):
+            mention.type = name.value
+            if is_own and "code" in values and values["code"].is_fixed:
+                mention.code = _code(body["code"], [context.status])
+        if (detail := values.get("detail")) and (detail.is_fixed or detail.node.path[-1] == "default"):
+            mention.detail = detail.value
+        mention.parts = [part for part in shape.parts if name.is_fixed or part.depth >= name.depth]
+        if is_own or (is_single and name.depth == 0 and context.response):
+            mention.own_schemas = [part.node for part in shape.parts if part.depth == 0]
+        if mention.type or mention.code:
+            yield from _with_response(mention, context)
 
-    def values(name: str) -> list[Any]:
-        found = shape.values(name, depth)
-        if len(found) > 1 and found[0].is_fixed:  # a choice, which may be all types' titles
-            return []
-        return [each for each in found[:1] if is_own or each.depth == depth]
 
-    for value, node, _, is_fixed in values("title"):
-        mention.add_title([value], Weight.FIXED if is_fixed and is_own else shown, node)
-    for value, node, _, is_fixed in values("detail"):
-        if is_fixed or node.path[-1] == "default":
-            mention.detail = value
-    names = [name for name in shape.properties if name not in ("type", "title", "status")]
-    body = {name: each.value for name in names for each in values(name) if each.depth <= depth}
-    if isinstance(body.get("detail"), str) and mention.detail is None:
-        mention.example_values = body
+def _values_beside(name: Value, shape: Shape) -> dict[str, Value]:
+    """Find each property's one value. An example counts only in the schema that names the error."""
+    found = {}
+    for member in shape.properties:
+        values = shape.values(member, name.depth)
+        is_choice = len(values) > 1 and values[0].is_fixed
+        if values and not is_choice and (name.is_fixed or values[0].depth == name.depth):
+            found[member] = values[0]
+    return found
 
 
-def in_example(example: Node, context: Context, weight: Weight = Weight.BODY) -> Iterator[Mention]:
-    pending = [(parsed(example.value), False)]
-    for body, is_wrapped in pending:  # which grows
+def in_example(example: Node, context: Context, rank: Rank = Rank.RESPONSE_EXAMPLE) -> Iterator[Mention]:
+    """Mention each error in an example, also in a list or under a key such as `errors`."""
+    pending = [(_parsed(example.value), False)]
+    for body, is_wrapped in pending:  # the list grows as it is read
         if isinstance(body, list):
-            pending += ((each, is_wrapped) for each in body)
-        elif isinstance(body, dict) and not isinstance(uri := body.get("type"), str):
+            pending += ((item, is_wrapped) for item in body)
+        if not isinstance(body, dict):
+            continue
+        statuses = list(filter(None, [status_of(body.get("status"))]))
+        members = CODE_MEMBERS if context.by_code else ("code",)
+        code = next(
+            filter(None, (_code(body.get(name), statuses or [context.status]) for name in members)), None
+        )
+        uri = None if context.by_code else body.get("type")
+        if isinstance(uri, str):
+            is_error = _is_problem(uri, body, statuses, context, is_wrapped)
+        elif context.by_code and code:
+            is_error = not (is_wrapped and body.keys() & _FIELD_ERROR_MEMBERS)
+        else:
             pending += ((body[name], True) for name in WRAPPERS if name in body)
-        elif isinstance(body, dict):
-            stated = status_of(body.get("status"))
-            if not _is_problem(
-                str(uri), set(body), [stated] if stated else [], context, has_error_name=is_wrapped
-            ):
-                continue
-            mention = Mention(str(uri), example, weight, context.response, body=body)
-            mention.statuses = [(weight, stated, example)] if stated else []
-            if context.status and not stated:
-                mention.statuses.append((weight, context.status, example))
-            elif context.status and context.status != stated and weight == Weight.BODY:
-                mention.statuses.append((Weight.SCHEMA_EXAMPLE, context.status, example))
-                mention.response = None  # it strayed into another status's response
-            mention.add_title([body.get("title")], weight, example)
-            yield mention
+            continue
+        if is_error:
+            code = None if uri and rank == Rank.SCHEMA_EXAMPLE else code
+            mention = Mention(uri, code, example, rank, statuses, title=_title(body, context), body=body)
+            yield from _with_response(replace(mention, is_whole_example=True), context)
+
+
+def _with_response(mention: Mention, context: Context) -> Iterator[Mention]:
+    """Give a mention its response, and that response's status, unless it states another status."""
+    mention.statuses = [status for status in mention.statuses if status in ERROR_STATUSES]
+    status = context.status if context.status in ERROR_STATUSES else None
+    if not status or not mention.statuses or status in mention.statuses:
+        mention.response = None if context.is_success else context.response
+        mention.statuses = mention.statuses or list(filter(None, [status]))
+    elif mention.rank != Rank.SCHEMA_EXAMPLE:  # this one loses, and so is reported as a contradiction
+        yield Mention(mention.type, mention.code, mention.node, Rank.SCHEMA_EXAMPLE, [status])
+    yield mention
 
 
 def _is_problem(
-    uri: str, names: set[str], statuses: list[int], context: Context, *, has_error_name: bool
+    uri: str, members: Collection[str], statuses: Sequence[int], context: Context, is_named_as_error: bool
 ) -> bool:
-    """Files, payments and map features have a `type` too, and some even stand in an error's response."""
-    if PLACEHOLDER.fullmatch(uri):
+    """Tell a problem from the files, payments and map features that have a `type` too."""
+    if _MADE_UP.fullmatch(uri):
         return False
-    if context.is_problem:
-        return True
-    has_error_status = any(status in ERROR_STATUSES for status in statuses)
-    is_named = has_error_name or context.has_error_name
-    has_words = bool(names & {"title", "detail"})
-    if not is_uri(uri):
-        is_of_error = context.is_error or (is_named and not context.is_success)
-        return is_of_error and "title" in names and (is_named or has_error_status or "detail" in names)
-    if context.is_error:
-        return is_named or has_error_status or has_words or "message" in names or names <= _ERROR_MEMBERS
-    if context.is_success:
-        return has_error_name and has_words
-    is_unmistakable = {"title", "detail", "instance"} <= names
-    return has_error_status or is_unmistakable or (is_named and (has_words or names <= _ERROR_MEMBERS))
+    has_error_status = not context.is_success and any(status in ERROR_STATUSES for status in statuses)
+    is_of_error = context.is_error or is_named_as_error or has_error_status
+    has_text = any(name in members for name in ("title", "detail", "message"))
+    is_shaped_so = has_text or has_error_status or _ERROR_MEMBERS.issuperset(members)
+    return context.is_problem or (is_of_error and (is_shaped_so if is_uri(uri) else "title" in members))
 
 
-def parsed(value: Any) -> Any:
-    """Examples are often JSON in a string."""
-    if not isinstance(value, str):
-        return value
-    try:
-        return orjson.loads(value)
-    except orjson.JSONDecodeError:
-        return None
+def _code(value: Any, statuses: Sequence[int | None]) -> str | None:
+    """Return a code as text, or None if it only repeats the status or a tool made it up."""
+    code = " ".join(str(value).split()) if type(value) in (str, int) else ""
+    return None if _MADE_UP.fullmatch(code) or code in ("0", *map(str, statuses)) else code
+
+
+def _title(body: dict[str, Any], context: Context) -> str | None:
+    texts = (body.get(name) for name in (MESSAGE_MEMBERS if context.by_code else ("title",)))
+    return next(
+        (text for text in texts if isinstance(text, str) and not _MADE_UP.fullmatch(text.strip())), None
+    )
+
+
+def _parsed(value: Any) -> Any:
+    """Parse an example that is JSON in a string."""
+    with suppress(orjson.JSONDecodeError):
+        return orjson.loads(value) if isinstance(value, str) else value
+    return None

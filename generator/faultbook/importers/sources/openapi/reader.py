@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,19 +13,18 @@ from faultbook.importers.progress import progress
 from faultbook.importers.records import Options, Source, excerpt
 from faultbook.importers.sources.cells import why_no_type
 from faultbook.importers.sources.documents import decode, parse, read_bytes
-from faultbook.importers.sources.openapi.codes import (
-    code_list,
-    code_of,
-    coded_shapes,
-    codes_in_example,
-    codes_in_shape,
+from faultbook.importers.sources.openapi.mentions import (
+    Context,
+    Mention,
+    Rank,
+    in_example,
+    in_schema,
+    names_in,
 )
-from faultbook.importers.sources.openapi.mentions import Context, Mention, Weight, in_example, in_shape
-from faultbook.importers.sources.openapi.shapes import Shape, Shapes, examples_in, is_error_name
+from faultbook.importers.sources.openapi.shapes import CODE_MEMBERS, Shape, Shapes, examples_in, is_error_name
 from faultbook.importers.sources.openapi.to_records import RecordMaker
 from faultbook.registry.yaml.document import Document
 from faultbook.registry.yaml.references import Node, References
-from faultbook.runtime.statuses import ERROR_STATUSES
 
 _STATUS_IN_NAME = re.compile(r"(?<![0-9])[45][0-9][0-9](?![0-9])")
 
@@ -40,7 +39,7 @@ class _Content:
 
 
 def is_openapi(data: Any) -> bool:
-    """Files that others refer to often leave out the version."""
+    """Recognise OpenAPI by its version, or by its components where the version is left out."""
     if not isinstance(data, dict):
         return False
     root = Node(Document("", ""), (), data)
@@ -52,9 +51,9 @@ def is_openapi(data: Any) -> bool:
 def read_openapi(document: Document, path: Path, options: Options) -> Source:
     references = _references_from(document, path, options.encoding)
     found = _Search(Node(document, (), document.data), references).mentions()
-    by_type = lists_by_key(((each.type, None if each.type else each.code), each) for each in found)
+    by_type = lists_by_key((mention.identity, mention) for mention in found)
     source = Source(document.file, "OpenAPI", requested_style=options.placeholders)
-    maker = RecordMaker(references, by_type.values(), source, options)
+    maker = RecordMaker(references, found, source, options)
     for (uri, _), mentions in progress(by_type.items(), "reading types"):
         if uri and (reason := why_no_type(uri)):
             source.skip(
@@ -73,38 +72,40 @@ def read_openapi(document: Document, path: Path, options: Options) -> Source:
 
 
 class _Search:
+    """A walk over all responses, and then over the components that no response uses."""
+
     def __init__(self, root: Node, references: References) -> None:
         self.root = root
         self.references = references
         self.shapes = Shapes(references)
-        self.seen_examples: set[int] = set()
         self.example_objects: dict[int, Node] = {}  # by the identity of their values
-        self.seen_schemas: set[tuple[object, ...]] = set()
-        self.by_type: dict[int, dict[str, Shape]] = {}
-        self.statuses_of_codes: dict[object, set[int]] = {}  # by `code_list`
-        self.typed_schemas: set[int] = set()  # those that name a problem type, which `type: error` does not
+        self.statuses: dict[object, set[int]] = {}  # under which each schema, and each list of names, serves
+        self.long_schemas: set[tuple[int, Context]] = set()  # those of several errors that are already read
 
-    def mentions(self) -> Iterator[Mention]:
+    def mentions(self) -> list[Mention]:
         contents = [content for response in self._responses() for content in self._contents(*response)]
-        statuses: dict[int, set[int]] = {}
         for content in contents:
-            status, identity = content.context.status, self.shapes.identity(content.schema)
-            if status and status not in statuses.setdefault(identity, set()):
-                statuses[identity].add(status)
-                for shape in coded_shapes(self.shapes.of(content.schema)):
-                    self.statuses_of_codes.setdefault(code_list(shape), set()).add(status)
-        for content in progress(contents, "reading responses"):
-            is_shared = len(statuses.get(self.shapes.identity(content.schema), ())) > 1
-            yield from self._in_content(content, is_shared=is_shared)
-        # What no response uses is still documented.
+            self._note_status(content)
         components = self.root.child("components")
         for name, schema in (*components.children("schemas"), *self.root.children("definitions")):
-            if self.shapes.identity(schema) not in statuses:
-                yield from self._in_content(_Content(schema, [], _named(name)), is_shared=False)
+            if self.shapes.identity(schema) not in self.statuses:
+                contents.append(_Content(schema, [], Context(is_error=is_error_name(name))))
+        used = {id(example.value) for content in contents for example in content.examples}
+        found = [
+            mention for content in progress(contents, "reading responses") for mention in self._in(content)
+        ]
         for name, example in components.children("examples"):
-            value = self._value_of(example)
-            if id(value.value) not in self.seen_examples:
-                yield from in_example(value, _named(name))
+            if id((value := self._value_of(example)).value) not in used:
+                found += in_example(value, Context(is_error=is_error_name(name)))
+        return found
+
+    def _note_status(self, content: _Content) -> None:
+        status, identity = content.context.status, self.shapes.identity(content.schema)
+        if status and status not in self.statuses.setdefault(identity, set()):
+            self.statuses[identity].add(status)
+            for shape in self.shapes.of(content.schema):
+                for name in (*shape.types[:1], *shape.codes[:1]):
+                    self.statuses.setdefault(_address(name.node), set()).add(status)
 
     def _responses(self) -> Iterator[tuple[Node, Context]]:
         seen: dict[int, set[str]] = {}
@@ -128,21 +129,23 @@ class _Search:
             response = self.references.resolve(written)
             if id(response.value) not in seen:
                 status = int(match[0]) if (match := _STATUS_IN_NAME.search(name)) else None
-                yield response, replace(_named(name), response=response, status=status, is_error=bool(status))
+                yield response, Context(response, status, is_error=bool(status) or is_error_name(name))
 
     def _contents(self, response: Node, context: Context) -> Iterator[_Content]:
         for media_type, written in response.children("content"):
             if "json" in media_type.lower() or media_type == "*/*":
                 media = self.references.resolve(written)
                 values = [
-                    media.child("example"),
-                    *(self._value_of(each) for _, each in media.children("examples")),
+                    self.references.resolve(media.child("example")),
+                    *(self._value_of(example) for _, example in media.children("examples")),
                 ]
                 is_problem = "problem+json" in media_type.lower()
                 yield _Content(media.child("schema"), values, replace(context, is_problem=is_problem))
         if response.get("schema") or response.get("examples"):  # 2.0
             by_media_type = {
-                name: each for name, each in response.children("examples") if "json" in name.lower()
+                name: self.references.resolve(example)
+                for name, example in response.children("examples")
+                if "json" in name.lower()
             }
             is_problem = context.is_problem or any("problem+json" in name.lower() for name in by_media_type)
             yield _Content(
@@ -152,89 +155,76 @@ class _Search:
     def _value_of(self, written: Node) -> Node:
         example = self.references.resolve(written)
         values = (example.child(name) for name in ("value", "dataValue", "serializedValue"))
-        value = next((each for each in values if each.value is not None), example.child("value"))
+        value = next((node for node in values if node.value is not None), example.child("value"))
         if value.value is None and isinstance(file := example.get("externalValue"), str):
             value = self.references.follow(example, file)
+        value = self.references.resolve(value)
         self.example_objects[id(value.value)] = example
         return value
 
-    def _in_content(self, content: _Content, *, is_shared: bool) -> list[Mention]:
+    def _in(self, content: _Content) -> list[Mention]:
+        """Find the problem types in a body. If an error response has none, find its codes."""
         context, identity = content.context, self.shapes.identity(content.schema)
-        shapes = self.shapes.of(content.schema)
-        if identity not in self.by_type:
-            self.by_type[identity] = {
-                each.value: shape for shape in shapes for each in shape.types if each.is_fixed
-            }
-        own = self.by_type[identity]
-        found: list[Mention] = []
-        for example in content.examples:
-            example = self.references.resolve(example)
-            self.seen_examples.add(id(example.value))
-            for mention in in_example(example, context):
-                if mention.type in own:
-                    mention.parts = own[mention.type].parts
-                elif own:  # the example strayed into another type's response
-                    mention.response = None
-                elif len(shapes) == 1:
-                    mention.parts = shapes[0].parts
-                found.append(mention)
-        # With examples of its own, a response overrides those of its schema.
-        schema_context = replace(context, response=None, status=None) if found and not own else context
-        # A schema of many types is read once a status, however many operations use it.
-        key = (identity, replace(schema_context, response=None))
-        if len(own) < 2 or key not in self.seen_schemas:
-            self.seen_schemas.add(key)
-            for shape in shapes:
-                for mention in in_shape(
-                    shape, schema_context, is_shared=is_shared, is_one_of_many=len(own) > 1
-                ):
-                    codes = shape.values("code")
-                    if mention.is_own_schema and len(codes) == 1 and codes[0].is_fixed:
-                        mention.code = code_of(codes[0].value, context.status)
-                    found.append(mention)
-                found += self._in_schema_examples(shape, schema_context, is_shared=is_shared)
-        is_of_error = context.response is not None and (context.is_error or context.has_error_name)
-        has_types = any(mention.type != "about:blank" for mention in found)
-        if own and has_types:
-            self.typed_schemas.add(identity)
-        if is_of_error and not has_types and identity not in self.typed_schemas:
-            found += self._codes(content, shapes, is_shared=is_shared)
-        types = {mention.type or mention.code for mention in found if mention.response}
-        for mention in found:
-            mention.is_alone = len(types) == 1
-            if context.is_success:  # an error inside a 200 has that response's headers by chance
-                mention.response = None
-            mention.statuses = [each for each in mention.statuses if each[1] in ERROR_STATUSES]
+        found = self._with_examples(content, context)
+        has_types = (identity, replace(context, response=None)) in self.long_schemas or any(
+            mention.type != "about:blank" for mention in found
+        )
+        if context.response and context.is_error and not has_types:
+            found += self._with_examples(content, replace(context, by_code=True))
         return found
 
-    def _codes(self, content: _Content, shapes: Sequence[Shape], *, is_shared: bool) -> Iterator[Mention]:
-        context = content.context
-        for example in map(self.references.resolve, content.examples):
-            for mention in codes_in_example(example, shapes, context):
-                mention.example = self.example_objects.get(id(example.value))
-                yield mention
-        # A schema of many codes is read once a status, however many operations use it.
-        if (key := (self.shapes.identity(content.schema), context.status)) not in self.seen_schemas:
-            self.seen_schemas.add(key)
-            for shape in coded_shapes(shapes):
-                has_shared_codes = len(self.statuses_of_codes.get(code_list(shape), ())) > 1
-                yield from codes_in_shape(shape, context, is_shared=has_shared_codes)
-                for part in () if is_shared else shape.parts[:1]:
-                    yield from codes_in_example(part.node.child("example"), shapes, context)
+    def _with_examples(self, content: _Content, context: Context) -> list[Mention]:
+        shapes, identity = self.shapes.of(content.schema), self.shapes.identity(content.schema)
+        if context.by_code:  # the codes inside an error that has its own are details of that error
+            coded = [shape for shape in shapes if shape.properties.keys() & CODE_MEMBERS]
+            shapes = [shape for shape in coded if not shape.is_wrapped] or coded
+        found = [mention for example in content.examples for mention in in_example(example, context)]
+        key = (identity, replace(context, response=None))
+        if key in self.long_schemas and not found:  # once a status is enough, however many operations use it
+            return []
+        fixed = {name.value: shape for shape in shapes for name in names_in(shape, context) if name.is_fixed}
+        for mention in found:
+            mention.example = self.example_objects.get(id(mention.node.value)) if context.by_code else None
+            if shape := fixed.get(mention.type or mention.code) or (len(shapes) == 1 and shapes[0]):
+                mention.parts = shape.parts
+            if (
+                mention.type and fixed and mention.type not in fixed
+            ):  # it strayed into another type's response
+                mention.response, mention.parts = None, ()
+        if key in self.long_schemas:
+            return found
+        # A response's own examples override those of its schema.
+        context = context.without_response() if found and not fixed else context
+        of_schema = [
+            mention for shape in shapes for mention in self._in_shape(shape, identity, context, len(fixed))
+        ]
+        if len(fixed) > 1 and of_schema:
+            self.long_schemas.add(key)
+        return found + of_schema
 
-    def _in_schema_examples(self, shape: Shape, context: Context, *, is_shared: bool) -> Iterator[Mention]:
-        context = replace(context, has_error_name=context.has_error_name or shape.has_error_name)
+    def _in_shape(self, shape: Shape, identity: int, context: Context, fixed_count: int) -> Iterator[Mention]:
+        """Read one shape of a response's schema, which is fixed to `fixed_count` errors in all.
+
+        A schema that serves several statuses takes none of them, unless it is fixed to one error.
+        """
+        names = names_in(shape, context)
+        is_fixed_to_one = bool(shape.mapped) or (len(names) == 1 and names[0].is_fixed)
+        # Schemas that extend one base share its list of names, and its examples.
+        key = _address(names[0].node) if names and not is_fixed_to_one else identity
+        is_shared = len(self.statuses.get(key, ())) > 1
+        is_own = is_fixed_to_one and fixed_count == 1
+        yield from in_schema(shape, context.without_response() if is_shared and not is_own else context)
         for part in shape.parts:
-            for example in filter(lambda each: each.value, examples_in(part.node)):
-                is_apart = is_shared or part.depth > 0
-                around = replace(context, response=None, status=None) if is_apart else context
-                for mention in in_example(example, around, Weight.SCHEMA_EXAMPLE):
-                    mention.parts = [each for each in shape.parts if each.depth >= part.depth]
+            around = context.without_response() if is_shared or part.depth else context
+            around = replace(around, is_error=around.is_error or shape.is_named_as_error)
+            for example in examples_in(part.node):
+                for mention in in_example(example, around, Rank.SCHEMA_EXAMPLE):
+                    mention.parts = [other for other in shape.parts if other.depth >= part.depth]
                     yield mention
 
 
-def _named(name: str) -> Context:
-    return Context(has_error_name=is_error_name(name))
+def _address(node: Node) -> tuple[object, ...]:
+    return node.document.file, node.path
 
 
 def _references_from(document: Document, path: Path, encoding: str | None) -> References:

@@ -9,17 +9,22 @@ from typing import Any, NamedTuple
 from faultbook.common.mappings import lists_by_key
 from faultbook.registry.yaml.references import Node, References
 
-WRAPPERS = ("error", "errors", "problem", "problems")
+WRAPPERS = ("error", "errors", "problem", "problems")  # the members that may hold the errors of a body
+CODE_MEMBERS = ("code", "errorCode", "error_code")
 
 _ERROR_NAME = re.compile(r"(?i)error|problem|(?<!de)fault|exception")
 
 
 class Part(NamedTuple):
+    """A schema, or one that it takes in through `$ref` or `allOf`."""
+
     node: Node
     depth: int  # how many `$ref` away: a base that many schemas share is deeper than each of them
 
 
 class Value(NamedTuple):
+    """A value that a schema allows or shows for a property."""
+
     value: Any
     node: Node
     depth: int
@@ -28,10 +33,12 @@ class Value(NamedTuple):
 
 @dataclass
 class Shape:
+    """One kind of object that a schema allows."""
+
     references: References
     parts: list[Part]  # the most specific first
     mapped: list[Value]  # the `type` values that a discriminator gives it
-    is_wrapped: bool = False
+    is_wrapped: bool = False  # True under one of the `WRAPPERS`
 
     @cached_property
     def properties(self) -> dict[str, list[Part]]:
@@ -39,38 +46,42 @@ class Shape:
         return lists_by_key((name, Part(child, depth)) for (name, child), depth in found)
 
     @cached_property
-    def has_error_name(self) -> bool:
+    def is_named_as_error(self) -> bool:
         names = (
             node.path[-1] if node.path else node.document.file.rpartition("/")[2] for node, _ in self.parts
         )
-        return any(is_error_name(str(name)) for name in names)
+        return self.is_wrapped or any(is_error_name(str(name)) for name in names)
 
     @cached_property
     def types(self) -> list[Value]:
-        return [each for each in self.mapped or self.values("type") if isinstance(each.value, str)]
+        return [uri for uri in self.mapped or self.values("type") if isinstance(uri.value, str)]
+
+    @cached_property
+    def codes(self) -> list[Value]:
+        return next(filter(None, map(self.values, CODE_MEMBERS)), [])
 
     def values(self, name: str, deepest: int | None = None) -> list[Value]:
-        """The narrowest set that a property is fixed to, else its nearest examples."""
+        """List the narrowest set of values that a property is fixed to, or else its nearest examples."""
         fixed: list[list[Value]] = []
         shown: list[Value] = []
         for node, depth in self.properties.get(name, ()):
             parts = [part.node for part in merged_parts(node, self.references)]
-            if choices := [Value(*each, depth, True) for part in parts for each in self._fixed(part)]:
+            if choices := [Value(*pair, depth, True) for part in parts for pair in self._fixed(part)]:
                 fixed.append(choices)
             if not shown and (deepest is None or depth <= deepest):
-                shown = [Value(*each, depth, False) for part in parts for each in _shown(part)]
+                shown = [Value(*pair, depth, False) for part in parts for pair in _shown(part)]
         return min(fixed, key=len) if fixed else shown
 
     def _fixed(self, schema: Node) -> Iterator[tuple[Any, Node]]:
         choices = [
-            self.references.resolve(each) for word in ("oneOf", "anyOf") for _, each in schema.children(word)
+            self.references.resolve(node) for word in ("oneOf", "anyOf") for _, node in schema.children(word)
         ]
         for node in (schema, *choices):
             if node.get("const") is not None:
                 yield node.get("const"), node.child("const")
             else:
                 for word in ("enum", "x-extensible-enum"):
-                    yield from ((each.value, each) for _, each in node.children(word))
+                    yield from ((item.value, item) for _, item in node.children(word))
 
 
 def is_error_name(name: str) -> bool:
@@ -78,7 +89,7 @@ def is_error_name(name: str) -> bool:
 
 
 def examples_in(schema: Node) -> list[Node]:
-    return [schema.child("example"), *(each for _, each in schema.children("examples"))]
+    return [schema.child("example"), *(example for _, example in schema.children("examples"))]
 
 
 def _shown(schema: Node) -> Iterator[tuple[Any, Node]]:
@@ -87,19 +98,19 @@ def _shown(schema: Node) -> Iterator[tuple[Any, Node]]:
 
 
 def merged_parts(schema: Node, references: References) -> list[Part]:
-    """The schema, and all that it takes in through `$ref` and `allOf`."""
+    """List the schema, and all that it takes in through `$ref` and `allOf`."""
     parts: list[Part] = []
     seen: set[int] = set()
     level, depth = [schema], 0
     while level:
         deeper, count = [], len(parts)
-        for node in level:  # which grows
+        for node in level:  # the list grows as it is read
             if not isinstance(node.value, dict) or id(node.value) in seen:
                 continue
             seen.add(id(node.value))
             if isinstance(reference := node.get("$ref"), str):
                 deeper.append(references.follow(node, reference))
-            level += (each for _, each in node.children("allOf"))
+            level += (child for _, child in node.children("allOf"))
             parts.append(Part(node, depth))
         # A schema that only points at another is that other.
         depth += any(
@@ -111,6 +122,8 @@ def merged_parts(schema: Node, references: References) -> list[Part]:
 
 
 class Shapes:
+    """The shapes of each schema, worked out once."""
+
     def __init__(self, references: References) -> None:
         self.references = references
         self._shapes: dict[int, list[Shape]] = {}
@@ -129,18 +142,20 @@ class Shapes:
     def _expand(self, schema: Node) -> Iterator[Shape]:
         pending: list[tuple[Node, list[Part], list[Value], bool]] = [(schema, [], [], False)]
         seen: set[int] = set()
-        for node, around, mapped, is_wrapped in pending:  # which grows
+        for node, around, mapped, is_wrapped in pending:  # the list grows as it is read
             if self.identity(node) in seen:
                 continue
             seen.add(self.identity(node))
             own = merged_parts(node, self.references)
             taken = {id(part.node.value) for part in own}
             below = own[-1].depth + 1 if own else 0
-            parts = own + [Part(each, below + depth) for each, depth in around if id(each.value) not in taken]
+            parts = own + [
+                Part(outer, below + depth) for outer, depth in around if id(outer.value) not in taken
+            ]
             for part in own:
                 choices = self._choices_in(part.node)
                 # A schema that extends a union which lists it has already made the choice.
-                made = [choices[id(each.value)][1] for each, _ in own if id(each.value) in choices]
+                made = [choices[id(base.value)][1] for base, _ in own if id(base.value) in choices]
                 if made and (part.depth or len(choices) == 1):
                     mapped = mapped or made[0]
                 else:
@@ -150,15 +165,15 @@ class Shapes:
             if "type" in shape.properties or mapped:  # what a problem holds is no problem type
                 continue
             inner = [part.node for name in WRAPPERS for part in shape.properties.get(name, ())]
-            pending += ((each, [], [], True) for each in inner)
-            pending += ((each.child("items"), [], [], is_wrapped) for each, _ in own if each.get("items"))
+            pending += ((wrapped, [], [], True) for wrapped in inner)
+            pending += ((base.child("items"), [], [], is_wrapped) for base, _ in own if base.get("items"))
 
     def _choices_in(self, schema: Node) -> dict[int, tuple[Node, list[Value]]]:
         if id(schema.value) not in self._choices:
             choices: dict[int, tuple[Node, list[Value]]] = {}
             for word in ("oneOf", "anyOf"):
                 choices |= {
-                    id(self.references.resolve(each).value): (each, []) for _, each in schema.children(word)
+                    id(self.references.resolve(node).value): (node, []) for _, node in schema.children(word)
                 }
             discriminator = schema.child("discriminator")
             for key, entry in discriminator.children("mapping"):

@@ -1,7 +1,7 @@
-"""All mentions of one problem type, made into one record."""
+"""Making one record of all the places where an OpenAPI description mentions one error."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
@@ -19,9 +19,8 @@ from faultbook.importers.records import (
 )
 from faultbook.importers.sources.cells import RETRY_POLICIES
 from faultbook.importers.sources.languages import locale_of_texts, stated_locale
-from faultbook.importers.sources.openapi.codes import CODE_MEMBERS, MESSAGE_MEMBERS, code_of
-from faultbook.importers.sources.openapi.mentions import Mention, Weight
-from faultbook.importers.sources.openapi.shapes import Part, examples_in
+from faultbook.importers.sources.openapi.mentions import MESSAGE_MEMBERS, Mention, Rank
+from faultbook.importers.sources.openapi.shapes import CODE_MEMBERS, examples_in
 from faultbook.registry import schemas
 from faultbook.registry.member_schemas.validation import is_member_schema, misfit
 from faultbook.registry.yaml.references import Node, References
@@ -45,120 +44,119 @@ _COPIED = (
 
 class RecordMaker:
     def __init__(
-        self,
-        references: References,
-        errors: Iterable[Sequence[Mention]],
-        source: Source,
-        options: Options,
+        self, references: References, mentions: Sequence[Mention], source: Source, options: Options
     ) -> None:
         self.references = references
         self.source = source
         self.locales = options.locales
-        # hr/openapi.yaml is seldom Croatian.
+        # A folder's name counts only for a locale of the registry: hr/openapi.yaml is seldom Croatian.
         named = stated_locale(source.file, options)
         self.stated = options.locale or (named if named in options.locales else None)
-        titles = (title for each in errors for mention in each for _, title, _ in mention.titles)
-        self.title_locale = self._locale(*titles)
+        self.title_locale = self._locale(*(mention.title or "" for mention in mentions))
         self.definitions: dict[int, Definition] = {}
+        # By the identity of each response, the errors that it is about.
+        self.errors_in: dict[int, set[object]] = {}
+        for mention in mentions:
+            if mention.response:
+                self.errors_in.setdefault(id(mention.response.value), set()).add(mention.identity)
 
     def add(self, mentions: Sequence[Mention]) -> None:
-        mentions = sorted(mentions, key=lambda each: each.weight)
+        mentions = sorted(mentions, key=lambda mention: mention.rank)
         first = mentions[0]
-        record = (
-            Record(first.node.place, data={"type": first.type})
-            if first.type
-            else Record(first.node.place, first.code)
-        )
-        self._add_statuses(record, mentions)
-        status = record.data.get("status")
-        codes: set[str | None] = {each.code for each in mentions if each.code} or {
-            code_of(each.body.get("code"), status)
-            for each in mentions
-            if each.body and each.weight == Weight.BODY
-        }
-        if len(codes) == 1 and (code := codes.pop()):
-            record.data["code"] = code
-        self._add_title(record, mentions)
-        record.set_text(
-            "detail", self.title_locale, next((each.detail for each in mentions if each.detail), None)
-        )
+        record = Record(first.node.place, name=None if first.type else first.code)
+        record.data = {"type": first.type} if first.type else {}
+        codes = [mention for mention in mentions if mention.code]
+        if len({mention.code for mention in codes if mention.rank == codes[0].rank}) == 1:
+            record.data["code"] = codes[0].code
+        self._add_status_and_title(record, mentions)
+        detail = next((mention.detail for mention in mentions if mention.detail), None)
+        record.set_text("detail", self.title_locale, detail)
         # A problem's texts are what is sent, so only braces are taken for placeholders.
         texts = (text for name in ("title", "detail") for text in record.data.get(name, {}).values())
         record.is_native = bool(record.type) and not any("{" in text for text in texts)
-        # Use a shared schema's example only if the type has none of its own.
-        best = [each for each in mentions if each.weight < Weight.SCHEMA_EXAMPLE] or mentions
-        own = [part.node for each in best if each.is_own_schema for part in each.parts if part.depth == 0]
-        self._add_description(record, best, own)
+        # A schema's example may serve many errors, so it describes only one that has nothing better.
+        best = [mention for mention in mentions if mention.rank < Rank.SCHEMA_EXAMPLE] or mentions
+        own = [node for mention in best for node in mention.own_schemas]
+        responses = [mention.response for mention in best if mention.response]
+        own_responses = [response for response in responses if len(self.errors_in[id(response.value)]) == 1]
+        examples = [mention.example for mention in best if mention.example]
+        if first.rank == Rank.FIXED_BY_SCHEMA and first.type:
+            self._add_description(record, [*([node] for node in own), examples, own_responses])
+        else:
+            self._add_description(record, [examples, own_responses, *([node] for node in own)])
         self._add_members(record, best)
-        record.data["headers"] = self._headers(best)
-        if any(node.get("deprecated") is True for node in own):
-            record.data["deprecated"] = True
-        for node in own:
+        record.data["headers"] = self._headers(own_responses or responses)
+        for node in reversed(own):
+            if node.get("deprecated") is True:
+                record.data["deprecated"] = True
             if node.get("x-retry") in RETRY_POLICIES:
                 record.resolved_retry = node.get("x-retry")
+            if isinstance(name := node.get("title"), str) and name.strip():
+                record.spare_titles[self.title_locale] = unwrap(name.strip())
         self.source.records.append(record)
 
     def _locale(self, *texts: str) -> str:
         return self.stated or locale_of_texts(texts, self.locales)
 
-    def _add_statuses(self, record: Record, mentions: Sequence[Mention]) -> None:
-        claims = sorted((claim for each in mentions for claim in each.statuses), key=lambda claim: claim[0])
-        record.statuses = tuple(
-            dict.fromkeys(status for weight, status, _ in claims if weight == claims[0][0])
-        )
-        others = {status: node for weight, status, node in claims if weight < Weight.HINT}
-        for status, node in others.items():
+    def _add_status_and_title(self, record: Record, mentions: Sequence[Mention]) -> None:
+        """Take the first title, and all statuses of the best rank that has any. Report the others."""
+        stating = [mention for mention in mentions if mention.statuses]
+        best = (mention for mention in stating if mention.rank == stating[0].rank)
+        record.statuses = tuple(dict.fromkeys(status for mention in best for status in mention.statuses))
+        by_status = {status: mention for mention in stating for status in mention.statuses}
+        for status, mention in by_status.items():
             if status not in record.statuses:
-                self._contradiction(record, "status", status, node, record.statuses, claims[0][2])
-
-    def _add_title(self, record: Record, mentions: Sequence[Mention]) -> None:
-        claims = sorted((claim for each in mentions for claim in each.titles), key=lambda claim: claim[0])
-        if claims:
-            kept = unwrap(claims[0][1].strip())
-            record.set_text("title", self.title_locale, kept)
-            for title, node in {unwrap(title.strip()): node for _, title, node in claims}.items():
-                if title != kept:
-                    self._contradiction(record, "title", title, node, kept, claims[0][2])
+                self._contradiction(record, "status", (status, mention), (record.statuses, stating[0]))
+        titles: dict[str, Mention] = {}
+        for mention in mentions:
+            if mention.title:
+                titles.setdefault(unwrap(mention.title.strip()), mention)
+        if titles:
+            taken, *others = titles.items()
+            record.set_text("title", self.title_locale, taken[0])
+            for other in others:
+                self._contradiction(record, "title", other, taken)
 
     def _contradiction(
-        self, record: Record, name: str, value: Any, node: Node, kept: Any, origin: Node
+        self, record: Record, name: str, other: tuple[Any, Mention], taken: tuple[Any, Mention]
     ) -> None:
-        message = f"{record.label}: the {name} here is {excerpt(value)}; {excerpt(kept)} is kept, from "
-        self.source.findings.append(warning("contradiction", node.place, message + where(origin.place)))
+        message = (
+            f"{record.label}: the {name} here is {excerpt(other[0])}; "
+            f"{excerpt(taken[0])} is kept, from {where(taken[1].node.place)}"
+        )
+        self.source.findings.append(warning("contradiction", other[1].node.place, message))
 
-    def _add_description(self, record: Record, mentions: Sequence[Mention], own: Sequence[Node]) -> None:
+    def _add_description(self, record: Record, choices: Sequence[Sequence[Node]]) -> None:
+        """Join the descriptions of the first choice of nodes that says more than the title or the status."""
         title = record.data.get("title", {}).get(self.title_locale, "")
         obvious = {_bare(text) for text in (title, "", *map(phrase, record.statuses))}
-
-        def descriptions(nodes: Sequence[Node]) -> list[str]:
+        for nodes in choices:
             texts = (text.strip() for node in nodes if isinstance(text := node.get("description"), str))
-            return [text for text in dict.fromkeys(texts) if _bare(text) not in obvious]
-
-        of_schema = descriptions(own)[:1]
-        of_responses = descriptions([each.response for each in mentions if each.response and each.is_alone])
-        of_responses = descriptions([each.example for each in mentions if each.example]) or of_responses
-        is_fixed = mentions[0].weight == Weight.FIXED
-        texts = (of_schema or of_responses) if is_fixed else (of_responses or of_schema)
-        if text := "\n\n".join(texts[:MAX_EXAMPLES]):
-            record.set_text("description", self._locale(text), text)
-        if names := [
-            name.strip() for node in own if isinstance(name := node.get("title"), str) and name.strip()
-        ]:
-            record.spare_titles[self.title_locale] = unwrap(names[0])
+            if telling := [text for text in dict.fromkeys(texts) if _bare(text) not in obvious]:
+                text = "\n\n".join(telling[:MAX_EXAMPLES])
+                record.set_text("description", self._locale(text), text)
+                return
 
     def _add_members(self, record: Record, mentions: Sequence[Mention]) -> None:
-        schemas_seen = {id(each.parts[0].node.value): each.parts for each in mentions if each.parts}
+        """Add the members that the schemas declare or the examples show, and those examples."""
+        distinct = {id(mention.parts[0].node.value): mention.parts for mention in mentions if mention.parts}
         required: list[set[str]] = []
-        for parts in schemas_seen.values():
+        for parts in distinct.values():
             required.append({str(name.value) for part in parts for _, name in part.node.children("required")})
-            self._add_declared(record, parts)
+            for name, node in (pair for part in parts for pair in part.node.children("properties")):
+                if _is_new_member(name, record):
+                    record.definitions[name] = self._definition(node)
         for name, definition in record.definitions.items():
             record.add_member(name, definition, is_required=all(name in names for names in required))
+        # Without a whole example, one is put together from the properties' examples, if `detail` has one.
+        shown = {name: use.example for name, use in record.definitions.items() if use.example is not None}
+        bodies = [mention.body for mention in mentions if mention.is_whole_example] or [
+            shown | mention.body
+            for mention in mentions
+            if isinstance(mention.body.get("detail"), str) and not mention.detail
+        ]
         examples: list[dict[str, Any]] = []
-        shown = {name: each.example for name, each in record.definitions.items() if each.example is not None}
-        bodies = [each.body for each in mentions if each.body]
-        # A schema's own example is only as good as its properties' examples, so whole bodies come first.
-        for body in bodies or [shown | each.example_values for each in mentions if each.example_values]:
+        for body in bodies:
             for name, value in body.items():
                 if _is_new_member(name, record):
                     record.add_member(name, definition_from_value(value))
@@ -167,12 +165,6 @@ class RecordMaker:
             if (example := texts | example) and example not in examples[:MAX_EXAMPLES]:
                 examples.append(example)
         record.data["examples"] = examples[:MAX_EXAMPLES]
-
-    def _add_declared(self, record: Record, parts: Sequence[Part]) -> None:
-        for part in parts:
-            for name, node in part.node.children("properties"):
-                if _is_new_member(name, record):
-                    record.definitions[name] = self._definition(node)
 
     def _definition(self, node: Node) -> Definition:
         if id(node.value) not in self.definitions:
@@ -185,17 +177,15 @@ class RecordMaker:
             )
         return self.definitions[id(node.value)]
 
-    def _headers(self, mentions: Sequence[Mention]) -> list[str]:
-        """Those that every response of this type declares, and does not call optional."""
-        responses = [each for each in mentions if each.response]
+    def _headers(self, responses: Sequence[Node]) -> list[str]:
+        """List the headers that every one of the responses declares, and does not call optional."""
         declared = [
             {
                 name.lower(): name
-                for name, header in each.response.children("headers")
+                for name, header in response.children("headers")
                 if _HEADER.fullmatch(name) and self.references.resolve(header).get("required") is not False
             }
-            for each in [each for each in responses if each.is_alone] or responses
-            if each.response
+            for response in responses
         ]
         return [
             name
@@ -205,7 +195,7 @@ class RecordMaker:
 
 
 def _is_new_member(name: str, record: Record) -> bool:
-    """Without a `type`, a body's code and message are the entry's own."""
+    """Tell whether to add a member. Without a `type`, a body's code and message are not members."""
     is_own = not record.type and name in (*CODE_MEMBERS, *MESSAGE_MEMBERS)
     return is_extension(name) and not is_own and name not in record.definitions
 
@@ -215,21 +205,23 @@ def _bare(text: str) -> str:
 
 
 def shown_value(node: Node, references: References, depth: int = 0) -> Any:
-    """The schema's example, or one put together from those of its items and properties."""
+    """Return the schema's example, or put one together from those of its items and properties."""
     target = references.resolve(node)
     shown = [node.child("example"), *examples_in(target)]
-    value = next((each.value for each in shown if each.value is not None), None)
+    value = next((example.value for example in shown if example.value is not None), None)
     if value is not None or depth == _DEEPEST_EXAMPLE:
         return value
     if target.get("items"):
         item = shown_value(target.child("items"), references, depth + 1)
         return None if item is None else [item]
     properties = islice(target.children("properties"), _WIDEST_EXAMPLE)
-    values = {name: shown_value(each, references, depth + 1) for name, each in properties}
-    return {name: each for name, each in values.items() if each is not None} or None
+    values = {name: shown_value(child, references, depth + 1) for name, child in properties}
+    return {name: value for name, value in values.items() if value is not None} or None
 
 
 class _Inliner:
+    """Copies a member's schema with each `$ref` replaced by its target."""
+
     def __init__(self, references: References) -> None:
         self.references = references
         self.parts = 0
@@ -244,13 +236,13 @@ class _Inliner:
             return {}
         above = (*above, id(target.value))
         schema = _own_keywords(target.value | node.value)
-        if properties := {name: self.schema(each, above) for name, each in target.children("properties")}:
+        if properties := {name: self.schema(child, above) for name, child in target.children("properties")}:
             schema["properties"] = properties
         for keyword in ("items", "additionalProperties"):
             if isinstance(target.get(keyword), dict):
                 schema[keyword] = self.schema(target.child(keyword), above)
         for keyword in ("allOf", "anyOf", "oneOf"):
-            if choices := [self.schema(each, above) for _, each in target.children(keyword)]:
+            if choices := [self.schema(child, above) for _, child in target.children(keyword)]:
                 # With a part cut short, "exactly one" may no longer hold.
                 schema["allOf" if keyword == "allOf" else "anyOf"] = choices
         return schema
