@@ -148,8 +148,8 @@ def test_records_and_map_settle_a_shape(project):
     ("name", "text"),
     [
         ("a.xml", '<errors>\n<error code="A">Gone, for good</error>\n</errors>\n'),
-        ("a.po", 'msgid "A"\nmsgstr "Gone"\n'),
-        ("a.py", "def fail(self, code, message):\n    pass\n" + "x = 1\n" * 20),
+        ("a.strings", 'msgid "A"\nmsgstr "Gone"\n'),
+        ("a.rb", "def fail(self, code, message):\n    pass\n" + "x = 1\n" * 20),
         ("a.txt", "Some words, and more.\n"),
     ],
 )

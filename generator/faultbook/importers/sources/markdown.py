@@ -17,7 +17,7 @@ _EXTENSIONS = comrak.ExtensionOptions(table=True, strikethrough=True, cjk_friend
 # Docs tools put a table right after a tag of their own, or indent it in a tab. Markdown would see no table.
 _TAG_LINE = re.compile(r"(?m)^[ \t]*</?[A-Za-z][\w.-]*(?:[\s/][^|\n]*)?>[^|\n]*$")
 _INDENT_OF_TABLE = re.compile(
-    r"(?ms)(?P<code>^[ \t]*(?P<fence>`{3,}|~{3,})[^`\n]*\n.*?(?:^[ \t]*(?P=fence)|\Z))"  # which stays as it is
+    r"(?ms)(?P<code>^[ \t]*(?P<fence>`{3,}|~{3,})[^`\n]*\n.*?(?:^[ \t]*(?P=fence)|\Z))"  # stays as it is
     r"|^[ \t]++(?![-*+] )(?=[^\n]*\|)"
 )
 _OPENING_CODE = re.compile(r"[^`]*`+[^`]+`+(?:\]\([^)]*\))?")
@@ -80,8 +80,7 @@ class _Page:
                 tag = "" if level == 1 and titles == 1 else heading  # the page's title sets none apart
                 parents = [parent for parent in parents if parent[0] < level]
                 if code := _opening_code(block):
-                    rest = (self.blocks[after] for after in range(index + 1, len(self.blocks)))
-                    section = list(takewhile(lambda after: not _ends_section(after, level), rest))
+                    section = self._section(index)
                     section_end = index + 1 + len(section)
                     row = self._heading_row(block, code, heading, section)
                     listed.setdefault(parents[-1][1:] if parents else ("", ""), []).append(row)
