@@ -26,7 +26,7 @@ MESSAGES = [
     ("{name}", "{項目} is over {上限}: {項目}", "{value1} is over {value2}: {value1}"),
     ("{0}", "Use {1}, not {0,number,#.#}.", "Use {value2}, not {value1}."),
     ("{0}", "Write '{0}' for ''{1}''", "Write {0} for '{value2}'"),
-    ("{0}", "Can't find {0}, or '{'id'}'", "Can't find {value1}, or {id}"),
+    ("{0}", "Can't find {0}, or '{'id'}'", "Can't find {value1}, or \\{id}"),
     ("{0}", "Got {0,choice,0#none|1<{0} files}", ChoiceError),
     ("icu", "It''s {n, number} o'clock in '{zone}'", "It's {n} o'clock in \\{zone}"),
     ("icu", "{n, plural, offset:1 other {# more} one {one more}}", ChoiceError),
