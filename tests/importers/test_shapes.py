@@ -65,7 +65,7 @@ PAGE = """\
 
 
 def test_a_page_is_read_as_it_shows(project):
-    result = run_import(project, {"a.md": PAGE}, "--status=400")
+    result = run_import(project, {"a.md": PAGE}, "--status=400", "--placeholders=<name>")
     assert field(result.entries, "tags") == {"P1": ["Pay"], "S1": ["Ship"]}
     assert result.entries["P1"]["detail"] == {"en": "No card for {user}"}
     assert result.entries["P1"]["resolution"] == {"en": ["Add *one*.\\\nOr use `<br>`."]}
@@ -92,8 +92,8 @@ def test_a_language_in_each_yaml_document(project):
 def test_properties_in_two_languages(project):
     entries = import_cases(project, "messages_en.properties", "messages_ja.properties")
     assert entries["shop.error.E404-01"]["title"] == {
-        "en": "Order was not found.",
-        "ja": "注文がありません。",
+        "en": "Order … was not found.",
+        "ja": "注文 … がありません。",
     }
     assert entries["shop.error.E409-01"]["detail"] == {
         "en": "Order {value1} can't be changed after {value2}.",
@@ -121,7 +121,8 @@ def test_siblings_are_the_same_kind_of_thing(project):
 
 
 def test_sub_errors(project):
-    assert field(import_cases(project, "sub-classes.json"), "detail") == {
+    result = run_import(project, [CASES / "sub-classes.json"], "--status=400", "--placeholders=<name>")
+    assert field(result.entries, "detail") == {
         "ORDER_INVALID": {"en": "Order {orderId} is not valid:"},
         "ORDER_INVALID.EMPTY": {"en": "Order {orderId} is not valid: it has no lines."},
         "ORDER_INVALID.TOO_LARGE": {"en": "Order {orderId} is not valid: it has over {limit} lines."},
@@ -147,8 +148,8 @@ def test_records_and_map_settle_a_shape(project):
     ("name", "text"),
     [
         ("a.xml", '<errors>\n<error code="A">Gone, for good</error>\n</errors>\n'),
-        ("a.po", 'msgid "A"\nmsgstr "Gone"\n'),
-        ("a.py", "def fail(self, code, message):\n    pass\n" + "x = 1\n" * 20),
+        ("a.strings", 'msgid "A"\nmsgstr "Gone"\n'),
+        ("a.rb", "def fail(self, code, message):\n    pass\n" + "x = 1\n" * 20),
         ("a.txt", "Some words, and more.\n"),
     ],
 )

@@ -3,7 +3,7 @@ import gc
 import re
 import sys
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
+from dataclasses import replace
 from pathlib import Path
 
 from faultbook.cli.reporting import add_report_options
@@ -13,12 +13,13 @@ from faultbook.common.report import FORMATS, printable
 from faultbook.importers.merge.changes import write_changes
 from faultbook.importers.merge.plan import plan_import
 from faultbook.importers.merge.summary import as_lines, closing_lines, ordered_findings
-from faultbook.importers.records import Options, Record
+from faultbook.importers.records import Options
 from faultbook.importers.sources.cells import status_of
 from faultbook.importers.sources.columns import OF_SEVERAL_COLUMNS, mapped_field
 from faultbook.importers.sources.documents import require_encoding
+from faultbook.importers.sources.gettext import idle_translations
 from faultbook.importers.sources.languages import locale_named
-from faultbook.importers.sources.recognise import read_source
+from faultbook.importers.sources.recognise import read_sources
 from faultbook.registry import schemas
 from faultbook.registry.check import require_sound
 from faultbook.registry.loader.discover import FOLDER, is_valid_name
@@ -33,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "files",
         nargs="+",
         metavar="FILE",
-        help="OpenAPI, a table, a message bundle, a recording or a catalog",
+        help="source code, OpenAPI, a table, a message bundle, a recording or a catalog",
     )
     add("--status", type=int, metavar="N", help="the HTTP status of records that have none")
     add("--status-from", metavar="REGEX", help="take the status from the code, as '^E([0-9]{3})' does")
@@ -41,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--records",
         metavar="PATH",
-        help="where the records are: keys such as data.errors, a sheet or a heading",
+        help="where the records are: keys such as data.errors, a sheet, a heading, an enum or a base class",
     )
     add("--map", action="append", default=[], metavar="FIELD=COLUMN", help="take a field from this column")
     add(
@@ -60,6 +61,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--exclude", action="append", default=[], metavar="PATTERN", help="leave out such codes or types")
     add("--encoding", metavar="NAME", help="the encoding of the text files, such as cp1252 or euc-jp")
+    add("--placeholders", metavar="STYLE", help="how the messages spell a value, such as {0}, %%s or none")
+    add(
+        "--pattern", metavar="REGEX", help="read any text: each match is a row, and each named group a column"
+    )
+    add("--update", action="store_true", help="also take a status or a text that the source has changed")
     add("--dry-run", action="store_true", help="show the plan and write nothing")
     add_report_options(parser)
 
@@ -83,20 +89,25 @@ def _import(args: argparse.Namespace) -> int:
     locales = project.registry.locales
     columns = _columns(args.map, locales)
     status_pattern = _status_pattern(args.status_from)
-    sources = [
-        read_source(name, Options(locales, locale, columns, args.encoding, args.records))
-        for name, locale in zip(args.files, _locales(args, locales), strict=True)
-    ]
+    options = Options(locales, None, columns, args.encoding, args.records, args.placeholders, args.pattern)
+    files = zip(args.files, _locales(args, locales), strict=True)
+    sources = read_sources([(name, replace(options, locale=locale)) for name, locale in files])
     gc.collect()  # the command collects rarely, and a parsed source may take hundreds of megabytes
     for record in (record for source in sources for record in source.records):
         record.group = record.group or args.group
         if status_pattern and record.kind == "problem" and not record.statuses:
             record.statuses = _status_in(record.data.get("code") or record.name or "", status_pattern)
     plan = plan_import(
-        project, sources, status=args.status, is_wanted=lambda record: _is_wanted(record, args)
+        project,
+        sources,
+        status=args.status,
+        only=args.only,
+        exclude=args.exclude,
+        update=args.update,
     )
-    has_result = any(plan.counts[outcome] for outcome in ("new", "updated", "unchanged")) or any(
-        each.catalog for each in sources
+    plan.findings.extend(idle_translations(sources))
+    has_result = any(plan.counts[outcome] for outcome in ("new", "updated", "differing", "unchanged")) or any(
+        source.catalog for source in sources
     )
     has_failed = not has_result or fails(plan.findings, strict=args.strict)
     if not has_failed and not args.dry_run:
@@ -144,15 +155,3 @@ def _locales(args: argparse.Namespace, locales: tuple[str, ...]) -> list[str | N
     if len(named) not in (0, 1, len(args.files)):
         raise UserError("give --locale once, or once for each file")
     return named if len(named) > 1 else (named or [None]) * len(args.files)
-
-
-def _is_wanted(record: Record, args: argparse.Namespace) -> bool:
-    def matches(patterns: Sequence[str]) -> bool:
-        return any(
-            fnmatchcase(name, each)
-            for each in patterns
-            for name in (record.name, record.data.get("code"), record.type)
-            if name
-        )
-
-    return (not args.only or matches(args.only)) and not matches(args.exclude)

@@ -27,7 +27,7 @@ def _openapi(registry: Registry) -> dict[Named, str]:
 
 
 def _go(registry: Registry) -> dict[Named, str]:
-    types = identifiers(registry.entries, reserved=_word_lists(_GO)["own_names"], prefixes=["Err", "New"])
+    types = identifiers(registry.entries, reserved=_word_lists(_GO)["own_names"], prefixes=["Err"])
     names = {Named(key): name for key, name in types.items()}
     for key, entry in registry.entries.items():
         kind = "Problem" if isinstance(entry, ProblemType) else "Failure"
@@ -39,7 +39,8 @@ def _go(registry: Registry) -> dict[Named, str]:
 @cache
 def _go_fields(kind: str, *values: str) -> dict[str, str]:
     initialisms = _word_lists(_GO)["initialisms"]
-    return identifiers(values, "pascal", "member", [kind, "Error", "Unwrap"], initialisms=initialisms)
+    methods = ["Error", "MarshalJSON", "Unwrap", "With" if kind == "Problem" else "InLanguage"]
+    return identifiers(values, "pascal", "member", [kind, *methods], initialisms=initialisms)
 
 
 def _java(registry: Registry) -> dict[Named, str]:

@@ -20,13 +20,13 @@ _EXCEL_TEXT = re.compile(r'="(.*)"|`(.*)`|\'([0-9]+)')
 _URI = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:\S+|[/#]\S+")
 _USABLE_TYPE = re.compile(schemas.schema("problem")["properties"]["type"]["pattern"])
 RETRY_POLICIES = get_args(RetryPolicy)
-_YES = re.compile(r"(?i)true|yes|y|1|はい|可|可能|あり|有|する|[○◯〇✓✔✅]\ufe0f?")
+_YES = re.compile(r"(?i)true|yes|y|1|はい|可|可能|あり|有|する|[○◯〇✓✔✅☑]\ufe0f?")
 _NO = re.compile(r"(?i)false|no|n|0|いいえ|不可|なし|無|しない|[×✗✕❌]")
 
 
 @lru_cache(maxsize=1024)
 def numbers_in(cell: str) -> tuple[int, ...] | None:
-    """The statuses that a cell names, errors or not. None where it says something else."""
+    """List the statuses that a cell names, errors or not. Return None if it says something else."""
     text = re.sub(r"(?i)http/[0-9.]+ ", "", unicodedata.normalize("NFKC", cell)).strip(" `")
     text = _ASIDE.sub("", text).strip()
     if _EXPONENT.fullmatch(text):
@@ -44,7 +44,7 @@ def is_status(cell: str) -> bool:
 
 
 def status_of(value: object) -> int | None:
-    """A body's `status`, which some servers send as text."""
+    """Read a body's `status`, which some servers send as text."""
     numbers = numbers_in(str(value)) if isinstance(value, int | float | str) else None
     return numbers[0] if numbers and len(numbers) == 1 and 100 <= numbers[0] <= 599 else None
 
@@ -62,7 +62,7 @@ def yes_or_no(cell: str) -> bool | None:
 
 
 def is_blank(cell: str) -> bool:
-    """Such as `-` or `n/a`."""
+    """Tell whether a cell only says that it is empty, as `-` and `n/a` do."""
     return _NO_STATUS.fullmatch(cell) is not None
 
 

@@ -1,4 +1,4 @@
-"""A Faultbook catalog, as the files that it could have been made from."""
+"""Reading a Faultbook catalog back into the files that it could have been made from."""
 
 from typing import Any
 
@@ -13,6 +13,7 @@ from faultbook.registry.loader.resolve import NEVER_INHERITED, resolve_entry
 from faultbook.registry.model import RECORD_CLASSES, Entry, FileKind, ProblemType, Registry
 from faultbook.registry.yaml.document import Document
 from faultbook.registry.yaml.references import Node
+from faultbook.runtime.statuses import default_policy
 
 _SECTIONS: dict[str, FileKind] = {"problems": "problem", "async_errors": "async-error"}
 
@@ -32,9 +33,10 @@ def read_from_catalog(text: str, document: Document) -> Source:
         for index, entry in enumerate(getattr(catalog, section)):
             place, data = Node(document, (section, index), None).place, _written(entry, kind, catalog)
             name = entry.name.rpartition("/")[2]
-            source.records.append(
-                Record(place, name, kind, data, group=entry.group, source_key=entry.key, is_native=True)
-            )
+            record = Record(place, name, kind, data, group=entry.group, source_key=entry.key, is_native=True)
+            if isinstance(entry, ProblemType) and entry.retry != default_policy(entry.status):
+                record.resolved_retry = entry.retry  # the catalog may state it for the whole status
+            source.records.append(record)
     if any(problem.operations for problem in catalog.problems):
         message = (
             "the operations that return each type are not imported: they come from the API's own documents"
@@ -44,21 +46,20 @@ def read_from_catalog(text: str, document: Document) -> Source:
 
 
 def _written(entry: Entry, kind: FileKind, catalog: Registry) -> dict[str, Any]:
-    """Without what the loader would add: generated examples, a default policy, and what is inherited."""
+    """Write an entry as in its file: without generated examples, or what an earlier name inherits."""
     data = write_record(entry)
     del data["examples"]
+    if isinstance(entry, ProblemType) and catalog.has_default_policy(entry):
+        del data["retry"]
     successor = catalog.entries.get(entry.renamed_to or "")
     for name, field in file_fields(RECORD_CLASSES[kind]).items() if successor else ():
         if name not in NEVER_INHERITED:
             data.pop(name, None)
             if (own := getattr(entry, name)) != getattr(successor, name):
                 data[name] = field.kind.write(own)
-    if isinstance(entry, ProblemType):
-        if isinstance(successor, ProblemType):
-            if entry.retry_stated and not successor.retry_stated:
-                data["retry"] = entry.retry
-        elif catalog.has_default_policy(entry):
-            del data["retry"]
+    if isinstance(entry, ProblemType) and isinstance(successor, ProblemType):
+        if entry.retry_stated and not successor.retry_stated:
+            data["retry"] = entry.retry
     addresses = Addresses.of(catalog.base_uri, None, catalog.locales)
     source = EntryFile.new(kind, entry.name)
     if (
