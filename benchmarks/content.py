@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from faultbook.registry.check import sound_project
-from faultbook.registry.yaml.writer import dump_yaml
-from faultbook.runtime.messages import fill
+from faultbook.runtime.core.messages import fill
+from faultbook.yaml_files.writer import dump_yaml
 
 LOCALES = ("en", "ja")
 SITE_URL = "https://docs.acme.example/"

@@ -9,9 +9,9 @@ from pathlib import Path
 import content
 from measure import BIN, Command, verdict
 
-from faultbook.importers.round_trip.files import read_file, write_file
 from faultbook.registry.loader.project import load_project
-from faultbook.registry.rules.translations import translatables
+from faultbook.translations.round_trip.files import read_file, write_file
+from faultbook.translations.texts import translatables
 
 HEAD = ("Registry", "Format", "Edited", "Export", "Import", "Target")
 _MOST_SECONDS = 5

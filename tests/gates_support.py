@@ -5,7 +5,7 @@ import json
 import os
 import subprocess
 
-from faultbook.registry.yaml.writer import dump_yaml
+from faultbook.yaml_files.writer import dump_yaml
 from support import faultbook, make_project, program, write
 
 BASE = "https://docs.acme.example/errors/"

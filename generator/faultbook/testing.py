@@ -8,12 +8,18 @@ from faultbook.common.findings import Finding, FindingsError, UserError, fails
 from faultbook.common.report import as_text, printable
 from faultbook.gates.verify.conformance import Conformance
 from faultbook.gates.verify.verification import Verification
-from faultbook.recordings.record import Recorded, harmless_headers, harmless_url, method_name, parsed_body
+from faultbook.recordings.response import (
+    RecordedResponse,
+    harmless_headers,
+    harmless_url,
+    method_name,
+    parsed_body,
+)
 from faultbook.registry.catalog import read_catalog
 from faultbook.registry.check import with_sound_registry
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.model import Registry
-from faultbook.runtime.responses import read_response, request_of
+from faultbook.runtime.client.responses import read_response, request_of
 
 __all__ = ["verify_response"]
 
@@ -42,10 +48,10 @@ def verify_response(
     return findings
 
 
-def _recorded(response: object) -> Recorded:
+def _recorded(response: object) -> RecordedResponse:
     status, headers, body, url = read_response(response)
     method = method_name(getattr(request_of(response), "method", None))
-    return Recorded(
+    return RecordedResponse(
         "<response>",
         1,
         parsed_body(body),

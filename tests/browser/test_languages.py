@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from deploy_support import nginx
-from faultbook.runtime.languages import match_locale
+from faultbook.runtime.core.languages import match_locale
 from resolver_support import client_of, serving, site_project
 from support import SETTINGS, make_project, succeed, write
 

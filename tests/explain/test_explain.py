@@ -15,7 +15,7 @@ from faultbook.common.templating import load_strings
 from faultbook.explain.queries import subjects_of_query
 from faultbook.explain.responses import subjects_of_responses
 from faultbook.explain.terminal import Explainer
-from faultbook.pages.reader import Reader
+from faultbook.pages.locale_view import LocaleView
 from faultbook.recordings.reader import read_content
 from faultbook.registry.catalog import read_catalog
 from runtime_support import BASE, reference_bytes
@@ -31,7 +31,7 @@ def explained(query):
         subjects = subjects_of_responses(read_content(query, "input"), REGISTRY)
     else:
         subjects = subjects_of_query(query, REGISTRY)
-    return "".join(map(Explainer(reader=Reader(REGISTRY, "en", WORDS)).text, subjects))
+    return "".join(map(Explainer(reader=LocaleView(REGISTRY, "en", WORDS)).text, subjects))
 
 
 def body(**members):
@@ -147,7 +147,7 @@ def test_the_runtimes_cases(row):
         response = {"status": row.status, "headers": [], "content": {"text": row.body.decode()}}
         recording = body(log={"entries": [{"request": {"url": row.url}, "response": response}]})
     [subject] = subjects_of_responses(read_content(recording, "input"), registry)
-    text = Explainer(reader=Reader(registry, "en", WORDS)).text(subject)
+    text = Explainer(reader=LocaleView(registry, "en", WORDS)).text(subject)
     assert (subject.entry and subject.entry.key, subject.status) == (slug, row.status)
     words = WORDS["default_retry"].get(policy, WORDS["retry"][policy])  # that catalog has no `retry_stated`
     assert f"May I retry?\n  {words['answer']}\n" in text

@@ -12,8 +12,8 @@ import pytest
 
 from exports_support import run, tsc
 from faultbook.runtime import Catalog
-from faultbook.runtime.languages import match_locale
-from faultbook.runtime.responder import Incoming, Responder
+from faultbook.runtime.core.languages import match_locale
+from faultbook.runtime.server.responder import Incoming, Responder
 from support import ROOT, SETTINGS, manual_blocks, node_package, program, shell, succeed, write
 
 TYPED_USE = """\

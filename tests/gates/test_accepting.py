@@ -3,10 +3,10 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
+from faultbook.common.file_sources import DiskFolder
 from faultbook.gates.diff.accepted import Acceptance, add_accepted, read_accepted
-from faultbook.gates.translations import accept, select, survey
-from faultbook.registry.file_sources import Folder
 from faultbook.registry.loader.project import load_project
+from faultbook.translations.status import accept, select, survey
 from gates_support import commit, findings_of, put_registry, rules
 from support import ENTRY, succeed, write
 
@@ -29,7 +29,7 @@ def test_parallel_runs_keep_every_accepted_change(tmp_path):
     earlier = "format: 1\naccepted:\n" + "  - {change: old, reason: Spent.}\n" * 1000
     write(tmp_path, {"faultbook-accepted.yaml": earlier})
     in_parallel(lambda name: add_accepted(tmp_path, Acceptance(name, "Unused.")))
-    assert sorted(each.change for each in read_accepted(Folder(tmp_path))[1000:]) == sorted(NAMES)
+    assert sorted(each.change for each in read_accepted(DiskFolder(tmp_path))[1000:]) == sorted(NAMES)
 
 
 def test_parallel_runs_keep_every_accepted_translation(project):

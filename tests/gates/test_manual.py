@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import httpx
 
 from faultbook.gates.diff.changes import KINDS
-from faultbook.gates.verify import faults
+from faultbook.gates.verify import violations
 from gates_support import PROBLEM_JSON, body, commit, git, har, har_entry, put_registry
 from support import ROOT, free_port, manual_blocks, server, shell, succeed, write
 
@@ -83,6 +83,6 @@ def test_every_rule_that_can_fail_is_documented():
     assert [
         name for name, kind in KINDS.items() if kind.severity != "note" and f"`{name}`" not in page("diff")
     ] == []
-    with open(faults.__file__, encoding="utf-8") as source:
+    with open(violations.__file__, encoding="utf-8") as source:
         rules = set(re.findall(r'Fault\(\s*"([a-z-]+)"', source.read()))
     assert rules | {"nothing-checked"} == set(re.findall(r"`([a-z]+(?:-[a-z]+)+)`(?=.* \| )", page("verify")))

@@ -17,13 +17,13 @@ from functools import cache
 
 import pytest
 
+from faultbook.common.file_sources import DiskFolder, Edited
 from faultbook.exports import Job, render, to_python
 from faultbook.exports.public_names import PUBLIC_NAMES
 from faultbook.gates.diff.compare import compare
 from faultbook.registry.check import check
-from faultbook.registry.file_sources import Edited, Folder
 from faultbook.registry.loader.project import load_project
-from faultbook.registry.yaml.writer import dump_yaml
+from faultbook.yaml_files.writer import dump_yaml
 from gates_support import BASE, REGISTRY, commit, findings_of, put_registry, rules
 from support import make_project
 
@@ -201,7 +201,7 @@ class Editor:
 def loaded(folder, files, like=None):
     """Return the project, and whether `check` passes it."""
     contents = {f"registry/{name}.yaml": dump_yaml(data).encode() for name, data in files.items()}
-    project = load_project(Edited(Folder(folder), contents), like=like)
+    project = load_project(Edited(DiskFolder(folder), contents), like=like)
     return project, all(finding.severity != "error" for finding in check(project).findings)
 
 

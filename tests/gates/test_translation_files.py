@@ -12,10 +12,10 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from faultbook.importers.merge import editor
-from faultbook.registry.file_sources import Folder
+from faultbook.common.file_sources import DiskFolder
 from faultbook.registry.loader.project import load_project
-from faultbook.registry.loader.translation_state import FILE
+from faultbook.translations.lock import FILE
+from faultbook.yaml_files import editor
 from support import (
     BIN,
     SAMPLES,
@@ -337,7 +337,7 @@ def test_all_around_a_translation_stays_as_it_was_typed(project, before, after):
 def test_a_file_is_not_read_back_for_each_of_its_edits(tmp_path, monkeypatch):
     rows = "".join(f"  a{n}: A  # why\n  b{n}: {{en: B, ja: 乙}}\n" for n in range(100))
     write(tmp_path, {"a.yaml": f"x-c: &c {{en: C}}\ntags:\n{rows}  c: *c\n"})
-    subject, readings, read = editor.Editor(Folder(tmp_path), "a.yaml"), [], editor.read_yaml
+    subject, readings, read = editor.Editor(DiskFolder(tmp_path), "a.yaml"), [], editor.read_yaml
     monkeypatch.setattr(editor, "read_yaml", lambda *args, **more: readings.append(1) or read(*args, **more))
     fields = {("tags", name): {"ja": "甲"} for name in subject.get(("tags",))}
     assert subject.translate(fields, ["en", "ja"]) == [("tags", "c")]

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from faultbook.registry.loader.translation_state import FILE, fingerprint
+from faultbook.translations.lock import FILE, fingerprint
 from gates_support import commit, findings_of, git, put_registry, rules
 from support import BIN, faultbook, snapshot, succeed, write
 

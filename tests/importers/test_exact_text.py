@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from faultbook.common.prose import text_of, to_html
 from faultbook.importers.plain_text import as_markdown
-from faultbook.registry.yaml.reader import read_yaml
-from faultbook.registry.yaml.writer import dump_yaml, flow
+from faultbook.yaml_files.reader import read_yaml
+from faultbook.yaml_files.writer import dump_yaml, flow
 
 AWKWARD = [
     *" \t\n\r:#-?,[]{}&*!|>'\"%@`\\=~<_.+/()aenxy019：\u3000あ😀\x85\u2028\ufeff\x7f\x00",

@@ -12,7 +12,7 @@ from faultbook.importers.placeholders import (
 )
 from faultbook.importers.titles import title_from_name
 from faultbook.runtime import Catalog
-from faultbook.runtime.messages import fill
+from faultbook.runtime.core.messages import fill
 from importers_support import refusal, run_import
 from support import succeed
 

@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from faultbook.cli import VERBS
-from faultbook.registry.rule_names import Rule
+from faultbook.common.rule_names import Rule
 from site_support import Page
 from support import (
     BIN,

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from faultbook.registry.yaml.document import Document
-from faultbook.registry.yaml.plain import read_plain
-from faultbook.registry.yaml.reader import REGISTRY_LIMITS, read_in_full, read_yaml
-from faultbook.registry.yaml.writer import dump_yaml
+from faultbook.yaml_files.document import Document
+from faultbook.yaml_files.plain import read_plain
+from faultbook.yaml_files.reader import REGISTRY_LIMITS, read_in_full, read_yaml
+from faultbook.yaml_files.writer import dump_yaml
 
 KEYS = st.sampled_from(["title", "en", "ja", "causes", "404", "true", "x-owner", "_"])
 WORDS = st.sampled_from(["Gone", "a b", "請求書", "404", "0404", "1.10", "1e3", "true", "no", "a/b", "a {b}"])

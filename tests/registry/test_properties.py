@@ -9,7 +9,7 @@ from faultbook.common.report import FORMATS
 from faultbook.registry.catalog import catalog_bytes, read_catalog
 from faultbook.registry.check import check
 from faultbook.registry.loader.project import load_project
-from faultbook.registry.yaml.reader import read_yaml
+from faultbook.yaml_files.reader import read_yaml
 from support import ROOT, snapshot, write
 
 STORED = {

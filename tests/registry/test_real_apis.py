@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from faultbook.runtime.messages import fill, placeholders
+from faultbook.runtime.core.messages import fill, placeholders
 from registry_support import catalog, findings
 from support import SETTINGS, faultbook, make_project, succeed
 

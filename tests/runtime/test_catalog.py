@@ -15,8 +15,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from starlette.responses import Response as StarletteResponse
 
-from faultbook.runtime import Budget, Catalog, CatalogError, ProblemError, parsing
-from faultbook.runtime.responses import read_response
+from faultbook.runtime import Budget, Catalog, CatalogError, ProblemError
+from faultbook.runtime.client import parsing
+from faultbook.runtime.client.responses import read_response
 from runtime_support import BASE, catalog_of, reference, reference_bytes
 from support import SETTINGS
 
@@ -26,7 +27,7 @@ catalog = reference()
 def test_the_runtime_imports_only_the_standard_library():
     code = (
         "import sys; before = set(sys.modules)\n"
-        "import faultbook.runtime, faultbook.runtime.responder, faultbook.runtime.retry_loop\n"
+        "import faultbook.runtime, faultbook.runtime.server.responder, faultbook.runtime.client.retry_loop\n"
         "print(*{name.partition('.')[0] for name in sys.modules.keys() - before} - sys.stdlib_module_names)"
     )
     imported = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())

@@ -8,7 +8,7 @@ import pytest
 
 from cases_support import CASES
 from faultbook.runtime import Catalog, ProblemError, http_errors
-from faultbook.runtime.statuses import PHRASES
+from faultbook.runtime.core.statuses import PHRASES
 
 SHOP = CASES["catalogs"]["shop"]
 shop = Catalog(SHOP)

@@ -9,7 +9,7 @@ import sys
 import httpx
 import pytest
 
-from faultbook.runtime.mapping import GENERAL_NAMES
+from faultbook.runtime.server.framework_types import GENERAL_NAMES
 from runtime_support import problem, reference, reference_bytes, scripted_server
 from support import BIN, ROOT, copy_reference, free_port, program, server, succeed, write
 

@@ -23,10 +23,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from faultbook.runtime import flask as flask_adapter
-from faultbook.runtime.field_errors import MAX_ERRORS
-from faultbook.runtime.languages import preferred_locale
+from faultbook.runtime.core.languages import preferred_locale
+from faultbook.runtime.server.field_errors import MAX_ERRORS
+from faultbook.runtime.server.pydantic_errors import field_errors
 from faultbook.runtime.starlette import install
-from faultbook.runtime.validation import field_errors
 from runtime_support import BASE, catalog_of, reference, reference_bytes
 from support import SETTINGS
 

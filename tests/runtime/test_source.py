@@ -15,7 +15,7 @@ FRAMEWORKS = {
     "requests": {"requests", "urllib3"},
     "starlette": {"starlette"},
 }
-MODULES = {path.stem: ast.parse(path.read_bytes()) for path in Path(runtime.__file__).parent.glob("*.py")}
+MODULES = {path.stem: ast.parse(path.read_bytes()) for path in Path(runtime.__file__).parent.rglob("*.py")}
 
 
 def imported_packages(module):

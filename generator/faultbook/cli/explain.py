@@ -10,7 +10,7 @@ from faultbook.explain.queries import subjects_of_query
 from faultbook.explain.responses import subjects_of_responses
 from faultbook.explain.subjects import Subject
 from faultbook.explain.terminal import Explainer
-from faultbook.pages.reader import Reader
+from faultbook.pages.locale_view import LocaleView
 from faultbook.recordings.json_text import embedded_objects
 from faultbook.recordings.reader import STDIN, read_content, read_recording
 from faultbook.registry.catalog import read_catalog
@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
     locale = chosen_locale(args.locale, registry.locales)
     on_terminal = sys.stdout.isatty()
     explainer = Explainer(
-        reader=Reader(registry, locale, load_strings(Path(), locale, "entry", "site", "explain")),
+        reader=LocaleView(registry, locale, load_strings(Path(), locale, "entry", "site", "explain")),
         width=min(shutil.get_terminal_size().columns, MAX_WIDTH) if on_terminal else None,
         bold=on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb",
     )

@@ -9,7 +9,7 @@ from faultbook.common.files import real_path
 from faultbook.common.findings import FindingsError, UserError
 from faultbook.common.report import as_text, printable
 from faultbook.common.suggest import listed
-from faultbook.exports.output import File, differences, write
+from faultbook.exports.output import FileExport, differences, write
 from faultbook.registry.check import with_sound_registry
 
 _OPTIONS_OF = {
@@ -75,12 +75,12 @@ def run(args: argparse.Namespace) -> int:
             group=args.group,
         )
     )
-    if isinstance(output, File) and output.warnings:
+    if isinstance(output, FileExport) and output.warnings:
         if args.strict:
             raise FindingsError(output.warnings)
         sys.stderr.write(as_text(output.warnings))
     if out is None:
-        if not isinstance(output, File):
+        if not isinstance(output, FileExport):
             raise UserError(f"the {args.kind} export is a folder", hint="name it with --out DIR")
         sys.stdout.buffer.write(output.content)
         return 0

@@ -7,16 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from faultbook.cli.reporting import add_report_options
+from faultbook.common.encodings import require_encoding
+from faultbook.common.file_changes import write_changes
 from faultbook.common.files import exclusively, refuse_windows_device
 from faultbook.common.findings import UserError, fails
 from faultbook.common.report import FORMATS, printable
-from faultbook.importers.merge.changes import write_changes
 from faultbook.importers.merge.plan import plan_import
 from faultbook.importers.merge.summary import as_lines, closing_lines, ordered_findings
 from faultbook.importers.records import Options
 from faultbook.importers.sources.cells import status_of
 from faultbook.importers.sources.columns import OF_SEVERAL_COLUMNS, mapped_field
-from faultbook.importers.sources.documents import require_encoding
 from faultbook.importers.sources.gettext import idle_translations
 from faultbook.importers.sources.languages import locale_named
 from faultbook.importers.sources.recognise import read_sources
@@ -25,7 +25,7 @@ from faultbook.registry.check import require_sound
 from faultbook.registry.loader.discover import FOLDER, is_valid_name
 from faultbook.registry.loader.project import load_project
 from faultbook.registry.model import ASYNC_PREFIX
-from faultbook.runtime.statuses import ERROR_STATUSES
+from faultbook.runtime.core.statuses import ERROR_STATUSES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -1,27 +1,23 @@
 """Starting a project, and the GitHub Actions workflow that can go with it."""
 
 import argparse
-import json
 import os
 import re
 import shlex
 from collections.abc import Iterator
-from contextlib import suppress
-from importlib.metadata import distribution
 from pathlib import Path
-from urllib.parse import urlsplit
 
+from faultbook.common.file_sources import DiskFolder
 from faultbook.common.files import real_path, relative_name
 from faultbook.common.findings import UserError
 from faultbook.common.report import printable
 from faultbook.exports.output import write
 from faultbook.exports.to_schema import schema_folder
-from faultbook.registry import starters
-from faultbook.registry.file_sources import Folder, GitFailed, git
 from faultbook.registry.loader.discover import ENTRY_FOLDERS, FOLDER, discover
 from faultbook.registry.loader.project import load_settings
 from faultbook.registry.loader.site_settings import read_site_settings
-from faultbook.registry.starters import as_typed, render
+from faultbook.scaffold import starters
+from faultbook.scaffold.workflow import install_source, workflow, workflow_path
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,9 +44,9 @@ def run(args: argparse.Namespace) -> int:
         hint = f"write --locales {locales[0]},{args.folder} or, for a folder, ./{args.folder}"
         raise UserError(f"`{args.folder}` could be a locale or the project's folder", hint)
     files = {workflow_path(root): workflow(root)} if args.github_actions else {}
-    is_new = not discover(Folder(root)).settings
+    is_new = not discover(DiskFolder(root)).settings
     if is_new:
-        site = read_site_settings(Folder(root))
+        site = read_site_settings(DiskFolder(root))
         files |= starters.project_files(root, site, name=args.name, site_url=args.site_url, locales=locales)
         write(schema_folder(), root / starters.SCHEMA_FOLDER)
         (root / FOLDER / ENTRY_FOLDERS["problem"]).mkdir(parents=True, exist_ok=True)
@@ -98,37 +94,3 @@ def _workflow_steps() -> Iterator[str]:
     if not install_source():
         yield "Fill in FAULTBOOK_SOURCE in the workflow: where pip gets Faultbook."
     yield "In the repository's settings, under Pages, set the source to GitHub Actions."
-
-
-def workflow_path(root: Path) -> Path:
-    return _repository(root) / ".github" / "workflows" / "faultbook.yml"
-
-
-def workflow(root: Path) -> bytes:
-    folder = as_typed(root.relative_to(_repository(root)).as_posix())
-    return render("workflow.yml", folder=folder, branches=_main_branches(root), source=install_source())
-
-
-def install_source() -> str:
-    """The pip requirement that this copy came from (PEP 610). Empty unless CI could fetch it too."""
-    origin = json.loads(distribution("faultbook").read_text("direct_url.json") or "{}")
-    url = urlsplit(origin.get("url", ""))
-    if "vcs_info" not in origin or url.scheme == "file":
-        return ""
-    user, _, host = url.netloc.rpartition("@")
-    # Over HTTP even the user's name may be a token. `git@` over SSH is part of the address.
-    login = "git@" if url.scheme == "ssh" and user.partition(":")[0] == "git" else ""
-    vcs = origin["vcs_info"]
-    folder = f"#subdirectory={origin['subdirectory']}" if "subdirectory" in origin else ""
-    return f"{vcs['vcs']}+{url.scheme}://{login}{host}{url.path}@{vcs['commit_id']}{folder}"
-
-
-def _repository(root: Path) -> Path:
-    return next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
-
-
-def _main_branches(root: Path) -> list[str]:
-    with suppress(GitFailed):
-        head = git(_repository(root), "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
-        return [head.decode().strip().removeprefix("origin/")]
-    return ["main", "master"]

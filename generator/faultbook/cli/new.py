@@ -3,8 +3,8 @@ from pathlib import Path
 
 from faultbook.common.findings import FindingsError, UserError
 from faultbook.registry.loader.project import load_settings
-from faultbook.registry.starters import add_entry
-from faultbook.runtime.statuses import ERROR_STATUSES
+from faultbook.runtime.core.statuses import ERROR_STATUSES
+from faultbook.scaffold.starters import add_entry
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from faultbook.common.report import counted
 from faultbook.gates.verify.conformance import Conformance
 from faultbook.gates.verify.verification import Verification
 from faultbook.recordings.reader import STDIN, read_recording
-from faultbook.recordings.record import Recorded
+from faultbook.recordings.response import RecordedResponse
 from faultbook.registry.loader.project import Project
 
 
@@ -50,7 +50,7 @@ def _verify(project: Project, args: argparse.Namespace) -> int:
     return report(findings, args, subject=subject)
 
 
-def _under(prefixes: Sequence[str], responses: Iterable[Recorded]) -> Iterable[Recorded]:
+def _under(prefixes: Sequence[str], responses: Iterable[RecordedResponse]) -> Iterable[RecordedResponse]:
     starts = tuple(prefixes)
     return (
         response

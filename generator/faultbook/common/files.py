@@ -2,6 +2,7 @@
 
 import errno
 import hashlib
+import json
 import os
 import re
 import shutil
@@ -115,3 +116,15 @@ def write_atomically(path: Path, content: bytes) -> None:
                 raise OSError(error.errno, error.strerror, str(path)) from None
         finally:
             partial.unlink(missing_ok=True)
+
+
+def with_newlines(text: str) -> str:
+    """Make every line end in `\\n`, whatever system wrote it."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+CONFLICT_MARKER = re.compile(r"^(?:<{7}|\|{7}|={7}|>{7})(?: |\r?$)", re.MULTILINE)
+
+
+def decoded(content: bytes) -> str:
+    return content.decode(json.detect_encoding(content), "replace")

@@ -8,13 +8,13 @@ from faultbook.common.findings import UserError
 from faultbook.explain.queries import similar_entries
 from faultbook.explain.subjects import Subject, error_status
 from faultbook.recordings.json_text import embedded_objects
-from faultbook.recordings.record import Recorded, async_errors, is_problem, stated_statuses
+from faultbook.recordings.response import RecordedResponse, async_errors, is_problem, stated_statuses
 from faultbook.registry.model import Entry, Registry
-from faultbook.runtime.identity import BLANK, URI_SCHEME, find_code, identify
-from faultbook.runtime.retry_after import retry_after
+from faultbook.runtime.core.identity import BLANK, URI_SCHEME, find_code, identify
+from faultbook.runtime.core.retry_after import retry_after
 
 
-def subjects_of_responses(responses: Iterable[Recorded], registry: Registry) -> list[Subject]:
+def subjects_of_responses(responses: Iterable[RecordedResponse], registry: Registry) -> list[Subject]:
     """Return the first occurrence of each kind of error. Raises UserError if there is none."""
     first: dict[object, Subject] = {}
     defect = ""
@@ -28,7 +28,7 @@ def subjects_of_responses(responses: Iterable[Recorded], registry: Registry) -> 
     return [_with_near_misses(subject, registry) for subject in first.values()]
 
 
-def _errors_in(response: Recorded, registry: Registry) -> list[Subject]:
+def _errors_in(response: RecordedResponse, registry: Registry) -> list[Subject]:
     """Return the response's own errors or, if it is a record of a log, those that it holds.
 
     A logger may wrap a body in anything, as in `{"code": "ERR_BAD_REQUEST", "response": {"data": ...}}`.
@@ -60,7 +60,7 @@ def _is_identified(subject: Subject) -> bool:
     return bool(subject.entry or subject.candidates or has_type)
 
 
-def _own_errors(response: Recorded, registry: Registry) -> Iterator[Subject]:
+def _own_errors(response: RecordedResponse, registry: Registry) -> Iterator[Subject]:
     body = response.body if isinstance(response.body, dict) else {}
     stated = (error_status(str(status)) for status in stated_statuses(body))
     status = response.status if is_problem(response) and response.status else next(filter(None, stated), None)

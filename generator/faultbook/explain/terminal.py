@@ -15,9 +15,9 @@ from faultbook.common.report import printable
 from faultbook.explain.subjects import Subject
 from faultbook.pages.blocks import Block, Items, Links, Passage, Prose, Terms
 from faultbook.pages.entry import EntryPage, describe_entry
-from faultbook.pages.reader import Reader
+from faultbook.pages.locale_view import LocaleView
 from faultbook.registry.model import Entry, ProblemType
-from faultbook.runtime.statuses import phrase
+from faultbook.runtime.core.statuses import phrase
 
 MAX_VALUE_CHARACTERS = 500
 MAX_LISTED = 20  # members of a body, and types of a status
@@ -29,7 +29,7 @@ _MARKER = re.compile(r" *(?:- |[0-9]+\. )?")
 
 @dataclass(frozen=True, kw_only=True)
 class Explainer:
-    reader: Reader  # with the `entry` and `explain` strings
+    reader: LocaleView  # with the `entry` and `explain` strings
     width: int | None = None  # None: lines are not wrapped
     bold: bool = False
 
@@ -130,13 +130,13 @@ class Explainer:
         if status is None:
             return [reader.strings["no_automatic_retry"]] if entry or subject.is_async else []
         caveat, policy = "", reader.policy_of_status(status)
+        has_our_uri = (subject.name or "").startswith(reader.registry.base_uri)
         if isinstance(entry, ProblemType) and status in entry.statuses:
             policy = reader.policy_of(entry)
         elif entry:
             caveat = reader.say("other_status", status=status)
-        elif subject.body is not None and not subject.candidates:
-            if not (subject.name or "").startswith(reader.registry.base_uri):
-                policy = reader.policy_of_foreign_response(status)
+        elif subject.body is not None and not (subject.candidates or has_our_uri):
+            policy = reader.policy_of_foreign_response(status)
         wait = ""
         if subject.wait is not None and math.isfinite(subject.wait) and policy.name != "never":
             wait = reader.say("retry_after", seconds=f"{math.ceil(subject.wait):,}")

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from faultbook.common.templating import chosen_locale
-from faultbook.exports.output import File, Folder
+from faultbook.exports.output import FileExport, FolderExport
 from faultbook.registry.groups import narrowed
 from faultbook.registry.loader.project import Project
 
@@ -51,6 +51,6 @@ def kinds() -> list[str]:
     return sorted(name.removeprefix(_PREFIX) for name in names if name.startswith(_PREFIX))
 
 
-def render(job: Job) -> File | Folder:
-    output: File | Folder = importlib.import_module(f"{__name__}.{_PREFIX}{job.kind}").render(job)
+def render(job: Job) -> FileExport | FolderExport:
+    output: FileExport | FolderExport = importlib.import_module(f"{__name__}.{_PREFIX}{job.kind}").render(job)
     return output

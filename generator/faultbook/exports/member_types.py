@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from faultbook.exports.naming import named_schemas, pascal_case, unused
 from faultbook.registry.member_schemas.parts import Schema
-from faultbook.runtime.parsing import stated_types
+from faultbook.runtime.core.json_types import stated_types
 
 _IMPLIED_TYPES = {"properties": "object", "items": "array"}
 
 
-class Field(NamedTuple):
+class TypeField(NamedTuple):
     name: str
     type: str
     required: bool
@@ -29,7 +29,7 @@ class Syntax:
     union: Callable[[Sequence[str]], str]
     array: str
     mapping: str
-    record: Callable[[str, Sequence[Field]], str]
+    record: Callable[[str, Sequence[TypeField]], str]
     alias: str
 
 
@@ -92,10 +92,10 @@ class TypeWriter:
         self.definitions[name] = self._syntax.record(name, self._fields(schema, name))
         return self._syntax.reference.format(name)
 
-    def _fields(self, schema: Schema, owner: str) -> list[Field]:
+    def _fields(self, schema: Schema, owner: str) -> list[TypeField]:
         required = set(schema.get("required", ()))
         return [
-            Field(name, self._type(part, f"{owner}_{pascal_case(name) or 'Field'}"), name in required)
+            TypeField(name, self._type(part, f"{owner}_{pascal_case(name) or 'Field'}"), name in required)
             for name, part in schema["properties"].items()
         ]
 

@@ -5,7 +5,7 @@ What 3.0 cannot say is left out, so the result accepts at least the same values.
 
 from typing import Any
 
-from faultbook.runtime.parsing import stated_types
+from faultbook.runtime.core.json_types import stated_types
 
 Record = dict[str, Any]
 

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from faultbook.common.files import relative_name
-from faultbook.registry.yaml.references import REMOTE, Node
+from faultbook.openapi.references import REMOTE, Node
 
 _FROM_THE_FILE = {("externalValue",), ("operationRef",)}
 # OpenAPI's versions disagree on whether these start at the file or at the API's server.

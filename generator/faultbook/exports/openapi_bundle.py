@@ -6,13 +6,13 @@ from typing import Any, Literal
 from urllib.parse import quote
 
 from faultbook.common.findings import Finding, FindingsError, error, warning
+from faultbook.common.rule_names import Rule
 from faultbook.exports.naming import unused
 from faultbook.exports.openapi_addresses import RelativeAddresses
 from faultbook.exports.openapi_schemas import Record, address
-from faultbook.registry.rule_names import Rule
-from faultbook.registry.yaml.document import DataPath
-from faultbook.registry.yaml.references import REMOTE, Node, References
-from faultbook.registry.yaml.verbatim import Verbatim, tagged
+from faultbook.openapi.references import REMOTE, Node, References
+from faultbook.yaml_files.document import DataPath
+from faultbook.yaml_files.verbatim import Verbatim, tagged
 
 GENERATED_BY = "faultbook export openapi. Edit the registry, not this file."
 

@@ -7,9 +7,9 @@ from faultbook.exports.naming import distinct, identifier
 from faultbook.exports.openapi_30 import as_openapi_30
 from faultbook.exports.openapi_schemas import Record, Schemas, as_markdown, reference
 from faultbook.registry.model import Entry, ProblemType, Registry, by_status
-from faultbook.runtime.openapi import these_or_another
-from faultbook.runtime.problems import MEDIA_TYPE
-from faultbook.runtime.statuses import phrase
+from faultbook.runtime.core.problems import MEDIA_TYPE
+from faultbook.runtime.core.statuses import phrase
+from faultbook.runtime.server.fastapi_document import these_or_another
 
 _STRING = {"type": "string"}
 

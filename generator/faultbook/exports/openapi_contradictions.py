@@ -13,11 +13,11 @@ from referencing.exceptions import Unresolvable
 
 from faultbook.common.findings import Finding, warning
 from faultbook.common.suggest import listed
+from faultbook.openapi.references import Node, References
 from faultbook.registry.loader.operations import Described
 from faultbook.registry.model import ProblemType, Registry
-from faultbook.registry.yaml.references import Node, References
-from faultbook.registry.yaml.verbatim import as_json
-from faultbook.runtime.problems import MEDIA_TYPE
+from faultbook.runtime.core.problems import MEDIA_TYPE
+from faultbook.yaml_files.verbatim import as_json
 
 # What a malformed schema makes the validator raise. That is a linter's to report.
 _BAD_SCHEMA = (

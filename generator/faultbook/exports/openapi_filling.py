@@ -13,13 +13,13 @@ from faultbook.exports.openapi_bundle import Bundle, is_exported
 from faultbook.exports.openapi_components import Components
 from faultbook.exports.openapi_contradictions import Contradictions, is_problem_media
 from faultbook.exports.openapi_schemas import Record, reference
+from faultbook.openapi.references import Node, References
 from faultbook.registry.groups import narrowed
 from faultbook.registry.loader.operations import Described, read_api
 from faultbook.registry.model import ProblemType, Registry, by_status
 from faultbook.registry.rules.operations import named_types
-from faultbook.registry.yaml.document import Document
-from faultbook.registry.yaml.references import Node, References
-from faultbook.runtime.problems import MEDIA_TYPE
+from faultbook.runtime.core.problems import MEDIA_TYPE
+from faultbook.yaml_files.document import Document
 
 _MOST_TITLES = 5
 

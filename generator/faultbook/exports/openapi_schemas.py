@@ -8,8 +8,8 @@ from faultbook.exports import prose
 from faultbook.exports.naming import named_schemas, registry_names
 from faultbook.registry.member_schemas.parts import subschemas
 from faultbook.registry.model import AsyncError, Entry, Member, Param, ProblemType, Registry, Text
-from faultbook.runtime.problems import ASYNC_MEMBERS
-from faultbook.runtime.statuses import ERROR_STATUSES
+from faultbook.runtime.core.problems import ASYNC_MEMBERS
+from faultbook.runtime.core.statuses import ERROR_STATUSES
 
 Record = dict[str, Any]
 

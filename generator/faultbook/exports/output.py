@@ -29,7 +29,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class File:
+class FileExport:
     content: bytes
     signature: tuple[bytes, ...]  # patterns that all occur in any file of this export
     warnings: tuple[Finding, ...] = ()
@@ -43,7 +43,7 @@ class File:
 
 
 @dataclass(frozen=True)
-class Folder:
+class FolderExport:
     """Several files. A manifest beside them tells them from the user's, and shows which became stale."""
 
     kind: str
@@ -100,7 +100,7 @@ def _tidying(folder: Path) -> Iterator[Step]:
     return (Step(partial, None, ours=True, is_tidying=True) for partial in partial_files(folder))
 
 
-def write(output: File | Folder, out: Path) -> bool:
+def write(output: FileExport | FolderExport, out: Path) -> bool:
     """Returns whether anything changed. Files that are up to date keep their modification time."""
     steps = _permitted_steps(output, out)
     for step in steps:
@@ -114,7 +114,7 @@ def write(output: File | Folder, out: Path) -> bool:
     return bool(steps)
 
 
-def differences(output: File | Folder, out: Path) -> list[Finding]:
+def differences(output: FileExport | FolderExport, out: Path) -> list[Finding]:
     hint = "run the same command without --check"
     findings = set()
     for step in _permitted_steps(output, out):
@@ -126,7 +126,7 @@ def differences(output: File | Folder, out: Path) -> list[Finding]:
     return sorted(findings)
 
 
-def _permitted_steps(output: File | Folder, out: Path) -> list[Step]:
+def _permitted_steps(output: FileExport | FolderExport, out: Path) -> list[Step]:
     steps = list(output.steps(out))
     for step in steps:
         if not step.ours:

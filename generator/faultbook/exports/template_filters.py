@@ -11,7 +11,7 @@ from jinja2 import Undefined
 from faultbook.exports.naming import pascal_case, with_digest
 from faultbook.exports.source import visible
 from faultbook.registry.model import Registry
-from faultbook.runtime.parsing import stated_types
+from faultbook.runtime.core.json_types import stated_types
 
 _WORD_START = re.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 # The middle of what opens or closes a comment in some language. Java reads `\u` even in a comment.

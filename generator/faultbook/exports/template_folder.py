@@ -12,11 +12,11 @@ from faultbook.common.files import real_path, relative_name, walk
 from faultbook.common.findings import Finding, FindingsError, Place, UserError, error
 from faultbook.common.templating import BUILT_IN
 from faultbook.exports import Job
-from faultbook.exports.output import MANIFEST_ITEM, Folder, digest
+from faultbook.exports.output import MANIFEST_ITEM, FolderExport, digest
 from faultbook.exports.template_filters import filters, printable
 from faultbook.registry.catalog import catalog_bytes
 from faultbook.registry.model import Registry
-from faultbook.runtime.statuses import PHRASES, default_policy
+from faultbook.runtime.core.statuses import PHRASES, default_policy
 
 _SUFFIX = ".jinja"
 _PARTIALS = "_partials"
@@ -62,7 +62,7 @@ def package_name(job: Job) -> str:
     return real_path(out_folder(job)).name if job.package is None else job.package
 
 
-def render_folder(templates: Path, job: Job) -> Folder:
+def render_folder(templates: Path, job: Job) -> FolderExport:
     out = out_folder(job)
     if not templates.is_dir():
         raise UserError(f"{templates} is not a folder", hint="name the folder that holds your templates")
@@ -90,10 +90,10 @@ def render_folder(templates: Path, job: Job) -> Folder:
     # The manifest is named after the folder, so that a copy of ours takes over its files.
     kind = real_path(templates).name
     if job.templates is None:
-        return Folder(kind, files.contents)
+        return FolderExport(kind, files.contents)
     ours = BUILT_IN / "exports" / kind
     is_built_in = ours.is_dir() and _sources(ours) == _sources(templates)
-    return Folder(kind, files.contents, _seen_from(real_path(out), real_path(templates)), is_built_in)
+    return FolderExport(kind, files.contents, _seen_from(real_path(out), real_path(templates)), is_built_in)
 
 
 def _seen_from(out: Path, templates: Path) -> str:

@@ -5,7 +5,7 @@ import re
 from faultbook.common.findings import UserError
 from faultbook.common.templating import BUILT_IN
 from faultbook.exports import Job
-from faultbook.exports.output import Folder
+from faultbook.exports.output import FolderExport
 from faultbook.exports.template_folder import package_name, render_folder
 
 _RESERVED = """
@@ -14,7 +14,7 @@ _RESERVED = """
 """
 
 
-def render(job: Job) -> Folder:
+def render(job: Job) -> FolderExport:
     name = package_name(job)
     if not re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", name) or name in _RESERVED.split():
         raise UserError(

@@ -5,7 +5,7 @@ import re
 from faultbook.common.findings import UserError
 from faultbook.common.templating import BUILT_IN
 from faultbook.exports import Job
-from faultbook.exports.output import Folder
+from faultbook.exports.output import FolderExport
 from faultbook.exports.template_folder import render_folder
 
 _RESERVED = """
@@ -19,7 +19,7 @@ MAX_ENTRIES = 15_000  # each takes four of the 65,535 constants that the class `
 _HINT = "add one such as `--package com.acme.errors`"
 
 
-def render(job: Job) -> Folder:
+def render(job: Job) -> FolderExport:
     if not job.package:
         raise UserError("the java export needs the name of its package", _HINT)
     for part in job.package.split("."):

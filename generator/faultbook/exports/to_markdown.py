@@ -6,16 +6,16 @@ from urllib.parse import urlsplit
 
 from faultbook.common.templating import load_strings
 from faultbook.exports import Job
-from faultbook.exports.output import Folder
+from faultbook.exports.output import FolderExport
 from faultbook.pages.entry import describe_entry, index_order
+from faultbook.pages.locale_view import LocaleView
 from faultbook.pages.markdown import MarkdownView
-from faultbook.pages.reader import Reader
 
 
-def render(job: Job) -> Folder:
+def render(job: Job) -> FolderExport:
     project, locale = job.load_project(), job.locale
     registry, addresses = project.registry, project.addresses
-    reader = Reader(registry, locale, load_strings(project.root, locale, "entry", "site"))
+    reader = LocaleView(registry, locale, load_strings(project.root, locale, "entry", "site"))
     index_url = addresses.index_url(locale)
     groups = registry.group_names
     exported = {index_url.rstrip("/"), *(index_url + name for name in (*registry.entries, *groups))}
@@ -40,7 +40,7 @@ def render(job: Job) -> Folder:
         about = view.passage(reader.group_description(group, "../"), f"{index_url}{group}/")
         body = f"{about}\n\n{''.join(rows[group])}".lstrip("\n")
         files[f"{group}/index.md"] = _file(reader.group_title(group).text, "", body)
-    return Folder("markdown", files)
+    return FolderExport("markdown", files)
 
 
 def _file(title: str, description: str, body: str) -> bytes:

@@ -6,15 +6,15 @@ from typing import Any
 import orjson
 
 from faultbook.common.findings import Finding, FindingsError, UserError, error
+from faultbook.common.rule_names import Rule
 from faultbook.exports import Job
 from faultbook.exports.openapi_bundle import GENERATED_BY
 from faultbook.exports.openapi_components import Components
-from faultbook.exports.output import File
+from faultbook.exports.output import FileExport
 from faultbook.exports.source import visible
 from faultbook.registry.loader.operations import references_in
-from faultbook.registry.rule_names import Rule
-from faultbook.registry.yaml.verbatim import STANDARD_TAG, Verbatim, as_json
-from faultbook.registry.yaml.writer import dump_yaml
+from faultbook.yaml_files.verbatim import STANDARD_TAG, Verbatim, as_json
+from faultbook.yaml_files.writer import dump_yaml
 
 # Once someone has added paths, the document is theirs.
 _SIGNATURE = (rb"""x-generated-by"?:\s*["']?faultbook export openapi""", rb'\bpaths"?:\s*\{\s*\}')
@@ -22,7 +22,7 @@ _FILLED_SIGNATURE = (rb"""x-(errors-)?generated-by"?:\s*["']?faultbook export op
 _FILLED_BY = "faultbook export openapi --for. Edit its source or the registry, not this file."
 
 
-def render(job: Job) -> File:
+def render(job: Job) -> FileExport:
     suffix = job.out.suffix.lower() if job.out else ".json"
     if suffix not in (".json", ".yaml", ".yml"):
         raise UserError(f"{job.out} does not say which format to write", hint="end it in .json or .yaml")
@@ -31,14 +31,14 @@ def render(job: Job) -> File:
     )
     signature = _SIGNATURE if job.api_document is None else _FILLED_SIGNATURE
     if suffix != ".json":
-        return File(dump_yaml(document).encode(), signature, tuple(warnings))
+        return FileExport(dump_yaml(document).encode(), signature, tuple(warnings))
     unfit: list[Verbatim] = []
     document = as_json(document, orjson.Fragment, unfit)
     if unfit:
         raise FindingsError(sorted(set(map(_not_json, unfit))))
     text = orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
     # OpenAPI's tools read JSON with a YAML parser, which refuses bare control characters.
-    return File(visible(text).encode(), signature, tuple(warnings))
+    return FileExport(visible(text).encode(), signature, tuple(warnings))
 
 
 def _not_json(value: Verbatim) -> Finding:

@@ -11,15 +11,15 @@ from typing import Any, NamedTuple
 from faultbook import runtime
 from faultbook.common.findings import UserError
 from faultbook.exports import Job, prose
-from faultbook.exports.member_types import Field, Syntax, TypeWriter
+from faultbook.exports.member_types import Syntax, TypeField, TypeWriter
 from faultbook.exports.naming import Named, distinct, pascal_case, registry_names
-from faultbook.exports.output import Folder
+from faultbook.exports.output import FolderExport
 from faultbook.exports.source import quoted, render_source, visible
 from faultbook.registry.catalog import catalog_record, json_bytes
 from faultbook.registry.model import Entry, ProblemType, Registry
-from faultbook.runtime.errors import status_class
+from faultbook.runtime.core.errors import status_class
 
-_CLIENT_MODULES = ("__init__", "http_errors", "httpx", "httpx2", "requests")
+_SERVER_FILES = ("server/", "django.py", "drf.py", "fastapi.py", "flask.py", "starlette.py")
 _ADAPTERS = ("django", "drf", "flask", "httpx", "httpx2", "requests", "starlette")
 # Pyright takes an adapter for the absent library of the same name, which is why it needs so many.
 _LIBRARY_MAY_BE_ABSENT = b"""\
@@ -77,7 +77,7 @@ def _literal(value: Any) -> str | None:
     return "None" if value is None else None
 
 
-def _record(name: str, fields: Sequence[Field]) -> str:
+def _record(name: str, fields: Sequence[TypeField]) -> str:
     lines = (
         f"    {quoted(field.name)}: {field.type if field.required else f'NotRequired[{field.type}]'},\n"
         for field in fields
@@ -98,20 +98,20 @@ _SYNTAX = Syntax(
 )
 
 
-def render(job: Job) -> Folder:
+def render(job: Job) -> FolderExport:
     if job.out is not None:
         _require_importable(job.out.resolve().name)
     return package(job.load_project().registry, job.locale, client_only=job.client_only)
 
 
-def package(registry: Registry, locale: str, *, client_only: bool = False) -> Folder:
+def package(registry: Registry, locale: str, *, client_only: bool = False) -> FolderExport:
     record = catalog_record(registry)
-    files = {f"runtime/{name}.py": source for name, source in _runtime_modules(client_only).items()}
+    files = {f"runtime/{path}": source for path, source in _runtime_modules(client_only).items()}
     files |= _Writer(registry, runtime.Catalog(record).request_id_member, locale).modules()
     # JSON never holds three bare quotes in a row, so it cannot end the raw string around it.
     text = visible(json_bytes(record).decode())
     files["_catalog.py"] = render_source("python_catalog.py.jinja", {}, text=text)
-    return Folder("python", files | {"py.typed": b""})
+    return FolderExport("python", files | {"py.typed": b""})
 
 
 def public_names(registry: Registry) -> dict[Named, str]:
@@ -121,13 +121,13 @@ def public_names(registry: Registry) -> dict[Named, str]:
 
 
 def _runtime_modules(client_only: bool) -> dict[str, bytes]:
-    """A client needs its own modules and whatever they import."""
-    sources = {path.stem: path.read_bytes() for path in Path(runtime.__file__).parent.glob("*.py")}
-    sources |= {name: _LIBRARY_MAY_BE_ABSENT + sources[name] for name in _ADAPTERS}
-    wanted = list(_CLIENT_MODULES if client_only else sources)
-    for name in wanted:
-        wanted += {*re.findall(r"^ *from \.(\w+) import", sources[name].decode(), re.M)}.difference(wanted)
-    return {name: sources[name] for name in sorted(wanted)}
+    """Return the runtime's files by their paths in it. A client's package leaves out the server's half."""
+    root = Path(runtime.__file__).parent
+    sources = {path.relative_to(root).as_posix(): path.read_bytes() for path in sorted(root.rglob("*.py"))}
+    sources |= {f"{name}.py": _LIBRARY_MAY_BE_ABSENT + sources[f"{name}.py"] for name in _ADAPTERS}
+    if client_only:
+        return {path: source for path, source in sources.items() if not path.startswith(_SERVER_FILES)}
+    return sources
 
 
 def _require_importable(name: str) -> None:
@@ -177,7 +177,7 @@ class _Writer:
         )
         return {
             "__init__.py": module,
-            "runtime/common_members.py": render_source("python_common.py.jinja", filters, values=common),
+            "runtime/core/common_members.py": render_source("python_common.py.jinja", filters, values=common),
         }
 
     def public_names(self) -> dict[Named, str]:

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from faultbook.runtime.messages import NAME
+from faultbook.runtime.core.messages import NAME
 
 
 class Message(NamedTuple):

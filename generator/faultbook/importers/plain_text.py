@@ -19,11 +19,6 @@ _SENTENCE = re.compile(
 LONGEST_TITLE = 120
 
 
-def with_newlines(text: str) -> str:
-    """Make every line end in `\\n`, whatever system wrote it."""
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
 def as_markdown(text: str) -> str:
     text = text.strip()
     if not _MAY_BE_MARKUP.search(text) or ("\n" not in text and _shows_as_typed(text)):

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from faultbook.common.files import with_newlines
 from faultbook.common.findings import Finding, Place, warning
-from faultbook.importers.plain_text import with_newlines
-from faultbook.registry.fields import Kind, file_fields
+from faultbook.registry.fields import ValueKind, file_fields
 from faultbook.registry.kinds import Localised
 from faultbook.registry.model import ASYNC_PREFIX, RECORD_CLASSES, Entry, FileKind, Registry
-from faultbook.runtime.parsing import JSON_TYPES
-from faultbook.runtime.problems import STANDARD_MEMBERS
+from faultbook.runtime.core.json_types import JSON_TYPES
+from faultbook.runtime.core.problems import STANDARD_MEMBERS
 
 SUB_ERRORS = re.compile(r"(?i)sub[-_]?(class|code|error|type)(e?s)?|children")  # the keys that hold them
 
@@ -32,7 +32,7 @@ class Options:
 
 
 @dataclass(slots=True)
-class Record:
+class SourceEntry:
     """One error as a source tells it: a partial entry. It has a name, a `type`, or both."""
 
     place: Place
@@ -93,7 +93,7 @@ class Record:
         deprecated = self.data.get("deprecated")
         return "title" not in self.data and isinstance(deprecated, dict) and "replaced_by" in deprecated
 
-    def kind_of(self, name: str) -> Kind:
+    def kind_of(self, name: str) -> ValueKind:
         return file_fields(RECORD_CLASSES[self.kind])[name].kind
 
     def set_text(self, name: str, locale: str, text: object) -> None:
@@ -128,7 +128,7 @@ class Definition:
 class Source:
     file: str
     kind: str
-    records: list[Record] = field(default_factory=list)
+    records: list[SourceEntry] = field(default_factory=list)
     skipped: list[Finding] = field(default_factory=list)  # one for each record that cannot be an entry
     skipped_names: dict[Finding, Sequence[str]] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)

@@ -3,8 +3,8 @@
 import re
 
 from faultbook.importers.plain_text import LONGEST_TITLE, opening_sentence
-from faultbook.registry.yaml.writer import commented
-from faultbook.runtime.messages import fill, placeholders
+from faultbook.runtime.core.messages import fill, placeholders
+from faultbook.yaml_files.writer import commented
 
 # The comment after a title that only stands in. It also tells a later import that it may replace the title.
 NO_TITLE = "the source has no title"

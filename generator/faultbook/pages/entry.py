@@ -18,10 +18,10 @@ from faultbook.pages.blocks import (
     Terms,
     passages_in,
 )
-from faultbook.pages.reader import DEFAULT, Reader, example_of, type_of
+from faultbook.pages.locale_view import DEFAULT, LocaleView, example_of, type_of
 from faultbook.registry.model import FIELD_ERRORS_MEMBER, AsyncError, Entry, ProblemType
-from faultbook.runtime.messages import fill
-from faultbook.runtime.statuses import phrase
+from faultbook.runtime.core.messages import fill
+from faultbook.runtime.core.statuses import phrase
 
 _SUMMARY_LENGTH = 160
 
@@ -86,7 +86,7 @@ def index_order(entry: Entry) -> tuple[int, str]:
     return getattr(entry, "status", 600), entry.name
 
 
-def describe_entry(entry: Entry, reader: Reader) -> EntryPage:
+def describe_entry(entry: Entry, reader: LocaleView) -> EntryPage:
     page = _Description(entry, reader).page()
     for passage in page.passages():
         if passage and (passage.lang or passage.is_outdated):
@@ -96,7 +96,7 @@ def describe_entry(entry: Entry, reader: Reader) -> EntryPage:
 
 
 class _Description:
-    def __init__(self, entry: Entry, reader: Reader) -> None:
+    def __init__(self, entry: Entry, reader: LocaleView) -> None:
         self._entry = entry
         self._problem = entry if isinstance(entry, ProblemType) else None
         self._reader = reader

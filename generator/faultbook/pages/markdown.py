@@ -9,17 +9,19 @@ from weakref import WeakKeyDictionary
 
 import orjson
 
-from faultbook.pages import portable
+from faultbook.pages import portable_markdown
 from faultbook.pages.blocks import Block, Example, Items, Link, Links, Members, Passage, Policy, Prose, Terms
 from faultbook.pages.entry import EntryPage
-from faultbook.pages.portable import code, paragraph, text
-from faultbook.pages.reader import Reader
+from faultbook.pages.locale_view import LocaleView
+from faultbook.pages.portable_markdown import code, paragraph, text
 
 
 class MarkdownView:
     """`reader` has the `entry` and `site` strings. `address` may respell a link, which it gets in full."""
 
-    def __init__(self, reader: Reader, address: Callable[[str], str] = str, *, anchors: bool = False) -> None:
+    def __init__(
+        self, reader: LocaleView, address: Callable[[str], str] = str, *, anchors: bool = False
+    ) -> None:
         self._reader = reader
         self._address = address
         self._anchors = anchors  # whether sections keep the site's anchors
@@ -44,13 +46,15 @@ class MarkdownView:
         status = str(page.statuses[0][0]) if page.statuses else self._words["async_error"]
         deprecated = self._words["deprecated"] if page.is_deprecated else ""
         notes = " · ".join(filter(None, (code(page.name), status, deprecated, text(summary))))
-        return f"- {portable.link(text(page.title.text), self._address(self._url(page.key)))}: {notes}"
+        return (
+            f"- {portable_markdown.link(text(page.title.text), self._address(self._url(page.key)))}: {notes}"
+        )
 
     def passage(self, passage: Passage | None, url: str) -> str:
         """As it reads on the page at `url`."""
         if passage is None or not passage.is_markdown:
             return paragraph(text(passage.text)) if passage else ""
-        return portable.prose(passage.text, lambda target: self._target(url, target, passage.base))
+        return portable_markdown.prose(passage.text, lambda target: self._target(url, target, passage.base))
 
     def _url(self, key: str) -> str:
         return self._reader.registry.entries[key].pages[self._reader.locale]
@@ -63,7 +67,9 @@ class MarkdownView:
     def _facts(self, page: EntryPage, url: str) -> str:
         words, group = self._words, page.group_link
         if group and group.key not in self._groups:
-            self._groups[group.key] = portable.link(text(group.title.text), self._target(url, group.url))
+            self._groups[group.key] = portable_markdown.link(
+                text(group.title.text), self._target(url, group.url)
+            )
         facts = {
             "status": ", ".join(f"{status} {phrase}" for status, phrase in page.statuses),
             "type": page.type and code(page.type),
@@ -90,7 +96,7 @@ class MarkdownView:
                 return self.passage(block.passage, url)
             case Items():
                 bodies = [self.passage(each, url) for each in block.passages]
-                return portable.items(bodies, 1 if block.is_ordered else None)
+                return portable_markdown.items(bodies, 1 if block.is_ordered else None)
             case Policy():
                 if (advice := block.text.text) not in self._policies:
                     self._policies[advice] = f"**{text(block.answer)}** {self.passage(block.text, url)}"
@@ -98,14 +104,14 @@ class MarkdownView:
             case Example():
                 caption = text(block.head) if block.head else self._words["failed_resource"]
                 body = orjson.dumps(block.body, option=orjson.OPT_INDENT_2).decode()
-                return paragraph(caption) + "\n\n" + portable.code_block(body, "json")
+                return paragraph(caption) + "\n\n" + portable_markdown.code_block(body, "json")
             case Members():
                 return self._tables.get(block) or self._members(block, url)
             case Terms():
                 rows = [(code(name), self.passage(meaning, url)) for name, meaning in block.meanings]
                 return _table([text(each) for each in block.columns or ()], rows)
             case Links():
-                return portable.items(self._link(link) for link in block.links)
+                return portable_markdown.items(self._link(link) for link in block.links)
             case _:
                 assert_never(block)
 
@@ -127,12 +133,12 @@ class MarkdownView:
     def _link(self, link: Link) -> str:
         deprecated = f" ({self._words['deprecated']})" if link.is_deprecated else ""
         target = self._address(self._url(link.key))
-        return f"{portable.link(text(link.title.text), target)} {code(link.name)}{deprecated}"
+        return f"{portable_markdown.link(text(link.title.text), target)} {code(link.name)}{deprecated}"
 
 
 @cache
 def _heading(words: str, anchor: str) -> str:
-    heading = portable.heading(2, text(words))
+    heading = portable_markdown.heading(2, text(words))
     # A portal makes an anchor of the heading's own words.
     return (
         heading
@@ -143,9 +149,11 @@ def _heading(words: str, anchor: str) -> str:
 
 def _table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     """A list where there is no head, or where a row's last cell is more than a line of text."""
-    if head and all(portable.is_line(row[-1]) for row in rows):
-        return portable.table([head, *rows])
-    return portable.items(
-        (" " if portable.is_line(row[-1]) else "\n\n").join((" ".join(row[:-1]), row[-1])).rstrip(" ")
+    if head and all(portable_markdown.is_line(row[-1]) for row in rows):
+        return portable_markdown.table([head, *rows])
+    return portable_markdown.items(
+        (" " if portable_markdown.is_line(row[-1]) else "\n\n")
+        .join((" ".join(row[:-1]), row[-1]))
+        .rstrip(" ")
         for row in rows
     )

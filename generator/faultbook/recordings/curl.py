@@ -6,7 +6,13 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 from typing import Any
 
-from faultbook.recordings.record import LineCounter, Recorded, harmless_headers, parsed_body, why_unreadable
+from faultbook.recordings.response import (
+    LineCounter,
+    RecordedResponse,
+    harmless_headers,
+    parsed_body,
+    why_unreadable,
+)
 
 _HEADER_NAME = r"[!#$%&'*+.^_`|~0-9A-Za-z-]++"
 # A body seldom ends its line, so a status line may start anywhere. One that is quoted in a JSON string has
@@ -17,7 +23,7 @@ RESPONSE_HEAD = re.compile(
 )
 
 
-def read_curl(text: str, file: str) -> Iterator[Recorded]:
+def read_curl(text: str, file: str) -> Iterator[RecordedResponse]:
     """Read each final response. Those that only lead to another, such as redirects, are skipped."""
     lines = LineCounter(text, file)
     for head, next_head in pairwise(chain(RESPONSE_HEAD.finditer(text), [None])):

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from faultbook.common.findings import Place
-from faultbook.recordings.har import from_entry, unwrapped
-from faultbook.recordings.record import LineCounter, Recorded, parsed_body, why_unreadable
+from faultbook.recordings.response import LineCounter, RecordedResponse, parsed_body, why_unreadable
+from faultbook.recordings.wrappers import from_entry, unwrapped
 
 HAR_START = re.compile(r'\s*\{\s*"log"\s*:\s*\{\s*"(?:version|creator|browser|pages|entries|comment|_)')
 _HAR_ENTRIES = re.compile(r'"entries"\s*:\s*(?=\[)')
@@ -30,11 +30,11 @@ class MalformedJson(Exception):
         self.why = why
 
 
-def read_json(text: str, file: str, first_line: int = 1) -> Iterator[Recorded]:
+def read_json(text: str, file: str, first_line: int = 1) -> Iterator[RecordedResponse]:
     """Read one or more JSON documents in a row. Each is a response, a list of responses or a HAR file."""
     lines = LineCounter(text, file, first_line)
 
-    def read_body(_: Any, start: int, end: int) -> list[Recorded]:
+    def read_body(_: Any, start: int, end: int) -> list[RecordedResponse]:
         # orjson parses it again, so that a body means the same in every kind of recording.
         response, source = lines.response_at(start), text[start:end]
         response.body = parsed_body(source)

@@ -16,9 +16,9 @@ import orjson
 
 from faultbook.common.findings import UserError
 from faultbook.recordings.curl import RESPONSE_HEAD, read_curl
-from faultbook.recordings.har import unwrapped
 from faultbook.recordings.json_text import HAR_START, MalformedJson, embedded_objects, read_json
-from faultbook.recordings.record import Recorded, async_errors, is_problem, parsed_body
+from faultbook.recordings.response import RecordedResponse, async_errors, is_problem, parsed_body
+from faultbook.recordings.wrappers import unwrapped
 
 STDIN = "-"
 MAX_CHARACTERS = 512 * 1024**2  # This limits one line of JSON Lines, and the whole of any other recording.
@@ -27,7 +27,7 @@ _SAMPLED_RESPONSES = 200
 _HINT = "give a HAR file, the output of `curl -i`, or response bodies as JSON or JSON Lines"
 
 
-def read_recording(name: str | Path, *, search_text: bool = False) -> Iterator[Recorded]:
+def read_recording(name: str | Path, *, search_text: bool = False) -> Iterator[RecordedResponse]:
     """Read the responses in a file, or on standard input for `-`. Raises UserError if it is no recording.
 
     With `search_text`, text that is not JSON, such as a line of a log, is searched for the objects in it.
@@ -41,7 +41,7 @@ def read_recording(name: str | Path, *, search_text: bool = False) -> Iterator[R
             yield from _read(stream, Path(name).as_posix(), search_text)
 
 
-def read_content(content: bytes, file: str, *, search_text: bool = False) -> Iterator[Recorded]:
+def read_content(content: bytes, file: str, *, search_text: bool = False) -> Iterator[RecordedResponse]:
     """Read the responses in bytes, as `read_recording` does. `file` names them in findings and errors."""
     return _read(io.BufferedReader(io.BytesIO(content)), file, search_text)
 
@@ -55,7 +55,7 @@ def is_recording(content: bytes) -> bool:
         return False
 
 
-def _is_surely_an_error(response: Recorded) -> bool:
+def _is_surely_an_error(response: RecordedResponse) -> bool:
     """This is stricter than `verify`, because a row of a table has a status and a title too."""
     body = response.body
     if not isinstance(body, dict):
@@ -65,7 +65,7 @@ def _is_surely_an_error(response: Recorded) -> bool:
     return body.get("status") == "failed" and any(async_errors(response))
 
 
-def _read(stream: BinaryIO, file: str, search_text: bool) -> Iterator[Recorded]:
+def _read(stream: BinaryIO, file: str, search_text: bool) -> Iterator[RecordedResponse]:
     buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
     # PowerShell's `>` writes UTF-16. Bytes that do not decode are no error, because a body may be an image.
     text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)[:4]), "surrogateescape")
@@ -81,7 +81,7 @@ def _read(stream: BinaryIO, file: str, search_text: bool) -> Iterator[Recorded]:
             text.detach()  # Otherwise the wrapper would close standard input.
 
 
-def _read_text(text: TextIO, file: str, search_text: bool) -> Iterator[Recorded]:
+def _read_text(text: TextIO, file: str, search_text: bool) -> Iterator[RecordedResponse]:
     lines = iter(partial(text.readline, MAX_CHARACTERS + 1), "")
     opening = [_within_limit(line, file) for line in islice(lines, _OPENING_LINES)]
     has_response_head = RESPONSE_HEAD.search("".join(opening)) is not None
@@ -103,28 +103,30 @@ def _is_json_lines(opening: list[str], has_response_head: bool) -> bool:
     return are_objects[0] or (not has_response_head and any(map(all, pairwise(are_objects))))
 
 
-def _read_lines(lines: Iterable[str], file: str, search_text: bool) -> Iterator[Recorded]:
+def _read_lines(lines: Iterable[str], file: str, search_text: bool) -> Iterator[RecordedResponse]:
     for number, line in enumerate(lines, 1):
         try:
             body = orjson.loads(line)
         except orjson.JSONDecodeError:
             body = None
         if type(body) is dict:
-            yield from unwrapped(Recorded(file, number, body))
+            yield from unwrapped(RecordedResponse(file, number, body))
             continue
         try:
             yield from _read_json(_within_limit(line, file), file, number, search_text)
         except MalformedJson as error:
-            yield Recorded(file, number, defect=error.why)
+            yield RecordedResponse(file, number, defect=error.why)
 
 
-def _read_json(text: str, file: str, first_line: int, search_text: bool) -> Iterator[Recorded]:
+def _read_json(text: str, file: str, first_line: int, search_text: bool) -> Iterator[RecordedResponse]:
     try:
         yield from read_json(text, file, first_line)
     except MalformedJson:
         if not (search_text and (objects := embedded_objects(text))):
             raise
-        yield from (response for body in objects for response in unwrapped(Recorded(file, first_line, body)))
+        yield from (
+            response for body in objects for response in unwrapped(RecordedResponse(file, first_line, body))
+        )
 
 
 def _within_limit(text: str, file: str) -> str:

@@ -8,7 +8,7 @@ from faultbook.common.findings import UserError
 from faultbook.registry import schemas
 from faultbook.registry.fields import dump_record, load_record
 from faultbook.registry.model import Entry, Registry
-from faultbook.runtime.contract import FORMAT
+from faultbook.runtime.core.contract import FORMAT
 
 MAX_DOWNLOAD_BYTES = 256 * 1024**2  # some 100,000 entries
 

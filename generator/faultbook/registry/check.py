@@ -1,24 +1,25 @@
 """Load, then apply every rule: the step before any output."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from faultbook.common.file_changes import FileChange
+from faultbook.common.file_sources import Edited
 from faultbook.common.findings import Finding, FindingsError, error, fails
-from faultbook.registry.file_sources import Edited
+from faultbook.common.rule_names import Rule
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.project import Project, load_project
-from faultbook.registry.rule_names import Rule
 from faultbook.registry.rules import (
     guides,
     identities,
     links,
+    locales,
     members,
     messages,
     notes,
     operations,
     site_paths,
-    translations,
 )
 
 CHECKS = (
@@ -52,15 +53,14 @@ CHECKS = (
     site_paths.names_that_windows_refuses,
     site_paths.site_configuration,
     site_paths.slugs_on_site_paths,
-    translations.locales_of_fields,
-    translations.locales_that_collide,
-    translations.stale_translations,
+    locales.locales_of_fields,
+    locales.locales_that_collide,
 )
 
 
-def check(project: Project) -> Project:
-    """The project, with all of its findings in the order of their places."""
-    found = (finding for each in CHECKS for finding in each(project))
+def check(project: Project, *more_rules: Callable[[Project], Iterator[Finding]]) -> Project:
+    """Apply every rule, and return the project with all of its findings in the order of their places."""
+    found = (finding for rule in (*CHECKS, *more_rules) for finding in rule(project))
     return replace(project, findings=tuple(sorted({*project.findings, *found})))
 
 
@@ -109,3 +109,17 @@ def _diverted(before: Project, after: Project) -> Iterator[Finding]:
                 message = f"what means `{lost}` in {after.documents[key].file} would mean a new entry"
                 place = after.documents[key].place_of_text(lost.rpartition("/")[2])
                 yield error(Rule.UNKNOWN_TARGET, place, message, f"write `{lost}` in full")
+
+
+def findings_after(before: Project, changes: Sequence[FileChange]) -> list[Finding]:
+    """List what `check` would newly find. What must be mended outside the registry stops no import."""
+    edits = {change.file: change.content for change in changes}
+    findings = []
+    if not edits:
+        return []
+    # A missing translation is for `faultbook translations` to report.
+    for found in new_findings(before, edits, lambda found: found.rule != Rule.MISSING_TRANSLATION):
+        is_of_site = found.rule == Rule.BASE_URI_OUTSIDE_SITE or not found.place.file.startswith(f"{FOLDER}/")
+        severity = "warning" if is_of_site and found.severity == "error" else found.severity
+        findings.append(replace(found, severity=severity, message=f"after this import, {found.message}"))
+    return findings

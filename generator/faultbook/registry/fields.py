@@ -15,7 +15,7 @@ Schema = Mapping[str, Any]
 Meaning = Literal["documentation", "contract", "nothing"]
 
 # The keys that lead to a text in its file, its kind, and the text by locale.
-LocalisedValue = tuple[tuple[str, ...], "Kind", Mapping[str, Any]]
+LocalisedValue = tuple[tuple[str, ...], "ValueKind", Mapping[str, Any]]
 
 PRIVATE_PREFIX = "x-"  # such a key is the team's own note, unless the registry uses it as a name
 NOTES = {f"^{PRIVATE_PREFIX}": {"description": "The team's own note. It is never published."}}
@@ -25,7 +25,7 @@ def defined(name: str) -> Schema:
     return {"$ref": f"#/$defs/{name}"}
 
 
-class Kind:
+class ValueKind:
     """A kind of value in its three forms: written in a registry file, held in the model, and stored in
     the catalog. This base class is for a value that is the same in all three. `kinds.py` has the others.
     """
@@ -61,7 +61,7 @@ class Kind:
 
 @dataclass(frozen=True)
 class Field:
-    kind: Kind
+    kind: ValueKind
     about: str
     is_required: bool
     change: Meaning
@@ -70,7 +70,7 @@ class Field:
 
 
 def declare(
-    kind: Kind,
+    kind: ValueKind,
     about: str = "",
     *,
     required: bool = False,
@@ -148,7 +148,7 @@ def localised_values(record: Any) -> Iterator[LocalisedValue]:
 
 
 @cache
-def _text_holders(record_class: type) -> list[tuple[str, Kind]]:
+def _text_holders(record_class: type) -> list[tuple[str, ValueKind]]:
     return [(name, field.kind) for name, field in file_fields(record_class).items() if field.kind.has_text]
 
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from faultbook.common.cjk import unwrap
 from faultbook.registry.fields import (
-    Kind,
     LocalisedValue,
     Schema,
+    ValueKind,
     defined,
     dump_record,
     load_record,
@@ -19,8 +19,8 @@ from faultbook.registry.fields import (
     stored_schema,
     write_record,
 )
-from faultbook.runtime import messages
-from faultbook.runtime.statuses import default_policy
+from faultbook.runtime.core import messages
+from faultbook.runtime.core.statuses import default_policy
 
 _STRING = {"type": "string"}
 _STRING_OR_NULL = {"type": ["string", "null"]}
@@ -30,15 +30,15 @@ _BULLET = re.compile(r"(?m)^(?:(?:[-*+]|[0-9]{1,3}[.)]) +|・ *)(?=\S)")
 NAME_PATTERN = "[A-Za-z0-9._-]+"
 
 
-class Line(Kind):
+class Line(ValueKind):
     """Text that is the same in every language."""
 
     def read(self, written: str, first_locale: str) -> str:
         return unwrap(written.strip())
 
 
-class ListOf(Kind):
-    def __init__(self, item: Kind, **keywords: Any) -> None:
+class ListOf(ValueKind):
+    def __init__(self, item: ValueKind, **keywords: Any) -> None:
         written = item.written and {"type": "array", "items": item.written, "uniqueItems": True, **keywords}
         super().__init__(written, {"type": "array", "items": item.stored}, tuple)
         self._item = item
@@ -53,7 +53,7 @@ class ListOf(Kind):
         return tuple(stored)
 
 
-class Localised(Kind):
+class Localised(ValueKind):
     """Text by locale. In a file, text without a locale is the first locale's."""
 
     has_text = True
@@ -91,7 +91,7 @@ class LocalisedItems(Localised):
         return {locale: tuple(items) for locale, items in stored.items()}
 
 
-class Record(Kind):
+class RecordKind(ValueKind):
     record_class: type
     has_text = True
 
@@ -115,7 +115,7 @@ class Record(Kind):
         return localised_values(value)
 
 
-class OptionalRecord(Record):
+class OptionalRecordKind(RecordKind):
     """A record or None. In a file, `true` is a record without details, and `false` is none."""
 
     def __init__(self, record_class: type, definition: str) -> None:
@@ -135,12 +135,12 @@ class OptionalRecord(Record):
         return None if value is None else dump_record(value)
 
 
-class Table(Kind):
+class TableKind(ValueKind):
     """Rows by name, sorted."""
 
     has_text = True
 
-    def __init__(self, row: Kind, *, names: Schema, key: Callable[[str], Any] = str) -> None:
+    def __init__(self, row: ValueKind, *, names: Schema, key: Callable[[str], Any] = str) -> None:
         written = {"type": "object", "propertyNames": names, "additionalProperties": row.written}
         stored = {"type": "object", "additionalProperties": row.stored}
         stored |= {"propertyNames": {"pattern": names["pattern"]}} if "pattern" in names else {}
@@ -164,10 +164,10 @@ class Table(Kind):
             yield from (((str(name), *path), kind, text) for path, kind, text in self.row.texts(row))
 
 
-class StatusRows(Table):
+class StatusRows(TableKind):
     """Rows by HTTP status. A row that states no retry policy has the default one, and says so."""
 
-    def __init__(self, row: Kind) -> None:
+    def __init__(self, row: ValueKind) -> None:
         names = {"title": "an HTTP error status, 400 to 599", "pattern": "^[45][0-9][0-9]$"}
         super().__init__(row, names=names, key=int)
 
@@ -186,10 +186,10 @@ class StatusRows(Table):
         return rows
 
 
-class NamesOrTable(Table):
+class NamesOrTable(TableKind):
     """A table whose rows may all be empty, and are then written as a list of names."""
 
-    def __init__(self, row: Kind, *, names: Schema) -> None:
+    def __init__(self, row: ValueKind, *, names: Schema) -> None:
         super().__init__(row, names=names)
         self.written = {
             **(self.written or {}),
@@ -208,7 +208,7 @@ class NamesOrTable(Table):
         return rows if any(rows.values()) else list(rows)
 
 
-class Entries(Kind):
+class Entries(ValueKind):
     """Records that are not written in their owner's file."""
 
     record_class: type
@@ -224,7 +224,7 @@ class Entries(Kind):
         return tuple(load_record(self.record_class, row) for row in stored)
 
 
-class _MemberUses(Kind):
+class _MemberUses(ValueKind):
     """Each member's name, to whether it is required."""
 
     def read(self, written: list[str] | dict[str, Any], first_locale: str) -> dict[str, bool]:
@@ -241,12 +241,12 @@ class _MemberUses(Kind):
         return {name: {"required": is_required} for name, is_required in value.items()}
 
 
-class _Status(Kind):
+class _Status(ValueKind):
     def read(self, written: float, first_locale: str) -> int:
         return int(written)  # JSON Schema takes 404.0 for an integer
 
 
-class _Examples(Kind):
+class _Examples(ValueKind):
     def __init__(self, title: str, /, **types: str) -> None:
         properties = {name: {"type": json_type} for name, json_type in types.items()}
         written = {"type": "array", "items": {"title": title, "type": "object", "properties": properties}}
@@ -258,47 +258,47 @@ class _Examples(Kind):
 
 PLAIN_TEXT = Localised(is_markdown=False)
 MARKDOWN = Localised(is_markdown=True)
-PLAIN_TEXTS = Table(PLAIN_TEXT, names=defined("line"))
+PLAIN_TEXTS = TableKind(PLAIN_TEXT, names=defined("line"))
 MARKDOWN_ITEMS = LocalisedItems()
 
 LABELS = ListOf(Line(defined("line"), _STRING))
-REFERENCE = Kind(defined("reference"), _STRING_OR_NULL, NoneType)
-REFERENCES = ListOf(Kind(defined("reference"), _STRING))
-HEADER = Kind(defined("header"), _STRING_OR_NULL, NoneType)
-HEADERS = ListOf(Kind(defined("header"), _STRING), examples=[["Retry-After"]])
+REFERENCE = ValueKind(defined("reference"), _STRING_OR_NULL, NoneType)
+REFERENCES = ListOf(ValueKind(defined("reference"), _STRING))
+HEADER = ValueKind(defined("header"), _STRING_OR_NULL, NoneType)
+HEADERS = ListOf(ValueKind(defined("header"), _STRING), examples=[["Retry-After"]])
 STATUS = _Status(defined("status"), defined("status"))
 STATUSES = ListOf(STATUS)
-RETRY_POLICY = Kind(defined("retry"), defined("retry"))
-FLAG = Kind({**_BOOLEAN, "default": False}, _BOOLEAN, bool)
-ANY_VALUE = Kind({}, {}, NoneType)
-JSON_SCHEMA = Kind({"type": "object", "examples": [{"type": "string"}]}, {"type": "object"}, dict)
-DATE_OR_VERSION = Kind({"examples": ["2027-01-31"], **defined("line")}, _STRING_OR_NULL, NoneType)
+RETRY_POLICY = ValueKind(defined("retry"), defined("retry"))
+FLAG = ValueKind({**_BOOLEAN, "default": False}, _BOOLEAN, bool)
+ANY_VALUE = ValueKind({}, {}, NoneType)
+JSON_SCHEMA = ValueKind({"type": "object", "examples": [{"type": "string"}]}, {"type": "object"}, dict)
+DATE_OR_VERSION = ValueKind({"examples": ["2027-01-31"], **defined("line")}, _STRING_OR_NULL, NoneType)
 
-DATE = Kind(
+DATE = ValueKind(
     {"title": "a date", **_STRING, "pattern": "^[0-9]{4}-[0-9]{2}-[0-9]{2}$", "examples": ["2027-06-30"]},
     _STRING_OR_NULL,
     NoneType,
 )
-CODE = Kind(
+CODE = ValueKind(
     {"title": "text on one line", **_STRING, "pattern": r"^\S([^\x00-\x1f]*\S)?$", "examples": ["E1001"]},
     _STRING_OR_NULL,
     NoneType,
 )
 CODE_MEMBER = Line({**defined("line"), "default": "code"}, _STRING, lambda: "code")
-PARAM_SCHEMA = Kind({"type": "object", "default": _STRING}, {"type": "object"}, _STRING.copy)
+PARAM_SCHEMA = ValueKind({"type": "object", "default": _STRING}, {"type": "object"}, _STRING.copy)
 PARAM_NAME = {"title": "a name of ASCII letters, digits and `_`", **_STRING, "pattern": f"^{messages.NAME}$"}
 GROUP_NAME = {"title": "a sub-folder's name", "pattern": f"^{NAME_PATTERN}$"}
 
-FILE_NAME = Kind(None, {**_STRING, "pattern": f"^{NAME_PATTERN}$"})
-SLUG = Kind(None, {**_STRING, "pattern": f"^({NAME_PATTERN}/)?{NAME_PATTERN}$"})
-GROUP = Kind(None, {**FILE_NAME.stored, **_STRING_OR_NULL}, NoneType)
-DERIVED_FLAG = Kind(None, _BOOLEAN, bool)
-DERIVED_TEXT = Kind(None, _STRING)
-OPTIONAL_DERIVED_TEXT = Kind(None, _STRING_OR_NULL, NoneType)
-PATHS = ListOf(Kind(defined("line"), _STRING), examples=[["../api/openapi.yaml"]])
-PAGES = Kind(None, defined("text"))
+FILE_NAME = ValueKind(None, {**_STRING, "pattern": f"^{NAME_PATTERN}$"})
+SLUG = ValueKind(None, {**_STRING, "pattern": f"^({NAME_PATTERN}/)?{NAME_PATTERN}$"})
+GROUP = ValueKind(None, {**FILE_NAME.stored, **_STRING_OR_NULL}, NoneType)
+DERIVED_FLAG = ValueKind(None, _BOOLEAN, bool)
+DERIVED_TEXT = ValueKind(None, _STRING)
+OPTIONAL_DERIVED_TEXT = ValueKind(None, _STRING_OR_NULL, NoneType)
+PATHS = ListOf(ValueKind(defined("line"), _STRING), examples=[["../api/openapi.yaml"]])
+PAGES = ValueKind(None, defined("text"))
 API_NAME = Line({"examples": ["Acme API"], **defined("line")}, _STRING)
-BASE_URI = Kind(
+BASE_URI = ValueKind(
     {
         "title": "an http or https URL that ends with `/`, without a query or fragment",
         **_STRING,
@@ -307,7 +307,7 @@ BASE_URI = Kind(
     },
     _STRING,
 )
-TYPE_URI = Kind(
+TYPE_URI = ValueKind(
     {
         "title": "a URI without spaces",
         **_STRING,
@@ -316,9 +316,11 @@ TYPE_URI = Kind(
     },
     _STRING,
 )
-LOCALES = ListOf(Kind(defined("locale"), _STRING), minItems=1, examples=[["en", "ja"]])
+LOCALES = ListOf(ValueKind(defined("locale"), _STRING), minItems=1, examples=[["en", "ja"]])
 LOCALES.stored = {**LOCALES.stored, "minItems": 1}
-METHODS = ListOf(Kind({"enum": ["POST", "PATCH", "PUT", "DELETE"]}, _STRING), minItems=1, default=["POST"])
+METHODS = ListOf(
+    ValueKind({"enum": ["POST", "PATCH", "PUT", "DELETE"]}, _STRING), minItems=1, default=["POST"]
+)
 MEMBER_USES = _MemberUses(
     {
         "type": ["array", "object"],

@@ -12,10 +12,17 @@ from typing import Any, Literal
 from faultbook.common.mappings import lists_by_key
 from faultbook.registry import kinds
 from faultbook.registry.fields import declare, defined
-from faultbook.registry.kinds import Entries, NamesOrTable, OptionalRecord, Record, StatusRows, Table
-from faultbook.runtime.contract import ASYNC_PREFIX as ASYNC_PREFIX
-from faultbook.runtime.identity import index_by_code
-from faultbook.runtime.statuses import RetryPolicy, default_policy
+from faultbook.registry.kinds import (
+    Entries,
+    NamesOrTable,
+    OptionalRecordKind,
+    RecordKind,
+    StatusRows,
+    TableKind,
+)
+from faultbook.runtime.core.contract import ASYNC_PREFIX as ASYNC_PREFIX
+from faultbook.runtime.core.identity import index_by_code
+from faultbook.runtime.core.statuses import RetryPolicy, default_policy
 
 # Locale to text. A locale without a translation is absent, and so is a field that nobody wrote.
 Text = Mapping[str, str]
@@ -112,7 +119,7 @@ class EntryFields:
         kinds.PLAIN_TEXT, "The `detail` that a server sends unless it gives its own. Plain text."
     )
     params: Mapping[str, Param] = declare(
-        NamesOrTable(Record(Param, "param"), names=kinds.PARAM_NAME),
+        NamesOrTable(RecordKind(Param, "param"), names=kinds.PARAM_NAME),
         "The values that every occurrence has. Each is sent as a member, and fills its `{name}`.",
         change="contract",
     )
@@ -127,7 +134,7 @@ class EntryFields:
     )
     tags: tuple[str, ...] = declare(kinds.LABELS, "Labels that help people search, such as `billing`.")
     deprecated: Deprecation | None = declare(
-        OptionalRecord(Deprecation, "deprecation"),
+        OptionalRecordKind(Deprecation, "deprecation"),
         "Marks the entry as no longer sent. Never delete an entry: it keeps its page.",
     )
     pages: Mapping[str, str] = declare(
@@ -284,17 +291,17 @@ class Registry:
         change="contract",
     )
     members: Mapping[str, Member] = declare(
-        Table(Record(Member, "member"), names=defined("line")),
+        TableKind(RecordKind(Member, "member"), names=defined("line")),
         "Extension members, defined once and listed by name in the entries that carry them.",
         change="contract",
     )
     statuses: Mapping[int, Status] = declare(
-        StatusRows(Record(Status, "statusRow")),
+        StatusRows(RecordKind(Status, "statusRow")),
         "Guidance and the default retry policy, per HTTP status.",
         change="contract",
     )
     groups: Mapping[str, Group] = declare(
-        Table(Record(Group, "group"), names=kinds.GROUP_NAME),
+        TableKind(RecordKind(Group, "group"), names=kinds.GROUP_NAME),
         "Words for the sub-folders of problems/ and async/.",
     )
     tags: Mapping[str, Text] = declare(kinds.PLAIN_TEXTS, "Each tag's label. Plain text.")

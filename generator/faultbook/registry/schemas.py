@@ -22,8 +22,8 @@ from faultbook.registry.model import (
     Registry,
     Status,
 )
-from faultbook.runtime.contract import FORMAT
-from faultbook.runtime.statuses import RetryPolicy
+from faultbook.runtime.core.contract import FORMAT
+from faultbook.runtime.core.statuses import RetryPolicy
 
 LOCALE_PATTERN = "^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$"
 HEADER_PATTERN = "^[!#$%&'*+.^_`|~0-9A-Za-z-]+$"

@@ -2,11 +2,11 @@
 
 from . import http_errors
 from .catalog import Catalog
-from .contract import CatalogError
-from .entries import AsyncEntry, ProblemEntry
-from .errors import ProblemError
-from .problems import AsyncFailure, Problem
-from .retrying import Budget, Decision
+from .client.retry_decision import Budget, Decision
+from .core.contract import CatalogError
+from .core.entries import AsyncEntry, ProblemEntry
+from .core.errors import ProblemError
+from .core.problems import AsyncFailure, Problem
 
 __all__ = [
     "AsyncEntry",

@@ -5,13 +5,14 @@ import os
 from collections.abc import Mapping
 from typing import Any, Self
 
-from .building import build_failure, build_problem
-from .contract import Contract, not_a_catalog
-from .errors import ProblemError, status_class
-from .parsing import json_object, parse_failure, parse_problem
-from .problems import AsyncFailure, Problem
-from .responses import Headers, attempts_of, is_too_long, lower_headers, read_response, request_header
-from .retrying import decide
+from .client.parsing import json_object, parse_failure, parse_problem
+from .client.responses import attempts_of, is_too_long, read_response, request_header
+from .client.retry_decision import decide
+from .core.building import build_failure, build_problem
+from .core.contract import Contract, not_a_catalog
+from .core.errors import ProblemError, status_class
+from .core.headers import Headers, lower_headers
+from .core.problems import AsyncFailure, Problem
 
 
 class Catalog(Contract):

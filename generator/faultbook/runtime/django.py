@@ -11,8 +11,8 @@ from django.http.multipartparser import MultiPartParserError
 from django.urls import get_resolver, get_urlconf
 
 from .catalog import Catalog
-from .responder import BODY_HEADERS, Incoming, Options, Reply, Responder
-from .responses import lower_headers
+from .core.headers import lower_headers
+from .server.responder import BODY_HEADERS, Incoming, Options, Reply, Responder
 
 # Which handler Django picks for an exception. Any other goes to `handler500`.
 _STATUSES = {

@@ -11,8 +11,8 @@ from rest_framework.settings import api_settings
 from rest_framework.views import exception_handler, set_rollback
 
 from .django import fill_response, installed_responder
-from .field_errors import INVALID, MAX_ERRORS, FieldError, constraints, pointer
-from .responder import Incoming
+from .server.field_errors import INVALID, MAX_ERRORS, FieldError, constraints, pointer
+from .server.responder import Incoming
 
 # The attributes of a serializer's field that a message in the registry may name.
 _CONSTRAINTS = ("min_length", "max_length", "min_value", "max_value", "max_digits", "decimal_places")

@@ -3,9 +3,9 @@
 from typing import Any
 
 from .catalog import Catalog
-from .openapi import PROBLEM_TYPES
+from .core.statuses import phrase
+from .server.fastapi_document import PROBLEM_TYPES
 from .starlette import install
-from .statuses import phrase
 
 __all__ = ["install", "problems"]
 

@@ -8,8 +8,8 @@ from werkzeug.exceptions import BadRequestKeyError, HTTPException, SecurityError
 from werkzeug.local import LocalProxy
 
 from .catalog import Catalog
-from .errors import ProblemError
-from .responder import Incoming, Options, Reply, Responder
+from .core.errors import ProblemError
+from .server.responder import Incoming, Options, Reply, Responder
 
 
 def install(app: Flask, catalog: Catalog, **options: Unpack[Options]) -> None:

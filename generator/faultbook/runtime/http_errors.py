@@ -1,6 +1,6 @@
 """A base class for each HTTP status: `except http_errors.Conflict` catches every 409, of any type."""
 
-from .errors import ProblemError
+from .core.errors import ProblemError
 
 
 class ClientError(ProblemError, base_of=range(400, 500)):

@@ -2,7 +2,7 @@
 
 from httpx import AsyncBaseTransport, BaseTransport, Request, Response
 
-from .transport import Retrying
+from .client.httpx_transport import Retrying
 
 
 class RetryTransport(

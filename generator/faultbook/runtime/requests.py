@@ -12,10 +12,10 @@ from urllib3 import HTTPResponse
 from urllib3.exceptions import ConnectTimeoutError, DecodeError, HTTPError, ReadTimeoutError
 
 from .catalog import Catalog
-from .problems import Problem
-from .responses import MAX_BODY_BYTES, note_too_long
-from .retry_loop import Attempt, Call, RetryLoop, caused_by
-from .retrying import DEFAULT_BUDGET, Budget, NoResponse
+from .client.responses import MAX_BODY_BYTES, note_too_long
+from .client.retry_decision import DEFAULT_BUDGET, Budget, NoResponse
+from .client.retry_loop import Attempt, Call, RetryLoop, caused_by
+from .core.problems import Problem
 
 _LOSSES = (requests.ConnectionError, requests.Timeout, ChunkedEncodingError)
 

@@ -19,11 +19,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocket
 
 from .catalog import Catalog
-from .errors import ProblemError
-from .openapi import describe_problems
-from .responder import Incoming, Options, Reply, Responder
-from .statuses import phrase
-from .validation import field_errors
+from .core.errors import ProblemError
+from .core.statuses import phrase
+from .server.fastapi_document import describe_problems
+from .server.pydantic_errors import field_errors
+from .server.responder import Incoming, Options, Reply, Responder
 
 MAX_DETAIL_BYTES = 4096  # of a middleware's plain-text error
 _OWN_ANSWER = "faultbook.own_answer"  # in the scope, once a handler of the application has run

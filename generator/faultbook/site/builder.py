@@ -10,7 +10,6 @@ from faultbook.common.findings import Finding, Place, fails, warning
 from faultbook.common.processes import Background
 from faultbook.registry.addresses import kept_paths
 from faultbook.registry.check import check, require_sound
-from faultbook.registry.loader import translation_state
 from faultbook.registry.loader.discover import FOLDER, discover
 from faultbook.registry.loader.operations import document_files
 from faultbook.registry.loader.project import Project, load_entries, load_settings
@@ -19,6 +18,8 @@ from faultbook.registry.rules.guides import files_in_docs
 from faultbook.registry.rules.site_paths import base_uri_in_site, site_configuration
 from faultbook.site.engines.plan import plan_site, run_engine, site_settings
 from faultbook.site.output_folder import already_in, publishing, refuse_foreign_folder
+from faultbook.translations import lock
+from faultbook.translations.staleness import stale_translations
 
 if TYPE_CHECKING:
     from faultbook.site.assembly.assemble import Assembly
@@ -35,9 +36,7 @@ def watched_paths(project: Project) -> list[Path]:
         *project.api.files,
     ]
     named = [
-        project.root / name
-        for name in (FOLDER, "templates", translation_state.FILE, *extras)
-        if isinstance(name, str)
+        project.root / name for name in (FOLDER, "templates", lock.FILE, *extras) if isinstance(name, str)
     ]
     return [site.path, *site.inherited, site.docs_dir, *named]
 
@@ -70,7 +69,7 @@ class SiteBuilder:
             from faultbook.site.assembly.renderer import site_templates
 
             loaded = load_entries(project)
-            project = require_sound(check(loaded))
+            project = require_sound(check(loaded, stale_translations))
             templates, is_published = site_templates(self.root), already_in(out)
             warnings = [_engine_warning(project, message) for message in engine.result()]
             assembly = assemble(project, new, templates, is_published=is_published)
@@ -92,7 +91,7 @@ class SiteBuilder:
         if not in_entry_folders or discover(loaded.files) != loaded.listing:
             return self.build()
         loaded = load_entries(loaded, only=files)
-        project = require_sound(check(loaded))
+        project = require_sound(check(loaded, stale_translations))
         if _forwarded(project) != _forwarded(assembly.project):
             return self.build()
         self._last = None  # if rewriting fails halfway, start afresh next time

@@ -18,6 +18,7 @@ from faultbook.registry.loader.project import Project, load_entries, load_settin
 from faultbook.site.engines.mkdocs import FIRST, LocaleBuild, locale_config
 from faultbook.site.engines.plan import plan_site, site_settings
 from faultbook.site.output_folder import files_below, remove_files, remove_our_files, write_times
+from faultbook.translations.staleness import stale_translations
 
 log = get_plugin_logger(__name__)
 
@@ -36,7 +37,8 @@ class FaultbookPlugin(LocaleBuild):
         if not hasattr(self, "plan"):
             with _as_plugin_errors():
                 path = Path(config.config_file_path).absolute()
-                self._project = require_sound(check(load_entries(load_settings(path.parent, path.name))))
+                loaded = load_entries(load_settings(path.parent, path.name))
+                self._project = require_sound(check(loaded, stale_translations))
                 _log(self._project.findings)
                 self.plan, *self._other_plans = plan_site(self._project)
         super().on_config(config)

@@ -13,7 +13,7 @@ from faultbook import exports
 from faultbook.exports import output
 from faultbook.registry.catalog import read_catalog
 from faultbook.runtime import Catalog
-from faultbook.runtime.languages import preferred_locale
+from faultbook.runtime.core.languages import preferred_locale
 from languages_support import build_go, build_java
 from support import write
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from exports_support import MEMBERS, NASTY, awkward_project, run, yaml_text
-from faultbook.runtime.problems import STANDARD_MEMBERS
+from faultbook.runtime.core.problems import STANDARD_MEMBERS
 from languages_support import build_go, build_java
 from support import ROOT, faultbook, make_project, snapshot, succeed, write
 

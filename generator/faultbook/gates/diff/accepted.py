@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from faultbook.common.cjk import unwrap
-from faultbook.common.files import exclusively, write_atomically
+from faultbook.common.file_sources import DiskFolder, FileSource
+from faultbook.common.files import CONFLICT_MARKER, decoded, exclusively, write_atomically
 from faultbook.common.findings import Finding, FindingsError, Place, UserError, error, fails
 from faultbook.common.suggest import did_you_mean
-from faultbook.registry.file_sources import FileSource, Folder
-from faultbook.registry.loader.translation_state import CONFLICT_MARKER, decoded
-from faultbook.registry.yaml.document import Document
-from faultbook.registry.yaml.reader import Limits, read_yaml
-from faultbook.registry.yaml.writer import dump_yaml
+from faultbook.yaml_files.document import Document
+from faultbook.yaml_files.reader import Limits, read_yaml
+from faultbook.yaml_files.writer import dump_yaml
 
 FILE = "faultbook-accepted.yaml"
 FORMAT = 1
@@ -50,7 +49,7 @@ def add_accepted(root: Path, acceptance: Acceptance) -> None:
 
 def _append(root: Path, acceptance: Acceptance) -> None:
     """Edits the text, so that the team's comments and layout stay."""
-    content = _content(Folder(root))
+    content = _content(DiskFolder(root))
     before, text = _parsed(content), decoded(content)
     newline = "\r\n" if "\r\n" in text else "\n"
     text = re.sub(r"(?m)^accepted: *\[\]", "accepted:", text.replace("\r\n", "\n")).rstrip("\n") + "\n"

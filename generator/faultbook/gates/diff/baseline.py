@@ -7,17 +7,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from faultbook.common.file_sources import DiskFolder, Edited, FileSource, GitFailed, GitRef, git
 from faultbook.common.files import read_at_most
 from faultbook.common.findings import Finding, FindingsError, Place, UserError, note, warning
+from faultbook.common.rule_names import Rule
 from faultbook.common.suggest import listed
 from faultbook.gates.diff import accepted
 from faultbook.registry.catalog import MAX_DOWNLOAD_BYTES, read_catalog
-from faultbook.registry.file_sources import Edited, FileSource, Folder, GitFailed, GitRef, git
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.project import Project, load_project, load_settings
 from faultbook.registry.model import Registry
-from faultbook.registry.rule_names import Rule
-from faultbook.registry.yaml.document import Document
+from faultbook.yaml_files.document import Document
 
 SILENCE_SECONDS = 15
 DOWNLOAD_SECONDS = 120
@@ -99,7 +99,7 @@ def _earlier_folder(name: str, commit: str, project: Project) -> str | None:
         git(top, "ls-tree", "-r", "-z", "--name-only", commit), lambda folder: GitRef(top, commit, folder)
     )
     now = _base_uris(
-        git(top, "ls-files", "-z", "-co", "--exclude-standard"), lambda folder: Folder(top / folder)
+        git(top, "ls-files", "-z", "-co", "--exclude-standard"), lambda folder: DiskFolder(top / folder)
     )
     same = [folder for folder, uri in then.items() if uri == project.registry.base_uri]
     gone = [folder for folder, uri in then.items() if folder not in now and uri not in now.values()]

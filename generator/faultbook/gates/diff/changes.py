@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from faultbook.common.findings import Severity
-from faultbook.registry.yaml.document import DataPath
+from faultbook.yaml_files.document import DataPath
 
 
-class Kind(NamedTuple):
+class ChangeKind(NamedTuple):
     severity: Severity  # an error is a breaking change
     message: str
     hint: str = ""
@@ -26,197 +26,209 @@ KEEP_CODE = "the file's name is the code that is sent: keep that name, or update
 KEEP_APART = "`{successor}` has a URI of its own: restore this entry, or update the clients first"
 
 KINDS = {
-    "type-removed": Kind("error", "the type `{entry}` was removed", _KEEP),
-    "code-removed": Kind("error", "the asynchronous code `{entry}` was removed", _KEEP),
-    "uri-changed": Kind(
+    "type-removed": ChangeKind("error", "the type `{entry}` was removed", _KEEP),
+    "code-removed": ChangeKind("error", "the asynchronous code `{entry}` was removed", _KEEP),
+    "uri-changed": ChangeKind(
         "error", "the URI of `{entry}` changed from `{old}` to `{new}`", "keep it with `type: {old}`"
     ),
-    "type-moved": Kind(
+    "type-moved": ChangeKind(
         "error",
         "moving `{part}` to `{entry}` changed its URI from `{old}` to `{new}`",
         "keep it with `type: {old}`, or leave `deprecated: {{replaced_by: {entry}}}` in the old file",
     ),
-    "base-uri-changed": Kind(
+    "base-uri-changed": ChangeKind(
         "error",
         "`base_uri` changed from `{old}` to `{new}`, and with it the URIs of {cause}",
         "restore it, or keep each type's URI with `type:`",
     ),
-    "status-changed": Kind("error", "the status of `{entry}` changed from {old} to {new}", _NEW_TYPE),
-    "status-removed": Kind("error", "`{entry}` is no longer sent with {part}", "keep it in `other_statuses`"),
-    "retry-changed": Kind(
+    "status-changed": ChangeKind("error", "the status of `{entry}` changed from {old} to {new}", _NEW_TYPE),
+    "status-removed": ChangeKind(
+        "error", "`{entry}` is no longer sent with {part}", "keep it in `other_statuses`"
+    ),
+    "retry-changed": ChangeKind(
         "error",
         "the retry policy of `{entry}` changed from `{old}` to `{new}`{cause}",
         "keep it with `retry: {old}`",
     ),
-    "status-retry-changed": Kind(
+    "status-retry-changed": ChangeKind(
         "error",
         "the default retry policy of status {part} changed from `{old}` to `{new}`",
         "clients apply it to types that they do not know: restore it, and set `retry` in single entries",
     ),
-    "header-removed": Kind("error", "`{entry}` no longer declares the header `{part}`", "keep sending it"),
-    "member-removed": Kind("error", "`{entry}` no longer has the member `{part}`", "keep sending it"),
-    "member-withdrawn": Kind("error", "the member `{part}` was removed", "keep sending it"),
-    "member-not-common": Kind(
+    "header-removed": ChangeKind(
+        "error", "`{entry}` no longer declares the header `{part}`", "keep sending it"
+    ),
+    "member-removed": ChangeKind("error", "`{entry}` no longer has the member `{part}`", "keep sending it"),
+    "member-withdrawn": ChangeKind("error", "the member `{part}` was removed", "keep sending it"),
+    "member-not-common": ChangeKind(
         "error", "`{part}` is no longer common, which removes it from {cause}", "restore `common: true`"
     ),
-    "member-optional": Kind(
+    "member-optional": ChangeKind(
         "error",
         "the member `{part}` of `{entry}` is no longer required",
         "clients rely on it: keep it required",
     ),
-    "member-type-changed": Kind("error", "the type of `{part}` changed from `{old}` to `{new}`", _NEW_MEMBER),
-    "property-optional": Kind(
+    "member-type-changed": ChangeKind(
+        "error", "the type of `{part}` changed from `{old}` to `{new}`", _NEW_MEMBER
+    ),
+    "property-optional": ChangeKind(
         "error", "`{part}` is no longer required", "clients rely on it: keep it required"
     ),
-    "param-removed": Kind("error", "`{entry}` no longer has the param `{part}`", "keep sending it"),
-    "param-renamed": Kind(
+    "param-removed": ChangeKind("error", "`{entry}` no longer has the param `{part}`", "keep sending it"),
+    "param-renamed": ChangeKind(
         "error", "the param `{old}` of `{entry}` is now `{new}`", "clients read it by name: keep `{old}`"
     ),
-    "param-retyped": Kind(
+    "param-retyped": ChangeKind(
         "error", "in `{entry}`, the type of the param `{part}` changed from `{old}` to `{new}`", _NEW_TYPE
     ),
-    "code-changed": Kind("error", "the code of `{entry}` changed from `{old}` to `{new}`", _NEW_TYPE),
-    "code-withdrawn": Kind("error", "`{entry}` no longer has the code `{old}`", "keep it with `code: {old}`"),
-    "code-member-changed": Kind(
+    "code-changed": ChangeKind("error", "the code of `{entry}` changed from `{old}` to `{new}`", _NEW_TYPE),
+    "code-withdrawn": ChangeKind(
+        "error", "`{entry}` no longer has the code `{old}`", "keep it with `code: {old}`"
+    ),
+    "code-member-changed": ChangeKind(
         "error", "codes are now sent in `{new}`, not in `{old}`", "keep it with `code_member: {old}`"
     ),
-    "field-error-removed": Kind(
+    "field-error-removed": ChangeKind(
         "error", "the field error `{part}` was removed", "clients branch on it: keep its row"
     ),
-    "idempotency-withdrawn": Kind(
+    "idempotency-withdrawn": ChangeKind(
         "error",
         "`{old}` is no longer the idempotency header",
         "clients retry writes with it: keep honouring it",
     ),
-    "idempotency-method-removed": Kind(
+    "idempotency-method-removed": ChangeKind(
         "error",
         "the idempotency header is no longer honoured on {part}",
         "clients retry with it: keep honouring it",
     ),
-    "idempotency-quoting-changed": Kind(
+    "idempotency-quoting-changed": ChangeKind(
         "error",
         "an idempotency key is now written as `{new}`, not as `{old}`",
         "released clients send the old form: keep honouring it",
     ),
-    "locale-removed": Kind("error", "the locale `{part}` was removed", "links lead to its pages: keep it"),
-    "first-locale-changed": Kind(
+    "locale-removed": ChangeKind(
+        "error", "the locale `{part}` was removed", "links lead to its pages: keep it"
+    ),
+    "first-locale-changed": ChangeKind(
         "error",
         "the first locale, which is sent on the wire, changed from `{old}` to `{new}`",
         "keep `{old}` first in `locales`",
     ),
-    "title-changed": Kind(
+    "title-changed": ChangeKind(
         "warning",
         "the wire title of `{entry}` changed from `{old}` to `{new}`",
         "clients should not branch on a title, but some do",
     ),
-    "slug-changed": Kind(
+    "slug-changed": ChangeKind(
         "warning",
         "`{old}` is now `{entry}` with the same URI, which moves its page and renames its exported class",
         "keep the file's name if links or code use it",
     ),
-    "group-changed": Kind(
+    "group-changed": ChangeKind(
         "warning",
         "`{old}` is now `{entry}` and is sent as before, but its page, its class and its `--group` change",
         "leave the file where it was if links or code use it",
     ),
-    "renamed": Kind(
+    "renamed": ChangeKind(
         "warning",
         "`{entry}` was renamed to `{new}`, which released clients do not recognise as `{entry}`",
         "{cause}",
     ),
-    "successor-changed": Kind(
+    "successor-changed": ChangeKind(
         "warning",
         "`{entry}` is no longer an earlier name of `{old}`, so code that catches one misses the other",
         "keep only `deprecated: {{replaced_by: {old}}}` in its file",
     ),
-    "code-shared": Kind(
+    "code-shared": ChangeKind(
         "warning",
         "the code `{part}` meant `{entry}`, and now fits {cause}, so it identifies none of them",
         "give the others a code of their own, unless every client and server is exported with `--group`",
     ),
-    "export-renamed": Kind(
+    "export-renamed": ChangeKind(
         "warning",
         "`{old}` is now `{new}` in {cause}",
         "code that uses it stops working. Names that give one identifier are all renamed: keep them apart",
     ),
-    "export-removed": Kind(
+    "export-removed": ChangeKind(
         "warning",
         "`{old}` is gone from {cause}",
         "code that uses it stops working: keep `{part}` defined as it was",
     ),
-    "member-required": Kind(
+    "member-required": ChangeKind(
         "warning",
         "`{entry}` now requires the member `{part}`, which servers must give",
         "pass it wherever the error is raised, before a server gets this catalog",
     ),
-    "member-type-narrowed": Kind(
+    "member-type-narrowed": ChangeKind(
         "warning",
         "the type of `{part}` narrowed from `{old}` to `{new}`, so servers refuse some old values",
         "correct the values wherever it is given, before a server gets this catalog",
     ),
-    "code-fixed": Kind(
+    "code-fixed": ChangeKind(
         "warning",
         "servers can no longer choose the value of `{part}` in {cause}, because it holds the type's code",
         "stop passing it wherever those are raised, before a server gets this catalog",
     ),
-    "code-member-reassigned": Kind(
+    "code-member-reassigned": ChangeKind(
         "warning",
         "clients now read an error's `code` from `{new}`, and no longer from the member `{old}`",
         "keep it with `code_member: {old}`",
     ),
-    "param-added": Kind(
+    "param-added": ChangeKind(
         "warning",
         "`{entry}` has a new param, `{part}`, which servers must give",
         "pass it wherever the error is raised, before a server gets this catalog",
     ),
-    "sunset-advanced": Kind(
+    "sunset-advanced": ChangeKind(
         "warning",
         "the sunset of `{entry}` was brought forward from {old} to {new}",
         "clients have planned for {old}: keep that date",
     ),
-    "member-values-changed": Kind(
+    "member-values-changed": ChangeKind(
         "warning",
         "the values that `{part}` may have changed ({cause})",
         "make sure that clients can read them",
     ),
-    "member-not-compared": Kind(
+    "member-not-compared": ChangeKind(
         "warning", "the schema of `{part}` changed, and was not compared: {cause}", "compare the two by hand"
     ),
-    "retry-stricter": Kind(
+    "retry-stricter": ChangeKind(
         "warning",
         "released clients do not know `{entry}` with status {part}, and retry it as `{old}`, not `{new}`",
         "use a status whose policy is as strict, or update the clients before it is sent",
     ),
-    "framework-type-changed": Kind(
+    "framework-type-changed": ChangeKind(
         "warning",
         "the adapters now send a framework's own `{part}` errors as `{new}`, not `{old}`",
         "they choose by name, and never a deprecated type: keep the old one with their `types` option",
     ),
-    "type-added": Kind("note", "the type `{entry}` was added"),
-    "code-added": Kind("note", "the asynchronous code `{entry}` was added"),
-    "deprecated": Kind("note", "`{entry}` was deprecated"),
-    "undeprecated": Kind("note", "`{entry}` is no longer deprecated"),
-    "code-moved": Kind("note", "`{entry}` is now an earlier name of `{new}`, and is sent as before"),
-    "sunset-set": Kind("note", "the sunset of `{entry}` is now {new}"),
-    "sunset-removed": Kind("note", "`{entry}` no longer has a sunset"),
-    "code-assigned": Kind("note", "`{entry}` now has the code `{new}`"),
-    "field-error-added": Kind("note", "the field error `{part}` was added"),
-    "status-added": Kind("note", "`{entry}` may now be sent with {part} too"),
-    "header-added": Kind("note", "`{entry}` now declares the header `{part}`"),
-    "member-added": Kind("note", "`{entry}` now has the member `{part}`"),
-    "request-id-required": Kind("note", "`{entry}` now requires `{part}`, which the adapters fill in"),
-    "param-now-member": Kind("note", "the param `{part}` of `{entry}` is now a required member"),
-    "member-now-param": Kind("note", "the required member `{part}` of `{entry}` is now a param"),
-    "member-defined": Kind("note", "the member `{part}` was added"),
-    "member-common": Kind("note", "the member `{part}` may now appear on every problem"),
-    "property-required": Kind("note", "`{part}` is now required"),
-    "member-values-added": Kind("note", "`{part}` may have further values"),
-    "member-narrowed": Kind("note", "`{part}` may have fewer values"),
-    "idempotency-added": Kind("note", "`{new}` is now honoured on {part}"),
-    "locale-added": Kind("note", "the locale `{part}` was added"),
-    "pages-moved": Kind("note", "`base_uri` changed from `{old}` to `{new}`, and no type's URI with it"),
-    "text-changed": Kind("note", "the documentation of `{entry}` changed: {cause}"),
-    "settings-text-changed": Kind("note", "the text of `{part}` changed"),
+    "type-added": ChangeKind("note", "the type `{entry}` was added"),
+    "code-added": ChangeKind("note", "the asynchronous code `{entry}` was added"),
+    "deprecated": ChangeKind("note", "`{entry}` was deprecated"),
+    "undeprecated": ChangeKind("note", "`{entry}` is no longer deprecated"),
+    "code-moved": ChangeKind("note", "`{entry}` is now an earlier name of `{new}`, and is sent as before"),
+    "sunset-set": ChangeKind("note", "the sunset of `{entry}` is now {new}"),
+    "sunset-removed": ChangeKind("note", "`{entry}` no longer has a sunset"),
+    "code-assigned": ChangeKind("note", "`{entry}` now has the code `{new}`"),
+    "field-error-added": ChangeKind("note", "the field error `{part}` was added"),
+    "status-added": ChangeKind("note", "`{entry}` may now be sent with {part} too"),
+    "header-added": ChangeKind("note", "`{entry}` now declares the header `{part}`"),
+    "member-added": ChangeKind("note", "`{entry}` now has the member `{part}`"),
+    "request-id-required": ChangeKind("note", "`{entry}` now requires `{part}`, which the adapters fill in"),
+    "param-now-member": ChangeKind("note", "the param `{part}` of `{entry}` is now a required member"),
+    "member-now-param": ChangeKind("note", "the required member `{part}` of `{entry}` is now a param"),
+    "member-defined": ChangeKind("note", "the member `{part}` was added"),
+    "member-common": ChangeKind("note", "the member `{part}` may now appear on every problem"),
+    "property-required": ChangeKind("note", "`{part}` is now required"),
+    "member-values-added": ChangeKind("note", "`{part}` may have further values"),
+    "member-narrowed": ChangeKind("note", "`{part}` may have fewer values"),
+    "idempotency-added": ChangeKind("note", "`{new}` is now honoured on {part}"),
+    "locale-added": ChangeKind("note", "the locale `{part}` was added"),
+    "pages-moved": ChangeKind(
+        "note", "`base_uri` changed from `{old}` to `{new}`, and no type's URI with it"
+    ),
+    "text-changed": ChangeKind("note", "the documentation of `{entry}` changed: {cause}"),
+    "settings-text-changed": ChangeKind("note", "the text of `{part}` changed"),
 }
 
 

@@ -14,8 +14,8 @@ from faultbook.registry.fields import fields_of
 from faultbook.registry.kinds import ListOf, Localised
 from faultbook.registry.model import ASYNC_PREFIX, INTEGER_CODE, Entry, ProblemType, Registry, Status
 from faultbook.runtime.catalog import Catalog
-from faultbook.runtime.mapping import framework_types, has_general_name
-from faultbook.runtime.problems import BLANK
+from faultbook.runtime.core.problems import BLANK
+from faultbook.runtime.server.framework_types import framework_types, has_general_name
 
 # Each policy repeats only requests that the one before it repeats too.
 _STRICTNESS = {"after-delay": 0, "backoff": 1, "if-safe": 2, "after-change": 3, "never": 3}

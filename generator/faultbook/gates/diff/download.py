@@ -5,7 +5,7 @@ import asyncio
 import httpx
 
 from faultbook.common.findings import UserError
-from faultbook.recordings.record import harmless_url
+from faultbook.recordings.response import harmless_url
 
 _HINT = "a site serves its catalog at `base_uri` + `catalog.json`"
 

@@ -13,7 +13,7 @@ from typing import Any
 from faultbook.common.suggest import listed
 from faultbook.gates.diff.changes import Change
 from faultbook.registry.member_schemas.validation import is_member_schema
-from faultbook.runtime.parsing import stated_types
+from faultbook.runtime.core.json_types import stated_types
 
 Schema = dict[str, Any]
 

@@ -14,7 +14,7 @@ from faultbook.common.templating import (
 )
 from faultbook.gates.diff.changes import Change
 from faultbook.gates.diff.difference import Difference
-from faultbook.pages import portable
+from faultbook.pages import portable_markdown
 from faultbook.registry.model import Entry, ProblemType
 
 _SECTIONS = {
@@ -60,7 +60,7 @@ class _Writer:
 
     def item(self, change: Change) -> str:
         entry = self.registry.entries.get(change.key) or self.found.baseline.registry.entries.get(change.key)
-        words = {name: portable.code(getattr(change, name)) for name in ("part", "old", "new")}
+        words = {name: portable_markdown.code(getattr(change, name)) for name in ("part", "old", "new")}
         if change.kind.startswith("sunset"):
             words |= {"old": change.old, "new": change.new}
         if "retry" in change.kind.split("-"):
@@ -71,7 +71,7 @@ class _Writer:
                 "title": _text(self.registry.text(entry.title, self.locale)),
             }
         if isinstance(entry, ProblemType):
-            code = [portable.code(entry.code)] if entry.code else []
+            code = [portable_markdown.code(entry.code)] if entry.code else []
             words["status"] = self.strings["between_values"].join([str(entry.status), *code])
         deprecation = entry.deprecated if entry else None
         successor = self.registry.entries.get(deprecation.replaced_by or "") if deprecation else None
@@ -82,12 +82,12 @@ class _Writer:
         if entry and "{entry}" not in wording:  # a param's schema, in the words for a member's
             sentences = [filled(self.strings["in_entry"], entry=words["entry"], change=sentences[0])]
         if change.kind == "renamed" and isinstance(successor, ProblemType):
-            sentences.append(filled(self.strings["new_type"], type=portable.code(successor.type)))
+            sentences.append(filled(self.strings["new_type"], type=portable_markdown.code(successor.type)))
         if change.values:
             pattern = self.strings[
                 "values_added" if change.kind == "member-values-added" else "values_removed"
             ]
-            values = self.strings["between_values"].join(map(portable.code, change.values))
+            values = self.strings["between_values"].join(map(portable_markdown.code, change.values))
             sentences.append(filled(pattern, values=values))
         remarks = []
         if change.kind in ("deprecated", "renamed", "code-moved") and deprecation:
@@ -106,9 +106,9 @@ class _Writer:
 
     def _link(self, entry: Entry) -> str:
         if entry.key not in self.registry.entries:  # its page is gone
-            return portable.code(entry.name)
+            return portable_markdown.code(entry.name)
         page = entry.pages.get(self.locale) or entry.pages[self.registry.locales[0]]
-        return f"[{portable.code(entry.name)}]({quote(page, safe=':/%@')})"
+        return f"[{portable_markdown.code(entry.name)}]({quote(page, safe=':/%@')})"
 
 
 def _text(plain: str) -> str:

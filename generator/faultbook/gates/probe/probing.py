@@ -23,8 +23,8 @@ from faultbook.gates.probe.checks import (
 from faultbook.registry.addresses import lies_under
 from faultbook.registry.catalog import MAX_DOWNLOAD_BYTES
 from faultbook.registry.loader.project import Project
-from faultbook.runtime.retry_after import retry_after
-from faultbook.runtime.statuses import PHRASES
+from faultbook.runtime.core.retry_after import retry_after
+from faultbook.runtime.core.statuses import PHRASES
 
 Item = TypeVar("Item")
 

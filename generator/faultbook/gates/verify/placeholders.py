@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from faultbook.runtime.messages import as_text, fill, placeholders
+from faultbook.runtime.core.messages import as_text, fill, placeholders
 
 # These hold messages, so braces in them are no value's.
 _TEXT_MEMBERS = ("title", "detail", "next_action", "errors")

@@ -10,8 +10,8 @@ from faultbook.common.mappings import lists_by_key
 from faultbook.common.report import counted
 from faultbook.common.suggest import listed, nearest
 from faultbook.gates.verify.conformance import Conformance, Outcome
-from faultbook.gates.verify.faults import Fault
-from faultbook.recordings.record import Recorded
+from faultbook.gates.verify.violations import Violation
+from faultbook.recordings.response import RecordedResponse
 
 # Per rule. A server that puts an id into its types must not fill the memory.
 MAX_GROUPS = 200
@@ -29,15 +29,15 @@ class Verification:
         self._conformance = conformance
         self._registry = conformance.registry
         self._seen: set[str] = set()
-        self._groups: dict[Fault, _Group] = {}
+        self._groups: dict[Violation, _Group] = {}
         self._sizes: Counter[tuple[str, Severity]] = Counter()
 
     @property
     def responses(self) -> int:
         return sum(self.outcomes.values())
 
-    def add(self, responses: Iterable[Recorded]) -> None:
-        found: list[Fault] = []
+    def add(self, responses: Iterable[RecordedResponse]) -> None:
+        found: list[Violation] = []
         check, report = self._conformance.check, found.append
         for response in responses:
             self.outcomes[check(response, report, self._seen)] += 1
@@ -48,13 +48,13 @@ class Verification:
                 else:
                     self._open_group(fault, response)
 
-    def _open_group(self, fault: Fault, response: Recorded) -> None:
+    def _open_group(self, fault: Violation, response: RecordedResponse) -> None:
         kind = (fault.rule, fault.severity)
         if self._sizes[kind] < MAX_GROUPS:
             self._sizes[kind] += 1
         else:
             message = f"further faults of this kind, beyond the {MAX_GROUPS} that are listed"
-            fault = Fault(fault.rule, message, "mend those, and run again", fault.severity)
+            fault = Violation(fault.rule, message, "mend those, and run again", fault.severity)
         if fault in self._groups:
             self._groups[fault].count += 1
         else:
@@ -94,7 +94,7 @@ class Verification:
             "unregistered-field-error": {code: [code] for code in self._registry.field_errors},
         }
 
-    def _hint(self, fault: Fault) -> str:
+    def _hint(self, fault: Violation) -> str:
         if not fault.unknown:
             return fault.hint
         choices = self._names[fault.rule]

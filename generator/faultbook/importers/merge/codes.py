@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from faultbook.common.findings import Finding, warning
-from faultbook.importers.records import Record, excerpt
+from faultbook.importers.records import SourceEntry, excerpt
 from faultbook.registry.member_schemas.validation import misfit
 from faultbook.registry.model import Registry
 
 
-def drop_unusable_codes(records: Sequence[Record], registry: Registry, findings: list[Finding]) -> None:
+def drop_unusable_codes(records: Sequence[SourceEntry], registry: Registry, findings: list[Finding]) -> None:
     """Report and drop each code that another entry has, or that cannot be sent in the code's member."""
     owners = {code: {owner.group: owner.key for owner in found} for code, found in registry.by_code.items()}
     for record in records:

@@ -10,15 +10,15 @@ from typing import Any
 from faultbook.common.findings import Finding, Place, warning
 from faultbook.common.suggest import listed
 from faultbook.importers.placeholders import are_numbered
-from faultbook.importers.records import Record, excerpt, where
+from faultbook.importers.records import SourceEntry, excerpt, where
 from faultbook.importers.titles import has_stand_in_title
 from faultbook.registry import kinds
-from faultbook.registry.fields import Field, Kind, file_fields
+from faultbook.registry.fields import Field, ValueKind, file_fields
 from faultbook.registry.loader.project import Project
 from faultbook.registry.loader.resolve import NEVER_INHERITED
 from faultbook.registry.model import MESSAGE_FIELDS, RECORD_CLASSES, Entry, ProblemType
-from faultbook.registry.yaml.document import Document
-from faultbook.runtime.messages import placeholders
+from faultbook.runtime.core.messages import placeholders
+from faultbook.yaml_files.document import Document
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,7 @@ class Difference:
     """
 
     path: tuple[str, ...]  # the keys that lead to it in the registry's file, such as ("title", "ja")
-    kind: Kind
+    kind: ValueKind
     in_registry: Any
     in_source: Any
     is_absent: bool  # True if the registry says nothing here, so that import fills it without `--update`
@@ -56,13 +56,13 @@ class Difference:
 class Comparison:
     """One error of the sources, beside its entry as that was before the import."""
 
-    record: Record  # it has the entry's key, and the place in the source
+    record: SourceEntry  # it has the entry's key, and the place in the source
     document: Document | None  # the entry's file, or None if the registry lacks the entry
     differences: Sequence[Difference] = ()
 
 
 def compare_value(
-    kind: Kind, path: tuple[str, ...], ours: Any, theirs: Any, written: Any
+    kind: ValueKind, path: tuple[str, ...], ours: Any, theirs: Any, written: Any
 ) -> Iterator[Difference]:
     """Compare two values of the model by their kind. `written` is what our file holds at `path`."""
     is_absent = not written and written is not False
@@ -87,7 +87,7 @@ def compare_value(
         yield Difference(path, kind, written if written is False else ours, kind.write(theirs), is_absent)
 
 
-def compare_entry(record: Record, project: Project) -> Comparison:
+def compare_entry(record: SourceEntry, project: Project) -> Comparison:
     if (entry := project.registry.entries.get(record.key)) is None:
         return Comparison(record, None)
     document = project.documents[record.key]
@@ -111,7 +111,7 @@ def compare_entry(record: Record, project: Project) -> Comparison:
 
 
 def _compare_field(
-    name: str, field: Field, record: Record, entry: Entry, document: Document
+    name: str, field: Field, record: SourceEntry, entry: Entry, document: Document
 ) -> Iterator[Difference]:
     kind, path, given, written = field.kind, (name,), record.data.get(name), document.data.get(name)
     if name == "title":
@@ -130,7 +130,7 @@ def _compare_field(
         yield from compare_value(kind, path, getattr(entry, name), kind.read(given, ""), written)
 
 
-def _compare_titles(record: Record, entry: Entry, document: Document) -> Iterator[Difference]:
+def _compare_titles(record: SourceEntry, entry: Entry, document: Document) -> Iterator[Difference]:
     """Compare the source's own titles. One that import has made only fills a gap."""
     given = record.data.get("title", {})
     for locale, title in (given if entry.renamed_to else record.spare_titles | given).items():
@@ -141,7 +141,7 @@ def _compare_titles(record: Record, entry: Entry, document: Document) -> Iterato
             yield Difference(("title", locale), kinds.PLAIN_TEXT, ours, title, is_absent)
 
 
-def _with_params(differences: list[Difference], record: Record, entry: Entry) -> list[Difference]:
+def _with_params(differences: list[Difference], record: SourceEntry, entry: Entry) -> list[Difference]:
     """Compare the params. Where they differ, the messages are taken together with them or not at all."""
     messages: Mapping[str, Mapping[str, str]] = {
         name: getattr(entry, name) for name in MESSAGE_FIELDS if record.data.get(name)

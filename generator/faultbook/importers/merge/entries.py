@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from faultbook.common.cjk import unwrap
+from faultbook.common.file_changes import FileChange
 from faultbook.common.findings import Finding, Place, warning
 from faultbook.common.suggest import listed
-from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.compare import Difference
-from faultbook.importers.merge.editor import Editor, localised, put_translations
 from faultbook.importers.plain_text import first_sentence
-from faultbook.importers.records import Record, where, without_fixed_members
+from faultbook.importers.records import SourceEntry, where, without_fixed_members
 from faultbook.importers.titles import NO_TITLE, stand_in_title, title_from_message
 from faultbook.registry import kinds
 from faultbook.registry.fields import file_fields
@@ -18,9 +17,10 @@ from faultbook.registry.loader.project import Project
 from faultbook.registry.loader.resolve import NEVER_INHERITED
 from faultbook.registry.member_schemas.validation import misfit
 from faultbook.registry.model import RECORD_CLASSES, ProblemType, Registry
+from faultbook.yaml_files.editor import Editor, localised, put_translations
 
 
-def new_entry(record: Record, name: str, registry: Registry) -> dict[str, Any]:
+def new_entry(record: SourceEntry, name: str, registry: Registry) -> dict[str, Any]:
     """Return the data of a new entry's file, without what is empty or follows from the settings."""
     data = {field: value for field, value in record.data.items() if value}
     first = registry.locales[0]
@@ -44,7 +44,7 @@ def new_entry(record: Record, name: str, registry: Registry) -> dict[str, Any]:
     }
 
 
-def _titles_from_descriptions(record: Record) -> dict[str, str]:
+def _titles_from_descriptions(record: SourceEntry) -> dict[str, str]:
     return {
         locale: unwrap(title)
         for locale, description in record.data.get("description", {}).items()
@@ -63,7 +63,7 @@ def _written_members(uses: Mapping[str, bool], registry: Registry) -> Any:
     return kinds.MEMBER_USES.write(own) if any(own.values()) else list(own)
 
 
-def drop_unfit_examples(record: Record, registry: Registry, findings: list[Finding]) -> None:
+def drop_unfit_examples(record: SourceEntry, registry: Registry, findings: list[Finding]) -> None:
     """Leave out the examples that `check` would refuse, and those that the entry would generate anyway."""
     if not (examples := record.data.get("examples")):
         return
@@ -88,8 +88,8 @@ def drop_unfit_examples(record: Record, registry: Registry, findings: list[Findi
 
 
 def edit_entry(
-    record: Record, differences: Sequence[Difference], project: Project, findings: list[Finding]
-) -> Change | None:
+    record: SourceEntry, differences: Sequence[Difference], project: Project, findings: list[Finding]
+) -> FileChange | None:
     """Write the source's side of the differences into the entry's file: all of them, or else none."""
     file = project.documents[record.key].file
     editor = Editor(project.files, file)
@@ -116,7 +116,7 @@ def edit_entry(
     summary = "; ".join(
         f"{verb} {labels}" for verb, labels in (("add", added), ("change", changed)) if labels
     )
-    return Change(file, editor.content, editor.original, summary)
+    return FileChange(file, editor.content, editor.original, summary)
 
 
 def put_difference(
@@ -141,7 +141,7 @@ def put_difference(
     return editor.put(path[:-1], {path[-1]: value}, order)
 
 
-def _put_params(editor: Editor, difference: Difference, record: Record, order: Sequence[str]) -> bool:
+def _put_params(editor: Editor, difference: Difference, record: SourceEntry, order: Sequence[str]) -> bool:
     """Write the new list of params. One that stays keeps the schema and description that it has."""
     written, given = editor.get(("params",)), record.data.get("params", {})
     rows = {name: row for table in (given, written) if isinstance(table, dict) for name, row in table.items()}

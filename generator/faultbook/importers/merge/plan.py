@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 
+from faultbook.common.file_changes import FileChange
 from faultbook.common.findings import Finding, FindingsError, Place, fails, note, warning
 from faultbook.common.mappings import lists_by_key
+from faultbook.common.progress import progress
 from faultbook.common.report import counted
 from faultbook.common.suggest import listed
-from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.codes import drop_unusable_codes
 from faultbook.importers.merge.compare import Comparison, compare_entry
 from faultbook.importers.merge.entries import drop_unfit_examples, edit_entry, new_entry
@@ -18,26 +19,22 @@ from faultbook.importers.merge.grouping import Names, as_tag, combine
 from faultbook.importers.merge.messages import read_messages, settle_messages
 from faultbook.importers.merge.renames import follow_renames
 from faultbook.importers.merge.settings import Settings, united_member
-from faultbook.importers.progress import progress
-from faultbook.importers.records import Definition, Record, Source, definition_from_value, excerpt
+from faultbook.importers.records import Definition, Source, SourceEntry, definition_from_value, excerpt
 from faultbook.importers.titles import NO_TITLE
-from faultbook.registry.check import new_findings
-from faultbook.registry.loader.discover import FOLDER, EntryFile
+from faultbook.registry.check import findings_after
+from faultbook.registry.loader.discover import EntryFile
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import ASYNC_PREFIX, ProblemType, Registry
-from faultbook.registry.rule_names import Rule
-from faultbook.registry.yaml.writer import dump_yaml
+from faultbook.yaml_files.writer import dump_yaml
 
 # What becomes of a record. It is "differing" if its entry still disagrees with it after the import,
 # and "merged" if an earlier record describes the same error.
 OUTCOMES = ("new", "updated", "differing", "unchanged", "merged", "skipped", "excluded")
-# These are for `faultbook translations` to report.
-_OF_COVERAGE = (Rule.MISSING_TRANSLATION, Rule.STALE_TRANSLATION)
 
 
 @dataclass
-class Plan:
-    changes: list[Change] = field(default_factory=list)  # in the order to write them
+class ImportPlan:
+    changes: list[FileChange] = field(default_factory=list)  # in the order to write them
     findings: list[Finding] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     # One for each error that the sources describe, even for one that is skipped for lack of a status.
@@ -52,9 +49,9 @@ def plan_import(
     only: Sequence[str] = (),
     exclude: Sequence[str] = (),
     update: bool = False,
-) -> Plan:
+) -> ImportPlan:
     """Plan to create the missing entries and fill absent fields, and with `update` to take differences."""
-    plan = Plan()
+    plan = ImportPlan()
     read_messages(sources, project.registry)
     records = _wanted_records(sources, only, exclude, plan)
     settings = Settings(project, plan.findings)
@@ -88,8 +85,8 @@ def plan_import(
 
 
 def _wanted_records(
-    sources: Sequence[Source], only: Sequence[str], exclude: Sequence[str], plan: Plan
-) -> list[Record]:
+    sources: Sequence[Source], only: Sequence[str], exclude: Sequence[str], plan: ImportPlan
+) -> list[SourceEntry]:
     """Apply `--only` and `--exclude`, also to skipped rows, and report a pattern that matches nothing."""
     matched: set[str] = set()
 
@@ -121,8 +118,8 @@ def _wanted_records(
 
 
 def _combined_records(
-    groups: Mapping[str, list[Record]], project: Project, status: int | None, plan: Plan
-) -> list[Record]:
+    groups: Mapping[str, list[SourceEntry]], project: Project, status: int | None, plan: ImportPlan
+) -> list[SourceEntry]:
     """Make one record of each error's records. Skip a new problem type that has no status."""
     errors = []
     for key, group in groups.items():
@@ -148,14 +145,16 @@ def _combined_records(
     return errors
 
 
-def _no_status(record: Record) -> Finding:
+def _no_status(record: SourceEntry) -> Finding:
     hint = "give these records a status with --status N, or take it from the code with --status-from"
     if re.fullmatch("[45][0-9][0-9]", record.name or ""):
         hint = "if the codes are HTTP statuses, add --map status=COLUMN; else --status N"
     return warning("no-status", record.place, f"{record.label} has no status", hint)
 
 
-def _add_locales_and_members(errors: Sequence[Record], records: Sequence[Record], settings: Settings) -> None:
+def _add_locales_and_members(
+    errors: Sequence[SourceEntry], records: Sequence[SourceEntry], settings: Settings
+) -> None:
     registry = settings.project.registry
     locales = [locale for error in errors for locale in (*error.locales, *error.spare_titles)]
     definitions: dict[str, list[Definition]] = {}
@@ -176,7 +175,7 @@ def _add_locales_and_members(errors: Sequence[Record], records: Sequence[Record]
     settings.add_rows("members", rows)
 
 
-def _plan_edit(comparison: Comparison, project: Project, plan: Plan, *, update: bool) -> None:
+def _plan_edit(comparison: Comparison, project: Project, plan: ImportPlan, *, update: bool) -> None:
     """Fill what an existing entry lacks. Report any other difference, or with `update` take it."""
     record, document = comparison.record, comparison.document
     if document is None:
@@ -194,12 +193,12 @@ def _plan_edit(comparison: Comparison, project: Project, plan: Plan, *, update: 
     plan.counts["differing" if remaining else "updated" if change else "unchanged"] += 1
 
 
-def _plan_new_entries(records: Sequence[Record], registry: Registry, plan: Plan) -> None:
+def _plan_new_entries(records: Sequence[SourceEntry], registry: Registry, plan: ImportPlan) -> None:
     untitled = []
     for record in records:
         name = record.key.removeprefix(ASYNC_PREFIX)
         text = dump_yaml(new_entry(record, name, registry))
-        plan.changes.append(Change(EntryFile.new(record.kind, name).file, text.encode()))
+        plan.changes.append(FileChange(EntryFile.new(record.kind, name).file, text.encode()))
         plan.counts["new"] += 1
         if f"# {NO_TITLE}\n" in text:
             untitled.append(record)
@@ -212,14 +211,3 @@ def _plan_new_entries(records: Sequence[Record], registry: Registry, plan: Plan)
         message = f"the name stands in for the `{registry.locales[0]}` title of {entries}: {shown}"
         hint = f"search the registry for `{NO_TITLE}`; importing a title later replaces it"
         plan.findings.append(warning("no-title", untitled[0].place, message, hint))
-
-
-def findings_after(before: Project, changes: Sequence[Change]) -> list[Finding]:
-    """List what `check` would newly find. What must be mended outside the registry stops no import."""
-    edits = {change.file: change.content for change in changes}
-    findings = []
-    for found in new_findings(before, edits, lambda found: found.rule not in _OF_COVERAGE) if edits else ():
-        is_of_site = found.rule == Rule.BASE_URI_OUTSIDE_SITE or not found.place.file.startswith(f"{FOLDER}/")
-        severity = "warning" if is_of_site and found.severity == "error" else found.severity
-        findings.append(replace(found, severity=severity, message=f"after this import, {found.message}"))
-    return findings

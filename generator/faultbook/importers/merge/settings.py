@@ -7,25 +7,25 @@ from operator import getitem
 from os.path import commonprefix
 from typing import Any
 
+from faultbook.common.file_changes import FileChange
+from faultbook.common.file_sources import Edited
 from faultbook.common.findings import Finding, Place, UserError, warning
 from faultbook.common.suggest import listed
-from faultbook.importers.merge.changes import Change
 from faultbook.importers.merge.compare import Difference, compare_value
-from faultbook.importers.merge.editor import Editor, localised
 from faultbook.importers.merge.entries import put_difference
 from faultbook.importers.records import Definition, excerpt
 from faultbook.registry.fields import file_fields
-from faultbook.registry.file_sources import Edited
-from faultbook.registry.kinds import Table
+from faultbook.registry.kinds import TableKind
 from faultbook.registry.loader.project import Project, load_project
 from faultbook.registry.member_schemas.validation import misfit
 from faultbook.registry.model import Member, Registry
-from faultbook.runtime.statuses import ERROR_STATUSES
+from faultbook.runtime.core.statuses import ERROR_STATUSES
+from faultbook.yaml_files.editor import Editor, localised
 
 MAX_MEMBER_VARIANTS = 50
 
 _FIELDS = file_fields(Registry)
-_TABLES = {name: field.kind for name, field in _FIELDS.items() if isinstance(field.kind, Table)}
+_TABLES = {name: field.kind for name, field in _FIELDS.items() if isinstance(field.kind, TableKind)}
 
 
 class Settings:
@@ -33,7 +33,7 @@ class Settings:
 
     def __init__(self, project: Project, findings: list[Finding]) -> None:
         self.project = project  # with the edits so far
-        self.change: Change | None = None
+        self.change: FileChange | None = None
         self.described: Collection[str] = ()  # the keys of the entries that the sources describe
         self._original = project
         self._findings = findings
@@ -93,7 +93,7 @@ class Settings:
                     self._report(difference, origin)
         self._fill(gaps)
 
-    def _written(self, table: Table, name: Any, row: Any) -> Any:
+    def _written(self, table: TableKind, name: Any, row: Any) -> Any:
         written = table.write({name: row})
         for path, _, texts in table.texts({name: row}):
             *parents, field = path
@@ -124,7 +124,7 @@ class Settings:
         edited = load_project(Edited(self._original.files, {file: editor.content}), like=self._original)
         if _left_alone(edited.registry, self.described) != _left_alone(self.project.registry, self.described):
             return False
-        earlier = self.change or Change(file, b"", editor.original)
+        earlier = self.change or FileChange(file, b"", editor.original)
         self.project = edited
         self.change = replace(
             earlier, content=editor.content, summary="; ".join(filter(None, (earlier.summary, summary)))

@@ -7,7 +7,7 @@ from itertools import groupby
 from faultbook.common.findings import Finding
 from faultbook.common.mappings import lists_by_key
 from faultbook.common.report import as_text, counted
-from faultbook.importers.merge.plan import OUTCOMES, Plan
+from faultbook.importers.merge.plan import OUTCOMES, ImportPlan
 from faultbook.importers.records import Source
 
 _LISTED = 20  # files written, and findings that differ only in their line
@@ -15,7 +15,7 @@ _RARE_OUTCOMES = ("differing", "excluded")  # their counts are not shown when th
 _SKIP_RULES = ("skipped", "no-status")
 
 
-def ordered_findings(plan: Plan) -> list[Finding]:
+def ordered_findings(plan: ImportPlan) -> list[Finding]:
     """Sort the findings. Skips come last, one for each record even where several share a line."""
     skips = [finding for finding in plan.findings if finding.rule in _SKIP_RULES]
     return sorted({finding for finding in plan.findings if finding.rule not in _SKIP_RULES}) + skips
@@ -37,7 +37,9 @@ def _as_one(group: Sequence[Finding]) -> Finding:
     return replace(group[0], message=f"{group[0].message} ({len(group):,} times, on lines {spans})")
 
 
-def closing_lines(plan: Plan, sources: Sequence[Source], *, has_failed: bool, is_dry: bool) -> list[str]:
+def closing_lines(
+    plan: ImportPlan, sources: Sequence[Source], *, has_failed: bool, is_dry: bool
+) -> list[str]:
     lines = []
     sizes = [len(source.records) + len(source.skipped) for source in sources]
     for source, size in zip(sources, sizes, strict=True):

@@ -7,7 +7,7 @@ from typing import get_args
 
 from faultbook.registry import schemas
 from faultbook.registry.loader.discover import is_valid_name
-from faultbook.runtime.statuses import PHRASES, RetryPolicy
+from faultbook.runtime.core.statuses import PHRASES, RetryPolicy
 
 _BY_PHRASE = {re.sub("[^a-z]", "", phrase.lower()): status for status, phrase in PHRASES.items()}
 _NUMBER = re.compile(r"(?<![0-9.])(-?[0-9]{1,18})(?:[.,]0+)?(?![0-9xX]|\.[0-9])")

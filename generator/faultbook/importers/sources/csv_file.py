@@ -1,19 +1,16 @@
 """CSV and TSV."""
 
 import csv
-import io
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from faultbook.common.findings import Place, UserError
-from faultbook.importers.plain_text import with_newlines
+from faultbook.common.files import with_newlines
+from faultbook.common.findings import UserError
 from faultbook.importers.records import Options, Source
-from faultbook.importers.sources.rows import Row
 from faultbook.importers.sources.table import HEADER_SEARCH_ROWS, read_table, with_header
-
-SEPARATORS = ",\t;|"
+from faultbook.tables.csv_rows import SEPARATORS, csv_rows
+from faultbook.tables.rows import TableRow
 
 
 def read_csv(text: str, file: str, options: Options) -> Source:
@@ -43,7 +40,7 @@ def is_table(text: str, options: Options) -> bool:
 
 def _fit(text: str, separator: str, options: Options) -> tuple[int, int]:
     """How many known names the separator yields, then how many rows it splits like the header."""
-    rows: list[Row] = []
+    rows: list[TableRow] = []
     with suppress(UserError):
         rows.extend(islice(csv_rows(text, "", separator), HEADER_SEARCH_ROWS))
     if not rows:
@@ -51,22 +48,3 @@ def _fit(text: str, separator: str, options: Options) -> tuple[int, int]:
     table = with_header(rows, options)
     width = len(table.header.cells)
     return table.score, (width > 1) * (1 + sum(len(row.cells) == width for row in table.rows))
-
-
-def csv_rows(text: str, file: str, separator: str, quoting: int = csv.QUOTE_MINIMAL) -> Iterator[Row]:
-    reader = csv.reader(
-        io.StringIO(text),
-        delimiter=separator,
-        quoting=quoting,  # type: ignore[arg-type,unused-ignore]
-        skipinitialspace=True,
-        strict=True,
-    )
-    line = 1
-    try:
-        for cells in reader:
-            if any(stripped := [cell.strip() for cell in cells]):
-                yield Row(Place(file, line), stripped)
-            line = reader.line_num + 1
-    except csv.Error as fault:
-        hint = 'close the quote; inside a quoted cell, write a quote as `""`'
-        raise UserError(f"{file}:{line}: this row is not valid CSV: {fault}", hint) from None

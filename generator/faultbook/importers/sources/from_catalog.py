@@ -3,7 +3,8 @@
 from typing import Any
 
 from faultbook.common.findings import Place, UserError, note
-from faultbook.importers.records import Record, Source, without_fixed_members
+from faultbook.importers.records import Source, SourceEntry, without_fixed_members
+from faultbook.openapi.references import Node
 from faultbook.registry import schemas
 from faultbook.registry.addresses import Addresses
 from faultbook.registry.catalog import read_catalog
@@ -11,9 +12,8 @@ from faultbook.registry.fields import file_fields, write_record
 from faultbook.registry.loader.discover import EntryFile
 from faultbook.registry.loader.resolve import NEVER_INHERITED, resolve_entry
 from faultbook.registry.model import RECORD_CLASSES, Entry, FileKind, ProblemType, Registry
-from faultbook.registry.yaml.document import Document
-from faultbook.registry.yaml.references import Node
-from faultbook.runtime.statuses import default_policy
+from faultbook.runtime.core.statuses import default_policy
+from faultbook.yaml_files.document import Document
 
 _SECTIONS: dict[str, FileKind] = {"problems": "problem", "async_errors": "async-error"}
 
@@ -33,7 +33,9 @@ def read_from_catalog(text: str, document: Document) -> Source:
         for index, entry in enumerate(getattr(catalog, section)):
             place, data = Node(document, (section, index), None).place, _written(entry, kind, catalog)
             name = entry.name.rpartition("/")[2]
-            record = Record(place, name, kind, data, group=entry.group, source_key=entry.key, is_native=True)
+            record = SourceEntry(
+                place, name, kind, data, group=entry.group, source_key=entry.key, is_native=True
+            )
             if isinstance(entry, ProblemType) and entry.retry != default_policy(entry.status):
                 record.resolved_retry = entry.retry  # the catalog may state it for the whole status
             source.records.append(record)
@@ -57,9 +59,9 @@ def _written(entry: Entry, kind: FileKind, catalog: Registry) -> dict[str, Any]:
             data.pop(name, None)
             if (own := getattr(entry, name)) != getattr(successor, name):
                 data[name] = field.kind.write(own)
-    if isinstance(entry, ProblemType) and isinstance(successor, ProblemType):
-        if entry.retry_stated and not successor.retry_stated:
-            data["retry"] = entry.retry
+    inherits_a_default = isinstance(successor, ProblemType) and not successor.retry_stated
+    if inherits_a_default and isinstance(entry, ProblemType) and entry.retry_stated:
+        data["retry"] = entry.retry
     addresses = Addresses.of(catalog.base_uri, None, catalog.locales)
     source = EntryFile.new(kind, entry.name)
     if (

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 
 import comrak
 
+from faultbook.common.files import with_newlines
 from faultbook.common.findings import Place, UserError, warning
-from faultbook.importers.plain_text import with_newlines
 from faultbook.importers.records import Options, Source
 from faultbook.importers.sources.columns import lists_errors
-from faultbook.importers.sources.rows import Row
-from faultbook.importers.sources.table import Table, read_tables
+from faultbook.importers.sources.table import SourceTable, read_tables
+from faultbook.tables.rows import TableRow
 
 _EXTENSIONS = comrak.ExtensionOptions(table=True, strikethrough=True, cjk_friendly_emphasis=True)
 # Docs tools put a table right after a tag of their own, or indent it in a tab. Markdown would see no table.
@@ -67,11 +67,11 @@ class _Page:
         plain = _INDENT_OF_TABLE.sub(r"\g<code>", _TAG_LINE.sub("", text))
         self.blocks = comrak.parse_document(plain, _EXTENSIONS).children
 
-    def tables(self) -> Iterator[Table]:
+    def tables(self) -> Iterator[SourceTable]:
         """Yield the page's tables, and one for the codes that are listed under each heading."""
         titles = sum(_level(block) == 1 for block in self.blocks)
         heading, tag = "", ""
-        listed: dict[tuple[str, str], list[Row]] = {}
+        listed: dict[tuple[str, str], list[TableRow]] = {}
         parents: list[tuple[int, str, str]] = []  # the level, text and tag of each heading above
         section_end = 0  # the index of the first block after the section of an error
         for index, block in enumerate(self.blocks):
@@ -90,7 +90,7 @@ class _Page:
                 listed.setdefault((heading, tag), []).extend(rows)
             for table in _tables_in(block):
                 header, *rows = map(self._table_row, table.children)
-                yield Table(
+                yield SourceTable(
                     header, [row for row in rows if any(row.markup) or row.struck], name=heading, tag=tag
                 )
         for (name, tag), rows in listed.items():
@@ -106,7 +106,7 @@ class _Page:
     def _place(self, node: comrak.AstNode) -> Place:
         return Place(self.file, node.sourcepos.start.line)
 
-    def _table_row(self, row: comrak.AstNode) -> Row:
+    def _table_row(self, row: comrak.AstNode) -> TableRow:
         cells = row.children
         line = self.lines[row.sourcepos.start.line - 1]
         typed = _CELL_BORDER.split(line.lstrip("> \t").removeprefix("|")) + [""] * len(cells)
@@ -118,11 +118,11 @@ class _Page:
         elif len(markup) > 1 and markup[0].startswith("**") and not any(markup[1:]):
             defect = "the row is a heading: it holds only bold text"
         struck = [number for number, cell in enumerate(cells) if _is_struck(cell)]
-        return Row(self._place(row), [_shown(cell).strip() for cell in cells], defect, struck, markup)
+        return TableRow(self._place(row), [_shown(cell).strip() for cell in cells], defect, struck, markup)
 
     def _heading_row(
         self, heading: comrak.AstNode, code: str, text: str, section: Sequence[comrak.AstNode]
-    ) -> Row:
+    ) -> TableRow:
         """Read a heading such as "`E1` (404) No such user". Its section is the description."""
         status, title = _status_and_text(text.removeprefix(code))
         description = " ".join(_shown(block).strip() for block in section)
@@ -130,9 +130,11 @@ class _Page:
             self._source(section[0].sourcepos.start.line, section[-1].sourcepos.end.line) if section else ""
         )
         cells = [code, status, title]
-        return Row(self._place(heading), [*cells, description or markup], markup=[*cells, _as_cell(markup)])
+        return TableRow(
+            self._place(heading), [*cells, description or markup], markup=[*cells, _as_cell(markup)]
+        )
 
-    def _item_rows(self, block: comrak.AstNode) -> Iterator[Row]:
+    def _item_rows(self, block: comrak.AstNode) -> Iterator[TableRow]:
         """Read each list item that starts with a code. The rest of the item is the description."""
         for item in block.children if isinstance(block.node_value, comrak.List) else ():
             if not (code := _opening_code(item)):
@@ -143,13 +145,13 @@ class _Page:
             typed = _OPENING_CODE.sub("", self.lines[first - 1], 1) + "\n" + self._source(first + 1, last)
             status, text = _status_and_text(_shown(item).strip().removeprefix(code))
             markup = _as_cell(_status_and_text(typed)[1])
-            yield Row(self._place(item), [code, status, "", text], markup=[code, status, "", markup])
+            yield TableRow(self._place(item), [code, status, "", text], markup=[code, status, "", markup])
 
     def _source(self, first_line: int, last_line: int) -> str:
         return textwrap.dedent("\n".join(self.lines[first_line - 1 : last_line]))
 
 
-def _table_of_codes(rows: list[Row], heading: str, tag: str) -> Table:
+def _table_of_codes(rows: list[TableRow], heading: str, tag: str) -> SourceTable:
     """Make a table of listed codes, without the columns that none of them fills."""
     # A page may list parameters in the same way, so only the heading says that these are codes of errors.
     header = ["code" if _ABOUT_ERRORS.search(heading) else "name", "status", "title", "description"]
@@ -159,8 +161,8 @@ def _table_of_codes(rows: list[Row], heading: str, tag: str) -> Table:
             [row.cells[index] for index in filled],
             [row.markup[index] for index in filled],
         )
-    header_row = Row(rows[0].place, [header[index] for index in filled])
-    return Table(header_row, rows, is_text=False, name=heading, tag=tag)
+    header_row = TableRow(rows[0].place, [header[index] for index in filled])
+    return SourceTable(header_row, rows, is_text=False, name=heading, tag=tag)
 
 
 def _status_and_text(after_code: str) -> tuple[str, str]:

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
+from faultbook.common.files import with_newlines
 from faultbook.common.findings import UserError, note
-from faultbook.importers.plain_text import with_newlines
 from faultbook.importers.records import SUB_ERRORS, Options, Source, excerpt
 from faultbook.importers.sources.cells import is_status
 from faultbook.importers.sources.columns import KEY, TEXT_FIELDS, role_of
 from faultbook.importers.sources.languages import locale_named
-from faultbook.importers.sources.rows import Row
 from faultbook.importers.sources.table import BUNDLE, keyed_table, read_table
-from faultbook.registry.yaml.document import Document
-from faultbook.registry.yaml.references import Node
+from faultbook.openapi.references import Node
+from faultbook.tables.rows import TableRow
+from faultbook.yaml_files.document import Document
 
 _WRAPPER = re.compile(r"(?i)(api)?[-_]?(errors?|problems?)?[-_]?(codes|messages|types)?|translations?")
 _STATUS_KEY = re.compile("[45][0-9][0-9]")
@@ -52,7 +52,7 @@ def read_nested(document: Document, options: Options) -> Source:
         raise UserError(f"{document.file} holds no errors")
     for repeat in document.findings:
         source.skip(repeat.place.without_source(), f"{repeat.message}, and the earlier value is not read")
-    table = keyed_table([(Row(node.place, (), _defect(node, cells)), cells) for node, cells in items])
+    table = keyed_table([(TableRow(node.place, (), _defect(node, cells)), cells) for node, cells in items])
     table.name = ".".join(map(str, commonprefix([node.path[:-1] for node, _ in items])))  # noqa: RUF071
     read_table(table, source, options)
     return source

@@ -2,11 +2,11 @@
 
 import re
 
+from faultbook.common.files import with_newlines
 from faultbook.common.findings import Place, UserError
-from faultbook.importers.plain_text import with_newlines
 from faultbook.importers.records import Options, Source
-from faultbook.importers.sources.rows import Row
 from faultbook.importers.sources.table import keyed_table, read_table
+from faultbook.tables.rows import TableRow
 
 EXAMPLE = r"""--pattern '(?P<code>\w+) = "(?P<message>.*)"'"""
 # Most languages write a named group as `(?<name>…)`, which Python spells with a `P`.
@@ -30,7 +30,7 @@ def read_pattern(text: str, file: str, options: Options) -> Source:
             start = match.end() - len(content)
             line, position = line + text.count("\n", position, start), start
             cells = {name: cell.strip() for name, cell in match.groupdict("").items()}
-            rows.append((Row(Place(file, line), ()), cells))
+            rows.append((TableRow(Place(file, line), ()), cells))
     if not rows:
         raise UserError(
             f"--pattern matches nothing in {file}", "`^` and `$` match at each line; `.` stops there"

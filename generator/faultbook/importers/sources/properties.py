@@ -2,12 +2,12 @@
 
 import javaproperties
 
+from faultbook.common.files import with_newlines
 from faultbook.common.findings import Place, UserError
-from faultbook.importers.plain_text import with_newlines
 from faultbook.importers.records import Options, Source, excerpt
 from faultbook.importers.sources.columns import KEY, TEXT_FIELDS, role_of
-from faultbook.importers.sources.rows import Row
 from faultbook.importers.sources.table import BUNDLE, keyed_table, read_table
+from faultbook.tables.rows import TableRow
 
 _STYLES = ("{0}", "${name}", "{name}", "icu", "%s")
 
@@ -31,10 +31,10 @@ def read_properties(text: str, file: str, options: Options) -> Source:
         raise UserError(f"{file} holds no errors")
     # `E1.title` and `E1.detail` are the fields of one error, if most keys are made so.
     has_fields = sum(_ends_in_field(key, options) for key in messages) * 2 > len(messages)
-    rows: dict[str, tuple[Row, dict[str, str]]] = {}
+    rows: dict[str, tuple[TableRow, dict[str, str]]] = {}
     for key, (place, message) in messages.items():
         name, column = key.rsplit(".", 1) if has_fields and "." in key else (key, "message")
-        rows.setdefault(name, (Row(place, ()), {KEY: name}))[1][column] = message
+        rows.setdefault(name, (TableRow(place, ()), {KEY: name}))[1][column] = message
     read_table(keyed_table(list(rows.values())), source, options)
     return source
 

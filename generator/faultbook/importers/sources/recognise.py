@@ -8,13 +8,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from faultbook.common.encodings import decode, read_bytes
+from faultbook.common.files import with_newlines
 from faultbook.common.findings import Place, UserError, note
-from faultbook.importers.plain_text import with_newlines
 from faultbook.importers.records import Options, Source
 from faultbook.importers.sources.code.languages import LANGUAGES
 from faultbook.importers.sources.columns import role_of
 from faultbook.importers.sources.csv_file import is_table, read_csv
-from faultbook.importers.sources.documents import decode, parse, read_bytes
+from faultbook.importers.sources.documents import parse
 from faultbook.importers.sources.from_catalog import is_catalog, read_from_catalog
 from faultbook.importers.sources.gettext import declared_encoding, read_gettext
 from faultbook.importers.sources.markdown import read_markdown
@@ -25,7 +26,7 @@ from faultbook.importers.sources.properties import read_properties
 from faultbook.importers.sources.recorded import read_recorded
 from faultbook.recordings.json_text import HAR_START
 from faultbook.recordings.reader import STDIN, is_recording, read_content, read_recording
-from faultbook.recordings.record import Recorded
+from faultbook.recordings.response import RecordedResponse
 
 _BY_SUFFIX: Mapping[str, Callable[[str, str, Options], Source]] = {
     **dict.fromkeys((".csv", ".tsv"), read_csv),
@@ -155,7 +156,7 @@ def _read_evident_recording(content: bytes, file: str, options: Options) -> Sour
     opening = _JSON_OPENING.search(text)
     if not opening and not _HTTP.search(text):
         return None
-    sample: list[Recorded] = []
+    sample: list[RecordedResponse] = []
     with suppress(UserError):  # it breaks off
         sample.extend(read_content(start, file))
     bodies = [response.body for response in sample if not response.defect]

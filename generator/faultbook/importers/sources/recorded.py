@@ -7,13 +7,20 @@ from typing import Any
 
 from faultbook.common.findings import Place, note, warning
 from faultbook.common.mappings import lists_by_key
+from faultbook.common.progress import progress
 from faultbook.common.report import counted
-from faultbook.importers.progress import progress
-from faultbook.importers.records import Options, Record, Source, definition_from_value, excerpt, is_extension
+from faultbook.importers.records import (
+    Options,
+    Source,
+    SourceEntry,
+    definition_from_value,
+    excerpt,
+    is_extension,
+)
 from faultbook.importers.sources.cells import status_of, why_no_type
 from faultbook.importers.sources.languages import locale_named, locale_of_texts
-from faultbook.recordings.record import Recorded, async_errors, is_problem
-from faultbook.runtime.statuses import ERROR_STATUSES
+from faultbook.recordings.response import RecordedResponse, async_errors, is_problem
+from faultbook.runtime.core.statuses import ERROR_STATUSES
 
 # Of responses that say the same, those beyond this many are only counted, so that a long log fits in memory.
 MAX_ALIKE = 100
@@ -33,7 +40,7 @@ _VALUES_IN_URI = (
 )
 
 
-def read_recorded(responses: Iterable[Recorded], file: str, options: Options) -> Source:
+def read_recorded(responses: Iterable[RecordedResponse], file: str, options: Options) -> Source:
     reader = _Reader(Source(file, "recorded responses"), options)
     for response in progress(responses, "reading responses"):
         reader.read(response)
@@ -49,7 +56,7 @@ class _Reader:
         # By error and locale, over all responses. None counts titles seen only beyond `MAX_ALIKE`.
         self.titles: dict[Hashable, Counter[str | None]] = {}
 
-    def read(self, response: Recorded) -> None:
+    def read(self, response: RecordedResponse) -> None:
         if response.defect:
             self._skip(response, f"this {response.defect}")
         elif is_problem(response):
@@ -77,23 +84,23 @@ class _Reader:
         self.alike[likeness] += 1
         return self.alike[likeness] <= MAX_ALIKE
 
-    def _skip(self, response: Recorded, reason: str) -> None:
+    def _skip(self, response: RecordedResponse, reason: str) -> None:
         if self._has_room_for(reason):
             self.source.skip(response.place, reason)
 
-    def _warn_once(self, rule: str, record: Record, message: str) -> None:
+    def _warn_once(self, rule: str, record: SourceEntry, message: str) -> None:
         if (warned := (record.type, record.name, message)) not in self.warned:
             self.warned.add(warned)
             self.source.findings.append(warning(rule, record.place, f"{record.label}: {message}"))
 
-    def _add_problem(self, response: Recorded) -> None:
+    def _add_problem(self, response: RecordedResponse) -> None:
         body = response.body if isinstance(response.body, dict) else {}
         sent = body.get("type")
         if not isinstance(sent, str) or not (uri := _without_values(sent)):
             return self._skip(response, "the response has no problem `type`")
         if reason := why_no_type(uri):
             return self._skip(response, reason)
-        record = Record(response.place, data={"type": uri}, is_native=True)
+        record = SourceEntry(response.place, data={"type": uri}, is_native=True)
         stated = status_of(body.get("status"))
         if status := response.status or stated:
             if status not in ERROR_STATUSES:
@@ -109,14 +116,16 @@ class _Reader:
             record.data["headers"] = [name for name in _HEADERS if name.lower() in response.headers]
         return self._add(record, sent, body, response)
 
-    def _add_async_error(self, error: Any, response: Recorded) -> None:
+    def _add_async_error(self, error: Any, response: RecordedResponse) -> None:
         sent = error.get("code") if isinstance(error, dict) else None
         if type(sent) in (str, int) and (code := _without_values(str(sent))).strip():
-            self._add(Record(response.place, code, "async-error"), str(sent), error, response)
+            self._add(SourceEntry(response.place, code, "async-error"), str(sent), error, response)
         else:
             self._skip(response, "the failed resource's `error` has no `code`")
 
-    def _add(self, record: Record, sent_name: str, body: dict[str, Any], response: Recorded) -> None:
+    def _add(
+        self, record: SourceEntry, sent_name: str, body: dict[str, Any], response: RecordedResponse
+    ) -> None:
         if sent_name != (record.type or record.name):
             self._warn_once(
                 "left-out", record, "it came with a query, parameters or a user, which are not copied"
@@ -144,7 +153,7 @@ def _without_values(name: str) -> str:
 
 
 def _keep_steady_title(
-    records: list[Record], locale: str, titles: Counter[str | None], source: Source
+    records: list[SourceEntry], locale: str, titles: Counter[str | None], source: Source
 ) -> None:
     """Drop a title that holds a value or varies between responses, because it describes one occurrence."""
     titled = [record for record in records if locale in record.locales]
@@ -164,7 +173,7 @@ def _keep_steady_title(
         source.findings.append(warning("left-out", others[0].place, message))
 
 
-def _keep_steady_headers(records: list[Record]) -> None:
+def _keep_steady_headers(records: list[SourceEntry]) -> None:
     seen = [record.data["headers"] for record in records if "headers" in record.data]
     always = [name for name in _HEADERS if seen and all(name in names for names in seen)]
     for record in records:

@@ -1,13 +1,12 @@
 """Reading one row of a table as a record."""
 
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from faultbook.common.findings import Place, warning
+from faultbook.common.findings import warning
 from faultbook.common.suggest import listed
 from faultbook.importers.plain_text import as_items, as_markdown, fits_title, with_hard_breaks
-from faultbook.importers.records import Record, Source, excerpt
+from faultbook.importers.records import Source, SourceEntry, excerpt
 from faultbook.importers.sources.cells import (
     RETRY_POLICIES,
     code_in,
@@ -19,7 +18,8 @@ from faultbook.importers.sources.cells import (
 from faultbook.importers.sources.columns import TEXT_FIELDS, Column
 from faultbook.importers.sources.languages import locale_of_text
 from faultbook.registry.kinds import LocalisedItems
-from faultbook.runtime.statuses import ERROR_STATUSES
+from faultbook.runtime.core.statuses import ERROR_STATUSES
+from faultbook.tables.rows import TableRow
 
 WORDED_FIELDS = (*TEXT_FIELDS, "params", "deprecated")
 _NOTHING = re.compile("[-‐–—―ー－]*")  # people fill an empty cell with a dash
@@ -36,26 +36,18 @@ _UNDERSTOOD = {
 }
 
 
-@dataclass(slots=True)
-class Row:
-    place: Place
-    cells: Sequence[str]  # stripped
-    defect: str = ""
-    struck: Collection[int] = ()  # the indexes of cells whose struck-out text was taken out
-    markup: Sequence[str] = ()  # the cells as Markdown, where the source is written in it
-    converted: Collection[int] = ()  # the indexes of cells that a spreadsheet made a date or the like of
-
-
 def lacks_titles(columns: Sequence[Column]) -> bool:
     return all(column.field != "title" for column in columns)
 
 
-def record_of(row: Row, columns: Sequence[Column], locales: tuple[str, ...], source: Source) -> Record | None:
+def record_of(
+    row: TableRow, columns: Sequence[Column], locales: tuple[str, ...], source: Source
+) -> SourceEntry | None:
     """Read a row, or report why it is skipped. A cell may be in any of `locales`, as its script shows."""
     filled = [(column, cell) for column in columns if not _NOTHING.fullmatch(cell := cell_of(row, column))]
     cells = {column.field: cell for column, cell in filled}
     code, status = code_in(cells.get("code", "")), cells.get("status", "")
-    record = Record(row.place, code_in(cells.get("slug", "")) or code or None)
+    record = SourceEntry(row.place, code_in(cells.get("slug", "")) or code or None)
     code = " ".join(re.sub("[\0-\x1f]", " ", code).split())
     record.data |= {name: value for name, value in (("code", code), ("type", cells.get("type"))) if value}
     numbers = numbers_in(status)
@@ -87,7 +79,7 @@ def record_of(row: Row, columns: Sequence[Column], locales: tuple[str, ...], sou
 
 
 def _add_text(
-    record: Record, row: Row, column: Column, columns: Sequence[Column], locales: tuple[str, ...]
+    record: SourceEntry, row: TableRow, column: Column, columns: Sequence[Column], locales: tuple[str, ...]
 ) -> None:
     name, locale, cell = column.field, column.locale or "", cell_of(row, column)
     if column.is_locale_guessed and sum(other.field == name for other in columns) == 1:
@@ -106,7 +98,7 @@ def _add_text(
         record.set_text(name, locale, to_markdown(prose))
 
 
-def _add_deprecation(record: Record, cell: str, locale: str) -> bool:
+def _add_deprecation(record: SourceEntry, cell: str, locale: str) -> bool:
     """Take a yes or a no, a version or a date, or a note that says "deprecated". Tell whether it was one."""
     if (answer := yes_or_no(cell)) is False or is_blank(cell) or _IN_USE.fullmatch(cell):
         return True
@@ -123,7 +115,7 @@ def _add_deprecation(record: Record, cell: str, locale: str) -> bool:
     return True
 
 
-def _add_retry(record: Record, cell: str) -> bool:
+def _add_retry(record: SourceEntry, cell: str) -> bool:
     """Take a policy, a yes or a no. Tell whether it was one of these, or blank."""
     if (answer := yes_or_no(cell)) is not None:
         record.data["retry"] = (
@@ -134,5 +126,5 @@ def _add_retry(record: Record, cell: str) -> bool:
     return "retry" in record.data or is_blank(cell)
 
 
-def cell_of(row: Row, column: Column) -> str:
+def cell_of(row: TableRow, column: Column) -> str:
     return row.cells[column.index] if column.index < len(row.cells) else ""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 
 from faultbook.common.findings import UserError, note, warning
-from faultbook.importers.progress import progress
+from faultbook.common.progress import progress
 from faultbook.importers.records import Options, Source, excerpt
 from faultbook.importers.sources.cells import code_in
 from faultbook.importers.sources.columns import (
@@ -18,18 +18,18 @@ from faultbook.importers.sources.columns import (
     unknown_layout,
 )
 from faultbook.importers.sources.languages import locale_of_texts, stated_locale
-from faultbook.importers.sources.rows import WORDED_FIELDS, Row, cell_of, lacks_titles, record_of
+from faultbook.importers.sources.rows import WORDED_FIELDS, cell_of, lacks_titles, record_of
 from faultbook.registry.loader.discover import is_valid_name
+from faultbook.tables.rows import MAX_COLUMNS, TableRow
 
-MAX_COLUMNS = 256
 HEADER_SEARCH_ROWS = 50
 BUNDLE = "message bundle"
 
 
 @dataclass
-class Table:
-    header: Row
-    rows: list[Row]
+class SourceTable:
+    header: TableRow
+    rows: list[TableRow]
     score: int = 0  # how many of the header's names are known
     is_text: bool = True  # False where rows have their own keys, so that none can be a heading
     columns: list[Column] = field(default_factory=list)
@@ -38,26 +38,26 @@ class Table:
     fault: str | None = None  # why it is no table of errors
 
 
-def keyed_table(records: Sequence[tuple[Row, dict[str, str]]]) -> Table:
+def keyed_table(records: Sequence[tuple[TableRow, dict[str, str]]]) -> SourceTable:
     """Make a table of rows whose cells come by their columns' names."""
     names = Counter(name for _, cells in records for name in cells)
     usual = {name for name, _ in names.most_common(MAX_COLUMNS)}
     header = [name for name in names if name in usual]
     for row, cells in records:
         row.cells = [cells.get(name, "") for name in header]
-    return Table(Row(records[0][0].place, header), [row for row, _ in records], is_text=False)
+    return SourceTable(TableRow(records[0][0].place, header), [row for row, _ in records], is_text=False)
 
 
-def with_header(rows: list[Row], options: Options) -> Table:
+def with_header(rows: list[TableRow], options: Options) -> SourceTable:
     """Make a table whose header is the row with the most known names. `rows` must not be empty."""
     opening = rows[:HEADER_SEARCH_ROWS]
     scores = [_score(row.cells[:MAX_COLUMNS], options) for row in opening]
     widths = [sum(map(bool, row.cells)) for row in opening]
     if max(scores) < 2 and options.columns and all(name.isdigit() for _, name in options.columns):
         numbers = [str(number + 1) for number in range(max(len(row.cells) for row in opening))]
-        return Table(Row(rows[0].place, numbers), rows, len(numbers) - 1)
+        return SourceTable(TableRow(rows[0].place, numbers), rows, len(numbers) - 1)
     index = scores.index(max(scores)) if max(scores) >= 2 else widths.index(max(widths))
-    return Table(rows[index], rows[index + 1 :], scores[index])
+    return SourceTable(rows[index], rows[index + 1 :], scores[index])
 
 
 def _score(cells: Sequence[str], options: Options) -> int:
@@ -66,7 +66,7 @@ def _score(cells: Sequence[str], options: Options) -> int:
     return len(known | {index for index in named if index is not None})
 
 
-def _fault_in_layout(table: Table, options: Options) -> str | None:
+def _fault_in_layout(table: SourceTable, options: Options) -> str | None:
     """Choose the table's columns, and say why it cannot be read, if it cannot."""
     header = table.header.cells[:MAX_COLUMNS]
     table.columns = choose_columns(header, [row.cells for row in table.rows[:500]], options)
@@ -83,7 +83,7 @@ def _fault_in_layout(table: Table, options: Options) -> str | None:
     return None
 
 
-def read_tables(tables: Sequence[Table], source: Source, options: Options, *, noun: str) -> None:
+def read_tables(tables: Sequence[SourceTable], source: Source, options: Options, *, noun: str) -> None:
     """Read those tables of a workbook or a page that list errors. `noun` is what to call one."""
     if options.records:
         names = ", ".join(dict.fromkeys(excerpt(table.name) for table in tables[:40]))
@@ -102,7 +102,7 @@ def read_tables(tables: Sequence[Table], source: Source, options: Options, *, no
     return None
 
 
-def read_table(table: Table, source: Source, options: Options) -> None:
+def read_table(table: SourceTable, source: Source, options: Options) -> None:
     header = table.header.cells
     source.requested_style = options.placeholders
     if not table.rows:
@@ -127,7 +127,7 @@ def read_table(table: Table, source: Source, options: Options) -> None:
         source.findings.append(note("unused-column", table.header.place, message, "use --map FIELD=COLUMN"))
 
 
-def _layout(table: Table, columns: Sequence[Column]) -> str:
+def _layout(table: SourceTable, columns: Sequence[Column]) -> str:
     def use(column: Column) -> str:
         may_be_title = column.field == "description" and not column.is_mapped and lacks_titles(columns)
         name = "title or description" if may_be_title else column.field
@@ -138,13 +138,13 @@ def _layout(table: Table, columns: Sequence[Column]) -> str:
     return (f"under {excerpt(table.name)}: " if table.name else "") + ", ".join(uses)
 
 
-def _report_struck(row: Row, indexes: Collection[int], source: Source) -> None:
+def _report_struck(row: TableRow, indexes: Collection[int], source: Source) -> None:
     for index in sorted(indexes):
         message = f"struck-out text in column {index + 1} is left out"
         source.findings.append(warning("left-out", row.place, message))
 
 
-def _with_locales(table: Table, stated: str | None, locales: tuple[str, ...]) -> list[Column]:
+def _with_locales(table: SourceTable, stated: str | None, locales: tuple[str, ...]) -> list[Column]:
     taken = {(column.field, column.locale) for column in table.columns}
     columns = []
     for column in table.columns:
@@ -161,7 +161,7 @@ def _with_locales(table: Table, stated: str | None, locales: tuple[str, ...]) ->
     return columns
 
 
-def _why_no_record(row: Row, header: Sequence[str], columns: Sequence[Column]) -> str | None:
+def _why_no_record(row: TableRow, header: Sequence[str], columns: Sequence[Column]) -> str | None:
     for fields in (("code", "slug"), ("type",), TEXT_FIELDS) if row.struck else ():
         group = [column for column in columns if column.field in fields]
         if any(column.index in row.struck for column in group) and not any(

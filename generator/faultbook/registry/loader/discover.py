@@ -4,11 +4,11 @@ import os
 import re
 from dataclasses import dataclass, field
 
+from faultbook.common.file_sources import FileSource
 from faultbook.common.findings import Finding, Place, error
+from faultbook.common.rule_names import Rule
 from faultbook.common.suggest import did_you_mean
-from faultbook.registry.file_sources import FileSource
 from faultbook.registry.model import ASYNC_PREFIX, FileKind
-from faultbook.registry.rule_names import Rule
 
 FOLDER = "registry"
 ENTRY_FOLDERS: dict[FileKind, str] = {"problem": "problems", "async-error": "async"}

@@ -11,10 +11,10 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from faultbook.common.file_sources import FileSource
 from faultbook.common.files import walk
 from faultbook.common.findings import UserError
-from faultbook.registry.file_sources import FileSource
-from faultbook.registry.yaml.document import Document
+from faultbook.yaml_files.document import Document
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

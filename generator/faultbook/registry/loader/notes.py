@@ -7,12 +7,12 @@ from typing import Any
 from faultbook.registry.fields import PRIVATE_PREFIX
 from faultbook.registry.loader.validate import Conformer
 from faultbook.registry.model import FIELD_ERRORS_MEMBER, NAME_TABLES
-from faultbook.registry.yaml.document import Document
+from faultbook.yaml_files.document import Document
 
-Row = tuple[str, str]  # the table, and the name in it
+SettingsRow = tuple[str, str]  # the table, and the name in it
 
 
-def prefixed_rows(settings: Document) -> set[Row]:
+def prefixed_rows(settings: Document) -> set[SettingsRow]:
     """Find the rows whose names start with `x-`. The settings need not have been validated."""
     return {
         (table, name)
@@ -22,7 +22,9 @@ def prefixed_rows(settings: Document) -> set[Row]:
     }
 
 
-def used_rows(settings: Document, groups: Iterable[str], entries: Iterable[Document]) -> Iterator[Row]:
+def used_rows(
+    settings: Document, groups: Iterable[str], entries: Iterable[Document]
+) -> Iterator[SettingsRow]:
     """Yield each name that is in use, in the settings themselves or in the validated entries."""
     members = _mapping(settings.data, "members")
     yield from (("groups", group) for group in groups)
@@ -42,7 +44,7 @@ def used_rows(settings: Document, groups: Iterable[str], entries: Iterable[Docum
             yield from _field_errors(body.get(FIELD_ERRORS_MEMBER))
 
 
-def without_rows(settings: Document, rows: Collection[Row]) -> Document:
+def without_rows(settings: Document, rows: Collection[SettingsRow]) -> Document:
     """Copy the settings, leaving these rows out."""
     kept = {
         table: {name: row for name, row in settings.data[table].items() if (table, name) not in rows}
@@ -51,7 +53,7 @@ def without_rows(settings: Document, rows: Collection[Row]) -> Document:
     return replace(settings, data=settings.data | kept if kept else settings.data)
 
 
-def _field_errors(errors: Any) -> Iterator[Row]:
+def _field_errors(errors: Any) -> Iterator[SettingsRow]:
     return (("field_errors", str(_mapping(error).get("code"))) for error in _list(errors))
 
 

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from faultbook.common.file_sources import FileSource
 from faultbook.common.findings import Finding
-from faultbook.registry.file_sources import FileSource
+from faultbook.openapi.references import Node, References
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.model import Operation, Registry
-from faultbook.registry.yaml.document import Document
-from faultbook.registry.yaml.reader import FOREIGN_LIMITS, read_yaml_file
-from faultbook.registry.yaml.references import Node, References
-from faultbook.runtime.openapi import METHODS, PROBLEM_TYPES
+from faultbook.runtime.server.fastapi_document import METHODS, PROBLEM_TYPES
+from faultbook.yaml_files.document import Document
+from faultbook.yaml_files.reader import FOREIGN_LIMITS, read_yaml_file
 
 INTERNAL = "x-internal"
 

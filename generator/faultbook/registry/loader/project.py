@@ -8,24 +8,24 @@ from itertools import chain, pairwise
 from pathlib import Path
 from urllib.parse import unquote
 
+from faultbook.common.file_sources import DiskFolder, FileSource
 from faultbook.common.files import relative_name
 from faultbook.common.findings import Finding, FindingsError, Place, UserError
 from faultbook.common.processes import in_shares
 from faultbook.common.prose import link_targets
+from faultbook.common.rule_names import Rule
 from faultbook.registry.addresses import Addresses, reserved_names
 from faultbook.registry.fields import localised_values
-from faultbook.registry.file_sources import FileSource, Folder
 from faultbook.registry.loader.discover import FOLDER, EntryFile, Listing, discover
 from faultbook.registry.loader.guides import GuidePage, Guides, find_guides, is_page, read_page
-from faultbook.registry.loader.notes import Row, prefixed_rows, used_rows, without_rows
+from faultbook.registry.loader.notes import SettingsRow, prefixed_rows, used_rows, without_rows
 from faultbook.registry.loader.operations import Api, document_files, read_api, references_in, with_operations
 from faultbook.registry.loader.resolve import resolve_entry, resolve_settings
 from faultbook.registry.loader.site_settings import SiteSettings, read_site_settings
 from faultbook.registry.loader.validate import validate
 from faultbook.registry.model import Entry, FileKind, Registry
-from faultbook.registry.rule_names import Rule
-from faultbook.registry.yaml.document import DataPath, Document
-from faultbook.registry.yaml.reader import REGISTRY_LIMITS, read_yaml_file
+from faultbook.yaml_files.document import DataPath, Document
+from faultbook.yaml_files.reader import REGISTRY_LIMITS, read_yaml_file
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ class Project:
     addresses: Addresses
     registry: Registry
     findings: tuple[Finding, ...]
-    notes: set[Row]  # the `x-` rows of the settings that nothing read so far uses
-    names: Collection[Row]  # the rows that count as used, whatever the entries say
+    notes: set[SettingsRow]  # the `x-` rows of the settings that nothing read so far uses
+    names: Collection[SettingsRow]  # the rows that count as used, whatever the entries say
     documents: dict[str, Document] = field(default_factory=dict)  # by entry key
     api: Api = field(default_factory=Api)
 
@@ -88,7 +88,7 @@ def load_project(source: Path | FileSource, *, like: Project | None = None) -> P
 
 
 def load_settings(
-    source: Path | FileSource, config_file: str | None = None, *, names: Collection[Row] = ()
+    source: Path | FileSource, config_file: str | None = None, *, names: Collection[SettingsRow] = ()
 ) -> Project:
     """Read the project without its entries, which is enough to start the site's engine.
 
@@ -166,8 +166,8 @@ def load_entries(
 
 
 def _notes(
-    settings: Document, listing: Listing, entries: Iterable[Document], names: Iterable[Row]
-) -> set[Row]:
+    settings: Document, listing: Listing, entries: Iterable[Document], names: Iterable[SettingsRow]
+) -> set[SettingsRow]:
     rows = prefixed_rows(settings)
     return rows and rows.difference(names, used_rows(settings, listing.groups(), entries))
 
@@ -189,14 +189,14 @@ def _complete_earlier_names(
                 )
 
 
-def _project_folder(root: Path) -> Folder:
+def _project_folder(root: Path) -> DiskFolder:
     root = root.resolve()
     if not (root / FOLDER).is_dir():
         raise UserError(
             f"there is no {FOLDER}/ folder in {root}",
             hint="start a project with `faultbook init`, or name one with `faultbook -C DIR`",
         )
-    return Folder(root)
+    return DiskFolder(root)
 
 
 def _is_same(files: FileSource, file: str, known: Document | None) -> bool:

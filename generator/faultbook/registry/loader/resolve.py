@@ -20,8 +20,8 @@ from faultbook.registry.model import (
     ProblemType,
     Registry,
 )
-from faultbook.registry.yaml.document import DataPath, Document
-from faultbook.runtime.messages import fill
+from faultbook.runtime.core.messages import fill
+from faultbook.yaml_files.document import DataPath, Document
 
 # Stand-ins for required values that are missing. A finding already says so, and stops the build.
 _NO_STATUS = 0

@@ -8,12 +8,12 @@ from typing import Any
 from jsonschema import Draft202012Validator, ValidationError
 
 from faultbook.common.findings import Finding, error
+from faultbook.common.rule_names import Rule
 from faultbook.common.suggest import did_you_mean, listed
 from faultbook.registry.fields import PRIVATE_PREFIX
 from faultbook.registry.member_schemas.validation import shown, type_names
-from faultbook.registry.rule_names import Rule
-from faultbook.registry.yaml.document import DataPath, Document
-from faultbook.runtime.parsing import stated_types
+from faultbook.runtime.core.json_types import stated_types
+from faultbook.yaml_files.document import DataPath, Document
 
 _SAMPLE_VALUES = {"status": "404", "title": "{en: Not found}", "locales": "[en, ja]"}
 

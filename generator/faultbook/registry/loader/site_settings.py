@@ -9,13 +9,13 @@ from typing import Any
 import yaml
 from yaml_env_tag import construct_env_tag
 
+from faultbook.common.file_sources import FileSource
 from faultbook.common.findings import Finding, FindingsError, Severity, error
 from faultbook.common.mappings import merged
+from faultbook.common.rule_names import Rule
 from faultbook.registry.addresses import lies_under
-from faultbook.registry.file_sources import FileSource
-from faultbook.registry.rule_names import Rule
-from faultbook.registry.yaml.document import Document
-from faultbook.registry.yaml.reader import read_yaml_file
+from faultbook.yaml_files.document import Document
+from faultbook.yaml_files.reader import read_yaml_file
 
 FILE_NAMES = ("mkdocs.yml", "mkdocs.yaml")
 _MAX_INHERITANCE = 10

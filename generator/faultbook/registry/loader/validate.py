@@ -8,9 +8,9 @@ from typing import Any
 from faultbook.common.findings import Finding
 from faultbook.registry import schemas
 from faultbook.registry.model import FileKind
-from faultbook.registry.yaml.document import DataPath, Document
-from faultbook.registry.yaml.scalars import typed
-from faultbook.runtime.parsing import stated_types
+from faultbook.runtime.core.json_types import stated_types
+from faultbook.yaml_files.document import DataPath, Document
+from faultbook.yaml_files.scalars import typed
 
 _YES_NO = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(?:\.0+)?")

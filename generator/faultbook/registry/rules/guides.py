@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from faultbook.common.findings import Finding, Place, error, warning
+from faultbook.common.rule_names import Rule
 from faultbook.common.suggest import did_you_mean, listed
 from faultbook.registry.guide_syntax import (
     DIRECTIVES,
@@ -15,7 +16,6 @@ from faultbook.registry.guide_syntax import (
 from faultbook.registry.loader.front_matter import front_matter_end, front_matter_fault
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import ASYNC_PREFIX, Registry
-from faultbook.registry.rule_names import Rule
 
 
 def files_in_docs(project: Project) -> Iterator[Finding]:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from datetime import date
 
 from faultbook.common.findings import Finding, error, warning
+from faultbook.common.rule_names import Rule
 from faultbook.common.suggest import did_you_mean
 from faultbook.registry.groups import hints_among
 from faultbook.registry.loader.project import Project
 from faultbook.registry.member_schemas.validation import misfit
 from faultbook.registry.model import Entry, ProblemType
-from faultbook.registry.rule_names import Rule
-from faultbook.registry.yaml.document import DataPath
-from faultbook.runtime.parsing import URI_SCHEME
+from faultbook.runtime.client.parsing import URI_SCHEME
+from faultbook.yaml_files.document import DataPath
 
 
 def duplicate_uris(project: Project) -> Iterator[Finding]:

@@ -7,13 +7,13 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from faultbook.common.findings import Finding, error, warning
 from faultbook.common.mappings import lists_by_key
+from faultbook.common.rule_names import Rule
 from faultbook.common.suggest import NameSearch, did_you_mean, nearest
 from faultbook.registry.addresses import lies_under
 from faultbook.registry.guide_syntax import find_links
 from faultbook.registry.loader.guides import GuidePage, is_page, page_url
 from faultbook.registry.loader.project import Project, localised_fields
 from faultbook.registry.loader.site_settings import nav_targets
-from faultbook.registry.rule_names import Rule
 
 
 def links_in_entries(project: Project) -> Iterator[Finding]:

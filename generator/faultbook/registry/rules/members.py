@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from faultbook.common.findings import Finding, error, warning
+from faultbook.common.rule_names import Rule
 from faultbook.common.suggest import NameSearch, did_you_mean, listed
 from faultbook.registry.loader.project import Project
 from faultbook.registry.member_schemas.validation import misfit, schema_defect
 from faultbook.registry.model import Entry, Member, Param, ProblemType, Registry
-from faultbook.registry.rule_names import Rule
-from faultbook.registry.yaml.document import DataPath, Document
-from faultbook.runtime.problems import ASYNC_MEMBERS, STANDARD_MEMBERS
+from faultbook.runtime.core.problems import ASYNC_MEMBERS, STANDARD_MEMBERS
+from faultbook.yaml_files.document import DataPath, Document
 
 _RECOMMENDED_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{2,}")
 

@@ -3,12 +3,12 @@
 from collections.abc import Container, Iterator, Mapping
 
 from faultbook.common.findings import Finding, Place, error, warning
+from faultbook.common.rule_names import Rule
 from faultbook.common.suggest import did_you_mean, listed
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import MESSAGE_FIELDS, Entry
-from faultbook.registry.rule_names import Rule
-from faultbook.registry.yaml.document import DataPath, Document
-from faultbook.runtime.messages import placeholders
+from faultbook.runtime.core.messages import placeholders
+from faultbook.yaml_files.document import DataPath, Document
 
 # What Pydantic and its kin call the rejected value, or text that quotes it.
 _INPUT_NAMES = ("input", "input_value", "value", "error", "tag")

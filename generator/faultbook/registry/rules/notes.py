@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from faultbook.common.findings import Finding, note, warning
+from faultbook.common.rule_names import Rule
 from faultbook.registry.fields import PRIVATE_PREFIX
 from faultbook.registry.loader.notes import prefixed_rows
 from faultbook.registry.loader.project import Project
-from faultbook.registry.rule_names import Rule
-from faultbook.registry.yaml.document import DataPath, Document
+from faultbook.yaml_files.document import DataPath, Document
 
 _USES = {
     "members": "list it in an entry's `members`, or make it `common`",

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from faultbook.common.findings import Finding, error, warning
+from faultbook.common.rule_names import Rule
+from faultbook.openapi.references import Node
 from faultbook.registry.groups import hints_among
 from faultbook.registry.loader.operations import INTERNAL, Api, document_files, marked_slugs
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import ProblemType, Registry
-from faultbook.registry.rule_names import Rule
-from faultbook.registry.yaml.references import Node
-from faultbook.runtime.openapi import PROBLEM_TYPES
+from faultbook.runtime.server.fastapi_document import PROBLEM_TYPES
 
 _WHOLE_STATUS = re.compile(r".*#/components/responses/Status[0-9]{3}")
 

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from faultbook.common.files import windows_device
 from faultbook.common.findings import Finding, Place, error, note, warning
+from faultbook.common.rule_names import Rule
 from faultbook.common.suggest import did_you_mean
 from faultbook.registry.addresses import FRAME_NAME, lies_under, reserved_names
 from faultbook.registry.loader.guides import exclusion_patterns
 from faultbook.registry.loader.project import Project
 from faultbook.registry.loader.site_settings import SiteSettings
-from faultbook.registry.rule_names import Rule
 
 if TYPE_CHECKING:
     from pathspec import Pattern

@@ -7,12 +7,12 @@ from html import unescape
 from urllib.parse import quote, unquote, urldefrag, urljoin
 
 from faultbook.common.findings import Finding, Place
+from faultbook.common.rule_names import Rule
 from faultbook.common.suggest import did_you_mean
 from faultbook.registry.addresses import path_in_site
 from faultbook.registry.guide_syntax import find_links
 from faultbook.registry.loader.guides import is_page, page_url
 from faultbook.registry.loader.project import Project, localised_fields
-from faultbook.registry.rule_names import Rule
 from faultbook.site.engines.plan import site_settings
 
 _ID = re.compile(r"""\s(?:id|name)=(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")

@@ -8,11 +8,11 @@ from markupsafe import Markup
 
 from faultbook.common import prose
 from faultbook.pages.blocks import Link
-from faultbook.pages.reader import example_of
+from faultbook.pages.locale_view import example_of
 from faultbook.registry.groups import narrowed
 from faultbook.registry.guide_syntax import DIRECTIVES, read_filters
 from faultbook.registry.model import ASYNC_PREFIX, Entry, by_status
-from faultbook.runtime.statuses import RetryPolicy, phrase
+from faultbook.runtime.core.statuses import RetryPolicy, phrase
 from faultbook.site.assembly.facets import facets
 from faultbook.site.assembly.renderer import Renderer
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from faultbook.pages.entry import EntryPage
 from faultbook.pages.markdown import MarkdownView
-from faultbook.pages.portable import heading, link, paragraph, text
+from faultbook.pages.portable_markdown import heading, link, paragraph, text
 from faultbook.site.assembly.renderer import Renderer
 
 _INDEX = "llms.txt"

@@ -17,11 +17,11 @@ from markupsafe import Markup
 from faultbook.common import prose
 from faultbook.common.templating import jinja_environment, load_strings, template_error, template_folders
 from faultbook.pages.blocks import Example, Members, Passage, Terms
-from faultbook.pages.reader import Reader
+from faultbook.pages.locale_view import LocaleView
 from faultbook.registry.loader.project import Project
-from faultbook.site.assembly.outdated import outdated_in
 from faultbook.site.engines.plan import published_addresses
 from faultbook.site.languages import direction, name_in
+from faultbook.translations.staleness import outdated_in
 
 _escaped = lru_cache(maxsize=1024)(markupsafe.escape)  # most of a page is words that every page has
 _NOTHING = Markup()
@@ -96,7 +96,7 @@ def _printed(value: object) -> str:
     return html_of(value) if type(value) is _HtmlPassage else markupsafe.escape(value)
 
 
-class Renderer(Reader):
+class Renderer(LocaleView):
     """Templates know it as `site`."""
 
     passage = _HtmlPassage

@@ -9,7 +9,7 @@ from faultbook.common import prose
 from faultbook.pages.blocks import Members
 from faultbook.registry.fields import localised_values
 from faultbook.registry.model import Entry, ProblemType
-from faultbook.runtime.statuses import PHRASES, phrase
+from faultbook.runtime.core.statuses import PHRASES, phrase
 from faultbook.site.assembly.facets import operation_names, prefix_of
 from faultbook.site.assembly.renderer import Renderer, html_of
 from faultbook.site.assembly.search_exclusion import EXCLUDE, without_excluded_blocks

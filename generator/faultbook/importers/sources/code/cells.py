@@ -10,7 +10,7 @@ from faultbook.importers.sources.code.declarations import Cells, Declaration
 from faultbook.importers.sources.code.values import INTERPOLATION, UNNAMED, Computed, Literal
 from faultbook.importers.sources.columns import meaning, role_of
 from faultbook.importers.sources.languages import locale_of_texts
-from faultbook.runtime.statuses import ERROR_STATUSES
+from faultbook.runtime.core.statuses import ERROR_STATUSES
 
 # These say nothing about what they hold. A row has its own `name` and `comment`.
 _VAGUE_NAMES = ("value", "_value_", "name", "comment")

@@ -13,8 +13,8 @@ from faultbook.importers.sources.code.declarations import Declaration, Walker
 from faultbook.importers.sources.code.syntax import SourceFile
 from faultbook.importers.sources.code.values import Computed, Literal
 from faultbook.importers.sources.columns import meaning, role_of
-from faultbook.importers.sources.rows import Row
 from faultbook.importers.sources.table import keyed_table, read_table
+from faultbook.tables.rows import TableRow
 
 _LISTED = 8  # names in one note
 _CODE_OF_WORDS = re.compile("[A-Za-z][A-Za-z_.-]{3,}")
@@ -95,7 +95,7 @@ def _read_tables(errors: Sequence[Declaration], source: Source, options: Options
             # A table without a message is refused for its unknown columns, but these hold no sentence.
             for found in members:
                 rows[found] = {column: cell for column, cell in rows[found].items() if column not in unknown}
-        table = keyed_table([(Row(found.node.place, ()), rows[found]) for found in members])
+        table = keyed_table([(TableRow(found.node.place, ()), rows[found]) for found in members])
         table.name = name
         read_table(table, source, replace(options, columns=mapped))
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from http import HTTPStatus
 
-from faultbook.runtime.statuses import PHRASES
+from faultbook.runtime.core.statuses import PHRASES
 
 _NAMES = {
     **{name: status.value for name, status in HTTPStatus.__members__.items()},

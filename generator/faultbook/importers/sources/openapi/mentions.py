@@ -11,8 +11,8 @@ import orjson
 
 from faultbook.importers.sources.cells import is_uri, status_of
 from faultbook.importers.sources.openapi.shapes import CODE_MEMBERS, WRAPPERS, Part, Shape, Value
-from faultbook.registry.yaml.references import Node
-from faultbook.runtime.statuses import ERROR_STATUSES
+from faultbook.openapi.references import Node
+from faultbook.runtime.core.statuses import ERROR_STATUSES
 
 MESSAGE_MEMBERS = ("title", "message", "errorMessage", "error_message")
 _ERROR_MEMBERS = {"type", "title", "detail", "status", "instance", "message", "code"}

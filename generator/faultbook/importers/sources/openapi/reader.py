@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from faultbook.common.encodings import decode, read_bytes
 from faultbook.common.findings import UserError, warning
 from faultbook.common.mappings import lists_by_key
-from faultbook.importers.progress import progress
+from faultbook.common.progress import progress
 from faultbook.importers.records import Options, Source, excerpt
 from faultbook.importers.sources.cells import why_no_type
-from faultbook.importers.sources.documents import decode, parse, read_bytes
+from faultbook.importers.sources.documents import parse
 from faultbook.importers.sources.openapi.mentions import (
     Context,
     Mention,
@@ -23,8 +24,8 @@ from faultbook.importers.sources.openapi.mentions import (
 )
 from faultbook.importers.sources.openapi.shapes import CODE_MEMBERS, Shape, Shapes, examples_in, is_error_name
 from faultbook.importers.sources.openapi.to_records import RecordMaker
-from faultbook.registry.yaml.document import Document
-from faultbook.registry.yaml.references import Node, References
+from faultbook.openapi.references import Node, References
+from faultbook.yaml_files.document import Document
 
 _STATUS_IN_NAME = re.compile(r"(?<![0-9])[45][0-9][0-9](?![0-9])")
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from faultbook.common.mappings import lists_by_key
-from faultbook.registry.yaml.references import Node, References
+from faultbook.openapi.references import Node, References
 
 WRAPPERS = ("error", "errors", "problem", "problems")  # the members that may hold the errors of a body
 CODE_MEMBERS = ("code", "errorCode", "error_code")

@@ -1,0 +1,1 @@
+"""Reading other people's OpenAPI documents: their references, and their responses."""

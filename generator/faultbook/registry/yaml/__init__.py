@@ -1,1 +1,0 @@
-"""YAML as people type it: reading it with its places, and writing it."""

@@ -1,0 +1,1 @@
+"""What clients use: reading a response, and deciding whether and when to send a request again."""

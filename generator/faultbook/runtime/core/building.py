@@ -1,0 +1,149 @@
+"""Making the errors that a server sends. A mistake here is the programmer's, and raises at once."""
+
+import json
+import re
+import sys
+import warnings
+from collections.abc import Container, Mapping
+from typing import Any
+
+from ..client.parsing import code_text, find_request_id
+from .contract import ASYNC_PREFIX, Contract, unknown
+from .entries import AsyncEntry, ProblemEntry
+from .headers import lower_headers
+from .json_types import has_type
+from .log import RUNTIME_PACKAGE
+from .problems import Problem
+
+_HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9a-z-]+")
+_HEADER_VALUE = re.compile(r"[\t -~\x80-\xff]*")
+
+
+def build_problem(
+    catalog: Contract,
+    slug: str,
+    detail: str | None,
+    *,
+    status: int | None,
+    instance: str | None,
+    headers: Mapping[str, str | int] | None,
+    members: Mapping[str, Any],
+) -> Problem:
+    entry = catalog.problem_entry(slug)
+    if status is not None and status not in entry.statuses:
+        raise ValueError(
+            f"`{slug}` is not sent with status {status}: add it to `other_statuses` in the registry"
+        )
+    _require_text(detail=detail, instance=instance)
+    code = catalog.sent_code(entry)
+    given = dict(members)
+    for name, value in code.items():
+        if given.pop(name, None) not in (None, value):
+            raise TypeError(f"`{slug}` is sent with the `{name}` {value!r}: leave `{name}` out")
+    extensions = code | _checked_values(catalog, entry, given, filled_in=(*code, catalog.request_id_member))
+    sent_headers = _checked_headers(headers) if headers else {}
+    _warn_if_deprecated(entry)
+    return Problem(
+        type=entry.type,
+        status=int(status or entry.status),
+        title=entry.title(),
+        detail=entry.detail(None, extensions) if detail is None else detail,
+        instance=instance,
+        extensions=extensions,
+        headers=sent_headers,
+        entry=entry,
+        received=False,
+        code=entry.code or code_text(extensions.get(catalog.code_member)) or None,
+        request_id=find_request_id(catalog, extensions, sent_headers),
+    )
+
+
+def build_failure(
+    catalog: Contract,
+    name: str,
+    /,
+    detail: str | None = None,
+    *,
+    next_action: str | None = None,
+    locale: str | None = None,
+    members: Mapping[str, Any] | None = None,
+    **named: Any,
+) -> dict[str, Any]:
+    """The `error` object of a failed resource. Params are keywords, or in `members` if they cannot be."""
+    with_code = catalog.async_errors_by_code.get(name, ())
+    entry = catalog.async_errors.get(name) or (with_code[0] if len(with_code) == 1 else None)
+    if entry is None:
+        raise LookupError(unknown(name, f"an asynchronous error of {catalog.name}", catalog.async_errors))
+    _require_text(detail=detail, next_action=next_action)
+    values = _checked_values(catalog, entry, {**(members or {}), **named}, filled_in=())
+    _warn_if_deprecated(entry)
+    error = {
+        "code": entry.code,
+        "title": entry.title(locale),
+        "detail": detail or entry.detail(locale, values),
+        "next_action": next_action or entry.next_action(locale, values),
+    }
+    return {field: text for field, text in error.items() if text is not None} | values
+
+
+def _checked_values(
+    catalog: Contract,
+    entry: ProblemEntry | AsyncEntry,
+    given: Mapping[str, Any],
+    filled_in: Container[str | None],
+) -> dict[str, Any]:
+    """The params and members to send. Those that are `filled_in` need not be given."""
+    schemas, required = catalog.schemas(entry), entry.value_names
+    values = {}
+    for name, value in given.items():
+        if name not in schemas:
+            raise TypeError(unknown(name, f"a member of `{entry.name}`", schemas))
+        # None leaves a member out, unless it must be present and may be null.
+        if value is not None or (name in required and has_type(None, schemas[name])):
+            values[name] = _member_value(name, value, schemas[name])
+    for name in required:
+        if name not in values and name not in filled_in:
+            kind = "param" if name in entry.params else "member"
+            raise TypeError(f"`{entry.name}` requires the {kind} `{name}`")
+    return values
+
+
+def _warn_if_deprecated(entry: ProblemEntry | AsyncEntry) -> None:
+    if entry.deprecated is None:
+        return
+    # The warning belongs to the first line outside this package, its export and exceptions' constructors.
+    frame, level = sys._getframe(), 1
+    while frame.f_back and (
+        f"{frame.f_globals.get('__package__')}.".startswith(f"{RUNTIME_PACKAGE}.")
+        or f"{frame.f_globals.get('__package__')}.runtime" == RUNTIME_PACKAGE
+        or (frame.f_code.co_name == "__init__" and isinstance(frame.f_locals.get("self"), Exception))
+    ):
+        frame, level = frame.f_back, level + 1
+    successor = entry.deprecated.get("replaced_by")
+    advice = f": use `{successor.removeprefix(ASYNC_PREFIX)}`" if successor else ""
+    warnings.warn(f"`{entry.name}` is deprecated{advice}", DeprecationWarning, stacklevel=level)
+
+
+def _require_text(**values: object) -> None:
+    for name, value in values.items():
+        if not (value is None or isinstance(value, str)):
+            raise TypeError(f"`{name}` must be a string, not {type(value).__name__}")
+
+
+def _member_value(name: str, value: object, schema: Mapping[str, Any]) -> object:
+    """The value as a client will read it. It fails here, where the traceback shows who gave it."""
+    try:
+        sent = value if type(value) in (str, int, bool) else json.loads(json.dumps(value, allow_nan=False))
+    except (TypeError, ValueError) as error:
+        raise TypeError(f"the member `{name}` cannot be sent as JSON: {error}") from None
+    if not has_type(sent, schema):
+        raise TypeError(f"the member `{name}` has the type `{schema['type']}`, not {type(value).__name__}")
+    return sent
+
+
+def _checked_headers(given: Mapping[str, str | int]) -> dict[str, str]:
+    headers = {name: value.strip(" \t") for name, value in lower_headers(given).items()}
+    for name, value in headers.items():
+        if not (_HEADER_NAME.fullmatch(name) and _HEADER_VALUE.fullmatch(value)):
+            raise ValueError(f"the header {name!r} holds a character that HTTP does not allow")
+    return headers

@@ -1,0 +1,135 @@
+"""Which problem type stands for each of a framework's own errors."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from ..catalog import Catalog
+from ..core.contract import unknown
+from ..core.entries import ProblemEntry
+from ..core.json_types import has_type
+from ..core.statuses import ERROR_STATUSES, PHRASES
+
+VALIDATION = "validation"
+
+# An error is a status, or VALIDATION.
+FrameworkError = int | str
+
+# Common names for a type that means no more than its status, besides the phrase and the number.
+# Being a status's only type is not enough: an unknown route is no `user-not-found`.
+GENERAL_NAMES: Mapping[FrameworkError, tuple[str, ...]] = {
+    400: ("invalid-request", "malformed-request"),
+    401: ("unauthenticated", "authentication-required"),
+    403: ("permission-denied", "access-denied"),
+    404: ("route-not-found", "resource-not-found"),
+    413: ("payload-too-large", "request-too-large"),
+    422: ("unprocessable-entity",),
+    429: ("rate-limited", "rate-limit-exceeded"),
+    500: ("internal-error", "server-error", "internal"),
+    503: ("unavailable",),
+    VALIDATION: ("validation-error", "validation-failed", "invalid-parameters"),
+}
+
+
+def framework_types(
+    catalog: Catalog, chosen: Mapping[Any, str | None], group: str | None = None
+) -> dict[FrameworkError, ProblemEntry]:
+    """The types found by name, overridden by `chosen`. A kind that is absent leaves as `about:blank`."""
+    types = _found_by_name(catalog, None)
+    if group is not None:
+        entries = (*catalog.problems.values(), *catalog.async_errors.values())
+        groups = {entry.group for entry in entries if entry.group}
+        if group not in groups:
+            raise LookupError(unknown(group, f"a group of {catalog.name}", groups))
+        types |= _found_by_name(catalog, group)
+    for kind, slug in chosen.items():
+        if kind != VALIDATION and not (isinstance(kind, int) and kind in ERROR_STATUSES):
+            raise ValueError(f'a key of `types` is a status from 400 to 599 or "{VALIDATION}", not {kind!r}')
+        if slug is None:
+            types.pop(kind, None)
+        elif objection := _objection(catalog, kind, catalog.problem_entry(slug)):
+            raise ValueError(f"`{slug}` cannot stand for {kind}: {objection}")
+        else:
+            types[kind] = catalog.problems[slug]
+    return types
+
+
+def required_values(catalog: Catalog, entry: ProblemEntry) -> dict[str, Mapping[str, Any]]:
+    """The schema of each param and member that whoever raises the type must give."""
+    schemas, automatic = catalog.schemas(entry), (catalog.request_id_member, *catalog.sent_code(entry))
+    return {name: schemas[name] for name in entry.value_names if name not in automatic}
+
+
+def takes_errors(catalog: Catalog, entry: ProblemEntry) -> bool:
+    """Whether the type's `errors` member is a list that admits the items that validation makes."""
+    if "errors" not in entry.members:
+        return False
+    items = _item_schema(catalog)
+    return (
+        "array" in catalog.members["errors"]["schema"].get("type", "array")
+        and "object" in items.get("type", "object")
+        and set(items.get("required", ())) <= {"detail", "pointer", "code" if _admits_codes(items) else None}
+    )
+
+
+def sends_codes(catalog: Catalog, *, always: bool = False) -> bool:
+    """Whether the items of `errors` get a `code`. A registry that asks for none keeps its bodies."""
+    items = _item_schema(catalog)
+    wanted = always or bool(catalog.field_errors) or "code" in items.get("required", ())
+    return wanted and _admits_codes(items)
+
+
+def _item_schema(catalog: Catalog) -> Mapping[str, Any]:
+    items = catalog.members.get("errors", {}).get("schema", {}).get("items")
+    return items if isinstance(items, Mapping) else {}
+
+
+def _admits_codes(items: Mapping[str, Any]) -> bool:
+    code = items.get("properties", {}).get("code", items.get("additionalProperties", True))
+    return has_type("", code) if isinstance(code, Mapping) else bool(code)
+
+
+def _found_by_name(catalog: Catalog, group: str | None) -> dict[FrameworkError, ProblemEntry]:
+    by_name = {
+        _bare(slug): entry
+        for slug, entry in catalog.problems.items()
+        if entry.group == group and not entry.deprecated
+    }
+    types: dict[FrameworkError, ProblemEntry] = {}
+    for kind, names in _names_by_kind().items():
+        named = filter(None, map(by_name.get, names))
+        if found := next((entry for entry in named if not _objection(catalog, kind, entry)), None):
+            types[kind] = found
+    return types
+
+
+def _objection(catalog: Catalog, kind: FrameworkError, entry: ProblemEntry) -> str | None:
+    if kind != VALIDATION and kind not in entry.statuses:
+        return f"its status is {entry.status}"
+    filled = "errors" if kind == VALIDATION and takes_errors(catalog, entry) else None
+    lacking = next((name for name in required_values(catalog, entry) if name != filled), None)
+    return lacking and f"it requires `{lacking}`, which the framework cannot fill in"
+
+
+def has_general_name(slug: str) -> bool:
+    return _bare(slug) in _all_names()
+
+
+@cache
+def _names_by_kind() -> dict[FrameworkError, list[str]]:
+    own: dict[FrameworkError, tuple[str, ...]] = {
+        status: (text, str(status)) for status, text in PHRASES.items()
+    }
+    return {
+        kind: [*map(_bare, own.get(kind, ()) + GENERAL_NAMES.get(kind, ()))] for kind in (*own, VALIDATION)
+    }
+
+
+@cache
+def _all_names() -> set[str]:
+    return {name for names in _names_by_kind().values() for name in names}
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[-_. ]", "", name.rpartition("/")[2]).lower()

@@ -1,0 +1,232 @@
+"""From an error to the response that is sent: all that the server adapters share."""
+
+import json
+import logging
+import re
+import sys
+import uuid
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypedDict, Unpack
+from urllib.parse import quote
+
+from ..catalog import Catalog
+from ..core.entries import ProblemEntry
+from ..core.errors import ProblemError
+from ..core.headers import Headers, header_pairs, lower_headers
+from ..core.json_types import has_type
+from ..core.languages import preferred_locale
+from ..core.log import logger
+from ..core.problems import BLANK, MEDIA_TYPE, STANDARD_MEMBERS, Problem
+from ..core.statuses import phrase
+from .exception_mapping import Converter, RaisedProblems
+from .field_errors import FieldError
+from .framework_types import VALIDATION, framework_types, sends_codes, takes_errors
+
+# These describe the body that a problem replaces.
+BODY_HEADERS = frozenset(("content-type", "content-length", "content-encoding", "content-language", "etag"))
+_REQUEST_ID = re.compile(r"[A-Za-z0-9_.:=+/|-]{1,200}")
+
+
+class Options(TypedDict, total=False):
+    types: Mapping[Any, str | None]  # a status or "validation", to a slug (None: `about:blank`)
+    group: str  # the API that this server is: its general types come before the ungrouped ones
+    exceptions: Mapping[Any, str | Converter]  # the service's own classes, to a slug or a function
+    render: Callable[[dict[str, Any]], Mapping[str, Any]]  # from the finished body to the one to send
+    negotiate_language: bool
+    challenge: str  # `WWW-Authenticate`, for a 401 that has none
+    request_id: Callable[[Any], object]  # given the framework's request
+    request_id_header: str
+
+
+class Incoming(NamedTuple):
+    request: Any  # the framework's; all have `headers`
+    path: str  # percent-decoded
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: list[tuple[str, str]]
+    body: bytes
+
+
+class Responder:
+    def __init__(self, catalog: Catalog, **options: Unpack[Options]) -> None:
+        for name in options.keys() - Options.__annotations__.keys():
+            raise TypeError(
+                f"`{name}` is not an option of `install`: use {', '.join(Options.__annotations__)}"
+            )
+        self._catalog = catalog
+        self.types = framework_types(catalog, options.get("types", {}), options.get("group"))
+        self.problem_in = RaisedProblems(catalog, options.get("exceptions", {})).find
+        self._render = options.get("render")
+        self._negotiate = options.get("negotiate_language", False)
+        self._challenge = options.get("challenge", "Bearer")
+        self._find_id = options.get("request_id")
+        self._id_header = options.get("request_id_header", "X-Request-ID").lower()
+
+    def for_problem(self, error: ProblemError, incoming: Incoming) -> Reply:
+        reply = self._reply(error.problem, incoming, ())
+        has_cause = error.__cause__ or (error.__context__ and not error.__suppress_context__)
+        if reply.status >= 500 and has_cause:
+            # The framework takes this error for handled, so nobody else will report its cause.
+            if sentry := sys.modules.get("sentry_sdk"):  # it need not be listening to the log
+                sentry.capture_exception(error)
+            self._log(error, incoming, reply, traceback=True)
+        return reply
+
+    def for_crash(
+        self, error: BaseException, incoming: Incoming, headers: Headers = (), *, traceback: bool = False
+    ) -> Reply:
+        """The framework reports a crash itself. Our line in the log ties the request id to that report."""
+        reply = self.for_status(500, incoming, headers)
+        self._log(error, incoming, reply, traceback=traceback)
+        return reply
+
+    def for_status(
+        self, status: int, incoming: Incoming, headers: Headers = (), detail: object = None
+    ) -> Reply:
+        return self._reply(self._problem(self.types.get(status), status, detail), incoming, headers)
+
+    def for_validation(
+        self, errors: Sequence[FieldError], incoming: Incoming, status: int, *, always_coded: bool = False
+    ) -> Reply:
+        """`status` is the framework's, for a registry that has no type for this."""
+        entry = self.types.get(VALIDATION)
+        status = entry.status if entry else status
+        items = [{"detail": self._field_message(error, incoming), **error.place} for error in errors]
+        if entry and not takes_errors(self._catalog, entry):
+            detail = "; ".join(dict.fromkeys(": ".join(reversed(item.values())) for item in items))
+            return self._reply(self._problem(entry, status, detail), incoming, ())
+        if sends_codes(self._catalog, always=always_coded):
+            items = [{"code": error.code, **item} for error, item in zip(errors, items, strict=True)]
+        distinct = list({tuple(item.items()): item for item in items}.values())
+        return self._reply(self._problem(entry, status, {"errors": distinct}), incoming, ())
+
+    def _field_message(self, error: FieldError, incoming: Incoming) -> str:
+        locale = self._locale(incoming, self._catalog.field_errors.get(error.code, {}))
+        return self._catalog.field_message(error.code, error.constraints, locale) or error.detail
+
+    def _problem(self, entry: ProblemEntry | None, status: int, content: object) -> Problem:
+        code = self._catalog.sent_code(entry) if entry else {}
+        members: dict[str, Any] = code | _as_members(content, code)
+        detail = members.pop("detail", None)
+        if entry is None:
+            return Problem(BLANK, status, phrase(status), detail, None, members, {}, None, False)
+        detail = detail or entry.detail(None, members)
+        return Problem(entry.type, status, entry.title(), detail, None, members, {}, entry, False)
+
+    def _locale(self, incoming: Incoming, texts: Mapping[str, str]) -> str:
+        """The reader's choice among the languages that a text has, or else the first of them."""
+        offered = [locale for locale in self._catalog.locales if locale in texts] or self._catalog.locales
+        accepted = incoming.request.headers.get("accept-language", "") if self._negotiate else ""
+        return (accepted and preferred_locale(accepted, offered)) or offered[0]
+
+    def _log(self, error: BaseException, incoming: Incoming, reply: Reply, *, traceback: bool) -> None:
+        # An error tracker would count an ERROR that has no traceback as a second failure.
+        logger.log(
+            logging.ERROR if traceback else logging.WARNING,
+            "%s at %s (request id %s)",
+            type(error).__name__,
+            _instance(incoming.path),
+            dict(reply.headers)[self._id_header],
+            exc_info=error if traceback else None,
+        )
+
+    def _reply(self, problem: Problem, incoming: Incoming, kept: Headers) -> Reply:
+        headers = [
+            (name.lower(), str(value))
+            for name, value in (*header_pairs(kept), *problem.headers.items())
+            if name.lower() not in BODY_HEADERS
+        ]
+        present = lower_headers(headers)
+        body = problem.as_dict()
+        body.setdefault("instance", _instance(incoming.path))
+
+        member = self._catalog.request_id_member
+        request_id = self._request_id(incoming, body.get(member or ""), present.get(self._id_header))
+        if member and self._may_carry(problem.entry, member):
+            body.setdefault(member, request_id)
+
+        language = self._translate(body, problem, incoming)
+        needed = {"content-type": MEDIA_TYPE, "content-language": language, self._id_header: request_id}
+        if problem.status == 401:
+            needed["www-authenticate"] = self._challenge
+        if problem.status == 405:
+            needed["allow"] = ""  # RFC 9110 requires the header; empty, it says that no method is known
+        headers += [(name, value) for name, value in needed.items() if name not in present]
+        if self._negotiate and "accept-language" not in present.get("vary", "").lower():
+            headers.append(("vary", "Accept-Language"))
+        return Reply(problem.status, headers, self._content(body))
+
+    def _content(self, body: dict[str, Any]) -> bytes:
+        content = _json(body)
+        if self._render is None:
+            return content
+        try:
+            # It gets a copy, as a client would read it, so it may change any part.
+            return _json({**self._render(json.loads(content))})
+        except Exception:  # the client still needs its answer
+            logger.exception("The `render` function failed, or returned no mapping")
+            return content
+
+    def _request_id(self, incoming: Incoming, *given: object) -> str:
+        try:
+            found = self._find_id and self._find_id(incoming.request)
+        except Exception:  # say, the error came before the middleware that sets the id
+            logger.exception("The `request_id` function failed")
+            found = None
+        for candidate in (*given, found, incoming.request.headers.get(self._id_header)):
+            if candidate and _REQUEST_ID.fullmatch(str(candidate)):
+                return str(candidate)
+        return str(uuid.uuid4())
+
+    def _may_carry(self, entry: ProblemEntry | None, name: str) -> bool:
+        member = self._catalog.members.get(name)
+        if member is None or not has_type("", member["schema"]):
+            return False
+        return name in entry.members if entry else bool(member["common"])
+
+    def _translate(self, body: dict[str, Any], problem: Problem, incoming: Incoming) -> str:
+        """Put the registry's texts in the reader's language, and say which that is."""
+        entry = problem.entry
+        if entry is None:
+            return "en"
+        locale = self._locale(incoming, entry.record["title"])
+        if self._negotiate:
+            body["title"] = entry.title(locale)
+        if problem.detail is not None and problem.detail == entry.detail(None, problem.extensions):
+            body["detail"] = entry.detail(locale, body)  # the body has the request id too
+        return locale
+
+
+def _as_members(detail: object, code: Mapping[str, object]) -> dict[str, Any]:
+    """What the application gave to `HTTPException` or `abort`, with none of it lost."""
+    if detail is None:
+        return {}
+    if not isinstance(detail, Mapping | list | tuple):
+        return {"detail": str(detail)}
+    named = (
+        {str(key): value for key, value in detail.items()}
+        if isinstance(detail, Mapping)
+        else {"details": detail}
+    )
+    # JSON has no NaN or Infinity, and one of them would make the whole body unreadable.
+    given = json.loads(_json(named), parse_constant=lambda _: None)
+    members = {}
+    for name, value in given.items():
+        is_standard = name in STANDARD_MEMBERS and not (name == "detail" and isinstance(value, str))
+        if is_standard or code.get(name, value) != value:
+            while name in given:
+                name = f"detail_{name}"
+        members[name] = value
+    return members
+
+
+def _json(body: Mapping[str, Any]) -> bytes:
+    text = json.dumps(body, ensure_ascii=False, separators=(",", ":"), default=str)
+    return text.encode(errors="backslashreplace")
+
+
+def _instance(path: str) -> str:
+    reference = quote(path, safe="/:@!$&'()*+,;=", errors="replace")
+    return "/." + reference if reference.startswith("//") else reference  # `//x` would name the host x

@@ -1,0 +1,1 @@
+"""Reading CSV files and Excel workbooks as rows with places. Import and translators' files share it."""

@@ -1,0 +1,1 @@
+"""Keeping translations complete and current: the lock file, what is stale, and translators' files."""

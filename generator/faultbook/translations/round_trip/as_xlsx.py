@@ -1,0 +1,114 @@
+"""Writing and reading a translator's rows as an Excel workbook."""
+
+import io
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from faultbook.common.findings import UserError
+from faultbook.tables.xlsx import rewritten_xlsx
+from faultbook.translations.round_trip.columns import COLUMNS, guarded, headings, no_header, read_rows
+from faultbook.translations.round_trip.rows import MISSING, REVIEWED, STALE, TRANSLATED, TranslationRow
+
+_WIDTHS = {
+    "id": 32,
+    "source": 52,
+    "translation": 52,
+    "state": 12,
+    "context": 46,
+    "link": 36,
+    "fingerprints": 30,
+}
+_WRAPPED = ("id", "source", "translation", "context")
+_GUIDE_WIDTH = 110
+_LONGEST_CELL = 32_767  # Excel's limits
+_TALLEST_ROW = 409
+_MOST_LINKS = 65_530
+_LONGEST_LINK = 2_079
+
+
+def write(rows: Sequence[TranslationRow], first: str, locale: str, strings: Mapping[str, Any]) -> bytes:
+    """Write a sheet of rows from `first` into `locale`, and a sheet of instructions in the words of
+    `strings`.
+    """
+    from xlsxwriter import Workbook
+
+    content = io.BytesIO()
+    with Workbook(content, {"in_memory": True}) as book:
+
+        def style(**more: object) -> Any:
+            # `@` is the Text format: what is typed into such a cell is no formula either.
+            plain = {"num_format": "@", "text_wrap": True, "valign": "top", "font_name": strings["font"]}
+            return book.add_format(plain | {"border": 1, "border_color": "#D9D9D9"} | more)
+
+        aside = style(font_color="#595959", font_size=9)
+        styles = dict.fromkeys(COLUMNS, aside) | {"source": style(), "state": style()}
+        styles["translation"] = style(bg_color="#FFF9DB")
+        styles["link"] = style(font_color="#0563C1", font_size=9, underline=True)
+        sheet = book.add_worksheet(locale[:31])
+        for index, (column, heading) in enumerate(zip(COLUMNS, headings(first, locale), strict=True)):
+            colour = "#FFD94D" if column == "translation" else "#E7E6E6"
+            sheet.set_column(index, index, _WIDTHS[column])
+            sheet.write_string(0, index, heading, style(bold=True, bg_color=colour))
+        for number, row in enumerate(rows, 1):
+            sheet.set_row(number, _height(*((getattr(row, name), _WIDTHS[name]) for name in _WRAPPED)))
+            for index, column in enumerate(COLUMNS):
+                if len(text := getattr(row, column)) > _LONGEST_CELL:
+                    raise UserError(f"`{row.id}` is too long for a cell of a workbook", "export as .xlf")
+                if column == "link" and number <= _MOST_LINKS and 0 < len(text) <= _LONGEST_LINK:
+                    sheet.write_url(number, index, text, styles[column])
+                elif text:
+                    # A string cell is never a formula, but import would remove a leading apostrophe.
+                    sheet.write_string(
+                        number, index, guarded(text) if text[0] == "'" else text, styles[column]
+                    )
+                else:
+                    sheet.write_blank(number, index, None, styles[column])
+        _add_aids(sheet, max(len(rows), 1), book.add_format({"bg_color": "#FFC7CE"}))
+
+        guide = book.add_worksheet(strings["guide"])
+        guide.set_column(0, 0, _GUIDE_WIDTH)
+        guide.fit_to_pages(1, 0)
+        for number, line in enumerate(strings["instructions"]):
+            guide.set_row(number, _height((line, _GUIDE_WIDTH)))
+            guide.write_string(number, 0, line, style(border=0))
+    # XlsxWriter marks every height as the user's own choice, and such a row does not grow with its text.
+    return rewritten_xlsx(content.getvalue(), lambda xml: xml.replace(b' customHeight="1">', b">"))
+
+
+def _height(*cells: tuple[str, int]) -> int:
+    """Estimate the height of a row from each text and its column's width.
+
+    LibreOffice does not fit rows by itself.
+    """
+    # Words wrap early, and UTF-8's length stands in for the width of Japanese.
+    lines = (
+        sum(1 + (len(line) + len(line.encode())) * 6 // (width * 10) for line in text.split("\n"))
+        for text, width in cells
+    )
+    return min(4 + 18 * max(lines), _TALLEST_ROW)
+
+
+def _add_aids(sheet: Any, last: int, alert: Any) -> None:
+    """Add the frozen header, the filter, the print layout, and the state column's choices and colours."""
+    sheet.freeze_panes(1, 1)
+    sheet.autofilter(0, 0, last, len(COLUMNS) - 1)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
+    sheet.repeat_rows(0)
+    states = (1, COLUMNS.index("state"), last, COLUMNS.index("state"))
+    sheet.data_validation(*states, {"validate": "list", "source": [MISSING, STALE, TRANSLATED, REVIEWED]})
+    for state in (MISSING, STALE):
+        sheet.conditional_format(
+            *states, {"type": "cell", "criteria": "==", "value": f'"{state}"', "format": alert}
+        )
+
+
+def read(content: bytes, file: str) -> list[TranslationRow]:
+    from faultbook.tables.xlsx import Workbook
+
+    # A filter that was left on hides rows, and they may have been edited.
+    sheets = Workbook(file, with_hidden=True).sheets(content)
+    tables = [rows for rows in map(read_rows, sheets.values()) if rows is not None]
+    if not tables:
+        raise no_header(file)
+    return [row for rows in tables for row in rows]

@@ -1,0 +1,156 @@
+"""Reporting how far each locale is translated, and accepting translations as they stand."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import get_args
+
+from faultbook.common.files import exclusively, write_atomically
+from faultbook.common.findings import Finding, UserError, note, warning
+from faultbook.common.report import counted
+from faultbook.common.suggest import did_you_mean, listed
+from faultbook.common.templating import chosen_locale
+from faultbook.registry.loader.project import Project
+from faultbook.translations.lock import (
+    FILE,
+    TranslationState,
+    fingerprint,
+    read_state,
+    state_bytes,
+    state_to_update,
+)
+from faultbook.translations.staleness import is_stale, stale_finding
+from faultbook.translations.texts import Part, Translatable, translatables
+
+
+@dataclass
+class Coverage:
+    """How much of the selected texts one locale has."""
+
+    locale: str
+    total: Counter[Part] = field(default_factory=Counter)
+    translated: Counter[Part] = field(default_factory=Counter)
+    stale: int = 0
+    unaccepted: int = 0
+
+    def __str__(self) -> str:
+        total, translated = self.total.total(), self.translated.total()
+        percent = 100 * translated // total if total else 100  # rounded down: 100% means all
+        parts = ", ".join(f"{part} {self.translated[part]:,}/{self.total[part]:,}" for part in get_args(Part))
+        line = f"{self.locale}: {percent}% ({parts}), {total - translated:,} missing, {self.stale:,} stale"
+        return line + (f", {self.unaccepted:,} not accepted yet" if self.unaccepted else "")
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The texts and the locales that a command names.
+
+    `is_named` is false if it names no text, which means all.
+    """
+
+    texts: list[Translatable]
+    locales: Sequence[str]
+    is_named: bool
+
+
+def select(project: Project, names: Sequence[str], locale: str | None) -> Selection:
+    """Select the texts of these entries or guides, in this locale.
+
+    Without names or a locale, all are selected.
+    """
+    locales = project.registry.locales
+    texts = list(translatables(project))
+    if names:
+        owners = _owners(names, texts)
+        texts = [text for text in texts if text.owner in owners]
+    return Selection(texts, [chosen_locale(locale, locales)] if locale else locales, bool(names))
+
+
+def _owners(names: Sequence[str], texts: list[Translatable]) -> set[str]:
+    """Find the entry, guide or settings that each name means.
+
+    A name may be a slug, a code or a file's path.
+    """
+    spellings: dict[str, set[str]] = {}
+    for text in texts:
+        for spelling in (text.owner, text.owner.split("/", 1)[-1], *text.files):
+            spellings.setdefault(spelling, set()).add(text.owner)
+    owners = set()
+    for name in names:
+        found: Collection[str] = spellings.get(unicodedata.normalize("NFC", Path(name).as_posix()), ())
+        if not found:
+            otherwise = "name a slug, a code, a guide's file, or `settings`"
+            raise UserError(f"`{name}` has nothing to translate", did_you_mean(name, spellings, otherwise))
+        if len(found) > 1 and name not in found:
+            raise UserError(f"`{name}` is ambiguous", f"write one of {listed(sorted(found))}")
+        owners.add(name if name in found else next(iter(found)))
+    return owners
+
+
+def survey(project: Project, selection: Selection) -> tuple[list[Coverage], list[Finding]]:
+    """Count each locale's translations, and report those that are missing, stale or not accepted yet."""
+    locales, stored = project.registry.locales, read_state(project.root)
+    state = stored or TranslationState()
+    findings = list(state.findings)
+    coverages = [Coverage(locale) for locale in selection.locales]
+    for coverage in coverages:
+        locale = coverage.locale
+        unaccepted: list[Translatable] = []
+        for text in selection.texts:
+            coverage.total[text.part] += 1
+            if locale not in text.values:
+                findings.append(_missing(text, locale, project))
+                continue
+            coverage.translated[text.part] += 1
+            if locale == locales[0] or locales[0] not in text.values:
+                continue
+            if (text.subject, locale) not in state.accepted:
+                unaccepted.append(text)
+            elif is_stale(text, locale, locales, state):
+                coverage.stale += 1
+                findings.append(stale_finding(text, locale, locales, state))
+        coverage.unaccepted = len(unaccepted)
+        if unaccepted:
+            findings.append(_unaccepted(unaccepted, locale, is_first_run=stored is None))
+    return coverages, findings
+
+
+def _missing(text: Translatable, locale: str, project: Project) -> Finding:
+    if text.part == "guides":
+        hint = f"write {project.relative(project.guides.folders[locale])}/{text.owner.split('/', 1)[1]}"
+    else:
+        hint = f"add `{locale}:` under it"
+    return warning("missing-translation", text.place(locale), f"{text.label} has no text in `{locale}`", hint)
+
+
+def _unaccepted(texts: list[Translatable], locale: str, *, is_first_run: bool) -> Finding:
+    owners = list(dict.fromkeys(text.owner for text in texts))
+    message = (
+        f"not accepted yet, so never reported as stale: {counted(len(texts), 'translation')} into `{locale}`"
+    )
+    if is_first_run:
+        hint = f"run `faultbook translations --accept`, and commit {FILE}"
+    else:
+        message += f", in {listed(owners)}"
+        hint = "review each, then run `faultbook translations --accept NAME`"
+    return note("unaccepted-translation", texts[0].place(locale), message, hint)
+
+
+def accept(project: Project, selection: Selection) -> int:
+    """Record the selected translations as up to date, and return how many records are new or changed."""
+    first = project.registry.locales[0]
+    present = {
+        (text.subject, locale): [(fingerprint(text.values[first]), fingerprint(text.values[locale]))]
+        for text in selection.texts
+        for locale in selection.locales
+        if locale != first and locale in text.values and first in text.values
+    }
+    # Records of texts that are gone are dropped only by a run that looked at every text.
+    unselected = set(project.registry.locales) - set(selection.locales)
+    with exclusively(project.root / FILE):  # Otherwise two runs could each lose the other's records.
+        state = state_to_update(project.root)
+        kept = {key: old for key, old in state.accepted.items() if selection.is_named or key[1] in unselected}
+        write_atomically(project.root / FILE, state_bytes(kept | present))
+    return sum(state.accepted.get(key) != records for key, records in present.items())
