@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from cases_support import CASES
 from faultbook.explain.responses import subjects_of_responses
 from faultbook.recordings.reader import read_content
 from faultbook.registry.catalog import read_catalog
 from support import ENTRY, ROOT, faultbook, succeed, write
+from support.cases import CASES
 
 SHOP = ROOT / "examples/shop"
 BASE = "https://docs.shop.example/errors/"

@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import cases_support
 from faultbook.common.findings import UserError
 from faultbook.common.templating import load_strings
 from faultbook.explain.queries import subjects_of_query
@@ -18,8 +17,9 @@ from faultbook.explain.terminal import Explainer
 from faultbook.pages.locale_view import LocaleView
 from faultbook.recordings.reader import read_content
 from faultbook.registry.catalog import read_catalog
-from runtime_support import BASE, reference_bytes
 from support import BIN, ENTRY, ROOT, faultbook, succeed, write
+from support import cases as cases_support
+from support.runtime import BASE, reference_bytes
 
 REGISTRY = read_catalog(reference_bytes(), "catalog.json")
 WORDS = load_strings(ROOT, "en", "entry", "site", "explain")
@@ -243,7 +243,7 @@ def test_a_slug_wins_over_a_status(project):
     assert succeed(project, "explain", "404").stdout.startswith("409 Conflict")
 
 
-@pytest.mark.parametrize("case", cases_support.CASES["logs"], ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", cases_support.CASES["explain"]["logs"], ids=lambda case: case["name"])
 def test_an_error_is_found_in_a_log(case):
     responses = read_content(case["text"].encode(), "log", search_text=True)
     [subject] = subjects_of_responses(responses, cases_support.REGISTRY)
@@ -252,7 +252,7 @@ def test_an_error_is_found_in_a_log(case):
 
 def test_a_line_of_a_log_may_be_the_argument_or_come_on_standard_input(project):
     write(project, {"registry/problems/conflict.yaml": ENTRY})
-    line = cases_support.CASES["logs"][0]["text"]
+    line = cases_support.CASES["explain"]["logs"][0]["text"]
     assert succeed(project, "explain", line).stdout.startswith("409 Conflict")
     assert succeed(project, "explain", stdin=f"starting\n{line}\n").stdout.startswith("409 Conflict")
 

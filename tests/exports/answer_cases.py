@@ -42,7 +42,7 @@ class Answers:
         return decision._asdict()
 
     def fill(self, case):
-        return import_module(".messages", self.runtime.__name__).fill(case["message"], case["values"])
+        return import_module(".core.messages", self.runtime.__name__).fill(case["message"], case["values"])
 
     def recognise(self, case):
         problem = self.catalogs[case["catalog"]].parse(case["status"], case["headers"], case["body"])
@@ -71,7 +71,7 @@ class Answers:
         return unless_refused(build, case["error"], case, locale=case["locale"])
 
     def quote_key(self, case):
-        return import_module(".retry_loop", self.runtime.__name__).quoted_key(case["key"])
+        return import_module(".client.retry_loop", self.runtime.__name__).quoted_key(case["key"])
 
 
 def attributes(value, names):

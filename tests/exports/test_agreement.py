@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from exports_support import bare_python, compile_module, run
 from faultbook.exports import output, to_python, to_typescript
 from faultbook.registry.catalog import read_catalog
 from support import ROOT, program
+from support.exports import bare_python, compile_module, run
 
 HERE = Path(__file__).parent
 CASES = json.loads((ROOT / "tests/runtime/cases.json").read_bytes())

@@ -5,8 +5,8 @@ import shlex
 
 import pytest
 
-from exports_support import bare_python, run
 from support import BIN, ROOT, copy_reference, manual_blocks, shell, succeed, write
+from support.exports import bare_python, run
 
 MANUAL = (ROOT / "docs/manual/exports.md").read_text(encoding="utf-8")
 

@@ -11,9 +11,9 @@ import comrak
 import pytest
 import yaml
 
-from exports_support import run
 from faultbook.common.prose import to_html
 from support import ENTRY, ROOT, SETTINGS, faultbook, node_package, program, snapshot, succeed, write
+from support.exports import run
 
 WORDS = r"""
     {  }  {name}  {1+1}  {/*c*/}  <  >  <b>  </b>  <Tabs/>  <!--c-->  &  &amp;  &#123;  \  \|  |  `  ``

@@ -6,9 +6,9 @@ import yaml
 from openapi_schema_validator import OAS30Validator
 from openapi_spec_validator import validate
 
-from exports_support import MEMBERS, NASTY, awkward_project, run
 from faultbook.exports.openapi_30 import as_openapi_30
 from support import BIN, ENTRY, ROOT, SETTINGS, copy_reference, faultbook, make_project, succeed, write
+from support.exports import MEMBERS, NASTY, awkward_project, run
 
 MEDIA_TYPE = "application/problem+json"
 

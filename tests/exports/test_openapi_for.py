@@ -7,9 +7,9 @@ import pytest
 import yaml
 from openapi_spec_validator import validate
 
-from gates_support import BASE, PROBLEM_JSON, body
-from openapi_support import API, document, operation, with_api
 from support import ROOT, faultbook, manual_blocks, shell, snapshot, succeed, write
+from support.gates import BASE, PROBLEM_JSON, body
+from support.openapi import API, document, operation, with_api
 
 FOR = ("export", "openapi", "--for", API)
 

@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from exports_support import run, tsc
 from support import BIN, ROOT, node_package, program, succeed, write
+from support.exports import run, tsc
 
 DOCUMENTS = ["public-3.0.yaml", "public-3.1.yaml"]
 OFFLINE = {"REDOCLY_TELEMETRY": "off", "REDOCLY_SUPPRESS_UPDATE_NOTICE": "true", "SCARF_ANALYTICS": "false"}

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from exports_support import awkward_project
 from faultbook import exports
 from faultbook.common.files import write_atomically
 from faultbook.exports import output
@@ -18,6 +17,7 @@ from faultbook.registry.catalog import catalog_bytes
 from faultbook.registry.check import sound_project
 from faultbook.registry.model import RECORD_CLASSES
 from support import BIN, ENTRY, ROOT, faultbook, snapshot, succeed, write
+from support.exports import awkward_project
 
 # Kind: what --out names, and one file that it writes.
 TARGETS = {

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from exports_support import MEMBERS, NASTY, awkward_project, bare_python, mypy
 from faultbook import runtime
 from support import ROOT, copy_reference, make_project, snapshot, succeed, write
+from support.exports import MEMBERS, NASTY, awkward_project, bare_python, mypy
 
 TYPED_USE = """\
 from typing import assert_type
@@ -54,7 +54,7 @@ def test_the_runtime_is_copied_as_it_is(packages):
     source = {
         name: code for name, code in snapshot(Path(runtime.__file__).parent).items() if name.endswith(".py")
     }
-    del source["common_members.py"]  # which is written for the registry
+    del source["core/common_members.py"]  # which is written for the registry
     copies = snapshot(packages / "empty/runtime")
     for library in ("django", "drf", "flask", "httpx", "httpx2", "requests", "starlette"):
         name = f"{library}.py"  # an adapter gains comments for type checkers

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from exports_support import awkward_project, bare_python, mypy, run
 from support import BIN, ROOT, SETTINGS, faultbook, make_project, program, succeed, write
+from support.exports import awkward_project, bare_python, mypy, run
 
 TYPED_USE = """\
 from typing import assert_type

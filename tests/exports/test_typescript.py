@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from exports_support import NASTY, awkward_project, compile_module, run, tsc
 from support import ENTRY, ROOT, SETTINGS, copy_reference, make_project, program, succeed, write
+from support.exports import NASTY, awkward_project, compile_module, run, tsc
 
 STRICTEST = """
     --declaration --erasableSyntaxOnly --exactOptionalPropertyTypes --isolatedModules --noImplicitOverride

@@ -10,8 +10,8 @@ import httpx
 
 from faultbook.gates.diff.changes import KINDS
 from faultbook.gates.verify import violations
-from gates_support import PROBLEM_JSON, body, commit, git, har, har_entry, put_registry
 from support import ROOT, free_port, manual_blocks, server, shell, succeed, write
+from support.gates import PROBLEM_JSON, body, commit, git, har, har_entry, put_registry
 
 NOT_FOUND = {"problems/unknown": {"status": 404, "title": "Unknown"}}
 PROBLEM = body("unknown", status=404, title="Unknown")
@@ -84,5 +84,5 @@ def test_every_rule_that_can_fail_is_documented():
         name for name, kind in KINDS.items() if kind.severity != "note" and f"`{name}`" not in page("diff")
     ] == []
     with open(violations.__file__, encoding="utf-8") as source:
-        rules = set(re.findall(r'Fault\(\s*"([a-z-]+)"', source.read()))
+        rules = set(re.findall(r'Violation\(\s*"([a-z-]+)"', source.read()))
     assert rules | {"nothing-checked"} == set(re.findall(r"`([a-z]+(?:-[a-z]+)+)`(?=.* \| )", page("verify")))

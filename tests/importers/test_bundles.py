@@ -1,7 +1,7 @@
 import pytest
 
-from importers_support import run_import
 from support import snapshot
+from support.importers import run_import
 
 
 def titles(result):

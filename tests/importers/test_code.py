@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from importers_support import refusal, run_import
 from support import ROOT, faultbook, succeed, write
+from support.importers import refusal, run_import
 
 CASES = Path(__file__).parent / "code_cases"
 BLOCK = re.compile(r'^```(\w+)(?: title="(.*?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from importers_support import refusal, run_import
+from support.importers import refusal, run_import
 
 JAPANESE = "リクエストが多すぎます"
 DOUBTFUL = {

@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from importers_support import run_import
 from support import BIN, SETTINGS, faultbook, make_project, snapshot, succeed, wait_until, write
+from support.importers import run_import
 
 FILE = "registry/problems/A.yaml"
 JAPANESE = {"ja.csv": "code,message,cause\nA,あ,げ\n"}

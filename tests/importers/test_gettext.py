@@ -2,7 +2,7 @@
 
 import pytest
 
-from importers_support import refusal, run_import
+from support.importers import refusal, run_import
 
 TABLE = "code,status,message\nA,400,No seat\nB,400,No show\nC,400,Too many seats\n"
 MESSAGES = """

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from importers_support import entries, run_import
-from registry_support import catalog, findings
 from support import ENTRY, SETTINGS, faultbook, make_project, snapshot, succeed, write
+from support.importers import entries, run_import
+from support.registry import catalog, findings
 
 BASE = "https://docs.acme.example/errors/"
 QUOTA = {

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from importers_support import refusal, run_import
+from support.importers import refusal, run_import
 
 LIST = """# Error codes
 

@@ -8,8 +8,8 @@ from faultbook.importers.merge import entries, plan, settings
 from faultbook.importers.records import Options, Source
 from faultbook.importers.sources.csv_file import read_csv
 from faultbook.registry.loader.project import load_project
-from importers_support import run_import
 from support import snapshot, write
+from support.importers import run_import
 
 FILE = "registry/problems/A.yaml"
 

@@ -2,8 +2,8 @@ import socket
 
 import pytest
 
-from importers_support import refusal, run_import
 from support import write
+from support.importers import refusal, run_import
 
 
 def ref(name):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from importers_support import refusal, run_import
+from support.importers import refusal, run_import
 
 PROTO = (Path(__file__).parent / "code_cases/shop_errors.proto").read_text(encoding="utf-8")
 

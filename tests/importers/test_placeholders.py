@@ -13,8 +13,8 @@ from faultbook.importers.placeholders import (
 from faultbook.importers.titles import title_from_name
 from faultbook.runtime import Catalog
 from faultbook.runtime.core.messages import fill
-from importers_support import refusal, run_import
 from support import succeed
+from support.importers import refusal, run_import
 
 # The style, the source's message, and that message in a registry or the reason why it stays text.
 MESSAGES = [

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from importers_support import entries, run_import
 from support import snapshot, succeed
+from support.importers import entries, run_import
 
 BODY = {
     "type": "urn:x:no-credit",

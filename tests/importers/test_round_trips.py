@@ -5,9 +5,9 @@ import pytest
 from faultbook.registry.fields import file_fields, write_record
 from faultbook.registry.loader.project import load_project
 from faultbook.registry.model import RECORD_CLASSES, Registry
-from importers_support import entries, refusal, run_import
-from registry_support import findings
 from support import ENTRY, MKDOCS, ROOT, SETTINGS, copy_reference, make_project, snapshot, succeed, write
+from support.importers import entries, refusal, run_import
+from support.registry import findings
 
 UNUSUAL = {
     "mkdocs.yml": MKDOCS.replace("example/", "example/docs/v1/"),

@@ -8,8 +8,8 @@ import sys
 import httpx
 import pytest
 
-from importers_support import run_import
 from support import SAMPLES, free_port, needs_samples, server, snapshot, succeed, write
+from support.importers import run_import
 
 pytestmark = needs_samples
 

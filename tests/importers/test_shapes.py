@@ -6,8 +6,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from importers_support import refusal, run_import
 from support import snapshot, write
+from support.importers import refusal, run_import
 
 CASES = Path(__file__).parent / "cases"
 

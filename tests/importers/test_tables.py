@@ -8,8 +8,8 @@ import openpyxl
 import pytest
 import xlsxwriter
 
-from importers_support import refusal, run_import
 from support import snapshot
+from support.importers import refusal, run_import
 
 CLEAN = """\
 エラーコード,HTTPステータス,メッセージ,原因,対処

@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from importers_support import refusal, run_import
+from support.importers import refusal, run_import
 
 
 def titles(imported):

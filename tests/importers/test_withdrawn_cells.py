@@ -9,7 +9,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 
-from importers_support import refusal, run_import
+from support.importers import refusal, run_import
 
 A = {"status": 400, "code": "A", "title": {"en": "First"}, "causes": {"en": ["Typo"]}}
 B = {"status": 404, "code": "B", "title": {"en": "Second"}, "causes": {"en": ["Lost"]}}

@@ -8,7 +8,6 @@ import pytest
 
 from faultbook.cli import VERBS
 from faultbook.common.rule_names import Rule
-from site_support import Page
 from support import (
     BIN,
     ENTRY,
@@ -22,6 +21,7 @@ from support import (
     succeed,
     write,
 )
+from support.site import Page
 
 MANUAL = ROOT / "docs/manual"
 PAGES = sorted([*ROOT.glob("*.md"), ROOT / "examples/README.md", *MANUAL.glob("*.md")])

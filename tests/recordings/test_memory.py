@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from gates_support import PROBLEM_JSON, body, har, har_entry, put_registry
 from support import BIN
+from support.gates import PROBLEM_JSON, body, har, har_entry, put_registry
 
 # One character beyond the BMP makes a Python string of the whole file four times as large.
 TEXTS = [json.dumps(body(detail="😀" + "x" * 800), ensure_ascii=False), json.dumps({"status": 200})]

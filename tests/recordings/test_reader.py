@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 from faultbook.common.findings import UserError
 from faultbook.recordings import reader
 from faultbook.recordings.reader import is_recording, read_content, read_recording
-from gates_support import PROBLEM_JSON, body, har, har_entry
 from support import program
+from support.gates import PROBLEM_JSON, body, har, har_entry
 
 ONE, TWO = body(detail="競合: upstream said HTTP/1.1 502 Bad Gateway"), body("invalid")
 LINES = [json.dumps(each, ensure_ascii=False) for each in (ONE, TWO)]

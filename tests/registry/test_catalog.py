@@ -9,8 +9,8 @@ from faultbook.registry import schemas
 from faultbook.registry.catalog import catalog_bytes, read_catalog
 from faultbook.registry.check import sound_project
 from faultbook.registry.model import RECORD_CLASSES
-from registry_support import catalog
 from support import ENTRY, MKDOCS, ROOT, SAMPLES, SETTINGS, needs_samples, succeed, write
+from support.registry import catalog
 
 
 def test_every_default_is_resolved(project):

@@ -8,9 +8,9 @@ from jsonschema import Draft202012Validator
 
 from faultbook.registry import schemas
 from faultbook.site.builder import SiteBuilder
-from importers_support import run_import
-from registry_support import catalog, findings
 from support import ENTRY, SETTINGS, faultbook, make_project, snapshot, succeed, write
+from support.importers import run_import
+from support.registry import catalog, findings
 
 A, S = "registry/problems/a.yaml", "registry/registry.yaml"
 TABLES = """\

@@ -8,9 +8,9 @@ import pytest
 from faultbook.gates.verify.routes import Routes
 from faultbook.registry.model import Operation
 from faultbook.testing import verify_response
-from gates_support import PROBLEM_JSON, body, findings_of, har, har_entry, put_registry
-from openapi_support import API, document, operation, with_api
 from support import snapshot, succeed, write
+from support.gates import PROBLEM_JSON, body, findings_of, har, har_entry, put_registry
+from support.openapi import API, document, operation, with_api
 
 OLD = {
     "problems/old": {

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from faultbook.runtime.core.messages import fill, placeholders
-from registry_support import catalog, findings
 from support import SETTINGS, faultbook, make_project, succeed
+from support.registry import catalog, findings
 
 BASE = "https://docs.acme.example/errors/"
 ENGLISH = SETTINGS.replace("[en, ja]", "[en]")

@@ -8,8 +8,8 @@ import pytest
 from faultbook.registry.catalog import catalog_record, read_catalog
 from faultbook.registry.check import sound_project
 from faultbook.runtime import Catalog
-from gates_support import findings_of, rules
 from support import ROOT, succeed, write
+from support.gates import findings_of, rules
 
 STORED = ROOT / "tests/registry/format-1"
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from registry_support import findings, located
 from support import ENTRY, MKDOCS, SETTINGS, write
+from support.registry import findings, located
 
 A, B, S = "registry/problems/a.yaml", "registry/problems/b.yaml", "registry/registry.yaml"
 ASYNC = "title: {en: Failed, ja: 失敗}\n"

@@ -6,8 +6,8 @@ import re
 import pytest
 from playwright.sync_api import sync_playwright
 
-from resolver_support import KEYS, ORIGIN, serving, site_project
 from support import ENTRY, ROOT, program
+from support.resolver import KEYS, ORIGIN, serving, site_project
 
 URI = "/docs/errors/conflict"
 JSON = {"accept": "application/json"}

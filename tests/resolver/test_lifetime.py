@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from resolver_support import client_of, site_project
 from support import BIN, faultbook, snapshot, wait_until, write
+from support.resolver import client_of, site_project
 
 
 def is_open(host, port):

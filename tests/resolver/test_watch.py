@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from resolver_support import serving, site_project
 from support import ENTRY, program, wait_until, write
+from support.resolver import serving, site_project
 
 URI = "/errors/conflict"
 FILE = "registry/problems/conflict.yaml"

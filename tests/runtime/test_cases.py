@@ -2,8 +2,8 @@
 
 import pytest
 
-from cases_support import CASES
 from exports.answer_cases import Answers, jobs
+from support.cases import CASES
 
 answers = Answers("faultbook", CASES)
 

@@ -18,8 +18,8 @@ from starlette.responses import Response as StarletteResponse
 from faultbook.runtime import Budget, Catalog, CatalogError, ProblemError
 from faultbook.runtime.client import parsing
 from faultbook.runtime.client.responses import read_response
-from runtime_support import BASE, catalog_of, reference, reference_bytes
 from support import SETTINGS
+from support.runtime import BASE, catalog_of, reference, reference_bytes
 
 catalog = reference()
 
@@ -251,7 +251,7 @@ def test_djangos_response_is_read():
     # In a process of its own, because Django's settings are global.
     code = """\
 import django.conf, django.http, django.test, django.urls
-from faultbook.runtime.responses import read_response
+from faultbook.runtime.client.responses import read_response
 django.conf.settings.configure(ROOT_URLCONF="__main__", ALLOWED_HOSTS=["testserver"])
 urlpatterns = [django.urls.path("a", lambda request: django.http.HttpResponse("body", status=409))]
 response = read_response(django.test.Client().get("/a"))

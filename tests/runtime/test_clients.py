@@ -13,15 +13,15 @@ import httpx2
 import pytest
 import requests
 
-from cases_support import CASES
 from faultbook.runtime import Budget, Catalog, http_errors
 from faultbook.runtime.client import parsing
 from faultbook.runtime.client.httpx_transport import MAX_HELD_BYTES
 from faultbook.runtime.httpx import RetryTransport
 from faultbook.runtime.httpx2 import RetryTransport as RetryTransport2
 from faultbook.runtime.requests import RetryAdapter
-from runtime_support import BASE, HANG_UP, Answer, catalog_of, problem, reference, scripted_server
 from support import free_port, program
+from support.cases import CASES
+from support.runtime import BASE, HANG_UP, Answer, catalog_of, problem, reference, scripted_server
 
 catalog = reference()
 TLS = ssl.create_default_context()  # slow to make, so made once

@@ -17,8 +17,8 @@ import pytest
 import uvicorn
 
 from faultbook.runtime import ProblemError
-from runtime_support import reference, reference_bytes
 from support import ROOT, wait_until
+from support.runtime import reference, reference_bytes
 
 
 @pytest.fixture(scope="module")

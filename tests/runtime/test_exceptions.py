@@ -6,9 +6,9 @@ import warnings
 
 import pytest
 
-from cases_support import CASES
 from faultbook.runtime import Catalog, ProblemError, http_errors
 from faultbook.runtime.core.statuses import PHRASES
+from support.cases import CASES
 
 SHOP = CASES["catalogs"]["shop"]
 shop = Catalog(SHOP)

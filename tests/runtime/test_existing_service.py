@@ -21,8 +21,8 @@ from werkzeug import exceptions as werkzeug
 from faultbook.runtime import ProblemError
 from faultbook.runtime import flask as flask_adapter
 from faultbook.runtime.starlette import install
-from runtime_support import BASE, catalog_of, reference, reference_bytes
 from support import free_port, server
+from support.runtime import BASE, catalog_of, reference, reference_bytes
 
 catalog = reference()
 ORIGIN = "http://127.0.0.1:3000"

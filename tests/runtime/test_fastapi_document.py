@@ -12,11 +12,11 @@ from jsonschema import Draft202012Validator
 from openapi_spec_validator import validate
 from pydantic import BaseModel
 
-from exports_support import awkward_project
 from faultbook.runtime import Catalog
 from faultbook.runtime.fastapi import install, problems
-from runtime_support import reference
 from support import succeed
+from support.exports import awkward_project
+from support.runtime import reference
 
 catalog = reference()
 PROBLEM = "application/problem+json"

@@ -10,8 +10,8 @@ import httpx
 import pytest
 
 from faultbook.runtime.server.framework_types import GENERAL_NAMES
-from runtime_support import problem, reference, reference_bytes, scripted_server
 from support import BIN, ROOT, copy_reference, free_port, program, server, succeed, write
+from support.runtime import problem, reference, reference_bytes, scripted_server
 
 PAGES = {
     name: (ROOT / "docs/manual" / f"{name}.md").read_text("utf-8")

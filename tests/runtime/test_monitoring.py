@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from runtime_support import BASE, reference_bytes
+from support.runtime import BASE, reference_bytes
 
 SETUPS = [
     "fastapi sentry otel install",

@@ -14,14 +14,14 @@ import sentry_sdk
 import structlog
 from sentry_sdk.transport import Transport
 
-from exports_support import run
 from faultbook.exports import output, to_python
 from faultbook.registry.catalog import read_catalog
 from faultbook.runtime import Budget, ProblemError
 from faultbook.runtime.httpx import RetryTransport
 from faultbook.runtime.requests import RetryAdapter
-from runtime_support import BASE, HANG_UP, problem, reference, reference_bytes, scripted_server
 from support import BIN
+from support.exports import run
+from support.runtime import BASE, HANG_UP, problem, reference, reference_bytes, scripted_server
 
 SECRET = secrets.token_hex()  # not in the source, which Sentry quotes
 ONCE = Budget(attempts=1)

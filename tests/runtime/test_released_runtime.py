@@ -6,9 +6,9 @@ import zipfile
 
 import pytest
 
-from exports_support import bare_python, run
-from runtime_support import reference_bytes
 from support import BIN, ROOT, program, write
+from support.exports import bare_python, run
+from support.runtime import reference_bytes
 
 RELEASE = "7ecdbaa"
 USE = """if True:

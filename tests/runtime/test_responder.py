@@ -27,8 +27,8 @@ from faultbook.runtime.core.languages import preferred_locale
 from faultbook.runtime.server.field_errors import MAX_ERRORS
 from faultbook.runtime.server.pydantic_errors import field_errors
 from faultbook.runtime.starlette import install
-from runtime_support import BASE, catalog_of, reference, reference_bytes
 from support import SETTINGS
+from support.runtime import BASE, catalog_of, reference, reference_bytes
 
 catalog = reference()
 

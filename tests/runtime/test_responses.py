@@ -15,9 +15,9 @@ from typing import NamedTuple
 import httpx
 import pytest
 
-from exports_support import run
 from faultbook.runtime import Catalog
 from support import ROOT, free_port, node_package, program, server, succeed, write
+from support.exports import run
 
 APPS = {
     "fastapi": [sys.executable, "on_fastapi.py"],

@@ -8,8 +8,8 @@ from pathlib import Path
 import httpx
 import pytest
 
-from runtime_support import BASE, reference, reference_bytes
 from support import free_port, server
+from support.runtime import BASE, reference, reference_bytes
 
 UVICORN = ["-m", "uvicorn", "--host", "127.0.0.1"]
 COMMANDS = {

@@ -9,9 +9,9 @@ import pytest
 from jsonschema import Draft202012Validator
 from openapi_spec_validator import validate
 
-from exports_support import compile_module, run
 from faultbook.runtime import Catalog
 from support import ROOT, free_port, program, server, succeed
+from support.exports import compile_module, run
 
 REQUESTS = [
     ("get", "/invoices/{invoice_id}", None),

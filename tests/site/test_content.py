@@ -3,8 +3,8 @@
 import pytest
 
 from faultbook.common.prose import to_html
-from site_support import ENGINES, Page, assert_site_is_whole
 from support import ENTRY, MKDOCS, SETTINGS, make_project, succeed, write
+from support.site import ENGINES, Page, assert_site_is_whole
 
 HOSTILE = (
     r"""<script>alert(1)</script> "><img src=x onerror=alert(1)> {{ 7*7 }} {% raw %} \1 \g<0> $& </title>"""

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from importers_support import run_import
-from registry_support import catalog
-from site_support import Page, search_data
 from support import ENTRY, SETTINGS, make_project, succeed
+from support.importers import run_import
+from support.registry import catalog
+from support.site import Page, search_data
 
 STATED, DEFAULT = "The same request will fail again.", "Clients do not retry this error automatically."
 ROWS = "statuses: {400: {retry: never}, 404: {guidance: Check the id.}}\n"

@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from site_support import ENGINES, Page, assert_site_is_whole, search_data
 from support import ENTRY, ROOT, faultbook, succeed, write
+from support.site import ENGINES, Page, assert_site_is_whole, search_data
 
 LINKED = """\
 status: 409

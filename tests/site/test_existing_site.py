@@ -5,7 +5,6 @@ import subprocess
 import httpx
 import pytest
 
-from site_support import ENGINES, Page, assert_site_is_whole
 from support import (
     BIN,
     ENTRY,
@@ -19,6 +18,7 @@ from support import (
     wait_until,
     write,
 )
+from support.site import ENGINES, Page, assert_site_is_whole
 
 EXISTING = {
     "base.yml": "site_name: Acme Docs\ncopyright: !ENV [NO_SUCH_VARIABLE, © Acme]\n",

@@ -4,8 +4,8 @@ import pytest
 
 from faultbook.registry.check import check
 from faultbook.registry.loader.project import load_project
-from site_support import ENGINES, Page
 from support import ENTRY, MKDOCS, faultbook, succeed, write
+from support.site import ENGINES, Page
 
 ENTRIES = {f"registry/problems/{key}.yaml": ENTRY for key in ("conflict", "internal/leak")}
 

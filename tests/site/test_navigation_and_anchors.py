@@ -7,8 +7,8 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
-from site_support import ENGINES, Page
 from support import BIN, ENTRY, MKDOCS, faultbook, succeed, write
+from support.site import ENGINES, Page
 
 ANCHORS = {
     "docs/index.md": """\

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from site_support import ENGINES, Page, assert_site_is_whole
 from support import BIN, ROOT, copy_reference, snapshot, succeed
+from support.site import ENGINES, Page, assert_site_is_whole
 
 SITE_URL = "https://developers.deepframe.cloud/"
 

@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from site_support import ENGINES, Page
 from support import BIN, ENTRY, MKDOCS, make_project, shell, snapshot, succeed, write
+from support.site import ENGINES, Page
 
 
 def post(title, more=""):

@@ -6,9 +6,9 @@ import subprocess
 
 import pytest
 
-from resolver_support import serving, site_project
-from site_support import ENGINES, assert_site_is_whole, search_data
 from support import BIN, MKDOCS, ROOT, faultbook, make_project, snapshot, succeed, write
+from support.resolver import serving, site_project
+from support.site import ENGINES, assert_site_is_whole, search_data
 
 BUILDERS = [*ENGINES, "plain mkdocs"]
 LEFTOVERS = [

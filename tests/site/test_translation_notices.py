@@ -1,7 +1,7 @@
 """A page's notice about its translation is about its own text, not the titles of pages that it links to."""
 
-from site_support import Page
 from support import ENTRY, SETTINGS, succeed, write
+from support.site import Page
 
 GUIDE = "# x\n\n{{ faultbook:problems }}\n\n{{ faultbook:async-errors }}\n\n{{ faultbook:link stale }}\n"
 FILES = {

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from exports_support import run
-from languages_support import SHORT_LIVED, build_go, build_java
 from support import SETTINGS, make_project, program, succeed, write
+from support.exports import run
+from support.languages import SHORT_LIVED, build_go, build_java
 
 RANGE = """\
 title: Out of range

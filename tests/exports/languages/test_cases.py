@@ -7,15 +7,15 @@ from types import SimpleNamespace
 
 import pytest
 
-from cases_support import CASES, CATALOG
-from exports_support import run
 from faultbook import exports
 from faultbook.exports import output
 from faultbook.registry.catalog import read_catalog
 from faultbook.runtime import Catalog
 from faultbook.runtime.core.languages import preferred_locale
-from languages_support import build_go, build_java
 from support import write
+from support.cases import CASES, CATALOG
+from support.exports import run
+from support.languages import build_go, build_java
 
 HERE = Path(__file__).parent
 # These belong to the retry loop, which Go and Java leave to their own libraries.

@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from exports_support import MEMBERS, NASTY, awkward_project, run, yaml_text
 from faultbook.runtime.core.problems import STANDARD_MEMBERS
-from languages_support import build_go, build_java
 from support import ROOT, faultbook, make_project, snapshot, succeed, write
+from support.exports import MEMBERS, NASTY, awkward_project, run, yaml_text
+from support.languages import build_go, build_java
 
 GO = """\
 package main

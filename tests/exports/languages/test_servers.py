@@ -7,10 +7,10 @@ from pathlib import Path
 import httpx
 import pytest
 
-from exports_support import compile_module, run
 from faultbook.runtime import Catalog
-from languages_support import build_go, build_java
 from support import ROOT, free_port, manual_blocks, missing, program, server, snapshot, succeed, write
+from support.exports import compile_module, run
+from support.languages import build_go, build_java
 
 HERE = Path(__file__).parent
 PATHS = ["/invoice?id=inv_42", "/card", "/variables", "/limit", "/invalid", "/relayed"]

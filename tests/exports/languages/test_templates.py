@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from exports_support import NASTY, awkward_project, bare_python
 from support import ENTRY, ROOT, faultbook, manual_blocks, shell, snapshot, succeed, write
+from support.exports import NASTY, awkward_project, bare_python
 
 SHOP = ROOT / "examples/shop"
 

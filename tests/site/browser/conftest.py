@@ -1,0 +1,99 @@
+import functools
+import threading
+from contextlib import ExitStack
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from support import ROOT, program, succeed
+from support.site import ENGINES
+
+
+class StaticHost(SimpleHTTPRequestHandler):
+    """As GitHub Pages does, it answers any unknown path with the root's 404.html."""
+
+    def send_error(self, code, *details):
+        body = next(Path(self.directory).glob("**/404.html")).read_bytes()
+        self.send_response(code)
+        self.send_header("Content-Type", "text/html")
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *details):
+        pass
+
+
+@pytest.fixture(scope="module")
+def host():
+    with ExitStack() as stack:
+
+        def serve(folder):
+            server = ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(StaticHost, directory=folder))
+            server.handle_error = lambda *details: None  # a closed page drops its connections
+            stack.enter_context(server)
+            stack.callback(server.shutdown)
+            threading.Thread(target=server.serve_forever, args=(0.02,)).start()
+            return f"http://127.0.0.1:{server.server_port}"
+
+        yield serve
+
+
+@pytest.fixture(scope="module", params=ENGINES)
+def engine(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def reference(engine, host, tmp_path_factory):
+    """The reference site's URL."""
+    folder = tmp_path_factory.mktemp("reference") / "site"
+    succeed(ROOT, "build", "--engine", engine, "--out", folder)
+    return host(folder)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. The test fails on a console error, a failed request or a request to another host."""
+    contexts, faults = [], []
+
+    def guard(route):
+        if route.request.url.startswith("http://127.0.0.1:"):
+            route.continue_()
+        else:
+            faults.append(f"another host: {route.request.url}")
+            route.abort()
+
+    def open_page(url, *, status=200, **options):
+        def note_error(line):
+            is_the_expected_404 = status == 404 and line.location["url"] == url
+            if line.type == "error" and not is_the_expected_404:
+                faults.append(line.text)
+
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(15_000)
+        page.route("**/*", guard)
+        page.requested = []
+        page.on("request", lambda request: page.requested.append(request.url))
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on(
+            "response",
+            lambda response: response.status < 400 or response.url == url or faults.append(response.url),
+        )
+        page.on("console", note_error)
+        assert page.goto(url).status == status
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []

@@ -1,0 +1,199 @@
+"""Finding an entry from a message, a code or a place in a long list."""
+
+import json
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from support import MKDOCS, ROOT, make_project, succeed
+from support.search import BOX, FILTER, PASTE, found, search
+
+TITLES = {
+    "499-00001": ("Organization_id[{}] does not exist.", "オーガナイゼーション[{}]が存在しません。"),
+    "499-00002": ("Workspace %s does not exist in %s.", "%s にワークスペース %s がありません。"),
+    "499-00003": ("<name> does not exist.", "<name> は存在しません。"),
+    "MSG-10053": ("Failed to commit. (No.:{0})", "コミットに失敗しました。(No.:{0})"),
+    "MSG-10054": ("Failed to commit. (No.:{0})", "コミットに失敗しました。(No.:{0})"),
+    "FLOOD_WAIT_X": ("A wait of {seconds} seconds is required", "{seconds} 秒お待ちください"),
+    "key": ("Falha na autenticação", "キーが無効です"),
+    "write": ("Cannot write", "書き込みができません"),
+    "a-server": ("The server stopped", "サーバが停止しました"),
+    "b-server": ("The server is busy at present", "サーバーが現在混み合っています"),
+}
+QUERIES = {
+    "Organization_id[acme] does not exist.": "499-00001",
+    "オーガナイゼーション[acme]が存在しません。": "499-00001",
+    "12:00:01 ERROR Workspace w-7 does not exist in acme. (retrying in 3s)": "499-00002",
+    "acme にワークスペース 本番 がありません": "499-00002",
+    "report.csv does not exist.": "499-00003",
+    "FLOOD_WAIT_30": "FLOOD_WAIT_X",
+    "A wait of 30 seconds is required (caused by SendMessage)": "FLOOD_WAIT_X",
+    "[MSG-10054]": "MSG-10054",
+    "MSG10054": "MSG-10054",
+    "MSG-10054\nFailed to commit. (No.:7)": "MSG-10054",
+    "autenticacao": "key",
+    "サーバー": "b-server",
+    "420": "slow",
+    "Cannot write": "write",
+}
+PHONE = {"viewport": {"width": 390, "height": 700}}
+
+
+def imported_site(folder, engine, host, feature=""):
+    """As an import leaves a registry: no params, groups or tags."""
+    entries = {name: {"status": 400, "title": {"en": en, "ja": ja}} for name, (en, ja) in TITLES.items()}
+    entries |= {f"JOB-{n:03}": {"status": 409, "title": {"en": f"Job step {n} stopped"}} for n in range(120)}
+    entries["slow"] = {"status": 400, "other_statuses": [420], "title": {"en": "Slow down"}}
+    entries["w"] = {"status": 400, "title": {"en": "Cannot write"}, "detail": {"en": "Cannot write to {}"}}
+    entries["upstream"] = {"status": 500, "title": {"en": "420 from upstream"}}
+    entries["untrusted"] = entries["key"] | {
+        "type": "https://docs.acme.example/errors/#certificate-not-trusted",
+        "title": {"en": "Not trusted"},
+    }
+    url = host(folder / "site")
+    files = {
+        f"registry/problems/{name}.yaml": json.dumps(each, ensure_ascii=False)
+        for name, each in entries.items()
+    }
+    files["mkdocs.yml"] = MKDOCS.replace("{name: material}", f"{{name: material, features: [{feature}]}}")
+    make_project(folder, files)
+    for path in (folder / "mkdocs.yml", *folder.glob("registry/**/*.yaml")):
+        path.write_text(path.read_text("utf-8").replace("https://docs.acme.example", url), "utf-8")
+    succeed(folder, "build", "--engine", engine)
+    return url
+
+
+@pytest.fixture(scope="module")
+def site(engine, host, tmp_path_factory):
+    return imported_site(tmp_path_factory.mktemp("imported"), engine, host)
+
+
+def query_in_url(page):
+    return parse_qs(urlsplit(page.evaluate("location.href")).query).get("q")
+
+
+def test_a_message_or_a_code_comes_first_in_every_box(visit, site):
+    page = visit(site + "/ja/errors/")
+    for box in (FILTER, PASTE, BOX):
+        assert {query: search(page, box, query)[0] for query in QUERIES} == QUERIES
+    assert search(page, FILTER, "キー") == ["key"]
+
+
+def test_a_value_never_reaches_the_url(visit, site):
+    page = visit(site + "/errors/")
+    for text in ("Workspace 499 does not exist in 2.", "FLOOD_WAIT_30", "10.0.5.3", *list(QUERIES)[:5]):
+        search(page, FILTER, text)
+        assert query_in_url(page) is None, text
+    for text in ("does not exist", "MSG10054", "Workspace %s does not exist in %s."):
+        search(page, FILTER, text)
+        assert query_in_url(page) == [text]
+
+
+def test_a_type_that_is_a_fragment_of_the_index_opens_its_entry(visit, site):
+    for prefix in ("", "/ja"):
+        page = visit(f"{site}{prefix}/errors/#certificate-not-trusted")
+        page.wait_for_url(f"{site}{prefix}/errors/untrusted/")
+
+
+def test_a_long_list_is_narrowed_by_prefix_and_a_row_shows_the_status_asked_for(visit, site):
+    page = visit(site + "/errors/?status=420")
+    expect(page.locator("article .fb-status")).to_have_text(["420"])
+    page.select_option("[name=status]", "")
+    expect(page.locator("[name=prefix] option")).to_have_text(
+        ["Any prefix", "499- (3)", "JOB- (120)", "MSG- (2)"]
+    )
+    page.select_option("[name=prefix]", "MSG-")
+    assert (found(page), page.url) == (["MSG-10053", "MSG-10054"], site + "/errors/?prefix=MSG-")
+
+
+@pytest.mark.parametrize("feature", ["", "navigation.instant"])
+def test_back_returns_to_the_same_rows_and_place(visit, site, engine, host, tmp_path, feature):
+    url = imported_site(tmp_path, engine, host, feature) if feature else site
+    for text in ("", "job stopped", "Job step SECRET stopped"):
+        go_there_and_back(visit(url + "/errors/", **PHONE), text)
+
+
+def go_there_and_back(page, text):
+    page.wait_for_load_state("networkidle")
+    search(page, FILTER, text)
+    if "SECRET" not in text:
+        page.get_by_role("button", name="Show more").click()
+    rows = found(page)
+    link = page.locator("article .fb-row a").nth(len(rows) - 2)
+    link.scroll_into_view_if_needed()
+    top = link.bounding_box()["y"]
+    link.click()
+    expect(page.locator("#fb-identifier")).to_be_visible()
+    assert "SECRET" not in page.evaluate("JSON.stringify([sessionStorage, localStorage, document.referrer])")
+    page.go_back()
+    expect(link).to_be_focused()
+    page.wait_for_timeout(300)
+    assert found(page) == rows and link.bounding_box()["y"] == pytest.approx(top, abs=5)
+
+
+def test_codes_groups_and_tags(visit, engine, host, tmp_path):
+    succeed(ROOT / "examples/shop", "build", "--engine", engine, "--out", tmp_path / "site")
+    url = host(tmp_path / "site") + "/ja/errors/"
+    templates = ["billing/template-not-found", "mail/template-not-found"]
+    page = visit(url)
+    row = page.locator("article .fb-row", has_text="billing/template-not-found")
+    for text in ("", "E2001"):
+        page.fill(FILTER, text)
+        expect(row.locator("code")).to_have_text("billing/template-not-found · E2001")
+        expect(row.locator(".fb-labels")).to_have_text("請求 API · 請求書 · テンプレート")
+    assert sorted(search(page, FILTER, "E2001")) == templates
+    assert search(page, FILTER, "請求書 inv_7 が見つかりません。")[0] == "billing/invoice-not-found"
+    assert "billing/card-declined" in search(page, FILTER, "Payments")
+    for box in (PASTE, BOX):
+        assert search(page, box, '{"error": {"code": "E1001"}}') == ["billing/invoice-not-found"]
+        assert search(page, box, '{"code": "E2001"}') == templates
+        expect(page.locator(f"{box.split()[0]} .fb-count")).to_contain_text("複数のグループ")
+        search(page, box, '{"errors": [{"code": "string_too_long"}]}')
+        expect(page.locator(f"{box.split()[0]} .fb-count")).to_contain_text("{max_length} 文字以内")
+
+    page = visit(url + "?tag=templates&group=mail")
+    expect(page.locator("[name=group] :checked")).to_have_text("メール API (2)")
+    expect(page.locator("article .fb-count")).not_to_be_empty()
+    assert templates[1] in found(page) and all(key.startswith("mail/") for key in found(page))
+
+    for folder, keys in (("", ["billing/export_failed", "mail/bounced"]), ("mail/", ["mail/bounced"])):
+        page = visit(f"{url}async/{folder}")
+        page.wait_for_url(f"{url}{folder}?status=async")
+        expect(page.locator("article .fb-row")).to_have_count(len(keys))
+        assert found(page) == [f"async/{key}" for key in keys]
+
+    page = visit(url + "mail/")
+    assert search(page, FILTER, "E2001") == search(page, PASTE, '{"code": "E2001"}') == templates[1:]
+
+
+def test_counts_follow_the_words_and_the_other_choices(visit, site):
+    page = visit(site + "/errors/?status=409")
+    prefixes, statuses = (
+        page.locator(f"[name={name}] option:not([value=''])") for name in ("prefix", "status")
+    )
+    expect(prefixes).to_have_text(["499- (0)", "JOB- (120)", "MSG- (0)"])
+    page.select_option("[name=status]", "")
+    page.fill(FILTER, "does not exist")
+    expect(prefixes).to_have_text(["499- (3)", "JOB- (0)", "MSG- (0)"])
+    page.fill(FILTER, "")
+    page.select_option("[name=prefix]", "MSG-")
+    expect(statuses).to_contain_text(["400 Bad Request (2)", "409 Conflict (0)"])
+    expect(prefixes).to_have_text(["499- (3)", "JOB- (120)", "MSG- (2)"])
+
+
+def test_a_long_log_is_read_whole_but_not_laid_out(visit, site):
+    log = "処理を開始しました。 token=SECRET\n" * 30_000 + "ERROR MSG-10054"
+    for box, shown_in in ((PASTE, PASTE), (FILTER, PASTE), (BOX, BOX)):
+        page = visit(site + "/errors/", permissions=["clipboard-read", "clipboard-write"])
+        page.evaluate("text => navigator.clipboard.writeText(text)", log)
+        page.press(box, "ControlOrMeta+V")
+        expect(page.locator(f"{box.split()[0]} .fb-row code")).to_have_text(["MSG-10054"])
+        assert len(page.input_value(shown_in)) < len(log) / 20 and query_in_url(page) is None
+        assert search(page, shown_in, "MSG-10053") == ["MSG-10053"]
+
+
+def test_the_open_search_fits_a_phone(visit, site):
+    page = visit(site + "/errors/", **PHONE)
+    search(page, BOX, "does not exist")
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
