@@ -40,7 +40,7 @@ class SourceEntry:
     kind: FileKind = "problem"
     # As in a registry file. Texts are by locale, and `members` is a mapping.
     data: dict[str, Any] = field(default_factory=dict)
-    # By locale: titles that were made up or borrowed. They fill a gap, and never replace a title.
+    # By locale: titles that were made from other text. They fill a gap, and never replace a title.
     spare_titles: dict[str, str] = field(default_factory=dict)
     definitions: dict[str, "Definition"] = field(default_factory=dict)  # of its members, for the settings
     group: str | None = None

@@ -33,7 +33,10 @@ class Node(NamedTuple):
         return Node(self.document, (*self.path, key), self.get(key))
 
     def children(self, key: str | None = None) -> Iterator[tuple[str, "Node"]]:
-        """The members or items of the child `key`, or of the node itself."""
+        """Yield the members or the items of the child `key`.
+
+        Without a key, yield those of the node itself.
+        """
         value, path = (self.value, self.path) if key is None else (self.get(key), (*self.path, key))
         steps: Any = (
             value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
@@ -42,8 +45,15 @@ class Node(NamedTuple):
 
 
 class References:
+    """Follows `$ref` within a document and into local files, and collects a finding for each that leads
+    nowhere.
+    """
+
     def __init__(self, read: Callable[[str], Document | str], *, remote: Severity = "warning") -> None:
-        """`read` gives a file's document, or says why not. `remote` is for a reference to a URL."""
+        """Take `read`, which returns a file's document or the reason why it cannot.
+
+        `remote` is the severity of a reference to a URL.
+        """
         self.findings: set[Finding] = set()
         self.documents: dict[str, Document | str] = {}
         self._read = read
@@ -51,7 +61,7 @@ class References:
         self._targets: dict[tuple[str, str], Node | str] = {}
 
     def root(self, file: str) -> Node | str:
-        """The whole of a file, or why it cannot be read."""
+        """Return the node of a whole file, or the reason why the file cannot be read."""
         file = posixpath.normpath(file)
         if file not in self.documents:
             self.documents[file] = self._read(file)
@@ -59,7 +69,7 @@ class References:
         return document if isinstance(document, str) else Node(document, (), document.data)
 
     def resolve(self, node: Node) -> Node:
-        """The end of a chain of `$ref`."""
+        """Follow a node's `$ref`, and its target's, to the end. A node without one is returned as it is."""
         return self.chain(node)[-1]
 
     def chain(self, start: Node) -> list[Node]:
@@ -73,6 +83,7 @@ class References:
         return nodes
 
     def follow(self, origin: Node, reference: str) -> Node:
+        """Follow one reference. If it leads nowhere, report that and return a node whose value is None."""
         key = (origin.document.file, reference)
         if key not in self._targets:
             self._targets[key] = self._target(origin.document, reference)

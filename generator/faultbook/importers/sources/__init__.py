@@ -1,1 +1,1 @@
-"""From a file of any kind to records."""
+"""One reader for each kind of file. A reader turns its file into records, most of them by way of a table."""

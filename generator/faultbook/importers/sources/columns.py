@@ -30,7 +30,7 @@ _IDENTITIES = ("code", "slug", "type")
 _NAMES = {
     **{name: name.replace("_", "") for name in TEXT_FIELDS},
     "code": """code slug codes cd コード メッセージid メッセージコード messageid messagecode msgid key キー
-        identifier 識別子 id 障害コード""",
+        identifier 識別子 id 障害コード defaultcode""",
     "type": "type typeuri problemtype uri タイプ",
     "status": """httpstatus httpstatuscode httpcode httpresponsecode statuscode status statuses statuscodes
         http responsecode httpステータス httpステータスコード httpコード ステータスコード ステータス
@@ -38,7 +38,7 @@ _NAMES = {
     "title": "title summary shortdescription shortmessage タイトル 件名 概要",
     "name": "name constant 名 名称 名前",
     "message": """message messages msg text usermessage defaultmessage messagetext messagetemplate template
-        msgfmt messageformat messagefmt msgformat
+        msgfmt messageformat messagefmt msgformat defaultdetail
         メッセージ メッセージ内容 メッセージ本文 表示メッセージ 文言""",
     "description": """description desc longdescription explanation meaning details
         説明 詳細 内容 意味 解説 詳細説明 comment""",

@@ -1,4 +1,4 @@
-"""CSV and TSV."""
+"""Importing a CSV or TSV file, whose separator is the one that gives the most known column names."""
 
 import csv
 import re
@@ -15,7 +15,7 @@ from faultbook.tables.rows import TableRow
 
 def read_csv(text: str, file: str, options: Options) -> Source:
     text = with_newlines(text).rstrip("\x1a")
-    separator = max(SEPARATORS, key=lambda each: _fit(text[:200_000], each, options))
+    separator = max(SEPARATORS, key=lambda candidate: _fit(text[:200_000], candidate, options))
     text = re.sub(f'(?<!")" +(?=[{separator}\n]|$)', '"', text)  # a space after a closing quote
     try:
         rows = list(csv_rows(text, file, separator))
@@ -32,14 +32,14 @@ def read_csv(text: str, file: str, options: Options) -> Source:
 
 
 def is_table(text: str, options: Options) -> bool:
-    """For a file whose name does not say so: it has known columns, and rows as wide as its header."""
+    """Tell whether a text has known columns, and rows as wide as its header, whatever its file is called."""
     sample = with_newlines(text[:200_000])
-    known, even_rows = max(_fit(sample, each, options) for each in SEPARATORS)
+    known, even_rows = max(_fit(sample, separator, options) for separator in SEPARATORS)
     return known >= 2 and even_rows * 4 > min(sample.count("\n"), HEADER_SEARCH_ROWS)
 
 
 def _fit(text: str, separator: str, options: Options) -> tuple[int, int]:
-    """How many known names the separator yields, then how many rows it splits like the header."""
+    """Rate a separator: count the known column names that it gives, then the rows as wide as the header."""
     rows: list[TableRow] = []
     with suppress(UserError):
         rows.extend(islice(csv_rows(text, "", separator), HEADER_SEARCH_ROWS))

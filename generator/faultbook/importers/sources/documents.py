@@ -1,4 +1,4 @@
-"""Other people's files as text, and as JSON or YAML data, within limits."""
+"""Parsing other people's JSON and YAML files, within limits."""
 
 from faultbook.common.findings import UserError
 from faultbook.common.rule_names import Rule
@@ -7,7 +7,7 @@ from faultbook.yaml_files.reader import FOREIGN_LIMITS, JSON_START, read_yaml_te
 
 
 def parse(text: str, file: str) -> Document:
-    """Its findings are the keys that it repeats. Raises UserError if it is malformed."""
+    """Parse a text, or raise UserError if it is malformed. The result's findings are its repeated keys."""
     document = read_yaml_text(text, file, FOREIGN_LIMITS, foreign=True)
     if document.findings and document.findings[-1].rule == Rule.SEVERAL_DOCUMENTS:
         document = read_yaml_text(text, file, FOREIGN_LIMITS, foreign=True, is_stream=True)

@@ -1,4 +1,4 @@
-"""Java's `.properties` bundles."""
+"""Importing Java's `.properties` message bundles."""
 
 import javaproperties
 

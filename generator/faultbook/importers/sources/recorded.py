@@ -41,13 +41,13 @@ _VALUES_IN_URI = (
 
 
 def read_recorded(responses: Iterable[RecordedResponse], file: str, options: Options) -> Source:
-    reader = _Reader(Source(file, "recorded responses"), options)
+    reader = _ResponseCollector(Source(file, "recorded responses"), options)
     for response in progress(responses, "reading responses"):
         reader.read(response)
     return reader.finish()
 
 
-class _Reader:
+class _ResponseCollector:
     def __init__(self, source: Source, options: Options) -> None:
         self.source = source
         self.options = options

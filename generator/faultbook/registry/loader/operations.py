@@ -9,6 +9,7 @@ from functools import partial
 from faultbook.common.file_sources import FileSource
 from faultbook.common.findings import Finding
 from faultbook.openapi.references import Node, References
+from faultbook.openapi.walk import operations_in, schema_parts
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.model import Operation, Registry
 from faultbook.runtime.server.fastapi_document import METHODS, PROBLEM_TYPES
@@ -17,6 +18,7 @@ from faultbook.yaml_files.reader import FOREIGN_LIMITS, read_yaml_file
 
 INTERNAL = "x-internal"
 
+_COMBINATIONS = ("allOf", "anyOf", "oneOf")
 _ERROR_STATUS = re.compile("[45][0-9Xx]{2}|default")
 
 
@@ -24,19 +26,19 @@ _ERROR_STATUS = re.compile("[45][0-9Xx]{2}|default")
 class InternalRoute(Operation):
     """All that the model knows of an internal operation. `verify` needs it to tell whose request it sees."""
 
-    groups: frozenset[str]  # of the types that it declares
+    groups: frozenset[str]  # The groups of the types that it declares.
 
 
 @dataclass(frozen=True)
 class Described:
-    """An operation in its document."""
+    """An operation of the API, with what its document says about the errors that it returns."""
 
     operation: Operation
     node: Node
-    marks: Sequence[Node]  # each `x-problem-types` that applies
+    marks: Sequence[Node]  # Each `x-problem-types` that applies to it.
     # Each error response, with the type URIs that its schema fixes. So a `$ref` to the export counts.
     responses: Sequence[tuple[Node, frozenset[str]]]
-    internal_marks: Sequence[Node]  # each `x-internal` that applies
+    internal_marks: Sequence[Node]  # Each `x-internal` that applies to it.
 
     @property
     def is_internal(self) -> bool:
@@ -49,25 +51,28 @@ class Described:
 
     @property
     def slugs(self) -> list[str]:
+        """List the slugs that the operation's `x-problem-types` name."""
         return list(dict.fromkeys(slug for mark in self.marks for slug, _ in marked_slugs(mark)))
 
 
 @dataclass(frozen=True)
 class Api:
+    """All that was read from the API's OpenAPI documents."""
+
     described: Sequence[Described] = ()
-    unreadable: Mapping[str, str] = field(default_factory=dict)  # why, by file
-    files: Sequence[str] = ()  # all that were read
+    unreadable: Mapping[str, str] = field(default_factory=dict)  # For each such file, the reason.
+    files: Sequence[str] = ()  # Every file that was read, referenced ones too.
     findings: Sequence[Finding] = ()
 
 
 def marked_slugs(mark: Node) -> Iterator[tuple[str, Node]]:
-    """YAML may have taken a slug such as `404` for a number."""
+    """Yield each slug of an `x-problem-types` as it was typed, even one such as `404`, with its node."""
     for _, item in mark.children() if isinstance(mark.value, list) else ():
         yield str(mark.document.spellings.get(item.path, item.value)), item
 
 
 def document_files(settings: Registry) -> list[str]:
-    """Relative to the project. In the settings they are relative to registry.yaml."""
+    """List the OpenAPI documents by their paths in the project. The settings give them from registry.yaml."""
     return [posixpath.normpath(posixpath.join(FOLDER, name)) for name in settings.openapi]
 
 
@@ -76,6 +81,7 @@ def references_in(files: FileSource, *, verbatim: bool = False) -> References:
 
 
 def _read(files: FileSource, file: str, *, verbatim: bool) -> Document | str:
+    """Read an OpenAPI file, or return the reason why it cannot be read."""
     if "\0" in file:
         return "no file's name holds a NUL"
     document = read_yaml_file(files, file, FOREIGN_LIMITS, foreign=True, verbatim=verbatim)
@@ -100,21 +106,18 @@ def read_api(references: References, files: Iterable[str]) -> Api:
 
 
 def _operations(root: Node, references: References, fixed_types: "_FixedTypes") -> Iterator[Described]:
-    for path, written in references.resolve(root.child("paths")).children():
-        item = references.resolve(written)
-        for method in METHODS if path.startswith("/") else ():
-            if isinstance((node := references.resolve(item.child(method))).value, dict):
-                name, summary = (str(node.get(key) or "").strip() for key in ("operationId", "summary"))
-                responses = references.resolve(node.child("responses")).children()
-                # `x-internal` may stand beside any `$ref` on the way.
-                holders = [*references.chain(item.child(method)), *references.chain(written), root]
-                yield Described(
-                    Operation(method=method.upper(), path=path, id=name or None, summary=summary or None),
-                    node,
-                    _marks(PROBLEM_TYPES, (node, item, root)),
-                    [(each, fixed_types.of(each)) for key, each in responses if _ERROR_STATUS.fullmatch(key)],
-                    _marks(INTERNAL, holders),
-                )
+    for found in operations_in(root, references):
+        if found.method not in METHODS or not found.path.startswith("/"):
+            continue
+        name, summary = (str(found.node.get(key) or "").strip() for key in ("operationId", "summary"))
+        errors = (response for status, response in found.responses if _ERROR_STATUS.fullmatch(status))
+        yield Described(
+            Operation(method=found.method.upper(), path=found.path, id=name or None, summary=summary or None),
+            found.node,
+            _marks(PROBLEM_TYPES, (found.node, found.path_item, root)),
+            [(response, fixed_types.of(response)) for response in errors],
+            _marks(INTERNAL, (*found.written, root)),
+        )
 
 
 def _marks(key: str, holders: Iterable[Node]) -> list[Node]:
@@ -122,35 +125,28 @@ def _marks(key: str, holders: Iterable[Node]) -> list[Node]:
 
 
 class _FixedTypes:
-    """The values that a response's schemas allow for `type`, where they list any."""
+    """Finds the type URIs that a response's schemas allow for `type` with `const` or `enum`."""
 
     def __init__(self, references: References) -> None:
         self._references = references
-        self._known: dict[int, frozenset[str]] = {}  # many operations share one response
+        self._known: dict[int, frozenset[str]] = {}  # Many operations share one response.
 
     def of(self, written: Node) -> frozenset[str]:
         response = self._references.resolve(written)
         if id(response.value) not in self._known:
-            schemas = [media.child("schema") for _, media in response.children("content")]
-            types = [each.child("properties").child("type") for each in self._parts(schemas)]
+            schemas = (media.child("schema") for _, media in response.children("content"))
+            types = (part.child("properties").child("type") for part in self._parts(schemas))
             values = (
                 value
-                for each in self._parts(types)
-                for value in (each.get("const"), *(item.value for _, item in each.children("enum")))
+                for part in self._parts(types)
+                for value in (part.get("const"), *(item.value for _, item in part.children("enum")))
             )
-            self._known[id(response.value)] = frozenset(each for each in values if isinstance(each, str))
+            self._known[id(response.value)] = frozenset(value for value in values if isinstance(value, str))
         return self._known[id(response.value)]
 
-    def _parts(self, pending: list[Node]) -> Iterator[Node]:
-        """The schemas, and all that describe the same value."""
-        seen = set()
-        while pending:
-            if isinstance((node := pending.pop()).value, dict) and id(node.value) not in seen:
-                seen.add(id(node.value))
-                yield node
-                if isinstance(reference := node.get("$ref"), str):
-                    pending.append(self._references.follow(node, reference))
-                pending += (each for key in ("allOf", "anyOf", "oneOf") for _, each in node.children(key))
+    def _parts(self, schemas: Iterable[Node]) -> Iterator[Node]:
+        for schema in schemas:
+            yield from (part.node for part in schema_parts(schema, self._references, _COMBINATIONS))
 
 
 def with_operations(registry: Registry, api: Api) -> Registry:
@@ -168,5 +164,7 @@ def with_operations(registry: Registry, api: Api) -> Registry:
         operations.append(operation)
         for slug in slugs:
             returned_by.setdefault(slug, {})[operation] = None
-    problems = (replace(each, operations=tuple(returned_by.get(each.slug, ()))) for each in registry.problems)
+    problems = (
+        replace(problem, operations=tuple(returned_by.get(problem.slug, ()))) for problem in registry.problems
+    )
     return replace(registry, problems=tuple(problems), operations=tuple(operations))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from faultbook.common.findings import UserError
 from faultbook.importers.sources.code.definitions import Definition, Definitions
-from faultbook.importers.sources.code.syntax import Node, SourceFile
+from faultbook.importers.sources.code.syntax import SourceFile, SyntaxNode
 from faultbook.importers.sources.code.texts import documentation
 from faultbook.importers.sources.code.values import (
     UNNAMED,
@@ -32,7 +32,7 @@ class Declaration:
     """An enum's member, a constant, a key of an object, or a class. It may become one row."""
 
     name: str
-    node: Node
+    node: SyntaxNode
     definition: Definition  # itself, or the object that it is a key of
     # Its set is the enum, object, class or base class with the first name. `--records` takes any of them.
     set_names: tuple[str, ...]
@@ -217,7 +217,7 @@ class Walker:
         declaration.values |= _leaves(value, "" if isinstance(value, Fields) else column)
         declaration.values |= self._annotated_values(annotations, declaration.definition)
 
-    def _annotated_values(self, annotations: list[Node], target: Definition) -> Cells:
+    def _annotated_values(self, annotations: list[SyntaxNode], target: Definition) -> Cells:
         """Return the arguments of annotations. A lone one is named after its annotation."""
         values: Cells = {}
         for annotation in annotations:
@@ -228,11 +228,11 @@ class Walker:
         return values
 
 
-def _annotation_name(annotation: Node) -> str:
+def _annotation_name(annotation: SyntaxNode) -> str:
     return (annotation.name or annotation.dotted_name).rpartition(".")[2].removesuffix("Attribute").lower()
 
 
-def _key_reference(pair: Node) -> Node | None:
+def _key_reference(pair: SyntaxNode) -> SyntaxNode | None:
     key = pair.part("name") if pair.role == "pair" else None
     return key if key and key.role == "reference" else None
 

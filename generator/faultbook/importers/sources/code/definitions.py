@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from faultbook.importers.sources.code.syntax import Node, SourceFile
+from faultbook.importers.sources.code.syntax import SourceFile, SyntaxNode
 
 _CONSTRUCTORS = ("__init__", "__new__", "constructor")
 
 
 class Constructor(NamedTuple):
-    node: Node  # the class itself, if its header is its constructor
-    parameters: list[Node]
+    node: SyntaxNode  # the class itself, if its header is its constructor
+    parameters: list[SyntaxNode]
 
 
 @dataclass(eq=False, slots=True)
@@ -19,12 +19,12 @@ class Definition:
     """A class, an enum's member, a variable or a function, at the top of a file or in a class."""
 
     name: str
-    node: Node
+    node: SyntaxNode
     owner: "Definition | None"  # the class that holds it
     members: list["Definition"] = field(default_factory=list)
     constructors: list[Constructor] = field(default_factory=list)
     # The fields without a value, of which Lombok and dataclasses make a constructor.
-    blank_fields: list[Node] = field(default_factory=list)
+    blank_fields: list[SyntaxNode] = field(default_factory=list)
     bases: list[str] = field(default_factory=list)
     # A member or a constant without a value counts on from the last one that has a value.
     counts_from: "Definition | None" = None
@@ -61,7 +61,7 @@ class Definitions:
         for file in files:
             self._add_members(file.root, None)
 
-    def _add_members(self, parent: Node, owner: Definition | None) -> None:
+    def _add_members(self, parent: SyntaxNode, owner: Definition | None) -> None:
         for node in parent.members():
             is_default_export = node.role in ("call", "wrapper") and "export default" in node.text_before
             name = "exports" if is_default_export else node.name.rpartition(".")[2].strip("'\"`")

@@ -213,7 +213,7 @@ C_SHARP = Language(
     "C#",
     (".cs",),
     "tree_sitter_c_sharp:language",
-    ("{0}", "{name}"),
+    ("{}",),
     doc_comments=("///", "/**"),
     raw_strings=r'\$*(?:@|""")',
     nodes="""

@@ -22,25 +22,25 @@ class SourceFile:
         self.roles = _roles(language)
         self.content = text.encode(errors="replace") + b"\n"
         self.lines = self.content.split(b"\n")
-        self.root = Node(_parser(language.grammar).parse(self.content).root_node, self)
+        self.root = SyntaxNode(_parser(language.grammar).parse(self.content).root_node, self)
 
     def syntax_error(self) -> Place | None:
         """Return the place of the first text that the grammar cannot read, if there is any."""
         node = self.root.raw
         while faulty := next((child for child in node.children if child.has_error), None):
             node = faulty
-        return Node(node, self).place if self.root.raw.has_error else None
+        return SyntaxNode(node, self).place if self.root.raw.has_error else None
 
-    def comment_ending(self, row: int) -> "Node | None":
+    def comment_ending(self, row: int) -> "SyntaxNode | None":
         """Return the comment that the line with this index ends in, if it ends in one."""
         line = self.lines[row].rstrip() if row >= 0 else b""
         if b"/" not in line and b"#" not in line:
             return None
         found = self.root.raw.descendant_for_point_range((row, len(line) - 1), (row, len(line)))
-        return Node(found, self) if found and found.type.endswith("comment") else None
+        return SyntaxNode(found, self) if found and found.type.endswith("comment") else None
 
 
-class Node:
+class SyntaxNode:
     __slots__ = ("_paths", "file", "raw", "role")
 
     def __init__(self, raw: tree_sitter.Node, file: SourceFile) -> None:
@@ -79,19 +79,19 @@ class Node:
         """The dotted name that the node declares or calls. It is empty if the node has none."""
         return ".".join(part.dotted_name for part in self.parts("name"))
 
-    def parts(self, part: str) -> list["Node"]:
+    def parts(self, part: str) -> list["SyntaxNode"]:
         found: list[tree_sitter.Node] = []
         for path in self._paths.get(part) or [[part]]:
             nodes = [self.raw]
             for step in path:
                 nodes = [reached for node in nodes for reached in _follow(node, step)]
             found += nodes
-        return [Node(node, self.file) for node in found]
+        return [SyntaxNode(node, self.file) for node in found]
 
-    def part(self, part: str) -> "Node | None":
+    def part(self, part: str) -> "SyntaxNode | None":
         return next(iter(self.parts(part)), None)
 
-    def members(self) -> Iterator["Node"]:
+    def members(self) -> Iterator["SyntaxNode"]:
         """Yield the declarations or statements of the node's body, looking into groups."""
         for member in self.parts("members" if "members" in self._paths or self.role != "group" else "*"):
             yield from member.members() if member.role == "group" else [member]

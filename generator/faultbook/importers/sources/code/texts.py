@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from faultbook.common.cjk import joins_without_space
-from faultbook.importers.sources.code.syntax import Node
+from faultbook.importers.sources.code.syntax import SyntaxNode
 
 _OPENING = re.compile(r'[A-Za-z$@]*("{3,}(?=[\s\S]*""")|\'\'\'|["\'`])')
 _ESCAPE = re.compile(r"(?s)\\(u\{\w+\}|N\{.+?\}|u\w{4}|U\w{8}|x\w\w|[0-7]{1,3}|.)")
@@ -23,7 +23,7 @@ _NAME_IN_PROSE = re.compile(r'\{@\w+\s+#?([^}]*)\}|<see\s+\w+="([^"]*)"\s*/>|<c(
 _PARAGRAPH_TAG = re.compile(r"</?(?:summary|remarks|para|p)>")
 
 
-def string_text(string: Node, fill: Callable[[Node | str], str]) -> str:
+def string_text(string: SyntaxNode, fill: Callable[[SyntaxNode | str], str]) -> str:
     """Return what a string literal says. `fill` gives the text for each expression or `$name` in it."""
     language, content = string.file.language, string.file.content
     opening = _OPENING.match(string.text)
@@ -46,7 +46,7 @@ def string_text(string: Node, fill: Callable[[Node | str], str]) -> str:
     return text + decode(content[start : string.raw.end_byte - len(opening[1])])
 
 
-def documentation(declaration: Node, annotations: list[Node]) -> tuple[str, bool]:
+def documentation(declaration: SyntaxNode, annotations: list[SyntaxNode]) -> tuple[str, bool]:
     """Return the prose that documents a declaration, and whether it says that this is deprecated."""
     if docstring := declaration.part("docstring"):
         text = docstring.text.lstrip("rRuU").strip("\"'")
@@ -59,7 +59,7 @@ def documentation(declaration: Node, annotations: list[Node]) -> tuple[str, bool
     return html.unescape(_unwrap(prose)).strip(), _DEPRECATION.search(text) is not None
 
 
-def _comments(declaration: Node, annotations: list[Node]) -> list[str]:
+def _comments(declaration: SyntaxNode, annotations: list[SyntaxNode]) -> list[str]:
     """Return the doc comments right above a declaration, or else the comment after it on its line."""
     file = declaration.file
     above: list[str] = []

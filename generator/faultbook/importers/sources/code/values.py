@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from faultbook.importers.sources.code.definitions import Definition, Definitions
 from faultbook.importers.sources.code.statuses import status_named
-from faultbook.importers.sources.code.syntax import Node
+from faultbook.importers.sources.code.syntax import SyntaxNode
 from faultbook.importers.sources.code.texts import string_text
 
 UNNAMED = "value "  # starts the key of a value that has only a position, as in `value 2 of 3`
@@ -42,16 +42,16 @@ class Literal:
 class Computed:
     """A value that only running the code would tell."""
 
-    node: Node
+    node: SyntaxNode
 
 
 @dataclass(eq=False, slots=True)
 class Fields:
     """An object, a struct, a list or an instance of a class, or the arguments of a call."""
 
-    node: Node
+    node: SyntaxNode
     values: dict[str, "Value"] = field(default_factory=dict)
-    places: dict[str, Node] = field(default_factory=dict)  # where each value is written, with its key
+    places: dict[str, SyntaxNode] = field(default_factory=dict)  # where each value is written, with its key
     maker: str = ""  # the class or function that was called
 
 
@@ -101,7 +101,7 @@ class Evaluator:
             return self._construct([owner], value)  # Python passes a member's tuple to the constructor
         return value
 
-    def evaluate(self, node: Node | None, scope: Scope) -> Value:
+    def evaluate(self, node: SyntaxNode | None, scope: Scope) -> Value:
         if node is None or node.role == "null":
             return None
         match "" if node.raw.has_error else node.role:
@@ -127,7 +127,7 @@ class Evaluator:
                 return self._apply(node, Fields(node), scope.owner)
         return Computed(node)
 
-    def _look_up(self, name: str, node: Node, scope: Scope) -> Value:
+    def _look_up(self, name: str, node: SyntaxNode, scope: Scope) -> Value:
         name = name.removesuffix(".value")
         first, _, rest = name.removeprefix("self.").removeprefix("this.").partition(".")
         if first in scope.variables or name.startswith(("self.", "this.")):
@@ -150,7 +150,7 @@ class Evaluator:
             return fields.values.get(key, Computed(node))
         return status or Computed(node)
 
-    def _fill(self, hole: Node | str, message: Node, scope: Scope) -> str:
+    def _fill(self, hole: SyntaxNode | str, message: SyntaxNode, scope: Scope) -> str:
         """Return the text for an expression inside a message: a constant's value, or else a placeholder."""
         value = self._look_up(hole, message, scope) if isinstance(hole, str) else self.evaluate(hole, scope)
         if isinstance(value, Literal) and value.form != "status" and not value.is_default:
@@ -160,7 +160,7 @@ class Evaluator:
         name = "_".join(names).lower() if len(names) > 1 else "".join(names)  # `order.id` is `order_id`
         return INTERPOLATION.format(name.strip("_") or "value")
 
-    def _operate(self, node: Node, scope: Scope) -> Value:
+    def _operate(self, node: SyntaxNode, scope: Scope) -> Value:
         sides, sign = node.parts("left") + node.parts("right"), node.part("operator")
         if len(sides) != 2 or not sign:
             return Computed(node)
@@ -181,7 +181,7 @@ class Evaluator:
             return Literal(str(_ARITHMETIC[sign.text](*(int(number.text) for number in literals))), "number")
         return Computed(node)
 
-    def _call(self, node: Node, scope: Scope) -> Value:
+    def _call(self, node: SyntaxNode, scope: Scope) -> Value:
         name = node.name
         if name in ("auto", "enum.auto", "require"):
             return None
@@ -224,7 +224,7 @@ class Evaluator:
             return Fields(arguments.node, values, maker=arguments.maker)
         return replace(result, maker=arguments.maker) if isinstance(result, Fields) else result
 
-    def arguments(self, node: Node, scope: Scope) -> Fields:
+    def arguments(self, node: SyntaxNode, scope: Scope) -> Fields:
         fields = Fields(node)
         arguments = node.parts("arguments")
         for position, argument in enumerate(arguments, 1):
@@ -239,7 +239,9 @@ class Evaluator:
             fields.places[name] = argument
         return fields
 
-    def _bind(self, parameters: list[Node], arguments: Fields, owner: Definition | None) -> dict[str, Value]:
+    def _bind(
+        self, parameters: list[SyntaxNode], arguments: Fields, owner: Definition | None
+    ) -> dict[str, Value]:
         """Give each argument its parameter's name, and each other parameter its default."""
         values: dict[str, Value] = {}
         for parameter in parameters:
@@ -252,7 +254,7 @@ class Evaluator:
             values[name] = value or values.get(name)
         return values
 
-    def _apply(self, function: Node, arguments: Fields, owner: Definition | None) -> Value:
+    def _apply(self, function: SyntaxNode, arguments: Fields, owner: Definition | None) -> Value:
         """Return what a function returns, if its body is a single expression or `return`."""
         body = [statement for statement in function.members() if statement.role != "string"]
         if [statement.role for statement in body] not in ([], ["return"]):
@@ -277,7 +279,7 @@ class Evaluator:
                 values[name] = value
         return Fields(arguments.node, values, maker=definition.name)
 
-    def _run_constructor(self, constructor: Node, scope: Scope) -> Fields:
+    def _run_constructor(self, constructor: SyntaxNode, scope: Scope) -> Fields:
         """Add what a constructor assigns to `scope`, and return the arguments that it passes to its base."""
         for_base = self.arguments(constructor, scope)
         for statement in () if constructor.role == "class" else constructor.members():

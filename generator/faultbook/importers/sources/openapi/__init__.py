@@ -1,1 +1,1 @@
-"""From an OpenAPI description to records."""
+"""Turning the error responses of an OpenAPI document into records."""

@@ -10,8 +10,9 @@ from typing import Any
 import orjson
 
 from faultbook.importers.sources.cells import is_uri, status_of
-from faultbook.importers.sources.openapi.shapes import CODE_MEMBERS, WRAPPERS, Part, Shape, Value
+from faultbook.importers.sources.openapi.shapes import CODE_MEMBERS, WRAPPERS, PropertyValue, Shape
 from faultbook.openapi.references import Node
+from faultbook.openapi.walk import SchemaPart
 from faultbook.runtime.core.statuses import ERROR_STATUSES
 
 MESSAGE_MEMBERS = ("title", "message", "errorMessage", "error_message")
@@ -29,7 +30,7 @@ class Rank(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Context:
+class Surroundings:
     """The response or the component that holds a schema or an example."""
 
     response: Node | None = None
@@ -39,7 +40,7 @@ class Context:
     is_problem: bool = False  # by its media type
     by_code: bool = False  # True where no error has a `type`, so that errors are known by their codes
 
-    def without_response(self) -> "Context":
+    def without_response(self) -> "Surroundings":
         return replace(self, response=None, status=None)
 
 
@@ -55,7 +56,7 @@ class Mention:
     detail: Any = None  # one that the schema fixes, or gives as the default
     body: dict[str, Any] = field(default_factory=dict)  # an example, or the examples of a schema's properties
     is_whole_example: bool = False
-    parts: Sequence[Part] = ()  # the schema that it has, which defines its members
+    parts: Sequence[SchemaPart] = ()  # the schema that it has, which defines its members
     own_schemas: Sequence[Node] = ()  # those parts that describe this error alone
     example: Node | None = None  # the Example Object, which may describe it
 
@@ -64,14 +65,14 @@ class Mention:
         return self.type, None if self.type else self.code
 
 
-def names_in(shape: Shape, context: Context) -> Sequence[Value]:
+def names_in(shape: Shape, context: Surroundings) -> Sequence[PropertyValue]:
     """List the types or the codes that a schema allows or shows. A field error's codes do not count."""
     if not context.by_code:
         return shape.types
     return () if shape.is_wrapped and shape.properties.keys() & _FIELD_ERROR_MEMBERS else shape.codes
 
 
-def in_schema(shape: Shape, context: Context) -> Iterator[Mention]:
+def in_schema(shape: Shape, context: Surroundings) -> Iterator[Mention]:
     """Mention each error that a schema names. If it names only one, its other values are that error's."""
     names = names_in(shape, context)
     is_single = bool(shape.mapped) or sum(name.value != "about:blank" for name in names) == 1
@@ -104,7 +105,7 @@ def in_schema(shape: Shape, context: Context) -> Iterator[Mention]:
             yield from _with_response(mention, context)
 
 
-def _values_beside(name: Value, shape: Shape) -> dict[str, Value]:
+def _values_beside(name: PropertyValue, shape: Shape) -> dict[str, PropertyValue]:
     """Find each property's one value. An example counts only in the schema that names the error."""
     found = {}
     for member in shape.properties:
@@ -115,7 +116,7 @@ def _values_beside(name: Value, shape: Shape) -> dict[str, Value]:
     return found
 
 
-def in_example(example: Node, context: Context, rank: Rank = Rank.RESPONSE_EXAMPLE) -> Iterator[Mention]:
+def in_example(example: Node, context: Surroundings, rank: Rank = Rank.RESPONSE_EXAMPLE) -> Iterator[Mention]:
     """Mention each error in an example, also in a list or under a key such as `errors`."""
     pending = [(_parsed(example.value), False)]
     for body, is_wrapped in pending:  # the list grows as it is read
@@ -142,7 +143,7 @@ def in_example(example: Node, context: Context, rank: Rank = Rank.RESPONSE_EXAMP
             yield from _with_response(replace(mention, is_whole_example=True), context)
 
 
-def _with_response(mention: Mention, context: Context) -> Iterator[Mention]:
+def _with_response(mention: Mention, context: Surroundings) -> Iterator[Mention]:
     """Give a mention its response, and that response's status, unless it states another status."""
     mention.statuses = [status for status in mention.statuses if status in ERROR_STATUSES]
     status = context.status if context.status in ERROR_STATUSES else None
@@ -155,7 +156,11 @@ def _with_response(mention: Mention, context: Context) -> Iterator[Mention]:
 
 
 def _is_problem(
-    uri: str, members: Collection[str], statuses: Sequence[int], context: Context, is_named_as_error: bool
+    uri: str,
+    members: Collection[str],
+    statuses: Sequence[int],
+    context: Surroundings,
+    is_named_as_error: bool,
 ) -> bool:
     """Tell a problem from the files, payments and map features that have a `type` too."""
     if _MADE_UP.fullmatch(uri):
@@ -173,7 +178,7 @@ def _code(value: Any, statuses: Sequence[int | None]) -> str | None:
     return None if _MADE_UP.fullmatch(code) or code in ("0", *map(str, statuses)) else code
 
 
-def _title(body: dict[str, Any], context: Context) -> str | None:
+def _title(body: dict[str, Any], context: Surroundings) -> str | None:
     texts = (body.get(name) for name in (MESSAGE_MEMBERS if context.by_code else ("title",)))
     return next(
         (text for text in texts if isinstance(text, str) and not _MADE_UP.fullmatch(text.strip())), None

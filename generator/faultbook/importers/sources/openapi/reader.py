@@ -1,4 +1,4 @@
-"""OpenAPI 2.0 to 3.2: one record for each problem type or code, wherever it shows."""
+"""Reading an OpenAPI document, versions 2.0 to 3.2, into one record for each problem type or error code."""
 
 import os
 import re
@@ -15,9 +15,9 @@ from faultbook.importers.records import Options, Source, excerpt
 from faultbook.importers.sources.cells import why_no_type
 from faultbook.importers.sources.documents import parse
 from faultbook.importers.sources.openapi.mentions import (
-    Context,
     Mention,
     Rank,
+    Surroundings,
     in_example,
     in_schema,
     names_in,
@@ -25,6 +25,7 @@ from faultbook.importers.sources.openapi.mentions import (
 from faultbook.importers.sources.openapi.shapes import CODE_MEMBERS, Shape, Shapes, examples_in, is_error_name
 from faultbook.importers.sources.openapi.to_records import RecordMaker
 from faultbook.openapi.references import Node, References
+from faultbook.openapi.walk import operations_in
 from faultbook.yaml_files.document import Document
 
 _STATUS_IN_NAME = re.compile(r"(?<![0-9])[45][0-9][0-9](?![0-9])")
@@ -36,7 +37,7 @@ class _Content:
 
     schema: Node
     examples: list[Node]
-    context: Context
+    context: Surroundings
 
 
 def is_openapi(data: Any) -> bool:
@@ -79,9 +80,9 @@ class _Search:
         self.root = root
         self.references = references
         self.shapes = Shapes(references)
-        self.example_objects: dict[int, Node] = {}  # by the identity of their values
-        self.statuses: dict[object, set[int]] = {}  # under which each schema, and each list of names, serves
-        self.long_schemas: set[tuple[int, Context]] = set()  # those of several errors that are already read
+        self.example_objects: dict[int, Node] = {}  # The key is the `id` of the example's value.
+        self.statuses: dict[object, set[int]] = {}  # The statuses that use each schema or `enum`.
+        self.long_schemas: set[tuple[int, Surroundings]] = set()  # The schemas of several errors, once read.
 
     def mentions(self) -> list[Mention]:
         contents = [content for response in self._responses() for content in self._contents(*response)]
@@ -90,17 +91,18 @@ class _Search:
         components = self.root.child("components")
         for name, schema in (*components.children("schemas"), *self.root.children("definitions")):
             if self.shapes.identity(schema) not in self.statuses:
-                contents.append(_Content(schema, [], Context(is_error=is_error_name(name))))
+                contents.append(_Content(schema, [], Surroundings(is_error=is_error_name(name))))
         used = {id(example.value) for content in contents for example in content.examples}
         found = [
             mention for content in progress(contents, "reading responses") for mention in self._in(content)
         ]
         for name, example in components.children("examples"):
             if id((value := self._value_of(example)).value) not in used:
-                found += in_example(value, Context(is_error=is_error_name(name)))
+                found += in_example(value, Surroundings(is_error=is_error_name(name)))
         return found
 
     def _note_status(self, content: _Content) -> None:
+        """Record that a response's status uses its schema, and that schema's list of types or codes."""
         status, identity = content.context.status, self.shapes.identity(content.schema)
         if status and status not in self.statuses.setdefault(identity, set()):
             self.statuses[identity].add(status)
@@ -108,21 +110,19 @@ class _Search:
                 for name in (*shape.types[:1], *shape.codes[:1]):
                     self.statuses.setdefault(_address(name.node), set()).add(status)
 
-    def _responses(self) -> Iterator[tuple[Node, Context]]:
+    def _responses(self) -> Iterator[tuple[Node, Surroundings]]:
+        """Yield each response once for each status that uses it, and then those that no operation uses."""
         seen: dict[int, set[str]] = {}
-        for _, path in self.root.children("paths"):
-            item = self.references.resolve(path)
-            for _, operation in (*item.children(), *item.children("additionalOperations")):
-                responses = self.references.resolve(self.references.resolve(operation).child("responses"))
-                produces = operation.get("produces") or self.root.get("produces")  # 2.0
-                for key, written in responses.children():
-                    response = self.references.resolve(written)
-                    if key not in seen.setdefault(id(response.value), set()):
-                        seen[id(response.value)].add(key)
-                        status = int(key) if _STATUS_IN_NAME.fullmatch(key) else None
-                        is_success = key[:1] in ("1", "2", "3")
-                        is_problem = not is_success and "problem+json" in str(produces).lower()
-                        yield response, Context(response, status, not is_success, is_success, is_problem)
+        for operation in operations_in(self.root, self.references):
+            produces = operation.node.get("produces") or self.root.get("produces")  # OpenAPI 2.0 has these.
+            for key, written in operation.responses:
+                response = self.references.resolve(written)
+                if key not in seen.setdefault(id(response.value), set()):
+                    seen[id(response.value)].add(key)
+                    status = int(key) if _STATUS_IN_NAME.fullmatch(key) else None
+                    is_success = key[:1] in ("1", "2", "3")
+                    is_problem = not is_success and "problem+json" in str(produces).lower()
+                    yield response, Surroundings(response, status, not is_success, is_success, is_problem)
         for name, written in (
             *self.root.child("components").children("responses"),
             *self.root.children("responses"),
@@ -130,9 +130,9 @@ class _Search:
             response = self.references.resolve(written)
             if id(response.value) not in seen:
                 status = int(match[0]) if (match := _STATUS_IN_NAME.search(name)) else None
-                yield response, Context(response, status, is_error=bool(status) or is_error_name(name))
+                yield response, Surroundings(response, status, is_error=bool(status) or is_error_name(name))
 
-    def _contents(self, response: Node, context: Context) -> Iterator[_Content]:
+    def _contents(self, response: Node, context: Surroundings) -> Iterator[_Content]:
         for media_type, written in response.children("content"):
             if "json" in media_type.lower() or media_type == "*/*":
                 media = self.references.resolve(written)
@@ -154,6 +154,7 @@ class _Search:
             )
 
     def _value_of(self, written: Node) -> Node:
+        """Return the value of an Example Object, which may be in another file."""
         example = self.references.resolve(written)
         values = (example.child(name) for name in ("value", "dataValue", "serializedValue"))
         value = next((node for node in values if node.value is not None), example.child("value"))
@@ -174,23 +175,22 @@ class _Search:
             found += self._with_examples(content, replace(context, by_code=True))
         return found
 
-    def _with_examples(self, content: _Content, context: Context) -> list[Mention]:
+    def _with_examples(self, content: _Content, context: Surroundings) -> list[Mention]:
+        """Find the errors in a body's examples, and then those that its schema names."""
         shapes, identity = self.shapes.of(content.schema), self.shapes.identity(content.schema)
-        if context.by_code:  # the codes inside an error that has its own are details of that error
+        if context.by_code:  # Codes inside an error that has its own code are only its details.
             coded = [shape for shape in shapes if shape.properties.keys() & CODE_MEMBERS]
             shapes = [shape for shape in coded if not shape.is_wrapped] or coded
         found = [mention for example in content.examples for mention in in_example(example, context)]
         key = (identity, replace(context, response=None))
-        if key in self.long_schemas and not found:  # once a status is enough, however many operations use it
+        if key in self.long_schemas and not found:  # It was read for this status already.
             return []
         fixed = {name.value: shape for shape in shapes for name in names_in(shape, context) if name.is_fixed}
         for mention in found:
             mention.example = self.example_objects.get(id(mention.node.value)) if context.by_code else None
             if shape := fixed.get(mention.type or mention.code) or (len(shapes) == 1 and shapes[0]):
                 mention.parts = shape.parts
-            if (
-                mention.type and fixed and mention.type not in fixed
-            ):  # it strayed into another type's response
+            if mention.type and fixed and mention.type not in fixed:  # The response is another type's.
                 mention.response, mention.parts = None, ()
         if key in self.long_schemas:
             return found
@@ -203,7 +203,9 @@ class _Search:
             self.long_schemas.add(key)
         return found + of_schema
 
-    def _in_shape(self, shape: Shape, identity: int, context: Context, fixed_count: int) -> Iterator[Mention]:
+    def _in_shape(
+        self, shape: Shape, identity: int, context: Surroundings, fixed_count: int
+    ) -> Iterator[Mention]:
         """Read one shape of a response's schema, which is fixed to `fixed_count` errors in all.
 
         A schema that serves several statuses takes none of them, unless it is fixed to one error.
@@ -229,10 +231,11 @@ def _address(node: Node) -> tuple[object, ...]:
 
 
 def _references_from(document: Document, path: Path, encoding: str | None) -> References:
+    """Prepare to follow the document's references into other files, each of which is read once."""
     documents = {os.path.realpath(path): document}
 
     def read(file: str) -> Document | str:
-        if not os.path.isfile(file):  # nor a device or a pipe, which might never end
+        if not os.path.isfile(file):  # A device or a pipe might never end.
             return f"there is no file {file}"
         if (real := os.path.realpath(file)) not in documents:
             try:

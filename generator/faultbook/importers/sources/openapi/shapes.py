@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from faultbook.common.mappings import lists_by_key
 from faultbook.openapi.references import Node, References
+from faultbook.openapi.walk import SchemaPart, schema_parts
 
 WRAPPERS = ("error", "errors", "problem", "problems")  # the members that may hold the errors of a body
 CODE_MEMBERS = ("code", "errorCode", "error_code")
@@ -15,14 +16,7 @@ CODE_MEMBERS = ("code", "errorCode", "error_code")
 _ERROR_NAME = re.compile(r"(?i)error|problem|(?<!de)fault|exception")
 
 
-class Part(NamedTuple):
-    """A schema, or one that it takes in through `$ref` or `allOf`."""
-
-    node: Node
-    depth: int  # how many `$ref` away: a base that many schemas share is deeper than each of them
-
-
-class Value(NamedTuple):
+class PropertyValue(NamedTuple):
     """A value that a schema allows or shows for a property."""
 
     value: Any
@@ -36,14 +30,14 @@ class Shape:
     """One kind of object that a schema allows."""
 
     references: References
-    parts: list[Part]  # the most specific first
-    mapped: list[Value]  # the `type` values that a discriminator gives it
+    parts: list[SchemaPart]  # the most specific first
+    mapped: list[PropertyValue]  # the `type` values that a discriminator gives it
     is_wrapped: bool = False  # True under one of the `WRAPPERS`
 
     @cached_property
-    def properties(self) -> dict[str, list[Part]]:
+    def properties(self) -> dict[str, list[SchemaPart]]:
         found = ((pair, depth) for node, depth in self.parts for pair in node.children("properties"))
-        return lists_by_key((name, Part(child, depth)) for (name, child), depth in found)
+        return lists_by_key((name, SchemaPart(child, depth)) for (name, child), depth in found)
 
     @cached_property
     def is_named_as_error(self) -> bool:
@@ -53,23 +47,23 @@ class Shape:
         return self.is_wrapped or any(is_error_name(str(name)) for name in names)
 
     @cached_property
-    def types(self) -> list[Value]:
+    def types(self) -> list[PropertyValue]:
         return [uri for uri in self.mapped or self.values("type") if isinstance(uri.value, str)]
 
     @cached_property
-    def codes(self) -> list[Value]:
+    def codes(self) -> list[PropertyValue]:
         return next(filter(None, map(self.values, CODE_MEMBERS)), [])
 
-    def values(self, name: str, deepest: int | None = None) -> list[Value]:
+    def values(self, name: str, deepest: int | None = None) -> list[PropertyValue]:
         """List the narrowest set of values that a property is fixed to, or else its nearest examples."""
-        fixed: list[list[Value]] = []
-        shown: list[Value] = []
+        fixed: list[list[PropertyValue]] = []
+        shown: list[PropertyValue] = []
         for node, depth in self.properties.get(name, ()):
-            parts = [part.node for part in merged_parts(node, self.references)]
-            if choices := [Value(*pair, depth, True) for part in parts for pair in self._fixed(part)]:
+            parts = [part.node for part in schema_parts(node, self.references)]
+            if choices := [PropertyValue(*pair, depth, True) for part in parts for pair in self._fixed(part)]:
                 fixed.append(choices)
             if not shown and (deepest is None or depth <= deepest):
-                shown = [Value(*pair, depth, False) for part in parts for pair in _shown(part)]
+                shown = [PropertyValue(*pair, depth, False) for part in parts for pair in _shown(part)]
         return min(fixed, key=len) if fixed else shown
 
     def _fixed(self, schema: Node) -> Iterator[tuple[Any, Node]]:
@@ -97,37 +91,13 @@ def _shown(schema: Node) -> Iterator[tuple[Any, Node]]:
     return ((node.value, node) for node in nodes if node.value is not None)
 
 
-def merged_parts(schema: Node, references: References) -> list[Part]:
-    """List the schema, and all that it takes in through `$ref` and `allOf`."""
-    parts: list[Part] = []
-    seen: set[int] = set()
-    level, depth = [schema], 0
-    while level:
-        deeper, count = [], len(parts)
-        for node in level:  # the list grows as it is read
-            if not isinstance(node.value, dict) or id(node.value) in seen:
-                continue
-            seen.add(id(node.value))
-            if isinstance(reference := node.get("$ref"), str):
-                deeper.append(references.follow(node, reference))
-            level += (child for _, child in node.children("allOf"))
-            parts.append(Part(node, depth))
-        # A schema that only points at another is that other.
-        depth += any(
-            node.value.keys() - {"$ref", "allOf", "description"} or node.get("allOf")
-            for node, _ in parts[count:]
-        )
-        level = deeper
-    return parts
-
-
 class Shapes:
     """The shapes of each schema, worked out once."""
 
     def __init__(self, references: References) -> None:
         self.references = references
         self._shapes: dict[int, list[Shape]] = {}
-        self._choices: dict[int, dict[int, tuple[Node, list[Value]]]] = {}
+        self._choices: dict[int, dict[int, tuple[Node, list[PropertyValue]]]] = {}
 
     def of(self, schema: Node) -> list[Shape]:
         key = self.identity(schema)
@@ -140,17 +110,17 @@ class Shapes:
         return id((self.references.resolve(schema) if is_pointer else schema).value)
 
     def _expand(self, schema: Node) -> Iterator[Shape]:
-        pending: list[tuple[Node, list[Part], list[Value], bool]] = [(schema, [], [], False)]
+        pending: list[tuple[Node, list[SchemaPart], list[PropertyValue], bool]] = [(schema, [], [], False)]
         seen: set[int] = set()
         for node, around, mapped, is_wrapped in pending:  # the list grows as it is read
             if self.identity(node) in seen:
                 continue
             seen.add(self.identity(node))
-            own = merged_parts(node, self.references)
+            own = schema_parts(node, self.references)
             taken = {id(part.node.value) for part in own}
             below = own[-1].depth + 1 if own else 0
             parts = own + [
-                Part(outer, below + depth) for outer, depth in around if id(outer.value) not in taken
+                SchemaPart(outer, below + depth) for outer, depth in around if id(outer.value) not in taken
             ]
             for part in own:
                 choices = self._choices_in(part.node)
@@ -168,9 +138,9 @@ class Shapes:
             pending += ((wrapped, [], [], True) for wrapped in inner)
             pending += ((base.child("items"), [], [], is_wrapped) for base, _ in own if base.get("items"))
 
-    def _choices_in(self, schema: Node) -> dict[int, tuple[Node, list[Value]]]:
+    def _choices_in(self, schema: Node) -> dict[int, tuple[Node, list[PropertyValue]]]:
         if id(schema.value) not in self._choices:
-            choices: dict[int, tuple[Node, list[Value]]] = {}
+            choices: dict[int, tuple[Node, list[PropertyValue]]] = {}
             for word in ("oneOf", "anyOf"):
                 choices |= {
                     id(self.references.resolve(node).value): (node, []) for _, node in schema.children(word)
@@ -180,7 +150,7 @@ class Shapes:
                 target = self._mapped_schema(entry)
                 values = choices.setdefault(id(target.value), (target, []))[1]
                 if discriminator.get("propertyName") == "type":
-                    values.append(Value(key, entry, 0, True))
+                    values.append(PropertyValue(key, entry, 0, True))
             self._choices[id(schema.value)] = choices
         return self._choices[id(schema.value)]
 
