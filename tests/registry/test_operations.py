@@ -163,11 +163,17 @@ def test_an_internal_operation_is_published_nowhere(tmp_path):
         "/s3cr3t/file": {"$ref": "marked.json"},
         "/s3cr3t/beside": {"$ref": "unmarked.json", **internal},
         "/s3cr3t/text": {"get": get | {"x-internal": "yes"}},
+        "/s3cr3t/empty": {"get": get, "x-internal": None},
+        "/s3cr3t/root": {"$ref": "private.json#/paths/~1a"},
+        "/s3cr3t/alias": {"get": {"$ref": "#/paths/~1s3cr3t~1path/get"}},
     }
     files = {"api/marked.json": {"get": get, **internal}, "api/unmarked.json": {"get": get}}
+    files["api/private.json"] = {"paths": {"/a": {"get": get}}, **internal}
     project = write(with_api(tmp_path, document(paths), files=files), {"docs/en/index.md": "# Home"})
     assert returned_by(project)["conflict"] == ["GET /open"]
-    assert located(project) == [("wrong-type", "warning", '"x-internal": "yes"')]
+    assert located(project) == [
+        ("wrong-type", "warning", f'"x-internal": {mark}') for mark in ('"yes"', "null")
+    ]
     succeed(project, "build")
     site = snapshot(project / "site")
     assert any(b"GET /open" in content for name, content in site.items() if name.endswith("llms-full.txt"))

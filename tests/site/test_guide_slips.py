@@ -23,6 +23,8 @@ def errors(project, files):
         ("---\n\nTitle: Errors: how\n---\n", 3),
         ("---\n# A comment\ntitle: `code`\n---\n", 3),
         ("---\ntitle:Errors\n---\n", 2),
+        ("---\ntitle Errors\n---\n", 2),
+        ("---\n- a: b\n---\n", 2),
         ("---\ntitle：エラー\n---\n", 2),
         ("---\ndate: 2026-13-45\n---\n", 2),
         ("---\ndraft: !!bool perhaps\n---\n", 2),

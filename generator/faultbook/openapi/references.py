@@ -32,6 +32,13 @@ class Node(NamedTuple):
     def child(self, key: str) -> "Node":
         return Node(self.document, (*self.path, key), self.get(key))
 
+    def with_ancestors(self) -> list["Node"]:
+        """List the root of the node's file, each value on the way down from there, and the node itself."""
+        nodes = [Node(self.document, (), self.document.data)]
+        for step in self.path:
+            nodes.append(Node(self.document, (*nodes[-1].path, step), nodes[-1].value[step]))
+        return nodes
+
     def children(self, key: str | None = None) -> Iterator[tuple[str, "Node"]]:
         """Yield the members or the items of the child `key`.
 

@@ -18,6 +18,8 @@ _MEANT_AS_FRONT_MATTER = re.compile(
     r"""\s*+-{3,}[ \t]*\n
     (?: # A lower-case key right below the dashes,
         (?:\#.*\n)*+ [ \t]*["']?[a-z_][\w.-]*["']?[ \t]*[:：](?!//)
+      | # or any lines without a gap between these dashes and the next,
+        (?:.+\n)+? -{3}[ \t]*\n
       | # or any key, and dashes right below its block.
         \s*+[A-Za-z_][\w.-]*[:：](?!//).*\n (?:.+\n)*? -{3}
     )""",

@@ -9,7 +9,7 @@ from functools import partial
 from faultbook.common.file_sources import FileSource
 from faultbook.common.findings import Finding
 from faultbook.openapi.references import Node, References
-from faultbook.openapi.walk import operations_in, schema_parts
+from faultbook.openapi.walk import FoundOperation, operations_in, schema_parts
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.model import Operation, Registry
 from faultbook.runtime.server.fastapi_document import METHODS, PROBLEM_TYPES
@@ -116,12 +116,21 @@ def _operations(root: Node, references: References, fixed_types: "_FixedTypes") 
             found.node,
             _marks(PROBLEM_TYPES, (found.node, found.path_item, root)),
             [(response, fixed_types.of(response)) for response in errors],
-            _marks(INTERNAL, (*found.written, root)),
+            _internal_marks(found),
         )
 
 
 def _marks(key: str, holders: Iterable[Node]) -> list[Node]:
     return [holder.child(key) for holder in holders if holder.get(key) is not None]
+
+
+def _internal_marks(operation: FoundOperation) -> list[Node]:
+    """List each `x-internal` on or above an operation, even an empty one, and along each `$ref` to it."""
+    around = (
+        holder for node in operation.written if node.value is not None for holder in node.with_ancestors()
+    )
+    holders = {id(holder.value): holder for holder in around if isinstance(holder.value, dict)}
+    return [holder.child(INTERNAL) for holder in holders.values() if INTERNAL in holder.value]
 
 
 class _FixedTypes:
