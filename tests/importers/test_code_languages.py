@@ -4,6 +4,7 @@ import pytest
 
 from faultbook.importers.records import Options
 from faultbook.importers.sources.recognise import read_sources
+from support.importers import run_import
 
 
 @pytest.fixture
@@ -50,6 +51,26 @@ class NoSeat(Quiet, Clash):
   private static final String NOTE = "Not an error";
   private final String code; private final HttpStatus status; private final String message;
 }""",
+    "java builder": """
+interface Errors { Error NoSeat = Error.builder().code("E1").status(409).message("No seat").build(); }""",
+    "java getter": 'enum Code { NoSeat("E1", 409) { @Override String getMessage() { return "No seat"; } } }',
+    "py default": """
+class NoSeat(ApiError):
+    def __init__(self, message=None):
+        if not message:
+            message = "No seat"
+        super().__init__(code="E1", status=409, message=message)
+""",
+    "cs condition": """
+class Errors {
+  static Error NoSeat(int? n) => n is null ? Error.Conflict("E1", "No seat") : Error.Conflict("E1", $"{n}");
+}""",
+    "ts codes beside their table": """
+enum ErrorCode { NoSeat = "E1" }
+const ERRORS = { NoSeat: () => new E({code: ErrorCode.NoSeat, status: 409, message: "No seat"}).withClose() }
+const ERROR_MAP = { FRAMEWORK_CONFLICT: ErrorCode.NoSeat }
+""",
+    "go reminder": 'var NoSeat = &E{Code: "E1", Status: 409, Message: "No seat"} // FIXME document this\n',
     "java constants": 'interface Codes { Code NoSeat = new Code(409, "E1", "No seat"); }',
     "java annotation": """
 @ResponseStatus(HttpStatus.CONFLICT) class NoSeat extends RuntimeException {
@@ -196,3 +217,29 @@ enum Code { NO_SEAT(409, "No seat") }
 class NoSeatException extends BusinessException { NoSeatException() { super(Code.NO_SEAT); } }
 """
     assert list(read("java", text)) == ["NO_SEAT"]
+
+
+def test_constants_that_share_a_code_stay_apart(read):
+    text = """
+var ErrKeys = &E{Code: "InvalidArgument", Status: 400, Message: "Bad max keys"}
+var ErrToken = &E{Code: "InvalidArgument", Status: 400, Message: "Bad token"}
+var ErrGone = &E{Code: "NoSuchKey", Status: 404, Message: "No such key"}
+"""
+    assert list(read("go", text)) == ["ErrKeys", "ErrToken", "NoSuchKey"]
+
+
+def test_a_class_s_name_makes_its_title_and_an_unread_factory_is_reported(project):
+    python = '''
+class SeatTakenError(ApiError):
+    """Raised when a seat is taken."""
+    def __init__(self, seat):
+        super().__init__(status_code=409, detail=f"Seat {seat} is taken")
+'''
+    c_sharp = """
+class UserErrors {
+  static Error Gone = Error.NotFound("User.Gone", "No user.");
+  static Error Late(int n) { Log(n); return Error.Conflict("User.Late", "Too late."); }
+}"""
+    imported = run_import(project, {"errors.py": python, "UserErrors.cs": c_sharp})
+    assert imported.entries["SeatTakenError"]["title"] == {"en": "Seat taken"}
+    assert [line for line, _ in imported.found("computed")] == [4]

@@ -148,12 +148,12 @@ class Names:
 
 
 def _share_names(records: Sequence[SourceEntry]) -> None:
-    """Give a record that has only a code the name that another record gives that code."""
+    """Give a record that has only a code the name that a record of another file gives that code."""
     coded = [(record, (record.key_prefix, code)) for record in records if (code := record.data.get("code"))]
-    names = {code: record.name for record, code in coded if record.name != code[1] and not record.type}
+    named = {code: record for record, code in coded if record.name != code[1] and not record.type}
     for record, code in coded:
-        if record.name == code[1]:
-            record.name = names.get(code, record.name)
+        if record.name == code[1] and (other := named.get(code, record)).place.file != record.place.file:
+            record.name = other.name
 
 
 def _names_for_type(uri: str, code: str | None) -> Iterator[str]:

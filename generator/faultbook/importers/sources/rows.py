@@ -62,6 +62,7 @@ def record_of(
         source.skip(row.place, f"{record.label}: {reason}", names=record.identities)
         return None
     unclear = [("status", str(number)) for number in numbers or () if number not in ERROR_STATUSES]
+    unclear += [("status", status)] if status.lower().endswith("xx") and not numbers else []
     # A note of deprecation comes last, because a version in another column may have to vouch for it.
     for column, cell in sorted(filled, key=lambda pair: pair[0].field == "deprecated" and " " in pair[1]):
         if column.field == "tags":

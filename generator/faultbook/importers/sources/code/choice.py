@@ -80,7 +80,7 @@ def _rating(declaration: Declaration, locales: tuple[str, ...]) -> int:
     # Its own name does not count for a class, as `ErrorHandler` shows. For a constant, `Err…` does.
     names = [name for name in declaration.set_names if not is_class or name != declaration.name]
     names += [] if is_class else _WORD.findall(declaration.name)[:1]
-    if "status" in roles or _says_error(names):
+    if "status" in roles or (_says_error(names) and not declaration.is_alias):
         return _PLAINLY_ERRORS
     if has_message:
         return _HAS_MESSAGES

@@ -41,6 +41,7 @@ class Declaration:
     comment: str = ""
     is_deprecated: bool = False
     users: set[Definition] = field(default_factory=set)  # those whose values are made from this constant
+    is_alias: bool = False  # this key only refers to a constant, as in a map from other errors to ours
     is_extended: bool = False
     is_base: bool = False  # others extend this class, or its constructor takes the status or the code
     inherited: set[str] = field(default_factory=set)  # of a base class: the texts that its ancestors have
@@ -82,6 +83,14 @@ class Walker:
             elif value not in nested:
                 keys += self._keys(value, definition, (), definition.name)
         return [*declared.values(), *(key for key in keys if not self._joins_constant(key, declared))]
+
+    def computed_functions(self, errors: Sequence[Declaration]) -> Iterator[Definition]:
+        """Yield the functions that hold text and cannot be read, in each class whose constants are errors."""
+        for owner in dict.fromkeys(error.definition.owner for error in errors):
+            for member in owner.members if owner and not owner.is_enum else ():
+                is_unread = member.node.role == "function" and isinstance(self._value_of(member), Computed)
+                if is_unread and '"' in member.node.text and not self.evaluator.users[member]:
+                    yield member
 
     def _value_of(self, definition: Definition) -> Value:
         try:
@@ -154,6 +163,8 @@ class Walker:
                 yield from self._keys(value, root, *((path, key) if is_language else (inner_path, top)))
             elif value and value not in self._objects:
                 declaration = Declaration(".".join(inner_path), node, root, (root.name, *root.owner_names))
+                is_reference = (node.part("value") or node).role == "reference"
+                declaration.is_alias = is_reference and isinstance(value, Literal) and not value.is_sentence
                 is_message = not isinstance(value, Fields) and locale_named(top, self.locales)
                 self._describe(declaration, value, f"message.{top}" if is_message else f"{UNNAMED}in {top}")
                 yield declaration
@@ -182,6 +193,8 @@ class Walker:
                 declaration.users = self.evaluator.users[definition]
             if isinstance(value, Literal) and not maker:
                 declaration.shape = value.form
+        elif not isinstance(value, Fields) and not _has_sentence(value):  # It is only a code.
+            declaration.users = self.evaluator.users[definition]
         self._describe(declaration, value, "message" if maker == "errors.New" else "value")
         return declaration
 

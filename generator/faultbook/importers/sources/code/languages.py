@@ -9,7 +9,7 @@ itself, `..` for its parent, `..kind` for its parent if that is of this kind, `>
     group        only holds other declarations, its `members`
     class        a class or an enum: `name`, `bases`, `members`; `parameters` and `arguments` if its header
                  is its constructor
-    member       a member of an enum: `name`, and `value` or `arguments`
+    member       a member of an enum: `name`, `value` or `arguments`, and the `members` of its own body
     variable     a constant, a field, an assignment or a parameter: `name`, `value`, `type`
     constant     a variable that repeats the expression before it if it has no `value`, as in Go
     function     `name`, `parameters`, and the `members` of its body, or the `value` that is its body
@@ -18,6 +18,8 @@ itself, `..` for its parent, `..kind` for its parent if that is of this kind, `>
     call         a call, or a literal of an object, struct or list: `name`, `arguments`
     pair         a key or a keyword with its value: `name`, `value`
     wrapper      an expression that only stands for its `value`, such as a cast
+    choice       an expression such as `a ? b : c`, with its `alternatives`
+    branch       an `if` statement, with the `members` of all its blocks
     operation    `left`, `operator`, `right`
     string       a string literal, with its `interpolations`
     strings      adjacent string literals
@@ -65,6 +67,8 @@ PYTHON = Language(
     keyword_argument     pair
     parenthesized_expression  wrapper  value=0
     lambda               function  parameters=parameters/* value=body
+    conditional_expression  choice  alternatives=0,2
+    if_statement         branch    members=consequence/*,elif_clause/consequence/*,else_clause/body/*
     binary_operator,boolean_operator  operation
     string               string    interpolations=interpolation/expression
     concatenated_string  strings
@@ -85,7 +89,7 @@ JAVA = Language(
     class_declaration,enum_declaration,interface_declaration,record_declaration
                          class     bases=superclass/0 parameters=parameters/* members=body/*
                                    annotations=modifiers/*
-    enum_constant        member    arguments=arguments/* annotations=modifiers/*
+    enum_constant        member    arguments=arguments/* annotations=modifiers/* members=body/*
     variable_declarator  variable  annotations=../modifiers/*
     formal_parameter     variable
     assignment_expression  variable  name=left value=right
@@ -98,6 +102,8 @@ JAVA = Language(
     annotation,marker_annotation  call  arguments=arguments/*
     element_value_pair   pair      name=key
     parenthesized_expression,cast_expression  wrapper  value=-1
+    ternary_expression   choice    alternatives=consequence,alternative
+    if_statement         branch    members=consequence/*,alternative/*
     binary_expression    operation
     string_literal       string
     identifier,field_access  reference
@@ -122,7 +128,7 @@ KOTLIN = Language(
                                    parameters=primary_constructor/class_parameters/*
                                    bases=delegation_specifiers/*/0
                                    arguments=delegation_specifiers/*/constructor_invocation/value_arguments/*
-    enum_entry           member    name=identifier arguments=value_arguments/*
+    enum_entry           member    name=identifier arguments=value_arguments/* members=class_body/*
                                    annotations=modifiers/annotation/-1
     property_declaration variable  name=variable_declaration/identifier annotations=modifiers/annotation/-1
                                    value=assigned,getter/function_body/assigned
@@ -136,6 +142,7 @@ KOTLIN = Language(
     value_argument       pair      name=-2 value=-1
     infix_expression     pair      name=0 value=-1
     parenthesized_expression  wrapper  value=0
+    if_expression        choice    alternatives=1,2
     binary_expression    operation
     string_literal,multiline_string_literal  string  interpolations=interpolation/0
     identifier,navigation_expression  reference
@@ -196,6 +203,8 @@ TYPESCRIPT = Language(
     pair                 pair      name=key/0,key
     shorthand_property_identifier  pair  name=. value=.
     parenthesized_expression,as_expression,satisfies_expression,spread_element  wrapper  value=0
+    ternary_expression   choice    alternatives=consequence,alternative
+    if_statement         branch    members=consequence/*,alternative/0/*
     binary_expression    operation
     string,template_string  string  interpolations=template_substitution/0
     identifier,member_expression  reference
@@ -240,6 +249,8 @@ C_SHARP = Language(
     initializer_expression  pair   name=-2 value=-1
     argument,attribute_argument  pair  value=-1
     parenthesized_expression,cast_expression,arrow_expression_clause  wrapper  value=-1
+    conditional_expression  choice  alternatives=consequence,alternative
+    if_statement         branch    members=consequence/*,alternative/*
     binary_expression    operation
     string_literal,verbatim_string_literal,raw_string_literal,interpolated_string_expression
                          string    interpolations=interpolation/1

@@ -14,6 +14,7 @@ from faultbook.importers.sources.code.syntax import SourceFile
 from faultbook.importers.sources.code.values import Computed, Literal
 from faultbook.importers.sources.columns import meaning, role_of
 from faultbook.importers.sources.table import keyed_table, read_table
+from faultbook.importers.titles import is_english, title_from_name
 from faultbook.tables.rows import TableRow
 
 _LISTED = 8  # names in one note
@@ -25,13 +26,16 @@ def read_code(texts: Mapping[str, tuple[str, Options]]) -> list[Source]:
     files = {SourceFile(name, text): options for name, (text, options) in texts.items()}
     sources = {file: _empty_source(file) for file in files}
     options = next(iter(files.values()))  # only the locale differs from file to file
-    sets = in_sets(Walker(list(files), options.locales).declarations())
+    walker = Walker(list(files), options.locales)
+    sets = in_sets(walker.declarations())
     for members in sets:
         name_columns(members, options)
     reasons = choose_errors(sets, options)
     _report_choice(reasons, sources)
     errors = [found for found, reason in reasons.items() if not reason]
+    _report_unread_code(walker, errors, sources)
     _require_mapped_columns(errors, options)
+    _name_constants_by_code(errors, options.locales)
     _qualify_shared_names(errors, options.locales)
     for file, in_file in lists_by_key((found.node.file, found) for found in errors).items():
         _read_tables(in_file, sources[file], files[file])
@@ -60,6 +64,35 @@ def _report_choice(reasons: Mapping[Declaration, str], sources: Mapping[SourceFi
             rule, message = "base-class", f"imported, because these base classes have their own text: {names}"
             hint = "if one is never raised, leave it out with --exclude NAME"
         sources[file].findings.append(note(rule, group[0].node.place, message, hint))
+
+
+def _report_unread_code(
+    walker: Walker, errors: Sequence[Declaration], sources: Mapping[SourceFile, Source]
+) -> None:
+    """Report the conditions in errors' values, and the functions beside them that may make more errors."""
+    definitions = {error.definition for error in errors}
+    conditions = (node for user, node in walker.evaluator.conditions if user in definitions)
+    for file, place in dict.fromkeys((node.file, node.place) for node in conditions):
+        message = "this value depends on a condition, and only its first alternative is imported"
+        sources[file].findings.append(note("computed", place, message))
+    for function in walker.computed_functions(errors):
+        message = f"{excerpt(function.name)} may make an error, but its result is computed, so it is left out"
+        hint = "if it is an error, make the function's body one `return`, or write its entry by hand"
+        sources[function.node.file].findings.append(warning("computed", function.node.place, message, hint))
+
+
+def _name_constants_by_code(errors: Sequence[Declaration], locales: tuple[str, ...]) -> None:
+    """Name a constant such as `ErrCoupon` as clients know it, `COUPON_USED`, if that code is its alone."""
+    codes = (
+        (cell.text.strip(), error)
+        for error in errors
+        for column, cell in error.values.items()
+        if isinstance(cell, Literal) and role_of(column, locales) == "code"
+    )
+    for code, (error, *others) in lists_by_key(codes).items():
+        is_constant = error.node.role in ("variable", "constant", "function")
+        if is_constant and _CODE_OF_WORDS.fullmatch(code) and not others:
+            error.name = code
 
 
 def _require_mapped_columns(errors: Sequence[Declaration], options: Options) -> None:
@@ -98,6 +131,10 @@ def _read_tables(errors: Sequence[Declaration], source: Source, options: Options
         table = keyed_table([(TableRow(found.node.place, ()), rows[found]) for found in members])
         table.name = name
         read_table(table, source, replace(options, columns=mapped))
+    # A doc comment such as "Raised when…" is written for programmers, so the name makes a better title.
+    for record in source.records:
+        if "title" not in record.data and (title := title_from_name(record.name or "")):
+            record.spare_titles = {locale: title for locale in record.locales if is_english(locale)}
 
 
 def _row_of(error: Declaration, source: Source, options: Options) -> dict[str, str]:
@@ -108,11 +145,7 @@ def _row_of(error: Declaration, source: Source, options: Options) -> dict[str, s
             message = f"{excerpt(error.name)}: its {excerpt(column)} is computed, so it is left out"
             hint = "write a literal, or also give the file that defines the constant"
             source.findings.append(warning("computed", cell.node.place, message, hint))
-    # A constant such as `ErrCoupon` is private to the program, while clients know it as `COUPON_USED`.
-    code = next((row[column] for column in row if role_of(column, options.locales) == "code"), "")
-    is_constant = error.node.role in ("variable", "constant", "function")
-    name = code if is_constant and _CODE_OF_WORDS.fullmatch(code) else error.name
-    row = {"name": name, **row, "comment": error.comment}
+    row = {"name": error.name, **row, "comment": error.comment}
     if error.is_deprecated:
         row["deprecated"] = "yes"
     return {column: cell for column, cell in row.items() if cell}

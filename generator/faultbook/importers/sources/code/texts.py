@@ -20,6 +20,7 @@ _AFTER_PROSE = re.compile(
     r"(?ms)^\s*(?:@\w|:\w+[ :]|(?:Args|Attributes|Deprecated):|\.\. |<(?:param|returns|seealso)\b).*"
 )
 _NAME_IN_PROSE = re.compile(r'\{@\w+\s+#?([^}]*)\}|<see\s+\w+="([^"]*)"\s*/>|<c(?:ode)?>(.*?)</c(?:ode)?>')
+_NOT_FOR_READERS = re.compile(r"\W+(?:noqa|nolint|type:|pylint|pragma|eslint|TODO|FIXME|HACK|XXX)")
 _PARAGRAPH_TAG = re.compile(r"</?(?:summary|remarks|para|p)>")
 
 
@@ -71,8 +72,7 @@ def _comments(declaration: SyntaxNode, annotations: list[SyntaxNode]) -> list[st
         if comment.text.startswith("/*"):
             break
     after = None if above else file.comment_ending(declaration.raw.end_point[0])
-    is_for_a_tool = after and re.match(r"\W+(?:noqa|nolint|type:|pylint|pragma|eslint|TODO)", after.text)
-    return [after.text.strip()] if after and not is_for_a_tool else above
+    return [text for text in ([after.text.strip()] if after else above) if not _NOT_FOR_READERS.match(text)]
 
 
 def _unwrap(text: str) -> str:

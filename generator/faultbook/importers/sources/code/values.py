@@ -22,6 +22,7 @@ _WRAPPING_FUNCTION = re.compile(
 )
 _WRAPPING_METHOD = re.compile(r".*\.(?:format|formatted|strip|trim|trimIndent|value|getStatusCode)")
 _FOR_THE_LANGUAGE = re.compile("__|serialVersionUID|[tT]oString")  # members that say nothing of an error
+_GETTER = re.compile("^get_?")
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "|": operator.or_}
 # The names in an expression, without those of functions. That of a getter counts, without its `get`.
 _NAMES_OF_VALUE = re.compile(r"""(["']).*?\1|\b(?:self|this)\b|\bget([A-Z]\w*)|\b([A-Za-z_]\w*+)(?!\()""")
@@ -68,6 +69,8 @@ class Evaluator:
     def __init__(self, definitions: Definitions) -> None:
         self.definitions = definitions
         self.users: dict[Definition, set[Definition]] = defaultdict(set)  # whose values refer to each
+        # Each condition whose first alternative was taken, with the definition that it is part of.
+        self.conditions: list[tuple[Definition, SyntaxNode]] = []
         self._values: dict[Definition, Value] = {}
         self._unfinished: list[Definition] = []  # what is being evaluated or called, outermost first
 
@@ -91,7 +94,11 @@ class Evaluator:
         if node.role not in ("member", "variable"):
             return self.evaluate(node, scope)
         if owner and (arguments := self.arguments(node, scope)).values:
-            return self._construct([owner], arguments)
+            instance = self._construct([owner], arguments)
+            for member in node.members():  # A member of an enum may override a getter, or a property.
+                if isinstance(value := self.evaluate(member.part("value") or member, scope), Literal):
+                    instance.values[_GETTER.sub("", member.name)] = value
+            return instance
         if first is not definition:
             start, steps = self.value_of(first), definition.position - first.position
             if isinstance(start, Literal) and start.form == "number":
@@ -121,6 +128,8 @@ class Evaluator:
                 return self._look_up(node.dotted_name, node, scope)
             case "operation":
                 return self._operate(node, scope)
+            case "choice":
+                return self._choose(node, scope)
             case "call":
                 return self._call(node, scope)
             case "function":
@@ -160,6 +169,14 @@ class Evaluator:
         name = "_".join(names).lower() if len(names) > 1 else "".join(names)  # `order.id` is `order_id`
         return INTERPOLATION.format(name.strip("_") or "value")
 
+    def _choose(self, node: SyntaxNode, scope: Scope) -> Value:
+        """Return the first alternative of a condition that can be read, and record that there were others."""
+        values = [self.evaluate(alternative, scope) for alternative in node.parts("alternatives")]
+        known = [value for value in values if isinstance(value, Literal | Fields)]
+        if len(known) > 1:
+            self.conditions += ((definition, node) for definition in self._unfinished)
+        return known[0] if known else Computed(node)
+
     def _operate(self, node: SyntaxNode, scope: Scope) -> Value:
         sides, sign = node.parts("left") + node.parts("right"), node.part("operator")
         if len(sides) != 2 or not sign:
@@ -191,9 +208,18 @@ class Evaluator:
         arguments.maker = name
         if _WRAPPING_FUNCTION.fullmatch(name):
             return next(iter(arguments.values.values()), None)
+        callee = node.parts("name")
+        receiver = callee[0] if len(callee) > 1 else callee[0].part("0") if "." in name else None
         if _WRAPPING_METHOD.fullmatch(name):
-            callee = node.parts("name")
-            return self.evaluate(callee[0] if len(callee) > 1 else callee[0].part("0"), scope)
+            return self.evaluate(receiver, scope)
+        if name.lower().endswith(".builder") and not arguments.values:
+            return Fields(node, maker=name.rpartition(".")[0])
+        if (
+            receiver
+            and receiver.role == "call"
+            and isinstance(made := self.evaluate(receiver, scope), Fields)
+        ):
+            return _after_method(made, callee[-1].text.rpartition(".")[2].strip(), arguments)
         definition = self.definitions.find(name, node.file, scope.owner)
         if definition and definition not in self._unfinished:
             self.users[definition].update(self._unfinished)
@@ -292,7 +318,21 @@ class Evaluator:
                 name, value = name.rpartition(".")[2], self.evaluate(statement.part("value"), scope)
                 if isinstance(value, Literal) or not scope.variables.get(name):
                     scope.variables[name] = value
+            elif statement.role == "branch":
+                self._fill_defaults(statement, scope)
         return for_base
+
+    def _fill_defaults(self, branch: SyntaxNode, scope: Scope) -> None:
+        """Run the assignments under an `if`, but only to variables without a value, as in `if not detail`."""
+        assigned: set[str] = set()
+        for statement in branch.members():
+            if statement.role in ("variable", "pair"):
+                name = statement.name.rpartition(".")[2]
+                if name in assigned:
+                    self.conditions += ((definition, branch) for definition in self._unfinished)
+                elif not scope.variables.get(name):
+                    scope.variables[name] = self.evaluate(statement.part("value"), scope)
+                    assigned.add(name)
 
     def _attributes(self, definition: Definition) -> dict[str, Value]:
         """Return the values of a class's fields, and of its getters such as `getStatus()`."""
@@ -302,8 +342,15 @@ class Evaluator:
             if (is_getter or member.node.role == "variable") and not _FOR_THE_LANGUAGE.match(member.name):
                 value = self.value_of(member)
                 if isinstance(value, Literal) or not (is_getter or is_instance(value, definition)):
-                    attributes[re.sub("^get_?", "", member.name)] = value
+                    attributes[_GETTER.sub("", member.name)] = value
         return attributes
+
+
+def _after_method(made: Fields, method: str, arguments: Fields) -> Fields:
+    """Return an object after a chained call. One such as `.status(404)` or `.withCode("A")` sets a field."""
+    value = arguments.values.get(f"{UNNAMED}1 of 1")
+    name = re.sub("^(?i:with|set)_?(?=.)", "", method)
+    return replace(made, values=made.values | {name: value}) if isinstance(value, Literal) else made
 
 
 def status_value(name: str) -> Literal | None:
