@@ -7,6 +7,7 @@ from typing import Any
 
 from faultbook.common.findings import Finding
 from faultbook.registry import schemas
+from faultbook.registry.loader.schema_faults import schema_faults
 from faultbook.registry.model import FileKind
 from faultbook.runtime.core.json_types import stated_types
 from faultbook.yaml_files.document import DataPath, Document
@@ -29,10 +30,7 @@ def validate(document: Document, kind: FileKind) -> list[Finding]:
     document.data = Conformer(schema, document.spellings, lenient=True).conform(document.data, schema)
     if screen.is_valid(document.data):
         return []
-
-    from faultbook.registry.loader.schema_faults import schema_faults
-
-    faults = list(dict.fromkeys(schema_faults(document, schema)))
+    faults = list(dict.fromkeys(schema_faults(document, kind)))
     if isinstance(document.data, dict):
         for path, _ in faults:
             _drop(document.data, path, kind)
