@@ -16,8 +16,7 @@ from typing import NamedTuple, Protocol
 
 from faultbook.common.findings import UserError
 
-# Opening a pipe would otherwise wait for a writer.
-_OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+# These are the modes that git gives a symbolic link and a submodule.
 _LINK = "120000"
 _SUBMODULE = b"160000"
 
@@ -44,14 +43,12 @@ class DiskFolder:
     pending = ()
 
     def read(self, name: str, limit: int) -> bytes:
-        descriptor = os.open(os.path.join(self.root, name), _OPEN_FLAGS)
-        try:
-            status = os.fstat(descriptor)
-            if not stat.S_ISREG(status.st_mode):
-                raise OSError(errno.EINVAL, "this is not a regular file", name)
-            return os.read(descriptor, min(status.st_size, limit) + 1)
-        finally:
-            os.close(descriptor)
+        path = os.path.join(self.root, name)
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):  # Opening a pipe would wait for a writer.
+            raise OSError(errno.EINVAL, "this is not a regular file", name)
+        with open(path, "rb") as file:
+            return file.read(min(status.st_size, limit) + 1)
 
     def children(self, folder: str) -> Mapping[str, bool]:
         if not os.path.isdir(self.root / folder):
