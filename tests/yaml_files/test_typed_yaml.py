@@ -1,8 +1,10 @@
 """YAML as people type and save it gives the value they meant, or a finding that names the cause."""
 
+import json
+
 import pytest
 
-from support import ENTRY, SETTINGS, make_project, write
+from support import ENTRY, SETTINGS, faultbook, make_project, write
 from support.registry import catalog, findings, located
 
 TITLE = "title: {en: T, ja: 題}\n"
@@ -127,6 +129,9 @@ DOUBTFUL = {
     "hash-in-japanese": (TITLE + "causes:\n  - 色は # で始めます。", "accidental-comment", 4, 8),
     "hash-first": (TITLE + "detail: # of items", "accidental-comment", 3, 9),
     "hash-after-bracket": ("title: See [a] #5", "accidental-comment", 2, 16),
+    "hash-before-any-word": ("title: Press # twice", "accidental-comment", 2, 14),
+    "hash-in-any-language": ("title: Die Taste # fehlt", "accidental-comment", 2, 18),
+    "hash-in-sample": (TITLE + "params:\n  room:\n    example: Room # B", "accidental-comment", 5, 19),
     "hash-in-note": (TITLE + "deprecated:\n  since: '1'\n  note: Use # 2", "accidental-comment", 5, 13),
     "commas": (TITLE + "resolution:\n  en: [Wait 1,000 ms, then retry]", "flow-comma", 4, 14),
     "comma-in-japanese": (TITLE + "causes: {ja: [上限は1,000件です]}", "flow-comma", 3, 19),
@@ -142,6 +147,10 @@ detail: # why
   ja: | # why
     色は # で始めます。
 tags: [a, b c, d] # why
+code: E1 # why
+x-owner: billing team # why
+examples:
+  - status: 404 # why
 headers:
   - Retry-After #why
 causes: {en: [Typo, Timeout], ja: [一つ目です、本当に。]}
@@ -167,10 +176,10 @@ def test_text_that_may_be_cut_is_a_warning_and_still_loads(project):
 
 
 def test_ordinary_comments_and_lists_are_quiet(project):
-    members = "members:\n  name:\n    schema:\n      type: string # why\n    example: Ann # why\n"
+    members = "members:\n  name:\n    schema:\n      type: string # why\n    example: Ann  # why\n"
     write(project, {"registry/problems/a.yaml": ORDINARY, "registry/registry.yaml": SETTINGS + members})
     assert findings(project) == []
-    more = "title: Bad input # keep this short\ncauses: [Missing token, Expired token] # TODO: more\n"
+    more = "title: Bad input  # keep this short\ncauses: [Missing token, Expired token] # TODO: more\n"
     write(
         project, {"registry/problems/a.yaml": "status: 400\n" + more + "resolution: [wait a bit, try again]"}
     )
@@ -217,3 +226,12 @@ members:
     assert exported["members"]["version"]["schema"]["enum"] == ["1.10", "no"]
     assert (generated["version"], generated["limit"]) == ("1.10", 5)
     assert (written["version"], written["bare"]) == ("1.10", 1.1)
+
+
+def test_a_comment_cannot_cut_the_reason_for_an_accepted_break(project):
+    baseline = json.dumps(catalog(project))
+    accepted = "format: 1\naccepted:\n- change: a # why\n  reason: See issue #12\n"
+    write(project, {"old.json": baseline, "faultbook-accepted.yaml": accepted})
+    result = faultbook(project, "diff", "old.json")
+    assert result.returncode == 1
+    assert "faultbook-accepted.yaml:4:21: error[accidental-comment]" in result.stdout + result.stderr

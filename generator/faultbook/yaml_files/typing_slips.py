@@ -1,7 +1,7 @@
-"""Typing that YAML misreads, silently or with an error that hides the cause."""
+"""Finding typing slips: text that YAML misreads, silently or with an error that hides the cause."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
@@ -11,34 +11,32 @@ import yaml
 
 from faultbook.common.findings import Finding, error, warning
 from faultbook.common.rule_names import Rule
-from faultbook.registry.fields import localised_names
-from faultbook.registry.model import Registry
 from faultbook.yaml_files.document import DataPath, Document
 
-_PROSE = {"name", *localised_names(Registry)} - {"tags"}  # an entry's are names; the settings' are labels
-# These hold anything from a name to a sentence, so `# why` after them is an ordinary comment.
-_FREE_VALUES = {"example", "examples", "enum", "const", "default", "pattern", "tags", "reason"}
-# These never hold a sentence, even in an example.
-_WORD_FIELDS = {(name,) for name in ("status", "retry", "common", "required", "base_uri", "type")}
-# How a sentence goes on after `#` as a word, and how no comment starts.
-_CONTINUATION = re.compile(
-    r" #(?: *$| (?:[0-9{<をはがでとのにかや]"
-    r"|(?:of|is|are|was|were|has|have|must|may|can|cannot|does|not|and|or|in"
-    r"|at|to|already|exceeds|characters?|signs?|symbols?)\b))"
-)
-_HASH_WORD = re.compile(r" #[^\s#]")
+
+@dataclass(frozen=True)
+class TextFields:
+    """Tells from a value's path whether a file holds text there, which YAML may have cut short."""
+
+    is_text: Callable[[DataPath], bool]  # Any text may stand here, so a `#` may be a part of it.
+    is_prose: Callable[[DataPath], bool] = lambda path: False  # Sentences stand here, with their commas.
+
+
+NO_TEXT_FIELDS = TextFields(is_text=lambda path: False)
 
 
 @dataclass(frozen=True)
 class _Slip:
+    """A kind of typing slip that can be seen in a single line."""
+
     rule: str
-    clue: str  # text that must be present, to spare most files the pattern
-    pattern: re.Pattern[str]  # matched against a line; group 1 is the slip
+    clue: str  # A file without this text is not searched for the pattern.
+    pattern: re.Pattern[str]  # It is matched against each line, and its first group is the slip.
     message: str
     hint: str
 
 
-BRACES = "YAML reads text that starts with `{` as a mapping"
+_BRACES = "YAML reads text that starts with `{` as a mapping"
 
 _SLIPS = (
     _Slip(
@@ -87,12 +85,12 @@ _SLIPS = (
         Rule.BRACES,
         "{",
         re.compile(r"^ *(?:- +)*(?:[\w-]+: +|- +)(\{+[^\s:{}][^:：{}]*\}+)"),
-        BRACES,
+        _BRACES,
         "put the text in quotes",
     ),
 )
-# One cheap search that most files fail. It must match wherever a slip above does. Each choice starts with
-# one fixed character, which lets `re` skip to the next of those.
+# This one cheap search rules out most files, so it must match wherever a slip above does. Each alternative
+# starts with a fixed character, which lets `re` skip ahead.
 _ANY_SLIP = re.compile(
     r"：|\u3000|\xa0|\{(?<=[ :-] \{)\{*[^:{}\n]+\}|、 ?[a-z]{2,3}(?:-\w+)?: |， ?[a-z]{2,3}(?:-\w+)?: "
     r"|\n ++(?:[・•]|-\S|[a-z]{2}(?:-\w+)?:\S)"
@@ -110,6 +108,7 @@ _GENERAL_HINT = "check the indentation, and put text that starts with a symbol o
 
 
 def find_slips(document: Document) -> list[Finding]:
+    """Report the slips that can be seen in single lines, such as a full-width colon after a key."""
     if not _ANY_SLIP.search(document.text):
         return []
     slips = [slip for slip in _SLIPS if slip.clue in document.text]
@@ -119,16 +118,16 @@ def find_slips(document: Document) -> list[Finding]:
         for slip in slips
         if (match := slip.pattern.match(line))
     ]
-    verbatim = _verbatim_columns(document) if suspects else {}
+    quoted = _quoted_columns(document) if suspects else {}
     return [
         error(slip.rule, document.at(index, match.start(1), len(match[1])), slip.message, slip.hint)
         for index, match, slip in suspects
-        if not any(match.start(1) in columns for columns in verbatim.get(index, ()))
+        if not any(match.start(1) in columns for columns in quoted.get(index, ()))
     ]
 
 
-def _verbatim_columns(document: Document) -> dict[int, list[range]]:
-    """Per line, the columns inside quotes or block text, where anything may be typed."""
+def _quoted_columns(document: Document) -> dict[int, list[range]]:
+    """Return each line's columns that lie inside quotes or block text, where anything may be typed."""
     columns: dict[int, list[range]] = {}
     for event in _scalars_before_any_error(document.text):
         start, end = event.start_mark, event.end_mark
@@ -146,6 +145,7 @@ def _scalars_before_any_error(text: str) -> Iterator[Any]:
 
 
 def explain_syntax_error(document: Document, fault: yaml.YAMLError) -> Finding:
+    """Turn one of PyYAML's errors into a finding, with a hint at its usual cause."""
     if isinstance(fault, yaml.MarkedYAMLError) and fault.problem_mark:
         told = f"{fault.problem} {fault.context or ''}".strip()
         unfinished = "end of stream" in told or "expected ':'" in told
@@ -161,50 +161,52 @@ def explain_syntax_error(document: Document, fault: yaml.YAMLError) -> Finding:
     return error(Rule.SYNTAX, place, "YAML does not allow this control character", "delete it")
 
 
-def cut_by_comment(document: Document, path: DataPath, scalar: Any) -> Finding | None:
-    """A `#` one space after unquoted prose, where what follows it carries the sentence on."""
+def cut_by_comment(document: Document, scalar: Any, path: DataPath, fields: TextFields) -> Finding | None:
+    """Report a `#` that stands one space after unquoted text. A comment there needs two spaces.
+
+    `scalar` is PyYAML's event for the text.
+    """
     line, column = scalar.end_mark.line, scalar.end_mark.column
-    # A slice of fixed length, since one line may hold thousands of values.
+    # The slice has a fixed length, since one line may hold thousands of values.
     rest = document.lines[line][column : column + 80] if line < len(document.lines) else ""
-    if not rest.lstrip().startswith("#"):
-        return None
-    place = document.at(line, column + rest.index("#"))
-    if not scalar.value and rest.lstrip().startswith("#/"):
+    if not scalar.value and rest.lstrip().startswith("#/"):  # This is a JSON Pointer.
+        place = document.at(line, column + rest.index("#"))
         message = "`#` starts a comment here, so the value is empty"
         return error(Rule.ACCIDENTAL_COMMENT, place, message, "put the value in quotes")
-    is_hash_word = _HASH_WORD.match(rest) is not None
-    if not (is_hash_word or _CONTINUATION.match(rest)) or not _is_under(
-        path, _PROSE | _FREE_VALUES if is_hash_word else _PROSE
-    ):
+    if not (rest.startswith(" #") and fields.is_text(path)):
         return None
     # `Error #5` can hardly be a comment, while `Gone # check this` may well be one.
-    finding = (
-        error if is_hash_word and scalar.value[-1:].isalpha() and path[-1:] not in _WORD_FIELDS else warning
-    )
+    finding = error if scalar.value[-1:].isalpha() and re.match(r" #[^\s#]", rest) else warning
+    message = "`#` starts a comment here, so the text is cut short"
     hint = "put the text in quotes; if this is a comment, put two spaces before `#`"
-    return finding(
-        Rule.ACCIDENTAL_COMMENT, place, "`#` starts a comment here, so the text is cut short", hint
-    )
+    return finding(Rule.ACCIDENTAL_COMMENT, document.at(line, column + 1), message, hint)
 
 
-def cut_by_comma(document: Document, path: DataPath, items: list[Any]) -> Finding | None:
-    """Between `[` and `]`, a comma that reads as part of a number or a sentence still ends the item."""
-    for before, after in pairwise(items) if _is_under(path, _PROSE) else ():
+def cut_by_comma(document: Document, items: list[Any], path: DataPath, fields: TextFields) -> Finding | None:
+    """Report a comma between `[` and `]` that ends an item, but reads as part of a number or a sentence.
+
+    `items` are PyYAML's events for the list's scalars.
+    """
+    for before, after in pairwise(items) if fields.is_prose(path) else ():
         in_number = before.value[-1:].isdigit() and after.start_mark.index == before.end_mark.index + 1
         in_sentence = items[0].value[:1].isupper() and after.value[:1].islower()
         if not (before.style or after.style) and (in_number or in_sentence):
+            place = document.at(before.end_mark.line, before.end_mark.column, 1)
             message = "inside `[ ]` a comma ends the item, so this text is split here"
             hint = "put each item in quotes, or on its own line after `- `"
-            return warning(
-                Rule.FLOW_COMMA, document.at(before.end_mark.line, before.end_mark.column, 1), message, hint
-            )
+            return warning(Rule.FLOW_COMMA, place, message, hint)
     return None
 
 
-def _is_under(path: DataPath, fields: set[str]) -> bool:
-    # A member, a param or a property may have any name, such as `title`.
-    steps = {
-        step for parent, step in pairwise(("", *path)) if parent not in ("members", "params", "properties")
-    }
-    is_label = path[:1] == ("tags",) and len(path) > 1 and isinstance(path[1], str)
-    return is_label or not fields.isdisjoint(steps)
+def key_without_colon(document: Document, key: Any, *, is_first: bool) -> Finding | None:
+    """Report bare text between `{` and `}`, which YAML takes for a key without a value.
+
+    `key` is PyYAML's event for that text.
+    """
+    if document.lines[key.end_mark.line][key.end_mark.column :].lstrip().startswith(":"):
+        return None
+    place, hint = document.span(key.start_mark, key.end_mark), "put the text in quotes"
+    if is_first:
+        return error(Rule.BRACES, place, _BRACES, hint)
+    message = "inside `{ }` a comma ends the text, so these words would be lost"
+    return error(Rule.FLOW_COMMA, place, message, hint)

@@ -15,6 +15,7 @@ from faultbook.common.findings import Finding, FindingsError, Place, UserError, 
 from faultbook.common.suggest import did_you_mean
 from faultbook.yaml_files.document import Document
 from faultbook.yaml_files.reader import Limits, read_yaml
+from faultbook.yaml_files.typing_slips import TextFields
 from faultbook.yaml_files.writer import dump_yaml
 
 FILE = "faultbook-accepted.yaml"
@@ -72,7 +73,7 @@ def _content(files: FileSource) -> bytes:
 
 
 def _parsed(content: bytes) -> list[Acceptance]:
-    document = read_yaml(content, FILE, LIMITS)
+    document = read_yaml(content, FILE, LIMITS, text_fields=TextFields(lambda path: "reason" in path))
 
     def fault(place: Place, message: str, hint: str) -> FindingsError:
         return FindingsError([error("accepted-breaks", place, message, hint)])

@@ -22,6 +22,7 @@ from faultbook.registry.loader.notes import SettingsRow, prefixed_rows, used_row
 from faultbook.registry.loader.operations import Api, document_files, read_api, references_in, with_operations
 from faultbook.registry.loader.resolve import resolve_entry, resolve_settings
 from faultbook.registry.loader.site_settings import SiteSettings, read_site_settings
+from faultbook.registry.loader.text_fields import TEXT_FIELDS
 from faultbook.registry.loader.validate import validate
 from faultbook.registry.model import Entry, FileKind, Registry
 from faultbook.yaml_files.document import DataPath, Document
@@ -102,7 +103,7 @@ def load_settings(
     except FindingsError as stopped:
         site, site_findings = None, stopped.findings
     if listing.settings:
-        written = read_yaml_file(files, listing.settings)
+        written = read_yaml_file(files, listing.settings, text_fields=TEXT_FIELDS)
     else:
         file, hint = f"{FOLDER}/registry.yaml", "create it, with `name`, `base_uri` and `locales`"
         written = Document.unread(
@@ -133,7 +134,7 @@ def load_entries(
         return [
             None
             if _is_same(project.files, source.file, known.get(source.key))
-            else _validated(read_yaml_file(project.files, source.file), source.kind)
+            else _validated(read_yaml_file(project.files, source.file, text_fields=TEXT_FIELDS), source.kind)
             for source in share
         ]
 
