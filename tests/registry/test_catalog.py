@@ -69,7 +69,7 @@ def test_a_policy_comes_from_the_entry_then_the_status_then_http(project):
         "d": ENTRY.replace("409", "501"),
     }
     write(project, {f"registry/problems/{slug}.yaml": text for slug, text in entries.items()})
-    assert [each["retry"] for each in catalog(project)["problems"]] == [
+    assert [problem["retry"] for problem in catalog(project)["problems"]] == [
         "if-safe",
         "after-change",
         "after-delay",

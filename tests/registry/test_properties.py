@@ -15,7 +15,7 @@ from support import ROOT, snapshot, write
 STORED = {
     name: text.decode() for name, text in snapshot(ROOT / "tests/registry/format-1").items() if ".y" in name
 }
-SPLINTERS = [
+INSERTIONS = [
     *":-[]{}#&*!|>'\"%@`,?\n\t 　：",
     "<<: ",
     "&a ",
@@ -73,14 +73,14 @@ def assert_findings_or_a_sound_catalog(folder, files):
 @given(
     st.sampled_from(sorted(STORED)),
     st.lists(
-        st.tuples(st.integers(0, 600), st.integers(0, 9), st.sampled_from(SPLINTERS)), min_size=1, max_size=3
+        st.tuples(st.integers(0, 600), st.integers(0, 9), st.sampled_from(INSERTIONS)), min_size=1, max_size=3
     ),
 )
 def test_mangled_text_never_crashes(tmp_path, name, edits):
     text = STORED[name]
-    for at, length, splinter in edits:
+    for at, length, insertion in edits:
         at %= len(text)
-        text = text[:at] + splinter + text[at + length :]
+        text = text[:at] + insertion + text[at + length :]
     assert_findings_or_a_sound_catalog(tmp_path, STORED | {name: text})
 
 

@@ -15,7 +15,7 @@ CASES = {
     "no entries": ({}, []),
     "no mkdocs.yml": ({A: ENTRY, "mkdocs.yml": None}, []),
     "odd but legal slugs": ({f"registry/problems/{n}.yaml": ENTRY for n in ("404", "00123", "None", "a.b", "_x", "-x")}, []),
-    "bystanders": ({"registry/README.md": "x", "registry/problems/.gitkeep": "", A + "~": "x"}, []),
+    "harmless files": ({"registry/README.md": "x", "registry/problems/.gitkeep": "", A + "~": "x"}, []),
     "no settings": ({S: None, A: ENTRY}, [f"{S}:1:1 missing-settings"]),
     "broken settings blame no entry": ({S: "name: [", A: ENTRY + "members: [limit]"}, [f"{S}:2:1 syntax"]),
     "missing fields": ({A: "tags: [x]\n"}, [f"{A}:1:1 missing-field"] * 2),
@@ -119,12 +119,12 @@ def test_rule(project, name):
     files, expected = CASES[name]
     found = findings(write(project, files))
     assert located(found) == expected
-    assert all(each["hint"] for each in found)
+    assert all(finding["hint"] for finding in found)
 
 
 def test_a_broken_link_stops_a_guide_but_not_an_entry(project):
     write(project, {HOME: "[a](gone.md)", A: ENTRY + "description: {en: '[a](gone)', ja: x}"})
-    assert [(each["file"], each["severity"]) for each in findings(project)] == [
+    assert [(finding["file"], finding["severity"]) for finding in findings(project)] == [
         (HOME, "error"),
         (A, "warning"),
     ]

@@ -9,7 +9,7 @@ def test_a_device_name_is_a_warning(project):
     refused = {"con", "NUL", "aux.x", "com1/conflict"}
     write(project, {f"registry/problems/{name}.yaml": ENTRY for name in {*refused, "com10", "x.aux"}})
     findings = json.loads(succeed(project, "check", "--format", "json").stdout)
-    assert {(each["rule"], each["file"]) for each in findings} == {
+    assert {(finding["rule"], finding["file"]) for finding in findings} == {
         ("windows-name", f"registry/problems/{name}.yaml") for name in refused
     }
 
@@ -17,7 +17,9 @@ def test_a_device_name_is_a_warning(project):
 def test_so_is_a_guide_of_that_name(project):
     write(project, {"docs/en/index.md": "# Home\n", "docs/en/nul.md": "# Null\n"})
     findings = json.loads(succeed(project, "check", "--format", "json").stdout)
-    assert [each["file"] for each in findings if each["rule"] == "windows-name"] == ["docs/en/nul.md"]
+    assert [finding["file"] for finding in findings if finding["rule"] == "windows-name"] == [
+        "docs/en/nul.md"
+    ]
 
 
 @pytest.mark.parametrize("name", ["con", "lpt1/jam"])
@@ -38,4 +40,4 @@ def test_import_avoids_one_and_finds_its_entries_again(project):
         succeed(project, "import", "errors.csv")
         assert "windows-name" not in succeed(project, "check").stdout
         problems = json.loads(succeed(project, "export", "catalog").stdout)["problems"]
-        assert sorted(each["code"] for each in problems) == ["CON", "aux.x"]
+        assert sorted(problem["code"] for problem in problems) == ["CON", "aux.x"]

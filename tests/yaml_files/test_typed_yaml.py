@@ -53,7 +53,8 @@ MEANT = {
 def meant(tmp_path_factory):
     files = {f"registry/problems/{name}.yaml": text.encode() for name, (text, _, _) in MEANT.items()}
     return {
-        each["slug"]: each for each in catalog(make_project(tmp_path_factory.mktemp("p"), files))["problems"]
+        problem["slug"]: problem
+        for problem in catalog(make_project(tmp_path_factory.mktemp("p"), files))["problems"]
     }
 
 
@@ -118,7 +119,7 @@ def ambiguous(tmp_path_factory):
 @pytest.mark.parametrize("name", AMBIGUOUS)
 def test_the_finding_names_the_cause(ambiguous, name):
     _, rule, line, words = AMBIGUOUS[name]
-    [found] = [each for each in ambiguous if each["file"] == f"registry/problems/{name}.yaml"]
+    [found] = [finding for finding in ambiguous if finding["file"] == f"registry/problems/{name}.yaml"]
     assert (found["rule"], found["line"], found["severity"]) == (rule, line, "error")
     assert words in found["message"]
     assert found["hint"]
@@ -166,8 +167,8 @@ def test_text_that_may_be_cut_is_a_warning_and_still_loads(project):
         project,
         {f"registry/problems/{name}.yaml": f"status: 404\n{case[0]}" for name, case in DOUBTFUL.items()},
     )
-    found = [each for each in findings(project) if each["rule"] != "missing-translation"]
-    assert {each["severity"] for each in found} == {"warning"}
+    found = [finding for finding in findings(project) if finding["rule"] != "missing-translation"]
+    assert {finding["severity"] for finding in found} == {"warning"}
     assert sorted(located(found)) == sorted(
         f"registry/problems/{name}.yaml:{line}:{column} {rule}"
         for name, (_, rule, line, column) in DOUBTFUL.items()
@@ -183,7 +184,7 @@ def test_ordinary_comments_and_lists_are_quiet(project):
     write(
         project, {"registry/problems/a.yaml": "status: 400\n" + more + "resolution: [wait a bit, try again]"}
     )
-    assert {each["rule"] for each in findings(project)} == {"missing-translation"}
+    assert {finding["rule"] for finding in findings(project)} == {"missing-translation"}
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,8 @@ _SUBMODULE = b"160000"
 
 
 class FileSource(Protocol):
+    """Gives the files of one project."""
+
     @property
     def root(self) -> Path:
         """The project's folder on the disk."""
@@ -31,14 +33,16 @@ class FileSource(Protocol):
         """The files whose edits are not written yet."""
 
     def read(self, name: str, limit: int) -> bytes:
-        """Longer than `limit` only if the file is. Raises OSError."""
+        """Return a file's content, or raise OSError. A file over `limit` may be cut, but stays over it."""
 
     def children(self, folder: str) -> Mapping[str, bool]:
-        """Each name in the folder, to whether it is a folder itself. Empty if there is no such folder."""
+        """Map each name in a folder to whether it is a folder itself. A missing folder has no names."""
 
 
 @dataclass(frozen=True)
 class DiskFolder:
+    """A project's folder on the disk."""
+
     root: Path
     pending = ()
 
@@ -75,17 +79,18 @@ class Edited:
 
 
 class GitFailed(UserError):
-    pass
+    """Git is not installed, or a git command failed."""
 
 
 class _GitObject(NamedTuple):
     id: str
-    kind: str  # `blob`, `tree`, or why there is neither: `missing`, `symlink` (to outside), `loop`, ...
+    # This is `blob` or `tree`, or else git's word for why there is neither, such as `missing` or `symlink`.
+    kind: str
     content: bytes
 
 
 class GitRef:
-    """A folder of a commit. The working tree is never touched."""
+    """A project's folder in a commit. The working tree is never touched."""
 
     pending = ()
 
@@ -111,14 +116,14 @@ class GitRef:
             about, _, name = row.partition("\t")
             mode, _, object_id = about.split()
             path = posixpath.join(folder, name)
-            # By id is much quicker, but git follows a link only when asked by path.
+            # Asking by id is much quicker, but git follows a link only when it is asked by path.
             requests[path] = self._address(path) if mode == _LINK else object_id
         if not requests.keys() <= self._objects.keys():
             self._objects |= zip(requests, self._fetch(list(requests.values())), strict=True)
         return {posixpath.basename(path): self._objects[path].kind == "tree" for path in requests}
 
     def _refuse_unreachable(self, folder: str, found: _GitObject) -> None:
-        """A folder whose files the commit does not hold must not pass for an empty one."""
+        """Refuse a folder whose files the commit does not hold, since it would pass for an empty one."""
         path = posixpath.join(self._folder, folder)
         row = git(self.root, "--literal-pathspecs", "ls-tree", "--full-tree", self._commit, "--", path)
         if found.kind == "symlink" or row.startswith(_SUBMODULE):
@@ -137,13 +142,14 @@ class GitRef:
         return f"{self._commit}:{path}"
 
     def _fetch(self, addresses: Sequence[str]) -> list[_GitObject]:
+        """Fetch all of these objects with one git command."""
         lines = os.fsencode("".join(f"{address}\n" for address in addresses))
         answers = io.BytesIO(
             git(self.root, "cat-file", "--batch", "--buffer", "--follow-symlinks", stdin=lines)
         )
         objects = []
         while head := os.fsdecode(answers.readline()).split():
-            if head[-1].isdigit():  # `[id] kind size`, then the content
+            if head[-1].isdigit():  # The line is `[id] kind size`, and the content follows it.
                 objects.append(_GitObject(head[0], head[-2], answers.read(int(head[-1]) + 1)[:-1]))
             else:
                 objects.append(_GitObject("", head[-1], b""))
@@ -151,9 +157,10 @@ class GitRef:
 
 
 def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
+    """Run a git command in `folder`, and return its output."""
     environment = dict(os.environ)
     if "GIT_WORK_TREE" not in environment:
-        # A hook may be given this alone, and git then takes `folder` for the repository's root.
+        # A hook may be given GIT_DIR alone, and git then takes `folder` for the repository's root.
         environment.pop("GIT_DIR", None)
     try:
         done = subprocess.run(

@@ -1,4 +1,4 @@
-"""Users' files: following their links safely, and writing so that a crash never leaves a part of one."""
+"""Handling users' files: following links safely, and writing so that a crash never leaves half a file."""
 
 import errno
 import hashlib
@@ -15,7 +15,7 @@ from typing import BinaryIO
 
 from faultbook.common.findings import UserError
 
-# Hidden, so that what a killed run leaves behind is never read as an entry.
+# A file is first written under a hidden name with this suffix, so a half-written one is never an entry.
 PARTIAL_SUFFIX = ".faultbook-partial"
 _MOST_ATTEMPTS = 50
 
@@ -23,7 +23,7 @@ _DEVICE = re.compile(r"(?i)(?:^|/)(con|prn|aux|nul|com[1-9]|lpt[1-9])(?=[./]|$)"
 
 
 def windows_device(path: str) -> str | None:
-    """The first name in `path` that Windows takes for a device, with any extension."""
+    """Return the first name in `path` that Windows takes for a device, whatever its extension."""
     found = _DEVICE.search(path)
     return found[1] if found else None
 
@@ -34,14 +34,15 @@ def refuse_windows_device(name: str) -> None:
 
 
 def relative_name(path: Path, start: Path = Path()) -> str:
+    """Return the path from `start`, with forward slashes, as messages show it."""
     try:
         return Path(os.path.relpath(path, start)).as_posix()
-    except ValueError:  # Windows has no path from one drive to another
+    except ValueError:  # Windows has no path from one drive to another.
         return path.as_posix()
 
 
 def real_path(path: Path) -> Path:
-    """Like `Path.resolve`, but a loop of links is an OSError on every version of Python."""
+    """Resolve a path as `Path.resolve` does, but raise OSError for a loop of links on any Python."""
     try:
         path.stat()
     except OSError as error:
@@ -53,7 +54,10 @@ def real_path(path: Path) -> Path:
 def walk(
     top: Path, on_error: Callable[[OSError], object] = lambda error: None
 ) -> Iterator[tuple[Path, list[str], list[str]]]:
-    """Like `os.walk` through links, but a link to a folder that holds it is an error, and is not entered."""
+    """Walk a folder as `os.walk` does, in sorted order and through links.
+
+    A link to a folder that holds it is passed to `on_error`, and is not entered.
+    """
     real_parents: dict[Path, tuple[Path, ...]] = {}
     for name, folders, files in os.walk(top, onerror=on_error, followlinks=True):
         folder, real = Path(name), Path(os.path.realpath(name))
@@ -68,13 +72,14 @@ def walk(
 
 
 def read_at_most(stream: BinaryIO, name: str, limit: int, hint: str = "") -> bytes:
+    """Read a whole stream, or raise UserError if it has more than `limit` bytes."""
     if len(content := stream.read(limit + 1)) > limit:
         raise UserError(f"{name} is larger than the limit of {limit // 1024**2} MiB", hint)
     return content
 
 
 def exclusively(path: Path) -> AbstractContextManager[object]:
-    """Waits while another run works on `path`. The lock is kept away from the user's folders."""
+    """Return a lock that waits while another run works on `path`. Its file is outside the user's folders."""
     from filelock import FileLock
 
     name = hashlib.blake2s(
@@ -98,9 +103,10 @@ def _remove_partial_files(folder: Path) -> None:
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace a file in one step, and remove the partial files that killed runs left beside it.
 
-    Nothing tells those from a live run's, so a run whose partial file was removed writes it again.
+    A live run's partial file looks the same as those, so a run whose partial file was removed writes it
+    again.
     """
-    path = real_path(path)  # write through a symbolic link, not over it
+    path = real_path(path)  # Write through a symbolic link, not over it.
     _remove_partial_files(path.parent)
     partial = path.with_name(f".{os.urandom(4).hex()}{PARTIAL_SUFFIX}")
     for attempt in range(1, _MOST_ATTEMPTS + 1):
@@ -127,4 +133,5 @@ CONFLICT_MARKER = re.compile(r"^(?:<{7}|\|{7}|={7}|>{7})(?: |\r?$)", re.MULTILIN
 
 
 def decoded(content: bytes) -> str:
+    """Decode UTF-8, UTF-16 or UTF-32, and replace the bytes that are invalid."""
     return content.decode(json.detect_encoding(content), "replace")

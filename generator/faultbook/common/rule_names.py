@@ -1,4 +1,4 @@
-"""Every rule that `check` reports. docs/manual/check.md says what each means."""
+"""The name of every rule that `check` reports. docs/manual/check.md says what each one means."""
 
 from enum import StrEnum
 

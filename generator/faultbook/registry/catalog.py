@@ -1,4 +1,4 @@
-"""The model as `catalog.json`, and back."""
+"""Writing the model as `catalog.json`, and reading it back."""
 
 from typing import Any
 
@@ -10,11 +10,11 @@ from faultbook.registry.fields import dump_record, load_record
 from faultbook.registry.model import Entry, Registry
 from faultbook.runtime.core.contract import FORMAT
 
-MAX_DOWNLOAD_BYTES = 256 * 1024**2  # some 100,000 entries
+MAX_DOWNLOAD_BYTES = 256 * 1024**2  # This is enough for some 100,000 entries.
 
 
 def json_bytes(value: object) -> bytes:
-    """The one spelling of every JSON file we publish: sorted, indented, UTF-8."""
+    """Encode a value as every published JSON file is encoded: sorted, indented and in UTF-8."""
     return orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_SORT_KEYS | orjson.OPT_APPEND_NEWLINE)
 
 
@@ -31,7 +31,10 @@ def entry_bytes(entry: Entry) -> bytes:
 
 
 def read_catalog(content: bytes, source: str) -> Registry:
-    """The model that a catalog was made from. `source` names it in errors."""
+    """Return the model that a catalog was made from, or raise UserError.
+
+    `source` names the file in errors.
+    """
     try:
         record = orjson.loads(content.decode("utf-8-sig"))
     except ValueError as error:

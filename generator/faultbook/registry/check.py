@@ -1,4 +1,4 @@
-"""Load, then apply every rule: the step before any output."""
+"""Applying every rule to a project, which is the step before any output. A sound project has no errors."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -65,20 +65,24 @@ def check(project: Project, *more_rules: Callable[[Project], Iterator[Finding]])
 
 
 def require_sound(project: Project) -> Project:
+    """Return a checked project, or raise FindingsError if it has errors."""
     if fails(project.findings):
         raise FindingsError(finding for finding in project.findings if finding.severity == "error")
     return project
 
 
 def sound_project(root: Path = Path()) -> Project:
-    """The checked project at `root`. Raises FindingsError if it has errors."""
+    """Load and check the project at `root`. Raise FindingsError if it has errors."""
     return require_sound(check(load_project(root)))
 
 
 def with_sound_registry(root: Path = Path()) -> Project:
-    """Raises FindingsError on errors in the registry. A broken link in a guide stops only the site."""
+    """Load the project at `root`, and raise FindingsError only for errors in its registry folder.
+
+    A broken link in a guide, for example, stops the site but not an export.
+    """
     project = load_project(root)
-    in_registry = (each for each in check(project).findings if each.place.file.startswith(f"{FOLDER}/"))
+    in_registry = (found for found in check(project).findings if found.place.file.startswith(f"{FOLDER}/"))
     require_sound(replace(project, findings=tuple(in_registry)))
     return project
 
@@ -86,23 +90,29 @@ def with_sound_registry(root: Path = Path()) -> Project:
 def new_findings(
     before: Project, edits: Mapping[str, bytes], matters: Callable[[Finding], bool]
 ) -> list[Finding]:
-    """What `check` would find once these files are written. What was there before may stay."""
+    """List the findings that writing these files would add, among those for which `matters` is true."""
 
     def findings(project: Project) -> dict[tuple[str, str, str], Finding]:
         return {
-            (each.place.file, each.rule, each.message): each
-            for each in check(project).findings
-            if matters(each)
+            (found.place.file, found.rule, found.message): found
+            for found in check(project).findings
+            if matters(found)
         }
 
     edited = load_project(Edited(before.files, edits), like=before)
     after = findings(edited)
     old = findings(before) if after else {}
-    return [*(finding for key, finding in after.items() if key not in old), *_diverted(before, edited)]
+    return [
+        *(finding for key, finding in after.items() if key not in old),
+        *_redirected_references(before, edited),
+    ]
 
 
-def _diverted(before: Project, after: Project) -> Iterator[Finding]:
-    """A reference may leave out its group or `async/`, and a new entry of that name would then take it."""
+def _redirected_references(before: Project, after: Project) -> Iterator[Finding]:
+    """Report each reference that a new entry would take over.
+
+    That can happen because a reference may leave out its group or `async/`.
+    """
     for key, entry in after.registry.entries.items():
         for lost in before.registry.entries.get(key, entry).linked_keys:
             if lost not in entry.linked_keys and lost in before.documents:
@@ -112,11 +122,14 @@ def _diverted(before: Project, after: Project) -> Iterator[Finding]:
 
 
 def findings_after(before: Project, changes: Sequence[FileChange]) -> list[Finding]:
-    """List what `check` would newly find. What must be mended outside the registry stops no import."""
+    """List the findings that an import's changes would add.
+
+    An error outside the registry becomes a warning.
+    """
     edits = {change.file: change.content for change in changes}
-    findings = []
     if not edits:
         return []
+    findings = []
     # A missing translation is for `faultbook translations` to report.
     for found in new_findings(before, edits, lambda found: found.rule != Rule.MISSING_TRANSLATION):
         is_of_site = found.rule == Rule.BASE_URI_OUTSIDE_SITE or not found.place.file.startswith(f"{FOLDER}/")

@@ -1,4 +1,4 @@
-"""One API's part of a registry, for `--group`, and names that lack their group."""
+"""Narrowing a registry to one group for `--group`, and suggesting the group that a name lacks."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -11,9 +11,10 @@ from faultbook.registry.model import Entry, Operation, Registry
 
 
 def narrowed(registry: Registry, group: str | None, also: Collection[str] = ()) -> Registry:
-    """The group's entries and the ungrouped ones, with nothing that only other groups use. None means all.
+    """Return the registry with only one group's entries and the ungrouped ones, or whole if `group` is None.
 
-    The entries whose keys are in `also` are kept, whatever their group.
+    Members, tags and operations that only other groups use are left out too. The entries whose keys are in
+    `also` stay, whatever their group.
     """
     if group is None:
         return registry
@@ -22,18 +23,19 @@ def narrowed(registry: Registry, group: str | None, also: Collection[str] = ()) 
             f"use one of {listed(names)}" if names else "a group is a sub-folder of registry/problems/"
         )
         raise UserError(f"there is no group `{group}`", did_you_mean(group, names, otherwise))
-    kept = {
+    included = {
         key: entry for key, entry in registry.entries.items() if entry.group in (group, None) or key in also
     }
-    # An earlier name's code went to another group with its successor, so this one may use it again.
-    own_codes = {entry.code for entry in kept.values() if entry.code and not entry.renamed_to}
-    within = registry.with_entries(list(kept.values()))
-    kept = {
-        key: each
-        for key, each in kept.items()
-        if key in also or each.code not in own_codes or not within.renamed(each).renamed_to
+    # An entry that moved to another group took its code along. If this group has used that code again,
+    # the earlier name is left out.
+    own_codes = {entry.code for entry in included.values() if entry.code and not entry.renamed_to}
+    within = registry.with_entries(list(included.values()))
+    included = {
+        key: entry
+        for key, entry in included.items()
+        if key in also or entry.code not in own_codes or not within.renamed(entry).renamed_to
     }
-    part = registry.with_entries([_linking_within(entry, kept) for entry in kept.values()])
+    part = registry.with_entries([_linking_within(entry, included) for entry in included.values()])
     others = _grouped_operations(registry) - _grouped_operations(part)
     others |= {
         route
@@ -46,36 +48,44 @@ def narrowed(registry: Registry, group: str | None, also: Collection[str] = ()) 
     tags = set(part.tags_in_use)
     return replace(
         part,
-        members={name: each for name, each in registry.members.items() if each.common or name in members},
-        groups={name: each for name, each in registry.groups.items() if name == group},
+        members={
+            name: member for name, member in registry.members.items() if member.common or name in members
+        },
+        groups={name: texts for name, texts in registry.groups.items() if name == group},
         tags={name: label for name, label in registry.tags.items() if name in tags},
     )
 
 
 def _grouped_operations(registry: Registry) -> set[Operation]:
-    """Those that declare a type of some group, and so belong to that API."""
-    return {operation for each in registry.problems if each.group for operation in each.operations}
+    """Return the operations that declare a type of some group, and so belong to that group's API."""
+    return {operation for problem in registry.problems if problem.group for operation in problem.operations}
 
 
 def _without_operations(registry: Registry, others: set[Operation]) -> Registry:
     def own(operations: tuple[Operation, ...]) -> tuple[Operation, ...]:
-        return tuple(each for each in operations if each not in others)
+        return tuple(operation for operation in operations if operation not in others)
 
-    problems = tuple(replace(each, operations=own(each.operations)) for each in registry.problems)
+    problems = tuple(replace(problem, operations=own(problem.operations)) for problem in registry.problems)
     return replace(registry, problems=problems, operations=own(registry.operations))
 
 
-def _linking_within(entry: Entry, kept: dict[str, Entry]) -> Entry:
+def _linking_within(entry: Entry, included: dict[str, Entry]) -> Entry:
+    """Return the entry without its references to entries that are not `included`."""
     deprecated = entry.deprecated
     if not (deprecated or entry.related):
         return entry
-    if deprecated and deprecated.replaced_by not in kept:
+    if deprecated and deprecated.replaced_by not in included:
         deprecated = replace(deprecated, replaced_by=None, renamed=False)
-    return replace(entry, related=tuple(key for key in entry.related if key in kept), deprecated=deprecated)
+    return replace(
+        entry, related=tuple(key for key in entry.related if key in included), deprecated=deprecated
+    )
 
 
 def hints_among(keys: Collection[str], otherwise: str) -> Callable[[str], str]:
-    """From an unknown name to a hint: the entries of that name in any group, or else the nearest."""
+    """Make a function that gives the hint for an unknown entry's name.
+
+    The hint offers the entries of that name in any group, or else the nearest name, or else says `otherwise`.
+    """
     namesakes = lists_by_key((key.rpartition("/")[2], key) for key in sorted(keys))
 
     search = NameSearch(keys)

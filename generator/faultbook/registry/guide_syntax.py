@@ -13,9 +13,11 @@ Argument = Literal["none", "selection", "entry", "setting"]
 
 @dataclass(frozen=True)
 class DirectiveKind:
+    """What a directive of one name takes as its argument, and whether it needs a line of its own."""
+
     argument: Argument
     is_block: bool
-    filters: tuple[str, ...] = ()  # what may narrow a selection
+    filters: tuple[str, ...] = ()  # These names may narrow a selection.
 
 
 DIRECTIVES = {
@@ -44,7 +46,7 @@ _NOT_PROSE = re.compile(
 _CONTAINER = re.compile(r"[-*+:] |[0-9]+\. |!!!|\?\?\?|===|///|\[\^|<")
 _DIRECTIVE = re.compile(r"\{\{[ \t]*faultbook:[ \t]*+([^\s{}]*+)([^{}\n]*+)\}\}")
 _NAMES = "|".join(DIRECTIVES)
-# What may be left of a directive after a slip: its opening brace, or else its name and its closing brace.
+# A mistyped directive is known by its opening brace, or else by its name and its closing brace.
 _ATTEMPT = re.compile(
     rf"""
       (?P<escaped>(?:\\\{{|&\#123;|&lbrace;)\s{{0,9}}faultbook)
@@ -62,6 +64,8 @@ _LINK = re.compile(
 
 @dataclass(frozen=True)
 class Directive:
+    """One directive in a guide, with its offsets in the guide's text."""
+
     name: str
     argument: str
     start: int
@@ -69,7 +73,10 @@ class Directive:
 
 
 def read_filters(argument: str) -> list[tuple[str, str]]:
-    """The names and values in `409 group=billing tag="rate limit"`. An open quote is a ValueError."""
+    """Return the names and values in `409 group=billing tag="rate limit"`.
+
+    An open quote raises ValueError.
+    """
     words = [word.partition("=") for word in shlex.split(argument)]
     return [(name, value) if equals else ("status", name) for name, equals, value in words]
 
@@ -92,14 +99,14 @@ def find_malformed_directives(markdown: str) -> Iterator[tuple[int, int]]:
 
 
 def find_links(markdown: str) -> Iterator[tuple[int, str]]:
-    """Each link's offset and destination."""
+    """Yield the offset and the destination of each link."""
     for match in _LINK.finditer(_prose_only(markdown)):
         group = match.lastindex or 0
         yield match.start(group), match[group]
 
 
 def _prose_only(markdown: str) -> str:
-    """The same length, with all else blanked."""
+    """Blank out front matter, code and comments, so that the prose keeps its offsets."""
     start = front_matter_end(markdown)
     text = _NOT_PROSE.sub(lambda match: _blanked(match[0]), markdown[start:])
     return _blanked(markdown[:start]) + "\n".join(_without_indented_code(text))
@@ -110,7 +117,10 @@ def _blanked(text: str) -> str:
 
 
 def _without_indented_code(markdown: str) -> Iterator[str]:
-    """In Python-Markdown, a list item or an admonition takes four columns, and four more make code."""
+    """Yield each line, as spaces if it is indented code.
+
+    In Python-Markdown, a list item or an admonition takes four columns, and four more make code.
+    """
     margins = [0]
     may_be_code = True
     for line in markdown.split("\n"):

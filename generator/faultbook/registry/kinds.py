@@ -1,4 +1,4 @@
-"""The kinds of value that fields hold."""
+"""The kinds of value that the model's fields hold. `ValueKind` in `fields.py` says what a kind does."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -38,6 +38,8 @@ class Line(ValueKind):
 
 
 class ListOf(ValueKind):
+    """A list without repeats, which the model holds as a tuple."""
+
     def __init__(self, item: ValueKind, **keywords: Any) -> None:
         written = item.written and {"type": "array", "items": item.written, "uniqueItems": True, **keywords}
         super().__init__(written, {"type": "array", "items": item.stored}, tuple)
@@ -74,6 +76,8 @@ class Localised(ValueKind):
 
 
 class LocalisedItems(Localised):
+    """A list of texts by locale. In a file, block text with bullets or numbers is such a list too."""
+
     def __init__(self) -> None:
         super().__init__(is_markdown=True, definition="textList")
 
@@ -92,6 +96,8 @@ class LocalisedItems(Localised):
 
 
 class RecordKind(ValueKind):
+    """An instance of one of the model's dataclasses, which a file writes as a mapping of its fields."""
+
     record_class: type
     has_text = True
 
@@ -136,7 +142,7 @@ class OptionalRecordKind(RecordKind):
 
 
 class TableKind(ValueKind):
-    """Rows by name, sorted."""
+    """A mapping from names to rows of one kind, sorted by name."""
 
     has_text = True
 
@@ -165,7 +171,10 @@ class TableKind(ValueKind):
 
 
 class StatusRows(TableKind):
-    """Rows by HTTP status. A row that states no retry policy has the default one, and says so."""
+    """A table by HTTP status.
+
+    A row that states no retry policy gets the default, with `retry_stated` false.
+    """
 
     def __init__(self, row: ValueKind) -> None:
         names = {"title": "an HTTP error status, 400 to 599", "pattern": "^[45][0-9][0-9]$"}
@@ -209,7 +218,7 @@ class NamesOrTable(TableKind):
 
 
 class Entries(ValueKind):
-    """Records that are not written in their owner's file."""
+    """A list of records that the loader gathers from other files, such as the registry's problem types."""
 
     record_class: type
 
@@ -225,7 +234,7 @@ class Entries(ValueKind):
 
 
 class _MemberUses(ValueKind):
-    """Each member's name, to whether it is required."""
+    """A mapping from each member's name to whether the member is required."""
 
     def read(self, written: list[str] | dict[str, Any], first_locale: str) -> dict[str, bool]:
         uses = written if isinstance(written, dict) else dict.fromkeys(written)
@@ -241,9 +250,9 @@ class _MemberUses(ValueKind):
         return {name: {"required": is_required} for name, is_required in value.items()}
 
 
-class _Status(ValueKind):
+class _StatusCode(ValueKind):
     def read(self, written: float, first_locale: str) -> int:
-        return int(written)  # JSON Schema takes 404.0 for an integer
+        return int(written)  # JSON Schema takes 404.0 for an integer.
 
 
 class _Examples(ValueKind):
@@ -266,7 +275,7 @@ REFERENCE = ValueKind(defined("reference"), _STRING_OR_NULL, NoneType)
 REFERENCES = ListOf(ValueKind(defined("reference"), _STRING))
 HEADER = ValueKind(defined("header"), _STRING_OR_NULL, NoneType)
 HEADERS = ListOf(ValueKind(defined("header"), _STRING), examples=[["Retry-After"]])
-STATUS = _Status(defined("status"), defined("status"))
+STATUS = _StatusCode(defined("status"), defined("status"))
 STATUSES = ListOf(STATUS)
 RETRY_POLICY = ValueKind(defined("retry"), defined("retry"))
 FLAG = ValueKind({**_BOOLEAN, "default": False}, _BOOLEAN, bool)

@@ -1,6 +1,7 @@
-"""The resolved registry, and the one declaration of each of its fields.
+"""The model of a registry, with the one declaration of each of its fields.
 
-Every default is filled in, and all that follows the loader reads only this.
+Every default is filled in, and everything after the loader reads only this. An *earlier name* is an entry
+that was renamed: its file only points to its *successor*, whose fields it takes.
 """
 
 import re
@@ -24,18 +25,20 @@ from faultbook.runtime.core.contract import ASYNC_PREFIX as ASYNC_PREFIX
 from faultbook.runtime.core.identity import index_by_code
 from faultbook.runtime.core.statuses import RetryPolicy, default_policy
 
-# Locale to text. A locale without a translation is absent, and so is a field that nobody wrote.
+# These map a locale to its text. A locale without a text is absent, so a field that nobody wrote is empty.
 Text = Mapping[str, str]
 TextList = Mapping[str, tuple[str, ...]]
 
-INTEGER_CODE = re.compile("0|-?[1-9][0-9]{0,14}")  # JavaScript reads these exactly
-MESSAGE_FIELDS = ("detail", "next_action")  # the texts that may hold placeholders
+INTEGER_CODE = re.compile("0|-?[1-9][0-9]{0,14}")  # JavaScript reads these exactly.
+MESSAGE_FIELDS = ("detail", "next_action")  # These texts may hold placeholders.
 FIELD_ERRORS_MEMBER = "errors"
-NAME_TABLES = ("members", "groups", "tags", "field_errors")  # the settings whose keys the team chooses
+NAME_TABLES = ("members", "groups", "tags", "field_errors")  # The team chooses these tables' keys.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Member:
+    """An extension member that the settings define, and that entries may list."""
+
     schema: Mapping[str, Any] = declare(
         kinds.JSON_SCHEMA,
         "A JSON Schema (2020-12) for the member's value. It may refer only to parts of itself.",
@@ -50,6 +53,8 @@ class Member:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Param:
+    """A value that every occurrence of one entry has, and that may fill a placeholder."""
+
     schema: Mapping[str, Any] = declare(
         kinds.PARAM_SCHEMA,
         "A JSON Schema (2020-12) for the value. The default is a string.",
@@ -61,12 +66,16 @@ class Param:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Group:
+    """The texts for one sub-folder of entries."""
+
     title: Text = declare(kinds.PLAIN_TEXT, "The name of the API or product. Plain text.")
     description: Text = declare(kinds.MARKDOWN, "The introduction on the group's index. CommonMark.")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Status:
+    """What the settings say about one HTTP status."""
+
     retry: RetryPolicy = declare(
         kinds.RETRY_POLICY,
         "The policy of this status's problem types, unknown ones included.",
@@ -80,6 +89,8 @@ class Status:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Deprecation:
+    """When an entry stops being sent, and what takes its place."""
+
     since: str | None = declare(kinds.DATE_OR_VERSION, "The date or version from which it is deprecated.")
     sunset: str | None = declare(kinds.DATE, "The last day on which it may be sent.")
     replaced_by: str | None = declare(kinds.REFERENCE, "The entry that takes its place.")
@@ -89,6 +100,8 @@ class Deprecation:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Operation:
+    """An operation in one of the API's OpenAPI documents."""
+
     method: str = declare(kinds.DERIVED_TEXT, "In upper case.")
     path: str = declare(kinds.DERIVED_TEXT, "As in the OpenAPI document, such as `/invoices/{id}`.")
     id: str | None = declare(kinds.OPTIONAL_DERIVED_TEXT, "Its `operationId`.")
@@ -101,7 +114,7 @@ class Operation:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class EntryFields:
-    """What both kinds of entry have."""
+    """The fields that problem types and asynchronous errors share."""
 
     title: Text = declare(
         kinds.PLAIN_TEXT,
@@ -144,18 +157,20 @@ class EntryFields:
 
     @property
     def renamed_to(self) -> str | None:
-        """The key of the entry whose earlier name this is."""
+        """The key of the successor if this entry is an earlier name, and otherwise None."""
         return self.deprecated.replaced_by if self.deprecated and self.deprecated.renamed else None
 
     @property
     def linked_keys(self) -> tuple[str, ...]:
-        """The entries that this one's page shows."""
+        """The keys of the entries that this one's page links to."""
         successor = self.deprecated and self.deprecated.replaced_by
         return (*self.related, successor) if successor else self.related
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ProblemType(EntryFields):
+    """An RFC 9457 problem type, which is an error that is sent as an HTTP response."""
+
     slug: str = declare(
         kinds.SLUG, "The group and the file's name, which are the path of its page.", change="contract"
     )
@@ -211,7 +226,7 @@ class ProblemType(EntryFields):
 
     @property
     def key(self) -> str:
-        """Unique among all entries, and the page's path below `base_uri`."""
+        """The name that is unique among all entries. It is also the page's path below `base_uri`."""
         return self.slug
 
     @property
@@ -220,12 +235,14 @@ class ProblemType(EntryFields):
 
     @property
     def value_names(self) -> list[str]:
-        """What a placeholder may name."""
+        """The names that a placeholder in its messages may use."""
         return [*self.params, *(name for name, is_required in self.members.items() if is_required)]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class AsyncError(EntryFields):
+    """An error that a failed resource reports in its `error` member. It has no HTTP status."""
+
     code: str = declare(kinds.FILE_NAME, "The value of `error.code`.", change="contract")
     next_action: Text = declare(
         kinds.PLAIN_TEXT, "What the client shows its user as the next step. Plain text.", before="params"
@@ -254,11 +271,14 @@ Entry = ProblemType | AsyncError
 
 
 def by_status(problems: Iterable[ProblemType]) -> dict[int, list[ProblemType]]:
+    """List the problem types under each status that they may be sent with."""
     return lists_by_key((status, problem) for problem in problems for status in problem.statuses)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Registry:
+    """The settings and the entries of one API."""
+
     name: str = declare(kinds.API_NAME, "The API's name.", required=True)
     base_uri: str = declare(
         kinds.BASE_URI,
@@ -328,7 +348,7 @@ class Registry:
 
     @cached_property
     def entries(self) -> Mapping[str, Entry]:
-        """Problem types, then asynchronous errors, by key."""
+        """Every entry by its key, with the problem types before the asynchronous errors."""
         entries: tuple[Entry, ...] = (*self.problems, *self.async_errors)
         return {entry.key: entry for entry in entries}
 
@@ -338,7 +358,7 @@ class Registry:
 
     @cached_property
     def group_names(self) -> tuple[str, ...]:
-        """The groups that hold an entry, with a row in `groups` or not."""
+        """The groups that hold an entry, whether or not they have a row in `groups`."""
         return tuple(sorted({entry.group for entry in self.entries.values() if entry.group}))
 
     @cached_property
@@ -347,7 +367,7 @@ class Registry:
 
     @cached_property
     def families(self) -> Mapping[str, Sequence[Entry]]:
-        """By key, the entry under all of its names, present and earlier."""
+        """For each key, the entries that are the same error under its present and earlier names."""
         found: dict[str, list[Entry]] = {}
         for key, entry in self.entries.items():
             found[key] = found.setdefault(self.renamed(entry).key, [])
@@ -378,16 +398,16 @@ class Registry:
         return member is not None and member.schema.get("type") == "integer"
 
     def wire_code(self, code: str) -> str | int:
-        """A problem's code as it is sent."""
+        """Return a problem's code as it is sent, which is a number if the code member is an integer."""
         return int(code) if self.has_integer_codes and INTEGER_CODE.fullmatch(code) else code
 
     def definitions(self, entry: Entry) -> dict[str, Member | Param]:
-        """Of its params, and of those of its members that the settings define."""
+        """Return the definitions of an entry's params, and of its members that the settings define."""
         uses = entry.members if isinstance(entry, ProblemType) else ()
         return {**{name: self.members[name] for name in uses if name in self.members}, **entry.params}
 
     def fixed_members(self, entry: Entry) -> dict[str, list[Any]]:
-        """What every occurrence says: each such member with the values that it may have, the usual first."""
+        """Map each member that is the same in every occurrence to its allowed values, the usual one first."""
         titles = sorted(entry.title, key=lambda locale: locale != self.locales[0])
         fixed: dict[str, list[Any]] = {"title": [entry.title[locale] for locale in titles]}
         if isinstance(entry, AsyncError):
@@ -396,7 +416,7 @@ class Registry:
         return fixed | ({self.code_member: [self.wire_code(entry.code)]} if entry.code else {})
 
     def successors(self, entry: Entry) -> list[Entry]:
-        """Its replacement, then that one's, to the end of the chain."""
+        """List an entry's replacement, then that one's, and so on to the end of the chain."""
         chain, entries = {entry.key: entry}, self.entries
         while (
             (key := entry.deprecated and entry.deprecated.replaced_by) and key in entries and key not in chain
@@ -405,16 +425,16 @@ class Registry:
         return list(chain.values())[1:]
 
     def renamed(self, entry: Entry) -> Entry:
-        """The entry under its present name."""
-        return next((each for each in (entry, *self.successors(entry)) if not each.renamed_to), entry)
+        """Return the entry under its present name."""
+        return next((later for later in (entry, *self.successors(entry)) if not later.renamed_to), entry)
 
     def index_url(self, locale: str) -> str:
-        """What comes before an entry's key in the URL of its page."""
+        """Return the URL of a locale's index, which an entry's key follows in the URL of its page."""
         entry = next(iter(self.entries.values()), None)
         return entry.pages[locale].removesuffix(f"{entry.key}/") if entry else self.base_uri
 
     def with_entries(self, entries: Sequence[Entry]) -> "Registry":
-        """The same settings with these entries, each kind in the order given."""
+        """Return a registry with the same settings and these entries, each kind in the order given."""
         return replace(
             self,
             problems=tuple(entry for entry in entries if isinstance(entry, ProblemType)),
@@ -422,29 +442,35 @@ class Registry:
         )
 
     def policy_for(self, status: int) -> RetryPolicy:
+        """Return the retry policy of a status, from the settings or else by default."""
         row = self.statuses.get(status)
         return row.retry if row else default_policy(status)
 
     def states_policy_for(self, status: int) -> bool:
+        """Say whether the settings themselves give this status a retry policy."""
         return status in self.statuses and self.statuses[status].retry_stated
 
     def has_default_policy(self, problem: ProblemType) -> bool:
-        """Tell whether nobody chose its policy. An earlier release's catalog shows that only by the value."""
+        """Say whether nobody chose a problem's retry policy.
+
+        The value is compared too, because an earlier release's catalog lacks `retry_stated`.
+        """
         status = problem.status
         return not problem.retry_stated and problem.retry == self.policy_for(status) == default_policy(status)
 
     def shown_locale(self, field: Mapping[str, object], locale: str) -> str | None:
-        """The locale whose text a reader of `locale` sees: theirs, else the first that has any."""
+        """Return the locale whose text a reader of `locale` sees: theirs, or else the first with a text."""
         if locale in field:
             return locale
         return next((other for other in self.locales if other in field), None)
 
     def text(self, field: Text, locale: str) -> str:
+        """Return the text that a reader of `locale` sees, which is empty if no locale has one."""
         shown = self.shown_locale(field, locale)
         return field[shown] if shown else ""
 
 
-# The kinds of file in a registry, and what each one holds.
+# A registry has three kinds of file, and each is read into one class.
 FileKind = Literal["settings", "problem", "async-error"]
 RECORD_CLASSES: dict[FileKind, type] = {
     "settings": Registry,

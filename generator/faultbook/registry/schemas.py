@@ -56,13 +56,13 @@ _FILES: dict[FileKind, tuple[str, str]] = {
 def schema(kind: FileKind | Literal["catalog"], *, with_note_rows: bool = True) -> dict[str, Any]:
     """Make a schema that stands alone, as editors and other validators want it.
 
-    They cannot tell which `x-` rows of the settings' tables are notes, so those may hold any value.
-    The loader removes the notes first, and validates the rest without `with_note_rows`.
+    They cannot tell which `x-` rows of the settings' tables are private notes, so `with_note_rows` lets those
+    rows hold any value. The loader removes the notes first, and so does without it.
     """
     if kind == "catalog":
         return _catalog_schema()
     file = written_schema(RECORD_CLASSES[kind], *_FILES[kind])
-    if kind != "settings":  # an earlier name takes what it needs from the entry that replaces it
+    if kind != "settings":  # A renamed entry takes its required fields from its successor.
         file |= {"if": _EARLIER_NAME, "else": {"required": file.pop("required")}}
     elif with_note_rows:
         for table in NAME_TABLES:
@@ -72,6 +72,7 @@ def schema(kind: FileKind | Literal["catalog"], *, with_note_rows: bool = True) 
 
 @cache
 def validator(kind: FileKind | Literal["catalog"]) -> jsonschema_rs.Draft202012Validator:
+    """Return the validator with which Faultbook itself checks a file of this kind."""
     return jsonschema_rs.Draft202012Validator(schema(kind, with_note_rows=False))
 
 

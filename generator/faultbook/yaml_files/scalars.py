@@ -1,4 +1,4 @@
-"""What an unquoted YAML scalar means."""
+"""What a YAML scalar means: the type of an unquoted one, and the text of a wrapped one."""
 
 import math
 import re
@@ -15,11 +15,12 @@ _WORDS = {"": None, "~": None, "null": None} | {
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 _INTEGERS = range(-(2**63), 2**64)
 
-# Lets the reader skip `typed` for nearly every scalar.
+# A scalar that starts with any other character is text, so the reader need not call `typed`.
 MAY_BE_TYPED = frozenset("-0123456789~ntTfF") | {""}
 
 
 def typed(text: str) -> object:
+    """Return the number, boolean or None that an unquoted scalar spells, or else the same text."""
     if text in _WORDS:
         return _WORDS[text]
     number = _NUMBER.fullmatch(text) if len(text) < 40 else None
@@ -34,7 +35,7 @@ def without_fold_spaces(value: str, source_lines: Iterable[str]) -> str:
     """Take out the spaces that YAML put where Japanese text was wrapped, and only those."""
     in_japanese = is_japanese(value)
     pieces: list[str] = []
-    kept = position = 0
+    copied = position = 0
     for line in filter(None, (line.strip(" \t") for line in source_lines)):
         # Escapes make a quoted line differ from its value: then its last plain run marks its end.
         tail = line.replace("''", "\\'").rpartition("\\")[2][1:] if "\\" in line or "''" in line else line
@@ -45,6 +46,6 @@ def without_fold_spaces(value: str, source_lines: Iterable[str]) -> str:
         if value[position : position + 1] == " " and joins_without_space(
             value[position - 1], value[position + 1 : position + 2], in_japanese=in_japanese
         ):
-            pieces.append(value[kept:position])
-            kept = position + 1
-    return "".join(pieces) + value[kept:]
+            pieces.append(value[copied:position])
+            copied = position + 1
+    return "".join(pieces) + value[copied:]

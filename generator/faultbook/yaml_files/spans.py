@@ -1,6 +1,6 @@
-"""Where each key and value of a YAML text stands.
+"""Finding where each key and value of a YAML text stands.
 
-An API's description may hold millions of them, so they are kept as numbers in arrays, not as objects.
+An OpenAPI document may hold millions of them, so they are stored as numbers in arrays, not as objects.
 """
 
 import sys
@@ -10,25 +10,27 @@ from typing import Any, NamedTuple
 import yaml
 
 Step = str | int
-_Children = dict[Step, tuple[int | None, int]]  # the numbers of each key and its value
-_Item = tuple[str, int]  # a scalar's text, and the number of its span
+_Children = dict[Step, tuple[int | None, int]]  # Each child has the numbers of its key's and value's spans.
+_Item = tuple[str, int]  # This is a scalar's text and the number of its span.
 
 _SCALAR, _EMPTY, _LIST, _MAPPING = range(4)
-_WIDTH = 7  # a span's numbers: its kind, the line and column of each end, and the range of its items
-_FEW = 16
+_WIDTH = 7  # A span is stored as its kind, the line and column of both ends, and the range of its items.
+_MOST_UNCACHED_CHILDREN = 16
 
 
 class Span(NamedTuple):
+    """Where one key or value starts and ends. Lines and columns count from 0."""
+
     number: int
     line: int
     column: int
-    length: int | None  # None if it goes on to another line
+    length: int | None  # It is None if the span goes on to another line.
     end: tuple[int, int]
     is_collection: bool
 
 
-class _Pieces:
-    """A text as a stream. libyaml would copy a string whole, and so would `io.StringIO`."""
+class _TextInPieces:
+    """Hands a text to libyaml in pieces. libyaml would copy a string whole, and so would `io.StringIO`."""
 
     def __init__(self, text: str) -> None:
         self._text, self._position = text, 0
@@ -39,34 +41,42 @@ class _Pieces:
 
 
 class Spans:
+    """The spans of a whole text, as a tree that starts at `root`."""
+
     def __init__(self, text: str, *, is_stream: bool) -> None:
         self._spans = array("I")
-        self._items = array("I")  # of each collection in turn; a mapping's are key, value, key, value
-        self._keys: list[str] = []  # beside `_items`
-        self._large: dict[int, _Children] = {}
-        # A stray `---` opens nothing.
+        # This lists the spans inside each collection in turn. In a mapping, keys and values alternate.
+        self._items = array("I")
+        self._keys: list[str] = []  # This holds each key's text, at the same index as in `_items`.
+        self._cached_children: dict[int, _Children] = {}
+        # A stray `---` starts no document.
         documents = [item for item in self._read(text) if self._span(item[1]).length != 0]
         if is_stream:
             documents = [("", self._add(_LIST, (0, 0, 1, 0), documents))]
         self.root = self._span(documents[0][1]) if documents else None
 
     def child(self, parent: Span, step: Step) -> tuple[Span | None, Span] | None:
-        """Its key, unless it is a list's item, and its value."""
+        """Return the spans of a child's key and value, or None if there is no such child.
+
+        A list's item has no key.
+        """
         children = self._children(parent.number)
         if not (found := children.get(step) or children.get(str(step))):
             return None
         return None if found[0] is None else self._span(found[0]), self._span(found[1])
 
     def steps(self, parent: Span) -> list[Step]:
+        """List the keys of a mapping, or the indexes of a list."""
         return list(self._children(parent.number))
 
     def _read(self, text: str) -> list[_Item]:
+        """Store every span of the text, and return the items that are its YAML documents."""
         anchors: dict[str, _Item] = {}
         opened: list[tuple[Any, list[_Item]]] = [(None, [])]
         items: list[_Item]
         first: Any
         event: Any
-        for event in iter(yaml.CBaseLoader(_Pieces(text)).get_event, None):
+        for event in iter(yaml.CBaseLoader(_TextInPieces(text)).get_event, None):
             if isinstance(event, yaml.ScalarEvent):
                 first, items, value = event, [], event.value
                 kind = _SCALAR if value else _EMPTY
@@ -88,6 +98,7 @@ class Spans:
         return opened[0][1]
 
     def _add(self, kind: int, ends: tuple[int, int, int, int], items: list[_Item]) -> int:
+        """Store a span with its items, and return its number."""
         self._spans.extend((kind, *ends, len(self._items), len(self._items) + len(items)))
         for index, (text, number) in enumerate(items):
             self._items.append(number)
@@ -100,8 +111,8 @@ class Spans:
         return Span(number, line, column, length, (end_line, end_column), kind in (_LIST, _MAPPING))
 
     def _children(self, number: int) -> _Children:
-        if number in self._large:
-            return self._large[number]
+        if number in self._cached_children:
+            return self._cached_children[number]
         kind, *_, start, stop = self._spans[number * _WIDTH : (number + 1) * _WIDTH]
         items = self._items[start:stop]
         children: _Children
@@ -110,6 +121,7 @@ class Spans:
             children = dict(zip(self._keys[start:stop:2], pairs, strict=True))
         else:
             children = {index: (None, item) for index, item in enumerate(items)}
-        if len(children) > _FEW:  # so that finding each of its children does not take quadratic time
-            self._large[number] = children
+        # Without the cache, finding every child of a large collection would take quadratic time.
+        if len(children) > _MOST_UNCACHED_CHILDREN:
+            self._cached_children[number] = children
         return children

@@ -13,12 +13,12 @@ from faultbook.common.findings import Place
 
 STANDARD_TAG = "tag:yaml.org,2002:"
 
-# What YAML 1.1 or 1.2 may read as a number, a date, a boolean, null or a merge.
+# YAML 1.1 or 1.2 may read these as a number, a date, a boolean, null or a merge.
 NOT_TEXT = re.compile(
     r"(?i)|~|=|<<|null|true|false|yes|no|on|off|y|n|[-+]?\.(inf|nan)|[-+]?0[box][0-9a-f_]+"
     r"|[-+]?[0-9.][0-9_.:]*(e[-+]?[0-9]+)?|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}([t \t].*)?"
 )
-# The rest is YAML 1.2's core schema.
+# The spellings below are those of YAML 1.2's core schema.
 _WORDS = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
     **dict.fromkeys(("true", "True", "TRUE"), True),
@@ -32,13 +32,15 @@ _PYTHONS_JSON = {"Infinity": ".inf", "-Infinity": "-.inf", "NaN": ".nan"}
 
 
 class Verbatim:
-    """A value that says more than its Python type does."""
+    """A value that remembers its tag and its place in the file."""
 
     place: Place
     tag = ""
 
 
 class VerbatimScalar(Verbatim, str):
+    """A scalar as it was spelled, whatever type it stands for."""
+
     is_bare = False  # It has no quotes, and they could change its meaning.
 
 

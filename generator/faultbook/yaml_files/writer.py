@@ -1,7 +1,7 @@
-"""YAML the way a person writes it: keys in the given order, literal Japanese, block text, no anchors.
+"""Writing YAML as a person does, with keys in the given order, literal Japanese, block text and no anchors.
 
-PyYAML's emitters escape emoji, leave lists unindented or are slow, and write plain text that our
-reader takes for a typing slip. Lines are never wrapped: a fold in Japanese would gain a space.
+PyYAML's emitters escape emoji, leave lists unindented or are slow, and write unquoted text that our reader
+takes for a typing slip. Lines are never wrapped, because a wrap in Japanese would gain a space.
 """
 
 import json
@@ -19,7 +19,7 @@ _NEEDS_QUOTES = re.compile(
     rf"""^[-?:,\[\]{{}}#&*!|>'"%@`\s]|^\.\.\.|[:\s]\Z|: | #|[A-Za-z0-9_] ?：|[\t\n{_UNPRINTABLE}]"""
 )
 _WORD = re.compile(r"[A-Za-z0-9][A-Za-z0-9_./-]*")
-_LONGEST_SIMPLE_KEY = 250  # YAML allows 1,024, which libyaml counts in bytes
+_LONGEST_SIMPLE_KEY = 250  # YAML allows 1,024 characters, but libyaml counts bytes.
 _LONGEST_FLOW_LIST = 70
 
 
@@ -30,18 +30,20 @@ class Commented(str):
 
 
 def commented(text: str, comment: str) -> Commented:
+    """Mark a text so that it is written with a comment after it."""
     value = Commented(text)
     value.comment = comment
     return value
 
 
 def dump_yaml(data: object) -> str:
+    """Return the text of a YAML file that holds `data`."""
     is_untagged = _is_collection(data) and not isinstance(data, Verbatim)
     return _block(data, "") if is_untagged else after_key(data, "").removeprefix(" ")
 
 
 def after_key(value: Any, indent: str) -> str:
-    """All that follows the colon of a key at `indent`, up to and including the last line break."""
+    """Write all that follows the colon of a key at `indent`, up to and including the last line break."""
     if isinstance(value, VerbatimScalar):
         return f" {_verbatim(value)}\n"
     if isinstance(value, Verbatim):
@@ -64,7 +66,7 @@ def _untagged_after_key(value: Any, indent: str) -> str:
 
 
 def flow(value: Any) -> str:
-    """On one line, as it may stand between brackets or braces."""
+    """Write a value on one line, as it may stand between brackets or braces."""
     if isinstance(value, Mapping):
         return "{" + ", ".join(f"{flow(key)}: {flow(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
@@ -75,7 +77,7 @@ def flow(value: Any) -> str:
 
 
 def _is_word(text: str) -> bool:
-    """Whether `text` is beyond doubt one item between brackets, even without quotes."""
+    """Say whether `text` is beyond doubt one item between brackets, even without quotes."""
     return _WORD.fullmatch(text) is not None
 
 
@@ -126,7 +128,7 @@ def _scalar(value: Any) -> str:
     return text.replace("e", ".0e") if isinstance(value, float) and "." not in text else text
 
 
-@lru_cache(maxsize=4096)  # a large document repeats most of its keys and values
+@lru_cache(maxsize=4096)  # A large document repeats most of its keys and values.
 def _text(text: str) -> str:
     return _quoted(text) if _NEEDS_QUOTES.search(text) or NOT_TEXT.fullmatch(text) else str(text)
 

@@ -1,1 +1,1 @@
-"""From a source of files to the model."""
+"""Reading a project's files into the model. `project.py` is where it starts."""

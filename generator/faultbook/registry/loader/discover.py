@@ -1,4 +1,4 @@
-"""Which files a registry folder holds, and which it would silently ignore."""
+"""Listing the files of a registry folder, and reporting those that would be ignored."""
 
 import os
 import re
@@ -16,17 +16,21 @@ NAME_RULE = "ASCII letters, digits, `-`, `_` and `.`; at most 200; no `.` first 
 
 _NAME = re.compile(r"(?!\.)[A-Za-z0-9._-]{1,200}(?<!\.)")
 _YAML_SUFFIXES = (".yaml", ".yml")
-_BYSTANDERS = re.compile(r"(?i)(readme|licen[cs]e)(\.(md|txt))?|codeowners|thumbs\.db|desktop\.ini|.*~|\..*")
+# These files may lie in a registry without a finding.
+_HARMLESS = re.compile(r"(?i)(readme|licen[cs]e)(\.(md|txt))?|codeowners|thumbs\.db|desktop\.ini|.*~|\..*")
 
 
 @dataclass(frozen=True, slots=True)
 class EntryFile:
+    """The file of one entry, before it is read."""
+
     kind: FileKind
-    name: str  # with its group
-    file: str  # relative to the project
+    name: str  # It includes the group, as in `billing/card-declined`.
+    file: str  # It is relative to the project.
 
     @classmethod
     def new(cls, kind: FileKind, name: str) -> "EntryFile":
+        """Say where a new entry of this name is to be written."""
         return cls(kind, name, f"{FOLDER}/{ENTRY_FOLDERS[kind]}/{name}.yaml")
 
     @property
@@ -40,26 +44,31 @@ class EntryFile:
 
 @dataclass
 class Listing:
+    """The settings file and the entry files of a registry, with findings about any other files."""
+
     settings: str | None = None
     entries: list[EntryFile] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
 
     def entry_keys(self) -> set[str]:
-        """Of every entry's file, also one that fails to load."""
+        """Return the key of every entry that has a file, even if that file fails to load."""
         return {source.key for source in self.entries}
 
     def groups(self) -> list[str]:
         return sorted({source.group for source in self.entries if source.group})
 
     def stray(self, file: str, why: str, hint: str) -> None:
+        """Report a file that would be ignored."""
         self.findings.append(error(Rule.STRAY_FILE, Place(file), f"this would be ignored: {why}", hint))
 
 
 def is_valid_name(name: str) -> bool:
+    """Say whether a name may be a slug, a group or an asynchronous error's code."""
     return _NAME.fullmatch(name) is not None
 
 
 def discover(files: FileSource) -> Listing:
+    """List a registry's files without reading them."""
     listing = Listing()
     kinds = {folder: kind for kind, folder in ENTRY_FOLDERS.items()}
     for child, is_folder in _visible(files, FOLDER):
@@ -83,7 +92,7 @@ def discover(files: FileSource) -> Listing:
 def _entry_files(
     listing: Listing, files: FileSource, folder: str, kind: FileKind, prefix: str
 ) -> list[EntryFile]:
-    """`prefix` is empty, or a group and a slash."""
+    """List the entries in a folder. `prefix` is empty, or the folder's group and a slash."""
     entries: list[EntryFile] = []
     taken: dict[str, str] = {}
     for child, is_folder in _visible(files, folder):
@@ -110,9 +119,16 @@ def _entry_files(
 
 
 def _visible(files: FileSource, folder: str) -> list[tuple[str, bool]]:
-    """All but what editors and tools leave around. A hidden YAML file may be meant as an entry."""
+    """List a folder without what editors and tools leave there.
+
+    A hidden YAML file may be an entry, and stays.
+    """
     children = sorted(files.children(folder).items())
-    return [each for each in children if not _BYSTANDERS.fullmatch(each[0]) or _is_hidden_yaml(each[0])]
+    return [
+        (name, is_folder)
+        for name, is_folder in children
+        if not _HARMLESS.fullmatch(name) or _is_hidden_yaml(name)
+    ]
 
 
 def _is_hidden_yaml(name: str) -> bool:
@@ -121,5 +137,6 @@ def _is_hidden_yaml(name: str) -> bool:
 
 
 def yaml_stem(name: str) -> str | None:
+    """Return a YAML file's name without its suffix, or None for any other file."""
     stem, suffix = os.path.splitext(name)
     return stem if suffix.lower() in _YAML_SUFFIXES else None

@@ -10,10 +10,10 @@ import yaml
 from faultbook.common.mappings import merged
 from faultbook.registry.loader.site_settings import SiteSettings
 
-# PyYAML lets the others through, for a date that does not exist or a value that does not fit its tag.
+# PyYAML raises Python's own errors too, as for a date that does not exist or a value that defies its tag.
 _YAML_FAULTS = (yaml.YAMLError, ValueError, LookupError, AttributeError, RecursionError)
 _FRONT_MATTER = re.compile(r"-{3}[ \t]*\n(.*?\n)(?:\.{3}|-{3})[ \t]*\n", re.DOTALL)
-# What tells front matter from a horizontal rule with prose below it.
+# This tells front matter from a horizontal rule with prose below it.
 _MEANT_AS_FRONT_MATTER = re.compile(
     r"""\s*+-{3,}[ \t]*\n
     (?: # A lower-case key right below the dashes,
@@ -26,7 +26,10 @@ _MEANT_AS_FRONT_MATTER = re.compile(
 
 
 def front_matter(site: SiteSettings, name: str, files: Mapping[str, Path]) -> dict[str, Any]:
-    """Merge the page's own over that of the folders above it. `files` are its locale's, by name."""
+    """Return a page's front matter, merged over that of the folders above it.
+
+    `files` are the files of the page's locale, by name.
+    """
     meta: dict[str, Any] = {}
     if "meta" in site.plugins:
         for folder in reversed(PurePosixPath(name).parents):
@@ -43,7 +46,7 @@ def front_matter_end(markdown: str) -> int:
 
 
 def front_matter_fault(markdown: str) -> tuple[int, str] | None:
-    """Find the offset and the reason at which what was meant as front matter would become text."""
+    """Return an offset and a reason if what was meant as front matter would be published as text."""
     if not _MEANT_AS_FRONT_MATTER.match(markdown) or front_matter_end(markdown):
         return None
     if not (found := _FRONT_MATTER.match(markdown)):

@@ -1,4 +1,4 @@
-"""Which files under docs/ each locale's site is made of."""
+"""Finding the files under docs/ that each locale's site is made of."""
 
 import errno
 import io
@@ -32,26 +32,31 @@ _LEFTOVER = re.compile(
 
 @dataclass(frozen=True)
 class Guides:
-    """A file beside the locale folders belongs to the first locale, as if it were in that one's folder."""
+    """The files under docs/, sorted by locale. A file's name is its path from its locale's folder.
+
+    A file beside the locale folders belongs to the first locale, as if it were in that one's folder.
+    """
 
     locales: tuple[str, ...]
-    folders: dict[str, Path]  # a locale's own folder, which may not exist
-    own: dict[str, dict[str, Path]]  # per locale, its own files by path from the locale's root
-    withheld: dict[str, dict[str, Path]]  # likewise, those that are hidden or excluded
-    # False where docs/ itself is the first locale's folder, as in a site that came before Faultbook.
+    folders: dict[str, Path]  # Each locale has its own folder, which may not exist.
+    own: dict[str, dict[str, Path]]  # These are each locale's published files, by name.
+    withheld: dict[str, dict[str, Path]]  # These are its hidden or excluded files.
+    # This is False where docs/ itself is the first locale's folder, as in a site that came before Faultbook.
     per_locale: bool
-    clashes: dict[Path, Path]  # a file beside the locale folders, to the one inside that has its address
-    strays: list[Path]  # pages beside the locale folders, where the home page is inside: they may be private
-    unreadable: dict[Path, str]  # with the reason
-    unlisted: dict[str, Path]  # the home pages of locales that have a folder, but are not in the settings
+    # This maps a file beside the locale folders to the one inside that has the same address.
+    clashes: dict[Path, Path]
+    # These pages lie beside the locale folders although the home page is inside, so they may be private.
+    strays: list[Path]
+    unreadable: dict[Path, str]  # Each has the reason why it cannot be read.
+    unlisted: dict[str, Path]  # These are the home pages of locales that the settings do not list.
 
     def files(self, locale: str) -> dict[str, Path]:
-        """The locale's own files, and the first locale's where it has none."""
-        borrowed = {name: path for name, path in self.own[self.locales[0]].items() if name not in HOST_FILES}
-        return borrowed | self.own[locale]
+        """Return the locale's own files, and the first locale's where it has none of that name."""
+        fallbacks = {name: path for name, path in self.own[self.locales[0]].items() if name not in HOST_FILES}
+        return fallbacks | self.own[locale]
 
     def unpublished_files(self, locale: str) -> dict[str, Path]:
-        """List the files that only plugins may read, such as `.meta.yml`, with the same fallback."""
+        """Return the files that only plugins may read, such as `.meta.yml`, falling back as `files` does."""
         published = self.files(locale)
         withheld = self.withheld[self.locales[0]] | self.withheld[locale]
         return {name: path for name, path in withheld.items() if name not in published}
@@ -59,10 +64,12 @@ class Guides:
 
 @dataclass(frozen=True)
 class GuidePage:
+    """One Markdown page of one locale, with its text."""
+
     locale: str
-    name: str  # below the locale's folder
+    name: str  # This is its path from the locale's folder.
     document: Document
-    fault: str | None = None  # why it could not be read
+    fault: str | None = None  # This says why it could not be read.
 
 
 def is_page(name: str) -> bool:
@@ -70,12 +77,12 @@ def is_page(name: str) -> bool:
 
 
 def is_leftover(name: str) -> bool:
-    """Whether an editor or a merge tool left the file behind."""
+    """Say whether an editor or a merge tool left the file behind."""
     return bool(_LEFTOVER.search(name))
 
 
 def page_url(name: str, *, directory_urls: bool = True) -> str:
-    """Where the engine puts a page, from its locale's root."""
+    """Return the URL that the engine gives a page, from its locale's root."""
     folder, slash, file = name.rpartition("/")
     stem = file.rpartition(".")[0]
     if stem in ("index", "README"):
@@ -86,9 +93,10 @@ def page_url(name: str, *, directory_urls: bool = True) -> str:
 def find_guides(
     docs_dir: Path, locales: tuple[str, ...], excluded: str, drafts: str, pending: Collection[Path]
 ) -> Guides:
-    """`excluded` and `drafts` hold mkdocs.yml's patterns for files that are not published.
+    """Sort the files under `docs_dir` into their locales.
 
-    The engines list the disk, so this does too. `pending` holds the pages that an edit is about to write.
+    `excluded` and `drafts` hold mkdocs.yml's patterns for files that are not published. The engines list the
+    disk, so this does too, and adds the `pending` pages that an edit is about to write.
     """
     is_withheld = _matcher(excluded, drafts)
     own: dict[str, dict[str, Path]] = {locale: {} for locale in locales}
@@ -108,11 +116,11 @@ def find_guides(
         if is_withheld(name, from_docs):
             if os.path.isfile(path) and os.access(path, os.R_OK):
                 others = withheld[first if files is beside else locale]
-                if files is not beside or name not in others:  # the one inside the locale's folder wins
+                if files is not beside or name not in others:  # The one in the locale's folder wins.
                     others[name] = path
         elif path in pending or path.is_file():
             files[name] = path
-        else:  # reading a FIFO would wait for ever
+        else:  # Reading a pipe would wait for ever.
             unreadable[path] = "this is not a regular file, or a link to one"
 
     # The engine follows a loop in an excluded folder too, but passes over a folder that it cannot list.
@@ -138,7 +146,7 @@ def find_guides(
 
 
 def _language_homes(files: dict[str, Path]) -> dict[str, Path]:
-    """The top folders that are named after a language and hold a home page."""
+    """Map each top folder that is named after a language to its home page, if it has one."""
     homes = {
         folder: path
         for name, path in files.items()
@@ -154,13 +162,16 @@ def _language_homes(files: dict[str, Path]) -> dict[str, Path]:
 
 
 def _address(name: str) -> str:
+    """Return the path at which a file is published."""
     return page_url(name) + "index.html" if is_page(name) else name
 
 
 def _matcher(excluded: str, drafts: str) -> Callable[[str, str], bool]:
-    """MkDocs' own exclusions, hidden files and `templates/`, then the user's. We publish `.well-known/`.
+    """Make a function that says whether a file stays unpublished.
 
-    It takes a file's path in its locale and its path from docs/. The last pattern to match either decides.
+    MkDocs leaves out hidden files and `templates/`, and then what the user's patterns match. Faultbook does
+    publish `.well-known/`. The function takes a file's path in its locale and its path from docs/, and the
+    last pattern that matches either one decides.
     """
     if not (excluded + drafts).strip():
         return lambda name, _: (
@@ -177,6 +188,7 @@ def _matcher(excluded: str, drafts: str) -> Callable[[str, str], bool]:
 
 
 def exclusion_patterns(lines: Sequence[str]) -> "GitIgnoreSpec":
+    """Compile the lines of `exclude_docs` or `draft_docs`, or raise UserError."""
     from pathspec import GitIgnoreSpec
 
     try:
@@ -186,6 +198,7 @@ def exclusion_patterns(lines: Sequence[str]) -> "GitIgnoreSpec":
 
 
 def read_page(files: FileSource, file: str, locale: str, name: str) -> GuidePage:
+    """Read a guide. One that cannot be read has no text, and its `fault` says why."""
     try:
         with io.TextIOWrapper(io.BytesIO(files.read(file, sys.maxsize)), encoding="utf-8-sig") as text:
             return GuidePage(locale, name, Document(file, text.read()))

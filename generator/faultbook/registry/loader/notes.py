@@ -1,4 +1,7 @@
-"""The rows of the settings' tables that start with `x-`. Each is a note, unless something uses its name."""
+"""Telling private notes from names in the settings' tables.
+
+A row whose name starts with `x-` is a private note, unless something uses that name.
+"""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
@@ -9,7 +12,7 @@ from faultbook.registry.loader.validate import Conformer
 from faultbook.registry.model import FIELD_ERRORS_MEMBER, NAME_TABLES
 from faultbook.yaml_files.document import Document
 
-SettingsRow = tuple[str, str]  # the table, and the name in it
+SettingsRow = tuple[str, str]  # This is a table's name, and the name of a row in it.
 
 
 def prefixed_rows(settings: Document) -> set[SettingsRow]:
@@ -46,11 +49,11 @@ def used_rows(
 
 def without_rows(settings: Document, rows: Collection[SettingsRow]) -> Document:
     """Copy the settings, leaving these rows out."""
-    kept = {
+    tables = {
         table: {name: row for name, row in settings.data[table].items() if (table, name) not in rows}
         for table in {table for table, _ in rows}
     }
-    return replace(settings, data=settings.data | kept if kept else settings.data)
+    return replace(settings, data=settings.data | tables if tables else settings.data)
 
 
 def _field_errors(errors: Any) -> Iterator[SettingsRow]:

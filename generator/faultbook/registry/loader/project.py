@@ -1,4 +1,4 @@
-"""A project as read: its registry, its documents and its texts."""
+"""Loading a project: its settings, its entries and its guides, with the documents that they came from."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -31,19 +31,19 @@ from faultbook.yaml_files.reader import REGISTRY_LIMITS, read_yaml_file
 
 @dataclass(frozen=True)
 class Project:
-    """A project as read. Where `findings` holds an error, `registry` is only what could be made out."""
+    """A loaded project. If `findings` holds an error, `registry` is only the part that could be read."""
 
     files: FileSource
-    site: SiteSettings | None  # None without a readable mkdocs.yml
+    site: SiteSettings | None  # It is None if there is no readable mkdocs.yml.
     listing: Listing
-    written_settings: Document  # as in the file
-    settings: Document  # validated, and without the rows that are notes
+    written_settings: Document  # These are the settings as the file has them.
+    settings: Document  # These are validated, and lack the rows that are private notes.
     addresses: Addresses
     registry: Registry
     findings: tuple[Finding, ...]
-    notes: set[SettingsRow]  # the `x-` rows of the settings that nothing read so far uses
-    names: Collection[SettingsRow]  # the rows that count as used, whatever the entries say
-    documents: dict[str, Document] = field(default_factory=dict)  # by entry key
+    notes: set[SettingsRow]  # No file that has been read uses these `x-` rows of the settings.
+    names: Collection[SettingsRow]  # These rows count as used, whatever the entries say.
+    documents: dict[str, Document] = field(default_factory=dict)  # Each is under its entry's key.
     api: Api = field(default_factory=Api)
 
     @property
@@ -68,22 +68,27 @@ class Project:
         ]
 
     def reserved_slugs(self) -> set[str]:
+        """Return the slugs, in lower case, that the site's own files and the guides take."""
         return reserved_names(self.addresses, (name for own in self.guides.own.values() for name in own))
 
     def relative(self, path: Path) -> str:
-        """`path` as findings name it."""
+        """Return a path from the project's folder, as findings show it."""
         return relative_name(path, self.root)
 
     def entries(self) -> Iterator[tuple[Entry, Document]]:
+        """Yield each entry with the document that it was read from."""
         return ((entry, self.documents[key]) for key, entry in self.registry.entries.items())
 
     def has_setting(self, name: str) -> bool:
+        """Say whether the settings file itself gives a valid value for this setting."""
         return name in (self.settings.data or {})
 
 
 def load_project(source: Path | FileSource, *, like: Project | None = None) -> Project:
-    """`like` is another version of the project. A file that is the same there is not parsed again,
-    and its OpenAPI documents stand in for this one's.
+    """Read a project's settings and entries, without applying the rules of `check`.
+
+    `like` is another version of the project. A file that is the same there is not parsed again, and the
+    OpenAPI documents are taken from it.
     """
     return load_entries(load_settings(source), like=like)
 
@@ -122,7 +127,7 @@ def load_settings(
 def load_entries(
     project: Project, *, only: Collection[str] | None = None, like: Project | None = None
 ) -> Project:
-    """The project with its entries. With `only`, just those files are read again."""
+    """Return the project with its entries read. With `only`, just those files are read again."""
     keys = project.listing.entry_keys()
     documents = dict(project.documents)
     loaded = dict(project.registry.entries)
@@ -130,7 +135,7 @@ def load_entries(
     known = like.documents if like else {}
 
     def read_share(share: Sequence[EntryFile]) -> list[Document | None]:
-        """None stands for the known document, which need not travel back from another process."""
+        """Read these files. One that `like` has is None, so that it need not travel between processes."""
         return [
             None
             if _is_same(project.files, source.file, known.get(source.key))
@@ -145,7 +150,7 @@ def load_entries(
     findings += (finding for source in sources for finding in documents[source.key].findings)
 
     notes = _notes(project.written_settings, project.listing, documents.values(), project.names)
-    if notes != project.notes:  # the settings gain or lose rows, which any entry may show
+    if notes != project.notes:  # The settings gain or lose rows, which any entry may show.
         settings = _validated(without_rows(project.written_settings, notes), "settings")
         findings = [finding for finding in findings if finding not in project.settings.findings]
         findings += settings.findings
@@ -169,6 +174,7 @@ def load_entries(
 def _notes(
     settings: Document, listing: Listing, entries: Iterable[Document], names: Iterable[SettingsRow]
 ) -> set[SettingsRow]:
+    """Find the `x-` rows of the settings that nothing uses, which makes them private notes."""
     rows = prefixed_rows(settings)
     return rows and rows.difference(names, used_rows(settings, listing.groups(), entries))
 
@@ -176,7 +182,7 @@ def _notes(
 def _complete_earlier_names(
     project: Project, loaded: dict[str, Entry], documents: dict[str, Document], keys: set[str]
 ) -> None:
-    """Each takes its fields from its successor, which may be an earlier name too."""
+    """Give each renamed entry the fields of its successor, which may have been renamed too."""
     pending = {key: entry.renamed_to for key, entry in loaded.items() if entry.renamed_to}
     sources = {source.key: source for source in project.listing.entries} if pending else {}
     for key in list(pending):
@@ -184,7 +190,7 @@ def _complete_earlier_names(
         while steps[-1] in pending:
             steps.append(pending.pop(steps[-1]))
         for old, new in reversed(list(pairwise(steps))):
-            if type(loaded.get(new)) is type(loaded[old]):  # else a rule reports it
+            if type(loaded.get(new)) is type(loaded[old]):  # Otherwise a rule reports it.
                 loaded[old] = resolve_entry(
                     sources[old], documents[old], project.registry, project.addresses, keys, loaded[new]
                 )
@@ -214,18 +220,20 @@ def _validated(document: Document, kind: FileKind) -> Document:
 
 @dataclass(slots=True)
 class LocalisedField:
-    owner: str | None  # an entry's key, or None for the settings
+    """One localised field of an entry or of the settings, with its text in each locale."""
+
+    owner: str | None  # This is an entry's key, or None for the settings.
     document: Document
     path: DataPath
-    values: Mapping[str, str | tuple[str, ...]]  # never empty
-    is_prose: bool  # CommonMark, not plain text
+    values: Mapping[str, str | tuple[str, ...]]  # It holds at least one locale.
+    is_prose: bool  # If so, the text is CommonMark.
 
     @property
     def label(self) -> str:
         return ".".join(map(str, self.path))
 
     def links(self) -> Iterator[tuple[str, str]]:
-        """Each link's locale and target."""
+        """Yield the locale and the target of each link in the field's texts."""
         for locale, value in self.values.items() if self.is_prose else ():
             for target in link_targets(value if isinstance(value, str) else "\n\n".join(value)):
                 yield locale, target
@@ -235,11 +243,15 @@ class LocalisedField:
 
 
 def localised_fields(project: Project, *, clues: str = "") -> Iterator[LocalisedField]:
-    """With `clues`, an entry is passed over unless its file holds one of those characters, or an escape."""
+    """Yield every localised field of the settings and the entries.
+
+    With `clues`, skip each entry whose file has neither one of those characters nor a backslash, which could
+    spell one.
+    """
     for path, kind, values in localised_values(project.registry):
         yield LocalisedField(None, project.settings, path, values, kind.is_markdown)
     for entry, document in project.entries():
         if not clues or any(map(document.text.__contains__, clues + "\\")):
             for path, kind, values in localised_values(entry):
-                if path[0] in document.data:  # an earlier name's other texts are its successor's
+                if path[0] in document.data:  # A renamed entry's other texts belong to its successor.
                     yield LocalisedField(entry.key, document, path, values, kind.is_markdown)

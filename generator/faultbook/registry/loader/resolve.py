@@ -1,4 +1,7 @@
-"""Validated documents to the model. Each field's kind reads it; what depends on other fields is here."""
+"""Turning validated documents into the model.
+
+Each field's kind reads that field alone. This module adds what depends on other fields or files.
+"""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
@@ -23,20 +26,20 @@ from faultbook.registry.model import (
 from faultbook.runtime.core.messages import fill
 from faultbook.yaml_files.document import DataPath, Document
 
-# Stand-ins for required values that are missing. A finding already says so, and stops the build.
+# These stand in for required values that are missing. A finding already says so, and stops the build.
 _NO_STATUS = 0
 _NO_SETTINGS: dict[str, Any] = {"name": "", "base_uri": "https://base-uri.invalid/errors/", "locales": ["en"]}
 Body = Mapping[str, Any]
 Value = TypeVar("Value", Member, Param)
 
-# What an earlier name does not take from the entry that replaces it.
+# A renamed entry does not take these fields from the entry that replaces it.
 NEVER_INHERITED = frozenset({"type", "examples", "related", "deprecated"})
 
 _STAND_INS = {"string": "string", "integer": 0, "number": 0, "boolean": True, "array": [], "object": {}}
 
 
 def resolve_settings(document: Document) -> Registry:
-    """The registry without its entries."""
+    """Make a registry that has its settings and no entries yet."""
     data = _NO_SETTINGS | (document.data or {})
     methods = data.get("idempotency_methods", ["POST"]) if "idempotency_header" in data else []
     data["idempotency_methods"] = sorted(methods)
@@ -45,7 +48,7 @@ def resolve_settings(document: Document) -> Registry:
 
 
 def _conformed(values: Mapping[str, Value], document: Document, field: str) -> dict[str, Value]:
-    """Each with its example and its `enum` in the type that its schema states."""
+    """Convert the example and the `enum` of each member or param to the type that its schema states."""
     conformed = {}
     for name, value in values.items():
         schema = dict(value.schema)
@@ -68,7 +71,11 @@ def resolve_entry(
     keys: Collection[str],
     successor: Entry | None = None,
 ) -> Entry:
-    """`keys` are those of all entries. An earlier name takes what its file lacks from its `successor`."""
+    """Make an entry from its document, with every default filled in.
+
+    `keys` are the keys of all entries. A renamed entry takes the fields that its file lacks from its
+    `successor`.
+    """
     first = settings.locales[0]
     values = read_fields(RECORD_CLASSES[source.kind], document.data, first)
     values |= {"pages": addresses.pages(source.key), "group": source.group}
@@ -108,7 +115,11 @@ def resolve_entry(
 
 
 def _key_of(name: str, source: EntryFile, keys: Collection[str]) -> str:
-    """A name means an entry of the same kind, or else of the other. The own group may be left out of it."""
+    """Return the key that a name in `related` or `replaced_by` means, or the name itself if it means none.
+
+    An entry of the same kind comes before one of the other kind. The name may leave out the group of the
+    entry in which it stands.
+    """
     kinds = ("", ASYNC_PREFIX) if source.kind == "problem" else (ASYNC_PREFIX, "")
     meanings = [kind + name for kind in kinds]
     if source.group:
@@ -125,7 +136,11 @@ def _examples(
     uses: Mapping[str, bool],
     members: Mapping[str, Member],
 ) -> tuple[Body, ...]:
-    """The written ones completed, or one generated. `fixed` is what every occurrence says."""
+    """Complete an entry's written examples, or generate one if it has none.
+
+    `fixed` holds the members that every occurrence has, and `uses` says whether each extension member is
+    required.
+    """
     definitions: dict[str, Member | Param] = {name: members[name] for name in uses if name in members}
     definitions |= params
     required = [*params, *(name for name in uses if uses[name])]
@@ -162,6 +177,7 @@ def _conform(value: Any, schema: Body, document: Document, path: DataPath) -> An
 
 
 def _sample(name: str, definition: Member | Param, is_required: bool) -> Any:
+    """Choose a value of a member or a param for a generated example, or return None if none fits."""
     if definition.example is not None or not is_member_schema(definition.schema):
         return definition.example
     schema = definition.schema
@@ -172,7 +188,7 @@ def _sample(name: str, definition: Member | Param, is_required: bool) -> Any:
         *schema.get("enum", ()),
     ]
     if isinstance(definition, Param):
-        candidates.append(f"<{name}>")  # reads better in a sentence than "string"
+        candidates.append(f"<{name}>")  # This reads better in a sentence than "string".
     if is_required:
         candidates += _STAND_INS.values()
     return next((value for value in candidates if value is not None and not misfit(schema, value)), None)

@@ -21,7 +21,7 @@ _SAMPLE_VALUES = {"status": "404", "title": "{en: Not found}", "locales": "[en, 
 
 def schema_faults(document: Document, kind: FileKind) -> Iterator[tuple[DataPath, Finding]]:
     """Yield a finding for each violation, after the path of the value that is at fault."""
-    file_schema = schemas.schema(kind, with_note_rows=False)
+    file_schema: Any = schemas.schema(kind, with_note_rows=False)
     for fault in schemas.validator(kind).iter_errors(document.data):
         path, value = tuple(fault.instance_path), fault.instance
         keyword, details = fault.kind.name, fault.kind.as_dict()

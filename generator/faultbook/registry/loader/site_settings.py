@@ -1,4 +1,4 @@
-"""mkdocs.yml as data, without importing an engine or running any of its Python tags."""
+"""Reading mkdocs.yml as data, without importing an engine or running any of its Python tags."""
 
 import posixpath
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ FILE_NAMES = ("mkdocs.yml", "mkdocs.yaml")
 _MAX_INHERITANCE = 10
 _SEVERITIES: dict[str, Severity] = {"warn": "warning", "info": "note"}
 
-# Plugins that add pages, or arrange the navigation, in ways that the files under docs/ do not show.
+# These plugins add pages, or arrange the navigation, in ways that the files under docs/ do not show.
 PAGE_MAKING_PLUGINS = frozenset(
     {"api-autonav", "blog", "exclude", "gen-files", "llmstxt", "mkdocs-autoapi", "mkdocs-jupyter", "rss"}
     | {"awesome-nav", "awesome-pages", "literate-nav", "mkdocs-nav-weight"}
@@ -38,10 +38,12 @@ class Tagged:
 
 @dataclass(frozen=True)
 class SiteSettings:
+    """What a project's mkdocs.yml says."""
+
     path: Path
-    inherited: tuple[Path, ...]
-    document: Document  # for places
-    values: dict[str, Any]  # with INHERIT and !ENV resolved
+    inherited: tuple[Path, ...]  # `INHERIT` leads to these files.
+    document: Document  # Findings take their places from it.
+    values: dict[str, Any]  # `INHERIT` and `!ENV` are resolved in these.
 
     @property
     def site_url(self) -> str | None:
@@ -63,7 +65,7 @@ class SiteSettings:
 
     @property
     def plugins(self) -> dict[str, Any]:
-        """With those inside a `group` that is enabled."""
+        """The options of each plugin, including the plugins inside a `group` that is enabled."""
         return dict(_plugins_in(self.values.get("plugins")))
 
     @property
@@ -73,13 +75,13 @@ class SiteSettings:
 
     @property
     def versioning(self) -> dict[str, Any] | None:
-        """`extra.version`, which a site has if `mike` publishes it."""
+        """The setting `extra.version`, which a site has if `mike` publishes it."""
         extra = self.values.get("extra")
         version = extra.get("version") if isinstance(extra, dict) else None
         return version if isinstance(version, dict) else None
 
     def root_url(self, base_uri: str) -> str | None:
-        """`site_url` or, if the site has versions, the default one's folder where that holds `base_uri`."""
+        """Return `site_url`, or the URL of the site's default version if `base_uri` lies under that."""
         if self.site_url is None or self.versioning is None:
             return self.site_url
         default = self.versioning.get("default") or "latest"
@@ -89,7 +91,10 @@ class SiteSettings:
         return next((root for root in roots if lies_under(base_uri, root)), self.site_url)
 
     def severity(self, subject: str, fault: str, *, default: str) -> Severity | None:
-        """As `validation` sets it. With MkDocs' own default, a strict build that passed still passes."""
+        """Return the severity that the `validation` setting gives a fault, or None if it is ignored.
+
+        Pass MkDocs' own `default`, so that a strict build that passed without Faultbook still passes.
+        """
         written = self.values.get("validation")
         levels = written if isinstance(written, dict) else {}
         if isinstance(levels.get(subject), dict):
@@ -101,7 +106,7 @@ class SiteSettings:
         return not PAGE_MAKING_PLUGINS.isdisjoint(self.plugins)
 
     def section(self, name: str) -> dict[str, Any]:
-        """`plugins` or `markdown_extensions`, however written, as name to options."""
+        """Map each name in `plugins` or `markdown_extensions` to its options, however they are written."""
         return dict(_with_options(self.values.get(name)))
 
 
@@ -119,7 +124,7 @@ def _plugins_in(written: Any) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def nav_targets(item: Any) -> Iterator[str]:
-    """The pages and URLs in `nav`, or in a part of it."""
+    """Yield the pages and URLs in `nav`, or in a part of it."""
     if isinstance(item, str):
         yield item
     elif isinstance(item, list | dict):
@@ -128,19 +133,19 @@ def nav_targets(item: Any) -> Iterator[str]:
 
 
 def plugin_name(written: str) -> str:
-    """Without the theme's namespace, or the number that MkDocs gives a second instance."""
+    """Strip the theme's namespace from a plugin's name, and the number that marks a second instance."""
     return written.removeprefix("material/").partition(" #")[0]
 
 
 def read_site_settings(files: FileSource, name: str | None = None) -> SiteSettings | None:
-    """None without such a file. Raises FindingsError if it cannot be read."""
+    """Read mkdocs.yml, or return None if there is none. Raise FindingsError if it cannot be read."""
     for candidate in [name] if name else FILE_NAMES:
         try:
             files.read(candidate, 0)
         except FileNotFoundError:
             continue
         except OSError:
-            pass  # reading it reports why
+            pass  # `_read` reports why the file cannot be read.
         return _read(files, candidate, depth=0)
     return None
 
@@ -152,7 +157,7 @@ def _read(files: FileSource, name: str, depth: int) -> SiteSettings:
         return error(Rule.SITE_CONFIG, document.place(*path), message, hint)
 
     # MkDocs allows a repeated key.
-    if findings := [each for each in document.findings if each.rule != Rule.DUPLICATE_KEY]:
+    if findings := [found for found in document.findings if found.rule != Rule.DUPLICATE_KEY]:
         raise FindingsError(findings)
     try:
         values = yaml.load(document.text, _Loader)

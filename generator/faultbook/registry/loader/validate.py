@@ -1,4 +1,4 @@
-"""Holding a document to its schema, and leaving what is sound for the later rules."""
+"""Validating a file against its JSON Schema, after converting values to the types that their fields need."""
 
 import re
 import unicodedata
@@ -19,16 +19,17 @@ _EMPTY = ("", "~", "null")
 
 
 def validate(document: Document, kind: FileKind) -> list[Finding]:
-    """Afterwards `document.data` fits the schema, except that a required field may be absent.
+    """Return the document's faults, and change its data to fit the schema.
 
-    Faulty parts are dropped, not the whole file, so that one run can report everything else too.
+    Only the faulty fields are dropped, not the whole file, so that one run can report everything else too. A
+    required field may therefore be absent afterwards.
     """
-    screen = schemas.validator(kind)
-    if document.data is None or screen.is_valid(document.data):
+    validator = schemas.validator(kind)
+    if document.data is None or validator.is_valid(document.data):
         return []
     schema = schemas.schema(kind, with_note_rows=False)
     document.data = Conformer(schema, document.spellings, lenient=True).conform(document.data, schema)
-    if screen.is_valid(document.data):
+    if validator.is_valid(document.data):
         return []
     faults = list(dict.fromkeys(schema_faults(document, kind)))
     if isinstance(document.data, dict):
@@ -40,27 +41,32 @@ def validate(document: Document, kind: FileKind) -> list[Finding]:
 
 
 def _drop(data: dict[str, Any], path: DataPath, kind: FileKind) -> None:
+    """Remove the field that holds a faulty value."""
     field = str(path[0])
     definitions = "members" if kind == "settings" else "params"
     if field == definitions and len(path) > 1 and isinstance(data.get(field), dict):
-        data[field][path[1]] = {}  # still declared, so that what names it is not blamed
+        data[field][path[1]] = {}  # It stays declared, so that what names it draws no finding.
     else:
         data.pop(field, None)
 
 
 class Conformer:
-    """`'404'` becomes 404 where a number is due, and `1.10` stays "1.10" where text is."""
+    """Converts values to the types that a schema asks for.
+
+    `'404'` becomes 404 where a number is due, and `1.10` stays "1.10" where text is. `lenient` is for
+    Faultbook's own fields, where an empty field counts as absent, and one item counts as a list of one.
+    """
 
     def __init__(
         self, root_schema: Mapping[str, Any], spellings: Mapping[DataPath, str], *, lenient: bool
     ) -> None:
         definitions = root_schema.get("$defs", {})
-        self._definitions = {name: each for name, each in definitions.items() if isinstance(each, dict)}
+        self._definitions = {name: part for name, part in definitions.items() if isinstance(part, dict)}
         self._spellings = spellings
-        # In our own fields, an empty one is an absent one, and one item is a list of one.
         self._lenient = lenient
 
     def conform(self, value: Any, schema: Any, path: DataPath = ()) -> Any:
+        """Return a converted copy of the value at `path`. What cannot be converted stays as it is."""
         if not isinstance(schema, dict):
             return value
         schema = {**self._definitions.get(str(schema.get("$ref")).removeprefix("#/$defs/"), {}), **schema}
@@ -96,7 +102,7 @@ class Conformer:
         )
 
     def _wants_mapping(self, key: str, child: dict[str, Any], fields: dict[str, Any]) -> bool:
-        """`request_id:` with nothing under it still declares the member."""
+        """Say whether a key without a value is an empty definition, as `request_id:` is under `members`."""
         definition = self._definitions.get(child.get("$ref", "").removeprefix("#/$defs/"), {})
         return key not in fields and definition.get("type") == "object"
 
@@ -105,14 +111,12 @@ class Conformer:
             spelling = self._spellings.get(path, "")
             if "string" in types and spelling not in _EMPTY and not _is_one_of(value, types):
                 return spelling
-            return (
-                int(value)
-                if types == ["integer"] and isinstance(value, float) and value.is_integer()
-                else value
-            )
-        word = unicodedata.normalize("NFKC", value).strip() if "string" not in types else None
-        if word is None:  # block text ends with a line break, which no URI or name does
+            is_whole_float = isinstance(value, float) and value.is_integer()
+            return int(value) if is_whole_float and types == ["integer"] else value
+        if "string" in types:
+            # Block text ends with a line break, which no URI or name does.
             return value.strip() if self._lenient and "pattern" in schema else value
+        word = unicodedata.normalize("NFKC", value).strip()
         if "integer" in types and (whole := _WHOLE_NUMBER.fullmatch(word)):
             return int(whole[1])
         if "number" in types and type(number := typed(word)) in (int, float):

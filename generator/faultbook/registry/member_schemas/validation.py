@@ -1,4 +1,4 @@
-"""Checking a value against a member's schema, and plain words for how it misses."""
+"""Checking a value against a member's schema, and saying in plain words how it fails."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -22,31 +22,35 @@ TYPE_NAMES = {
 }
 
 
-Mismatch = tuple[tuple[str | int, ...], str]  # where inside a value, and how
+Mismatch = tuple[tuple[str | int, ...], str]  # This is a path inside a value, and what is wrong there.
 
 
 class Defect(NamedTuple):
-    path: tuple[str | int, ...]  # where the schema is broken
+    """Where a member's schema is itself broken, and how to mend it."""
+
+    path: tuple[str | int, ...]
     hint: str
 
 
 def misfit(member_schema: Mapping[str, Any], value: object) -> Mismatch | None:
-    """How a value misses a schema that a user wrote. A schema with a defect asks for nothing."""
+    """Say how a value fails a member's schema, or return None if it fits. Any value fits a broken schema."""
     compiled = _compiled(_as_text(member_schema))
     return None if isinstance(compiled, Defect) else mismatch(compiled, value)
 
 
 def is_member_schema(candidate: Mapping[str, Any]) -> bool:
+    """Say whether a schema is one that a member may have."""
     return schema_defect(candidate) is None
 
 
 def schema_defect(member_schema: Mapping[str, Any]) -> Defect | None:
+    """Say what makes a member's schema unusable, or return None if it is usable."""
     compiled = _compiled(_as_text(member_schema))
     return compiled if isinstance(compiled, Defect) else None
 
 
 def _as_text(member_schema: Mapping[str, Any]) -> str:
-    # Nearly every param has this one, and writing it takes longer than checking a value.
+    # Nearly every param has this schema, and writing it takes longer than checking a value.
     return '{"type": "string"}' if member_schema == {"type": "string"} else json.dumps(member_schema)
 
 
@@ -66,7 +70,7 @@ def _compiled(schema_text: str) -> jsonschema_rs.Draft202012Validator | Defect:
         if _expands_too_far(schema_text):
             return Defect((), f"its references expand past {MAX_EXPANSION:,} parts: refer to each part once")
         return jsonschema_rs.Draft202012Validator(schema, retriever=_refuse_retrieval)
-    # The last two come from a reference to something that is no schema.
+    # AttributeError and TypeError come from a reference to something that is no schema.
     except (ValueError, jsonschema_rs.ReferencingError, AttributeError, TypeError):
         hint = "each `$ref` must point inside this schema, and each `pattern` must be a regular expression"
         return Defect((), hint)
@@ -75,7 +79,7 @@ def _compiled(schema_text: str) -> jsonschema_rs.Draft202012Validator | Defect:
 def _expands_too_far(schema_text: str) -> bool:
     if '"$ref"' not in schema_text and '"$dynamicRef"' not in schema_text:
         return False
-    # Imported late: most registries have no references.
+    # This is imported late, because it is slow and most registries have no references.
     from faultbook.registry.member_schemas.parts import expansion
 
     return expansion(json.loads(schema_text)) > MAX_EXPANSION
@@ -86,10 +90,12 @@ def _refuse_retrieval(uri: str) -> Any:
 
 
 def type_names(types: Iterable[str]) -> str:
+    """Name JSON types as findings do, as in "text or a list"."""
     return " or ".join(TYPE_NAMES[name] for name in types)
 
 
 def shown(value: object) -> str:
+    """Describe a value for a finding: a short quotation of a scalar, or the kind of a collection."""
     if isinstance(value, dict | list):
         return "a mapping" if isinstance(value, dict) else "a list"
     text = value if isinstance(value, str) else json.dumps(value)
@@ -97,9 +103,9 @@ def shown(value: object) -> str:
 
 
 def mismatch(validator: Any, value: object) -> Mismatch | None:
-    """The first one. It never quotes the value."""
+    """Say where and how a value first fails a validator. The words never quote the value."""
     try:
-        validator.validate(value)  # `iter_errors` would find every fault before it gave the first
+        validator.validate(value)  # `iter_errors` would find every fault before it gave the first.
     except jsonschema_rs.ValidationError as fault:
         return tuple(fault.instance_path), _how(fault)
     return None

@@ -1,1 +1,4 @@
-"""What the schema cannot say. Each check is a function from a project to findings, listed in `check.py`."""
+"""The checks that a JSON Schema cannot express.
+
+Each is a function that takes a project and yields findings, and is listed in `check.py`.
+"""

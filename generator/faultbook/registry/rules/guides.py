@@ -1,4 +1,4 @@
-"""The files under docs/ can be published, and guides' directives can be rendered."""
+"""Checks that the files under docs/ can be published, and that the guides' directives can be rendered."""
 
 from collections.abc import Iterator
 
@@ -19,6 +19,7 @@ from faultbook.registry.model import ASYNC_PREFIX, Registry
 
 
 def files_in_docs(project: Project) -> Iterator[Finding]:
+    """Report files that cannot be read, that share an address, or that are in no locale's folder."""
     for path, reason in project.guides.unreadable.items():
         hint = "repair it, or move it away from the guides"
         yield error(Rule.UNREADABLE_FILE, Place(project.relative(path)), reason, hint)
@@ -55,6 +56,7 @@ def unreadable_guides(project: Project) -> Iterator[Finding]:
 
 
 def directives(project: Project) -> Iterator[Finding]:
+    """Report directives that are unknown, misplaced or malformed, or that have a wrong argument."""
     keys = project.listing.entry_keys()
     for page in project.guide_pages:
         text = page.document.text
@@ -72,6 +74,7 @@ def directives(project: Project) -> Iterator[Finding]:
 
 
 def _misuse(directive: Directive, project: Project, keys: set[str]) -> tuple[str, str] | None:
+    """Return a message and a hint if the directive's name or argument is wrong."""
     name, argument = directive.name, directive.argument
     if name not in DIRECTIVES:
         return f"`{name}` is not a directive", did_you_mean(
@@ -118,6 +121,7 @@ def _wrong_filter(directive: Directive, registry: Registry) -> tuple[str, str] |
 
 
 def _misplacement(directive: Directive, text: str) -> tuple[str, str] | None:
+    """Return a message and a hint if the directive cannot stand where it is."""
     before = text[text.rfind("\n", 0, directive.start) + 1 : directive.start]
     after = text[directive.end : directive.end + 80].partition("\n")[0]
     if before.lstrip().startswith("#"):

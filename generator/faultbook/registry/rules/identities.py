@@ -1,4 +1,4 @@
-"""Each entry has a URI and a code of its own, and `related` and `replaced_by` lead somewhere."""
+"""Checks that each entry has its own URI and code, and that `related` and `replaced_by` lead somewhere."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -17,8 +17,10 @@ from faultbook.yaml_files.document import DataPath
 def duplicate_uris(project: Project) -> Iterator[Finding]:
     documents = project.documents
     owners: dict[str, str] = {}
-    # Those without `type` come first, so that the blame falls on a line that can be changed.
-    for problem in sorted(project.registry.problems, key=lambda each: "type" in documents[each.key].data):
+    # Entries without `type` come first, so that the finding points at a line that can be changed.
+    for problem in sorted(
+        project.registry.problems, key=lambda problem: "type" in documents[problem.key].data
+    ):
         owner = owners.setdefault(problem.type, problem.key)
         if owner != problem.key:
             message = f"`{problem.type}` is also the type of {documents[owner].file}"
@@ -77,10 +79,10 @@ def replacement_cycles(project: Project) -> Iterator[Finding]:
 
 def duplicate_codes(project: Project) -> Iterator[Finding]:
     for code, entries in project.registry.by_code.items():
-        # An ungrouped entry belongs to every group. A `code` line takes the blame before a file's name.
+        # An ungrouped entry belongs to every group. The finding points at a `code` line where it can.
         owners: dict[str | None, Entry] = {}
         for entry in sorted(
-            entries, key=lambda each: (each.group is not None, isinstance(each, ProblemType))
+            entries, key=lambda entry: (entry.group is not None, isinstance(entry, ProblemType))
         ):
             if (owner := owners.get(None) or owners.setdefault(entry.group, entry)) is not entry:
                 message = f"`{code}` is also the code of {project.documents[owner.key].file}"
@@ -89,12 +91,13 @@ def duplicate_codes(project: Project) -> Iterator[Finding]:
 
 
 def unfit_codes(project: Project) -> Iterator[Finding]:
+    """Report codes that do not fit the schema of the member in which they are sent."""
     registry = project.registry
     if not (member := registry.members.get(registry.code_member)):
         return
     for problem in registry.problems:
         document = project.documents[problem.key]
-        if not problem.code or "code" not in document.data:  # an earlier name's is its successor's
+        if not problem.code or "code" not in document.data:  # A renamed entry has its successor's code.
             continue
         if found := misfit(member.schema, registry.wire_code(problem.code)):
             message = f"the code `{problem.code}` is sent in `{registry.code_member}`, which {found[1]}"
@@ -103,6 +106,7 @@ def unfit_codes(project: Project) -> Iterator[Finding]:
 
 
 def deprecations(project: Project) -> Iterator[Finding]:
+    """Report an entry that is renamed to another kind of entry, and a `sunset` that is past or is no date."""
     entries = project.registry.entries
     for entry, document in project.entries():
         if (successor := entries.get(entry.renamed_to or "")) and type(successor) is not type(entry):

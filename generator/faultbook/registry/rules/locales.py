@@ -1,4 +1,4 @@
-"""Texts use all of the registry's locales, and no translation is older than its source."""
+"""Checks that each localised field has a text in all of the registry's locales, and in no other."""
 
 from collections.abc import Iterator
 
@@ -49,6 +49,7 @@ def _missing(field: LocalisedField, locales: tuple[str, ...]) -> Iterator[Findin
 
 
 def locales_that_collide(project: Project) -> Iterator[Finding]:
+    """Report two locales that differ only in case."""
     seen: dict[str, str] = {}
     for index, locale in enumerate(project.registry.locales):
         if (other := seen.setdefault(locale.lower(), locale)) != locale:

@@ -1,4 +1,4 @@
-"""Extension members are declared, well named and have a usable schema, and examples agree with them."""
+"""Checks of extension members and params: their names, their schemas, and the examples that use them."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -17,7 +17,7 @@ _RECOMMENDED_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{2,}")
 
 
 def _definitions(project: Project) -> Iterator[tuple[str, Member | Param, Document, DataPath]]:
-    """The members of the settings, and each entry's params."""
+    """Yield each member of the settings and each param of an entry, with where it is defined."""
     for name, member in project.registry.members.items():
         yield name, member, project.settings, ("members", name)
     for entry, document in project.entries():
@@ -27,6 +27,7 @@ def _definitions(project: Project) -> Iterator[tuple[str, Member | Param, Docume
 
 
 def member_names(project: Project) -> Iterator[Finding]:
+    """Report members and params that have a standard member's name, or one that RFC 9457 advises against."""
     names = [(name, document, at) for name, _, document, at in _definitions(project)]
     if project.has_setting("code_member") and project.registry.code_member not in project.registry.members:
         names.append((project.registry.code_member, project.settings, ("code_member",)))
@@ -43,7 +44,7 @@ def member_names(project: Project) -> Iterator[Finding]:
 
 
 def param_names(project: Project) -> Iterator[Finding]:
-    """A param is sent as a member, so no other member of its entry may have its name."""
+    """Report a param that has the name of another member of its entry, since a param is sent as a member."""
     for entry, document in project.entries():
         if entry.params:
             others = (
@@ -58,10 +59,13 @@ def param_names(project: Project) -> Iterator[Finding]:
 
 
 def member_schemas(project: Project) -> Iterator[Finding]:
+    """Report an unusable schema of a member or a param, and an `example` that does not fit its schema."""
     for name, definition, document, at in _definitions(project):
         if defect := schema_defect(definition.schema):
             message = f"the schema of `{name}` is not a usable JSON Schema"
-            yield error(Rule.INVALID_SCHEMA, document.place(*at, "schema", *defect[0]), message, defect[1])
+            yield error(
+                Rule.INVALID_SCHEMA, document.place(*at, "schema", *defect.path), message, defect.hint
+            )
         elif definition.example is not None:
             yield from _misfit(name, definition, definition.example, document, (*at, "example"))
 
@@ -73,10 +77,10 @@ def unknown_members(project: Project) -> Iterator[Finding]:
     search = NameSearch(declared)
     for problem in project.registry.problems:
         document = project.documents[problem.key]
-        listed = document.data.get("members", ())
-        for index, name in enumerate(listed):
+        written = document.data.get("members", ())
+        for index, name in enumerate(written):
             if name not in declared:
-                place = document.place("members", name if isinstance(listed, dict) else index, key=True)
+                place = document.place("members", name if isinstance(written, dict) else index, key=True)
                 hint = did_you_mean(
                     name, search.choices(), f"define it under `members` in {project.settings.file}"
                 )
@@ -93,6 +97,7 @@ def idempotency_methods_without_header(project: Project) -> Iterator[Finding]:
 
 
 def entry_examples(project: Project) -> Iterator[Finding]:
+    """Report written examples that disagree with their entry, and generated ones that lack a member."""
     registry = project.registry
     for entry, document in project.entries():
         if document.data.get("examples"):

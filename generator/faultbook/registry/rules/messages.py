@@ -1,4 +1,4 @@
-"""A message's placeholders name values that every occurrence has, and the same ones in every language."""
+"""Checks that placeholders name values that every occurrence has, and are the same in every language."""
 
 from collections.abc import Container, Iterator, Mapping
 
@@ -10,7 +10,7 @@ from faultbook.registry.model import MESSAGE_FIELDS, Entry
 from faultbook.runtime.core.messages import placeholders
 from faultbook.yaml_files.document import DataPath, Document
 
-# What Pydantic and its kin call the rejected value, or text that quotes it.
+# Validators such as Pydantic use these names for the rejected value, or for text that quotes it.
 _INPUT_NAMES = ("input", "input_value", "value", "error", "tag")
 
 
@@ -71,10 +71,13 @@ def _mismatches(
 
 
 def placeholder_difference(text: str, source: str, known: Container[str] | None = None) -> str:
-    """What the text lacks or adds. Only `known` names count, or all if that is None."""
+    """Say which placeholders a translation lacks or adds, or return an empty text if none.
+
+    If `known` is given, only those names count.
+    """
     found, wanted = (
-        {f"{{{name}}}" for name in placeholders(each) if known is None or name in known}
-        for each in (text, source)
+        {f"{{{name}}}" for name in placeholders(message) if known is None or name in known}
+        for message in (text, source)
     )
     faults = (("lacks", wanted - found), ("adds", found - wanted))
     return " and ".join(f"{verb} {listed(sorted(names))}" for verb, names in faults if names)

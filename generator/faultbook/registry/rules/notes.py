@@ -1,4 +1,4 @@
-"""Wherever a key that starts with `x-` could be a note or could be published, say which it is."""
+"""Checks that tell the user whether a key that starts with `x-` is a private note or is published."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -20,6 +20,7 @@ _KEEP_PRIVATE = "to keep a note private, move it beside the fields, such as to t
 
 
 def rows_of_tables(project: Project) -> Iterator[Finding]:
+    """Say of each `x-` row in the settings' tables whether it is published."""
     for table, name in prefixed_rows(project.written_settings):
         place = project.written_settings.place(table, name, key=True)
         if (table, name) in project.notes:
@@ -35,7 +36,7 @@ def rows_of_tables(project: Project) -> Iterator[Finding]:
 
 
 def keys_in_data(project: Project) -> Iterator[Finding]:
-    """Announce the `x-` keys inside schemas and examples."""
+    """Report the `x-` keys inside schemas and examples, which are published as data."""
     yield from _in_definitions(project.settings, "members")
     for _, document in project.entries():
         yield from _in_definitions(document, "params")

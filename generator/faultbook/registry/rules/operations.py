@@ -1,4 +1,4 @@
-"""The API's OpenAPI documents can be read, and their operations name types that are still sent."""
+"""Checks that the API's OpenAPI documents can be read, and name only types that are still sent."""
 
 import re
 from collections.abc import Iterator
@@ -29,10 +29,13 @@ def api_documents(project: Project) -> Iterator[Finding]:
 
 
 def named_types(api: Api, registry: Registry, keys: set[str]) -> Iterator[Finding]:
-    """`keys` include the entries that are unreadable or outside `--group`, which are not unknown."""
+    """Report the unknown and the deprecated problem types that operations name.
+
+    `keys` also has the entries that are unreadable or outside `--group`, which do not count as unknown.
+    """
     slugs = {problem.slug: problem for problem in registry.problems}
     hint_for = hints_among(slugs, "name a file in registry/problems/, with its group")
-    marks = {(mark.document.file, mark.path): mark for each in api.described for mark in each.marks}
+    marks = {(mark.document.file, mark.path): mark for described in api.described for mark in described.marks}
     for mark in marks.values():
         if not isinstance(mark.value, list):
             yield error(
@@ -49,9 +52,10 @@ def named_types(api: Api, registry: Registry, keys: set[str]) -> Iterator[Findin
 
 
 def _fixed_types(api: Api, registry: Registry, keys: set[str]) -> Iterator[Finding]:
+    """Report the unknown and the deprecated type URIs that the responses' schemas state."""
     types = {problem.type: problem for problem in registry.problems}
-    for response, uris in (pair for each in api.described for pair in each.responses):
-        if _WHOLE_STATUS.fullmatch(str(response.get("$ref"))):  # nobody chose its types
+    for response, uris in (pair for described in api.described for pair in described.responses):
+        if _WHOLE_STATUS.fullmatch(str(response.get("$ref"))):  # Nobody chose this response's types.
             continue
         for uri in uris:
             if uri in types:

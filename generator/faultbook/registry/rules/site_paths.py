@@ -1,4 +1,4 @@
-"""The registry fits into its site."""
+"""Checks that the registry fits into its site."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -16,11 +16,12 @@ if TYPE_CHECKING:
     from pathspec import Pattern
 
 _I18N_PLUGINS = ("i18n", "static-i18n", "localization", "mdpo")
-# The ways in which a pattern may spell an entry's page, after its key.
+# A pattern may name an entry's page by its key and any of these endings.
 _ENTRY_ENDINGS = (".md", "/index.md", "/index.html", ".json")
 
 
 def base_uri_in_site(project: Project) -> Iterator[Finding]:
+    """Report a `base_uri` under which the site cannot serve the entries' pages."""
     if not project.has_setting("base_uri"):
         return
     site, base_uri, addresses = project.site, project.registry.base_uri, project.addresses
@@ -46,6 +47,7 @@ def base_uri_in_site(project: Project) -> Iterator[Finding]:
 
 
 def slugs_on_site_paths(project: Project) -> Iterator[Finding]:
+    """Report entries and groups whose path the site needs for something else."""
     reserved, of_the_site = project.reserved_slugs(), "a path of the site itself"
     json_files = {source.key.lower() + ".json": source.file for source in project.listing.entries}
     groups = {source.group.lower(): source for source in project.listing.entries if source.group}
@@ -82,6 +84,7 @@ def names_that_windows_refuses(project: Project) -> Iterator[Finding]:
 
 
 def site_configuration(project: Project) -> Iterator[Finding]:
+    """Report the settings in mkdocs.yml that Faultbook cannot work with."""
     if (site := project.site) is None:
         return
     for setting in ("exclude_docs", "draft_docs"):
@@ -117,7 +120,7 @@ def _patterns_on_entries(project: Project, site: SiteSettings, setting: str) -> 
 
     def is_matched(pattern: "Pattern", name: str) -> bool:
         path = next(filter(pattern.match_file, (folder + name for folder in folders)), None)
-        return path is not None and together.match_file(path)  # a later `!` line may take it back
+        return path is not None and together.match_file(path)  # A later `!` line may take it back.
 
     for line in lines:
         for pattern in exclusion_patterns([line]).patterns:
