@@ -1,8 +1,10 @@
 """YAML as people type and save it gives the value they meant, or a finding that names the cause."""
 
+import json
+
 import pytest
 
-from support import ENTRY, SETTINGS, make_project, write
+from support import ENTRY, SETTINGS, faultbook, make_project, write
 from support.registry import catalog, findings, located
 
 TITLE = "title: {en: T, ja: 題}\n"
@@ -51,7 +53,8 @@ MEANT = {
 def meant(tmp_path_factory):
     files = {f"registry/problems/{name}.yaml": text.encode() for name, (text, _, _) in MEANT.items()}
     return {
-        each["slug"]: each for each in catalog(make_project(tmp_path_factory.mktemp("p"), files))["problems"]
+        problem["slug"]: problem
+        for problem in catalog(make_project(tmp_path_factory.mktemp("p"), files))["problems"]
     }
 
 
@@ -116,7 +119,7 @@ def ambiguous(tmp_path_factory):
 @pytest.mark.parametrize("name", AMBIGUOUS)
 def test_the_finding_names_the_cause(ambiguous, name):
     _, rule, line, words = AMBIGUOUS[name]
-    [found] = [each for each in ambiguous if each["file"] == f"registry/problems/{name}.yaml"]
+    [found] = [finding for finding in ambiguous if finding["file"] == f"registry/problems/{name}.yaml"]
     assert (found["rule"], found["line"], found["severity"]) == (rule, line, "error")
     assert words in found["message"]
     assert found["hint"]
@@ -127,6 +130,9 @@ DOUBTFUL = {
     "hash-in-japanese": (TITLE + "causes:\n  - 色は # で始めます。", "accidental-comment", 4, 8),
     "hash-first": (TITLE + "detail: # of items", "accidental-comment", 3, 9),
     "hash-after-bracket": ("title: See [a] #5", "accidental-comment", 2, 16),
+    "hash-before-any-word": ("title: Press # twice", "accidental-comment", 2, 14),
+    "hash-in-any-language": ("title: Die Taste # fehlt", "accidental-comment", 2, 18),
+    "hash-in-sample": (TITLE + "params:\n  room:\n    example: Room # B", "accidental-comment", 5, 19),
     "hash-in-note": (TITLE + "deprecated:\n  since: '1'\n  note: Use # 2", "accidental-comment", 5, 13),
     "commas": (TITLE + "resolution:\n  en: [Wait 1,000 ms, then retry]", "flow-comma", 4, 14),
     "comma-in-japanese": (TITLE + "causes: {ja: [上限は1,000件です]}", "flow-comma", 3, 19),
@@ -142,6 +148,10 @@ detail: # why
   ja: | # why
     色は # で始めます。
 tags: [a, b c, d] # why
+code: E1 # why
+x-owner: billing team # why
+examples:
+  - status: 404 # why
 headers:
   - Retry-After #why
 causes: {en: [Typo, Timeout], ja: [一つ目です、本当に。]}
@@ -157,8 +167,8 @@ def test_text_that_may_be_cut_is_a_warning_and_still_loads(project):
         project,
         {f"registry/problems/{name}.yaml": f"status: 404\n{case[0]}" for name, case in DOUBTFUL.items()},
     )
-    found = [each for each in findings(project) if each["rule"] != "missing-translation"]
-    assert {each["severity"] for each in found} == {"warning"}
+    found = [finding for finding in findings(project) if finding["rule"] != "missing-translation"]
+    assert {finding["severity"] for finding in found} == {"warning"}
     assert sorted(located(found)) == sorted(
         f"registry/problems/{name}.yaml:{line}:{column} {rule}"
         for name, (_, rule, line, column) in DOUBTFUL.items()
@@ -167,14 +177,14 @@ def test_text_that_may_be_cut_is_a_warning_and_still_loads(project):
 
 
 def test_ordinary_comments_and_lists_are_quiet(project):
-    members = "members:\n  name:\n    schema:\n      type: string # why\n    example: Ann # why\n"
+    members = "members:\n  name:\n    schema:\n      type: string # why\n    example: Ann  # why\n"
     write(project, {"registry/problems/a.yaml": ORDINARY, "registry/registry.yaml": SETTINGS + members})
     assert findings(project) == []
-    more = "title: Bad input # keep this short\ncauses: [Missing token, Expired token] # TODO: more\n"
+    more = "title: Bad input  # keep this short\ncauses: [Missing token, Expired token] # TODO: more\n"
     write(
         project, {"registry/problems/a.yaml": "status: 400\n" + more + "resolution: [wait a bit, try again]"}
     )
-    assert {each["rule"] for each in findings(project)} == {"missing-translation"}
+    assert {finding["rule"] for finding in findings(project)} == {"missing-translation"}
 
 
 @pytest.mark.parametrize(
@@ -217,3 +227,12 @@ members:
     assert exported["members"]["version"]["schema"]["enum"] == ["1.10", "no"]
     assert (generated["version"], generated["limit"]) == ("1.10", 5)
     assert (written["version"], written["bare"]) == ("1.10", 1.1)
+
+
+def test_a_comment_cannot_cut_the_reason_for_an_accepted_break(project):
+    baseline = json.dumps(catalog(project))
+    accepted = "format: 1\naccepted:\n- change: a # why\n  reason: See issue #12\n"
+    write(project, {"old.json": baseline, "faultbook-accepted.yaml": accepted})
+    result = faultbook(project, "diff", "old.json")
+    assert result.returncode == 1
+    assert "faultbook-accepted.yaml:4:21: error[accidental-comment]" in result.stdout + result.stderr
