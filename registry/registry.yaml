@@ -42,7 +42,7 @@ members:
     description:
       en: The capability constant that refused an analysis request.
       ja: 解析リクエストを拒否したケイパビリティの定数です。
-    example: EXAMPLE_CAPABILITY  # a placeholder
+    example: EXAMPLE_CAPABILITY # a placeholder
 
   admitted_values:
     schema: {type: array}

@@ -132,7 +132,7 @@ DOUBTFUL = {
     "hash-after-bracket": ("title: See [a] #5", "accidental-comment", 2, 16),
     "hash-before-any-word": ("title: Press # twice", "accidental-comment", 2, 14),
     "hash-in-any-language": ("title: Die Taste # fehlt", "accidental-comment", 2, 18),
-    "hash-in-sample": (TITLE + "params:\n  room:\n    example: Room # B", "accidental-comment", 5, 19),
+    "hash-in-sample": (TITLE + "params:\n  room:\n    example: Room 1 #B", "accidental-comment", 5, 21),
     "hash-in-note": (TITLE + "deprecated:\n  since: '1'\n  note: Use # 2", "accidental-comment", 5, 13),
     "commas": (TITLE + "resolution:\n  en: [Wait 1,000 ms, then retry]", "flow-comma", 4, 14),
     "comma-in-japanese": (TITLE + "causes: {ja: [上限は1,000件です]}", "flow-comma", 3, 19),
@@ -177,7 +177,7 @@ def test_text_that_may_be_cut_is_a_warning_and_still_loads(project):
 
 
 def test_ordinary_comments_and_lists_are_quiet(project):
-    members = "members:\n  name:\n    schema:\n      type: string # why\n    example: Ann  # why\n"
+    members = "members:\n  name:\n    schema:\n      type: string # why\n    example: Ann # why\n"
     write(project, {"registry/problems/a.yaml": ORDINARY, "registry/registry.yaml": SETTINGS + members})
     assert findings(project) == []
     more = "title: Bad input  # keep this short\ncauses: [Missing token, Expired token] # TODO: more\n"

@@ -162,7 +162,7 @@ def explain_syntax_error(document: Document, fault: yaml.YAMLError) -> Finding:
 
 
 def cut_by_comment(document: Document, scalar: Any, path: DataPath, fields: TextFields) -> Finding | None:
-    """Report a `#` that stands one space after unquoted text. A comment there needs two spaces.
+    """Report a `#` one space after unquoted prose, or after other unquoted text if it starts a word.
 
     `scalar` is PyYAML's event for the text.
     """
@@ -173,10 +173,11 @@ def cut_by_comment(document: Document, scalar: Any, path: DataPath, fields: Text
         place = document.at(line, column + rest.index("#"))
         message = "`#` starts a comment here, so the value is empty"
         return error(Rule.ACCIDENTAL_COMMENT, place, message, "put the value in quotes")
-    if not (rest.startswith(" #") and fields.is_text(path)):
+    starts_word = re.match(r" #[^\s#]", rest) is not None
+    if not (rest.startswith(" #") and (fields.is_text if starts_word else fields.is_prose)(path)):
         return None
     # `Error #5` can hardly be a comment, while `Gone # check this` may well be one.
-    finding = error if scalar.value[-1:].isalpha() and re.match(r" #[^\s#]", rest) else warning
+    finding = error if scalar.value[-1:].isalpha() and starts_word else warning
     message = "`#` starts a comment here, so the text is cut short"
     hint = "put the text in quotes; if this is a comment, put two spaces before `#`"
     return finding(Rule.ACCIDENTAL_COMMENT, document.at(line, column + 1), message, hint)
