@@ -6,7 +6,7 @@ import yaml
 from openapi_schema_validator import OAS30Validator
 from openapi_spec_validator import validate
 
-from faultbook.exports.openapi_30 import as_openapi_30
+from faultbook.exports.openapi.version_30 import as_openapi_30
 from support import BIN, ENTRY, ROOT, SETTINGS, copy_reference, faultbook, make_project, succeed, write
 from support.exports import MEMBERS, NASTY, awkward_project, run
 

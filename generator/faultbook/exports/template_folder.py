@@ -2,7 +2,9 @@
 
 import traceback
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 import orjson
 from jinja2 import FileSystemLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
@@ -10,7 +12,7 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from faultbook.common.files import real_path, relative_name, walk
 from faultbook.common.findings import Finding, FindingsError, Place, UserError, error
-from faultbook.common.templating import BUILT_IN
+from faultbook.common.templating import BUILT_IN, jinja_environment
 from faultbook.exports import Job
 from faultbook.exports.output import MANIFEST_ITEM, FolderExport, digest
 from faultbook.exports.template_filters import filters, printable
@@ -94,6 +96,14 @@ def render_folder(templates: Path, job: Job) -> FolderExport:
     ours = BUILT_IN / "exports" / kind
     is_built_in = ours.is_dir() and _sources(ours) == _sources(templates)
     return FolderExport(kind, files.contents, _seen_from(real_path(out), real_path(templates)), is_built_in)
+
+
+@cache
+def naming_rules(language: str) -> Any:
+    """Load a built-in folder's `_partials/names.jinja`. The result has its variables as attributes."""
+    return (
+        jinja_environment([BUILT_IN / "exports" / language]).get_template(f"{_PARTIALS}/names.jinja").module
+    )
 
 
 def _seen_from(out: Path, templates: Path) -> str:

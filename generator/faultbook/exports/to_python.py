@@ -12,7 +12,7 @@ from faultbook import runtime
 from faultbook.common.findings import UserError
 from faultbook.exports import Job, prose
 from faultbook.exports.member_types import Syntax, TypeField, TypeWriter
-from faultbook.exports.naming import Named, distinct, pascal_case, registry_names
+from faultbook.exports.naming import Meaning, distinct, pascal_case, registry_names
 from faultbook.exports.output import FolderExport
 from faultbook.exports.source import quoted, render_source, visible
 from faultbook.registry.catalog import catalog_record, json_bytes
@@ -114,7 +114,7 @@ def package(registry: Registry, locale: str, *, client_only: bool = False) -> Fo
     return FolderExport("python", files | {"py.typed": b""})
 
 
-def public_names(registry: Registry) -> dict[Named, str]:
+def public_names(registry: Registry) -> dict[Meaning, str]:
     """Return the package's classes, types, keywords and attributes, by what each stands for."""
     request_id = runtime.Catalog(catalog_record(registry.with_entries(()))).request_id_member
     return _Writer(registry, request_id, registry.locales[0]).public_names()
@@ -180,11 +180,11 @@ class _Writer:
             "runtime/core/common_members.py": render_source("python_common.py.jinja", filters, values=common),
         }
 
-    def public_names(self) -> dict[Named, str]:
+    def public_names(self) -> dict[Meaning, str]:
         names = self.names.by_meaning()
         for member in self.common:
             if attribute := self._member(member, False).attribute:  # of `ProblemError` itself
-                names[Named("", member, "attribute")] = attribute
+                names[Meaning("", member, "attribute")] = attribute
         types = {("", member): name for member, name in self.names.members.items()}
         for key, entry in self.registry.entries.items():
             # An earlier name is read as its successor's class, where another value may have its attribute.
@@ -196,15 +196,15 @@ class _Writer:
                 if rival.attribute
             }
             for value in self._values(entry):
-                names[Named(key, value.name, "keyword")] = value.keyword
+                names[Meaning(key, value.name, "keyword")] = value.keyword
                 is_hidden = any(word == value.attribute and name != value.name for word, name in rivals)
                 if isinstance(entry, ProblemType) and not is_hidden:
-                    names[Named(key, value.name, "attribute")] = value.attribute or value.keyword
+                    names[Meaning(key, value.name, "attribute")] = value.attribute or value.keyword
                 if value.name in entry.params:
                     types[key, value.name] = value.type
         for (key, value_name), whole in types.items():
             for part in self.types.parts.get(whole, ()):
-                names[Named(key, value_name, "type" + part.removeprefix(whole))] = part
+                names[Meaning(key, value_name, "type" + part.removeprefix(whole))] = part
         return names
 
     def _classes(self) -> list[_Class]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from faultbook.common.findings import UserError
 from faultbook.exports import Job, prose
 from faultbook.exports.member_types import Syntax, TypeField, TypeWriter
-from faultbook.exports.naming import Names, registry_names
+from faultbook.exports.naming import Meaning, RegistryNames, registry_names
 from faultbook.exports.output import FileExport
 from faultbook.exports.source import quoted, render_source, visible
 from faultbook.registry.catalog import catalog_record
@@ -80,7 +80,9 @@ class _Value(NamedTuple):
 class _Shapes:
     """The values that entries carry. Entries with the same ones share a list, and so their interfaces."""
 
-    def __init__(self, registry: Registry, names: Names, request_id_member: str | None, locale: str) -> None:
+    def __init__(
+        self, registry: Registry, names: RegistryNames, request_id_member: str | None, locale: str
+    ) -> None:
         self._locale = locale
         self._registry = registry
         self._request_id_member = request_id_member
@@ -138,8 +140,17 @@ def render(job: Job) -> FileExport:
     return FileExport(module(job.load_project().registry, job.locale), _SIGNATURE)
 
 
+def public_names(registry: Registry) -> dict[Meaning, str]:
+    """Return the names of the entries' and the members' types, by what each stands for."""
+    return _names(registry).by_meaning()
+
+
+def _names(registry: Registry) -> RegistryNames:
+    return registry_names(registry, set(_RESERVED.split()))
+
+
 def module(registry: Registry, locale: str) -> bytes:
-    names = registry_names(registry, set(_RESERVED.split()))
+    names = _names(registry)
     # The Python runtime settles what both must agree on, so that each rule and value is written once.
     catalog = Catalog(catalog_record(registry))
     shapes = _Shapes(registry, names, catalog.request_id_member, locale)

@@ -1,0 +1,159 @@
+"""Filling an API's own OpenAPI document with the error responses that its operations declare."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any
+
+from faultbook.common.findings import Finding, FindingsError, UserError, fails
+from faultbook.exports import Job
+from faultbook.exports.naming import digest
+from faultbook.exports.openapi.addresses import RelativeAddresses
+from faultbook.exports.openapi.bundle import Bundle, is_exported
+from faultbook.exports.openapi.components import ComponentWriter
+from faultbook.exports.openapi.contradictions import Contradictions, is_problem_media
+from faultbook.openapi.references import Node, References
+from faultbook.registry.groups import narrowed
+from faultbook.registry.loader.operations import Described, read_api
+from faultbook.registry.model import ProblemType, Registry, by_status
+from faultbook.registry.rules.operations import named_types
+from faultbook.runtime.core.problems import MEDIA_TYPE
+from faultbook.runtime.server.openapi_schemas import JsonObject, reference
+from faultbook.yaml_files.document import Document
+
+_MAX_TITLES = 5
+
+
+def filled_document(file: str, references: References, job: Job) -> tuple[JsonObject, list[Finding]]:
+    """Return the document with its error responses, and the warnings about it.
+
+    Raises FindingsError if the document has an error, such as an unknown slug or a broken reference.
+    """
+    project = job.load_whole_project()
+    api = read_api(references, [file])
+    if isinstance(root := references.root(file), str) or api.unreadable:
+        raise UserError(api.unreadable[file], "give `--for` an OpenAPI 3.0 or 3.1 document")
+    # `--group` removes no operation, so the errors that operations return stay too, whatever their group.
+    slug_of = {problem.type: problem.slug for problem in project.registry.problems}
+    returned = {slug for described in api.described for slug in described.returned(slug_of)}
+    registry = narrowed(project.registry, job.group, also=returned)
+    addresses = RelativeAddresses(project.root, root.document.file, job.out)
+    filler = _ResponseFiller(root, references, addresses, registry, job.locale)
+    # A reference that leads nowhere is only a warning in `check`, but here it would leave a part out.
+    broken = [
+        replace(finding, severity="error") for finding in references.findings if finding.severity == "warning"
+    ]
+    findings = {*named_types(api, project.registry, project.listing.entry_keys()), *broken}
+    for source in references.documents.values():  # A key that appears twice would lose one of its values.
+        findings.update(source.findings if isinstance(source, Document) else ())
+    if not fails(findings):
+        for described in api.described:
+            filler.fill(described)
+    document = filler.bundle.finished()
+    findings |= {*filler.bundle.findings, *filler.contradictions.findings}
+    if fails(findings):
+        raise FindingsError(sorted(findings))
+    return document, sorted(findings)
+
+
+class _ResponseFiller:
+    """Adds error responses to a bundled copy of the API's document, one operation at a time."""
+
+    def __init__(
+        self,
+        root: Node,
+        references: References,
+        addresses: RelativeAddresses,
+        registry: Registry,
+        locale: str,
+    ) -> None:
+        version = "3.0" if str(root.get("openapi")).startswith("3.0") else "3.1"
+        self.references = references
+        self.problems = {problem.slug: problem for problem in registry.problems}
+        self.components = ComponentWriter(registry, version, locale)
+        self.exported = self.components.sections()
+        self.bundle = Bundle(root, references, addresses, self.exported)
+        self.contradictions = Contradictions(registry, references, self.bundle.finished(), version)
+        self._bundled = Document(root.document.file, "", self.bundle.document)
+        self._within = References(lambda file: "")
+
+    def fill(self, described: Described) -> None:
+        """Give an operation a response for each status of the types in its `x-problem-types`."""
+        self.contradictions.check_responses(described)
+        slugs = sorted(self.problems.keys() & described.slugs)
+        item = self._resolved(self._resolved(self.bundle.document["paths"])[described.operation.path])
+        operation = self._resolved(item.get(described.operation.method.lower()))
+        responses = self.bundle.mapping_at(operation, "responses", described.node) if slugs else {}
+        # Responses that are shared with other operations are copied, since those may have other errors.
+        if shared := "$ref" in responses and self._resolved(responses):
+            responses = operation["responses"] = deepcopy(shared) | responses
+            del responses["$ref"]
+        written = {node.path[-1]: (node, uris) for node, uris in described.responses}
+        for status, problems in sorted(by_status(self.problems[slug] for slug in slugs).items()):
+            node, uris = written.get(str(status), (described.node, frozenset()))
+            if responses.get(str(status)) is None:
+                responses[str(status)] = self._shared_response(status, problems)
+                if of_range := written.get(f"{status // 100}XX"):  # The new response overrides that range.
+                    self.contradictions.check_media_type(of_range[0], problems)
+            elif not is_exported(self.references.resolve(node)):
+                responses[str(status)] = self._completed(responses[str(status)], status, problems, node)
+            elif not uris >= {problem.type for problem in problems}:
+                # The document refers to an exported response that lacks some of the operation's types.
+                both = [
+                    problem
+                    for problem in self.problems.values()
+                    if problem.type in uris or problem in problems
+                ]
+                responses[str(status)] |= self._shared_response(status, both)
+        if "default" in responses:  # It stays last.
+            responses["default"] = responses.pop("default")
+
+    def _shared_response(self, status: int, problems: Sequence[ProblemType]) -> Any:
+        """Return a reference to the response that all operations with this status and these types share."""
+        names = [self.components.names[problem.key] for problem in problems]
+        tail = names[0] if len(names) == 1 else digest(" ".join(names))
+        if (name := f"Status{status}_{tail}") not in self.exported["responses"]:
+            self.exported["responses"][name] = self._response(status, problems)
+        return self.bundle.with_components(reference("responses", name))
+
+    def _response(self, status: int, problems: Sequence[ProblemType]) -> JsonObject:
+        titles = [self.components.title(problem) for problem in problems[:_MAX_TITLES]]
+        description = " / ".join([*titles, *(["…"] if problems[_MAX_TITLES:] else [])])
+        return self.components.status_response(status, problems, description)
+
+    def _completed(self, written: Any, status: int, problems: Sequence[ProblemType], node: Node) -> Any:
+        """Return a response that the document already has, with the headers, schema and examples that it
+        lacks.
+
+        A response behind a `$ref` is copied if it needs a change, because other operations may use it too.
+        """
+        original = self._resolved(written)
+        if not (self.bundle.can_add_to(written, node) and self.bundle.can_add_to(original, node)):
+            return written
+        if not original and "$ref" in written:
+            return written  # The response is at a remote URL, which is not fetched.
+        own = {key: value for key, value in written.items() if key != "$ref"}
+        response, complete = deepcopy(original | own), self._response(status, problems)
+        response.setdefault("description", complete["description"])
+        for name, header in complete.get("headers", {}).items():
+            headers = self.bundle.mapping_at(response, "headers", node)
+            if name.lower() not in map(str.lower, headers):
+                headers[name] = self.bundle.with_components(header)
+        content, wanted = self.bundle.mapping_at(response, "content", node), complete["content"][MEDIA_TYPE]
+        self.contradictions.check_media_type(node, problems)
+        media = self.bundle.mapping_at(content, next(filter(is_problem_media, content), MEDIA_TYPE), node)
+        if "schema" in media:
+            accepts_all = self.contradictions.check_schema(node, media["schema"], status, problems)
+        else:
+            media["schema"], accepts_all = self.bundle.with_components(wanted["schema"]), True
+        if accepts_all and "examples" in wanted and not media.keys() & {"example", "examples"}:
+            media["examples"] = self.bundle.with_components(wanted["examples"])
+        return written if response == original | own else response
+
+    def _resolved(self, value: Any) -> JsonObject:
+        """Follow a value's `$ref` within the bundled document.
+
+        Return an empty mapping if it leads to none.
+        """
+        found = self._within.resolve(Node(self._bundled, (), value)).value
+        return found if isinstance(found, dict) else {}
