@@ -61,7 +61,7 @@ for (const [name, make] of Object.entries(posts)) {
 test("each call gets its own key, the caller's is kept, and a GET gets none", async (context) => {
   const { url, seen, send } = await serve(context, ok);
   const init = { method: "POST", headers: new Headers() };
-  for (const each of [init, init, { method: "POST", headers: { "Idempotency-Key": "mine" } }, {}]) await send(url, each);
+  for (const options of [init, init, { method: "POST", headers: { "Idempotency-Key": "mine" } }, {}]) await send(url, options);
   assert.notEqual(seen[0].key, seen[1].key);
   assert.deepEqual([seen[2].key, seen[3].key], ["mine", undefined]);
 });

@@ -5,7 +5,7 @@ import remarkDirective from "remark-directive";
 import remarkFrontmatter from "remark-frontmatter";
 import remarkGfm from "remark-gfm";
 
-const escape = (text) => String(text).replace(/[&<>"]/g, (each) => `&#${each.charCodeAt(0)};`);
+const escape = (text) => String(text).replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 const html = (node) => (Array.isArray(node) ? node.map(html).join("") : (node?.html ?? escape(node ?? "")));
 const Fragment = ({ children }) => ({ html: html(children) });
 

@@ -23,7 +23,7 @@ MUTATIONS = int(os.environ.get("MUTATIONS", 3000))
 def answer(tmp_path_factory):
     folder = tmp_path_factory.mktemp("agreement")
     records = {"errors": CASES["catalog"], **CASES["catalogs"]}
-    registries = {name: read_catalog(json.dumps(each).encode(), name) for name, each in records.items()}
+    registries = {name: read_catalog(json.dumps(record).encode(), name) for name, record in records.items()}
     output.write(to_python.package(registries["errors"], "en"), folder / "errors")
     for name, registry in registries.items():
         (folder / f"{name}.mts").write_bytes(

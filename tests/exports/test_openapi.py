@@ -167,7 +167,7 @@ def test_raw_html_is_text_and_code_is_kept(project, written, expected):
     components = exported(project)["components"]
     conflict = components["schemas"]["Conflict"]
     described = [conflict, conflict["properties"]["one"], components["schemas"]["NoteMember"]]
-    assert {each["description"] for each in (*described, components["responses"]["Status409"])} == {expected}
+    assert {part["description"] for part in (*described, components["responses"]["Status409"])} == {expected}
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def test_another_file_s_schema_becomes_a_component(tmp_path):
     files = {"api/parts/pet.json": pet, "api/parts/cat.json": {"type": "object"}}
     public, _ = filled(with_api(tmp_path, api, {"problems/busy": {"status": 409, "title": "Busy"}}, files))
     schemas = public["components"]["schemas"]
-    [cat] = (each["$ref"] for each in schemas["pet"]["oneOf"])
+    [cat] = (choice["$ref"] for choice in schemas["pet"]["oneOf"])
     assert schemas["pet"]["discriminator"]["mapping"] == {"c": cat}
     assert (schemas[cat.removeprefix("#/components/schemas/")], schemas["cat"]) == ({"type": "object"}, {})
 

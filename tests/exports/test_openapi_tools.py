@@ -77,8 +77,8 @@ def test_spectral(shop):
     write(shop, {".spectral.yaml": "extends: spectral:oas"})
     script, names = "@stoplight/spectral-cli/dist/index.js", ["3.1.yaml", "3.0.yaml", *DOCUMENTS]
     found = json.loads(node_tool(shop, script, "lint", "--quiet", "--format=json", *names))
-    assert {each["code"] for each in found} == {
-        each["code"] for each in found if each["source"].endswith("/3.1.yaml")
+    assert {result["code"] for result in found} == {
+        result["code"] for result in found if result["source"].endswith("/3.1.yaml")
     }
 
 

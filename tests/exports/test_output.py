@@ -136,9 +136,9 @@ def test_a_wrong_destination_is_explained(project, arguments, message):
 
 
 def test_stale_files_go_and_the_users_stay(tmp_path):
-    output.write(output.Folder("x", {"a": b"1", "old/b": b"2"}), tmp_path)
+    output.write(output.FolderExport("x", {"a": b"1", "old/b": b"2"}), tmp_path)
     write(tmp_path, {"mine": "3"})
-    newer = output.Folder("x", {"a": b"1"})
+    newer = output.FolderExport("x", {"a": b"1"})
     assert [finding.message for finding in output.differences(newer, tmp_path)] == [
         "this file is out of date",
         "this file is no longer part of the export",
@@ -165,9 +165,9 @@ def test_a_bad_manifest_removes_nothing(project, manifest, message):
 
 
 def test_a_run_stopped_after_any_step_can_be_repeated(tmp_path, monkeypatch):
-    old = output.Folder("x", {"a": b"1", "b": b"1", "c": b"1"})
-    interrupted = output.Folder("x", {"a": b"2", "d": b"2"})
-    last = output.Folder("x", {"a": b"3", "e": b"3"})
+    old = output.FolderExport("x", {"a": b"1", "b": b"1", "c": b"1"})
+    interrupted = output.FolderExport("x", {"a": b"2", "d": b"2"})
+    last = output.FolderExport("x", {"a": b"3", "e": b"3"})
     output.write(last, tmp_path / "clean")
     for stop in range(7):
         out = tmp_path / str(stop)
@@ -175,7 +175,7 @@ def test_a_run_stopped_after_any_step_can_be_repeated(tmp_path, monkeypatch):
         steps = list(interrupted.steps(out))
         assert len(steps) == 6
         with monkeypatch.context() as patch:
-            patch.setattr(output.Folder, "steps", lambda *_, done=steps[:stop]: done)
+            patch.setattr(output.FolderExport, "steps", lambda *_, done=steps[:stop]: done)
             output.write(interrupted, out)
         output.write(last, out)
         assert snapshot(out) == snapshot(tmp_path / "clean")

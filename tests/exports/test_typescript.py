@@ -86,7 +86,7 @@ def test_every_slug_works_and_text_stays_text(modules):
         const parse = (type) => parseProblem(409, {}, JSON.stringify({ type }));
         const problems = Object.values(ProblemType).map(parse);
         const failures = Object.values(AsyncCode).map((code) => parseAsyncFailure({ error: { code } }));
-        const row = (each) => [pageOf(each, "ja-JP"), [each.title, pageOf(each, "fr")]];
+        const row = (error) => [pageOf(error, "ja-JP"), [error.title, pageOf(error, "fr")]];
         console.log(JSON.stringify(Object.fromEntries([...problems, ...failures].map(row))));
     """
     found = json.loads(run([program("node"), "--input-type=module", "-e", code], modules))

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from faultbook.runtime import Catalog
 from faultbook.runtime.fastapi import install, problems
-from support import succeed
+from support import ROOT, succeed
 from support.exports import awkward_project
 from support.runtime import reference
 
@@ -117,6 +117,28 @@ def test_a_document_function_of_the_applications_is_corrected_too(wraps):
     )
     app.build_middleware_stack()  # as when it starts
     assert app.openapi() == expected
+
+
+def test_a_type_has_the_same_schema_as_in_the_export():
+    shop = ROOT / "examples/shop"
+    own = Catalog(json.loads(succeed(shop, "export", "catalog").stdout))
+    exported = json.loads(succeed(shop, "export", "openapi").stdout)["components"]["schemas"]
+    served = make_app(own, problems(own, "billing/card-declined")).openapi()["components"]["schemas"]
+    in_app, in_export = served["Problem.billing.card-declined"], exported["BillingCardDeclined"]
+    assert (in_app["required"], list(in_app["properties"])) == (
+        in_export["required"],
+        list(in_export["properties"]),
+    )
+    for name in ("type", "title", "status", "detail", "instance", "code"):
+        assert in_app["properties"][name] == in_export["properties"][name]
+
+
+def test_editing_one_schema_of_a_document_changes_no_other():
+    expected = deepcopy(make_app().openapi())
+    schemas = make_app().openapi()["components"]["schemas"]
+    schemas["Problem.bad-request"]["properties"]["detail"]["description"] = "Mine."
+    assert json.dumps(schemas).count("Mine.") == 1
+    assert make_app().openapi() == expected
 
 
 def test_a_misspelt_slug_fails_at_once():

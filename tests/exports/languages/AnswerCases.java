@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 record AnswerCases(Map<String, Object> question) {
     public static void main(String[] arguments) throws IOException {
         List<?> questions = (List<?>) Json.read(new String(System.in.readAllBytes(), StandardCharsets.UTF_8));
-        Object answers = questions.stream().map(each -> new AnswerCases(Json.object(each)).answer()).toList();
+        Object answers = questions.stream().map(row -> new AnswerCases(Json.object(row)).answer()).toList();
         System.out.write(Json.write(answers).getBytes(StandardCharsets.UTF_8));
         System.out.flush();
     }

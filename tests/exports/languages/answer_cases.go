@@ -111,8 +111,8 @@ func main() {
 		panic(err)
 	}
 	answers := []any{}
-	for _, each := range questions {
-		answers = append(answers, each.answer())
+	for _, asked := range questions {
+		answers = append(answers, asked.answer())
 	}
 	if err := json.NewEncoder(os.Stdout).Encode(answers); err != nil {
 		panic(err)

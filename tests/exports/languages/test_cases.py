@@ -2,17 +2,18 @@
 
 import json
 import random
+from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from faultbook import exports
 from faultbook.exports import output
 from faultbook.registry.catalog import read_catalog
+from faultbook.registry.check import sound_project
 from faultbook.runtime import Catalog
 from faultbook.runtime.core.languages import preferred_locale
-from support import write
+from support import make_project, write
 from support.cases import CASES, CATALOG
 from support.exports import run
 from support.languages import build_go, build_java
@@ -27,8 +28,9 @@ RESPONSES = [
 LONGEST_WAIT = 9e9  # about as many seconds as 64 bits of nanoseconds hold
 
 
-def export(language, record, folder, package):
-    project = SimpleNamespace(registry=read_catalog(json.dumps(record).encode(), "cases.json"))
+def export(language, project, record, folder, package):
+    """Export the catalog `record` as if it were the project's registry."""
+    project = replace(project, registry=read_catalog(json.dumps(record).encode(), "cases.json"))
     output.write(exports.render(exports.Job(language, lambda: project, folder, package=package)), folder)
 
 
@@ -37,10 +39,11 @@ def answers(request, tmp_path_factory):
     language, root = request.param, tmp_path_factory.mktemp(request.param)
     records = {None: CASES["catalog"], **CASES["catalogs"]}
     folders = {catalog: f"catalog{number}" for number, catalog in enumerate(records)}
+    project = sound_project(make_project(tmp_path_factory.mktemp("project")))
     source = next(HERE.glob(f"*.{language}"))
     for catalog, name in folders.items():
         package = "main" if language == "go" else name
-        export(language, records[catalog], root / name, package)
+        export(language, project, records[catalog], root / name, package)
         write(
             root / name,
             {source.name: source.read_bytes().replace(b"package main", f"package {package}".encode())},
@@ -54,7 +57,7 @@ def answers(request, tmp_path_factory):
         commands = {catalog: [*java, f"{name}.AnswerCases"] for catalog, name in folders.items()}
 
     def answers(job, cases):
-        """Each case with its answer."""
+        """Yield each case with its answer. A case may name a `job` of its own."""
         for catalog in dict.fromkeys(case.get("catalog") for case in cases):
             own = [case for case in cases if case.get("catalog") == catalog]
             questions = [
@@ -73,9 +76,17 @@ def mutated(text, chance):
     return text[:place] + piece + text[place + chance.randrange(3) :]
 
 
+@pytest.fixture(scope="module")
+def answered_table(answers):
+    """All jobs are asked together, so that each catalog's program starts only once."""
+    return list(answers(None, [case | {"job": job} for job in JOBS for case in CASES[job]]))
+
+
 @pytest.mark.parametrize("job", JOBS)
-def test_the_table(answers, job):
-    for case, found in answers(job, CASES[job]):
+def test_the_table(answered_table, job):
+    answered = [(case, found) for case, found in answered_table if case["job"] == job]
+    assert len(answered) == len(CASES[job])
+    for case, found in answered:
         assert found == case["expect"], case["name"]
 
 
@@ -94,8 +105,8 @@ def test_mutated_bodies(answers):
     for case, found in answers("parse", cases):
         problem = catalogs[case["catalog"]].parse(case["status"], {}, case["body"])
         expected = {name: getattr(problem, name) for name in found}
-        for each in (found, expected):  # Go has one value for an empty text and a missing one
-            each.update(detail=each["detail"] or None, instance=each["instance"] or None)
+        for fields in (found, expected):  # Go has one value for an empty text and a missing one
+            fields.update(detail=fields["detail"] or None, instance=fields["instance"] or None)
         assert found == expected, case
 
 

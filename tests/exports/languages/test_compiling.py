@@ -1,11 +1,15 @@
 """Go and Java compile, and keep the registry's text, whatever its names and its size."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
+from faultbook import exports
+from faultbook.common.findings import UserError
+from faultbook.registry.check import sound_project
 from faultbook.runtime.core.problems import STANDARD_MEMBERS
-from support import ROOT, faultbook, make_project, snapshot, succeed, write
+from support import ROOT, make_project, snapshot, succeed, write
 from support.exports import MEMBERS, NASTY, awkward_project, run, yaml_text
 from support.languages import build_go, build_java
 
@@ -102,7 +106,8 @@ def test_two_thousand_entries(tmp_path, language):
 
 
 def test_more_entries_than_a_java_class_can_name(tmp_path):
-    files = {f"registry/problems/{number}.yaml": b"status: 400\ntitle: T\n" for number in range(15_001)}
-    result = faultbook(make_project(tmp_path, files), "export", "java", "--out", "api", "--package", "api")
-    assert result.returncode == 2
-    assert "up to 15,000 entries" in result.stderr
+    project = sound_project(make_project(tmp_path, last_entry("No.")))
+    entries = [replace(project.registry.problems[0], slug=str(number)) for number in range(15_001)]
+    project = replace(project, registry=project.registry.with_entries(entries))
+    with pytest.raises(UserError, match="up to 15,000 entries"):
+        exports.render(exports.Job("java", lambda: project, tmp_path / "api", package="api"))

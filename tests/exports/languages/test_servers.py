@@ -86,7 +86,7 @@ def test_a_received_problem_is_not_passed_on(url):
 def typescript(shop, tmp_path_factory):
     folder = write(tmp_path_factory.mktemp("typescript"), {"read.mjs": READER})
     succeed(shop, "export", "typescript", "--out", folder / "errors.mts")
-    compile_module(folder)
+    compile_module(folder, "--noCheck")  # test_node.py checks this module's types.
     return folder
 
 

@@ -42,13 +42,25 @@ def test_a_copy_of_a_shipped_folder_writes_the_same_bytes(tmp_path, kind):
     assert re.search(rb"(See |href=\")https://docs.shop.example/ja/", code)
 
 
+def test_a_copy_can_reserve_a_name_of_its_own(project):
+    templates = snapshot(ROOT / "templates/exports/go")
+    templates["_partials/names.jinja"] = templates["_partials/names.jinja"].replace(
+        b" Write", b" Write Conflict"
+    )
+    write(project / "go", templates)
+    succeed(
+        write(project, {"registry/problems/conflict.yaml": ENTRY}), "export", "template", "go", "--out", "out"
+    )
+    assert "type ConflictProblem struct" in (project / "out/types.go").read_text("utf-8")
+
+
 def test_which_files_are_written_and_removed(project):
-    each = """\
+    pages = """\
         {% for p in catalog.problems %}
         {% call file(p.slug ~ ".md") %}{% include "_partials/p" %}{% endcall %}
         {% endfor %}
     """
-    templates = {"each.jinja": each, "_partials/p": "{{ p.status }}", "sub/logo": b"\xff{{", ".git/x": "x"}
+    templates = {"each.jinja": pages, "_partials/p": "{{ p.status }}", "sub/logo": b"\xff{{", ".git/x": "x"}
     write(project / "t", templates)
     write(project, {"registry/problems/a.yaml": ENTRY, "out/mine.txt": "mine"})
     command = ["export", "template", "t", "--out", "out"]
