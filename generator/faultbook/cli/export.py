@@ -1,3 +1,5 @@
+"""`faultbook export`: write the registry as files that other projects import."""
+
 import argparse
 import sys
 from functools import cache
@@ -12,7 +14,8 @@ from faultbook.common.suggest import listed
 from faultbook.exports.output import FileExport, differences, write
 from faultbook.registry.check import with_sound_registry
 
-_OPTIONS_OF = {
+# Each of these options goes only with the exports that it lists.
+_EXPORTS_BY_OPTION = {
     "package": ("go", "java", "template"),
     "client-only": ("python",),
     "openapi-version": ("openapi",),
@@ -47,34 +50,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.out == "":  # an unset shell variable, which must not mean the current folder
-        raise UserError("--out is empty", hint="give it the path to write")
-    out = None if args.out in (None, "-") else Path(args.out)
-    if args.check and out is None:
-        raise UserError("--check needs something to compare with", hint="add --out PATH")
-    if out:
-        real_path(out)  # `exists` takes a loop of links for a missing file
-    if args.templates is not None and args.kind != "template":
-        raise UserError(f"the {args.kind} export takes no `{args.templates}`", "name the output with --out")
-    for option, kinds in _OPTIONS_OF.items():
-        if getattr(args, option.replace("-", "_")) not in (None, False) and args.kind not in kinds:
-            raise UserError(
-                f"--{option} is not an option of the {args.kind} export", f"it goes with {listed(kinds)}"
-            )
-    output = exports.render(
-        exports.Job(
-            args.kind,
-            cache(with_sound_registry),
-            out,
-            language=args.locale,
-            templates=Path(args.templates) if args.templates else None,
-            package=args.package,
-            client_only=args.client_only,
-            openapi_version=args.openapi_version,
-            api_document=getattr(args, "for"),
-            group=args.group,
-        )
+    out = _out_path(args)
+    _refuse_other_exports_options(args)
+    job = exports.Job(
+        args.kind,
+        cache(with_sound_registry),
+        out,
+        locale_option=args.locale,
+        templates=Path(args.templates) if args.templates else None,
+        package=args.package,
+        client_only=args.client_only,
+        openapi_version=args.openapi_version,
+        api_document=getattr(args, "for"),
+        group=args.group,
     )
+    output = exports.render(job)
     if isinstance(output, FileExport) and output.warnings:
         if args.strict:
             raise FindingsError(output.warnings)
@@ -89,3 +79,26 @@ def run(args: argparse.Namespace) -> int:
     changed = not args.check and write(output, out)
     print(printable(f"wrote {out}" if changed else f"{out} is up to date"))
     return 0
+
+
+def _out_path(args: argparse.Namespace) -> Path | None:
+    """Return the path to write, or None for standard output."""
+    if args.out == "":  # This is usually an unset shell variable, and must not mean the current folder.
+        raise UserError("--out is empty", hint="give it the path to write")
+    if args.out in (None, "-"):
+        if args.check:
+            raise UserError("--check needs something to compare with", hint="add --out PATH")
+        return None
+    out = Path(args.out)
+    real_path(out)  # This refuses a loop of links, which `exists` would take for a missing file.
+    return out
+
+
+def _refuse_other_exports_options(args: argparse.Namespace) -> None:
+    if args.templates is not None and args.kind != "template":
+        raise UserError(f"the {args.kind} export takes no `{args.templates}`", "name the output with --out")
+    for option, kinds in _EXPORTS_BY_OPTION.items():
+        if getattr(args, option.replace("-", "_")) not in (None, False) and args.kind not in kinds:
+            raise UserError(
+                f"--{option} is not an option of the {args.kind} export", f"it goes with {listed(kinds)}"
+            )

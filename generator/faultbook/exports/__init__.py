@@ -1,6 +1,7 @@
 """Files that other projects import, generated from the model.
 
-`to_<kind>.py` is the export `<kind>`. It defines `render(job)`, which returns a `File` or a `Folder`.
+`to_<kind>.py` is the export `<kind>`. It defines `render(job)`, which returns a `FileExport` or a
+`FolderExport` and writes nothing. `output.py` puts that on disk.
 """
 
 import importlib
@@ -20,37 +21,41 @@ _PREFIX = "to_"
 
 @dataclass(frozen=True)
 class Job:
+    """What `faultbook export` was asked to write. Most fields are the option of the same name."""
+
     kind: str
-    load_whole_project: Callable[[], Project]  # not every export needs one
-    out: Path | None  # None for standard output
-    language: str | None = None  # `--locale`, as typed
+    load_whole_project: Callable[[], Project]  # This is a function because `export schema` needs no project.
+    out: Path | None  # None stands for standard output.
+    locale_option: str | None = None  # This is `--locale` as it was typed.
     templates: Path | None = None
     package: str | None = None
     client_only: bool = False
     openapi_version: str | None = None
-    api_document: str | None = None  # `--for`
+    api_document: str | None = None  # This is `--for`.
     group: str | None = None
 
     def load_project(self) -> Project:
         """Load the project with only `--group`'s part of the registry."""
-        return self._part
+        return self._narrowed_project
 
     @cached_property
-    def _part(self) -> Project:
+    def _narrowed_project(self) -> Project:
         project = self.load_whole_project()
         return replace(project, registry=narrowed(project.registry, self.group))
 
     @property
     def locale(self) -> str:
         """The registry's locale that descriptions are written in."""
-        return chosen_locale(self.language, self.load_project().registry.locales)
+        return chosen_locale(self.locale_option, self.load_project().registry.locales)
 
 
 def kinds() -> list[str]:
+    """List the exports, one for each `to_<kind>.py`."""
     names = (module.name for module in pkgutil.iter_modules(__path__))
     return sorted(name.removeprefix(_PREFIX) for name in names if name.startswith(_PREFIX))
 
 
 def render(job: Job) -> FileExport | FolderExport:
+    """Run the export that the job names. Only that export's module is imported."""
     output: FileExport | FolderExport = importlib.import_module(f"{__name__}.{_PREFIX}{job.kind}").render(job)
     return output

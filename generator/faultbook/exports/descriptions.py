@@ -1,4 +1,4 @@
-"""An entry's words in one locale, for readers who are not on its page."""
+"""The texts that describe an entry in generated code and in OpenAPI, away from its page."""
 
 import re
 from collections.abc import Mapping
@@ -10,15 +10,20 @@ _RELATIVE_LINK = re.compile(r"(?<=\]\()(?:\.\.?/|#)[^\s()\[\]]*")
 
 
 def description(registry: Registry, entry: Entry, locale: str) -> str:
+    """Return the entry's description as Markdown, with links that work from anywhere."""
     return with_absolute_links(registry.text(entry.description, locale), entry.pages[locale])
 
 
 def with_absolute_links(markdown: str, base: str) -> str:
+    """Resolve the links that start with `./`, `../` or `#` against the URL `base`."""
     return _RELATIVE_LINK.sub(lambda link: urljoin(base, link[0]), markdown)
 
 
 def deprecation(entry: Entry, names: Mapping[str, str]) -> str:
-    """Empty unless the entry is deprecated."""
+    """Say since when an entry is deprecated and what replaces it, or return an empty string if it is not.
+
+    `names` has what to call each entry, by its key.
+    """
     if not entry.deprecated:
         return ""
     since, successor = entry.deprecated.since, entry.deprecated.replaced_by
@@ -28,7 +33,7 @@ def deprecation(entry: Entry, names: Mapping[str, str]) -> str:
 
 
 def summary(registry: Registry, entry: Entry, names: Mapping[str, str], locale: str) -> str:
-    """What an editor shows for the entry's class or type."""
+    """Write the doc comment of an entry's class or type, which editors show."""
     title = registry.text(entry.title, locale)
     heading = f"{entry.status} {title}" if isinstance(entry, ProblemType) else title
     paragraphs = (

@@ -1,4 +1,7 @@
-"""Members' JSON Schemas as a language's types. What a type cannot express is widened, never narrowed."""
+"""Writing the JSON Schemas of members and params as types of Python or TypeScript.
+
+Where a language cannot express a schema, the type accepts more values than the schema, never fewer.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,35 +16,44 @@ _IMPLIED_TYPES = {"properties": "object", "items": "array"}
 
 
 class TypeField(NamedTuple):
+    """One property of an object, with its type as the language writes it."""
+
     name: str
     type: str
     required: bool
 
 
 @dataclass(frozen=True)
-class Syntax:
-    """How a language writes types. Each text is a pattern for `str.format`."""
+class TypeSyntax:
+    """How a language writes types. `reference`, `array`, `mapping` and `alias` are for `str.format`."""
 
-    anything: str
-    scalars: Mapping[str, str]
-    literal: Callable[[Any], str | None]  # None if the language has no type for this one value
+    anything: str  # This is the type of any value.
+    scalars: Mapping[str, str]  # Its keys are JSON Schema's names, such as `integer`.
+    literal: Callable[[Any], str | None]  # It returns None if the language has no type for just this value.
     reference: str
     union: Callable[[Sequence[str]], str]
     array: str
     mapping: str
-    record: Callable[[str, Sequence[TypeField]], str]
+    record: Callable[[str, Sequence[TypeField]], str]  # It defines a named type of object that has fields.
     alias: str
 
 
 class TypeWriter:
-    def __init__(self, syntax: Syntax) -> None:
-        self.definitions: dict[str, str] = {}  # name to source
-        self.parts: dict[str, list[str]] = {}  # for each schema's type, the names of all that it defined
+    """Collects the type definitions of one generated module.
+
+    `definitions` has the source code of each type by its name. `parts` has, for each name given to `define`,
+    the names of all the types that its schema needed.
+    """
+
+    def __init__(self, syntax: TypeSyntax) -> None:
+        self.definitions: dict[str, str] = {}
+        self.parts: dict[str, list[str]] = {}
         self._syntax = syntax
         self._taken: set[str] = set()
 
     def define(self, name: str, schema: Mapping[str, Any]) -> None:
-        parts, known = named_schemas(name, schema), len(self.definitions)
+        """Define a type called `name` for a schema, and further types for the objects inside it."""
+        parts, count_before = named_schemas(name, schema), len(self.definitions)
         self._taken.update(parts)
         for part_name, part in parts.items():
             if _types(part) == ["object"] and part.get("properties"):
@@ -49,15 +61,16 @@ class TypeWriter:
             else:
                 source = self._syntax.alias.format(part_name, self._type(part, f"{part_name}_Value"))
             self.definitions[part_name] = source
-        self.parts[name] = sorted(islice(reversed(self.definitions), len(self.definitions) - known))
+        added = islice(reversed(self.definitions), len(self.definitions) - count_before)
+        self.parts[name] = sorted(added)
 
     def scalar(self, schema: Mapping[str, Any]) -> str | None:
-        """The language's own type, if the schema says no more than that."""
+        """Return a built-in type such as `str`, if the schema says nothing but its scalar `type`."""
         kind = schema.get("type")
         return self._syntax.scalars.get(kind) if len(schema) == 1 and isinstance(kind, str) else None
 
     def expression(self, name: str, schema: Mapping[str, Any]) -> str:
-        """A scalar's own type. Any other is defined, under `name` if that is free."""
+        """Return the type of a schema. Unless it is a plain scalar, define it, as `name` if that is free."""
         if scalar := self.scalar(schema):
             return scalar
         name = unused(name, self._taken)
@@ -65,7 +78,7 @@ class TypeWriter:
         return name
 
     def _type(self, schema: Schema | bool, name: str) -> str:
-        """`name` is for a record, should one need defining."""
+        """Write the type of a schema. If an object in it needs a definition, name that after `name`."""
         if isinstance(schema, bool):
             return self._syntax.anything
         values = [schema["const"]] if "const" in schema else schema.get("enum", [])
@@ -107,9 +120,10 @@ class TypeWriter:
 
 
 def _types(schema: Schema) -> list[str]:
+    """List a schema's JSON types. Without `type`, `properties` implies an object and `items` an array."""
     return stated_types(schema) or [kind for keyword, kind in _IMPLIED_TYPES.items() if keyword in schema]
 
 
 def _choices(schema: Schema) -> list[Schema | bool]:
-    # Any one part of an `allOf` admits every value of the whole.
+    # The first part of an `allOf` stands for all of it, since it accepts every value that the whole accepts.
     return list(schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf", ())[:1])

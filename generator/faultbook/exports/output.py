@@ -1,4 +1,7 @@
-"""Putting an export on disk, or comparing it with what is there. Only our own files are ever replaced."""
+"""Writing an export to disk, or comparing it with what is there.
+
+An export replaces or removes only files that it wrote itself.
+"""
 
 import hashlib
 import os
@@ -16,63 +19,82 @@ from faultbook.registry.catalog import json_bytes
 
 MANIFEST_FORMAT = 1
 
-# No `..`, root or drive: a manifest cannot reach outside its folder.
+# A path in a manifest has no `..`, root or drive, so it cannot lead outside the manifest's folder.
 MANIFEST_ITEM = re.compile(r"[\w-][\w.-]*(/[\w-][\w.-]*)*")
 
 
 @dataclass(frozen=True)
-class Step:
+class FileStep:
+    """One file to write or remove."""
+
     path: Path
-    content: bytes | None  # None removes the file
-    ours: bool  # whether what stands there may be replaced
-    is_tidying: bool = False  # The export is up to date without it, so `--check` passes.
+    content: bytes | None  # None removes the file.
+    is_allowed: bool  # This is false if a file that the export did not write is in the way.
+    is_housekeeping: bool = False  # The export is up to date without such a step, so `--check` passes.
 
 
 @dataclass(frozen=True)
 class FileExport:
+    """An export of one file.
+
+    An existing file counts as an earlier run's if it is empty or matches every pattern of `signature`.
+    """
+
     content: bytes
-    signature: tuple[bytes, ...]  # patterns that all occur in any file of this export
+    signature: tuple[bytes, ...]
     warnings: tuple[Finding, ...] = ()
 
-    def steps(self, out: Path) -> Iterator[Step]:
+    def steps(self, out: Path) -> Iterator[FileStep]:
+        """Yield what must be done to bring `out` up to date."""
         found = _read(out)
         if not _same(found, self.content):
-            ours = not found or all(re.search(pattern, found) for pattern in self.signature)
-            yield Step(out, self.content, ours)
-        yield from _tidying(out.parent)
+            is_allowed = not found or all(re.search(pattern, found) for pattern in self.signature)
+            yield FileStep(out, self.content, is_allowed)
+        yield from _partial_file_removals(out.parent)
 
 
 @dataclass(frozen=True)
 class FolderExport:
-    """Several files. A manifest beside them tells them from the user's, and shows which became stale."""
+    """An export of several files. A manifest lists them, to tell them from the user's and to find stale ones.
+
+    For `export template`, `templates` is the path from `--out` to the user's folder of templates. The
+    manifest records it, because two folders may have the same name. It is not recorded if `is_built_in` says
+    that the folder is an unchanged copy of a built-in one.
+    """
 
     kind: str
     files: Mapping[str, bytes]
-    templates: str | None = None  # The user's folder, as seen from --out. Two of them may have one name.
-    is_built_in: bool = False  # That folder is an unchanged copy of ours, so the manifest does not name it.
+    templates: str | None = None
+    is_built_in: bool = False
 
-    def steps(self, out: Path) -> Iterator[Step]:
+    def steps(self, out: Path) -> Iterator[FileStep]:
+        """Yield what must be done to bring `out` up to date, in a safe order."""
         if out.exists() and not out.is_dir():
             raise UserError(f"{out} is a file, and this export writes a folder", hint="choose another --out")
         manifest, listed, recorded = self._manifest(out)
         owner = None if self.is_built_in else self.templates
         stale = sorted(listed - self.files.keys())
-        # Claim new files first and release stale ones last, so that a run cut short can be repeated.
+        # The manifest lists a new file before it is written, and a stale one until it is removed. So after an
+        # interrupted run, the next one still knows every file of the export.
         if (new := self.files.keys() - listed) or recorded != owner:
-            yield Step(manifest, _manifest_bytes(listed | new, owner), ours=True, is_tidying=not new)
+            yield FileStep(
+                manifest, _manifest_bytes(listed | new, owner), is_allowed=True, is_housekeeping=not new
+            )
         for name, content in sorted(self.files.items()):
             if not _same(found := _read(out / name), content):
-                yield Step(out / name, content, ours=found is None or name in listed)
+                yield FileStep(out / name, content, is_allowed=found is None or name in listed)
         for folder in sorted({out, *((out / name).parent for name in listed)}):
-            yield from _tidying(folder)
-        yield from (Step(out / name, None, ours=True) for name in stale if _is_file_within(out, name))
+            yield from _partial_file_removals(folder)
+        yield from (
+            FileStep(out / name, None, is_allowed=True) for name in stale if _is_file_within(out, name)
+        )
         if stale:
-            yield Step(manifest, _manifest_bytes(set(self.files), owner), ours=True)
+            yield FileStep(manifest, _manifest_bytes(set(self.files), owner), is_allowed=True)
 
     def _manifest(self, out: Path) -> tuple[Path, set[str], str | None]:
         """Find this export's manifest, the files that it lists, and the folder of templates that it names."""
         first = out / f".faultbook-{self.kind}.json"
-        second = out / f".faultbook-{self.kind}-{digest(self.templates or '')}.json"
+        second = out / f".faultbook-{self.kind}-{path_digest(self.templates or '')}.json"
         if second.exists():
             return second, *_read_manifest(second)
         listed, recorded = _read_manifest(first)
@@ -80,7 +102,8 @@ class FolderExport:
             return first, listed, recorded
         if recorded and os.path.isdir(real_path(out) / recorded):
             return second, set(), None
-        # Its folder has moved, or it names none: an earlier release or a built-in export wrote it.
+        # The folder that the manifest names has moved, or it names none because an earlier release or a
+        # built-in export wrote it. Take it over, unless that might remove the files of another export.
         at_risk = sorted(name for name in listed - self.files.keys() if _is_file_within(out, name))
         is_same_export = recorded is None and 2 * len(listed & self.files.keys()) > len(self.files)
         if at_risk and not is_same_export:
@@ -92,33 +115,39 @@ class FolderExport:
         return first, listed, recorded
 
 
-def digest(text: str) -> str:
+def path_digest(text: str) -> str:
+    """Return eight hexadecimal digits that stand for a path."""
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:8]
 
 
-def _tidying(folder: Path) -> Iterator[Step]:
-    return (Step(partial, None, ours=True, is_tidying=True) for partial in partial_files(folder))
+def _partial_file_removals(folder: Path) -> Iterator[FileStep]:
+    """Yield a step to remove each temporary file that a killed run left in a folder."""
+    return (
+        FileStep(partial, None, is_allowed=True, is_housekeeping=True) for partial in partial_files(folder)
+    )
 
 
 def write(output: FileExport | FolderExport, out: Path) -> bool:
-    """Returns whether anything changed. Files that are up to date keep their modification time."""
+    """Write an export, and return whether anything changed. A file that is up to date is not touched."""
     steps = _permitted_steps(output, out)
     for step in steps:
         if step.content is not None:
             write_atomically(step.path, step.content)
             continue
-        with suppress(OSError if step.is_tidying else FileNotFoundError):  # Another run may be at work.
+        # A partial file may belong to another run, which still has it open or has just renamed it.
+        with suppress(OSError if step.is_housekeeping else FileNotFoundError):
             step.path.unlink()
-        with suppress(OSError):  # not empty
+        with suppress(OSError):  # The folder stays if it is not empty.
             step.path.parent.rmdir()
     return bool(steps)
 
 
 def differences(output: FileExport | FolderExport, out: Path) -> list[Finding]:
+    """Report each file that `write` would add, change or remove. This is `--check`."""
     hint = "run the same command without --check"
     findings = set()
     for step in _permitted_steps(output, out):
-        if step.is_tidying:
+        if step.is_housekeeping:
             continue
         state = "is missing" if not step.path.exists() else "is out of date"
         message = "this file " + ("is no longer part of the export" if step.content is None else state)
@@ -126,10 +155,11 @@ def differences(output: FileExport | FolderExport, out: Path) -> list[Finding]:
     return sorted(findings)
 
 
-def _permitted_steps(output: FileExport | FolderExport, out: Path) -> list[Step]:
+def _permitted_steps(output: FileExport | FolderExport, out: Path) -> list[FileStep]:
+    """List an export's steps. Raises UserError if one would replace a file that it did not write."""
     steps = list(output.steps(out))
     for step in steps:
-        if not step.ours:
+        if not step.is_allowed:
             raise UserError(
                 f"{step.path} was not written by this export, so it is left as it is",
                 hint="choose another --out, or move that file away",
@@ -147,7 +177,7 @@ def _read(path: Path) -> bytes | None:
 
 
 def _same(found: bytes | None, content: bytes) -> bool:
-    # Git may have changed the line ends of either: `content` can come from a checkout too.
+    # Git may have changed the line ends of either, because `content` can be a file copied from a checkout.
     return found is not None and found.replace(b"\r\n", b"\n") == content.replace(b"\r\n", b"\n")
 
 
@@ -161,6 +191,7 @@ def _manifest_bytes(names: set[str], templates: str | None) -> bytes:
 
 
 def _read_manifest(manifest: Path) -> tuple[set[str], str | None]:
+    """Return the files that a manifest lists, and the folder of templates that it names, if any."""
     content = _read(manifest)
     if content is None:
         return set(), None

@@ -1,4 +1,4 @@
-"""Generating source code in which the registry's text stays text."""
+"""Writing Python and TypeScript source in which no text from the registry can become code."""
 
 import json
 import re
@@ -7,22 +7,23 @@ from typing import Any
 
 from faultbook.common.templating import BUILT_IN, jinja_environment
 
-# What ends a line in some language, or makes code read differently from how it runs.
+# These characters end a line in some language, or make code read differently from how it runs.
 _INVISIBLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff]")
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
-def visible(text: str) -> str:
+def escape_invisible(text: str) -> str:
+    """Write control characters other than the newline, and text-direction marks, as `\\u` escapes."""
     return _INVISIBLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def quoted(value: object) -> str:
-    """JSON, which is a literal in TypeScript, and for a string in Python too."""
-    return visible(_ENCODER.encode(value))
+    """Write a value as JSON. That is a literal in TypeScript and, for a string, in Python too."""
+    return escape_invisible(_ENCODER.encode(value))
 
 
 def render_source(template: str, filters: dict[str, Callable[..., str]], **values: Any) -> bytes:
-    # Always our own templates: code that must agree with the runtime is not a project's to override.
+    """Render a built-in template. A project cannot override it, because it must agree with the runtime."""
     environment = jinja_environment([BUILT_IN / "exports"], lstrip_blocks=True)
     environment.filters |= {"quoted": quoted, **filters}
     return environment.get_template(template).render(values).encode()

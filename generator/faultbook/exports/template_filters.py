@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Undefined
 
 from faultbook.exports import naming
-from faultbook.exports.source import visible
+from faultbook.exports.source_code import escape_invisible
 from faultbook.registry.model import Registry
 from faultbook.runtime.core.json_types import stated_types
 
@@ -34,7 +34,7 @@ def quoted(value: object, ascii: bool = False, escape: str = "") -> str:
 
     `escape` lists the characters that start an interpolation in the target language, such as Kotlin's `$`.
     """
-    text = visible(json.dumps(value, ensure_ascii=ascii, separators=(",", ":"), default=_as_json))
+    text = escape_invisible(json.dumps(value, ensure_ascii=ascii, separators=(",", ":"), default=_as_json))
     return text.translate({ord(character): f"\\{character}" for character in escape})
 
 
@@ -42,7 +42,7 @@ def comment(text: str, prefix: str = "// ") -> str:
     """Write a text as a comment that it cannot break out of, with `prefix` before each line."""
     # Without a space after the prefix, the text could turn it into `*/` or `//go:generate`.
     prefix = re.sub(r"(?<=\S)$", " ", prefix)
-    lines = _COMMENT_SYNTAX.sub(" ", visible(_text(text).expandtabs())).split("\n")
+    lines = _COMMENT_SYNTAX.sub(" ", escape_invisible(_text(text).expandtabs())).split("\n")
     # In C, a backslash at the end of a line would take the next line into the comment.
     return "\n".join(re.sub(r"(?<=\\)$", ".", (prefix + line).rstrip()) for line in lines)
 
@@ -54,7 +54,7 @@ def entities(text: str) -> str:
 
 
 def printable(value: object) -> object:
-    """Refuse to write an iterator or a function, which would show a memory address that differs in each run."""
+    """Refuse to write an iterator or a function, whose text has an address that differs in each run."""
     if isinstance(value, Iterator):
         raise ValueError("this is a sequence of items: add a filter such as `join` or `quoted`")
     if callable(value) and not isinstance(value, Undefined):

@@ -1,4 +1,4 @@
-"""Rendering a folder of Jinja templates over the catalog. A user's folder and ours get the same treatment."""
+"""Rendering a folder of Jinja templates over the catalog, for `export template`, `go` and `java`."""
 
 import traceback
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ from faultbook.common.files import real_path, relative_name, walk
 from faultbook.common.findings import Finding, FindingsError, Place, UserError, error
 from faultbook.common.templating import BUILT_IN, jinja_environment
 from faultbook.exports import Job
-from faultbook.exports.output import MANIFEST_ITEM, FolderExport, digest
+from faultbook.exports.output import MANIFEST_ITEM, FolderExport, path_digest
 from faultbook.exports.template_filters import filters, printable
 from faultbook.registry.catalog import catalog_bytes
 from faultbook.registry.model import Registry
@@ -24,13 +24,13 @@ _SUFFIX = ".jinja"
 _PARTIALS = "_partials"
 
 
-class _Files:
-    """What is to be written. Each name is checked as it arrives, so that a finding can say who gave it."""
+class _RenderedFiles:
+    """The files to write. A name is checked when it is added, so a finding can show the template's line."""
 
     def __init__(self, out: Path) -> None:
         self.contents: dict[str, bytes] = {}
         self._out = real_path(out)
-        self._taken: set[str] = set()  # in lower case, as some disks compare them
+        self._taken: set[str] = set()  # The names are in lower case, because some disks ignore case.
         self._folders: set[str] = set()
 
     def add(self, name: str, content: bytes) -> None:
@@ -49,22 +49,28 @@ class _Files:
         self.contents[name] = content
 
     def add_block(self, name: str, caller: Callable[[], str]) -> str:
-        """`{% call file(name) %}`"""
+        """Add the body of a `{% call file(name) %}` block as a file."""
         self.add(name, caller().encode())
         return ""
 
 
 def out_folder(job: Job) -> Path:
+    """Return `--out`, which an export of several files requires."""
     if job.out is None:
         raise UserError(f"the {job.kind} export is a folder", hint="name it with --out DIR")
     return job.out
 
 
 def package_name(job: Job) -> str:
+    """Return `--package`, or else the name of the `--out` folder."""
     return real_path(out_folder(job)).name if job.package is None else job.package
 
 
 def render_folder(templates: Path, job: Job) -> FolderExport:
+    """Render each `.jinja` file of a folder, and copy the others.
+
+    Raises FindingsError if a template fails.
+    """
     out = out_folder(job)
     if not templates.is_dir():
         raise UserError(f"{templates} is not a folder", hint="name the folder that holds your templates")
@@ -75,7 +81,7 @@ def render_folder(templates: Path, job: Job) -> FolderExport:
     names = list(_file_names(templates))
     if not any(name.endswith(_SUFFIX) for name in names):
         raise UserError(f"{templates} holds no template", hint=f"a template's name ends in `{_SUFFIX}`")
-    files = _Files(out)
+    files = _RenderedFiles(out)
     environment = _environment(templates, job.load_project().registry, job.locale)
     environment.globals |= {"package": package_name(job), "file": files.add_block}
     findings = set()
@@ -85,16 +91,16 @@ def render_folder(templates: Path, job: Job) -> FolderExport:
                 files.add(name, (templates / name).read_bytes())
             elif (text := environment.get_template(name).render()).strip():
                 files.add(name.removesuffix(_SUFFIX), text.encode())
-        except Exception as mistake:  # a template is a program, and can fail in any way
+        except Exception as mistake:  # A template is a program, and can fail in any way.
             findings.add(_finding(mistake, templates, name))
     if findings:
         raise FindingsError(sorted(findings))
-    # The manifest is named after the folder, so that a copy of ours takes over its files.
+    # The manifest is named after the folder, so a copy of a built-in one takes over that export's files.
     kind = real_path(templates).name
     if job.templates is None:
         return FolderExport(kind, files.contents)
-    ours = BUILT_IN / "exports" / kind
-    is_built_in = ours.is_dir() and _sources(ours) == _sources(templates)
+    built_in = BUILT_IN / "exports" / kind
+    is_built_in = built_in.is_dir() and _sources(built_in) == _sources(templates)
     return FolderExport(kind, files.contents, _seen_from(real_path(out), real_path(templates)), is_built_in)
 
 
@@ -107,9 +113,12 @@ def naming_rules(language: str) -> Any:
 
 
 def _seen_from(out: Path, templates: Path) -> str:
-    """Name the folder for the manifest, which is committed and so must not spell out a machine's paths."""
+    """Return the path from `out` to the templates, for the manifest.
+
+    The manifest is committed, so a path that would go through the disk's root is replaced by its digest.
+    """
     path = relative_name(templates, out)
-    return path if out.parts[:2] == templates.parts[:2] and path.isprintable() else digest(path)
+    return path if out.parts[:2] == templates.parts[:2] and path.isprintable() else path_digest(path)
 
 
 def _sources(templates: Path) -> dict[str, bytes]:
@@ -117,6 +126,8 @@ def _sources(templates: Path) -> dict[str, bytes]:
 
 
 def _file_names(templates: Path) -> Iterator[str]:
+    """Yield the path of each file in the folder, skipping hidden files and `_partials/`."""
+
     def stop(failure: OSError) -> None:
         raise failure
 
@@ -136,7 +147,8 @@ def _environment(templates: Path, registry: Registry, locale: str) -> SandboxedE
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    del environment.filters["random"], environment.globals["lipsum"]  # --check needs the same bytes each time
+    # `--check` needs the same bytes from each run.
+    del environment.filters["random"], environment.globals["lipsum"]
     catalog = orjson.loads(catalog_bytes(registry))
     environment.filters |= filters(registry, catalog, locale)
     environment.globals |= {
@@ -151,6 +163,7 @@ def _environment(templates: Path, registry: Registry, locale: str) -> SandboxedE
 
 
 def _finding(mistake: Exception, templates: Path, name: str) -> Finding:
+    """Report an exception at the template line that raised it, or else at the top of the file `name`."""
     # Jinja gives each template a frame of its own in the traceback, with the template's line.
     frames = [
         (Path(frame.filename), frame.lineno or 1) for frame in traceback.extract_tb(mistake.__traceback__)

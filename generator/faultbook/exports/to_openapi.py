@@ -12,7 +12,7 @@ from faultbook.exports.naming import Meaning
 from faultbook.exports.openapi.bundle import GENERATED_BY
 from faultbook.exports.openapi.components import ComponentWriter
 from faultbook.exports.output import FileExport
-from faultbook.exports.source import visible
+from faultbook.exports.source_code import escape_invisible
 from faultbook.registry.loader.operations import references_in
 from faultbook.registry.model import Registry
 from faultbook.yaml_files.verbatim import STANDARD_TAG, Verbatim, as_json
@@ -40,7 +40,7 @@ def render(job: Job) -> FileExport:
         raise FindingsError(sorted(set(map(_not_json_finding, not_json))))
     text = orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
     # OpenAPI's tools read JSON with a YAML parser, which refuses bare control characters.
-    return FileExport(visible(text).encode(), signature, tuple(warnings))
+    return FileExport(escape_invisible(text).encode(), signature, tuple(warnings))
 
 
 def public_names(registry: Registry) -> dict[Meaning, str]:

@@ -1,4 +1,4 @@
-"""One JSON Schema per kind of registry file, for completion and checks in an editor."""
+"""`export schema`: a JSON Schema for each kind of registry file, for completion and checks in editors."""
 
 from faultbook.exports import Job
 from faultbook.exports.output import FolderExport
@@ -12,5 +12,6 @@ def render(job: Job) -> FolderExport:
 
 
 def schema_folder() -> FolderExport:
+    """Return the schemas. `init` writes them too."""
     files = {schemas.file_name(kind): json_bytes(schemas.schema(kind)) for kind in RECORD_CLASSES}
     return FolderExport("schema", files)

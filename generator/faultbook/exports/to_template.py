@@ -1,4 +1,4 @@
-"""The user's own folder of Jinja templates."""
+"""`export template`: whatever the user's own folder of Jinja templates writes."""
 
 from faultbook.common.findings import UserError
 from faultbook.exports import Job

@@ -70,9 +70,7 @@ class Bundle:
         # A component that is still to be added has a section, a name, and a node or an exported component.
         self._pending: list[tuple[str, str, Any]] = []
         self._added_names: dict[tuple[str, str], str] = {}  # An exported component may get another name here.
-        self._copying: set[tuple[str, DataPath]] = (
-            set()
-        )  # The targets of the references that are being copied.
+        self._copying: set[tuple[str, DataPath]] = set()  # These targets of references are being copied.
         for section, taken in self._taken.items():
             for name, node in references.resolve(root.child("components")).children(section):
                 self._reserve(section, name, node, taken)
@@ -110,25 +108,24 @@ class Bundle:
         return self.document
 
     def with_components(self, value: Any) -> Any:
-        """Copy a part of the exported components for this document, and add the components that it refers to."""
+        """Copy a part of the exported components, and add the components that it refers to."""
         if isinstance(value, list):
-            return list(map(self.adopted, value))
+            return list(map(self.with_components, value))
         if not isinstance(value, dict):
             return value
         match str(value.get("$ref")).split("/"):
             case ["#", "components", section, name] if name in self._exported.get(section, ()):
-                return self.with_components({**value, "$ref": None}) | {
-                    "$ref": self._add_exported(section, name)
-                }
+                beside = self.with_components({**value, "$ref": None})
+                return beside | {"$ref": self._add_exported(section, name)}
         return {key: self.with_components(part) for key, part in value.items()}
 
     def _add_exported(self, section: str, name: str) -> str:
         """Add an exported component, with another name if its own is taken, and return its address."""
         if (section, name) not in self._added_names:
             taken = self._taken.setdefault(section, set())
-            new_name = (
-                unused(f"Registered{name}", {*taken, *self._exported[section]}) if name in taken else name
-            )
+            new_name = name
+            if name in taken:
+                new_name = unused(f"Registered{name}", {*taken, *self._exported[section]})
             taken.add(new_name)
             self._added_names[section, name] = new_name
             self._pending.append((section, new_name, self._exported[section][name]))
@@ -215,9 +212,9 @@ class Bundle:
         self._copying.add(_identity(target))
         copy = self._copy(target, role, depth)
         self._copying.remove(_identity(target))
-        return (
-            copy if isinstance(copy, dict) else self._bad_reference(node, "this does not lead to a mapping")
-        )
+        if not isinstance(copy, dict):
+            return self._bad_reference(node, "this does not lead to a mapping")
+        return copy
 
     def _schema_name(self, target: Node) -> str:
         """Return the name of the component for a schema in another file, and add it the first time."""

@@ -122,8 +122,7 @@ class _ResponseFiller:
         return self.components.status_response(status, problems, description)
 
     def _completed(self, written: Any, status: int, problems: Sequence[ProblemType], node: Node) -> Any:
-        """Return a response that the document already has, with the headers, schema and examples that it
-        lacks.
+        """Add what it lacks to a response that the document already has: headers, a schema and examples.
 
         A response behind a `$ref` is copied if it needs a change, because other operations may use it too.
         """
@@ -151,9 +150,6 @@ class _ResponseFiller:
         return written if response == original | own else response
 
     def _resolved(self, value: Any) -> JsonObject:
-        """Follow a value's `$ref` within the bundled document.
-
-        Return an empty mapping if it leads to none.
-        """
+        """Follow a value's `$ref` within the bundled document, and return the mapping there or `{}`."""
         found = self._within.resolve(Node(self._bundled, (), value)).value
         return found if isinstance(found, dict) else {}

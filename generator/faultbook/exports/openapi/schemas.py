@@ -3,7 +3,7 @@
 from typing import Any
 
 from faultbook.common.prose import escaped, without_html
-from faultbook.exports import prose
+from faultbook.exports import descriptions
 from faultbook.exports.naming import named_schemas, registry_names
 from faultbook.registry.member_schemas.parts import subschemas
 from faultbook.registry.model import AsyncError, Entry, Member, Param, ProblemType, Registry, Text
@@ -66,7 +66,7 @@ class SchemaWriter:
 
     def settings_markdown(self, field: Text) -> str:
         """Return a text of the settings. Its relative links are written as if on a problem type's page."""
-        return without_html(prose.with_absolute_links(self.text(field), f"{self.index_url}slug/"))
+        return without_html(descriptions.with_absolute_links(self.text(field), f"{self.index_url}slug/"))
 
     def _entry_schemas(self, entry: Entry) -> JsonObject:
         """Return the entry's schema, and the named schemas that its params refer to."""
@@ -82,8 +82,8 @@ class SchemaWriter:
             is_named = schema_name in referred_to
             params[param] = reference("schemas", schema_name) if is_named else parts[schema_name]
         paragraphs = (
-            prose.description(self.registry, entry, self.locale),
-            prose.deprecation(entry, self.names.entries),
+            descriptions.description(self.registry, entry, self.locale),
+            descriptions.deprecation(entry, self.names.entries),
         )
         schema = documented(
             self._body_schema(entry, params),
@@ -120,7 +120,9 @@ class SchemaWriter:
         parts = named_schemas(name, definition.schema, component_address("schemas", ""))
         if text := definition.description:
             parts[name]["description"] = (
-                prose.with_absolute_links(self.text(text), page) if page else self.settings_markdown(text)
+                descriptions.with_absolute_links(self.text(text), page)
+                if page
+                else self.settings_markdown(text)
             )
         if definition.example is not None:
             parts[name]["examples"] = [definition.example]
