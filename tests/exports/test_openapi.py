@@ -6,7 +6,7 @@ import yaml
 from openapi_schema_validator import OAS30Validator
 from openapi_spec_validator import validate
 
-from faultbook.exports.openapi_30 import as_openapi_30
+from faultbook.exports.openapi.version_30 import as_openapi_30
 from support import BIN, ENTRY, ROOT, SETTINGS, copy_reference, faultbook, make_project, succeed, write
 from support.exports import MEMBERS, NASTY, awkward_project, run
 
@@ -167,7 +167,7 @@ def test_raw_html_is_text_and_code_is_kept(project, written, expected):
     components = exported(project)["components"]
     conflict = components["schemas"]["Conflict"]
     described = [conflict, conflict["properties"]["one"], components["schemas"]["NoteMember"]]
-    assert {each["description"] for each in (*described, components["responses"]["Status409"])} == {expected}
+    assert {part["description"] for part in (*described, components["responses"]["Status409"])} == {expected}
 
 
 @pytest.mark.parametrize(
