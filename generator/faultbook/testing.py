@@ -34,17 +34,19 @@ def verify_response(
     """Raise AssertionError if a response of httpx, requests, Starlette, Flask or Django has drifted.
 
     `registry` is a project's folder or a catalog's file; by default, the project that holds the working
-    directory. `group` names the API. Returns the warnings, which fail too when `strict`. A success without
-    an error in it passes.
+    directory. `group` names the API. The warnings are returned or, with `strict`, fail too. A success
+    without an error in it passes.
     """
-    __tracebackhide__ = True  # pytest then points at the caller
+    __tracebackhide__ = True  # pytest then shows the caller's line.
     source = Path(registry).resolve() if registry else _nearest_project()
     verification = Verification(_conformance(source, group))
     verification.add([_recorded(response)])
     findings = sorted(verification.findings())
     if fails(findings, strict=strict):
-        lines = (f"{each.severity}[{each.rule}]: {each.message}\n  help: {each.hint}" for each in findings)
-        raise AssertionError(printable("the response does not match the registry\n" + "\n".join(lines)))
+        lines = ["the response does not match the registry"]
+        for finding in findings:
+            lines += [f"{finding.severity}[{finding.rule}]: {finding.message}", f"  help: {finding.hint}"]
+        raise AssertionError(printable("\n".join(lines)))
     return findings
 
 
@@ -64,6 +66,7 @@ def _recorded(response: object) -> RecordedResponse:
 
 
 def _nearest_project() -> Path:
+    """Return the nearest folder at or above the working directory that has a registry."""
     here = Path.cwd()
     return next(
         (folder for folder in (here, *here.parents) if any(folder.glob(f"{FOLDER}/registry.y*ml"))), here
@@ -77,6 +80,7 @@ def _conformance(source: Path, group: str | None) -> Conformance:
 
 @cache
 def _load(source: Path) -> Registry:
+    """Read the registry of a project's folder, or of a catalog's file."""
     if not source.is_dir():
         return read_catalog(source.read_bytes(), str(source))
     try:

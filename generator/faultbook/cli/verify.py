@@ -51,6 +51,7 @@ def _verify(project: Project, args: argparse.Namespace) -> int:
 
 
 def _under(prefixes: Sequence[str], responses: Iterable[RecordedResponse]) -> Iterable[RecordedResponse]:
+    """Keep the responses whose URL or path starts with one of the prefixes, or is not known."""
     starts = tuple(prefixes)
     return (
         response

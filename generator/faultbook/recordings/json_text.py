@@ -10,7 +10,6 @@ from faultbook.recordings.response import LineCounter, RecordedResponse, parsed_
 from faultbook.recordings.wrappers import from_entry, unwrapped
 
 HAR_START = re.compile(r'\s*\{\s*"log"\s*:\s*\{\s*"(?:version|creator|browser|pages|entries|comment|_)')
-_HAR_ENTRIES = re.compile(r'"entries"\s*:\s*(?=\[)')
 # Bodies that people paste come between comments and code fences, so those count as space.
 _SPACE = re.compile(r"(?:[\s\ufeff]+|(?:#|//|```).*)*+")
 # This finds the start of an object, or of a string that holds an escaped object.
@@ -32,64 +31,91 @@ class MalformedJson(Exception):
 
 def read_json(text: str, file: str, first_line: int = 1) -> Iterator[RecordedResponse]:
     """Read one or more JSON documents in a row. Each is a response, a list of responses or a HAR file."""
-    lines = LineCounter(text, file, first_line)
+    lines, cursor = LineCounter(text, file, first_line), _JsonCursor(text)
 
-    def read_body(_: Any, start: int, end: int) -> list[RecordedResponse]:
+    def read_body() -> list[RecordedResponse]:
+        response, start = lines.response_at(cursor.offset), cursor.offset
         # orjson parses it again, so that a body means the same in every kind of recording.
-        response, source = lines.response_at(start), text[start:end]
+        source = text[start : _decode(text, start)[1]]
+        cursor.skip(len(source))
         response.body = parsed_body(source)
         if response.body is None and source != "null":
             response.defect = why_unreadable(source)
         return unwrapped(response)
 
-    offset = _after_space(text, 0)
+    def read_har() -> Iterator[RecordedResponse]:
+        document_start, has_entries = cursor.offset, False
+        for _ in cursor.members_named("log", opening="{"):
+            for _ in cursor.members_named("entries", opening="["):
+                has_entries = True
+                for start in cursor.items("[", "]"):
+                    yield from from_entry(cursor.read_value(), lines.response_at(start))
+        if not has_entries:  # It only starts like a HAR file, as a log's record may.
+            cursor.offset = document_start
+            yield from read_body()
+
     try:
-        while offset < len(text):
-            if text[offset] == "[":
-                items = _Items(text, offset)
-                yield from (response for item in items for response in read_body(*item))
-                end = items.end
-            elif text[offset] != "{":
-                raise json.JSONDecodeError("", text, offset)
+        while cursor.offset < len(text):
+            if HAR_START.match(text, cursor.offset):
+                yield from read_har()
+            elif text[cursor.offset] == "{":
+                yield from read_body()
             else:
-                value, end = _decode(text, offset)
-                if HAR_START.match(text, offset) and (entries := _HAR_ENTRIES.search(text, offset, end)):
-                    for entry, start, _ in _Items(text, entries.end()):
-                        yield from from_entry(entry, lines.response_at(start))
-                else:
-                    yield from read_body(value, offset, end)
-            offset = _after_space(text, end)
+                yield from (response for _ in cursor.items("[", "]") for response in read_body())
     except json.JSONDecodeError as error:
         is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         why = "breaks off in the middle of its JSON" if is_cut else "is not JSON"
         raise MalformedJson(lines.response_at(error.pos).place, why) from None
     except (RecursionError, ValueError):
         why = "is nested too deeply, or has an endless number"
-        raise MalformedJson(lines.response_at(offset).place, why) from None
+        raise MalformedJson(lines.response_at(cursor.offset).place, why) from None
 
 
-class _Items:
-    """The items of the JSON array that starts at an offset, each with the offsets of its start and end."""
+class _JsonCursor:
+    """Steps through JSON text, so that each item of an array is parsed once and its offset is known."""
 
-    def __init__(self, text: str, start: int) -> None:
+    def __init__(self, text: str) -> None:
         self._text = text
-        self.end = start  # Once every item has been read, this is just after the closing bracket.
+        self.offset = 0
+        self.skip(0)
 
-    def __iter__(self) -> Iterator[tuple[Any, int, int]]:
-        text, offset = self._text, _after_space(self._text, self.end + 1)
-        while not text.startswith("]", offset):
-            value, end = _decode(text, offset)
-            yield value, offset, end
-            offset = _after_space(text, end)
-            if not text.startswith((",", "]"), offset):
-                raise json.JSONDecodeError("", text, offset)
-            offset = _after_space(text, offset + text.startswith(",", offset))
-        self.end = offset + 1
+    def skip(self, length: int) -> None:
+        """Move past `length` characters, and past the space after them."""
+        space = _SPACE.match(self._text, self.offset + length)
+        assert space is not None
+        self.offset = space.end()
 
+    def read_value(self) -> Any:
+        value, end = _decode(self._text, self.offset)
+        self.skip(end - self.offset)
+        return value
 
-def _after_space(text: str, offset: int) -> int:
-    space = _SPACE.match(text, offset)
-    return space.end() if space else offset
+    def items(self, opening: str, closing: str) -> Iterator[int]:
+        """Stop at each item between two brackets, and yield its offset. The caller then reads the item."""
+        self._expect(opening)
+        while not self._text.startswith(closing, self.offset):
+            yield self.offset
+            if not self._text.startswith(closing, self.offset):
+                self._expect(",")
+        self.skip(1)
+
+    def members_named(self, wanted: str, *, opening: str) -> Iterator[int]:
+        """Stop at the value of an object's member if it starts with `opening`.
+
+        The caller then reads the value. All other members are skipped.
+        """
+        for _ in self.items("{", "}"):
+            name = self.read_value()
+            self._expect(":")
+            if name == wanted and self._text.startswith(opening, self.offset):
+                yield self.offset
+            else:
+                self.read_value()
+
+    def _expect(self, mark: str) -> None:
+        if not self._text.startswith(mark, self.offset):
+            raise json.JSONDecodeError("", self._text, self.offset)
+        self.skip(1)
 
 
 def embedded_objects(text: str) -> list[dict[str, Any]]:

@@ -109,13 +109,15 @@ def _read_lines(lines: Iterable[str], file: str, search_text: bool) -> Iterator[
             body = orjson.loads(line)
         except orjson.JSONDecodeError:
             body = None
-        if type(body) is dict:
+        if type(body) is not dict:
+            try:
+                yield from _read_json(_within_limit(line, file), file, number, search_text)
+            except MalformedJson as error:
+                yield RecordedResponse(file, number, defect=error.why)
+        elif "title" in body:  # Most lines are plain bodies, and `unwrapped` would return them as they are.
+            yield RecordedResponse(file, number, body)
+        else:
             yield from unwrapped(RecordedResponse(file, number, body))
-            continue
-        try:
-            yield from _read_json(_within_limit(line, file), file, number, search_text)
-        except MalformedJson as error:
-            yield RecordedResponse(file, number, defect=error.why)
 
 
 def _read_json(text: str, file: str, first_line: int, search_text: bool) -> Iterator[RecordedResponse]:

@@ -66,10 +66,20 @@ class LineCounter:
         return RecordedResponse(self._file, self._line, column=max(1, offset - self._line_start + 1))
 
 
-def harmless_headers(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
+def harmless_headers(headers: Iterable[tuple[object, object]]) -> dict[str, str]:
     """Return the headers by lower-case name, with an empty value for any that may hold a secret."""
-    named = ((name.strip().lower(), value) for name, value in headers)
-    return {name: value.strip() if name in _HARMLESS_HEADERS else "" for name, value in named}
+    harmless = {}
+    for written, value in headers:
+        if isinstance(written, str):
+            name = written.strip().lower()
+            harmless[name] = _header_text(value) if name in _HARMLESS_HEADERS else ""
+    return harmless
+
+
+def _header_text(value: object) -> str:
+    """Return a header's value as text. A log may hold a number, or a list of which the last value counts."""
+    last = value[-1] if isinstance(value, list) and value else value
+    return str(last).strip() if isinstance(last, (str, int)) else ""
 
 
 def harmless_url(url: object) -> str | None:
@@ -113,6 +123,8 @@ def stated_statuses(record: dict[str, Any]) -> list[Any]:
 
 def status_number(written: object) -> int | None:
     """Read a status that is written as a number or as text. Return None for anything else."""
+    if type(written) is int and written in HTTP_STATUSES:
+        return written
     number = _NUMBER.fullmatch(str(written)) if type(written) in (int, float, str) else None
     return int(number[1]) if number else None
 

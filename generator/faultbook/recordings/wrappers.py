@@ -108,12 +108,7 @@ def _headers(written: Any) -> dict[str, str] | None:
         pairs = [(header.get("name"), header.get("value")) for header in written if isinstance(header, dict)]
     else:
         return None
-    return harmless_headers((name, _header_value(value)) for name, value in pairs if isinstance(name, str))
-
-
-def _header_value(value: Any) -> str:
-    last = value[-1] if isinstance(value, list) and value else value
-    return str(last) if isinstance(last, str | int) else ""
+    return harmless_headers(pairs)
 
 
 def _mapping(parent: Any, name: str) -> dict[str, Any]:

@@ -81,7 +81,10 @@ def traffic(client):
 
 
 def recorded(responses, folder):
-    entries = (har_entry(each.status_code, each.text, each.headers, str(each.url)) for each in responses)
+    entries = (
+        har_entry(response.status_code, response.text, response.headers, str(response.url))
+        for response in responses
+    )
     return write(folder, {"traffic.har": har(*entries)}) / "traffic.har"
 
 
@@ -93,13 +96,24 @@ def test_the_service_passes(project, tmp_path):
         with requests.Session() as session:
             session.trust_env = False
             responses += [session.get(url), session.head(url)]
-    assert [each.status_code for each in responses] == [202, 200, 422, 422, 400, 404, 405, 429, 429, 429]
+    assert [response.status_code for response in responses] == [
+        202,
+        200,
+        422,
+        422,
+        400,
+        404,
+        405,
+        429,
+        429,
+        429,
+    ]
     files = (recorded(responses[:-1], tmp_path), "-")
     code, [unseen] = findings_of(project, "verify", *files, "--strict", stdin=printed.stdout.decode())
     assert (code, unseen["message"][:26]) == (0, "7 of 13 entries never seen")
     for response in responses[:-1]:
         assert verify_response(response, project) == verify_response(response, project / "catalog.json") == []
-    assert [each.rule for each in verify_response(responses[-1], project)] == ["body-not-recorded"]
+    assert [finding.rule for finding in verify_response(responses[-1], project)] == ["body-not-recorded"]
 
 
 def test_each_drift_is_named(project, tmp_path):
@@ -124,7 +138,9 @@ def test_each_drift_is_named(project, tmp_path):
     code, findings = findings_of(registry, "verify", recorded(responses, tmp_path))
     assert code == 1
     assert {
-        (each["rule"], *each["message"].split("`")[1:2]) for each in findings if each["severity"] != "note"
+        (finding["rule"], *finding["message"].split("`")[1:2])
+        for finding in findings
+        if finding["severity"] != "note"
     } == {
         ("unregistered-code",),
         ("unregistered-type",),

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from faultbook.gates.verify.conformance import Conformance
-from faultbook.gates.verify.verification import MAX_GROUPS, Verification
+from faultbook.gates.verify.verification import MAX_FINDINGS, Verification
 from faultbook.recordings.reader import read_content
 from faultbook.registry.loader.project import load_project
 from support import SAMPLES, faultbook, make_project, needs_samples, succeed, write
@@ -45,6 +45,15 @@ def verified(folder):
     return findings
 
 
+def test_an_empty_type_counts_as_none(verified):
+    assert [finding.rule for finding in verified(lines(body(type="")).encode())] == ["missing-type"]
+
+
+def test_a_record_that_only_starts_like_a_har_file_is_checked(verified):
+    record = {"log": {"version": 1}, "status": 409, "body": body(title="Other")}
+    assert [finding.rule for finding in verified(lines(record).encode())] == ["title-drift"]
+
+
 @pytest.mark.parametrize(
     ("status", "content", "headers"),
     [
@@ -55,6 +64,7 @@ def verified(folder):
         (409, body(title="競合しています"), LABELLED | {"Content-Language": "ja"}),
         (409, body(status=409.0), LABELLED),
         (409, body(type="/errors/conflict"), LABELLED),
+        (404, {"type": "", "title": "Not Found"}, LABELLED),
         (500, {"type": "about:blank", "title": "Server Error", "status": 500}, LABELLED),
         (404, {"title": "Not Found"}, LABELLED),
         (200, failed(), PLAIN),
@@ -139,14 +149,14 @@ def test_fault(verified, row):
 
 
 def lines(*bodies):
-    return "".join(json.dumps(each) + "\n" for each in bodies)
+    return "".join(json.dumps(value) + "\n" for value in bodies)
 
 
 def test_bodies_alone_are_checked_for_what_they_can_show(verified):
     bodies = [body("too-fast", limit=1), body(status=404), {"type": "video"}, ERROR | {"code": "nope"}]
     bodies.append({"code": "B12", "title": "A book", "price": 3})
     found = verified(lines(*bodies, failed()).encode())
-    assert [(each.place.line, each.rule) for each in found] == [
+    assert [(finding.place.line, finding.rule) for finding in found] == [
         (2, "status-mismatch"),
         (3, "not-understood"),
         (4, "unregistered-code"),
@@ -180,7 +190,9 @@ WRONG = {"type": "urn:wrong"}
     ],
 )
 def test_no_error_passes_unchecked_beside_a_good_one(verified, record, rule):
-    assert [(each.place.line, each.rule) for each in verified(lines(body(), record).encode())] == [(2, rule)]
+    assert [(finding.place.line, finding.rule) for finding in verified(lines(body(), record).encode())] == [
+        (2, rule)
+    ]
 
 
 def test_every_record_is_counted_once(folder):
@@ -206,9 +218,9 @@ def test_repeats_are_counted_and_unseen_entries_named(folder):
 
 
 def test_groups_are_bounded_without_hiding_other_rules(verified):
-    flood = [body(f"order-{number}") for number in range(MAX_GROUPS + 50)]
+    flood = [body(f"order-{number}") for number in range(MAX_FINDINGS + 50)]
     *_, overflow, last = found = verified(lines(*flood, body(title="Busy")).encode())
-    assert (len(found), last.rule) == (MAX_GROUPS + 2, "title-drift")
+    assert (len(found), last.rule) == (MAX_FINDINGS + 2, "title-drift")
     assert (overflow.rule, overflow.message.endswith("(50 times)")) == ("unregistered-type", True)
 
 
@@ -225,7 +237,7 @@ def test_no_secret_is_printed(folder, tmp_path, secret):
         body(title=secret, cards={secret: secret}, until=secret),
         body("too-fast", limit=secret, plan=secret, status=secret),
     ]
-    entries = [har_entry(409, each, headers, url) for each in bodies]
+    entries = [har_entry(409, content, headers, url) for content in bodies]
     entries += [har_entry(200, failed(code=secret), headers, url), har_entry(500, secret, LABELLED, url)]
     entries.append(har_entry(409, body(), {"Content-Type": secret, "Retry-After": secret}))
     entries[0]["request"]["headers"] = [{"name": "Authorization", "value": f"Bearer {secret}"}]
@@ -255,17 +267,17 @@ def test_checking_nothing_is_not_a_quiet_pass(folder):
 def test_the_title_drift_of_a_hand_kept_registry(tmp_path):
     sample = SAMPLES / "smartbear" / "responses.jsonl"
     bodies = [json.loads(line) for line in sample.read_text("utf-8").splitlines()]
-    slugs = {each["type"].rpartition("/")[2]: each for each in bodies if each["type"] != "about:blank"}
+    slugs = {sent["type"].rpartition("/")[2]: sent for sent in bodies if sent["type"] != "about:blank"}
     # Each title as the slug spells it, in title case.
     files = {
         f"registry/problems/{slug}.yaml": json.dumps(
-            {"type": each["type"], "status": each["status"], "title": slug.replace("-", " ").title()}
+            {"type": sent["type"], "status": sent["status"], "title": slug.replace("-", " ").title()}
         )
-        for slug, each in slugs.items()
+        for slug, sent in slugs.items()
     }
     code, findings = findings_of(make_project(tmp_path, files), "verify", sample)
     assert (code, set(rules(findings)), len(bodies) - len(slugs)) == (1, {"title-drift"}, 6)
-    assert [each["message"].split("`")[1] for each in findings] == [
+    assert [finding["message"].split("`")[1] for finding in findings] == [
         "already-exists",
         "invalid-parameters",
         "missing-body-property",

@@ -98,12 +98,14 @@ def test_a_group_settles_an_asynchronous_code(tmp_path):
     edits = {f"async/{group}/stuck title": f"Stuck in {group}" for group in "ab"}
     registry = load_project(put_registry(tmp_path, edits)).registry
     resource = {"status": "failed", "error": {"code": "stuck", "title": "Stuck in a"}}
-    found = {group: [each.rule for each in verified(resource, registry, group)] for group in (None, "a", "b")}
+    found = {
+        group: [finding.rule for finding in verified(resource, registry, group)] for group in (None, "a", "b")
+    }
     assert found == {None: ["ambiguous-code"], "a": [], "b": ["title-drift"]}
 
 
 def test_the_command_takes_a_group():
-    lines = "\n".join(json.dumps(each) for each in (example(MAIL, type=...), example(DECLINED)))
+    lines = "\n".join(json.dumps(sent) for sent in (example(MAIL, type=...), example(DECLINED)))
     code, findings = findings_of(SHOP, "verify", "-", "--group", "mail", stdin=lines)
     assert (code, rules(findings)) == (1, ["missing-type", "never-seen", "unregistered-type"])
     messages = {finding["rule"]: finding["message"] for finding in findings}

@@ -1,1 +1,1 @@
-"""Recorded responses, held to the registry."""
+"""`faultbook verify`, which checks recorded responses against the registry."""

@@ -1,6 +1,6 @@
-"""How responses differ from what the registry promises."""
+"""The checks that compare one response with what the registry promises."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from itertools import chain
 from typing import Any, Literal
 
@@ -18,41 +18,48 @@ from faultbook.recordings.response import (
 )
 from faultbook.registry.groups import narrowed
 from faultbook.registry.model import MESSAGE_FIELDS, Entry, ProblemType, Registry, by_status
-from faultbook.runtime.client.parsing import find_code, resolved_type
-from faultbook.runtime.core.problems import ASYNC_MEMBERS, BLANK, MEDIA_TYPE
+from faultbook.runtime.core.identity import BLANK, code_text, find_code, identify
+from faultbook.runtime.core.problems import ASYNC_MEMBERS, MEDIA_TYPE
 from faultbook.runtime.core.retry_after import retry_after
 
-Report = Callable[[Violation], None]
+ReportViolation = Callable[[Violation], None]
 Outcome = Literal["checked", "success", "not understood"]
 
-# In place of a name that the registry lacks, which must not be shown.
+# A message says this in place of a name that the registry lacks, because a recording's text is never shown.
 _UNREGISTERED = "(unregistered)"
 
 
 class Conformance:
+    """Checks single responses against a registry, or against one group and the ungrouped entries."""
+
     def __init__(self, whole: Registry, group: str | None = None) -> None:
         self.registry = registry = narrowed(whole, group)
-        self._all_types = {problem.type: problem for problem in whole.problems}
-        self.types = {problem.type: problem for problem in registry.problems}
+        self._all_groups = whole
         self._wire_locale = registry.locales[0]
-        self._common = {name: False for name, member in registry.members.items() if member.common}
+        self._common_members = {name: False for name, member in registry.members.items() if member.common}
         self._member_checks = member_checks(registry.members)
-        self._param_checks: dict[str, dict[str, MemberCheck]] = {}  # by entry, once it is met
-        self._message_checks: dict[tuple[str, str], PlaceholderCheck] = {}  # by entry and field, likewise
+        # The next two are filled when an entry is first met, by its key and by its key and field.
+        self._param_checks: dict[str, dict[str, MemberCheck]] = {}
+        self._message_checks: dict[tuple[str, str], PlaceholderCheck] = {}
         messages = {code: texts.values() for code, texts in registry.field_errors.items()}
         self._field_message_checks = {code: PlaceholderCheck(texts) for code, texts in messages.items()}
         self._any_field_message_check = PlaceholderCheck(chain(*messages.values()))
-        # A catalog knows only the operations that declare a type.
-        self._declared = {each.slug: set(each.operations) for each in registry.problems}
-        operations = set(registry.operations).union(*self._declared.values())
-        self._routes = Routes(sorted(operations, key=lambda each: each.name)) if operations else None
-        current = by_status(each for each in registry.problems if not each.deprecated)
+        # A registry that was read from a catalog knows only the operations that declare a type.
+        self._operations_of = {problem.slug: set(problem.operations) for problem in registry.problems}
+        operations = set(registry.operations).union(*self._operations_of.values())
+        self._routes = (
+            Routes(sorted(operations, key=lambda operation: operation.name)) if operations else None
+        )
+        current = by_status(problem for problem in registry.problems if not problem.deprecated)
         self._missing_types = {
-            status: violations.missing_type(status, each) for status, each in current.items()
+            status: violations.missing_type(status, problems) for status, problems in current.items()
         }
 
-    def check(self, response: RecordedResponse, report: Report, seen: set[str]) -> Outcome:
-        """Adds the keys of the entries met to `seen`. What is not understood is always reported."""
+    def check(self, response: RecordedResponse, report: ReportViolation, seen: set[str]) -> Outcome:
+        """Pass each violation in a response to `report`, and add the keys of its entries to `seen`.
+
+        A response that is not understood is reported too.
+        """
         if response.defect:
             report(violations.unreadable(response.defect))
             return "not understood"
@@ -67,51 +74,53 @@ class Conformance:
         return "not understood"
 
     def _is_problem_in_disguise(self, response: RecordedResponse) -> bool:
-        """A problem under a status of success, or a body that only its type or code gives away."""
+        """Say whether a body is a problem by its type, its media type or its code, although it has no error
+        status.
+        """
         body = response.body
         if type(body) is not dict:
             return False
         # A site's own `<slug>.json` has a registered type too.
-        is_typed = type(body.get("type")) is str and body["type"] in self.types and "slug" not in body
+        is_typed = (
+            type(body.get("type")) is str and body["type"] in self.registry.types and "slug" not in body
+        )
         if is_typed or (response.headers is not None and _media_type(response.headers) == MEDIA_TYPE):
             return True
-        # A product may have a `code` too, and a failed resource's is an asynchronous one.
+        # A successful resource may have a `code` too, and a failed one's code is an asynchronous error's.
         may_be_error = response.status is None and body.get("status") != "failed"
-        return may_be_error and bool(self._coded(body)[0]) and not is_success(response)
+        return may_be_error and self._has_registered_code(body) and not is_success(response)
 
-    def _coded(self, body: Mapping[str, Any]) -> tuple[Sequence[ProblemType], Mapping[str, Any]]:
-        """The types that have the body's code, and the object that holds it."""
-        if not (by_code := self.registry.problems_by_code):
-            return (), body
-        code, holder = find_code(body, self.registry.code_member, by_code)
-        return by_code.get(code or "", ()), holder
+    def _has_registered_code(self, body: Mapping[str, Any]) -> bool:
+        by_code = self.registry.problems_by_code
+        return bool(by_code) and find_code(body, self.registry.code_member, by_code)[0] in by_code
 
     def _async_errors(self, response: RecordedResponse) -> list[Any]:
+        """List the `error` of each failed resource in a response. None stands for one that is missing."""
         errors = list(async_errors(response))
-        if not self.registry.async_errors:  # then `error` may mean something else in this API
+        if not self.registry.async_errors:  # Then `error` may mean something else in this API.
             return [error for error in errors if type(error) is dict and "code" in error]
         is_failed = type(response.body) is dict and response.body.get("status") == "failed"
         return errors or ([None] if is_failed else [])
 
-    def _check_error_response(self, response: RecordedResponse, report: Report, seen: set[str]) -> Outcome:
+    def _check_error_response(
+        self, response: RecordedResponse, report: ReportViolation, seen: set[str]
+    ) -> Outcome:
+        """Check an error's media type and `Retry-After`, and then its body if that is a problem."""
         body, headers = response.body, response.headers
-        media_type = MEDIA_TYPE if headers is None else _media_type(headers)
-        if media_type != MEDIA_TYPE:
-            report(violations.wrong_media_type(response.status, media_type))
-        # Our own clients put up with a fraction, which HTTP does not allow.
-        if (
-            headers
-            and "retry-after" in headers
-            and ("." in headers["retry-after"] or retry_after(headers) is None)
-        ):
-            report(violations.malformed_retry_after(response.status))
+        if headers is not None:
+            _check_error_headers(response.status, headers, report)
         if type(body) is not dict:
             if not response.has_body:
                 report(violations.body_not_recorded(response.status))
                 return "not understood"
-            if media_type == MEDIA_TYPE:
+            if headers is None or _media_type(headers) == MEDIA_TYPE:
                 report(violations.malformed_body(response.status))
-        elif headers is None and "type" not in body and "title" not in body and not self._coded(body)[0]:
+        elif (
+            headers is None
+            and "type" not in body
+            and "title" not in body
+            and not self._has_registered_code(body)
+        ):
             # Any object is a legal problem, but only its media type could say that this one is meant as one.
             report(violations.NOT_UNDERSTOOD)
             return "not understood"
@@ -119,20 +128,22 @@ class Conformance:
             seen.add(problem.slug)
         return "checked"
 
-    def _check_problem(self, response: RecordedResponse, report: Report) -> ProblemType | None:
+    def _check_problem(self, response: RecordedResponse, report: ReportViolation) -> ProblemType | None:
+        """Check a problem's body, and return its entry if the registry has one."""
         body = response.body
         stated = body.get("status")
-        if type(stated) is float and stated.is_integer():  # JSON has one kind of number
+        if type(stated) is float and stated.is_integer():  # JSON does not tell 404.0 from 404.
             stated = int(stated)
         if type(stated) is not int or stated not in HTTP_STATUSES:
             stated = None
         status = response.status or stated
 
-        uri, values = body.get("type"), body
-        if is_typed := type(uri) is str and uri != BLANK:
-            problem = self.types.get(uri) or self._known_by_resolved_type(uri, response.url, status, report)
+        uri = body.get("type")
+        # Nearly every body has a registered type, and `identify` would only look for its code in vain.
+        if type(uri) is str and uri != BLANK and (problem := self.registry.types.get(uri)):
+            is_typed, values = True, body
         else:
-            problem, values = self._known_by_code(body, status, report)
+            problem, is_typed, values = self._identify(response, status, report)
         name = problem.slug if problem else _UNREGISTERED if is_typed else BLANK
         for member in ("type", "title", "detail", "instance"):
             if type(body.get(member, "")) is not str:
@@ -144,7 +155,9 @@ class Conformance:
             report(violations.ill_typed(name, "status", "must be a whole number from 100 to 599"))
         elif problem and is_typed:
             report(violations.missing_member(name, "status", "warning"))
-        _check_values(name, problem.members if problem else self._common, self._member_checks, values, report)
+        _check_values(
+            name, problem.members if problem else self._common_members, self._member_checks, values, report
+        )
         if self.registry.field_errors and type(items := values.get("errors")) is list:
             self._check_field_errors(name, items, report)
         if problem:
@@ -161,48 +174,52 @@ class Conformance:
                 self._check_http(problem, response, is_translated, report)
         return problem
 
-    def _known_by_resolved_type(
-        self, written: str, url: str | None, status: int | None, report: Report
-    ) -> ProblemType | None:
-        uri = resolved_type(written, url, self._all_types)
-        if not (problem := self.types.get(uri)):
-            other = self._all_types.get(uri)
-            report(violations.other_group(other) if other else violations.unregistered_type(written, status))
-        return problem
+    def _identify(
+        self, response: RecordedResponse, status: int | None, report: ReportViolation
+    ) -> tuple[ProblemType | None, bool, Mapping[str, Any]]:
+        """Return a body's entry, whether the body has a type, and its values.
 
-    def _known_by_code(
-        self, body: Mapping[str, Any], status: int | None, report: Report
-    ) -> tuple[ProblemType | None, Mapping[str, Any]]:
-        """The type of a body that names none, and its values: those beside the code count too."""
-        problems, holder = self._coded(body)
-        if len(problems) == 1:
-            report(violations.only_a_code(problems[0]))
-            return problems[0], {**body, **holder}
-        if problems:
-            report(violations.ambiguous_code(problems))
-        elif "type" not in body and status in self._missing_types:
+        A missing or unregistered type is reported.
+        """
+        body = response.body
+        identity = identify(self.registry, body, response.url)
+        problem = identity.entries[0] if len(identity.entries) == 1 else None
+        if identity.type != BLANK:
+            if problem is None and (others := identify(self._all_groups, body, response.url).entries):
+                report(violations.other_group(others[0]))
+            elif problem is None:
+                report(violations.unregistered_type(body["type"], status))
+            return problem, True, body
+        if problem:
+            report(violations.only_a_code(problem))
+            return problem, False, {**body, **identity.code_holder}  # Values may stand beside a nested code.
+        if identity.entries:
+            report(violations.ambiguous_code(identity.entries))
+        elif body.get("type", "") == "" and status in self._missing_types:
             report(self._missing_types[status])
-        return None, body
+        return None, False, body
 
-    def _check_code(self, problem: ProblemType, body: Mapping[str, Any], report: Report) -> None:
+    def _check_code(self, problem: ProblemType, body: Mapping[str, Any], report: ReportViolation) -> None:
+        """Check that a problem with a registered type has that type's code."""
         member = self.registry.code_member
         sent, expected = body.get(member), problem.code and self.registry.wire_code(problem.code)
         if sent == expected and type(sent) is not bool:
             return
-        code = find_code({member: sent}, member, ())[0]
+        code = code_text(sent)
         owners = self.registry.problems_by_code.get(code or "", ())
         if member not in body:
             report(violations.missing_member(problem.slug, member))
-        elif problem.code is None:  # then the member may mean something else here
+        elif problem.code is None:  # Then the member may mean something else for this type.
             if owners and member not in problem.params:
                 report(violations.code_mismatch(problem, owners))
         elif code != problem.code:
             report(violations.code_mismatch(problem, owners))
-        elif member not in problem.members:  # else its schema has said so
+        elif member not in problem.members:  # Otherwise the member's schema has reported its type.
             how = "must be text" if type(expected) is str else "must be a whole number"
             report(violations.ill_typed(problem.slug, member, how))
 
-    def _check_field_errors(self, name: str, items: list[Any], report: Report) -> None:
+    def _check_field_errors(self, name: str, items: list[Any], report: ReportViolation) -> None:
+        """Check the codes and the messages of the items in `errors`."""
         codes = {item["code"] for item in items if type(item) is dict and type(item.get("code")) is str}
         for code in sorted(codes.difference(self.registry.field_errors)):
             report(violations.unregistered_field_error(name, code))
@@ -214,21 +231,27 @@ class Conformance:
         for placeholder in sorted(unfilled):
             report(violations.unfilled_placeholder(name, "errors[].detail", placeholder))
 
-    def _check_message(self, entry: Entry, field: str, body: Mapping[str, Any], report: Report) -> None:
+    def _check_message(
+        self, entry: Entry, field: str, body: Mapping[str, Any], report: ReportViolation
+    ) -> None:
+        """Check that the text of `field` has no placeholder left in it."""
         names = entry.value_names
         if (check := self._message_checks.get((entry.key, field))) is None:
             check = PlaceholderCheck(getattr(entry, field).values(), names)
             self._message_checks[entry.key, field] = check
         for name in check.unfilled(body[field], body):
-            fault = violations.unfilled_placeholder if name in names else violations.unfillable_placeholder
-            report(fault(entry.name, field, name))
+            if name in names:
+                report(violations.unfilled_placeholder(entry.name, field, name))
+            else:
+                report(violations.unfillable_placeholder(entry.name, field, name))
 
     def _check_http(
-        self, problem: ProblemType, response: RecordedResponse, is_translated: bool, report: Report
+        self, problem: ProblemType, response: RecordedResponse, is_translated: bool, report: ReportViolation
     ) -> None:
+        """Check that the request's operation declares the type, and that the entry's headers were sent."""
         if self._routes and (path := response.path):
             operations = self._routes.find(response.method, path)
-            if operations and self._declared[problem.slug].isdisjoint(operations):
+            if operations and self._operations_of[problem.slug].isdisjoint(operations):
                 report(violations.undeclared_type(problem, operations))
         if (headers := response.headers) is not None:
             for header in problem.headers:
@@ -237,8 +260,8 @@ class Conformance:
             if is_translated and "content-language" not in headers:
                 report(violations.unmarked_translation(problem.slug))
 
-    def _check_entry(self, entry: Entry, body: Mapping[str, Any], report: Report) -> None:
-        """What both kinds of entry share."""
+    def _check_entry(self, entry: Entry, body: Mapping[str, Any], report: ReportViolation) -> None:
+        """Check the deprecation and the params of a problem type or of an asynchronous error."""
         if entry.deprecated:
             report(violations.deprecated(entry.name, entry.deprecated))
         if entry.params:
@@ -246,8 +269,8 @@ class Conformance:
                 checks = self._param_checks[entry.key] = member_checks(entry.params)
             _check_values(entry.name, dict.fromkeys(entry.params, True), checks, body, report)
 
-    def _check_title(self, entry: Entry, body: Mapping[str, Any], report: Report) -> bool:
-        """Returns whether it is another locale's."""
+    def _check_title(self, entry: Entry, body: Mapping[str, Any], report: ReportViolation) -> bool:
+        """Check the title, and return whether it is a translation of the first locale's."""
         title, registered = body.get("title"), entry.title.get(self._wire_locale)
         if type(title) is str and title != registered:
             if title in entry.title.values():
@@ -257,12 +280,13 @@ class Conformance:
             report(violations.missing_member(entry.name, "title", "warning"))
         return False
 
-    def _check_async(self, error: Any, report: Report) -> Entry | None:
+    def _check_async(self, error: Any, report: ReportViolation) -> Entry | None:
+        """Check a failed resource's `error`, and return its entry if the registry has exactly one."""
         if type(error) is not dict or "code" not in error:
             report(violations.NO_ERROR_OBJECT)
             return None
         code = error["code"]
-        entries = self.registry.async_errors_by_code.get(str(code), ()) if type(code) in (str, int) else ()
+        entries = self.registry.async_errors_by_code.get(code_text(code) or "", ())
         entry = entries[0] if len(entries) == 1 else None
         name = entry.name if entry else entries[0].code if entries else _UNREGISTERED
         for member in ASYNC_MEMBERS:
@@ -283,17 +307,27 @@ class Conformance:
         return entry
 
 
+def _check_error_headers(status: int | None, headers: Mapping[str, str], report: ReportViolation) -> None:
+    if (media_type := _media_type(headers)) != MEDIA_TYPE:
+        report(violations.wrong_media_type(status, media_type))
+    # The runtime's reader accepts a fraction of a second, which HTTP does not allow.
+    if "retry-after" in headers and ("." in headers["retry-after"] or retry_after(headers) is None):
+        report(violations.malformed_retry_after(status))
+
+
 def _check_values(
     name: str,
     uses: Mapping[str, bool],
     checks: Mapping[str, MemberCheck],
     body: Mapping[str, Any],
-    report: Report,
+    report: ReportViolation,
 ) -> None:
+    """Check a body's members against their schemas. `uses` says of each member whether it is required."""
     for member, is_required in uses.items():
         if member in body:
-            if (check := checks.get(member)) and (found := check.mismatch(body[member])):
-                report(violations.ill_typed(name, member + found[0], found[1]))
+            if (check := checks.get(member)) and (mismatch := check.mismatch(body[member])):
+                path, how = mismatch
+                report(violations.ill_typed(name, member + path, how))
         elif is_required:
             report(violations.missing_member(name, member))
 

@@ -5,17 +5,21 @@ from typing import Any
 
 from faultbook.runtime.core.messages import as_text, fill, placeholders
 
-# These hold messages, so braces in them are no value's.
+# These members hold messages, so braces in them did not come from a value.
 _TEXT_MEMBERS = ("title", "detail", "next_action", "errors")
 
 
 class PlaceholderCheck:
+    """Finds the placeholders of the registry's `messages` in a text that a server sent.
+
+    A server may write a text of its own, so each of `value_names` counts as a placeholder too.
+    """
+
     def __init__(self, messages: Iterable[str], value_names: Iterable[str] = ()) -> None:
-        """A server's own text may use any of `value_names`, also one that the registry's `messages` omit."""
         messages = list(messages)
         names = {*value_names, *(name for message in messages for name in placeholders(message))}
         filled = [fill(message, dict.fromkeys(names, " ")) for message in messages]
-        # How often each name stands in braces on purpose, because a message writes it as `\{name}`.
+        # This counts how often each name is in braces on purpose, because a message writes it as `\{name}`.
         self._literals = {
             name: max((text.count(f"{{{name}}}") for text in filled), default=0) for name in sorted(names)
         }

@@ -1,4 +1,4 @@
-"""Which operation a recorded request was for."""
+"""Finding the operation that a recorded request was for."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -13,17 +13,24 @@ _VARIABLE = re.compile(r"\{[^{}]*\}")
 
 @dataclass
 class _Branch:
-    """Paths are stored from their ends, because a server may put any prefix before them."""
+    """A node in the tree of the operations' paths.
+
+    Paths are stored from their last segment to their first, because a server may put any prefix before them.
+    """
 
     operations: list[Operation] = field(default_factory=list)
     literal: dict[str, "_Branch"] = field(default_factory=dict)
-    variable: dict[tuple[str, str], "_Branch"] = field(default_factory=dict)  # by the text around it
+    # A segment with a variable is stored under the text before and after the variable.
+    variable: dict[tuple[str, str], "_Branch"] = field(default_factory=dict)
 
     def matches(
         self, segments: list[str], rank: tuple[int, int]
     ) -> Iterator[tuple[tuple[int, int], Operation]]:
-        """`rank` counts the segments so far, and the characters of them that are no variable."""
-        if rank[1] or not segments:  # else `/{id}` would be the end of every path
+        """Yield each operation whose path is the end of `segments`, with the rank of that match.
+
+        A rank counts the segments that matched, and then their characters outside variables.
+        """
+        if rank[1] or not segments:  # Otherwise `/{id}` would match the end of every path.
             yield from ((rank, operation) for operation in self.operations)
         if not segments:
             return
@@ -36,6 +43,8 @@ class _Branch:
 
 
 class Routes:
+    """The API's operations, indexed by their paths."""
+
     def __init__(self, operations: Iterable[Operation]) -> None:
         self._root = _Branch()
         for operation in operations:
@@ -49,9 +58,10 @@ class Routes:
             branch.operations.append(operation)
 
     def find(self, method: str | None, path: str) -> list[Operation]:
-        """Those with the longest and most literal path that ends the request's. None is any method.
+        """Return the operations whose path is the longest and most literal match for the end of `path`.
 
-        A request that may be for an internal operation has none, so it is not taken for a public one's.
+        A `method` of None matches any. Nothing is returned if an internal operation matches, so that its
+        request is not taken for a public operation's.
         """
         found = list(self._root.matches(_segments(path), (0, 0)))
         best = max((rank for rank, _ in found), default=None)

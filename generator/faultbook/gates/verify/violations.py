@@ -1,6 +1,7 @@
-"""What `verify` can find, worded without anything of one occurrence, so that repeats are equal.
+"""The wording of everything that `verify` can find.
 
-A recording may hold a secret anywhere. So a message holds only statuses, and text of ours or of the registry.
+A message says nothing about one occurrence, so that repeats are equal. A recording may hold a secret
+anywhere, so a message holds only statuses, and text from Faultbook or from the registry.
 """
 
 from collections.abc import Sequence
@@ -15,11 +16,14 @@ _NAMED_MEDIA_TYPES = ("application/json", "application/xml", "text/html", "text/
 
 
 class Violation(NamedTuple):
+    """One way in which a response differs from the registry. It becomes a finding once it has a place."""
+
     rule: str
     message: str
     hint: str
     severity: Severity = "error"
-    unknown: str = ""  # never shown: a type or code, to tell it from others and to find a near miss
+    # This is an unregistered type or code. It is never shown, but keeps findings apart and guides the hint.
+    unknown: str = ""
 
 
 NO_ERROR_OBJECT = Violation(
@@ -68,7 +72,7 @@ def malformed_retry_after(status: int | None) -> Violation:
 
 
 def missing_type(status: int, problems: Sequence[ProblemType]) -> Violation:
-    slugs = listed((each.slug for each in problems), most=5)
+    slugs = listed((problem.slug for problem in problems), most=5)
     message = f"a {status} response has no `type`, and the registry has {slugs} for that status"
     return Violation(
         "missing-type", message, "send the entry's type, or `about:blank` if none fits", "warning"
@@ -88,7 +92,9 @@ def ambiguous_code(entries: Sequence[Entry]) -> Violation:
 
 def code_mismatch(problem: ProblemType, owners: Sequence[ProblemType]) -> Violation:
     sent = (
-        f"the code of {listed((each.slug for each in owners), most=5)}" if owners else "an unregistered code"
+        f"the code of {listed((owner.slug for owner in owners), most=5)}"
+        if owners
+        else "an unregistered code"
     )
     own = f"its own is `{problem.code}`" if problem.code else "it has none of its own"
     message = f"`{problem.slug}` came with {sent}, and {own}"
