@@ -7,7 +7,7 @@ from faultbook.common.findings import UserError, fails
 from faultbook.common.report import as_text, counted, printable
 from faultbook.gates.diff.accepted import FILE
 from faultbook.gates.diff.baseline import read_baseline
-from faultbook.gates.diff.difference import Difference, accept, difference
+from faultbook.gates.diff.result import DiffResult, accept, diff_against
 from faultbook.registry.loader.project import Project
 
 
@@ -34,22 +34,23 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _diff(project: Project, args: argparse.Namespace) -> int:
-    found = difference(project, read_baseline(args.baseline, project))
+    result = diff_against(project, read_baseline(args.baseline, project))
     if args.accept:
-        found = accept(found, args.accept[0], printable(args.reason))
+        result = accept(result, args.accept[0], printable(args.reason))
     if args.format == "markdown":
-        return _write_release_notes(found, args)
-    subject = f"{counted(len(found.changes), 'change')} since {found.baseline.name}"
-    return report(found.findings(), args, subject=subject)
+        return _write_release_notes(result, args)
+    subject = f"{counted(len(result.changes), 'change')} since {result.baseline.name}"
+    return report(result.findings(), args, subject=subject)
 
 
-def _write_release_notes(found: Difference, args: argparse.Namespace) -> int:
+def _write_release_notes(result: DiffResult, args: argparse.Namespace) -> int:
+    """Print the notes, send the findings that fail the run to standard error, and return the exit code."""
     from faultbook.gates.diff.release_notes import release_notes
 
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-        sys.stdout.reconfigure(encoding="utf-8")  # it is on its way into a file
-    sys.stdout.write(release_notes(found, args.locale))
-    findings = found.findings()
-    failing = [each for each in findings if fails([each], strict=args.strict)]
-    sys.stderr.write(as_text(sorted({*found.baseline.findings, *failing})))
+        sys.stdout.reconfigure(encoding="utf-8")  # The notes are going into a file.
+    sys.stdout.write(release_notes(result, args.locale))
+    findings = result.findings()
+    failing = [finding for finding in findings if fails([finding], strict=args.strict)]
+    sys.stderr.write(as_text(sorted({*result.baseline.findings, *failing})))
     return int(bool(failing))

@@ -29,7 +29,7 @@ def test_parallel_runs_keep_every_accepted_change(tmp_path):
     earlier = "format: 1\naccepted:\n" + "  - {change: old, reason: Spent.}\n" * 1000
     write(tmp_path, {"faultbook-accepted.yaml": earlier})
     in_parallel(lambda name: add_accepted(tmp_path, Acceptance(name, "Unused.")))
-    assert sorted(each.change for each in read_accepted(DiskFolder(tmp_path))[1000:]) == sorted(NAMES)
+    assert sorted(item.change for item in read_accepted(DiskFolder(tmp_path))[1000:]) == sorted(NAMES)
 
 
 def test_parallel_runs_keep_every_accepted_translation(project):

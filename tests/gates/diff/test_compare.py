@@ -12,9 +12,9 @@ from faultbook.exports.naming import with_digest
 from faultbook.gates.diff.baseline import Baseline
 from faultbook.gates.diff.changes import KINDS
 from faultbook.gates.diff.compare import compare
-from faultbook.gates.diff.difference import difference
-from faultbook.gates.diff.member_shapes import shape_changes
 from faultbook.gates.diff.release_notes import release_notes
+from faultbook.gates.diff.result import diff_against
+from faultbook.gates.diff.schema_changes import schema_changes
 from faultbook.registry.catalog import catalog_bytes, read_catalog
 from faultbook.registry.loader.project import load_project
 from support.gates import BASE, REGISTRY, put_registry
@@ -410,7 +410,7 @@ def loaded(folder, edits):
 
 
 def difference_of(folder, old, new):
-    return difference(loaded(folder / "new", new), Baseline("old", loaded(folder / "old", old).registry))
+    return diff_against(loaded(folder / "new", new), Baseline("old", loaded(folder / "old", old).registry))
 
 
 @pytest.mark.parametrize(("old", "new", "expected", "severity"), TABLE, ids=[row[2][0] for row in TABLE])
@@ -426,7 +426,9 @@ def test_change(tmp_path, old, new, expected, severity):
 
 
 def test_the_table_and_the_release_notes_cover_every_kind():
-    assert {each.partition(":")[0] for _, _, expected, _ in TABLE for each in expected} == KINDS.keys()
+    assert {
+        change_id.partition(":")[0] for _, _, expected, _ in TABLE for change_id in expected
+    } == KINDS.keys()
     for path in BUILT_IN.glob("strings/*/release-notes.toml"):
         worded = tomllib.loads(path.read_text(encoding="utf-8"))["changes"].keys()
         assert worded ^ KINDS.keys() == NO_NEWS
@@ -460,6 +462,36 @@ def test_release_notes_name_the_values_that_came_and_went(tmp_path):
     assert "`pro` は返されなくなりました。" in release_notes(found, "ja")
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "sentence"),
+    [
+        (
+            {},
+            {"problems/invalid retry": "backoff"},
+            "“Retry with backoff”. It was “Default: no automatic retry”",
+        ),
+        ({"problems/too-fast retry": "never"}, {}, "“Default: retry after waiting”. It was “Do not retry”"),
+        (
+            {},
+            {"registry statuses.503.retry": "never"},
+            "“Do not retry”. It was “Default: retry with backoff”",
+        ),
+        (
+            {"registry statuses.503.retry": "never"},
+            {},
+            "“Default: retry with backoff”. It was “Do not retry”",
+        ),
+        (
+            {},
+            {"problems/quota": {"status": 429, "title": "Quota", "retry": "never"}},
+            "clients that have not been updated apply “Default: retry after waiting”",
+        ),
+    ],
+)
+def test_release_notes_call_a_default_policy_a_default(tmp_path, old, new, sentence):
+    assert sentence in release_notes(difference_of(tmp_path, old, new), "en")
+
+
 def test_a_policy_that_moves_to_statuses_leaves_the_entry_unchanged(tmp_path):
     spelled_out = {"problems/conflict retry": "after-change"}
     assert difference_of(tmp_path, spelled_out, {}).changes == []
@@ -480,7 +512,9 @@ def test_a_policy_that_moves_to_statuses_leaves_the_entry_unchanged(tmp_path):
     ],
 )
 def test_a_probable_rename_is_named(tmp_path, new, successor):
-    [finding] = [each for each in difference_of(tmp_path, {}, new).findings() if each.severity == "error"]
+    [finding] = [
+        finding for finding in difference_of(tmp_path, {}, new).findings() if finding.severity == "error"
+    ]
     assert (finding.rule == "probable-rename") == bool(successor)
     if successor:
         assert f"renamed to `{successor}`" in finding.message
@@ -498,11 +532,13 @@ def tree(leaf):
 
 
 def either(*required):
-    return {"oneOf": [{"type": "object", "properties": {"a": {}}, "required": each} for each in required]}
+    return {"oneOf": [{"type": "object", "properties": {"a": {}}, "required": names} for names in required]}
 
 
 def arm(kind, *names, **types):
-    properties = {name: {"type": each} for name, each in (dict.fromkeys(names, "string") | types).items()}
+    properties = {
+        name: {"type": json_type} for name, json_type in (dict.fromkeys(names, "string") | types).items()
+    }
     properties["kind"] = {"const": kind}
     return {"type": "object", "properties": properties, "required": list(properties)}
 
@@ -527,6 +563,10 @@ def doubled(leaf):
         f"n{n}": {"properties": {name: {"$ref": f"#/$defs/n{n + 1}"} for name in "ab"}} for n in range(32)
     }
     return {"$ref": "#/$defs/n0", "$defs": {**levels, "n32": {"type": leaf}}}
+
+
+def negated(schema):
+    return {"not": {"$ref": schema["$ref"]}, "$defs": schema["$defs"]}
 
 
 def pair(kind):
@@ -575,18 +615,25 @@ def pair(kind):
         ({"enum": ["a", None]}, {"enum": ["a"]}, ["member-narrowed:m"]),
         ({"type": "number", "maximum": 9}, {"type": "integer", "maximum": 5}, ["member-narrowed:m"]),
         ({"maxLength": 5}, {"maxLength": 9}, ["member-values-changed:m"]),
+        ({"multipleOf": 2}, {"multipleOf": 4}, ["member-narrowed:m"]),
+        ({"multipleOf": 4}, {"multipleOf": 2}, ["member-values-changed:m"]),
+        ({"type": "integer", "exclusiveMinimum": 0}, {"type": "integer", "minimum": 1}, []),
+        ({"contains": CARD}, {"contains": CARD, "minContains": 0}, ["member-values-changed:m"]),
+        # The library cannot decide the first of these, and would take minutes over the second.
+        ({"pattern": "(?=a)b", "maxLength": 3}, {"pattern": "(?=a)b"}, ["member-values-changed:m"]),
+        (negated(doubled("string")), negated(doubled("array")), ["member-not-compared:m"]),
         ({"enum": ["a"]}, {"type": "string"}, ["member-values-changed:m"]),
         (conditional(CARD), conditional(BANK), ["member-values-changed:m"]),
         (
             doubled("string"),
             doubled("array"),
-            ["member-type-changed:m" + ".a" * 31 + f".{each}:string:array" for each in "ab"],
+            ["member-type-changed:m" + ".a" * 31 + f".{name}:string:array" for name in "ab"],
         ),
         ({"allOf": [union(CARD, BANK)] * 32}, CARD, ["member-not-compared:m"]),
     ],
 )
 def test_schemas_are_compared_through_references_and_alternatives(old, new, expected):
-    assert [change.id for change in shape_changes("m", old, new)] == expected
+    assert [change.id for change in schema_changes("m", old, new)] == expected
 
 
 # No file comes or goes in these, so they can be mixed. At most one may reshape the members.
@@ -621,6 +668,8 @@ def test_a_code_that_groups_share_still_shows_a_rename(tmp_path):
     entry = {**MISSING, "code": "E1"}
     old, new = ({f"problems/{group}/{name}": entry for group in "ab"} for name in ("missing", "gone"))
     successors = {
-        each.key: each.successor for each in difference_of(tmp_path, old, new).changes if each.successor
+        change.key: change.successor
+        for change in difference_of(tmp_path, old, new).changes
+        if change.successor
     }
     assert successors == {"a/missing": "a/gone", "b/missing": "b/gone"}

@@ -71,9 +71,9 @@ def with_value(value, class_name, change):
             value, **{name: with_value(getattr(value, name), class_name, change) for name in names}
         )
     if isinstance(value, dict):
-        return {key: with_value(each, class_name, change) for key, each in value.items()}
+        return {key: with_value(item, class_name, change) for key, item in value.items()}
     if isinstance(value, tuple):
-        return tuple(with_value(each, class_name, change) for each in value)
+        return tuple(with_value(item, class_name, change) for item in value)
     return value
 
 

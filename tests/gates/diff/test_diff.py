@@ -253,6 +253,7 @@ def test_an_acceptance_does_not_cover_the_same_break_made_again_later(repository
     [
         "\ufeff# ours\r\nformat: 1\r\naccepted:\r\n- change: x\r\n  reason: y",
         "# ours\nformat: 1\naccepted: []\n",
+        "accepted:\n    # ours\n    - change: x  # why\n      reason: 1\n      note:\nformat: 1\n",
     ],
 )
 def test_accepting_keeps_the_file_as_the_team_wrote_it(repository, written):
@@ -260,7 +261,9 @@ def test_accepting_keeps_the_file_as_the_team_wrote_it(repository, written):
     for _ in range(2):
         succeed(repository, "diff", "main", "--accept", BREAK_ID, "--reason", "Agreed.")
     text = (repository / ACCEPTED).read_bytes().decode()
-    assert text.startswith(written.lstrip("\ufeff").removesuffix(" []\n"))
+    kept_lines = [line for line in text.splitlines() if BREAK_ID not in line and "Agreed." not in line]
+    assert kept_lines == written.replace(" []", "").splitlines()
+    assert text.count("\r\n") == (text.count("\n") if "\r" in written else 0)
     assert text.count(BREAK_ID) == 1
 
 
@@ -273,6 +276,7 @@ def test_accepting_keeps_the_file_as_the_team_wrote_it(repository, written):
         (f"format: 1\naccepted:\n- change: {BREAK_ID}\n  reason: #12\n", 4, "gives no `reason`"),
         ("format: 1\naccepted:\n- change: a\n  reasons: b\n", 4, "`reasons` is not a field"),
         ("format: 1\naccepted:\n- a\n", 3, "names no `change`"),
+        ("format: 1\naccepted:\n- change: a\n  reason: b\n  note: {en: [c]}\n", 5, "`note` must be text"),
     ],
 )
 def test_a_faulty_file_of_accepted_breaks_is_a_finding(repository, written, line, cause):

@@ -1,1 +1,1 @@
-"""Breaking changes since a baseline."""
+"""`faultbook diff`, which finds the changes since a baseline that would break a client."""

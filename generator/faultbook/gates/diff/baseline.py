@@ -22,21 +22,24 @@ from faultbook.yaml_files.document import Document
 SILENCE_SECONDS = 15
 DOWNLOAD_SECONDS = 120
 
-# Faults that leave the rest of a file meaning what it did.
-_HARMLESS_FAULTS = (Rule.UNKNOWN_FIELD, Rule.DUPLICATE_KEY)
-# The second form is a link.
+# These errors do not change the meaning of the rest of a file.
+_HARMLESS_RULES = (Rule.UNKNOWN_FIELD, Rule.DUPLICATE_KEY)
+# This finds a project's folder in the path of its settings file, or of a `registry` that is a link.
 _REGISTRY_PATH = re.compile(rf"(.*/|){FOLDER}(?:/registry\.(?i:ya?ml))?")
 
 
 @dataclass(frozen=True)
 class Baseline:
-    name: str  # safe to print
+    """The earlier registry, with the findings of reading it and the changes that it had accepted."""
+
+    name: str  # This holds no credentials, so it may be printed.
     registry: Registry
     findings: list[Finding] = field(default_factory=list)
-    acceptances: list[accepted.Acceptance] = field(default_factory=list)  # known only for a git ref
+    acceptances: list[accepted.Acceptance] = field(default_factory=list)  # Only a git ref has these.
 
 
 def read_baseline(name: str, project: Project) -> Baseline:
+    """Read the baseline that `name` gives as a URL, as a catalog's file or as a git ref, in that order."""
     if name.lower().startswith(("http://", "https://")):
         from faultbook.gates.diff.download import download
 
@@ -64,6 +67,7 @@ def _git_text(project: Project, *arguments: str) -> str:
 
 
 def _at_commit(name: str, commit: str, folder: str, project: Project) -> Baseline:
+    """Load the registry as a commit has it. `folder` leads from the repository's root to the project."""
     files, place, findings = GitRef(project.root, commit, folder), Place(project.settings.file), []
     if not files.children(FOLDER):
         if (earlier := _earlier_folder(name, commit, project)) is None:
@@ -74,26 +78,29 @@ def _at_commit(name: str, commit: str, folder: str, project: Project) -> Baselin
         findings.append(note("moved-baseline", place, message))
 
     old = load_project(files, like=project)
-    # A broken file is no reason to stop, or the change that mends it could never pass. Today's stands in.
+    # Today's file stands in for a broken one. Otherwise the change that mends it could never pass.
     pairs: list[tuple[Document, Document | None]] = [(old.settings, project.settings)]
     pairs += [(document, project.documents.get(key)) for key, document in old.documents.items()]
     stand_ins = {}
     for document, today in pairs:
-        if fault := _load_error(document):
+        if error := _load_error(document):
             stand_ins[document.file] = today.text.encode() if today else b"{}"
-            message = f"not compared: in `{name}`, line {fault.place.line} has an error ({fault.message})"
+            message = f"not compared: in `{name}`, line {error.place.line} has an error ({error.message})"
             hint = "review this file's change"
             findings.append(warning("unreadable-baseline", Place(document.file), message, hint))
     if stand_ins:
         old = load_project(Edited(files, stand_ins), like=old)
-    spent: list[accepted.Acceptance] = []
+    acceptances: list[accepted.Acceptance] = []
     with suppress(FindingsError):
-        spent = accepted.read_accepted(files)
-    return Baseline(name, old.registry, findings, spent)
+        acceptances = accepted.read_accepted(files)
+    return Baseline(name, old.registry, findings, acceptances)
 
 
 def _earlier_folder(name: str, commit: str, project: Project) -> str | None:
-    """Where a project that has moved was: the registry with its `base_uri`, or else the one that is gone."""
+    """Find the folder that a moved project had in a commit.
+
+    That is the one whose registry has the same `base_uri`, or else the one whose registry is gone.
+    """
     top = Path(_git_text(project, "rev-parse", "--show-toplevel"))
     then = _base_uris(
         git(top, "ls-tree", "-r", "-z", "--name-only", commit), lambda folder: GitRef(top, commit, folder)
@@ -113,18 +120,20 @@ def _earlier_folder(name: str, commit: str, project: Project) -> str | None:
 
 
 def _base_uris(listing: bytes, files_in: Callable[[str], FileSource]) -> dict[str, str]:
-    """Of each project among the paths that git has listed, by its folder."""
+    """Return the `base_uri` of each project among the paths that git has listed, by the project's folder."""
     found = filter(None, map(_REGISTRY_PATH.fullmatch, os.fsdecode(listing).split("\0")))
     uris = {}
     for folder in sorted({path[1] for path in found}):
-        with suppress(UserError):  # a link that leaves the repository
+        with suppress(UserError):  # The registry is a link that leaves the repository.
             if (other := load_settings(files_in(folder))).listing.settings:
                 uris[folder] = other.registry.base_uri
     return uris
 
 
 def _load_error(document: Document) -> Finding | None:
-    """Only the loader's own faults count here: what the rules would say of the baseline is history."""
-    errors = [fault for fault in document.findings if fault.severity == "error"]
-    grave = [fault for fault in errors if fault.rule not in _HARMLESS_FAULTS]
-    return next(iter(grave or (errors if document.data is None else ())), None)
+    """Return the first error that makes a file unfit to compare. The rules of `check` are not applied."""
+    errors = [finding for finding in document.findings if finding.severity == "error"]
+    grave = [error for error in errors if error.rule not in _HARMLESS_RULES]
+    if grave:
+        return grave[0]
+    return errors[0] if errors and document.data is None else None

@@ -8,7 +8,9 @@ from faultbook.yaml_files.document import DataPath
 
 
 class ChangeKind(NamedTuple):
-    severity: Severity  # an error is a breaking change
+    """How one kind of change is reported. The severity `error` marks a breaking change."""
+
+    severity: Severity
     message: str
     hint: str = ""
 
@@ -17,7 +19,7 @@ _KEEP = "keep the entry, and mark it `deprecated`"
 _NEW_TYPE = "restore it, or add a new type and deprecate this one"
 _NEW_MEMBER = "restore it, and add a member of another name for the new shape"
 
-# The hints of `renamed`, which depend on what the successor is.
+# These are the hints of `renamed`. Which one applies depends on the successor.
 KEEP_URI = (
     "`type` keeps the old URI: delete this file, and write `type: {uri}` in the file of `{successor}`. "
     "Only its page and its exported class are then renamed"
@@ -234,20 +236,25 @@ KINDS = {
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    kind: str
-    key: str = ""  # the entry's, or empty for the settings
-    part: str = ""  # the member, param, header, status, method, locale or earlier slug
+    """One thing that differs between the baseline and the registry."""
+
+    kind: str  # This is a key of `KINDS`.
+    key: str = ""  # This is the entry's key, or empty for a change to the settings.
+    part: str = ""  # This names the member, param, header, status, method, locale or earlier slug.
     old: str = ""
     new: str = ""
-    at: DataPath = ()  # where it shows in the entry's file, or in the settings
-    # Explanations, which may depend on other changes and so are no part of the id.
+    at: DataPath = ()  # This is the changed value's path in the entry's file, or in the settings.
+    # The remaining fields explain the change. They may depend on other changes, so the id leaves them out.
     cause: str = ""
-    values: tuple[str, ...] = ()  # those that an `enum` lost or gained
-    successor: str = ""  # for a removed entry, the key that it was probably renamed to
+    values: tuple[str, ...] = ()  # These are the values that an `enum` lost or gained.
+    successor: str = ""  # This is the key that a removed entry was probably renamed to.
 
     @property
     def id(self) -> str:
-        """Names this change and no other, whichever baseline shows it."""
+        """The text by which a team accepts this change.
+
+        It is the same whichever baseline shows the change.
+        """
         return ":".join(filter(None, (self.kind, self.key, self.part, self.old, self.new)))
 
     @property
@@ -256,5 +263,5 @@ class Change:
 
     @property
     def can_fail(self) -> bool:
-        """A warning does under `--strict`."""
+        """Whether the change fails a run with `--strict`, unless it is accepted."""
         return KINDS[self.kind].severity != "note"

@@ -11,14 +11,14 @@ _HINT = "a site serves its catalog at `base_uri` + `catalog.json`"
 
 
 def download(url: str, max_bytes: int, silence_seconds: float, total_seconds: float) -> tuple[str, bytes]:
-    """The URL without its credentials and query, fit to print, and the content."""
+    """Fetch a catalog. Return its URL without the credentials and the query, and its content."""
     url += "catalog.json" if url.endswith("/") and "?" not in url else ""
     shown = harmless_url(url) or "the URL"
 
     async def fetch() -> bytes:
         content = bytearray()
         async with (
-            asyncio.timeout(total_seconds),  # httpx alone would wait for ever on a slow drip
+            asyncio.timeout(total_seconds),  # httpx limits only the silence between two reads.
             httpx.AsyncClient(timeout=silence_seconds, follow_redirects=True) as client,
             client.stream("GET", url, headers={"Accept": "application/json"}) as response,
         ):
@@ -36,7 +36,7 @@ def download(url: str, max_bytes: int, silence_seconds: float, total_seconds: fl
         raise UserError(f"{shown} did not answer in time", "try again, or compare with a git ref") from None
     except (httpx.InvalidURL, httpx.UnsupportedProtocol, ValueError, ExceptionGroup):
         raise UserError(f"{shown} is not a valid URL", _HINT) from None
-    except (httpx.HTTPError, ImportError) as fault:  # a SOCKS proxy needs another package
+    except (httpx.HTTPError, ImportError) as error:  # A SOCKS proxy needs another package.
         raise UserError(
-            f"{shown} could not be fetched: {str(fault) or type(fault).__name__}", _HINT
+            f"{shown} could not be fetched: {str(error) or type(error).__name__}", _HINT
         ) from None

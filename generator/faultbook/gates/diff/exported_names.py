@@ -10,11 +10,14 @@ from faultbook.registry.groups import narrowed
 from faultbook.registry.member_schemas.validation import is_member_schema
 from faultbook.registry.model import Member, Param, ProblemType, Registry
 
-_DIGEST = re.compile("_[0-9a-f]{8}$")  # what names get that would otherwise be the same
+_DIGEST = re.compile("_[0-9a-f]{8}$")  # Exports add this to identifiers that would collide.
 
 
 def name_changes(old: Registry, new: Registry, reported: Sequence[Change]) -> list[Change]:
-    """Report each entry, param or member once. Skip a name that a `reported` change takes away."""
+    """List the identifiers that change, once for each entry, param or member.
+
+    An identifier that is gone is skipped if one of the `reported` changes explains why.
+    """
     if not old.entries or _naming_inputs(old) == _naming_inputs(new):
         return []
     explained = {
@@ -25,7 +28,7 @@ def name_changes(old: Registry, new: Registry, reported: Sequence[Change]) -> li
     }
     first: dict[tuple[str, str], Change] = {}
     exports: dict[tuple[str, str], dict[str, None]] = {}
-    for export, change in _differences(_exportable(old), _exportable(new)):
+    for export, change in _identifier_changes(_exportable(old), _exportable(new)):
         # The type of a param is named after its entry.
         follows = (change.key, "") in first and change.old.startswith(first[change.key, ""].old + "_")
         if (change.part and follows) or (not change.new and change.part in explained):
@@ -35,18 +38,21 @@ def name_changes(old: Registry, new: Registry, reported: Sequence[Change]) -> li
     return [replace(change, cause=_in_words(list(exports[subject]))) for subject, change in first.items()]
 
 
-def _differences(old: Registry, new: Registry, group: str | None = None) -> Iterator[tuple[str, Change]]:
+def _identifier_changes(
+    old: Registry, new: Registry, group: str | None = None
+) -> Iterator[tuple[str, Change]]:
     """Yield each old identifier that is not the same any more, with the export that gives it."""
-    from faultbook.exports.public_names import PUBLIC_NAMES  # slow to import, and most changes are of prose
+    # The exports are slow to import, and most changes touch only prose.
+    from faultbook.exports.public_names import PUBLIC_NAMES
 
-    had_rivals = False
+    had_collisions = False
     for export, public_names in PUBLIC_NAMES.items():
         was, now = public_names(old), public_names(new)
-        had_rivals = had_rivals or any(_DIGEST.search(name) for name in was.values() if "_" in name)
+        had_collisions = had_collisions or any(_DIGEST.search(name) for name in was.values() if "_" in name)
         for named, name in was.items():
             if name == (renamed := now.get(named, "")) or (named.key and named.key not in new.entries):
                 continue
-            if named.role == "header" and not renamed:  # it went with its last entry
+            if named.role == "header" and not renamed:  # The last entry with that header has lost it.
                 continue
             # A member has the same identifier in many entries, so it is reported in the settings.
             is_own = named.key and (not named.value or named.value in old.entries[named.key].params)
@@ -54,10 +60,10 @@ def _differences(old: Registry, new: Registry, group: str | None = None) -> Iter
             kind = "export-renamed" if renamed else "export-removed"
             label = f"{export} `--group {group}`" if group else export
             yield label, Change(kind, named.key if is_own else "", named.value, name, renamed, at)
-    # A name that had a rival already may have had none in the export of its own group.
-    if had_rivals and group is None:
-        for part in sorted({*old.group_names} & {*new.group_names}):
-            yield from _differences(narrowed(old, part), narrowed(new, part), part)
+    # A name that already collided in the whole export may have been free in the export of its own group.
+    if had_collisions and group is None:
+        for shared in sorted({*old.group_names} & {*new.group_names}):
+            yield from _identifier_changes(narrowed(old, shared), narrowed(new, shared), shared)
 
 
 def _naming_inputs(registry: Registry) -> list[Any]:
@@ -74,7 +80,7 @@ def _naming_inputs(registry: Registry) -> list[Any]:
 
 
 def _exportable(registry: Registry) -> Registry:
-    """Leave out what the exports cannot read: the rules never ran on a baseline."""
+    """Return the registry without what the exports cannot read, since a baseline need not pass `check`."""
 
     def usable(definitions: Mapping[str, Member | Param]) -> dict[str, Any]:
         return {

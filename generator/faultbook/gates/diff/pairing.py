@@ -1,4 +1,4 @@
-"""Which entry of the new registry is which of the old."""
+"""Deciding which entry of the new registry is which entry of the old one."""
 
 from collections.abc import Callable, Hashable, Sequence
 
@@ -6,17 +6,18 @@ from faultbook.common.mappings import lists_by_key
 from faultbook.common.suggest import nearest
 from faultbook.registry.model import Entry, Registry
 
-# Names are matched each against each, so only while that stays quick.
+# Each removed name is compared with each added one, which is skipped if it would take long.
 _MAX_NAME_COMPARISONS = 250_000
 
-Likeness = Callable[[Entry], Hashable]
+# This returns something by which an entry may be recognised, or an empty value if the entry lacks it.
+Trait = Callable[[Entry], Hashable]
 
 
 def pair_entries(old: Registry, new: Registry) -> tuple[list[tuple[Entry, Entry]], list[Entry], list[Entry]]:
-    """Those in both, those only in `old`, and those only in `new`.
+    """Return the entries in both registries as pairs, then the removed entries, and then the added ones.
 
-    A type that kept its URI is the same, and so is a file that kept its name and status in another group.
-    Where groups share that name, the code and the title tell the files apart.
+    A type with the same URI is the same entry, and so is a file with the same name and status in another
+    group. Where several groups have that name, the code and the title tell the files apart.
     """
     removed = [entry for key, entry in old.entries.items() if key not in new.entries]
     added = [entry for key, entry in new.entries.items() if key not in old.entries]
@@ -24,19 +25,19 @@ def pair_entries(old: Registry, new: Registry) -> tuple[list[tuple[Entry, Entry]
         removed,
         added,
         lambda entry: getattr(entry, "type", None),
-        lambda entry: (_file(entry), entry.code, frozenset(entry.title.items())),
-        _file,
+        lambda entry: (_name_and_status(entry), entry.code, frozenset(entry.title.items())),
+        _name_and_status,
     )
-    kept = ((entry, new.entries.get(moves.get(key, key))) for key, entry in old.entries.items())
-    return [(before, after) for before, after in kept if after], removed, added
+    pairs = ((entry, new.entries.get(moves.get(key, key))) for key, entry in old.entries.items())
+    return [(before, after) for before, after in pairs if after], removed, added
 
 
-def _file(entry: Entry) -> Hashable:
+def _name_and_status(entry: Entry) -> Hashable:
     return entry.name.rpartition("/")[2], getattr(entry, "status", None)
 
 
 def probable_renames(removed: list[Entry], added: list[Entry], locale: str) -> dict[str, str]:
-    """Old key to new key."""
+    """Guess which added entry each removed one became, and return the new keys by the old ones."""
     renames, removed, added = _matched(
         removed,
         added,
@@ -59,19 +60,23 @@ def probable_renames(removed: list[Entry], added: list[Entry], locale: str) -> d
 
 
 def _matched(
-    removed: list[Entry], added: list[Entry], *likenesses: Likeness
+    removed: list[Entry], added: list[Entry], *traits: Trait
 ) -> tuple[dict[str, str], list[Entry], list[Entry]]:
-    """Old key to new key, by the first likeness that singles out one entry on each side; and the rest."""
+    """Match entries by the first trait that exactly one removed and one added entry share.
+
+    Return the new keys by the old ones, and then the removed and the added entries that are left.
+    """
     matches: dict[str, str] = {}
-    for likeness in likenesses:
-        was, now = _singled_out(removed, likeness), _singled_out(added, likeness)
-        matches |= {key: now[mark] for mark, key in was.items() if mark in now}
+    for trait in traits:
+        was, now = _keys_by_unique_trait(removed, trait), _keys_by_unique_trait(added, trait)
+        matches |= {key: now[value] for value, key in was.items() if value in now}
         taken = set(matches.values())
         removed = [entry for entry in removed if entry.key not in matches]
         added = [entry for entry in added if entry.key not in taken]
     return matches, removed, added
 
 
-def _singled_out(entries: Sequence[Entry], likeness: Likeness) -> dict[Hashable, str]:
-    keys = lists_by_key(((type(each), mark), each.key) for each in entries if (mark := likeness(each)))
-    return {mark: found[0] for mark, found in keys.items() if len(found) == 1}
+def _keys_by_unique_trait(entries: Sequence[Entry], trait: Trait) -> dict[Hashable, str]:
+    """Return the key of each entry that shares its trait with no other, by that trait."""
+    keys = lists_by_key(((type(entry), value), entry.key) for entry in entries if (value := trait(entry)))
+    return {value: owners[0] for value, owners in keys.items() if len(owners) == 1}

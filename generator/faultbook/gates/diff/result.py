@@ -1,4 +1,4 @@
-"""The changes since a baseline, weighed against what the team has accepted."""
+"""The changes since a baseline, as findings that take the team's accepted changes into account."""
 
 import shlex
 from collections import Counter
@@ -16,11 +16,13 @@ from faultbook.registry.model import ASYNC_PREFIX
 
 
 @dataclass(frozen=True)
-class Difference:
+class DiffResult:
+    """The result of `diff`: every change since the baseline, and the acceptances that still count."""
+
     project: Project
     baseline: Baseline
     changes: list[Change]
-    accepted: dict[str, Acceptance]  # by change id
+    accepted: dict[str, Acceptance]  # The keys are the ids of changes.
 
     def findings(self) -> list[Finding]:
         return [*self.baseline.findings, *map(self._finding, self.changes)]
@@ -42,6 +44,7 @@ class Difference:
         return Finding(place, severity, rule, message, hint)
 
     def _place(self, change: Change) -> Place:
+        """Return the line that a change is reported at. A removed entry gets the name of its former file."""
         documents = self.project.documents
         document = documents.get(change.successor or change.key) if change.key else self.project.settings
         if document is None:
@@ -53,22 +56,24 @@ class Difference:
         return place.without_source() if KINDS[change.kind].severity == "note" else place
 
 
-def difference(project: Project, baseline: Baseline) -> Difference:
-    # What the baseline had accepted already was for earlier changes, even if one of them comes again.
+def diff_against(project: Project, baseline: Baseline) -> DiffResult:
+    """Compare a project with a baseline, and read the project's accepted changes."""
+    # An item that the baseline has too was for an earlier change, and does not cover that change made again.
     fresh = Counter(read_accepted(project.files)) - Counter(baseline.acceptances)
     changes = compare(baseline.registry, project.registry)
-    return Difference(project, baseline, changes, {each.change: each for each in fresh})
+    return DiffResult(project, baseline, changes, {acceptance.change: acceptance for acceptance in fresh})
 
 
-def accept(found: Difference, change_id: str, reason: str) -> Difference:
-    breaking = {change.id for change in found.changes if change.can_fail}
+def accept(result: DiffResult, change_id: str, reason: str) -> DiffResult:
+    """Record a change in the accepted file, and return the result in which it is accepted."""
+    breaking = {change.id for change in result.changes if change.can_fail}
     if change_id not in breaking:
         hint = did_you_mean(
-            change_id, breaking - found.accepted.keys(), "run without `--accept` to see the ids"
+            change_id, breaking - result.accepted.keys(), "run without `--accept` to see the ids"
         )
-        raise UserError(f"`{change_id}` is not a breaking change since {found.baseline.name}", hint)
-    if change_id in found.accepted:
-        return found
+        raise UserError(f"`{change_id}` is not a breaking change since {result.baseline.name}", hint)
+    if change_id in result.accepted:
+        return result
     acceptance = Acceptance(change_id, one_line(reason))
-    add_accepted(found.project.root, acceptance)
-    return replace(found, accepted=found.accepted | {change_id: acceptance})
+    add_accepted(result.project.root, acceptance)
+    return replace(result, accepted=result.accepted | {change_id: acceptance})
