@@ -78,7 +78,7 @@ class Editor:
         section = self._new_lines(len(self._layout.text), "\n" + dump_yaml({name: value}), {(name,): value})
         return (name not in self.document.data and self._try([section])) or self.put((name,), value)
 
-    def append(self, path: KeyPath, items: Sequence[str]) -> bool:
+    def append(self, path: KeyPath, items: Sequence[Any]) -> bool:
         """Add items to the end of the list at `path`, which is made if it is missing."""
         old = self.get(path)
         if not isinstance(old, list) or not old:
@@ -133,16 +133,15 @@ class Editor:
             return _Splice(end, end, f", {flow(new)[1:-1]}", values)
         return self._new_lines(end, indent(dump_yaml(new), key.indent, lambda line: line != "\n"), values)
 
-    def _append(self, path: KeyPath, items: Sequence[str]) -> Iterator[_Splice]:
+    def _append(self, path: KeyPath, items: Sequence[Any]) -> Iterator[_Splice]:
         old = self.get(path)
         last, values = (*path, len(old) - 1), {path: [*old, *items]}
         item, end = self._layout.key(last), self._layout.end(last)
         if item.is_in_flow:
             yield _Splice(end, end, "".join(f", {flow(new_item)}" for new_item in items), values)
         else:
-            yield self._new_lines(
-                end, "".join(f"{item.indent}- {flow(new_item)}\n" for new_item in items), values
-            )
+            lines = (dump_yaml([new]) if isinstance(new, dict) else f"- {flow(new)}\n" for new in items)
+            yield self._new_lines(end, indent("".join(lines), item.indent), values)
 
     def _nest(self, path: KeyPath, name: str) -> _Splice:
         """Turn `title: Text` into `title:` with `en: Text` under it. The text keeps its spelling."""

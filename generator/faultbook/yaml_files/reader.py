@@ -9,8 +9,7 @@ from faultbook.common.file_sources import FileSource
 from faultbook.common.files import with_newlines
 from faultbook.common.findings import Finding, Place, error
 from faultbook.common.rule_names import Rule
-from faultbook.yaml_files.builder import DataBuilder, UnreadableYaml, VerbatimBuilder
-from faultbook.yaml_files.builder import Limits as Limits
+from faultbook.yaml_files.builder import DataBuilder, Limits, UnreadableYaml, VerbatimBuilder
 from faultbook.yaml_files.document import Document
 from faultbook.yaml_files.typing_slips import NO_TEXT_FIELDS, TextFields, explain_syntax_error, find_slips
 
