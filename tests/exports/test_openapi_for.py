@@ -170,6 +170,13 @@ def test_only_its_own_result_is_ever_replaced(tmp_path):
     assert snapshot(project) == before
 
 
+def test_an_operation_from_an_internal_file_stays_marked(tmp_path):
+    private = {"paths": {"/a": {"get": operation("conflict")}}, "x-internal": True}
+    api = document({"/a": {"$ref": "private.json#/paths/~1a"}})
+    project = with_api(tmp_path, api, files={"api/private.json": private})
+    assert json.loads(succeed(project, *FOR).stdout)["paths"]["/a"]["get"]["x-internal"] is True
+
+
 def test_another_group_s_operation_keeps_its_errors(tmp_path):
     busy = {"status": 409, "title": "Busy"}
     whole_status = {"$ref": "errors.yaml#/components/responses/Status409"}

@@ -286,6 +286,12 @@ WARNED = [
         {"problems/down": {"status": 503, "title": "Down", "retry": "if-safe"}},
         ["type-added:down", "retry-stricter:down:503:backoff:if-safe"],
     ),
+    ({}, {"problems/half": {"status": 502, "title": "Half"}}, ["type-added:half"]),
+    (
+        {},
+        {"problems/half": {"status": 502, "title": "Half", "type": "urn:acme:half"}},
+        ["type-added:half", "retry-stricter:half:502:backoff:if-safe"],
+    ),
     (
         {"problems/resource-not-found": MISSING},
         {"problems/resource-not-found": MISSING, "problems/not-found": MISSING},

@@ -14,7 +14,7 @@ from faultbook.exports.openapi.components import ComponentWriter
 from faultbook.exports.openapi.contradictions import Contradictions, is_problem_media
 from faultbook.openapi.references import Node, References
 from faultbook.registry.groups import narrowed
-from faultbook.registry.loader.operations import Described, read_api
+from faultbook.registry.loader.operations import INTERNAL, Described, read_api
 from faultbook.registry.model import ProblemType, Registry, by_status
 from faultbook.registry.rules.operations import named_types
 from faultbook.runtime.core.problems import MEDIA_TYPE
@@ -83,6 +83,10 @@ class _ResponseFiller:
         slugs = sorted(self.problems.keys() & described.slugs)
         item = self._resolved(self._resolved(self.bundle.document["paths"])[described.operation.path])
         operation = self._resolved(item.get(described.operation.method.lower()))
+        if described.is_internal and not any(
+            INTERNAL in part for part in (operation, item, self.bundle.document)
+        ):
+            operation[INTERNAL] = True  # The mark was further up in the file that the operation came from.
         responses = self.bundle.mapping_at(operation, "responses", described.node) if slugs else {}
         # Responses that are shared with other operations are copied, since those may have other errors.
         if shared := "$ref" in responses and self._resolved(responses):

@@ -15,6 +15,7 @@ from faultbook.registry.kinds import ListOf, Localised
 from faultbook.registry.model import ASYNC_PREFIX, INTEGER_CODE, Entry, ProblemType, Registry, Status
 from faultbook.runtime.catalog import Catalog
 from faultbook.runtime.core.problems import BLANK
+from faultbook.runtime.core.statuses import lost_response_policy
 from faultbook.runtime.server.framework_types import framework_types, has_general_name
 
 # Each policy repeats only requests that the one before it repeats too.
