@@ -7,6 +7,7 @@ import pytest
 from faultbook.importers.merge import entries, plan, settings
 from faultbook.importers.records import Options, Source
 from faultbook.importers.sources.csv_file import read_csv
+from faultbook.registry import check
 from faultbook.registry.loader.project import load_project
 from support import snapshot, write
 from support.importers import run_import
@@ -111,7 +112,7 @@ def test_the_comparison_is_data(project):
 def test_an_import_that_changes_nothing_neither_edits_nor_checks(project, monkeypatch):
     table = "code,status,message\nA,400,No {a}\nB,400,Plain\n"
     run_import(project, {"a.csv": table})
-    for module, name in ((entries, "Editor"), (settings, "Editor"), (plan, "new_findings")):
+    for module, name in ((entries, "Editor"), (settings, "Editor"), (check, "new_findings")):
         monkeypatch.delattr(module, name)
     assert planned(project, table).counts.total() == planned(project, table).counts["unchanged"] == 2
 

@@ -106,7 +106,7 @@ def test_diff_does_not_see_a_note(noted):
 
 def test_import_carries_names_and_replaces_neither_a_name_nor_a_note(noted, tmp_path):
     succeed(noted, "export", "catalog", "--out", "../catalog.json")
-    succeed(tmp_path, "init", "new")
+    succeed(tmp_path, "init", "new", "--site-url", "https://docs.acme.example/")
     run_import(tmp_path / "new", ["../catalog.json"])
     assert catalog(tmp_path / "new") == catalog(noted)
 

@@ -88,7 +88,7 @@ def test_an_earlier_name_takes_its_fields_from_the_end_of_the_chain(real):
 
 def test_a_catalog_comes_back_whole_and_without_copies(real, tmp_path):
     succeed(real, "export", "catalog", "--out", tmp_path / "catalog.json")
-    succeed(tmp_path, "init", "copy")
+    succeed(tmp_path, "init", "copy", "--site-url", "https://docs.acme.example/")
     succeed(tmp_path / "copy", "import", "../catalog.json", "--strict")
     succeed(tmp_path / "copy", "export", "catalog", "--out", "../catalog.json", "--check")
     stub = (tmp_path / "copy/registry/problems/no-invoice.yaml").read_text("utf-8")

@@ -106,11 +106,11 @@ def test_explain_follows(built, query, answer):
 
 def test_import_keeps_a_default_a_default_and_a_stated_policy_stated(built, tmp_path):
     source = {"catalog.json": catalog(built)}
-    succeed(tmp_path, "init", "new")
+    succeed(tmp_path, "init", "new", "--site-url", "https://docs.acme.example/")
     run_import(tmp_path / "new", source)
     assert catalog(tmp_path / "new") == catalog(built)
 
-    succeed(tmp_path, "init", "grouped")
+    succeed(tmp_path, "init", "grouped", "--site-url", "https://docs.acme.example/")
     assert run_import(tmp_path / "grouped", source, "--group", "g").settings["statuses"] == {
         400: {"retry": "never"},
         404: {"guidance": {"en": "Check the id."}},

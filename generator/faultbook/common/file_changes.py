@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from faultbook.common.files import PARTIAL_SUFFIX, write_atomically
+from faultbook.common.files import write_atomically
 from faultbook.common.progress import progress
 
 
@@ -21,9 +21,6 @@ def write_changes(root: Path, changes: Sequence[FileChange]) -> None:
     """Write every file, or restore them all after a failure. After a kill, the next run does the rest."""
     folders = {(root / change.file).parent for change in changes}
     new_folders = [folder for folder in folders if not folder.exists()]
-    for folder in folders:
-        for leftover in folder.glob(f".*{PARTIAL_SUFFIX}"):
-            leftover.unlink(missing_ok=True)
     started: list[FileChange] = []
     try:
         for change in progress(changes, "writing files"):

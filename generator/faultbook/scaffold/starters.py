@@ -100,7 +100,7 @@ def add_entry(project: Project, name: str, status: int | None, code: str | None 
     )
     # Which names and codes are free is for the rules to say, even while another entry is broken.
     if caused := new_findings(
-        load_entries(project), {entry.file: content}, lambda each: each.severity == "error"
+        load_entries(project), {entry.file: content}, lambda finding: finding.severity == "error"
     ):
         # Where a rule blames the other file of a clash, that is the one to name.
         message = caused[0].message.replace(entry.file, caused[0].place.file)

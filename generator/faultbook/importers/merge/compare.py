@@ -121,8 +121,10 @@ def _compare_field(
     elif name == "status" and isinstance(entry, ProblemType):
         if not set(record.statuses) <= set(entry.statuses):
             yield Difference(path, kind, entry.statuses, record.statuses, is_absent=False)
-    elif name == "retry" and not written and not entry.renamed_to:  # a default is not a statement
-        yield Difference(path, kind, None, given, is_absent=True)
+    elif name == "retry" and isinstance(entry, ProblemType) and not written:
+        if given != entry.retry or not entry.retry_stated:  # A default is not a statement.
+            is_inherited = entry.renamed_to is not None and given != entry.retry
+            yield Difference(path, kind, entry.retry if is_inherited else None, given, not is_inherited)
     elif field.change == "nothing":  # the registry's examples are as good as the source's
         if not written:
             yield Difference(path, kind, None, given, is_absent=True)

@@ -35,6 +35,9 @@ def new_entry(record: SourceEntry, name: str, registry: Registry) -> dict[str, A
     data["members"] = _written_members(kinds.MEMBER_USES.read(data.get("members", {}), first), registry)
     if data.get("type") == registry.base_uri + name:
         del data["type"]
+    status = data.get("status", 0)
+    if registry.states_policy_for(status) and data.get("retry") == registry.policy_for(status):
+        del data["retry"]
     # An earlier name inherits from its successor, so it must state even an empty field that differs.
     overrides = record.data.keys() - NEVER_INHERITED if record.is_earlier_name else ()
     return {

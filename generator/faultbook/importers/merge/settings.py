@@ -15,8 +15,9 @@ from faultbook.importers.merge.compare import Difference, compare_value
 from faultbook.importers.merge.entries import put_difference
 from faultbook.importers.records import Definition, excerpt
 from faultbook.registry.fields import file_fields
-from faultbook.registry.kinds import TableKind
-from faultbook.registry.loader.project import Project, load_project
+from faultbook.registry.kinds import RETRY_POLICY, TableKind
+from faultbook.registry.loader.notes import SettingsRow
+from faultbook.registry.loader.project import Project, load_entries, load_settings
 from faultbook.registry.member_schemas.validation import misfit
 from faultbook.registry.model import Member, Registry
 from faultbook.runtime.core.statuses import ERROR_STATUSES
@@ -37,6 +38,8 @@ class Settings:
         self.described: Collection[str] = ()  # the keys of the entries that the sources describe
         self._original = project
         self._findings = findings
+        # The rows that this import adds. An `x-` row is no note, though its entries are not written yet.
+        self._added_rows: set[SettingsRow] = set()
 
     def take_values(self, catalog: Registry, origin: Place) -> None:
         """Give a project without entries the first catalog's settings, apart from its tables."""
@@ -66,6 +69,13 @@ class Settings:
     def take_tables(self, catalog: Registry, origin: Place) -> None:
         for name in _TABLES:
             self.add_rows(name, {key: (row, origin) for key, row in getattr(catalog, name).items()})
+        # A type with the default policy gets no `retry` of its own, so it follows this project's rows.
+        following = {problem.status for problem in catalog.problems if catalog.has_default_policy(problem)}
+        for status in sorted(following - catalog.statuses.keys()):
+            ours, theirs = self.project.registry.policy_for(status), catalog.policy_for(status)
+            if ours != theirs:
+                path = ("statuses", str(status), "retry")
+                self._report(Difference(path, RETRY_POLICY, ours, theirs, is_absent=False), origin)
 
     def add_locales(self, locales: Iterable[str]) -> None:
         known = self.project.registry.locales
@@ -75,9 +85,15 @@ class Settings:
     def add_rows(self, section: str, rows: Mapping[Any, tuple[Any, Place]]) -> None:
         """Add the rows that a table lacks, and fill the gaps in the others. Each comes with its place."""
         kind, known = _TABLES[section].row, getattr(self.project.registry, section)
+        for name, (_, origin) in rows.items():
+            if (section, name) in self._original.notes:
+                file = self.project.settings.file
+                message = f"{origin.file} defines `{name}`, which is a note in `{section}` of {file}"
+                raise UserError(message, "move that note beside the fields, such as to the top of the file")
         if new := {
             name: self._written(_TABLES[section], name, rows[name][0]) for name in rows if name not in known
         }:
+            self._added_rows |= {(section, name) for name in new}
             summary = f"add to `{section}`: {listed(new)}"
             if not self._edit(summary, lambda editor: editor.add_section(section, new)):
                 # Add them empty, and below take each of their fields that does no harm.
@@ -121,7 +137,8 @@ class Settings:
         if not edit(editor):
             hint = "do that by hand, or write that part without anchors and braces; a file's limit is 1 MiB"
             raise UserError(f"cannot {summary} in {file} without changing the rest", hint)
-        edited = load_project(Edited(self._original.files, {file: editor.content}), like=self._original)
+        files = Edited(self._original.files, {file: editor.content})
+        edited = load_entries(load_settings(files, names=self._added_rows), like=self._original)
         if _left_alone(edited.registry, self.described) != _left_alone(self.project.registry, self.described):
             return False
         earlier = self.change or FileChange(file, b"", editor.original)
