@@ -27,3 +27,13 @@
   pass_filenames: false
   always_run: true
   stages: [pre-commit, pre-merge-commit, manual]
+
+- id: faultbook-import
+  name: faultbook import --check
+  description: Fail if the registry disagrees with its saved sources, such as the service's enum.
+  entry: faultbook import --check
+  language: python
+  additional_dependencies: [".[code]"]  # pre-commit installs these from inside this repository
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit, pre-merge-commit, manual]

@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 import content
+import drift
 import finding
 import interfaces
 import peers
@@ -22,6 +23,7 @@ TABLES = {
     "interfaces": interfaces,
     "finding": finding,
     "translating": translating,
+    "drift": drift,
 }
 
 

@@ -6,8 +6,10 @@ import pytest
 
 from faultbook.importers.merge import entries, plan, settings
 from faultbook.importers.records import Options, Source
+from faultbook.importers.saved_sources import Batch
 from faultbook.importers.sources.csv_file import read_csv
 from faultbook.registry import check
+from faultbook.registry.import_options import ImportOptions
 from faultbook.registry.loader.project import load_project
 from support import snapshot, write
 from support.importers import run_import
@@ -17,7 +19,8 @@ FILE = "registry/problems/A.yaml"
 
 def planned(project, table, *others):
     source = read_csv(table, "a.csv", Options(("en", "ja")))
-    return plan.plan_import(load_project(Path(project)), [source, *others], status=400)
+    batch = Batch(ImportOptions(status=400), [source, *others])
+    return plan.plan_import(load_project(Path(project)), [batch], ImportOptions())
 
 
 def conflicts(result):

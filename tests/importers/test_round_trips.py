@@ -115,7 +115,7 @@ def test_the_unusual_registry_uses_every_field(tmp_path):
     registry = load_project(write(tmp_path, UNUSUAL)).registry
     for record in (registry, *registry.entries.values()):
         unused -= {(type(record), name) for name in write_record(record)}
-    assert unused == {(Registry, "openapi")}  # which a catalog does not hold
+    assert unused == {(Registry, "openapi"), (Registry, "sources")}  # which a catalog does not hold
 
 
 def test_import_says_that_it_leaves_operations_out(tmp_path):

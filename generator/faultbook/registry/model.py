@@ -12,6 +12,7 @@ from typing import Any, Literal
 from faultbook.common.mappings import lists_by_key
 from faultbook.registry import kinds
 from faultbook.registry.fields import declare, defined
+from faultbook.registry.import_options import SAVED_SOURCES, ImportOptions
 from faultbook.registry.kinds import (
     Entries,
     NamesOrTable,
@@ -313,6 +314,12 @@ class Registry:
     openapi: tuple[str, ...] = declare(
         kinds.PATHS,
         "The API's own OpenAPI documents, as paths from this file. `x-problem-types` marks their operations.",
+        change="nothing",
+        published=False,
+    )
+    sources: tuple[ImportOptions, ...] = declare(
+        SAVED_SOURCES,
+        "The files that define the errors, each set with its options of `faultbook import`.",
         change="nothing",
         published=False,
     )

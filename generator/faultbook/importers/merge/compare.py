@@ -19,6 +19,7 @@ from faultbook.registry.loader.resolve import NEVER_INHERITED
 from faultbook.registry.model import MESSAGE_FIELDS, RECORD_CLASSES, Entry, ProblemType
 from faultbook.runtime.core.messages import placeholders
 from faultbook.yaml_files.document import Document
+from faultbook.yaml_files.writer import flow
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,11 +44,14 @@ class Difference:
     def place_in(self, document: Document) -> Place:
         return document.place(*self.path).without_source()
 
+    @property
+    def shown_values(self) -> list[str]:
+        """Quote the registry's value and the source's, for a finding."""
+        values = (self.in_registry, self.in_source)
+        return ["`unset`" if value in (None, (), [], {}) else excerpt(value) for value in values]
+
     def as_finding(self, document: Document, source: Place, hint: str = "") -> Finding:
-        ours, theirs = (
-            "`unset`" if value in (None, (), [], {}) else excerpt(value)
-            for value in (self.in_registry, self.in_source)
-        )
+        ours, theirs = self.shown_values
         message = f"`{self.label}` stays {ours}; {where(source)} has {theirs}"
         return warning("conflict", self.place_in(document), message, self.obstacle or hint)
 
@@ -156,7 +160,11 @@ def _with_params(differences: list[Difference], record: SourceEntry, entry: Entr
         return differences
     is_absent, obstacle = not any(messages.values()), ""
     if others := {locale for name, texts in messages.items() for locale in texts.keys() - record.data[name]}:
-        obstacle = f"change the message and its params by hand: the source lacks {listed(sorted(others))}"
+        texts = (text for name in messages for text in record.data[name].values())
+        obstacle = (
+            f"the source lacks {listed(sorted(others))}, so edit this file: set `params` to "
+            f"`{flow(wanted)}`, and reword the message in each language after `{next(texts)}`"
+        )
     if are_numbered(theirs) and len(wanted) == len(entry.params):
         obstacle = "copy the message by hand: the source numbers the values that the entry names"
     else:

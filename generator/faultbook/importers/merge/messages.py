@@ -137,6 +137,16 @@ def settle_messages(
         if title := (is_english(locale) and from_name) or title_from_message(text):
             record.spare_titles[locale] = title
     details = data.pop("detail", None) or (titles if with_values else {})
+    if not details and entry and _has_lost_its_values(data["title"], entry, from_name):
+        # A title that repeats the old message follows it. Any other title stays.
+        details, data["params"] = data["title"], {}
+        data["detail"] = details
+        data["title"] = {
+            locale: text
+            for locale, text in details.items()
+            if entry.title.get(locale) in (None, title_from_message(entry.detail.get(locale, "")))
+        }
+        return
     if not details:
         return
     members = {name: use == "required" for name, use in data.get("members", {}).items()}
@@ -151,6 +161,21 @@ def settle_messages(
     if details != data["title"]:
         data["detail"] = {locale: with_renamed_values(text, new_names) for locale, text in details.items()}
         data["params"] = {new: _param(old, record) for old, new in new_names.items() if new not in members}
+
+
+def _has_lost_its_values(messages: Mapping[str, str], entry: Entry, title_of_name: str | None) -> bool:
+    """Tell whether the entry's `detail` is an earlier form, with values, of a message that has none.
+
+    A writer may have added a `detail` too. Import's own has numbered values, or a title that import made.
+    """
+    for locale, message in messages.items():
+        detail, title = entry.detail.get(locale, ""), entry.title.get(locale)
+        # A message with braces was copied as text, so its values are unknown and not gone.
+        if (names := placeholders(detail)) and "{" not in message:
+            has_made_title = title != message and title in (title_of_name, title_from_message(detail))
+            if are_numbered(names) or has_made_title:
+                return True
+    return False
 
 
 def _with_same_values(

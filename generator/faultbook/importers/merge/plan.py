@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
+from itertools import filterfalse
 
 from faultbook.common.file_changes import FileChange
 from faultbook.common.findings import Finding, FindingsError, Place, fails, note, warning
@@ -19,12 +19,15 @@ from faultbook.importers.merge.grouping import Names, as_tag, combine
 from faultbook.importers.merge.messages import read_messages, settle_messages
 from faultbook.importers.merge.renames import follow_renames
 from faultbook.importers.merge.settings import Settings, united_member
-from faultbook.importers.records import Definition, Source, SourceEntry, definition_from_value, excerpt
+from faultbook.importers.records import Definition, SourceEntry, definition_from_value, excerpt
+from faultbook.importers.saved_sources import Batch
+from faultbook.importers.sources.gettext import idle_translations
 from faultbook.importers.titles import NO_TITLE
 from faultbook.registry.check import findings_after
+from faultbook.registry.import_options import ImportOptions
 from faultbook.registry.loader.discover import EntryFile
 from faultbook.registry.loader.project import Project
-from faultbook.registry.model import ASYNC_PREFIX, ProblemType, Registry
+from faultbook.registry.model import ASYNC_PREFIX, Entry, ProblemType, Registry
 from faultbook.yaml_files.writer import dump_yaml
 
 # What becomes of a record. It is "differing" if its entry still disagrees with it after the import,
@@ -39,86 +42,127 @@ class ImportPlan:
     counts: Counter[str] = field(default_factory=Counter)
     # One for each error that the sources describe, even for one that is skipped for lack of a status.
     comparisons: list[Comparison] = field(default_factory=list)
+    batch_of: dict[str, Batch] = field(default_factory=dict)  # By key, the first batch that has the error.
 
 
 def plan_import(
     project: Project,
-    sources: Sequence[Source],
+    batches: Sequence[Batch],
+    selection: ImportOptions,
     *,
-    status: int | None,
-    only: Sequence[str] = (),
-    exclude: Sequence[str] = (),
     update: bool = False,
+    to_save: ImportOptions | None = None,
 ) -> ImportPlan:
     """Plan to create the missing entries and fill absent fields, and with `update` to take differences."""
-    plan = ImportPlan()
-    read_messages(sources, project.registry)
-    records = _wanted_records(sources, only, exclude, plan)
-    settings = Settings(project, plan.findings)
-    for source in sources:
-        if source.catalog:
-            settings.take_values(source.catalog, Place(source.file))
-    Names(settings.project).give_keys(records)
-    groups = lists_by_key((record.key, record) for record in records)
-    settings.described = groups.keys()
-    for source in sources:
-        if source.catalog:
-            follow_renames(source, groups.keys() | project.documents.keys())
-            settings.take_tables(source.catalog, Place(source.file))
-        plan.findings += source.findings
-    errors = _combined_records(groups, settings.project, status, plan)
-    _add_locales_and_members(errors, [record for error in errors for record in groups[error.key]], settings)
-    registry = settings.project.registry
+    plan, settings = compare_sources(project, batches, selection)
+    if to_save:
+        settings.save_source(to_save)
     plan.changes += filter(None, [settings.change])
-    drop_unusable_codes(errors, registry, plan.findings)
-    for record in progress(errors, "making entries"):
-        if record.kind == "problem" and not record.is_native:
-            settle_messages(record, registry.entries.get(record.key), registry, plan.findings)
-        drop_unfit_examples(record, registry, plan.findings)
-        plan.comparisons.append(comparison := compare_entry(record, settings.project))
+    for comparison in progress(plan.comparisons, "making entries"):
         _plan_edit(comparison, settings.project, plan, update=update)
-    _plan_new_entries([record for record in errors if record.key not in registry.entries], registry, plan)
+    missing = (comparison.record for comparison in plan.comparisons if not comparison.document)
+    _plan_new_entries(list(filterfalse(lacks_status, missing)), settings.project.registry, plan)
     if fails(new := findings_after(project, plan.changes)):
         raise FindingsError(new)
     plan.findings += new
     return plan
 
 
-def _wanted_records(
-    sources: Sequence[Source], only: Sequence[str], exclude: Sequence[str], plan: ImportPlan
-) -> list[SourceEntry]:
-    """Apply `--only` and `--exclude`, also to skipped rows, and report a pattern that matches nothing."""
-    matched: set[str] = set()
+def compare_sources(
+    project: Project, batches: Sequence[Batch], selection: ImportOptions
+) -> tuple[ImportPlan, Settings]:
+    """Compare each error with its entry, under the settings as an import would leave them.
 
-    def is_wanted(names: Iterable[str | None]) -> bool:
-        hits = {
-            pattern for name in names for pattern in (*only, *exclude) if name and fnmatchcase(name, pattern)
-        }
-        matched.update(hits)
-        wanted = (not only or not hits.isdisjoint(only)) and hits.isdisjoint(exclude)
-        plan.counts["excluded"] += not wanted
-        return wanted
-
-    records = [record for source in sources for record in source.records if is_wanted(record.identities)]
+    The `only` and `exclude` of `selection` choose among the errors of all batches, also by an entry's key.
+    """
+    plan = ImportPlan()
+    sources = [source for batch in batches for source in batch.sources]
+    read_messages(sources, project.registry)
+    plan.findings += idle_translations(sources)
+    wanted = [(record, batch) for batch in batches for record in _wanted(batch, selection, project, plan)]
+    settings = Settings(project, plan.findings)
     for source in sources:
-        names = source.skipped_names
-        skipped = [skip for skip in source.skipped if skip not in names or is_wanted(names[skip])]
-        plan.findings += skipped
-        plan.counts["skipped"] += len(skipped)
-    examples = [name for source in sources for record in source.records[:1] for name in record.identities]
-    hint = f"a pattern must match a whole name, code or type, such as {listed(examples, most=3)}"
-    for option, patterns in (("--only", only), ("--exclude", exclude)):
-        for pattern in patterns:
-            if pattern not in matched:
-                message = f"{option} {excerpt(pattern)} matches no record"
-                plan.findings.append(
-                    warning("no-match", Place(sources[0].file), message, hint * bool(examples))
-                )
-    return records
+        if source.catalog:
+            settings.take_values(source.catalog, Place(source.file))
+    Names(settings.project).give_keys([record for record, _ in wanted])
+    plan.batch_of = {record.key: batch for record, batch in reversed(wanted)}
+    groups = lists_by_key((record.key, record) for record, _ in wanted)
+    groups = _selected(groups, selection, project, plan)
+    settings.described = groups.keys()
+    for source in sources:
+        if source.catalog:
+            follow_renames(source, groups.keys() | project.documents.keys())
+            settings.take_tables(source.catalog, Place(source.file))
+        plan.findings += source.findings
+    errors = _combined_records(groups, settings.project, plan)
+    _add_locales_and_members(errors, [record for error in errors for record in groups[error.key]], settings)
+    registry = settings.project.registry
+    drop_unusable_codes(errors, registry, plan.findings)
+    for record in progress(errors, "comparing entries"):
+        if record.kind == "problem" and not record.is_native:
+            settle_messages(record, registry.entries.get(record.key), registry, plan.findings)
+        drop_unfit_examples(record, registry, plan.findings)
+        plan.comparisons.append(compare_entry(record, settings.project))
+    return plan, settings
+
+
+def lacks_status(record: SourceEntry) -> bool:
+    """Tell whether a record would need a status to become a new entry."""
+    return record.kind == "problem" and not record.statuses and not record.is_earlier_name
+
+
+def names_of(entry: Entry) -> list[str]:
+    """List what `--only` and `--exclude` know an entry by: its file's name, its code and its type."""
+    return list(filter(None, (entry.key.rpartition("/")[2], entry.code, getattr(entry, "type", None))))
+
+
+def _wanted(batch: Batch, selection: ImportOptions, project: Project, plan: ImportPlan) -> list[SourceEntry]:
+    """Apply a batch's `only` and `exclude`, also to its skipped rows, and return the records that remain."""
+    options, sources = batch.options, batch.sources
+    records = [record for source in sources for record in source.records]
+    wanted = [record for record in records if options.takes(record.identities)]
+    plan.counts["excluded"] += len(records) - len(wanted)
+    names = [name for record in records for name in record.identities]
+    for source in sources:
+        for skip in source.skipped:
+            names += (own := source.skipped_names.get(skip, ()))
+            is_wanted = not own or (options.takes(own) and selection.takes(own))
+            plan.findings += [skip] * is_wanted
+            plan.counts["skipped" if is_wanted else "excluded"] += 1
+    plan.findings += _idle_patterns(options, names, project, Place(sources[0].file))
+    return wanted
+
+
+def _selected(
+    groups: dict[str, list[SourceEntry]], selection: ImportOptions, project: Project, plan: ImportPlan
+) -> dict[str, list[SourceEntry]]:
+    """Keep the errors that `selection` takes, each with all of its records."""
+    if not selection.only and not selection.exclude:
+        return groups
+    names = {key: [key, *(name for record in groups[key] for name in record.identities)] for key in groups}
+    plan.counts["excluded"] += sum(len(groups[key]) for key in groups if not selection.takes(names[key]))
+    all_names = [name for known_as in names.values() for name in known_as]
+    plan.findings += _idle_patterns(selection, all_names, project, Place(project.settings.file))
+    return {key: group for key, group in groups.items() if selection.takes(names[key])}
+
+
+def _idle_patterns(
+    options: ImportOptions, names: Sequence[str], project: Project, place: Place
+) -> Iterator[Finding]:
+    """Report each pattern that matches nothing. One of `exclude` may match an entry that no source has."""
+    matching = options.patterns_matching(names)
+    idle = [("--only", pattern) for pattern in options.only if pattern not in matching]
+    if not matching.issuperset(options.exclude):
+        entries = project.registry.entries.values()
+        matching |= options.patterns_matching(name for entry in entries for name in names_of(entry))
+        idle += [("--exclude", pattern) for pattern in options.exclude if pattern not in matching]
+    for option, pattern in idle:
+        hint = f"a pattern must match a whole name, code or type, such as {listed(names[:3])}"
+        yield warning("no-match", place, f"{option} {excerpt(pattern)} matches no record", hint * bool(names))
 
 
 def _combined_records(
-    groups: Mapping[str, list[SourceEntry]], project: Project, status: int | None, plan: ImportPlan
+    groups: Mapping[str, list[SourceEntry]], project: Project, plan: ImportPlan
 ) -> list[SourceEntry]:
     """Make one record of each error's records. Skip a new problem type that has no status."""
     errors = []
@@ -127,8 +171,8 @@ def _combined_records(
             for record in group:  # in a body, an entry's params and code look like members
                 record.drop_members([*entry.params, *project.registry.fixed_members(entry)])
         record = combine(group, plan.findings)
-        if record.kind == "problem" and not (record.statuses or record.is_earlier_name or entry):
-            if status is None:
+        if lacks_status(record) and not entry:
+            if (status := plan.batch_of[key].options.status) is None:
                 plan.findings += map(_no_status, group)
                 plan.counts["skipped"] += len(group)
                 plan.comparisons.append(Comparison(record, None))

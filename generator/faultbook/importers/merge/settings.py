@@ -14,7 +14,9 @@ from faultbook.common.suggest import listed
 from faultbook.importers.merge.compare import Difference, compare_value
 from faultbook.importers.merge.entries import put_difference
 from faultbook.importers.records import Definition, excerpt
+from faultbook.importers.saved_sources import put_source
 from faultbook.registry.fields import file_fields
+from faultbook.registry.import_options import ImportOptions
 from faultbook.registry.kinds import RETRY_POLICY, TableKind
 from faultbook.registry.loader.notes import SettingsRow
 from faultbook.registry.loader.project import Project, load_entries, load_settings
@@ -76,6 +78,11 @@ class Settings:
             if ours != theirs:
                 path = ("statuses", str(status), "retry")
                 self._report(Difference(path, RETRY_POLICY, ours, theirs, is_absent=False), origin)
+
+    def save_source(self, options: ImportOptions) -> None:
+        if options not in self.project.registry.sources:
+            summary = f"save {listed(options.files)} in `sources`"
+            self._edit(summary, lambda editor: put_source(editor, self.project, options))
 
     def add_locales(self, locales: Iterable[str]) -> None:
         known = self.project.registry.locales
