@@ -66,7 +66,7 @@ def test_the_steps_run_for_a_project_in_a_sub_folder(tmp_path):
     assert run_step(tmp_path, "Find breaking changes", GITHUB_BASE_REF="absent").returncode == 2
 
     publish(tmp_path)
-    for step in ("Check", "Find breaking changes", "Build"):
+    for step in ("Check", "Compare with the sources", "Find breaking changes", "Build"):
         assert run_step(tmp_path, step, RUNNER_TEMP=str(tmp_path / "temp")).returncode == 0
     assert (tmp_path / "temp/site/errors/conflict/index.html").is_file()
 
@@ -74,6 +74,28 @@ def test_the_steps_run_for_a_project_in_a_sub_folder(tmp_path):
     broken = run_step(tmp_path, "Find breaking changes")
     assert broken.returncode == 1
     assert "::error file=api docs/registry/problems/conflict.yaml" in broken.stdout
+
+
+def test_the_workflow_fails_at_the_line_of_an_error_that_the_registry_lacks(project):
+    table = "code,status,title\nA,400,First\n"
+    succeed(write(project, {"src/errors.csv": table}), "import", "src/errors.csv", "--save")
+    succeed(write(project, {"src/errors.csv": table + "B,400,Second\n"}), "init", "--github-actions")
+    result = run_step(project, "Compare with the sources")
+    assert (result.returncode, "::error file=src/errors.csv,line=3," in result.stdout) == (1, True)
+    assert not any("paths" in (event or {}) for event in read_workflow(project)[True].values())  # `on`
+
+
+@pytest.mark.parametrize(
+    ("source", "requirement"),
+    [
+        ("git+https://git.example/f@abc", "faultbook[code] @ git+https://git.example/f@abc"),
+        ("./tools/faultbook", "./tools/faultbook[code]"),
+    ],
+)
+def test_the_workflow_installs_the_parser_of_source_code(project, source, requirement):
+    succeed(project, "init", "--github-actions")
+    stub = {"BASH_ENV": str(write(project, {"stub": 'python() { echo "$4"; }\n'}) / "stub")}
+    assert run_step(project, "Install", FAULTBOOK_SOURCE=source, **stub).stdout == requirement + "\n"
 
 
 def test_a_job_that_is_run_again_ignores_what_the_base_branch_gained(project):
@@ -146,12 +168,14 @@ def test_the_hooks_notice_a_deleted_entry(project, tmp_path, configured):
         "registry/problems/conflict.yaml": ENTRY,
         "registry/problems/other.yaml": ENTRY + "related: [conflict]\n",
     }
-    succeed(write(project, files), "export", *hooks[2]["args"])
+    write(project, files | {"errors.csv": "code,status\nconflict,409\n"})
+    succeed(project, "import", "errors.csv", "--save")
+    succeed(project, "export", *hooks[2]["args"])
     publish(project)
     home = str(tmp_path / "cache")
     script = f"pre-commit validate-manifest {shlex.quote(str(manifest))} && pre-commit run"
-    assert shell(project, script, PRE_COMMIT_HOME=home).stdout.count("Passed") == 3
+    assert shell(project, script, PRE_COMMIT_HOME=home).stdout.count("Passed") == 4
     deleted = shell(
         project, "git rm -q registry/problems/conflict.yaml; pre-commit run", PRE_COMMIT_HOME=home
     )
-    assert deleted.stdout.count("- exit code: 1") == 3
+    assert deleted.stdout.count("- exit code: 1") == 4

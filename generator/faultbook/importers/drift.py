@@ -82,6 +82,8 @@ def _changed_fields(comparison: Comparison, document: Document, batch: Batch) ->
         ours, theirs = difference.shown_values
         message = f"`{difference.label}` is {ours} here, but {theirs} at {where(record.place)}"
         place, hint = _place(difference, document), _how_to_mend(difference, comparison, compared, batch)
+        if field == "title" and not difference.is_absent:  # A writer may have reworded it.
+            hint += "; or keep the title, and write the source's text as `detail`"
         if field in _ERRORS:
             yield error(_ERRORS[field], place, message, hint)
         else:

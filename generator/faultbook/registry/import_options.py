@@ -69,7 +69,7 @@ class _Columns(RepeatedOption):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ImportOptions:
     files: tuple[str, ...] = declare(
-        RepeatedOption("FILE", {**_TEXTS, "minItems": 1}),
+        RepeatedOption("FILE", {**_TEXTS, "minItems": 1, "examples": [["../src/errors.py"]]}),
         "Paths from this file, which may hold `*`, `?` and `**`.",
         required=True,
     )

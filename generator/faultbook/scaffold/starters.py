@@ -39,7 +39,7 @@ _OPTIONS = {
 def project_files(
     root: Path, site: SiteSettings | None, *, name: str | None, site_url: str | None, locales: Sequence[str]
 ) -> dict[Path, bytes]:
-    """In the order to write them: the settings come last, so that an interrupted `init` can be run again."""
+    """Make a new project's files. The settings come last, so that an interrupted `init` can be run again."""
     if site:
         name = str(site.values.get("site_name") or PLACEHOLDER_NAME) if name is None else name
         locales = locales or _locales_around(str(site.theme.get("language") or "en").replace("_", "-"))
@@ -53,7 +53,7 @@ def project_files(
         raise UserError(_OPTIONS["locales"])
 
     files = {}
-    if site is None:  # an existing site has its own home page
+    if site is None:  # An existing site has its own home page.
         for locale in locales:
             page = home_page(root, locale, name)
             if locale in _started_in_english(locales) or page != home_page(root, "en", name):
@@ -79,7 +79,7 @@ def write_missing(files: Mapping[Path, bytes]) -> list[Path]:
 
 
 def add_entry(project: Project, name: str, status: int | None, code: str | None = None) -> str:
-    """Write a problem type or, without a status, an asynchronous error. Returns its file."""
+    """Write a problem type or, without a status, an asynchronous error, and return its file's name."""
     kind: FileKind = "problem" if status else "async-error"
     entry = EntryFile.new(kind, name)
     _require_free(project, entry)
@@ -98,11 +98,11 @@ def add_entry(project: Project, name: str, status: int | None, code: str | None 
         header=status and _MANDATORY_HEADERS.get(status),
         retry=status and project.registry.policy_for(status),
     )
-    # Which names and codes are free is for the rules to say, even while another entry is broken.
+    # The rules of `check` decide whether the name and the code are free, even if another entry is broken.
     if caused := new_findings(
         load_entries(project), {entry.file: content}, lambda finding: finding.severity == "error"
     ):
-        # Where a rule blames the other file of a clash, that is the one to name.
+        # A rule may report the clash in the existing file. The message must then name that file.
         message = caused[0].message.replace(entry.file, caused[0].place.file)
         raise UserError(message, hint="choose another name or code")
     if not write_missing({project.root / entry.file: content}):
@@ -111,7 +111,7 @@ def add_entry(project: Project, name: str, status: int | None, code: str | None 
 
 
 def as_typed(argument: str) -> str:
-    """An argument or path as it was typed, also where the system's locale is not UTF-8."""
+    """Return an argument or a path as it was typed, even if the system's locale is not UTF-8."""
     try:
         return argument.encode(errors="surrogateescape").decode()
     except UnicodeError:
@@ -148,13 +148,16 @@ def _site_url(given: str | None, site: SiteSettings | None) -> str:
 
 
 def _locales_around(language: str) -> Sequence[str]:
-    """An existing site's pages are in its theme's language, so that comes first."""
+    """Choose the locales for an existing site. Its theme's language comes first, as its pages are in it."""
     others = DEFAULT_LOCALES if language in DEFAULT_LOCALES else ()
     return list(dict.fromkeys([language, *others]))
 
 
 def _started_in_english(locales: Sequence[str]) -> set[str]:
-    """The first locale must have a text. In any other language, English would pass for a translation."""
+    """Return the locales that get English starter texts: the first, which needs a text, and English ones.
+
+    In any other locale, English would pass for a translation.
+    """
     return {locales[0], *(locale for locale in locales if locale.lower().partition("-")[0] == "en")}
 
 

@@ -20,7 +20,7 @@ def workflow(root: Path) -> bytes:
 
 
 def install_source() -> str:
-    """The pip requirement that this copy came from (PEP 610). Empty unless CI could fetch it too."""
+    """Return the URL that pip installed this copy from (PEP 610), or "" if CI could not fetch it."""
     origin = json.loads(distribution("faultbook").read_text("direct_url.json") or "{}")
     url = urlsplit(origin.get("url", ""))
     if "vcs_info" not in origin or url.scheme == "file":

@@ -19,7 +19,7 @@ def drop_unusable_codes(records: Sequence[SourceEntry], registry: Registry, find
         group = key.rpartition("/")[0] or None
         by_group = owners.setdefault(code, {})
         rival = by_group.get(group) or by_group.get(None) if group else next(iter(by_group.values()), None)
-        for body in record.data.get("examples", ()):  # it is sent as the other codes are
+        for body in record.data.get("examples", ()):  # The example must send it as the other codes are sent.
             if str(body.get(registry.code_member)) == code:
                 body[registry.code_member] = registry.wire_code(code)
         bodies = [*record.data.get("examples", ()), *(entry.examples if entry and not entry.code else ())]

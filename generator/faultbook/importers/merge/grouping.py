@@ -1,4 +1,4 @@
-"""Which entry a record belongs to, what a new one is called, and the records of one error as one.
+"""Matching records with entries, naming new entries, and combining the records of one error.
 
 The names depend on neither the order of the records nor how far an earlier run came.
 """
@@ -56,7 +56,7 @@ class Names:
         }
         prefixes = {record.type: record.key_prefix for record in reversed(records) if record.type}
         types = {record.type for record in records if record.type} - self._by_type.keys()
-        of_catalogs = {record.type for record in records if record.source_key}  # which name their entries
+        of_catalogs = {record.type for record in records if record.source_key}  # A catalog names its entries.
         # A type under `base_uri` resolves only at its own name, so it chooses first.
         for uri in sorted(types, key=lambda uri: (not uri.startswith(self._base_uri), uri)):
             own = "" if uri in of_catalogs else self._own_name(uri, prefixes[uri])
@@ -69,7 +69,7 @@ class Names:
             short = ".".join(filterfalse(SUB_ERRORS.fullmatch, whole.split(".")))
             if short != whole and not self._existing[whole].code:
                 self._coded.setdefault(("", short), whole)
-        for record in records:  # an entry that has the code is the one, whatever it is called by now
+        for record in records:  # The entry that has a record's code is its entry, whatever its name.
             key = self._coded.get((record.key_prefix, record.data.get("code", "")))
             if key and record.name and record.key_prefix + record.name not in self._existing:
                 self._by_code.setdefault((record.key_prefix, record.name), key)

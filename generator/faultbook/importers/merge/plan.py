@@ -37,7 +37,7 @@ OUTCOMES = ("new", "updated", "differing", "unchanged", "merged", "skipped", "ex
 
 @dataclass
 class ImportPlan:
-    changes: list[FileChange] = field(default_factory=list)  # in the order to write them
+    changes: list[FileChange] = field(default_factory=list)  # They are in the order to write them.
     findings: list[Finding] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     # One for each error that the sources describe, even for one that is skipped for lack of a status.
@@ -168,7 +168,7 @@ def _combined_records(
     errors = []
     for key, group in groups.items():
         if isinstance(entry := project.registry.entries.get(key), ProblemType):
-            for record in group:  # in a body, an entry's params and code look like members
+            for record in group:  # In a body, an entry's params and code look like members.
                 record.drop_members([*entry.params, *project.registry.fixed_members(entry)])
         record = combine(group, plan.findings)
         if lacks_status(record) and not entry:

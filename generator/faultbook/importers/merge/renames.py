@@ -1,4 +1,4 @@
-"""A catalog's entries name and link to each other. Here they may have other keys, or be left out."""
+"""Keeping the references and links between a catalog's entries when import renames or omits some."""
 
 import posixpath
 import re
