@@ -67,6 +67,12 @@ def test_saving_the_same_files_replaces_their_item_and_keeps_comments(project):
     assert "updated registry" not in succeed(project, "import", "a.csv", "--save").stdout
 
 
+@pytest.mark.parametrize("empty", ["sources:\n", "sources: []  # later\n"])
+def test_an_empty_setting_takes_the_first_source(project, empty):
+    succeed(write(project, {S: empty + SETTINGS, "a.csv": TABLE}), "import", "a.csv", "--save")
+    assert saved(project) == [{"files": ["../a.csv"]}]
+
+
 def test_nothing_is_saved_unless_the_import_is_written(project):
     before = snapshot(write(project, {"a.csv": TABLE + "B,200,Done\n"}))
     assert faultbook(project, "import", "a.csv", "--save", "--strict").returncode == 1

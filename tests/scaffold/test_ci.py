@@ -162,7 +162,8 @@ def test_the_hooks_notice_a_deleted_entry(project, tmp_path, configured):
     overrides = {hook["id"]: hook for hook in settings if configured}
     # `system` spares each run an installation; the rest is as shipped.
     shipped = yaml.safe_load(manifest.read_bytes())
-    hooks = [{**hook, **overrides.get(hook["id"], {}), "language": "system"} for hook in shipped]
+    uninstalled = {"language": "system", "additional_dependencies": []}
+    hooks = [{**hook, **overrides.get(hook["id"], {}), **uninstalled} for hook in shipped]
     files = {
         ".pre-commit-config.yaml": json.dumps({"repos": [{"repo": "local", "hooks": hooks}]}),
         "registry/problems/conflict.yaml": ENTRY,

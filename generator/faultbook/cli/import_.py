@@ -50,9 +50,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     given = {name: value for name in file_fields(ImportOptions) if (value := getattr(args, name)) is not None}
-    options = ImportOptions(
-        **{name: tuple(value) if isinstance(value, list) else value for name, value in given.items()}
-    )
+    given |= {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
+    options = ImportOptions(**given)
     for name in () if options.files else (*given, *["save"] * args.save):
         if name not in ("files", "only", "exclude"):
             hint = f"name the files too, or edit `sources` in {FOLDER}/registry.yaml"

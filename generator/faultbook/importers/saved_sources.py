@@ -92,7 +92,7 @@ def put_source(editor: Editor, project: Project, new: ImportOptions) -> bool:
     """Add an item to `sources`, or replace the one with the same files. Tell whether that was possible."""
     saved = project.registry.sources
     item: Any = write_record(new)
-    if not saved:
+    if "sources" not in editor.document.data:
         return editor.add_section("sources", [item])
     files = set(map(_from_project, new.files))
     same = [index for index, old in enumerate(saved) if set(map(_from_project, old.files)) == files]
