@@ -2,6 +2,7 @@
 
 import json
 import os
+import posixpath
 import re
 import unicodedata
 from collections import Counter
@@ -116,7 +117,7 @@ def _from_workspace(file: str) -> str:
     """
     workspace = os.environ.get("GITHUB_WORKSPACE")
     if workspace and Path.cwd().is_relative_to(workspace):
-        return (Path.cwd().relative_to(workspace) / file).as_posix()
+        return posixpath.normpath((Path.cwd().relative_to(workspace) / file).as_posix())
     return file
 
 

@@ -8,7 +8,6 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from faultbook.common.encodings import require_encoding
 from faultbook.common.files import refuse_windows_device, relative_name
@@ -91,7 +90,7 @@ def as_saved(options: ImportOptions) -> ImportOptions:
 def put_source(editor: Editor, project: Project, new: ImportOptions) -> bool:
     """Add an item to `sources`, or replace the one with the same files. Tell whether that was possible."""
     saved = project.registry.sources
-    item: Any = write_record(new)
+    item = write_record(new)
     if "sources" not in editor.document.data:
         return editor.add_section("sources", [item])
     files = set(map(_from_project, new.files))

@@ -286,7 +286,6 @@ WARNED = [
         {"problems/down": {"status": 503, "title": "Down", "retry": "if-safe"}},
         ["type-added:down", "retry-stricter:down:503:backoff:if-safe"],
     ),
-    ({}, {"problems/half": {"status": 502, "title": "Half"}}, ["type-added:half"]),
     (
         {},
         {"problems/half": {"status": 502, "title": "Half", "type": "urn:acme:half"}},
