@@ -243,3 +243,34 @@ class UserErrors {
     imported = run_import(project, {"errors.py": python, "UserErrors.cs": c_sharp})
     assert imported.entries["SeatTakenError"]["title"] == {"en": "Seat taken"}
     assert [line for line, _ in imported.found("computed")] == [4]
+
+
+def test_success_headings_and_what_callers_choose_are_not_published(project):
+    go = """package errno
+var (
+    // Common errors
+    OK = &Errno{Code: 0, Message: "OK"}
+    ErrBind = &Errno{Code: 10002, Message: "The body is malformed"}
+
+    // user errors
+    ErrLocked = &Errno{Code: 20101, Message: "The user is locked"}
+    ErrGone = &Errno{Code: 20102, Message: "사용자가 없습니다"}
+)
+"""
+    python = """
+class Upstream(AppError):
+    def __init__(self, kind, retryable=False):
+        super().__init__(code=f"{kind}_TIMEOUT", status=504, message="It timed out")
+"""
+    imported = run_import(project, {"errors.go": go, "errors.py": python}, "--status", "400")
+    entries = imported.entries
+    assert sorted(entries) == ["ErrBind", "ErrGone", "ErrLocked", "Upstream"]
+    assert "description" not in entries["ErrLocked"]
+    assert entries["ErrGone"]["title"]["ko"] == "사용자가 없습니다"
+    assert (entries["Upstream"]["code"], entries["Upstream"].get("retry")) == ("Upstream", None)
+    assert len(imported.found("computed")) == 1
+
+
+def test_a_body_on_one_line_is_no_syntax_error(read):
+    text = 'enum class Errors(val message: String) {\n A("No seat");\n companion object { val X = 1 }\n}'
+    assert list(read("kt", text)) == ["A"]

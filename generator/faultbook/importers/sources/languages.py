@@ -26,7 +26,8 @@ _NAMES = {
 }
 _TAG = re.compile(r"([^\W\d_]+)(?:[-_](han[st]|latn|cyrl))?(?:[-_]([a-z]{2}|[0-9]{3}))?")
 _KANA = re.compile("[\u3041-\u30ff\uff66-\uff9f]")
-_KANA_OR_HAN = re.compile("[\u3041-\u30ff\uff66-\uff9f\u4e00-\u9fff]")
+_HANGUL = re.compile("[\uac00-\ud7a3]")
+_EAST_ASIAN = re.compile("[\u3041-\u30ff\uff66-\uff9f\u4e00-\u9fff\uac00-\ud7a3]")
 _TWO_WORDS = re.compile("[A-Za-z] [A-Za-z]")
 _LONGEST_JAPANESE_WITHOUT_KANA = 300
 
@@ -66,15 +67,20 @@ def stated_locale(file: str, options: Options) -> str | None:
 
 
 def locale_of_text(text: str, expected: str, locales: tuple[str, ...]) -> str:
-    """Return the expected locale, or English for an English sentence among Japanese ones."""
-    is_english = expected.partition("-")[0] in ("ja", "zh") and text.isascii() and _TWO_WORDS.search(text)
+    """Return the expected locale, unless the text is English among Japanese ones, or the reverse."""
+    letters = list(filter(str.isalpha, text))
+    if locales and expected.partition("-")[0] == "en" and len(_EAST_ASIAN.findall(text)) * 2 > len(letters):
+        return locale_of_texts([text], locales)
+    is_english = (
+        expected.partition("-")[0] in ("ja", "zh", "ko") and text.isascii() and _TWO_WORDS.search(text)
+    )
     return english if is_english and (english := locale_named("en", locales) or "") in locales else expected
 
 
 def locale_of_texts(texts: Iterable[str], locales: tuple[str, ...]) -> str:
     """Return the registry's first locale, unless the script of the texts shows another."""
     texts = [text for text in texts if text]
-    unspaced = [text for text in texts if _KANA_OR_HAN.search(text)]
+    unspaced = [text for text in texts if _EAST_ASIAN.search(text)]
     candidates = [locale for locale in locales if locale.partition("-")[0] in ("ja", "zh")]
     if len(unspaced) * 2 <= len(texts):
         is_misfit = locales[0] in candidates and all(map(str.isascii, texts))
@@ -83,6 +89,8 @@ def locale_of_texts(texts: Iterable[str], locales: tuple[str, ...]) -> str:
     joined = "".join(unspaced)
     if _KANA.search(joined):
         return locale_named("ja", locales) or "ja"
+    if _HANGUL.search(joined):
+        return locale_named("ko", locales) or "ko"
     if len(joined) > _LONGEST_JAPANESE_WITHOUT_KANA:
         return locale_named("zh", locales) or "zh"
     return candidates[0] if candidates else locales[0]

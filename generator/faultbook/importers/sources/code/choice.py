@@ -17,6 +17,7 @@ MESSAGE_ROLES = frozenset(("message", *TEXT_FIELDS))
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _ERROR_WORD = re.compile(r"(?i)err(?:codes?|no)?|(?:error|exception|problem|fault|failure)s?")
+_SUCCESS = re.compile("(?i)(?:err(?:or)?|code|status)?_?(?:ok|success|none|no_?error)")
 _UNLIKELY, _HAS_NAMES, _HAS_MESSAGES, _PLAINLY_ERRORS = range(4)
 
 
@@ -89,6 +90,9 @@ def _rating(declaration: Declaration, locales: tuple[str, ...]) -> int:
 
 
 def _why_no_error(declaration: Declaration, locales: tuple[str, ...]) -> str:
+    has_status = any(role_of(name, locales) == "status" for name in declaration.values)
+    if _SUCCESS.fullmatch(declaration.name) and not has_status:  # With a status, that decides.
+        return "these stand for success"
     if declaration.raises_another:
         return "these classes only raise an error that is declared elsewhere"
     if not declaration.is_base:

@@ -11,11 +11,12 @@ from faultbook.importers.sources.code.cells import name_columns, spell_interpola
 from faultbook.importers.sources.code.choice import MESSAGE_ROLES, choose_errors, in_sets
 from faultbook.importers.sources.code.declarations import Declaration, Walker
 from faultbook.importers.sources.code.syntax import SourceFile
-from faultbook.importers.sources.code.values import Computed, Literal
+from faultbook.importers.sources.code.values import INTERPOLATION, Computed, Literal
 from faultbook.importers.sources.columns import meaning, role_of
 from faultbook.importers.sources.table import keyed_table, read_table
-from faultbook.importers.titles import is_english, title_from_name
+from faultbook.importers.titles import NO_TITLE, is_english, title_from_name
 from faultbook.tables.rows import TableRow
+from faultbook.yaml_files.writer import commented
 
 _LISTED = 8  # names in one note
 _CODE_OF_WORDS = re.compile("[A-Za-z][A-Za-z_.-]{3,}")
@@ -134,13 +135,18 @@ def _read_tables(errors: Sequence[Declaration], source: Source, options: Options
     # A doc comment such as "Raised when…" is written for programmers, so the name makes a better title.
     for record in source.records:
         if "title" not in record.data and (title := title_from_name(record.name or "")):
+            title = title if "detail" in record.data else commented(title, NO_TITLE)
             record.spare_titles = {locale: title for locale in record.locales if is_english(locale)}
 
 
 def _row_of(error: Declaration, source: Source, options: Options) -> dict[str, str]:
     """Return an error's cells as text, and report each computed value that would have been used."""
-    row = {column: cell.text.strip() for column, cell in error.values.items() if isinstance(cell, Literal)}
-    for column, cell in error.values.items():
+    cells = {
+        column: cell if _is_fixed(cell, role_of(column, options.locales)) else Computed(error.node)
+        for column, cell in error.values.items()
+    }
+    row = {column: cell.text.strip() for column, cell in cells.items() if isinstance(cell, Literal)}
+    for column, cell in cells.items():
         if isinstance(cell, Computed) and _is_missed(column, list(row), options):
             message = f"{excerpt(error.name)}: its {excerpt(column)} is computed, so it is left out"
             hint = "write a literal, or also give the file that defines the constant"
@@ -149,6 +155,14 @@ def _row_of(error: Declaration, source: Source, options: Options) -> dict[str, s
     if error.is_deprecated:
         row["deprecated"] = "yes"
     return {column: cell for column, cell in row.items() if cell}
+
+
+def _is_fixed(cell: Literal | Computed, role: str) -> bool:
+    """Tell whether a cell stands as it is. A code with a hole, or a flag that callers set, varies."""
+    if isinstance(cell, Computed):
+        return True
+    has_hole = INTERPOLATION[0] in cell.text
+    return not (has_hole and role in ("code", "type", "status")) and not (cell.is_default and role == "retry")
 
 
 def _is_missed(column: str, others: Sequence[str], options: Options) -> bool:

@@ -26,10 +26,15 @@ class SourceFile:
 
     def syntax_error(self) -> Place | None:
         """Return the place of the first text that the grammar cannot read, if there is any."""
-        node = self.root.raw
-        while faulty := next((child for child in node.children if child.has_error), None):
-            node = faulty
-        return SyntaxNode(node, self).place if self.root.raw.has_error else None
+        pending = [self.root.raw]
+        while pending:
+            node = pending.pop()
+            faulty = [child for child in node.children if child.has_error]
+            # A node without a faulty child may lack only a separator that its language does not need.
+            if not faulty and (node.is_error or node.is_missing):
+                return SyntaxNode(node, self).place
+            pending += reversed(faulty)
+        return None
 
     def comment_ending(self, row: int) -> "SyntaxNode | None":
         """Return the comment that the line with this index ends in, if it ends in one."""

@@ -19,7 +19,9 @@ _DEPRECATION = re.compile(r"(?m)@deprecated\b|^\s*(?:Deprecated:|\.\. deprecated
 _AFTER_PROSE = re.compile(
     r"(?ms)^\s*(?:@\w|:\w+[ :]|(?:Args|Attributes|Deprecated):|\.\. |<(?:param|returns|seealso)\b).*"
 )
-_NAME_IN_PROSE = re.compile(r'\{@\w+\s+#?([^}]*)\}|<see\s+\w+="([^"]*)"\s*/>|<c(?:ode)?>(.*?)</c(?:ode)?>')
+_NAME_IN_PROSE = re.compile(
+    r'\{@\w+\s+#?([^}]*)\}|<see\s+\w+="([^"]*)"\s*/>|<c(?:ode)?>(.*?)</c(?:ode)?>|``([^`\n]+)``'
+)
 _NOT_FOR_READERS = re.compile(r"\W+(?:noqa|nolint|type:|pylint|pragma|eslint|TODO|FIXME|HACK|XXX)")
 _PARAGRAPH_TAG = re.compile(r"</?(?:summary|remarks|para|p)>")
 
@@ -71,8 +73,19 @@ def _comments(declaration: SyntaxNode, annotations: list[SyntaxNode]) -> list[st
         row = comment.row
         if comment.text.startswith("/*"):
             break
+    if above and "//" in file.language.doc_comments and _is_heading(above[0], declaration):
+        above = []
     after = None if above else file.comment_ending(declaration.raw.end_point[0])
     return [text for text in ([after.text.strip()] if after else above) if not _NOT_FOR_READERS.match(text)]
+
+
+def _is_heading(comment: str, declaration: SyntaxNode) -> bool:
+    """Tell whether a plain comment omits the name, and heads declarations that follow without a gap."""
+    sibling = declaration.raw.next_named_sibling
+    while sibling and sibling.start_point[0] == declaration.raw.end_point[0]:  # It is a comment on that line.
+        sibling = sibling.next_named_sibling
+    is_run = sibling and not sibling.is_extra and sibling.start_point[0] == declaration.raw.end_point[0] + 1
+    return bool(is_run) and declaration.name not in comment
 
 
 def _unwrap(text: str) -> str:
