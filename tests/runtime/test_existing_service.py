@@ -126,6 +126,27 @@ def test_flask_handlers_stay_in_force(key, paths, order):
     assert answered_by_own_handler(app.test_client().get) == paths
 
 
+@pytest.mark.parametrize("trapping", [{}, {"DEBUG": True}, {"TRAP_HTTP_EXCEPTIONS": True}])
+def test_flask_sends_a_problem_for_an_http_exception_that_is_trapped_or_returned(trapping):
+    app = flask_app()
+    app.config.update(trapping)
+    app.add_url_rule("/gone", "gone", lambda: werkzeug.Gone())
+    flask_adapter.install(app, catalog)
+    statuses = [app.test_client().get(path).json["status"] for path in ("/number", "/none", "/gone")]
+    assert statuses == [400, 404, 410]
+
+
+def test_a_starlette_handler_may_be_an_asynchronous_object():
+    class Handler:
+        async def __call__(self, request, error):
+            return PlainTextResponse("mine", 418)
+
+    app = fastapi_app()
+    app.add_exception_handler(404, Handler())
+    install(app, catalog)
+    assert call(app, "/none").text == "mine"
+
+
 def test_a_flask_handler_may_decline():
     app = flask_app()
     app.register_error_handler(werkzeug.HTTPException, lambda error: error)
@@ -363,11 +384,12 @@ def test_a_problem_from_flasks_after_request_passes_through_the_other_functions(
     ("late", "status"), [(["crash"], 500), (["limited"], 429), (["limited", "crash"], 500)]
 )
 def test_flask_may_pass_a_context_first(late, status):
-    """Flask 3.2 gives `handle_exception` and `finalize_request` a context, and then what 3.1 gives them."""
+    """Flask 3.2 gives `handle_exception` and `process_response` a context, and then what 3.1 gives them."""
     app, context, late = flask_app(), object(), list(late)
-    handle_exception, finalize_request = app.handle_exception, app.finalize_request
-    if "ctx" in inspect.signature(handle_exception).parameters:
-        pytest.skip("this Flask passes a context itself")
+    handle_exception, process_response = app.handle_exception, app.process_response
+    assert "ctx" not in inspect.signature(handle_exception).parameters, (
+        "Flask does this itself: drop the test"
+    )
 
     def with_context(method):
         def call(ctx, value):
@@ -379,13 +401,16 @@ def test_flask_may_pass_a_context_first(late, status):
     app.handle_exception = with_context(handle_exception)
     flask_adapter.install(app, catalog)
     app.after_request(lambda response: fail(late.pop(0)) if late else response)
-    # The installed Flask's own calls of `finalize_request` have no context.
-    app.finalize_request = lambda *values, **options: (
-        finalize_request(*values, **options) if options else with_context(finalize_request)(*values)
-    )
+
+    def process_with_context(*values):
+        # The installed Flask's own call, which follows a crash, has no context.
+        assert values[0] is context or values[0].status_code == 500
+        return process_response(values[-1])
+
+    app.process_response = process_with_context
     with app.test_request_context():
         with pytest.raises(Exception) as caught:
-            finalize_request("")
+            process_response(flask.Response())
         response = app.handle_exception(context, caught.value)
     assert (response.status_code, response.mimetype) == (status, "application/problem+json")
 

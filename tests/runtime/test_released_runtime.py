@@ -1,16 +1,14 @@
 """An SDK that shipped with the first release's runtime goes on working with today's catalogs."""
 
-import io
-import subprocess
 import zipfile
+from pathlib import Path
 
-import pytest
-
-from support import BIN, ROOT, program, write
+from support import BIN, write
 from support.exports import bare_python, run
 from support.runtime import reference_bytes
 
-RELEASE = "7ecdbaa"
+# This holds the folder `generator/faultbook/runtime` of the commit 7ecdbaa, and must never change.
+FIRST_RELEASE = Path(__file__).with_name("first_release.zip")
 USE = """if True:
     import json
     from {package} import Catalog
@@ -25,12 +23,9 @@ USE = """if True:
 
 
 def test_it_loads_a_catalog_without_the_new_fields_and_sends_the_same_bodies(tmp_path):
-    tree = f"{RELEASE}:generator/faultbook/runtime"
-    archive = subprocess.run([program("git"), "archive", "--format=zip", tree], cwd=ROOT, capture_output=True)
-    if archive.returncode:
-        pytest.skip(f"this clone lacks the commit {RELEASE}")
-    zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(tmp_path / "released")
+    with zipfile.ZipFile(FIRST_RELEASE) as archive:
+        archive.extractall(tmp_path)
     write(tmp_path, {"catalog.json": reference_bytes()})
-    then = bare_python(tmp_path, USE.format(package="released"))
+    then = bare_python(tmp_path, USE.format(package="first_release"))
     assert then == run([BIN / "python", "-c", USE.format(package="faultbook.runtime")], tmp_path)
     assert "rate-limit-exceeded" in then and "processing_failed" in then

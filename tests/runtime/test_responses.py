@@ -232,7 +232,8 @@ def test_the_responses(client):
 def test_they_pass_verify(client, shop):
     responses = [send(client, case) for case in client.cases]
     records = (
-        {"status": each.status_code, "headers": dict(each.headers), "body": each.text} for each in responses
+        {"status": response.status_code, "headers": dict(response.headers), "body": response.text}
+        for response in responses
     )
     result = succeed(shop, "verify", "-", "--format", "json", stdin="\n".join(map(json.dumps, records)))
     # Some cases use a code that `field_errors` lacks, to show the framework's own message.

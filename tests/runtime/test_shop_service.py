@@ -87,7 +87,8 @@ def test_a_failed_export(shop):
 def test_its_errors_pass_verify(shop):
     responses = [*failures(shop, "en"), *failures(shop, "ja"), shop.get("/exports/2026-12")]
     records = (
-        {"status": each.status_code, "headers": dict(each.headers), "body": each.text} for each in responses
+        {"status": response.status_code, "headers": dict(response.headers), "body": response.text}
+        for response in responses
     )
     succeed(shop.folder, "verify", "-", "--strict", stdin="\n".join(map(json.dumps, records)))
 

@@ -1,4 +1,8 @@
-"""What servers and clients import. Standard library only; each adapter adds its own framework."""
+"""This package is what servers and clients import. Start with `Catalog`.
+
+It imports only the standard library, and each adapter (`flask.py`, `httpx.py` and so on) also its own
+framework. `client/` and `server/` hold the two halves, and `core/` holds what they share.
+"""
 
 from . import http_errors
 from .catalog import Catalog

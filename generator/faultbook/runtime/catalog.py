@@ -1,4 +1,4 @@
-"""`catalog.json`, loaded: the one object that servers and clients use."""
+"""`Catalog` is a loaded `catalog.json`, and the one object that servers and clients use."""
 
 import json
 import os
@@ -8,32 +8,39 @@ from typing import Any, Self
 from .client.parsing import json_object, parse_failure, parse_problem
 from .client.responses import attempts_of, is_too_long, read_response, request_header
 from .client.retry_decision import decide
-from .core.building import build_failure, build_problem
 from .core.contract import Contract, not_a_catalog
+from .core.create_errors import build_failure, build_problem
 from .core.errors import ProblemError, status_class
-from .core.headers import Headers, lower_headers
+from .core.headers import Headers
 from .core.problems import AsyncFailure, Problem
 
 
 class Catalog(Contract):
-    """An API's errors, for its servers to raise and its clients to read.
+    """A catalog holds an API's errors, for its servers to raise and its clients to read.
 
-    catalog = Catalog.load("catalog.json")
+    A server raises an error by its slug:
 
-    raise catalog.error("conflict", detail="The run has already started.")  # in a server
+        >>> catalog = Catalog.load("catalog.json")
+        >>> error = catalog.error("conflict", detail="The run has already started.")
+        >>> error.status_code
+        409
 
-    try:
-        catalog.raise_for(httpx.get(url))  # in a client
-    except ProblemError as error:
-        print(error.problem.slug, error.problem.page("ja"))
+    A client turns an error response into the same exception:
+
+        >>> try:
+        ...     catalog.raise_for(httpx.Response(409, json=error.problem.as_dict()))
+        ... except ProblemError as received:
+        ...     print(received.problem.slug, received.problem.detail)
+        conflict The run has already started.
     """
 
-    # Adapters take it from here: the catalog may belong to an exported copy of this runtime.
+    # Adapters catch this class instead of importing `ProblemError`, because the catalog may come from
+    # an exported copy of the runtime, which has a `ProblemError` of its own.
     error_class = ProblemError
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Read a `catalog.json`. Raises CatalogError if the file is none, or has a newer format."""
+        """Read a `catalog.json`. Raise CatalogError if the file is no catalog, or has a newer format."""
         with open(path, "rb") as file:
             try:
                 record = json.load(file)
@@ -44,30 +51,40 @@ class Catalog(Contract):
     def __repr__(self) -> str:
         return f"<Catalog {self.name}>"
 
-    # Clients
+    # Clients use the following methods.
 
     def parse(
         self, status: int, headers: Headers | None, body: bytes | str | None, *, url: str | None = None
     ) -> Problem:
-        """A Problem, whatever the body holds. A relative `type` is resolved against `url`."""
-        return parse_problem(self, status, lower_headers(headers), body or b"", url)
+        """Read an error response as a Problem, whatever its body holds.
+
+        `url` is the response's address, against which a relative `type` is resolved.
+
+            >>> problem = catalog.parse(503, {"Retry-After": "2"}, b"<html>Down</html>")
+            >>> problem.type, problem.title, problem.retry_after()
+            ('about:blank', 'Service Unavailable', 2.0)
+        """
+        return parse_problem(self, status, headers, body or b"", url)
 
     def parse_response(self, response: object) -> Problem | None:
-        """The problem in a response of httpx, requests, Starlette, Flask or Django. None below 400."""
-        if getattr(response, "status_code", 400) < 400:  # the body of a success is left unread
+        """Read the problem in a response of httpx, requests, Starlette, Flask or Django.
+
+        If the status is below 400, return None and leave the body unread.
+        """
+        if getattr(response, "status_code", 400) < 400:
             return None
         problem = parse_problem(self, *read_response(response))
         key = request_header(response, self.idempotency_header) if self.idempotency_header else None
         return problem._replace(idempotency_key=key, attempts=attempts_of(response))
 
     def raise_for(self, response: object) -> None:
-        """Raise the ProblemError, or its subclass for the type, if the status is 400 or above."""
+        """Raise the response's problem as a ProblemError, if its status is 400 or above."""
         problem = self.parse_response(response)
         if problem is not None:
             raise self.exception(problem)
 
     async def araise_for(self, response: object) -> None:
-        """`raise_for`, for a response of `AsyncClient.stream`. The body of a success is left unread."""
+        """Do what `raise_for` does, for a response of `AsyncClient.stream`."""
         if (
             getattr(response, "status_code", 0) >= 400
             and (read := getattr(response, "aread", None))
@@ -79,14 +96,18 @@ class Catalog(Contract):
     def parse_async(
         self, resource: Mapping[str, Any] | bytes | str, *, member: str = "error"
     ) -> AsyncFailure | None:
-        """The nested error of a polled resource, given parsed or as its body. None if it has none."""
+        """Read the `error` of a polled resource, or return None if it has none.
+
+        The resource may be given as parsed JSON or as the response's body.
+        """
         members = json_object(resource) if isinstance(resource, bytes | str) else resource
         error = members.get(member) if isinstance(members, Mapping) else None
         return parse_failure(self, error) if isinstance(error, Mapping) else None
 
+    # `catalog.retry(problem, method=...)` decides whether to send a request again.
     retry = decide
 
-    # Servers
+    # Servers use the following methods.
 
     def error(
         self,
@@ -100,7 +121,10 @@ class Catalog(Contract):
         members: Mapping[str, Any] | None = None,
         **named: Any,
     ) -> ProblemError:
-        """The exception to raise. Params and members are keywords, or in `members` if they cannot be."""
+        """Build the exception that a server raises for a problem type.
+
+        Give the type's params and members as keywords, or in `members` if their names cannot be keywords.
+        """
         members = {**(members or {}), **named}
         return self.exception(
             build_problem(
@@ -108,13 +132,15 @@ class Catalog(Contract):
             )
         )
 
+    # `catalog.async_error(code, ...)` builds the `error` object of a failed resource.
     async_error = build_failure
 
-    # Both
+    # Both use the following method.
 
     def exception(self, problem: Problem) -> ProblemError:
-        """The problem as the ProblemError that stands for its type, or else for its status."""
-        # An earlier name gives its successor's class, so that `except` works with either.
+        """Wrap a problem in the ProblemError subclass of its type, or else in that of its status."""
+        # A renamed type gives the class of its newest name. That class derives from the classes of
+        # the earlier names, so `except` works with any of them.
         entry = problem.entry
         while entry and (successor := self.problems.get(entry.renamed_to or "")):
             entry = successor

@@ -1,6 +1,7 @@
-"""Django: `install(MIDDLEWARE, catalog)`, at the end of settings.py."""
+"""This adapter makes Django send its errors as problems."""
 
 from functools import cache
+from importlib import import_module
 from typing import Any, ClassVar, Unpack
 
 from asgiref.sync import iscoroutinefunction, markcoroutinefunction
@@ -8,13 +9,14 @@ from django.conf import global_settings, settings
 from django.core.exceptions import BadRequest, PermissionDenied, SuspiciousOperation
 from django.http import Http404, HttpResponse
 from django.http.multipartparser import MultiPartParserError
-from django.urls import get_resolver, get_urlconf
+from django.urls import get_urlconf
 
 from .catalog import Catalog
 from .core.headers import lower_headers
-from .server.responder import BODY_HEADERS, Incoming, Options, Reply, Responder
+from .core.log import warn_of_missing_hook
+from .server.responder import BODY_HEADERS, Incoming, InstallOptions, Reply, Responder
 
-# Which handler Django picks for an exception. Any other goes to `handler500`.
+# Django gives these exceptions to `handler404` and so on, and any other to `handler500`.
 _STATUSES = {
     Http404: 404,
     PermissionDenied: 403,
@@ -24,8 +26,16 @@ _STATUSES = {
 }
 
 
-def install(middleware: list[str], catalog: Catalog, **options: Unpack[Options]) -> None:
-    """Make every error that the project has no handler for leave as `application/problem+json`."""
+def install(middleware: list[str], catalog: Catalog, **options: Unpack[InstallOptions]) -> None:
+    """Send every error that the project has no handler for as `application/problem+json`.
+
+    Call it at the end of settings.py:
+
+        >>> MIDDLEWARE = ["django.middleware.common.CommonMiddleware"]
+        >>> install(MIDDLEWARE, catalog)
+        >>> MIDDLEWARE[0].endswith(".ProblemMiddleware")
+        True
+    """
     if not isinstance(middleware, list):
         raise TypeError("give `install` the MIDDLEWARE setting, as a list")
     ProblemMiddleware.responder = Responder(catalog, **options)
@@ -34,16 +44,18 @@ def install(middleware: list[str], catalog: Catalog, **options: Unpack[Options])
 
 
 def installed_responder() -> Responder:
+    """Return the responder that `install` made. Raise RuntimeError if it has not been called."""
     if ProblemMiddleware.responder is None:
         raise RuntimeError("call `install(MIDDLEWARE, catalog)` in settings.py")
     return ProblemMiddleware.responder
 
 
 class ProblemMiddleware:
-    """Turns errors into problems. `install` puts it first in MIDDLEWARE."""
+    """This middleware turns errors into problems. `install` puts it first in MIDDLEWARE."""
 
-    sync_capable = async_capable = True
-    responder: ClassVar[Responder | None] = None  # Django makes middleware from its name alone
+    sync_capable = async_capable = True  # These tell Django that it works under WSGI and ASGI.
+    # `install` stores the responder here, because Django makes a middleware from its name alone.
+    responder: ClassVar[Responder | None] = None
 
     def __init__(self, get_response: Any) -> None:
         self._responder = installed_responder()
@@ -51,20 +63,19 @@ class ProblemMiddleware:
         self._is_async = iscoroutinefunction(get_response)
         if self._is_async:
             markcoroutinefunction(self)
-        _watch_exceptions()
+        self._sees_exceptions = _hook_exception_handling()
 
     def __call__(self, request: Any) -> Any:
         request.problem_middleware = self
-        return (
-            self._call_async(request)
-            if self._is_async
-            else self._finish(request, self._get_response(request))
-        )
+        if self._is_async:
+            return self._call_async(request)
+        return self._finish(request, self._get_response(request))
 
     async def _call_async(self, request: Any) -> Any:
         return self._finish(request, await self._get_response(request))
 
     def process_exception(self, request: Any, error: Exception) -> Any:
+        """Return the response for an exception that stands for a problem, and None for any other."""
         if problem := self._responder.problem_in(error):
             return fill_response(
                 HttpResponse(), self._responder.for_problem(problem, Incoming(request, request.path))
@@ -72,6 +83,9 @@ class ProblemMiddleware:
         return None
 
     def _finish(self, request: Any, response: Any) -> Any:
+        """Replace Django's own error page with a problem, and leave any other response alone."""
+        if not self._sees_exceptions:  # Django's pages cannot be told from the project's own then.
+            return response
         if response.status_code < 400 or response.streaming or hasattr(response, "from_own_handler"):
             return response
         incoming, headers = Incoming(request, request.path), response.headers
@@ -87,22 +101,28 @@ class ProblemMiddleware:
 
 
 @cache
-def _watch_exceptions() -> None:
-    """Wrap the function that Django gives every exception to.
+def _hook_exception_handling() -> bool:
+    """Wrap the undocumented function that Django gives every exception to, and tell whether that worked.
 
-    No hook sees an exception from a middleware before Django has reported it as a crash, even a 429.
+    Django has no public way to see an exception from a middleware before reporting it as a crash, even if it
+    is a 429. The wrapper acts only on requests that passed `ProblemMiddleware`. If the function goes away,
+    problems from views are still sent, and Django answers everything else as it does without us.
     """
-    from django.core.handlers import exception as handling
+    try:
+        handling: Any = import_module("django.core.handlers.exception")
+        djangos_response = handling.response_for_exception
+    except (ImportError, AttributeError):
+        warn_of_missing_hook("django.core.handlers.exception.response_for_exception")
+        return False
 
-    djangos_response = handling.response_for_exception
-
-    def response_for_exception(request: Any, error: Exception) -> Any:
-        middleware = getattr(request, "problem_middleware", None)
+    def response_for_exception(*arguments: Any, **named: Any) -> Any:
+        middleware = getattr(arguments[0], "problem_middleware", None) if len(arguments) == 2 else None
         if middleware is None:
-            return djangos_response(request, error)
+            return djangos_response(*arguments, **named)
+        request, error = arguments
         if (problem := middleware.process_exception(request, error)) is not None:
             return problem
-        response = djangos_response(request, error)  # picks the status, logs, signals and mails
+        response = djangos_response(*arguments, **named)  # This picks the status, logs, signals and mails.
         if _own_handler_answered(error):
             response.from_own_handler = True
         else:
@@ -112,30 +132,38 @@ def _watch_exceptions() -> None:
         return response
 
     handling.response_for_exception = response_for_exception
+    return True
 
 
 def _own_handler_answered(error: Exception) -> bool:
-    """Whether Django gave the error to a `handler404` or the like that the project has set."""
+    """Tell whether Django gave the error to a `handler404` or the like that the project has set."""
     if settings.DEBUG and not isinstance(error, PermissionDenied | MultiPartParserError):
-        return False  # it made a debug page instead
+        return False  # Django made a debug page instead.
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 500)
-    handler = get_resolver(get_urlconf()).resolve_error_handler(status)
-    return getattr(handler, "__module__", None) != "django.views.defaults"
+    urlconf = get_urlconf() or settings.ROOT_URLCONF
+    handler = getattr(
+        import_module(urlconf) if isinstance(urlconf, str) else urlconf, f"handler{status}", None
+    )
+    # A handler is a view, or the dotted path of one.
+    module = handler.rpartition(".")[0] if isinstance(handler, str) else getattr(handler, "__module__", None)
+    return bool(handler) and module != "django.views.defaults"
 
 
 def _is_djangos_page(request: Any, response: Any) -> bool:
-    """As opposed to a body that the application wrote, which is left alone."""
+    """Tell whether an error response is empty or was written by Django, and not by the application."""
     if not response.content:
         return True
     if not response.get("Content-Type", "").startswith(("text/html", "text/plain")):
         return False
-    if getattr(response, "_has_been_logged", False):  # the mark of a CSRF refusal
+    # A CSRF failure raises no exception, and only this private attribute marks its page. If the attribute
+    # goes away, that page is sent as it is.
+    if getattr(response, "_has_been_logged", False):
         return bool(settings.CSRF_FAILURE_VIEW == global_settings.CSRF_FAILURE_VIEW)
     return request.resolver_match is None
 
 
 def fill_response(response: Any, reply: Reply) -> Any:
-    """In place, so that cookies and Django's own marks stay."""
+    """Write a reply into an existing response, so that its cookies and Django's own attributes remain."""
     for name in BODY_HEADERS:
         del response[name]
     response.status_code = reply.status

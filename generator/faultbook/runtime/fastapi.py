@@ -1,4 +1,4 @@
-"""FastAPI: `install(app, catalog)`, and `responses=problems(catalog, slug, ...)` on a route."""
+"""This adapter makes FastAPI send its errors as problems, and describe them in its OpenAPI document."""
 
 from typing import Any
 
@@ -11,14 +11,21 @@ __all__ = ["install", "problems"]
 
 
 class _Status(int):
-    """Equal only to itself: FastAPI would let a route's 404 replace its router's, and both are sent."""
+    """This status equals only itself, so that FastAPI keeps both a route's 404 and its router's."""
 
     __eq__ = object.__eq__
     __hash__ = object.__hash__
 
 
 def problems(catalog: Catalog, *slugs: str) -> dict[int | str, dict[str, Any]]:
-    """The `responses` of a route, a router or an application. `install` describes them in its document."""
+    """Return the `responses` of a route, a router or an application that sends these problem types.
+
+    >>> app = FastAPI(responses=problems(catalog, "conflict"))
+    >>> install(app, catalog)
+    >>> app.add_api_route("/runs", lambda: [])
+    >>> app.openapi()["paths"]["/runs"]["get"]["x-problem-types"]
+    ['conflict']
+    """
     return {
         _Status(status): {"description": phrase(status), PROBLEM_TYPES: [slug]}
         for slug in slugs

@@ -1,11 +1,18 @@
-"""Retries for httpx2: `httpx2.Client(transport=RetryTransport(catalog))`, and `AsyncClient` alike."""
+"""This adapter gives httpx2 idempotency keys and retries."""
 
 from httpx2 import AsyncBaseTransport, BaseTransport, Request, Response
 
-from .client.httpx_transport import Retrying
+from .client.httpx_transport import BaseRetryTransport
 
 
 class RetryTransport(
-    Retrying[Request, Response, BaseTransport | AsyncBaseTransport], BaseTransport, AsyncBaseTransport
+    BaseRetryTransport[Request, Response, BaseTransport | AsyncBaseTransport],
+    BaseTransport,
+    AsyncBaseTransport,
 ):
-    """Adds idempotency keys, and retries as the catalog says. `transport` sends each attempt."""
+    """This transport adds idempotency keys, and retries as the catalog says. It serves `AsyncClient` too.
+
+    >>> with httpx2.Client(transport=RetryTransport(catalog)) as client:
+    ...     client.post(api_url, json={"video": "clip.mp4"}).status_code
+    200
+    """

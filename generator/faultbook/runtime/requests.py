@@ -1,4 +1,4 @@
-"""Retries for requests: `session.mount("https://api.example/", RetryAdapter(catalog))`."""
+"""This adapter gives requests idempotency keys and retries."""
 
 import io
 import time
@@ -11,21 +11,29 @@ from requests.exceptions import ChunkedEncodingError
 from urllib3 import HTTPResponse
 from urllib3.exceptions import ConnectTimeoutError, DecodeError, HTTPError, ReadTimeoutError
 
-from .catalog import Catalog
-from .client.responses import MAX_BODY_BYTES, note_too_long
+from .client.responses import MAX_BODY_BYTES, note_too_long, read_response
 from .client.retry_decision import DEFAULT_BUDGET, Budget, NoResponse
-from .client.retry_loop import Attempt, Call, RetryLoop, caused_by
+from .client.retry_loop import Attempt, Call, RetryLoop, RetryRules, caused_by
 from .core.problems import Problem
 
 _LOSSES = (requests.ConnectionError, requests.Timeout, ChunkedEncodingError)
+# A session reads a response's cookies from this private attribute of `response.raw`, so the object that
+# replaces `raw` must have it too. If urllib3 drops the attribute, `raw` is not replaced.
+_COOKIE_SOURCE = "_original_response"
 
 
 class RetryAdapter(BaseAdapter):
-    """Adds idempotency keys, and retries as the catalog says. `adapter` sends each attempt."""
+    """This adapter adds idempotency keys, and retries as the catalog says.
+
+    >>> with requests.Session() as session:
+    ...     session.mount(api_url, RetryAdapter(catalog))
+    ...     session.post(api_url, json={"video": "clip.mp4"}, timeout=30).status_code
+    200
+    """
 
     def __init__(
         self,
-        catalog: Catalog,
+        catalog: RetryRules,
         adapter: BaseAdapter | None = None,
         *,
         budget: Budget = DEFAULT_BUDGET,
@@ -33,6 +41,11 @@ class RetryAdapter(BaseAdapter):
         sleep: Callable[[float], object] | None = None,
         random: Callable[[], float] | None = None,
     ) -> None:
+        """Wrap `adapter`, which sends each attempt. The default is a new `HTTPAdapter`.
+
+        `safe` tells whether running a request twice does no harm. `sleep` and `random` replace the waiting
+        and the jitter.
+        """
         super().__init__()
         self._loop = RetryLoop(catalog, budget, random)
         self._adapter = adapter or HTTPAdapter()
@@ -42,6 +55,7 @@ class RetryAdapter(BaseAdapter):
     def send(
         self, request: requests.PreparedRequest, stream: bool = False, *args: Any, **options: Any
     ) -> requests.Response:
+        """Send a request, with retries."""
         exchange = _Exchange(
             self._loop.catalog, lambda: self._adapter.send(request, stream, *args, **options), stream
         )
@@ -55,11 +69,14 @@ class RetryAdapter(BaseAdapter):
         return self._loop.run_blocking(call, self._sleep or time.sleep)
 
     def close(self) -> None:
+        """Close the inner adapter."""
         self._adapter.close()
 
 
 class _Exchange:
-    def __init__(self, catalog: Catalog, start: Callable[[], requests.Response], stream: bool) -> None:
+    """This is the retry loop's `Exchange` for requests."""
+
+    def __init__(self, catalog: RetryRules, start: Callable[[], requests.Response], stream: bool) -> None:
         self._catalog = catalog
         self._start = start
         self._stream = stream
@@ -69,20 +86,24 @@ class _Exchange:
         self._response = response = self._start()
         self._succeeded = response.status_code < 400
         if self._succeeded and not self._stream:
-            _ = response.content  # the session would read it next, too late to retry if it is cut off
+            # The session would read the body next, which is too late to retry if it is cut off.
+            _ = response.content
         else:
             _read_inside(attempt, response)
         return response, None if self._succeeded else self._problem(response)
 
-    def _problem(self, response: requests.Response) -> Problem | None:
+    def _problem(self, response: requests.Response) -> Problem:
         raw = response.raw
-        if not isinstance(raw, HTTPResponse) or raw.closed:  # a mock's, or read by another wrapper
-            return self._catalog.parse_response(response)
-        body = _PeekedBody(raw)
-        response.raw = body.as_response()
-        if len(start := body.unpacked()) > MAX_BODY_BYTES:
-            note_too_long(response)
-        return self._catalog.parse(response.status_code, response.headers, start, url=response.url)
+        # A mock's body is no urllib3 response, and another adapter may have read the body already.
+        if isinstance(raw, HTTPResponse) and not raw.closed and hasattr(raw, _COOKIE_SOURCE):
+            peeked = _PeekedBody(raw)
+            response.raw = peeked.as_response()
+            if len(body := peeked.unpacked()) > MAX_BODY_BYTES:
+                note_too_long(response)
+        else:
+            body = read_response(response).body
+        problem: Problem = self._catalog.parse(response.status_code, response.headers, body, url=response.url)
+        return problem
 
     def classify(self, error: Exception) -> NoResponse | None:
         if not isinstance(error, _LOSSES):
@@ -97,7 +118,7 @@ class _Exchange:
 
 
 def _read_inside(attempt: Attempt, response: requests.Response) -> None:
-    """Run `iter_content` inside `attempt`, because that is where requests makes its exceptions for a body."""
+    """Make `iter_content` run inside `attempt`, because requests raises a body's exceptions there."""
     iter_content = response.iter_content
 
     def inside(chunks: Iterator[Any]) -> Iterator[Any]:
@@ -108,7 +129,7 @@ def _read_inside(attempt: Attempt, response: requests.Response) -> None:
 
 
 class _PeekedBody(io.RawIOBase):
-    """A body whose start we read. The caller gets all of it, or the error, as if we had not."""
+    """This stream reads the start of a body, and still gives the caller all of it, or its error."""
 
     def __init__(self, raw: HTTPResponse) -> None:
         self._raw = raw
@@ -122,15 +143,18 @@ class _PeekedBody(io.RawIOBase):
         self._start.seek(0)
 
     def unpacked(self) -> bytes:
-        """The start without its content coding, up to just past what can be parsed; empty if that fails."""
+        """Decompress the start of the body, stopping just past the longest body that can be parsed.
+
+        Return nothing if it cannot be decompressed.
+        """
         try:
             return bytes(self._reading(io.BytesIO(self._start.getvalue())).read(MAX_BODY_BYTES + 1, True))
         except DecodeError:
             return b""
 
     def as_response(self) -> HTTPResponse:
-        # The session takes its cookies from the original response.
-        return self._reading(io.BufferedReader(self), original_response=self._raw._original_response)
+        """Return a stand-in for `response.raw` that reads from this body."""
+        return self._reading(io.BufferedReader(self), original_response=getattr(self._raw, _COOKIE_SOURCE))
 
     def _reading(self, body: IO[bytes], **options: Any) -> HTTPResponse:
         raw = self._raw
@@ -142,7 +166,7 @@ class _PeekedBody(io.RawIOBase):
             reason=raw.reason,
             preload_content=False,
             decode_content=raw.decode_content,
-            enforce_content_length=False,  # `raw` does
+            enforce_content_length=False,  # `raw` checks the length already.
             retries=raw.retries,
             request_url=raw.url,
             **options,

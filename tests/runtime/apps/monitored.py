@@ -5,12 +5,22 @@ The steps are taken in order. It runs as a process of its own, because Sentry pa
 
 import json
 import logging
+import pkgutil
 import sys
 
 import sentry_sdk
 from sentry_sdk.integrations.logging import LoggingIntegration
 from sentry_sdk.transport import Transport
 from shared import catalog, fail
+
+INTEGRATIONS = {
+    "fastapi": [
+        "sentry_sdk.integrations.starlette:StarletteIntegration",
+        "sentry_sdk.integrations.fastapi:FastApiIntegration",
+    ],
+    "flask": ["sentry_sdk.integrations.flask:FlaskIntegration"],
+    "django": ["sentry_sdk.integrations.django:DjangoIntegration"],
+}
 
 framework, *steps = sys.argv[1:]
 events, records, spans = [], [], []
@@ -29,7 +39,13 @@ class Recorder(logging.Handler):
 
 
 def sentry(*integrations):
-    sentry_sdk.init("http://key@127.0.0.1/1", transport=InMemory, integrations=integrations)
+    # By default Sentry imports every library that it knows, which takes longer than all the requests.
+    sentry_sdk.init(
+        "http://key@127.0.0.1/1",
+        transport=InMemory,
+        auto_enabling_integrations=False,
+        integrations=[*integrations, *(pkgutil.resolve_name(name)() for name in INTEGRATIONS[framework])],
+    )
 
 
 def fastapi():

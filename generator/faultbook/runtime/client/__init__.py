@@ -1,1 +1,1 @@
-"""What clients use: reading a response, and deciding whether and when to send a request again."""
+"""Clients use this package to read a response, and to decide whether and when to send a request again."""

@@ -1,4 +1,7 @@
-"""The retrying transport of httpx and httpx2. They have one interface, and refuse each other's classes."""
+"""httpx and httpx2 share this retrying transport.
+
+The two libraries have one interface, but each refuses the other's classes, so neither is imported here.
+"""
 
 import sys
 import threading
@@ -7,14 +10,13 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from functools import cache
 from typing import Any, Generic, TypeVar
 
-from ..catalog import Catalog
 from ..core.problems import Problem
 from .responses import MAX_BODY_BYTES, note_too_long
 from .retry_decision import DEFAULT_BUDGET, Budget, NoResponse
-from .retry_loop import Attempt, Call, RetryLoop
+from .retry_loop import Attempt, Call, RetryLoop, RetryRules
 
-# A multipart upload or a successful response that states a length up to this is held in memory:
-# the first to be sent again, the second to see that it arrived whole.
+# A multipart upload that states a length up to this is held in memory, so that it can be sent again.
+# So is a successful response, to see that it arrived whole.
 MAX_HELD_BYTES = 2**20
 
 Request = TypeVar("Request")
@@ -22,10 +24,12 @@ Response = TypeVar("Response")
 Inner = TypeVar("Inner")
 
 
-class Retrying(Generic[Request, Response, Inner]):
+class BaseRetryTransport(Generic[Request, Response, Inner]):
+    """`RetryTransport` adds only its library's base classes to this class."""
+
     def __init__(
         self,
-        catalog: Catalog,
+        catalog: RetryRules,
         transport: Inner | None = None,
         *,
         budget: Budget = DEFAULT_BUDGET,
@@ -33,6 +37,11 @@ class Retrying(Generic[Request, Response, Inner]):
         sleep: Callable[[float], object] | None = None,
         random: Callable[[], float] | None = None,
     ) -> None:
+        """Wrap `transport`, which sends each attempt. The default is the library's own.
+
+        `safe` tells whether running a request twice does no harm. `sleep` and `random` replace the waiting
+        and the jitter.
+        """
         self._loop = RetryLoop(catalog, budget, random)
         self._transport: Any = transport
         self._safe = safe
@@ -40,12 +49,14 @@ class Retrying(Generic[Request, Response, Inner]):
         self._lock = threading.Lock()
 
     def handle_request(self, request: Request) -> Response:
+        """Send a request of a synchronous client, with retries."""
         exchange = _Exchange(self._loop.catalog, self._inner(_library(request).HTTPTransport), request)
         if _is_small_upload(request):
             exchange.request.read()
         return self._loop.run_blocking(self._call(exchange), self._sleep or time.sleep)
 
     async def handle_async_request(self, request: Request) -> Response:
+        """Send a request of an asynchronous client, with retries."""
         import asyncio
 
         inner = self._inner(_library(request).AsyncHTTPTransport)
@@ -55,15 +66,17 @@ class Retrying(Generic[Request, Response, Inner]):
         return await self._loop.run(self._call(exchange), self._sleep or asyncio.sleep)
 
     def close(self) -> None:
+        """Close the inner transport of a synchronous client."""
         if self._transport is not None:
             self._transport.close()
 
     async def aclose(self) -> None:
+        """Close the inner transport of an asynchronous client."""
         if self._transport is not None:
             await self._transport.aclose()
 
     def _inner(self, default: Callable[[], object]) -> Any:
-        # Only the first request tells which kind of client this serves.
+        # The default transport is made late, because only a request shows whether the client is synchronous.
         with self._lock:
             if self._transport is None:
                 self._transport = default()
@@ -77,7 +90,7 @@ class Retrying(Generic[Request, Response, Inner]):
 
 
 def _library(request: object) -> Any:
-    """The module `httpx` or `httpx2`, whichever made the request."""
+    """Return the module `httpx` or `httpx2`, whichever made the request."""
     return sys.modules[type(request).__mro__[-2].__module__.partition(".")[0]]
 
 
@@ -91,7 +104,7 @@ def _is_small_upload(request: Any) -> bool:
 
 
 class _PeekedStream:
-    """A body whose start we may read. The caller gets all of it, or the error, as if we had not.
+    """This stream lets us read the start of a body, and still gives the caller all of it, or its error.
 
     `response.read()` in a transport would break the caller's `iter_raw` and `elapsed`, and has no bound.
     """
@@ -123,7 +136,10 @@ class _PeekedStream:
             self.error = error
 
     def unpacked(self, headers: Any) -> bytes:
-        """The start without its content coding, up to just past what can be parsed; empty if that fails."""
+        """Decompress the start of the body, stopping just past the longest body that can be parsed.
+
+        Return nothing if it cannot be decompressed.
+        """
         if "content-encoding" not in headers:
             return bytes(self._start)
         pieces = (bytes(self._start[at : at + 1024]) for at in range(0, len(self._start), 1024))
@@ -138,6 +154,7 @@ class _PeekedStream:
         return bytes(body)
 
     def _hold(self, chunk: bytes) -> bool:
+        """Store a chunk, and tell whether there is room for more."""
         self._start += chunk
         return len(self._start) <= MAX_BODY_BYTES
 
@@ -168,11 +185,14 @@ class _PeekedStream:
 
 @cache
 def _stream_class(library: Any) -> type[_PeekedStream]:
+    """Return `_PeekedStream` with the base classes that the library demands of a stream."""
     return type("PeekedStream", (_PeekedStream, library.SyncByteStream, library.AsyncByteStream), {})
 
 
 class _Exchange:
-    def __init__(self, catalog: Catalog, transport: Any, request: Any) -> None:
+    """This is the retry loop's `Exchange` for a synchronous client."""
+
+    def __init__(self, catalog: RetryRules, transport: Any, request: Any) -> None:
         self.request = request
         self.library = _library(request)
         self._catalog = catalog
@@ -190,7 +210,7 @@ class _Exchange:
     async def send(self, attempt: Attempt) -> tuple[Any, Problem | NoResponse | None]:
         self._response = response = await self._start()
         failed = response.status_code >= 400
-        if response.is_stream_consumed:  # by a mock, or another wrapper
+        if response.is_stream_consumed:  # A mock or another transport has read the body already.
             return response, self._problem(response.content) if failed else None
         response.stream = body = _stream_class(self.library)(response.stream, self.library, attempt)
         if not (failed or _is_small(response.headers)):
@@ -206,7 +226,9 @@ class _Exchange:
         response = self._response
         if len(body) > MAX_BODY_BYTES:
             note_too_long(response)
-        return self._catalog.parse(response.status_code, response.headers, body, url=str(self.request.url))
+        url = str(self.request.url)
+        problem: Problem = self._catalog.parse(response.status_code, response.headers, body, url=url)
+        return problem
 
     def classify(self, error: Exception) -> NoResponse | None:
         httpx = self.library
@@ -218,6 +240,8 @@ class _Exchange:
 
 
 class _AsyncExchange(_Exchange):
+    """This is the retry loop's `Exchange` for an asynchronous client."""
+
     async def _start(self) -> Any:
         return await self._transport.handle_async_request(self.request)
 

@@ -1,21 +1,27 @@
-"""Reading what a server or proxy sent. Nothing here raises on it."""
+"""This module reads what a server or a proxy sent. No response, however malformed, makes it raise."""
 
 import json
 import re
-from collections.abc import Container, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Container, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, TypeVar
 
-from ..core.contract import Contract, Entry
+from ..core.contract import Contract
+from ..core.entries import CatalogEntry
+from ..core.headers import Headers, as_str, header_pairs
+from ..core.identity import URI_SCHEME as URI_SCHEME
+from ..core.identity import code_text, identify
+from ..core.identity import find_code as find_code
+from ..core.identity import resolved_type as resolved_type
 from ..core.json_types import has_type
 from ..core.problems import ASYNC_MEMBERS, BLANK, STANDARD_MEMBERS, AsyncFailure, Problem
 from ..core.statuses import phrase
 from .responses import MAX_BODY_BYTES
 
-# A body that nests deeper is read as an empty one.
-MAX_DEPTH = 64
+MAX_DEPTH = 64  # A body that nests deeper than this is read as an empty one.
 
-URI_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
-# A problem ends up in logs, error trackers and queues, and a header that we do not know may be a credential.
+# A received problem has only the headers that match this. Problems end up in logs, error trackers and
+# queues, and any other header may be a credential.
 KEPT_HEADER = re.compile(
     "retry-after|date|(x-)?rate-?limit(-(limit|remaining|reset|used|policy))?"
     "|(x-)?(request|correlation|trace)-id|traceparent"
@@ -23,40 +29,50 @@ KEPT_HEADER = re.compile(
     "|allow|accept|accept-encoding|accept-patch|accept-post|content-range|etag|deprecation|sunset"
 )
 
+Entry = TypeVar("Entry", bound=CatalogEntry)
+
 
 def parse_problem(
-    catalog: Contract, status: int, headers: Mapping[str, str], body: bytes | str, url: str | None
+    catalog: Contract, status: int, all_headers: Headers | None, body: bytes | str, url: str | None
 ) -> Problem:
-    members = json_object(body)
-    uri = resolved_type(_string(members, "type") or BLANK, url, catalog.types)
-    entry = catalog.types.get(uri)
-    code, holder = find_code(members, catalog.code_member, catalog.problems_by_code)
-    candidates: tuple[str, ...] = ()
-    if uri == BLANK:
-        entry, candidates = _only(catalog.problems_by_code.get(code or "", ()))
-        if entry:
-            uri = entry.type
-            members |= {name: holder[name] for name in catalog.schemas(entry) if name in holder}
-    extensions = _extensions(members, STANDARD_MEMBERS, catalog.schemas(entry) if entry else {})
+    """Read an error response. A standard member that is not text counts as absent (RFC 9457, 3.1)."""
+    headers, members = _safe_headers(all_headers), json_object(body)
+    if not members:
+        request_id = catalog.find_request_id(members, headers)
+        return Problem(
+            BLANK, status, phrase(status), None, None, {}, headers, None, True, None, (), request_id
+        )
+
+    uri, entries, code, code_holder = identify(catalog, members, url)
+    entry, candidates = _one_or_names(entries)
+    schemas = catalog.schemas(entry) if entry else {}
+    if entry and uri == BLANK:  # The entry was found by its code, and its values are beside that code.
+        uri = entry.type
+        members |= {name: code_holder[name] for name in schemas if name in code_holder}
+    title, detail, instance = members.get("title"), members.get("detail"), members.get("instance")
+    if not (title and isinstance(title, str)):
+        title = entry.title() if entry else phrase(status)
+    # The arguments are positional because keywords make this call twice as slow.
     return Problem(
-        type=uri,
-        status=status,
-        title=_string(members, "title") or (entry.title() if entry else phrase(status)),
-        detail=_string(members, "detail"),
-        instance=_string(members, "instance"),
-        extensions=extensions,
-        headers={name: value for name, value in headers.items() if KEPT_HEADER.fullmatch(name)},
-        entry=entry,
-        received=True,
-        code=(entry.code if entry else None) or code,
-        candidates=candidates,
-        request_id=find_request_id(catalog, members, headers),
+        uri,
+        status,
+        title,
+        detail if isinstance(detail, str) else None,
+        instance if isinstance(instance, str) else None,
+        _extensions(members, STANDARD_MEMBERS, schemas),
+        headers,
+        entry,
+        True,  # The problem was received.
+        (entry and entry.code) or code,
+        candidates,
+        catalog.find_request_id(members, headers),
     )
 
 
 def parse_failure(catalog: Contract, error: Mapping[str, Any]) -> AsyncFailure:
+    """Read the `error` of a failed resource. The entry supplies the texts that the server left out."""
     code = code_text(error.get("code"))
-    entry, candidates = _only(catalog.async_errors_by_code.get(code or "", ()))
+    entry, candidates = _one_or_names(catalog.async_errors_by_code.get(code or "", ()))
     values = _extensions(error, ASYNC_MEMBERS, catalog.schemas(entry) if entry else {})
     detail, next_action = (
         _string(error, field) or (entry.message(field, None, values) if entry else None)
@@ -66,38 +82,32 @@ def parse_failure(catalog: Contract, error: Mapping[str, Any]) -> AsyncFailure:
     return AsyncFailure(code, title, detail, next_action, values, entry, candidates)
 
 
-def find_code(
-    body: Mapping[str, Any], member: str, registered: Container[str]
-) -> tuple[str | None, Mapping[str, Any]]:
-    """The code at the top level or inside `error`, and the object that holds it. A registered one wins."""
-    outer, error = code_text(body.get(member)) or None, body.get("error")
-    inner = code_text(error.get(member)) if isinstance(error, dict) else None
-    if inner and (outer is None or (inner in registered and outer not in registered)):
-        return inner, body["error"]
-    return outer, body
+def _safe_headers(headers: Headers | None) -> dict[str, str]:
+    """Return the headers that hold no secret, in the form that `lower_headers` gives."""
+    safe: dict[str, str] = {}
+    for raw_name, value in header_pairs(headers) if headers else ():
+        if name := _safe_name(raw_name):
+            safe[name] = f"{safe[name]}, {as_str(value)}" if name in safe else as_str(value)
+    return safe
 
 
-def find_request_id(catalog: Contract, members: Mapping[str, Any], headers: Mapping[str, str]) -> str | None:
-    in_body = _string(members, catalog.request_id_member or "request_id")
-    return in_body or headers.get("x-request-id") or headers.get("request-id") or None
+@lru_cache(maxsize=256)  # An API sends the same few names in every response.
+def _safe_name(raw_name: object) -> str | None:
+    name = as_str(raw_name).lower()
+    return name if KEPT_HEADER.fullmatch(name) else None
 
 
-def code_text(value: Any) -> str | None:
-    if value is None or isinstance(value, str):
-        return value
-    # JavaScript reads a whole number of up to 15 digits exactly.
-    return str(int(value)) if has_type(value, {"type": "integer"}) and abs(value) < 10**15 else None
-
-
-def _only(entries: Sequence[Entry]) -> tuple[Entry | None, tuple[str, ...]]:
-    """The one entry, or else the names of the several."""
-    return (entries[0], ()) if len(entries) == 1 else (None, tuple(entry.name for entry in entries))
+def _one_or_names(entries: Sequence[Entry]) -> tuple[Entry | None, tuple[str, ...]]:
+    """Return the entry if there is exactly one. If there are several, return their names instead."""
+    if len(entries) > 1:
+        return None, tuple(entry.name for entry in entries)
+    return entries[0] if entries else None, ()
 
 
 def _extensions(
     members: Mapping[str, Any], standard: Container[str], schemas: Mapping[str, Mapping[str, Any]]
 ) -> dict[str, Any]:
-    # RFC 9457, 3.1: a member of the wrong JSON type counts as absent.
+    """Return the members that are not standard. One of the wrong JSON type counts as absent."""
     return {
         name: value
         for name, value in members.items()
@@ -109,21 +119,27 @@ def _refuse(constant: str) -> None:
     raise ValueError(f"{constant} is not JSON")
 
 
-_decode = json.JSONDecoder(parse_constant=_refuse).decode
+# This returns the JSON value that a text starts with, and the position at which it ends.
+_decode_start: Callable[[str], tuple[dict[str, Any], int]] = json.JSONDecoder(
+    parse_constant=_refuse
+).raw_decode
 
 
 def json_object(body: bytes | str) -> dict[str, Any]:
-    """The body's members, whatever its media type. Empty unless it is a JSON object in UTF-8."""
+    """Return a body's members, whatever its media type. Only a JSON object in UTF-8 has any."""
     if len(body) > MAX_BODY_BYTES:
         return {}
     try:
-        text = body if isinstance(body, str) else str(body, "utf-8")
-        value = _decode(text.removeprefix("\ufeff"))
+        text = (body if isinstance(body, str) else str(body, "utf-8")).removeprefix("\ufeff").strip(" \t\r\n")
+        if not text.startswith("{"):
+            return {}
+        members, end = _decode_start(text)
     except (ValueError, RecursionError):
         return {}
-    if not isinstance(value, dict) or (text.count("[") + text.count("{") > MAX_DEPTH and _too_deep(value)):
+    # Nearly every body has too few brackets to be too deep, and counting them is quicker than a walk.
+    if end < len(text) or (text.count("[") + text.count("{") > MAX_DEPTH and _too_deep(members)):
         return {}
-    return value
+    return members
 
 
 def _too_deep(value: object) -> bool:
@@ -137,16 +153,3 @@ def _too_deep(value: object) -> bool:
 def _string(members: Mapping[str, Any], name: str) -> str | None:
     value = members.get(name)
     return value if isinstance(value, str) else None
-
-
-def resolved_type(reference: str, url: str | None, registered: Container[str]) -> str:
-    """A type that is registered in relative form stays so: resolved, it would differ from host to host."""
-    if url is None or reference in registered or URI_SCHEME.match(reference):
-        return reference
-    from urllib.parse import urljoin
-
-    try:
-        # Without the URL's user, password and query, which would travel into logs as part of the type.
-        return urljoin(re.sub(r"(?<=://)[^/?#]*@|[?#].*", "", url), reference)
-    except ValueError:
-        return reference

@@ -1,41 +1,50 @@
-"""One view of the response objects of httpx, requests, Starlette, Flask and Django."""
+"""This module reads the response objects of httpx, requests, Starlette, Flask and Django alike."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ..core.headers import as_str, lower_headers
 
-# A body past this is read as an empty one.
+# A body that is longer than this is read as an empty one.
 MAX_BODY_BYTES = 8 * 2**20
 
+# The retrying transports set these two attributes on a library's response.
 _ATTEMPTS = "_faultbook_attempts"
 _TOO_LONG = "_faultbook_too_long"
 
 
-class Response(NamedTuple):
-    status: int
-    headers: Mapping[str, str]  # as `lower_headers` gives them
-    body: bytes
-    url: str | None  # None when the object does not know its request
+class ResponseParts(NamedTuple):
+    """These are the parts of a response, whichever library made it."""
+
+    status: int  # This is the HTTP status.
+    headers: Mapping[str, str]  # The names are in lower case.
+    body: bytes  # This is empty if the body is too long to parse.
+    url: str | None  # This is None if the response does not know its request.
 
 
-def read_response(response: Any) -> Response:
-    """A synchronous stream is read to its end. An asynchronous one must have been read already."""
+def read_response(response: Any) -> ResponseParts:
+    """Take a response apart.
+
+    A synchronous stream is read to its end. An asynchronous one must have been read already.
+    """
     if not hasattr(response, "status_code"):
         raise TypeError(
             f"expected a response of httpx, requests, Starlette, Flask or Django, "
             f"not {type(response).__name__}"
         )
-    return Response(response.status_code, lower_headers(response.headers), _body(response), _url(response))
+    return ResponseParts(
+        response.status_code, lower_headers(response.headers), _body(response), _url(response)
+    )
 
 
 def is_too_long(response: Any) -> bool:
-    """Whether its body is known to be more than can be parsed. Such a stream is left to the caller."""
+    """Tell whether a response's body is known to be too long to parse, so that it must be left unread."""
     length = lower_headers(response.headers).get("content-length", "")
     return hasattr(response, _TOO_LONG) or (length.isdecimal() and float(length) > MAX_BODY_BYTES)
 
 
 def note_too_long(response: object) -> None:
+    """Mark a response whose body turned out to be too long to parse."""
     setattr(response, _TOO_LONG, True)
 
 
@@ -54,16 +63,18 @@ def _body(response: Any) -> bytes:
 
 
 def request_header(response: object, name: str) -> str | None:
-    """A header of the request that the response answers, if it knows that request."""
+    """Return a header of the request that a response answers, if the response knows its request."""
     value = getattr(request_of(response), "headers", {}).get(name)
     return None if value is None else as_str(value)
 
 
 def note_attempts(response: object, attempts: int) -> None:
+    """Record on a response how many times its request was sent."""
     setattr(response, _ATTEMPTS, attempts)
 
 
 def attempts_of(response: object) -> int:
+    """Return how many times a response's request was sent."""
     return getattr(response, _ATTEMPTS, 1)
 
 
@@ -76,9 +87,10 @@ def _url(response: Any) -> str | None:
 
 
 def request_of(response: object) -> Any:
+    """Return the request that a response answers, or None if the response does not know it."""
     try:
         # Django's test client sets one of the first two.
         found = (getattr(response, name, None) for name in ("wsgi_request", "asgi_request", "request"))
         return next((request for request in found if request is not None), None)
-    except RuntimeError:  # an httpx response made by hand
+    except RuntimeError:  # httpx raises this for a response that was made without a request.
         return None

@@ -1,4 +1,4 @@
-"""The retry decision. No I/O."""
+"""This module decides whether to send a request again. It does no I/O."""
 
 from typing import Literal, NamedTuple
 
@@ -7,30 +7,31 @@ from ..core.problems import Problem
 from ..core.retry_after import rate_limit_reset
 from ..core.statuses import RetryPolicy
 
+# HTTP promises that sending a request with one of these methods twice does no harm.
 IDEMPOTENT_METHODS = frozenset(("GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE", "QUERY"))
 
-# `unsent`: no connection was made. `lost`: the request may have arrived, and no response did.
+# A request is `unsent` if no connection was made. It is `lost` if it may have arrived, but no response did.
 NoResponse = Literal["unsent", "lost"]
 
 
 class Budget(NamedTuple):
-    """How long to go on retrying one request."""
+    """A budget limits how long one request is retried."""
 
-    attempts: int = 4  # the first included
-    total_wait: float = 60.0  # seconds, over all waits
-    first_delay: float = 0.5  # doubles with each attempt
-    max_delay: float = 20.0  # caps the doubling, never `Retry-After`
+    attempts: int = 4  # The request is sent at most this many times, including the first.
+    total_wait: float = 60.0  # All waits together last at most this many seconds.
+    first_delay: float = 0.5  # The first wait lasts up to this many seconds, and each later one doubles.
+    max_delay: float = 20.0  # The doubling stops here. `Retry-After` may still ask for more.
 
 
-DEFAULT_BUDGET = Budget()
+DEFAULT_BUDGET = Budget()  # This applies unless the caller gives another.
 
 
 class Decision(NamedTuple):
-    """Whether to send a request again, when, and why. True if it is to be sent."""
+    """A decision says whether to send a request again, when, and why. It is true if the answer is yes."""
 
-    retry: bool
-    delay: float  # seconds; 0 when there is no retry
-    reason: str
+    retry: bool  # This is true if the request is to be sent again.
+    delay: float  # Wait this many seconds first. It is 0 when there is no retry.
+    reason: str  # This explains the decision in English, for a log.
 
     def __bool__(self) -> bool:
         return self.retry
@@ -49,10 +50,14 @@ def decide(
     now: float | None = None,
     random: float | None = None,
 ) -> Decision:
-    """Whether to send a request again after its `attempt`-th try and `waited` seconds of waiting.
+    """Decide whether to send a request again, after `attempt` tries and `waited` seconds of waiting.
 
-    `keyed`: it carried the idempotency header. `safe`: running it twice does no harm.
-    `now` (Unix time) and `random` (0 to 1) stand in for the clock and the jitter.
+    `keyed` says that the request carried the idempotency header, and `safe` that running it twice does no
+    harm. `now` (a Unix time) and `random` (0 to 1) replace the clock and the jitter.
+
+        >>> problem = catalog.parse(429, {"Retry-After": "3"}, b"")
+        >>> catalog.retry(problem, method="POST")
+        Decision(retry=True, delay=3.0, reason='waiting as long as Retry-After asks')
     """
     policy = _policy(catalog, problem)
     method = method.upper()
@@ -88,7 +93,7 @@ def _policy(catalog: Contract, problem: Problem | NoResponse) -> RetryPolicy:
 
 
 def _asked_wait(problem: Problem | NoResponse, now: float | None) -> tuple[float | None, str]:
-    """The seconds that the server asks for, and the header that says so."""
+    """Return the seconds that the server asks for, and the name of the header that says so."""
     if not isinstance(problem, Problem):
         return None, ""
     asked = problem.retry_after(now)
@@ -98,7 +103,7 @@ def _asked_wait(problem: Problem | NoResponse, now: float | None) -> tuple[float
 
 
 def _backoff(attempt: int, budget: Budget, random: float | None) -> float:
-    """Between half of the attempt's ceiling and all of it."""
+    """Return a random wait, between half of this attempt's longest delay and all of it."""
     if random is None:
         import random as randomness
 

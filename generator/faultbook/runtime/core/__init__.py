@@ -1,1 +1,1 @@
-"""What servers and clients share: the catalog's entries, problems, and the exception that carries one."""
+"""Servers and clients share this package: the catalog's entries, problems, and their exception."""

@@ -1,5 +1,5 @@
-"""The members that every problem may have. The Python export writes its registry's into this module."""
+"""`faultbook export python` replaces this module, to give each common member of the registry a property."""
 
 
 class CommonMembers:
-    """The base of `ProblemError`, so that an unknown type has these too."""
+    """`ProblemError` derives from this class, so an error of an unknown type has these properties too."""

@@ -1,18 +1,17 @@
-"""What a `catalog.json` says. `Catalog` adds what servers and clients do with it."""
+"""This module reads what a `catalog.json` says. `Catalog` adds what servers and clients do with it."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
+from .entries import ASYNC_PREFIX as ASYNC_PREFIX
 from .entries import AsyncEntry, ProblemEntry
+from .identity import index_by_code
 from .languages import shown_locale
 from .messages import fill, placeholders
 from .problems import Problem
 from .statuses import RetryPolicy, default_policy, lost_response_policy
 
-FORMAT = 1
-ASYNC_PREFIX = "async/"
-
-Entry = TypeVar("Entry", ProblemEntry, AsyncEntry)
+FORMAT = 1  # This is the newest `format` of catalog that the runtime reads.
 
 
 class CatalogError(ValueError):
@@ -20,10 +19,10 @@ class CatalogError(ValueError):
 
 
 class Contract:
-    """An API's errors: `problems` by slug, `types` by URI and `async_errors` by `group/code` or code."""
+    """A contract holds the settings and entries of a catalog, and looks things up in them."""
 
     def __init__(self, record: Mapping[str, Any], *, source: str = "the record") -> None:
-        """`record` is the content of a `catalog.json`. `source` names it in errors."""
+        """Read `record`, the parsed content of a `catalog.json`. Error messages call it `source`."""
         version = record.get("format") if isinstance(record, Mapping) else None
         if type(version) is int and version > FORMAT:
             raise CatalogError(
@@ -42,35 +41,48 @@ class Contract:
         self._schemas: dict[ProblemEntry | AsyncEntry, dict[str, Mapping[str, Any]]] = {}
 
     def _read(self, record: Mapping[str, Any]) -> None:
-        self.name: str = record["name"]
-        self.locales: tuple[str, ...] = tuple(record["locales"])
-        self.base_uri: str = record["base_uri"]
+        self.name: str = record["name"]  # This is the API's name.
+        self.locales: tuple[str, ...] = tuple(record["locales"])  # The first is the default language.
+        self.base_uri: str = record["base_uri"]  # A type URI is by default this followed by the slug.
+        # This request header carries an idempotency key. It is None if the API has none.
         self.idempotency_header: str | None = record.get("idempotency_header")
+        # The API honours the key for these HTTP methods.
         self.idempotency_methods: frozenset[str] = frozenset(record.get("idempotency_methods", ()))
+        # If this is true, the key is sent in double quotes.
         self.idempotency_quoted: bool = record.get("idempotency_quoted", False)
-        self.code_member: str = record.get("code_member", "code")
+        self.code_member: str = record.get("code_member", "code")  # This member of a body holds its code.
+        # These are the messages for rejected fields, by code and then by locale.
         self.field_errors: Mapping[str, Mapping[str, str]] = record.get("field_errors", {})
+        # These are the definitions of the extension members, by name.
         self.members: Mapping[str, Mapping[str, Any]] = record.get("members", {})
-        problems = [ProblemEntry(row, self.locales) for row in record.get("problems", ())]
-        self.problems: Mapping[str, ProblemEntry] = {entry.slug: entry for entry in problems}
-        self.types: Mapping[str, ProblemEntry] = {entry.type: entry for entry in problems}
-        failures = [AsyncEntry(row, self.locales) for row in record.get("async_errors", ())]
-        self.async_errors: Mapping[str, AsyncEntry] = {entry.name: entry for entry in failures}
-        # A code leads to more than one entry only where groups share it.
-        self.problems_by_code: Mapping[str, Sequence[ProblemEntry]] = _by_code(self.problems)
-        self.async_errors_by_code: Mapping[str, Sequence[AsyncEntry]] = _by_code(self.async_errors)
-        self._policies: Mapping[int, RetryPolicy] = {
-            int(status): row["retry"] for status, row in record.get("statuses", {}).items()
-        }
-        # The member that `install` fills in: `request_id`, however the registry spells it.
+        # `install` puts the request id in this member: `request_id`, however the registry spells it.
         self.request_id_member: str | None = next(
             (name for name in self.members if name.lower() in ("request_id", "request-id", "requestid")), None
         )
 
-    def policy(self, problem: Problem) -> RetryPolicy:
-        """Give the type's policy, or the status's if the type is unknown or never comes with that status.
+        problems = [ProblemEntry(row, self.locales) for row in record.get("problems", ())]
+        # These are the problem types by slug.
+        self.problems: Mapping[str, ProblemEntry] = {entry.slug: entry for entry in problems}
+        # These are the problem types by type URI.
+        self.types: Mapping[str, ProblemEntry] = {entry.type: entry for entry in problems}
+        # These are the problem types by code. A code has several only where groups share it.
+        self.problems_by_code: Mapping[str, Sequence[ProblemEntry]] = index_by_code(problems)
 
-        A 502 or 504 that is no problem of this API is a lost response, so its `if-safe` becomes `backoff`.
+        failures = [AsyncEntry(row, self.locales) for row in record.get("async_errors", ())]
+        # These are the asynchronous errors by name, which is `group/code` or only the code.
+        self.async_errors: Mapping[str, AsyncEntry] = {entry.name: entry for entry in failures}
+        # These are the asynchronous errors by code. A code has several only where groups share it.
+        self.async_errors_by_code: Mapping[str, Sequence[AsyncEntry]] = index_by_code(failures)
+
+        self._policies: Mapping[int, RetryPolicy] = {
+            int(status): row["retry"] for status, row in record.get("statuses", {}).items()
+        }
+
+    def policy(self, problem: Problem) -> RetryPolicy:
+        """Return the retry policy of a problem's type.
+
+        If the type is unknown or never comes with that status, the status's policy counts. A 502 or 504 that
+        is no problem of this API is a lost response, so its `if-safe` becomes `backoff`.
         """
         entry = self.types.get(problem.type)
         if entry is not None and problem.status in entry.statuses:
@@ -80,27 +92,37 @@ class Contract:
         return policy if is_ours else lost_response_policy(problem.status, policy) or policy
 
     def problem_entry(self, slug: str) -> ProblemEntry:
-        """Raises LookupError, with the nearest slug, if there is no such type."""
+        """Return the problem type with this slug, or raise a LookupError that suggests the nearest one."""
         if slug not in self.problems:
-            raise LookupError(unknown(slug, f"a problem type of {self.name}", self.problems))
+            raise LookupError(unknown_name_message(slug, f"a problem type of {self.name}", self.problems))
         return self.problems[slug]
 
     def schemas(self, entry: ProblemEntry | AsyncEntry) -> Mapping[str, Mapping[str, Any]]:
-        """The JSON Schema of each param and member of an entry."""
+        """Return the JSON Schema of each param and member of an entry, by name."""
         if entry not in self._schemas:
             values = {**entry.params, **{name: self.members[name] for name in entry.members}}
             self._schemas[entry] = {name: value["schema"] for name, value in values.items()}
         return self._schemas[entry]
 
     def sent_code(self, entry: ProblemEntry) -> dict[str, str | int]:
-        """The member that carries the type's code. Empty if it has none."""
+        """Return the member that carries a type's code in a body, or nothing if the type has no code."""
         if entry.code is None:
             return {}
         is_integer = self.members.get(self.code_member, {}).get("schema", {}).get("type") == "integer"
         return {self.code_member: int(entry.code) if is_integer else entry.code}
 
+    def find_request_id(self, members: Mapping[str, Any], headers: Mapping[str, str]) -> str | None:
+        """Return the request id in a problem's body, or else the one in its lower-case headers."""
+        in_body = members.get(self.request_id_member or "request_id")
+        if in_body and isinstance(in_body, str):
+            return in_body
+        return headers.get("x-request-id") or headers.get("request-id") or None
+
     def field_message(self, code: str, values: Mapping[str, Any], locale: str | None = None) -> str | None:
-        """The message of a code inside `errors`. None if there is none, or if a value is missing."""
+        """Return the registry's message for a rejected field's code, filled in with `values`.
+
+        Return None if the code has no message, or if a value that the message needs is missing.
+        """
         texts = self.field_errors.get(code, {})
         language = shown_locale(texts, locale, self.locales)
         if language is None or not values.keys() >= set(placeholders(texts[language])):
@@ -112,23 +134,15 @@ class Contract:
         self._classes[self.problem_entry(slug).slug] = error_class
 
 
-def _by_code(entries: Mapping[str, Entry]) -> dict[str, list[Entry]]:
-    """An earlier name leaves its code to the new one."""
-    found: dict[str, list[Entry]] = {}
-    for entry in entries.values():
-        successor = entries.get((entry.renamed_to or "").removeprefix(ASYNC_PREFIX))
-        if entry.code and not (successor and successor.code == entry.code):
-            found.setdefault(entry.code, []).append(entry)
-    return found
-
-
 def not_a_catalog(source: str, cause: str) -> CatalogError:
+    """Build the error for a file that cannot be read as a catalog."""
     return CatalogError(
         f"{source} is not a Faultbook catalog: {cause}. Write one with `faultbook export catalog`"
     )
 
 
-def unknown(name: object, what: str, known: Collection[str]) -> str:
+def unknown_name_message(name: object, what: str, known: Collection[str]) -> str:
+    """Say that `name` is not `what`, and suggest the nearest of the `known` names."""
     from difflib import get_close_matches
 
     near = get_close_matches(str(name), known, n=1)

@@ -1,29 +1,33 @@
-"""The exception that servers raise and clients catch."""
+"""`ProblemError` is the exception that servers raise and clients catch."""
 
 import json
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property, wraps
 from typing import Any, ClassVar, Self
 
-from .building import build_problem
 from .common_members import CommonMembers
 from .contract import Contract
+from .create_errors import build_problem
 from .entries import ProblemEntry
 from .problems import Problem
 
 _RECEIVED = "received_problem"
-_STATUS_CLASSES: dict[int, "type[ProblemError]"] = {}  # those of `http_errors`
+_STATUS_CLASSES: dict[int, "type[ProblemError]"] = {}  # The classes of `http_errors` add themselves.
 
 
 class ProblemError(CommonMembers, Exception):
-    """A problem as an exception. A subclass may stand for one type:
+    """This exception carries a problem. `catalog.error` and `catalog.raise_for` make one.
 
-        class Conflict(ProblemError, catalog=catalog, slug="conflict"): ...
+    A subclass may stand for one problem type. It can then be raised directly, and the catalog uses it too:
 
-    `raise Conflict()` then works, and `catalog.error` and `catalog.raise_for` give that class.
+        >>> class Conflict(ProblemError, catalog=catalog, slug="conflict"): ...
+        >>> Conflict("The run has already started.").problem.status
+        409
+        >>> isinstance(catalog.error("conflict"), Conflict)
+        True
     """
 
-    problem: Problem
+    problem: Problem  # This holds everything that was received, or that will be sent.
     _stands_for: ClassVar[tuple[Contract, str] | None] = None
 
     def __init_subclass__(
@@ -38,6 +42,12 @@ class ProblemError(CommonMembers, Exception):
             cls._stands_for = (catalog, slug)
         elif catalog is not None or slug is not None:
             raise TypeError(f"{cls.__name__} needs both `catalog` and `slug`")
+
+    def __new__(cls, /, *args: Any, **named: Any) -> Self:
+        # A received error that is rebuilt as `cls(*error.args)` gets its status's base class again.
+        received = _from_args(args)
+        error_class: type[Self] = _with_status(cls, received.status) if received else cls
+        return super().__new__(error_class, *args)
 
     def __init__(
         self,
@@ -60,19 +70,17 @@ class ProblemError(CommonMembers, Exception):
 
     @classmethod
     def from_problem(cls, problem: Problem) -> Self:
-        """Wrap a problem as it is."""
-        # Not through `__init__`, whose checks are for what we send: a received problem may lack anything.
-        error = cls.__new__(cls)
+        """Wrap a problem without checking it. A received one is also caught by its status's class."""
+        error_class: type[Self] = _with_status(cls, problem.status) if problem.received else cls
+        # `__init__` is skipped because it checks what we send, and a received problem may lack anything.
+        error = error_class.__new__(error_class)
         error.problem = problem
-        if problem.received:
-            error.__class__ = _with_status(cls, problem.status)
         return error
 
     def _rebuild(self) -> bool:
-        """Take the received problem from the built-in `args`, which holds what the class was called with."""
+        """Restore the received problem if the class was called with an error's `args`, and tell if it was."""
         if received := _from_args(super().args):
             self.problem = received
-            self.__class__ = _with_status(type(self), received.status)
         return received is not None
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -81,35 +89,38 @@ class ProblemError(CommonMembers, Exception):
 
     @cached_property
     def args(self) -> tuple[Any, ...]:  # type: ignore[override]
-        """Made when asked for: writing a received problem out takes longer than reading it did."""
+        """Return the arguments that rebuild this error.
+
+        For a received problem they are made on first use, because that takes longer than parsing it did.
+        """
         problem = vars(self).get("problem")
         return _to_args(problem) if problem and problem.received else super().args
 
-    # Not `property`, so that a subclass may keep attributes of its own under these names.
+    # Unlike `property`, `cached_property` lets a subclass assign its own attributes under these names.
 
     @cached_property
     def status_code(self) -> int:
-        """The HTTP status."""
+        """Return the HTTP status."""
         return self.problem.status
 
     @cached_property
     def code(self) -> str | None:
-        """The entry's code, or else the one that was received."""
+        """Return the entry's code, or else the one that was received."""
         return self.problem.code
 
     @cached_property
     def request_id(self) -> str | None:
-        """From the body, or else from `X-Request-ID` or `Request-ID`."""
+        """Return the request id from the body, or else from `X-Request-ID` or `Request-ID`."""
         return self.problem.request_id
 
     @cached_property
     def idempotency_key(self) -> str | None:
-        """The key that the request carried. Send it again to repeat the request safely."""
+        """Return the key that the request carried. Send it again to repeat the request safely."""
         return self.problem.idempotency_key
 
     @cached_property
     def attempts(self) -> int:
-        """How often the request was sent."""
+        """Return how many times the request was sent."""
         return self.problem.attempts
 
     def __repr__(self) -> str:
@@ -121,32 +132,37 @@ class ProblemError(CommonMembers, Exception):
         text += f" ({problem.page() or problem.type})"
         if problem.request_id:
             text += f" (request id {problem.request_id})"
-        # The server's words go into logs and terminals, so they stay on one line and steer nothing.
+        # This text goes into logs and terminals, so the server's line breaks and control codes are escaped.
         if text.isprintable():
             return text
         return "".join(char if char.isprintable() or char == "\u3000" else repr(char)[1:-1] for char in text)
 
 
 def status_class(status: int) -> type[ProblemError]:
+    """Return the class in `http_errors` for a status, or ProblemError if the status is no error."""
     return _STATUS_CLASSES.get(status, ProblemError)
 
 
 def _with_status(declared: Any, status: int) -> Any:
-    """The class, or where it lacks the status's base class, a subclass of the same name that has it."""
+    """Return a class that both `except declared` and the status's class in `http_errors` catch."""
     base: Any = status_class(status)
     if issubclass(declared, base):
         return declared
-    return base if issubclass(base, declared) else _joined(declared, base)
+    return base if issubclass(base, declared) else _subclass_of_both(declared, base)
 
 
 @cache
-def _joined(declared: type, base: type) -> type:
+def _subclass_of_both(declared: type, base: type) -> type:
+    """Make a subclass that has the name of `declared`. It is pickled as `declared`, which can be imported."""
     names = {"__module__": declared.__module__, "__qualname__": declared.__qualname__, "_declared": declared}
     return type(declared.__name__, (declared, base), names)
 
 
 def _unless_rebuilding(init: Callable[..., None]) -> Callable[..., None]:
-    """A subclass's constructor may require values, which the `args` of a received error do not give."""
+    """Wrap a subclass's constructor, so that it is skipped when a received error is rebuilt.
+
+    The constructor may require values that the `args` of a received error do not hold.
+    """
 
     @wraps(init)
     def construct(self: ProblemError, /, *args: Any, **named: Any) -> None:
@@ -157,15 +173,17 @@ def _unless_rebuilding(init: Callable[..., None]) -> Callable[..., None]:
 
 
 def _to_args(problem: Problem) -> tuple[dict[str, str]]:
-    """Celery and others rebuild an error as `cls(*args)`, which must not make a received one our own.
+    """Serialize a received problem as an exception's `args`.
 
-    A mapping cannot be taken for a `detail`, and ASCII text passes through every serializer unchanged.
+    Celery and others rebuild an error as `cls(*args)`, and a received error must stay a received one. A
+    mapping cannot be mistaken for a `detail`, and ASCII text passes through every serializer unchanged.
     """
     entry = problem.entry and (problem.entry.record, problem.entry.locales)
     return ({_RECEIVED: json.dumps(problem._asdict() | {"entry": entry})},)
 
 
 def _from_args(args: tuple[object, ...]) -> Problem | None:
+    """Return the problem that `_to_args` serialized, or None for any other arguments."""
     if not (args and isinstance(args[0], dict) and _RECEIVED in args[0]):
         return None
     fields = json.loads(args[0][_RECEIVED])

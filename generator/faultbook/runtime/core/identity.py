@@ -1,32 +1,40 @@
-"""Which entry an error's body belongs to. Clients, `verify` and `explain` all decide it here."""
+"""This module says which entry an error's body belongs to, for clients, `verify` and `explain` alike."""
 
 import re
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-BLANK = "about:blank"
-URI_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
+BLANK = "about:blank"  # This is the type of a problem that means no more than its status.
+URI_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")  # A URI that starts with this is absolute.
 
 Entry_co = TypeVar("Entry_co", covariant=True)
 
 
 class KnownProblems(Protocol[Entry_co]):
-    """The problem types of an API. A loaded catalog and the generator's registry both have this shape."""
+    """This holds an API's problem types. A loaded catalog and the generator's registry both fit it."""
 
     @property
-    def types(self) -> Mapping[str, Entry_co]: ...
+    def types(self) -> Mapping[str, Entry_co]:
+        """Return the problem types by type URI."""
+        ...
+
     @property
-    def problems_by_code(self) -> Mapping[str, Sequence[Entry_co]]: ...
+    def problems_by_code(self) -> Mapping[str, Sequence[Entry_co]]:
+        """Return the problem types by code."""
+        ...
+
     @property
-    def code_member(self) -> str: ...
+    def code_member(self) -> str:
+        """Return the name of the member that holds a body's code."""
+        ...
 
 
 class Identity(NamedTuple, Generic[Entry_co]):
-    """What a problem's body says about which error it is."""
+    """An identity is what a problem's body says about which error it is."""
 
     type: str  # This is the body's `type` made absolute, or `about:blank` if it has none.
     entries: Sequence[Entry_co]  # There are several only where groups share the body's code.
-    code: str | None
+    code: str | None  # This is the body's code as text, whether it is registered or not.
     code_holder: Mapping[str, Any]  # This is the body, or its `error` if the code is in there.
 
 
@@ -36,10 +44,9 @@ def identify(known: KnownProblems[Entry_co], body: Mapping[str, Any], url: str |
     uri = body.get("type")
     if not isinstance(uri, str) or uri in ("", BLANK):
         return Identity(BLANK, known.problems_by_code.get(code or "", ()), code, holder)
-    # A type that is registered in relative form stays so. Resolved, it would differ from host to host.
-    if uri not in known.types and url is not None and not URI_SCHEME.match(uri):
-        uri = _resolved(uri, url)
-    return Identity(uri, (known.types[uri],) if uri in known.types else (), code, holder)
+    types = known.types
+    uri = resolved_type(uri, url, types)
+    return Identity(uri, (types[uri],) if uri in types else (), code, holder)
 
 
 def find_code(
@@ -91,7 +98,13 @@ def index_by_code(entries: Iterable[Coded]) -> dict[str, list[Coded]]:
     return index
 
 
-def _resolved(reference: str, url: str) -> str:
+def resolved_type(reference: str, url: str | None, registered: Container[str]) -> str:
+    """Make a relative type absolute, using the response's URL.
+
+    A type that is registered in relative form stays relative, or it would differ from host to host.
+    """
+    if url is None or reference in registered or URI_SCHEME.match(reference):
+        return reference
     from urllib.parse import urljoin  # Few types are relative, and importing this takes a millisecond.
 
     try:

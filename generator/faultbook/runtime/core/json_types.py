@@ -1,8 +1,9 @@
-"""Checking a value against the `type` of a JSON Schema."""
+"""This module checks a value against the `type` of a JSON Schema."""
 
 from collections.abc import Mapping
 from typing import Any
 
+# These are JSON Schema's names for the Python types that parsed JSON has.
 JSON_TYPES: Mapping[type, str] = {
     str: "string",
     bool: "boolean",
@@ -15,15 +16,15 @@ JSON_TYPES: Mapping[type, str] = {
 
 
 def stated_types(schema: Mapping[str, Any]) -> list[str]:
-    """A JSON Schema's `type`, which may be one name, several or none."""
+    """Return a JSON Schema's `type` as a list. The schema may state one name, several or none."""
     stated = schema.get("type", ())
     return [stated] if isinstance(stated, str) else list(stated)
 
 
 def has_type(value: object, schema: Mapping[str, Any]) -> bool:
-    """Whether a JSON value has the schema's `type`. Nothing else of the schema is checked."""
-    if not (allowed := stated_types(schema)):
-        return True
+    """Tell whether a JSON value has the schema's `type`. The rest of the schema is not checked."""
     actual = JSON_TYPES.get(type(value))
+    if actual == schema.get("type") or not (allowed := stated_types(schema)):
+        return True
     whole = type(value) is int or (type(value) is float and value.is_integer())
     return actual in allowed or (whole and "integer" in allowed)

@@ -1,18 +1,21 @@
-"""Choosing among a registry's locales."""
+"""This module chooses among a registry's locales."""
 
 import re
 from collections.abc import Container, Sequence
 
-MAX_LANGUAGE_RANGES = 50
+MAX_LANGUAGE_RANGES = 50  # The rest of a longer `Accept-Language` is ignored.
 
 _RANGE = r"\s*([A-Za-z0-9_-]{1,35}|\*)\s*(?:;\s*[qQ]=(0(?:\.[0-9]*)?|1(?:\.0*)?)\s*)?"
 
-# Chinese tags mostly name a region, and leave the script to be understood.
+# Most Chinese tags name a region and no script. These are the scripts that they imply.
 IMPLIED_SCRIPTS = {"zh": "hans", "zh-tw": "hant", "zh-hk": "hant", "zh-mo": "hant"}
 
 
 def match_locale(tag: str, locales: Sequence[str]) -> str | None:
-    """The locale that serves a language tag: `ja` for `ja-JP`, `pt-BR` for `pt`, `zh-Hant` for `zh-TW`."""
+    """Return the locale that best fits a language tag, or None if none fits.
+
+    For example, `ja` fits `ja-JP`, `pt-BR` fits `pt`, and `zh-Hant` fits `zh-TW`.
+    """
     if tag in locales:
         return tag
     wanted = _with_script(tag)
@@ -26,14 +29,14 @@ def match_locale(tag: str, locales: Sequence[str]) -> str | None:
 
 
 def shown_locale(texts: Container[str], tag: str | None, locales: Sequence[str]) -> str | None:
-    """The locale that a text is shown in: the one that serves the tag, else the first that has it."""
+    """Return the locale to show a text in: the best fit for `tag`, or else the first that has the text."""
     if tag and (matched := match_locale(tag, locales)) and matched in texts:
         return matched
     return next(filter(texts.__contains__, locales), None)
 
 
 def preferred_locale(accept_language: str, locales: Sequence[str]) -> str | None:
-    """The best of `locales` for an `Accept-Language` value. None if it accepts none of them."""
+    """Return the best of `locales` for an `Accept-Language` value, or None if it accepts none of them."""
     parts = accept_language.split(",")[:MAX_LANGUAGE_RANGES]
     matches = filter(None, (re.fullmatch(_RANGE, part) for part in parts))
     weights = {_normal(match[1]): float(match[2] or 1) for match in matches}
@@ -45,13 +48,17 @@ def preferred_locale(accept_language: str, locales: Sequence[str]) -> str | None
     acceptable = [locale for locale in locales if not refused(locale)]
     named = {match_locale(tag, locales) for tag in weights}
     for tag in sorted(filter(weights.get, weights), key=lambda tag: -weights[tag]):
-        others = (locale for locale in acceptable if locale not in named)
-        if chosen := next(others, None) if tag == "*" else match_locale(tag, acceptable):
+        if tag == "*":  # The wildcard stands for the locales that no other tag names.
+            chosen = next((locale for locale in acceptable if locale not in named), None)
+        else:
+            chosen = match_locale(tag, acceptable)
+        if chosen:
             return chosen
     return None
 
 
 def _with_script(tag: str) -> str:
+    """Return the tag in lower case, with the script that it implies: `zh-TW` gives `zh-hant-tw`."""
     language, *rest = _normal(tag).split("-")
     script = IMPLIED_SCRIPTS.get("-".join([language, *rest[:1]])) or IMPLIED_SCRIPTS.get(language)
     has_script = bool(rest) and len(rest[0]) == 4

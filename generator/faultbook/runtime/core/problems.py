@@ -1,55 +1,62 @@
-"""The two kinds of error as values: a problem, and the `error` of a failed resource."""
+"""The two kinds of error are plain values here: a problem, and the `error` of a failed resource."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from .entries import AsyncEntry, ProblemEntry
+from .identity import BLANK as BLANK
 from .retry_after import retry_after
 
-BLANK = "about:blank"
-MEDIA_TYPE = "application/problem+json"
-STANDARD_MEMBERS = ("type", "title", "status", "detail", "instance")
-ASYNC_MEMBERS = ("code", "title", "detail", "next_action")
+MEDIA_TYPE = "application/problem+json"  # A problem is sent with this `Content-Type`.
+STANDARD_MEMBERS = ("type", "title", "status", "detail", "instance")  # RFC 9457 defines these.
+ASYNC_MEMBERS = ("code", "title", "detail", "next_action")  # Any asynchronous error may have these.
 
 
 class Problem(NamedTuple):
-    """One RFC 9457 problem, received or about to be sent. Branch on `type` or `slug`."""
+    """This is one RFC 9457 problem, received or about to be sent. Branch on its `type` or `slug`.
 
-    type: str
-    status: int  # the HTTP status, whatever the body says
-    title: str
-    detail: str | None
-    instance: str | None
-    extensions: Mapping[str, Any]
-    headers: Mapping[str, str]  # names in lower case; of a response's, only those known to be no secret
-    entry: ProblemEntry | None  # None for a type that the catalog lacks
-    received: bool  # read from a response, not built here
-    code: str | None = None  # the entry's, or else the body's, as text
-    candidates: tuple[str, ...] = ()  # the slugs that a code fits, where it fits several groups
-    request_id: str | None = None  # from the body, or else from a header
-    idempotency_key: str | None = None  # as the request carried it
-    attempts: int = 1  # how often the request was sent
+    >>> body = '{"type": "%s", "run_id": 7}' % catalog.problems["conflict"].type
+    >>> problem = catalog.parse(409, {"X-Request-ID": "req_1"}, body)
+    >>> problem.slug, problem.extensions, problem.request_id
+    ('conflict', {'run_id': 7}, 'req_1')
+    """
+
+    type: str  # This URI identifies the type. It is `about:blank` if the body had none.
+    status: int  # This is the HTTP status, whatever the body says.
+    title: str  # If the body had no title, this is the entry's title or the status's phrase.
+    detail: str | None  # This text explains what went wrong this time.
+    instance: str | None  # This identifies the occurrence. It is usually the request's path.
+    extensions: Mapping[str, Any]  # These are the params and all other members of the body.
+    # The names are in lower case. A received problem has only the headers that are known to hold no secret.
+    headers: Mapping[str, str]
+    entry: ProblemEntry | None  # This is None if the catalog lacks the type.
+    received: bool  # This is true if the problem was read from a response, and false if it was built here.
+    code: str | None = None  # This is the entry's code, or else the body's, as text.
+    candidates: tuple[str, ...] = ()  # If several groups share the code, these are the slugs that have it.
+    request_id: str | None = None  # This comes from the body, or else from a header.
+    idempotency_key: str | None = None  # This is the key that the request carried.
+    attempts: int = 1  # The request was sent this many times.
 
     @property
     def slug(self) -> str | None:
-        """None for a type that the catalog lacks."""
+        """Return the type's slug, or None if the catalog lacks the type."""
         return self.entry.slug if self.entry else None
 
     def message(self, locale: str | None = None) -> str | None:
-        """Give `detail`. If that is absent or is the registry's text, give that text in `locale`."""
+        """Return `detail`. If that is absent or is the registry's text, return that text in `locale`."""
         sent = self.detail
         return self.entry.translate("detail", sent, locale, self.extensions) if self.entry else sent
 
     def page(self, locale: str | None = None) -> str | None:
-        """The URL of the page that explains it, if the catalog knows it."""
+        """Return the URL of the page that explains the error, or None if the catalog lacks the error."""
         return self.entry.page(locale) if self.entry else None
 
     def retry_after(self, now: float | None = None) -> float | None:
-        """The seconds that `Retry-After` asks for. None if it is absent or junk."""
+        """Return the seconds that `Retry-After` asks for, or None if the header is absent or malformed."""
         return retry_after(self.headers, now)
 
     def as_dict(self) -> dict[str, Any]:
-        """The body, ready for JSON."""
+        """Return the body, ready to be written as JSON."""
         body: dict[str, Any] = {"type": self.type, "title": self.title, "status": self.status}
         if self.detail is not None:
             body["detail"] = self.detail
@@ -59,31 +66,31 @@ class Problem(NamedTuple):
         return body
 
     def __repr__(self) -> str:
-        # Without the headers, where a problem of our own may set a cookie: this ends up in logs.
+        # This text ends up in logs, so it leaves out the headers, in which a server may set a cookie.
         return f"Problem({self.as_dict()!r})"
 
 
 class AsyncFailure(NamedTuple):
-    """The `error` of a resource that failed after its request was accepted. Branch on `code`."""
+    """This is the `error` of a resource that failed after its request was accepted. Branch on its `code`."""
 
-    code: str | None
-    title: str | None
-    detail: str | None
-    next_action: str | None
-    extensions: Mapping[str, Any]
-    entry: AsyncEntry | None  # None for a code that the catalog lacks
-    candidates: tuple[str, ...] = ()  # the names that the code fits, where it fits several groups
+    code: str | None  # This is the code that was sent, as text, whether the catalog has it or not.
+    title: str | None  # If no title was sent, this is the entry's.
+    detail: str | None  # If no detail was sent, this is the entry's.
+    next_action: str | None  # This tells the user what to do. If none was sent, it is the entry's.
+    extensions: Mapping[str, Any]  # These are the params and all other members of the error.
+    entry: AsyncEntry | None  # This is None if the catalog lacks the code.
+    candidates: tuple[str, ...] = ()  # If several groups share the code, these are the names that have it.
 
     def message(self, locale: str | None = None) -> str | None:
-        """Give `detail`. If that is absent or is the registry's text, give that text in `locale`."""
+        """Return `detail`. If that is absent or is the registry's text, return that text in `locale`."""
         sent = self.detail
         return self.entry.translate("detail", sent, locale, self.extensions) if self.entry else sent
 
     def advice(self, locale: str | None = None) -> str | None:
-        """Give `next_action`. If that is absent or is the registry's text, give that text in `locale`."""
+        """Return `next_action`. If that is absent or is the registry's text, return that text in `locale`."""
         sent = self.next_action
         return self.entry.translate("next_action", sent, locale, self.extensions) if self.entry else sent
 
     def page(self, locale: str | None = None) -> str | None:
-        """The URL of the page that explains it, if the catalog knows it."""
+        """Return the URL of the page that explains the error, or None if the catalog lacks the error."""
         return self.entry.page(locale) if self.entry else None

@@ -1,4 +1,7 @@
-"""The wait that a server asks for: `Retry-After` (RFC 9110, 10.2.3 and 5.6.7) and the IETF's `RateLimit`."""
+"""This module reads how long a server asks a client to wait.
+
+The headers are `Retry-After` (RFC 9110, 10.2.3 and 5.6.7) and the IETF's draft `RateLimit`.
+"""
 
 import re
 import time
@@ -9,7 +12,7 @@ _MONTH = f"(?P<month>{'|'.join(_MONTHS)})"
 _WEEKDAY = "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)"
 _LONG_WEEKDAY = "(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
 _TIME = "(?P<hour>[01][0-9]|2[0-3]):(?P<minute>[0-5][0-9]):(?P<second>[0-5][0-9]|60)"
-# Left for `re` to compile at first use: most programs never meet a date.
+# These are HTTP's three forms of date. They are compiled on first use, as most programs never meet one.
 _DATES = (
     f"{_WEEKDAY}, (?P<day>[0-9]{{2}}) {_MONTH} (?P<year>[0-9]{{4}}) {_TIME} GMT",
     f"{_LONG_WEEKDAY}, (?P<day>[0-9]{{2}})-{_MONTH}-(?P<year>[0-9]{{2}}) {_TIME} GMT",
@@ -18,6 +21,10 @@ _DATES = (
 
 
 def retry_after(headers: Mapping[str, str], now: float | None = None) -> float | None:
+    """Return the seconds that `Retry-After` asks for, or None if the header is absent or malformed.
+
+    `headers` has lower-case names. `now` is a Unix time to use instead of the clock.
+    """
     value = headers.get("retry-after", "").strip(" \t")
     if not value:
         return None
@@ -30,18 +37,19 @@ def retry_after(headers: Mapping[str, str], now: float | None = None) -> float |
     moment = _timestamp(value, now)
     if moment is None:
         return None
-    # Counted on the server's clock where it tells its time, so that a fast clock here cannot retry early.
+    # The wait counts from the response's `Date` if it has one, so a fast clock here cannot shorten it.
     sent = _timestamp(headers.get("date", "").strip(" \t"), now)
     return max(0.0, moment - (now if sent is None else sent))
 
 
 def rate_limit_reset(headers: Mapping[str, str]) -> float | None:
-    """Give the seconds until the limit with the least left is reset. Of several such limits, take the last.
+    """Return the seconds until the limit with the fewest requests left resets. In a tie, the longest counts.
 
-    The header is `limit=9, remaining=0, reset=30` up to the seventh draft, and then `"name";r=0;t=30, ...`.
-    A later spelling has `a` for `r` and `w` for `t`.
+    The header is `limit=9, remaining=0, reset=30` up to the seventh draft, and then `"name";r=0;t=30`. A
+    later spelling has `a` for `r` and `w` for `t`.
     """
-    value = re.sub(r'"(?:[^"\\]|\\.)*"?', "", headers.get("ratelimit", ""))  # a name may hold anything
+    # The quoted names are removed first, because they may hold commas and semicolons.
+    value = re.sub(r'"(?:[^"\\]|\\.)*"?', "", headers.get("ratelimit", ""))
     limits = [(_number(item, "r", "a") or 0, _number(item, "t", "w")) for item in value.split(",")]
     timed = [(-left, reset) for left, reset in limits if reset is not None]
     reset = _number(value, "reset")
@@ -49,7 +57,7 @@ def rate_limit_reset(headers: Mapping[str, str]) -> float | None:
 
 
 def _number(text: str, *keys: str) -> float | None:
-    """Give the value of the first of `keys` that is set to a whole number."""
+    """Return the value of the first of `keys` that is set to a whole number."""
     for key in keys:
         if found := re.search(rf"(?:^|[;,])[ \t]*{key}=([0-9]{{1,15}})[ \t]*(?:[;,]|\Z)", text):
             return float(found[1])
@@ -57,6 +65,7 @@ def _number(text: str, *keys: str) -> float | None:
 
 
 def _timestamp(text: str, now: float) -> float | None:
+    """Return an HTTP date as a Unix time, or None if it is malformed."""
     from datetime import UTC, datetime
 
     match = next(filter(None, (re.fullmatch(form, text) for form in _DATES)), None)

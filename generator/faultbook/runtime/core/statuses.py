@@ -1,10 +1,11 @@
-"""What HTTP says about an error status, when the registry says nothing."""
+"""This module holds what is known of an error status where the registry says nothing."""
 
 from typing import Literal
 
+# A retry policy says when a client may send a failed request again.
 RetryPolicy = Literal["never", "after-change", "after-delay", "backoff", "if-safe"]
 
-ERROR_STATUSES = range(400, 600)
+ERROR_STATUSES = range(400, 600)  # A problem may have any of these statuses.
 # A gateway sends these when it has passed a request on and got no usable response.
 GATEWAY_STATUSES = (502, 504)
 
@@ -16,7 +17,7 @@ _DEFAULT_POLICIES: dict[int, RetryPolicy] = {
     504: "if-safe",
 }
 
-# From the IANA registry. `http.HTTPStatus` words some of these differently in each Python version.
+# These come from the IANA registry. `http.HTTPStatus` words some differently in each Python version.
 PHRASES = {
     400: "Bad Request",
     401: "Unauthorized",
@@ -61,6 +62,7 @@ PHRASES = {
 
 
 def default_policy(status: int) -> RetryPolicy:
+    """Return the retry policy that a status has unless the registry gives it another."""
     return _DEFAULT_POLICIES.get(status, "never")
 
 
@@ -74,4 +76,5 @@ def lost_response_policy(status: int, policy: str) -> RetryPolicy | None:
 
 
 def phrase(status: int) -> str:
-    return PHRASES.get(status, f"HTTP {status}")
+    """Return a status's phrase, such as `Not Found`, or `HTTP 499` for a status that has none."""
+    return PHRASES.get(status) or f"HTTP {status}"

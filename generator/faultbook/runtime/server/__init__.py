@@ -1,1 +1,1 @@
-"""What the server adapters share: turning any exception into the response that is sent."""
+"""The server adapters share this package, which turns any exception into the response that is sent."""

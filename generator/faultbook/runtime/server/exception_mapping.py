@@ -1,4 +1,4 @@
-"""Which problem an exception stands for: itself, the one that `exceptions` gives it, or one in its group."""
+"""This module finds the problem that a raised exception stands for."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -7,10 +7,13 @@ from ..catalog import Catalog
 from ..core.errors import ProblemError
 from .framework_types import required_values
 
+# A converter turns an application's exception into a problem, or returns None to leave it unhandled.
 Converter = Callable[[Any], ProblemError | None]
 
 
-class RaisedProblems:
+class ExceptionMapping:
+    """This class applies the `exceptions` option of `install`."""
+
     def __init__(self, catalog: Catalog, exceptions: Mapping[Any, str | Converter]) -> None:
         self._catalog = catalog
         self._converters: dict[type, Converter] = {}
@@ -26,18 +29,22 @@ class RaisedProblems:
             self._converters[kind] = self._by_attributes(target) if isinstance(target, str) else target
 
     def find(self, error: BaseException) -> ProblemError | None:
-        """None for a crash. A problem received from another API is a failure of ours, like any other."""
+        """Return the problem to send for an exception, or None if the exception is a crash.
+
+        A problem that was received from another API is a crash: it describes our request, not our client's.
+        """
         if isinstance(error, self._catalog.error_class) and not error.problem.received:
             return error
         if convert := next(filter(None, map(self._converters.get, type(error).__mro__)), None):
             return self._converted(error, convert(error))
         if isinstance(error, ExceptionGroup):
-            # A crash beside a problem must still be reported.
+            # A group counts as its first problem, unless it also holds a crash, which must be reported.
             found = [self.find(inner) for inner in error.exceptions]
             return None if None in found else found[0]
         return None
 
     def _converted(self, error: BaseException, problem: object) -> ProblemError | None:
+        """Check what a converter returned, and record the original exception as its cause."""
         if problem is None:
             return None
         if not isinstance(problem, self._catalog.error_class):
@@ -52,7 +59,7 @@ class RaisedProblems:
         return problem
 
     def _by_attributes(self, slug: str) -> Converter:
-        """The values that a type requires are the exception's attributes of the same names."""
+        """Make a converter that takes the type's required values from the exception's attributes."""
         schemas = required_values(self._catalog, self._catalog.problem_entry(slug))
 
         def convert(error: Exception) -> ProblemError:

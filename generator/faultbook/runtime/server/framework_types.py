@@ -1,4 +1,4 @@
-"""Which problem type stands for each of a framework's own errors."""
+"""This module chooses the problem type for each of a framework's own errors, such as an unknown route."""
 
 import re
 from collections.abc import Mapping
@@ -6,18 +6,18 @@ from functools import cache
 from typing import Any
 
 from ..catalog import Catalog
-from ..core.contract import unknown
+from ..core.contract import unknown_name_message
 from ..core.entries import ProblemEntry
 from ..core.json_types import has_type
 from ..core.statuses import ERROR_STATUSES, PHRASES
 
-VALIDATION = "validation"
+VALIDATION = "validation"  # This stands for a request that the framework's validation rejects.
 
-# An error is a status, or VALIDATION.
+# A framework's own error is identified by its status, or by VALIDATION.
 FrameworkError = int | str
 
-# Common names for a type that means no more than its status, besides the phrase and the number.
-# Being a status's only type is not enough: an unknown route is no `user-not-found`.
+# A type with one of these slugs means no more than its status, as does one named after the status's phrase
+# or number. Being a status's only type is not enough, because an unknown route is no `user-not-found`.
 GENERAL_NAMES: Mapping[FrameworkError, tuple[str, ...]] = {
     400: ("invalid-request", "malformed-request"),
     401: ("unauthenticated", "authentication-required"),
@@ -35,34 +35,37 @@ GENERAL_NAMES: Mapping[FrameworkError, tuple[str, ...]] = {
 def framework_types(
     catalog: Catalog, chosen: Mapping[Any, str | None], group: str | None = None
 ) -> dict[FrameworkError, ProblemEntry]:
-    """The types found by name, overridden by `chosen`. A kind that is absent leaves as `about:blank`."""
+    """Return the type for each framework error. An error that has none is sent as `about:blank`.
+
+    Types are found by their slugs, first in `group` and then outside all groups. `chosen` overrides them.
+    """
     types = _found_by_name(catalog, None)
     if group is not None:
         entries = (*catalog.problems.values(), *catalog.async_errors.values())
         groups = {entry.group for entry in entries if entry.group}
         if group not in groups:
-            raise LookupError(unknown(group, f"a group of {catalog.name}", groups))
+            raise LookupError(unknown_name_message(group, f"a group of {catalog.name}", groups))
         types |= _found_by_name(catalog, group)
     for kind, slug in chosen.items():
         if kind != VALIDATION and not (isinstance(kind, int) and kind in ERROR_STATUSES):
             raise ValueError(f'a key of `types` is a status from 400 to 599 or "{VALIDATION}", not {kind!r}')
         if slug is None:
             types.pop(kind, None)
-        elif objection := _objection(catalog, kind, catalog.problem_entry(slug)):
-            raise ValueError(f"`{slug}` cannot stand for {kind}: {objection}")
+        elif reason := _why_unsuitable(catalog, kind, catalog.problem_entry(slug)):
+            raise ValueError(f"`{slug}` cannot stand for {kind}: {reason}")
         else:
             types[kind] = catalog.problems[slug]
     return types
 
 
 def required_values(catalog: Catalog, entry: ProblemEntry) -> dict[str, Mapping[str, Any]]:
-    """The schema of each param and member that whoever raises the type must give."""
+    """Return the schema of each param and member that must be given when the type is raised."""
     schemas, automatic = catalog.schemas(entry), (catalog.request_id_member, *catalog.sent_code(entry))
     return {name: schemas[name] for name in entry.value_names if name not in automatic}
 
 
 def takes_errors(catalog: Catalog, entry: ProblemEntry) -> bool:
-    """Whether the type's `errors` member is a list that admits the items that validation makes."""
+    """Tell whether the type has an `errors` member whose schema admits the items that validation makes."""
     if "errors" not in entry.members:
         return False
     items = _item_schema(catalog)
@@ -74,7 +77,10 @@ def takes_errors(catalog: Catalog, entry: ProblemEntry) -> bool:
 
 
 def sends_codes(catalog: Catalog, *, always: bool = False) -> bool:
-    """Whether the items of `errors` get a `code`. A registry that asks for none keeps its bodies."""
+    """Tell whether the items of `errors` get a `code`.
+
+    Unless `always` is set, they get one only if the registry has `field_errors` or requires the code.
+    """
     items = _item_schema(catalog)
     wanted = always or bool(catalog.field_errors) or "code" in items.get("required", ())
     return wanted and _admits_codes(items)
@@ -92,19 +98,20 @@ def _admits_codes(items: Mapping[str, Any]) -> bool:
 
 def _found_by_name(catalog: Catalog, group: str | None) -> dict[FrameworkError, ProblemEntry]:
     by_name = {
-        _bare(slug): entry
+        _comparable_name(slug): entry
         for slug, entry in catalog.problems.items()
         if entry.group == group and not entry.deprecated
     }
     types: dict[FrameworkError, ProblemEntry] = {}
     for kind, names in _names_by_kind().items():
         named = filter(None, map(by_name.get, names))
-        if found := next((entry for entry in named if not _objection(catalog, kind, entry)), None):
+        if found := next((entry for entry in named if not _why_unsuitable(catalog, kind, entry)), None):
             types[kind] = found
     return types
 
 
-def _objection(catalog: Catalog, kind: FrameworkError, entry: ProblemEntry) -> str | None:
+def _why_unsuitable(catalog: Catalog, kind: FrameworkError, entry: ProblemEntry) -> str | None:
+    """Say why a type cannot stand for a framework error, or return None if it can."""
     if kind != VALIDATION and kind not in entry.statuses:
         return f"its status is {entry.status}"
     filled = "errors" if kind == VALIDATION and takes_errors(catalog, entry) else None
@@ -113,7 +120,8 @@ def _objection(catalog: Catalog, kind: FrameworkError, entry: ProblemEntry) -> s
 
 
 def has_general_name(slug: str) -> bool:
-    return _bare(slug) in _all_names()
+    """Tell whether a slug is one of the names by which a type is chosen for a framework error."""
+    return _comparable_name(slug) in _all_names()
 
 
 @cache
@@ -122,7 +130,8 @@ def _names_by_kind() -> dict[FrameworkError, list[str]]:
         status: (text, str(status)) for status, text in PHRASES.items()
     }
     return {
-        kind: [*map(_bare, own.get(kind, ()) + GENERAL_NAMES.get(kind, ()))] for kind in (*own, VALIDATION)
+        kind: [*map(_comparable_name, own.get(kind, ()) + GENERAL_NAMES.get(kind, ()))]
+        for kind in (*own, VALIDATION)
     }
 
 
@@ -131,5 +140,6 @@ def _all_names() -> set[str]:
     return {name for names in _names_by_kind().values() for name in names}
 
 
-def _bare(name: str) -> str:
+def _comparable_name(name: str) -> str:
+    """Return a name in lower case, without its group and its separators."""
     return re.sub(r"[-_. ]", "", name.rpartition("/")[2]).lower()

@@ -1,17 +1,17 @@
-"""Pydantic's validation errors as the `errors` of RFC 9457, without the rejected input."""
+"""This module turns Pydantic's validation errors into field errors that never quote the rejected input."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from .field_errors import INVALID, MAX_ERRORS, FieldError, constraints, pointer
 
-# The part of an error's context that comes from the model. The rest may come from the input.
+# These keys of an error's context come from the model. The others may come from the input.
 _CONSTRAINTS = (
     *("gt", "ge", "lt", "le", "multiple_of", "max_digits", "decimal_places", "whole_digits"),
     *("min_length", "max_length", "pattern", "encoding", "discriminator", "tz_expected"),
     *("expected", "expected_tags", "expected_schemes", "expected_version"),
 )
-# Pydantic's types of error whose message quotes the input or an exception, and what is sent for each.
+# Pydantic's messages for these types of error quote the input or an exception, so these are sent instead.
 _WITHOUT_INPUT = {
     "base64_decode": "Input should be valid Base64",
     "byte_size_unit": "Input should have a valid byte unit",
@@ -39,6 +39,7 @@ _NOT_AN_EMAIL = "value is not a valid email address"
 
 
 def field_errors(errors: Sequence[Mapping[str, Any]], body: object) -> list[FieldError]:
+    """Convert the `errors()` of a validation error. `body` is the request's parsed body, if it is known."""
     return [
         FieldError(
             str(error.get("type", "value_error")),
@@ -51,13 +52,14 @@ def field_errors(errors: Sequence[Mapping[str, Any]], body: object) -> list[Fiel
 
 
 def _place(error: Mapping[str, Any], body: object) -> dict[str, str]:
+    """Return the header, the parameter or the place in the body that an error is about."""
     location: Sequence[Any] = error.get("loc") or ("body",)
     source, *steps = location
     if source in ("query", "path", "cookie", "header"):
         return {"header" if source == "header" else "parameter": str(steps[0])} if steps else {}
-    if source != "body":  # a model's own errors, raised again by the application
+    if source != "body":  # The application has raised a model's own errors again, and they name no source.
         steps.insert(0, source)
-    if "[key]" in steps[1:]:  # the step before this mark is a key that was itself rejected
+    if "[key]" in steps[1:]:  # The step before this mark is a key that was itself rejected.
         steps = steps[: steps.index("[key]", 1) - 1]
     if body is not None:
         steps = list(_steps_in(body, steps, missing=error.get("type") == "missing"))
@@ -65,7 +67,10 @@ def _place(error: Mapping[str, Any], body: object) -> dict[str, str]:
 
 
 def _steps_in(value: Any, steps: Sequence[Any], *, missing: bool) -> Iterator[object]:
-    """Pydantic also names the arm of a union that it tried, which is no place in the body."""
+    """Yield the steps that exist in the body, and the last one too if that field is `missing`.
+
+    Pydantic's steps also name the alternative of a union that it tried, which is no place in the body.
+    """
     for index, step in enumerate(steps, start=1):
         in_list = isinstance(value, list) and isinstance(step, int) and step < len(value)
         if in_list or (isinstance(value, Mapping) and step in value):
@@ -76,6 +81,7 @@ def _steps_in(value: Any, steps: Sequence[Any], *, missing: bool) -> Iterator[ob
 
 
 def _message(error: Mapping[str, Any]) -> str:
+    """Return an error's message, or a replacement if the message may quote the input."""
     kind, message = error.get("type", ""), str(error.get("msg", INVALID))
     context = error.get("ctx") or {}
     if kind == "union_tag_invalid" and "expected_tags" in context:

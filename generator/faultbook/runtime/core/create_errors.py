@@ -1,16 +1,19 @@
-"""Making the errors that a server sends. A mistake here is the programmer's, and raises at once."""
+"""This module builds the errors that a server sends.
+
+A wrong argument is the programmer's mistake, so it raises at once, where the traceback shows the caller.
+"""
 
 import json
 import re
-import sys
 import warnings
 from collections.abc import Container, Mapping
+from types import FrameType
 from typing import Any
 
-from ..client.parsing import code_text, find_request_id
-from .contract import ASYNC_PREFIX, Contract, unknown
+from .contract import ASYNC_PREFIX, Contract, unknown_name_message
 from .entries import AsyncEntry, ProblemEntry
 from .headers import lower_headers
+from .identity import code_text
 from .json_types import has_type
 from .log import RUNTIME_PACKAGE
 from .problems import Problem
@@ -29,6 +32,7 @@ def build_problem(
     headers: Mapping[str, str | int] | None,
     members: Mapping[str, Any],
 ) -> Problem:
+    """Build a problem of a registered type, after checking the arguments against its entry."""
     entry = catalog.problem_entry(slug)
     if status is not None and status not in entry.statuses:
         raise ValueError(
@@ -54,7 +58,7 @@ def build_problem(
         entry=entry,
         received=False,
         code=entry.code or code_text(extensions.get(catalog.code_member)) or None,
-        request_id=find_request_id(catalog, extensions, sent_headers),
+        request_id=catalog.find_request_id(extensions, sent_headers),
     )
 
 
@@ -69,11 +73,16 @@ def build_failure(
     members: Mapping[str, Any] | None = None,
     **named: Any,
 ) -> dict[str, Any]:
-    """The `error` object of a failed resource. Params are keywords, or in `members` if they cannot be."""
+    """Build the `error` object of a failed resource. `name` is `group/code`, or an unambiguous code.
+
+    Give the entry's params as keywords, or in `members` if their names cannot be keywords.
+    """
     with_code = catalog.async_errors_by_code.get(name, ())
     entry = catalog.async_errors.get(name) or (with_code[0] if len(with_code) == 1 else None)
     if entry is None:
-        raise LookupError(unknown(name, f"an asynchronous error of {catalog.name}", catalog.async_errors))
+        raise LookupError(
+            unknown_name_message(name, f"an asynchronous error of {catalog.name}", catalog.async_errors)
+        )
     _require_text(detail=detail, next_action=next_action)
     values = _checked_values(catalog, entry, {**(members or {}), **named}, filled_in=())
     _warn_if_deprecated(entry)
@@ -92,12 +101,12 @@ def _checked_values(
     given: Mapping[str, Any],
     filled_in: Container[str | None],
 ) -> dict[str, Any]:
-    """The params and members to send. Those that are `filled_in` need not be given."""
+    """Return the params and members to send. The runtime adds those in `filled_in`, so they may be absent."""
     schemas, required = catalog.schemas(entry), entry.value_names
     values = {}
     for name, value in given.items():
         if name not in schemas:
-            raise TypeError(unknown(name, f"a member of `{entry.name}`", schemas))
+            raise TypeError(unknown_name_message(name, f"a member of `{entry.name}`", schemas))
         # None leaves a member out, unless it must be present and may be null.
         if value is not None or (name in required and has_type(None, schemas[name])):
             values[name] = _member_value(name, value, schemas[name])
@@ -111,17 +120,25 @@ def _checked_values(
 def _warn_if_deprecated(entry: ProblemEntry | AsyncEntry) -> None:
     if entry.deprecated is None:
         return
-    # The warning belongs to the first line outside this package, its export and exceptions' constructors.
-    frame, level = sys._getframe(), 1
-    while frame.f_back and (
-        f"{frame.f_globals.get('__package__')}.".startswith(f"{RUNTIME_PACKAGE}.")
-        or f"{frame.f_globals.get('__package__')}.runtime" == RUNTIME_PACKAGE
-        or (frame.f_code.co_name == "__init__" and isinstance(frame.f_locals.get("self"), Exception))
-    ):
+    from inspect import currentframe  # This import is slow, and most programs never need it.
+
+    # The warning must point at the application's line, so the runtime's own frames are counted and skipped.
+    frame, level = currentframe(), 1
+    while frame and frame.f_back and _is_creating_the_error(frame):
         frame, level = frame.f_back, level + 1
     successor = entry.deprecated.get("replaced_by")
     advice = f": use `{successor.removeprefix(ASYNC_PREFIX)}`" if successor else ""
     warnings.warn(f"`{entry.name}` is deprecated{advice}", DeprecationWarning, stacklevel=level)
+
+
+def _is_creating_the_error(frame: FrameType) -> bool:
+    """Tell whether a frame is in the runtime, in its exported package, or in an exception's constructor."""
+    package = frame.f_globals.get("__package__")
+    return (
+        f"{package}.".startswith(f"{RUNTIME_PACKAGE}.")
+        or f"{package}.runtime" == RUNTIME_PACKAGE
+        or (frame.f_code.co_name == "__init__" and isinstance(frame.f_locals.get("self"), Exception))
+    )
 
 
 def _require_text(**values: object) -> None:
@@ -131,7 +148,7 @@ def _require_text(**values: object) -> None:
 
 
 def _member_value(name: str, value: object, schema: Mapping[str, Any]) -> object:
-    """The value as a client will read it. It fails here, where the traceback shows who gave it."""
+    """Return the value as a client will read it. Raise TypeError if it is no JSON of the schema's type."""
     try:
         sent = value if type(value) in (str, int, bool) else json.loads(json.dumps(value, allow_nan=False))
     except (TypeError, ValueError) as error:
