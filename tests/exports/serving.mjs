@@ -175,7 +175,7 @@ test("a status's class catches any type, from either copy of the module", () => 
 
 test("Express keeps its own handlers, its OPTIONS, and a mounted application's way on", async (context) => {
   const [app, mounted] = [express(), express()];
-  for (const each of [app, mounted]) installExpress(each, { log() {} });
+  for (const application of [app, mounted]) installExpress(application, { log() {} });
   app.use(mounted);
   app.get("/own", throwing(new RangeError()));
   app.get("/denied", throwing(createError(403, "Ask Aiko.", { headers: { "x-why": "role" } })));
@@ -197,7 +197,7 @@ for (const [name, Application] of Object.entries({ hono: Hono, hono5: Hono5 })) 
     installHono(app);
     app.get("/private", basicAuth({ username: "a", password: "b" }));
     app.get("/own", throwing(new HTTPException(400, { res: Response.json({ mine: true }) })));
-    app.get("/gone", (each) => each.notFound());
+    app.get("/gone", (honoContext) => honoContext.notFound());
     const url = await listen(context, app);
     const refused = await fetch(`${url}/private`);
     assert.deepEqual([(await refused.json()).status, refused.headers.get("www-authenticate")], [401, 'Basic realm="Secure Area"']);
@@ -207,6 +207,30 @@ for (const [name, Application] of Object.entries({ hono: Hono, hono5: Hono5 })) 
     assert.deepEqual([wrongMethod.status, wrongMethod.headers.get("allow")], [405, "GET, HEAD"]);
   });
 }
+
+test("Express without its `handle` is left as it is", async (context) => {
+  const warn = context.mock.method(console, "warn", () => {});
+  const app = express().get("/", (_, response) => response.send("fine"));
+  const handle = app.handle.bind(app);
+  app.handle = undefined;
+  installExpress(app);
+  const url = await listen(context, (request, response) => handle(request, response));
+  assert.equal(await (await fetch(url)).text(), "fine");
+  assert.match(await (await fetch(`${url}/none`)).text(), /Cannot GET/);
+  assert.equal(warn.mock.callCount(), 1);
+});
+
+test("a routing table that cannot be read makes a wrong method a 404", async (context) => {
+  const [withExpress, withHono] = [express(), new Hono()];
+  installExpress(withExpress);
+  installHono(withHono);
+  for (const app of [withExpress, withHono]) app.get("/", throwing(new Error()));
+  withExpress._router = { stack: "changed" };
+  withHono.routes = undefined;
+  for (const app of [withExpress, withHono]) {
+    assert.equal((await (await fetch(await listen(context, app), { method: "PUT" })).json()).status, 404);
+  }
+});
 
 test("Fastify names the parameter or header that its schema rejects", async (context) => {
   const app = Fastify();

@@ -1,8 +1,9 @@
+/** A retry policy says when a client may send a failed request again. */
 export type RetryPolicy = "never" | "after-change" | "after-delay" | "backoff" | "if-safe";
 
-/** One text for each of `LOCALES`, in that order. Null where there is no translation. */
+/** This holds one text for each of `LOCALES`, in that order. A missing translation is null. */
 type Texts = readonly (string | null)[];
-/** A member or a param. It has no JSON types if its schema states none. */
+/** This row describes a member or a param. It has no JSON types if its schema states none. */
 type ValueRow = readonly [name: string, jsonTypes: readonly string[], required: boolean];
 type EntryRow = readonly [
   name: string,
@@ -17,13 +18,13 @@ type ProblemRow = readonly [entry: EntryRow, type: string, statuses: readonly nu
 type AsyncRow = readonly [entry: EntryRow, nextAction: Texts];
 
 interface Entry {
-  /** The slug, or an asynchronous error's group and code. */
+  /** This is a problem type's slug, or an asynchronous error's `group/code` or code. */
   readonly name: string;
   readonly code: string | null;
   readonly title: Texts;
   readonly detail: Texts;
   readonly values: readonly ValueRow[];
-  /** Empty unless it is deprecated. */
+  /** This notice is empty unless the entry is deprecated. */
   readonly deprecation: string;
   readonly renamedTo: string | null;
 }
@@ -54,7 +55,10 @@ function byName<E extends Entry>(entries: readonly E[]): Map<string, E> {
   return new Map(entries.map((entry) => [entry.name, entry] as const));
 }
 
-/** More than one only where groups share a code. An earlier name leaves its code to the new one. */
+/**
+ * Indexes entries by their codes, which groups may share. An earlier name is skipped if its successor has the same
+ * code.
+ */
 function byCode<E extends Entry>(entries: Map<string, E>): Map<string | null, E[]> {
   const found = new Map<string | null, E[]>();
   entries.forEach((entry) => {
@@ -64,6 +68,7 @@ function byCode<E extends Entry>(entries: Map<string, E>): Map<string | null, E[
   return found;
 }
 
+/** Follows an entry's renames, and returns its newest name. */
 function latestName(entries: Map<string, Entry>, name: string): string {
   const next = entries.get(name)?.renamedTo;
   return next ? latestName(entries, next) : name;
@@ -73,6 +78,7 @@ function valueRow(rows: readonly ValueRow[], wanted: string | null): ValueRow | 
   return rows.find(([name]) => name === wanted);
 }
 
+/** Tells whether a value has one of the row's JSON types. */
 function admits([, jsonTypes]: ValueRow, value: unknown): boolean {
   const actual = value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
   return !jsonTypes.length || jsonTypes.some((kind) => (kind === "integer" ? Number.isInteger(value) : kind === actual));

@@ -15,6 +15,7 @@ interface ExpressResponse {
   destroy(): unknown;
 }
 
+// Express documents neither of the next two interfaces, so every use of them is guarded.
 interface ExpressRouter {
   readonly stack?: readonly {
     readonly route?: { readonly methods: JsonObject };
@@ -25,17 +26,22 @@ interface ExpressRouter {
 }
 
 interface ExpressInternals {
-  handle(request: ExpressRequest, response: ExpressResponse, parent?: (error?: unknown) => void): void;
+  handle?(request: ExpressRequest, response: ExpressResponse, parent?: (error?: unknown) => void): void;
   readonly router: ExpressRouter;
-  readonly _router?: ExpressRouter; // Express 4
+  readonly _router?: ExpressRouter; // Express 4 has this instead of `router`.
 }
 
-/** Makes every error that `app` has no handler for leave as a problem. */
+/** Sends every error that `app` has no handler for as a problem. */
 export function installExpress(app: { use: unknown; settings: unknown }, options: ServerOptions = {}): void {
   const respond = responder(options);
   const internals = app as unknown as ExpressInternals;
+  // Express has no public way to replace its final handler, and a last middleware would hide later routes and the
+  // automatic OPTIONS. So its `handle` is wrapped. If that goes away, the application is left as it is.
+  if (typeof internals.handle !== "function") {
+    console.warn("Express's `handle` was not found, so errors are not sent as problems: upgrade Faultbook");
+    return;
+  }
   const handle = internals.handle.bind(app);
-  // In place of the final handler. A last middleware would hide later routes and the automatic OPTIONS.
   internals.handle = (request, response, parent) =>
     handle(request, response, (error) => {
       if (!error && parent) return parent();
@@ -43,9 +49,9 @@ export function installExpress(app: { use: unknown; settings: unknown }, options
       const { method, url, originalUrl = url, headers } = request;
       const refusal = error
         ? statusRefusal(error, response.statusCode)
-        : unrouted(method, expressMethods(internals._router ?? internals.router, pathOf(url)));
+        : unrouted(method, () => expressMethods(internals._router ?? internals.router, pathOf(url)));
       const reply = respond(error, refusal, { request, url: originalUrl, headers, responseHeaders: response.getHeaders() });
-      if (response.headersSent) return void response.destroy(); // the client must see that the body is not whole
+      if (response.headersSent) return void response.destroy(); // The client must see that the body is not whole.
       const body = new TextEncoder().encode(reply.body);
       for (const name of BODY_HEADERS) response.removeHeader(name);
       for (const [name, value] of groupedHeaders(reply)) response.setHeader(name, value);
@@ -55,6 +61,7 @@ export function installExpress(app: { use: unknown; settings: unknown }, options
     });
 }
 
+/** Returns the methods that a router and the routers inside it have routes for at a path. */
 function expressMethods({ stack = [] }: ExpressRouter, path: string): string[] {
   return stack.flatMap((layer) => {
     try {
@@ -65,7 +72,7 @@ function expressMethods({ stack = [] }: ExpressRouter, path: string): string[] {
       const prefix = found === true ? layer.path : found.path;
       return expressMethods(layer.handle, path.slice(prefix?.length) || "/");
     } catch {
-      return []; // a parameter that cannot be decoded
+      return []; // A parameter of the path cannot be decoded.
     }
   });
 }

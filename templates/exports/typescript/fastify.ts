@@ -29,7 +29,7 @@ interface AjvFault {
 }
 
 const FASTIFY_METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "QUERY"];
-// The parts of a fault's `params` that come from the schema. The rest may come from the input.
+// These keys of a fault's `params` come from the schema. The others may come from the input.
 const AJV_CONSTRAINTS = ["limit", "comparison", "multipleOf", "pattern", "format", "type", "allowedValue", "allowedValues"];
 
 /** Sets the error handler and the not-found handler of `app`. Call it before you add routes. */
@@ -42,12 +42,12 @@ export function installFastify(app: FastifyApp, options: ServerOptions = {}): vo
     const answer = respond(error, refusal, { request, url: request.originalUrl, headers: request.headers, responseHeaders });
     for (const name of Object.keys(responseHeaders)) reply.removeHeader(name);
     for (const [name, value] of groupedHeaders(answer)) reply.header(name, value);
-    // As bytes, which no response schema filters, and to whose media type Fastify adds no charset.
+    // The body goes as bytes, so that no response schema filters it and Fastify adds no charset to its media type.
     reply.code(answer.status).send(new TextEncoder().encode(answer.body));
   }
 
   function notFound(request: FastifyRequest, reply: FastifyReply): void {
-    const routed = FASTIFY_METHODS.filter((method) => app.findRoute({ method, url: request.url }));
+    const routed = () => FASTIFY_METHODS.filter((method) => app.findRoute({ method, url: request.url }));
     send(null, unrouted(request.method, routed), request, reply);
   }
 
@@ -60,6 +60,7 @@ export function installFastify(app: FastifyApp, options: ServerOptions = {}): vo
   });
 }
 
+/** Returns the rejected fields if an error comes from Fastify's schema validation, and else null. */
 function schemaRefusal(error: unknown): FrameworkRefusal | null {
   if (!isObject(error) || !error["validationContext"] || !Array.isArray(error["validation"])) return null;
   const source = error["validationContext"];

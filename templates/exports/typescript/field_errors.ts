@@ -1,17 +1,17 @@
-/** One field that validation rejected. */
+/** This describes one field that validation rejected. */
 export interface FieldFault {
   readonly code: string;
-  /** Sent unless the registry's `field_errors` has a message for the code. */
+  /** This is sent unless the registry's `field_errors` has a message for the code. */
   readonly detail?: string | undefined;
-  /** The keys that lead to it in the body. */
+  /** These keys lead to the field in the body. */
   readonly path?: readonly PropertyKey[] | undefined;
   readonly parameter?: string | undefined;
   readonly header?: string | undefined;
-  /** What the field demands, for the message's placeholders. */
+  /** These say what the field demands, and fill the message's placeholders. */
   readonly constraints?: JsonObject | undefined;
 }
 
-/** The error to throw when validation rejects a request. It leaves as the registry's type for that. */
+/** Creates the error to throw when validation rejects a request. It is sent as the registry's type for that. */
 export function invalidFields(faults: readonly FieldFault[]): Error {
   return Object.assign(new Error("The request is not valid"), { [faultsKey()]: faults });
 }
@@ -28,7 +28,7 @@ function takesErrors(entry: ProblemEntry): boolean {
   return ERRORS_ADMIT_FAULTS && !!valueRow(entry.values, "errors");
 }
 
-/** The faults go into `errors`, or into `detail` if the type has no such member. */
+/** Returns the problem for rejected fields. They go into `errors`, or into `detail` if the type lacks that member. */
 function validationProblem(
   entry: ProblemEntry | undefined,
   faults: readonly FieldFault[],
@@ -60,7 +60,7 @@ function placeOf({ path = [], parameter, header }: FieldFault): { pointer?: stri
   return { pointer: `#${tokens.map((token) => `/${token.replace(/[^\w.~-]+/g, percentEncoded)}`).join("")}` };
 }
 
-/** Not `encodeURIComponent`, which throws on half of a surrogate pair. */
+/** Percent-encodes every character. `encodeURIComponent` would throw on half of a surrogate pair. */
 function percentEncoded(characters: string): string {
   const bytes = Array.from(new TextEncoder().encode(characters));
   return bytes.map((byte) => `%${byte.toString(16).toUpperCase().padStart(2, "0")}`).join("");

@@ -19,7 +19,7 @@ export function installHono(app: HonoApp, options: ServerOptions = {}): void {
   function send(error: unknown, refusal: FrameworkRefusal | null, context: HonoContext): Response {
     const { url, headers } = context.req.raw;
     const reply = respond(error, refusal, { request: context, url, headers, responseHeaders: context.res.headers });
-    context.res = undefined; // or Hono would copy the earlier headers over ours
+    context.res = undefined; // Otherwise Hono would copy the earlier headers over ours.
     return (context.res = new Response(reply.body, { status: reply.status, headers: reply.headers }));
   }
 
@@ -31,21 +31,21 @@ export function installHono(app: HonoApp, options: ServerOptions = {}): void {
     const isWritten = error.res && !(headers.get("content-type") ?? "text/plain").startsWith("text/plain");
     if (isWritten || !isErrorStatus(status)) return response;
     // The message for a body that cannot be parsed may quote the request.
-    const detail = /^Malformed (JSON|FormData) /.test(error.message) ? undefined : writtenDetail(status, error.message);
+    const detail = /^Malformed (JSON|FormData) /.test(error.message) ? undefined : customDetail(status, error.message);
     return send(error, { status, detail, headers }, context);
   });
   app.notFound((context: HonoContext) => {
     const isRouted = (method: string): boolean =>
       app.router.match(method, context.req.path)[0].some(([[, route]]) => route.method === method);
-    const methods = Array.from(new Set(app.routes.map(({ method }) => method))).filter((method) => method !== "ALL");
-    return send(null, unrouted(context.req.raw.method, methods.filter(isRouted)), context);
+    const methods = () => Array.from(new Set(app.routes.map(({ method }) => method))).filter((method) => method !== "ALL");
+    return send(null, unrouted(context.req.raw.method, () => methods().filter(isRouted)), context);
   });
   // In Hono 4, a thrown value that is no `Error` passes `onError` by.
   app.use((context, next) => next().catch((thrown) => void send(thrown, null, context)));
 }
 
 /**
- * Gives what the application threw. Hono 5 makes a value that is no `Error` the `cause` of a plain one, whose message
+ * Returns what the application threw. Hono 5 makes a value that is no `Error` the `cause` of a plain one, whose message
  * is empty unless the value is a string. An error that the application wrote around a cause stays as it is.
  */
 function thrownValue(error: Error & { cause?: unknown }): unknown {

@@ -1,23 +1,23 @@
 const PLACEHOLDER = /(\\{0,2})\{([A-Za-z_][A-Za-z0-9_]*)\}/g;
 
-/** Gives the `detail` that came. If that is absent or is the registry's text, gives that text in `locale`. */
+/** Returns the error's `detail`. If that is absent or is the registry's text, returns that text in `locale`. */
 export function messageOf(error: ProblemFields | AsyncFailure, locale = ""): string | null {
   const entry = entryOf(error);
   return entry ? translated(entry, entry.detail, error.detail, locale, error.extensions) : error.detail;
 }
 
-/** The same for the `next_action` of a failed resource. */
+/** Returns the `next_action`. If that is absent or is the registry's text, returns that text in `locale`. */
 export function adviceOf(failure: AsyncFailure, locale = ""): string | null {
   const entry = ASYNC_ERRORS.get(failure.name ?? "");
   return entry ? translated(entry, entry.nextAction, failure.next_action, locale, failure.extensions) : failure.next_action;
 }
 
-/** The registry's title in a language. For an unknown error, the title that came. */
+/** Returns the registry's title in a language. For an unknown error, returns the title that was sent. */
 export function titleOf(error: ProblemFields | AsyncFailure, locale = ""): string | null {
   return textIn(entryOf(error)?.title ?? [], locale) ?? error.title;
 }
 
-/** The URL of a known error's page, in the locale that serves a language tag, else in the first. */
+/** Returns the URL of a known error's page, in the locale that best fits a language tag, or else in the first. */
 export function pageOf(error: ProblemFields | AsyncFailure, locale = ""): string | null {
   const key = "slug" in error ? error.slug : error.name && `async/${error.name}`;
   return key && `${textIn(PAGE_FOLDERS, locale)}${key}/`;
@@ -27,18 +27,19 @@ function entryOf(error: ProblemFields | AsyncFailure): Entry | undefined {
   return "slug" in error ? PROBLEMS.get(error.slug ?? "") : ASYNC_ERRORS.get(error.name ?? "");
 }
 
+/** Returns the registry's text in `locale`, unless the server `sent` words of its own. */
 function translated(entry: Entry, texts: Texts, sent: string | null, locale: string, values: JsonObject): string | null {
   if (sent && LOCALES.every((language) => sent !== completeText(entry, texts, language, values))) return sent;
   return completeText(entry, texts, locale, values) || sent;
 }
 
-/** Null if there is no such text, or if it needs a value that is missing. */
+/** Returns a text with its values filled in, or null if there is no such text or a value is missing. */
 function completeText(entry: Entry, texts: Texts, locale: string, values: JsonObject): string | null {
   const lacks = (name: string): boolean => !!valueRow(entry.values, name)?.[2] && !has(values, name);
   return placeholders(textIn(texts, locale) ?? "").some(lacks) ? null : filledText(entry, texts, locale, values);
 }
 
-/** Only params and required members are put in. */
+/** Returns a text with the entry's params and required members filled in. */
 function filledText(entry: Entry, texts: Texts, locale: string, values: JsonObject): string | null {
   const message = textIn(texts, locale);
   const named = Object.entries(values).filter(([name]) => valueRow(entry.values, name)?.[2]);
@@ -49,14 +50,14 @@ function placeholders(message: string): string[] {
   return Array.from(message.matchAll(PLACEHOLDER)).flatMap(([, escape, name = ""]) => (escape === "\\" ? [] : [name]));
 }
 
-/** Each value is inserted once, as text. A placeholder without a value is text itself. */
+/** Replaces the placeholders that have values. Braces inside a value are never read as placeholders. */
 function fill(message: string, values: JsonObject): string {
   return message.replace(PLACEHOLDER, (_, escape: string, name: string) => {
     return escape.slice(1) + (escape !== "\\" && has(values, name) ? asText(values[name]) : `{${name}}`);
   });
 }
 
-/** A JSON value in a sentence, with numbers as the Python runtime writes them. */
+/** Writes a JSON value for use in a sentence. Numbers look as they do in the Python runtime. */
 function asText(value: unknown): string {
   if (typeof value === "string") return value;
   if (Array.isArray(value)) return value.map(asText).join(", ");
@@ -65,12 +66,12 @@ function asText(value: unknown): string {
   return Math.abs(value) < 1e-4 ? value.toExponential().replace(/e-(\d)$/, "e-0$1") : String(value);
 }
 
-/** In the locale that serves a language tag, else in the first that has the text. */
+/** Returns the text in the locale that best fits a language tag, or else in the first that has it. */
 function textIn(texts: Texts, tag: string): string | null {
-  return texts[LOCALES.indexOf(matchLocale(tag, LOCALES) ?? "")] ?? texts.find((each) => each !== null) ?? null;
+  return texts[LOCALES.indexOf(matchLocale(tag, LOCALES) ?? "")] ?? texts.find((translation) => translation !== null) ?? null;
 }
 
-/** `ja` for `ja-JP`, `pt-BR` for `pt`, and `zh-Hant` for `zh-TW`. */
+/** Returns the locale that best fits a language tag: `ja` for `ja-JP`, `pt-BR` for `pt`, `zh-Hant` for `zh-TW`. */
 function matchLocale(tag: string, locales: readonly string[]): string | undefined {
   if (locales.includes(tag)) return tag;
   for (let wanted = withScript(tag); wanted; wanted = wanted.slice(0, Math.max(0, wanted.lastIndexOf("-")))) {
@@ -82,7 +83,7 @@ function matchLocale(tag: string, locales: readonly string[]): string | undefine
   return undefined;
 }
 
-/** Chinese tags mostly name a region, and leave the script to be understood. */
+/** Returns the tag in lower case, with the script that it implies: `zh-TW` gives `zh-hant-tw`. */
 function withScript(tag: string): string {
   const [language = "", ...rest] = normalTag(tag).split("-");
   const script = IMPLIED_SCRIPTS.get(`${language}-${rest[0]}`) ?? IMPLIED_SCRIPTS.get(language);

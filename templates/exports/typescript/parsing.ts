@@ -1,11 +1,14 @@
-/** `fetch`'s headers, or a plain object such as Node's and axios's. */
+/** Headers may be those of `fetch`, or a plain object such as Node's and axios's. */
 export type ResponseHeaders = Headers | { readonly [name: string]: unknown };
 type JsonObject = { readonly [name: string]: unknown };
 
 const BLANK = "about:blank";
 const STANDARD_MEMBERS = ["type", "title", "status", "detail", "instance"];
 
-/** A Problem, whatever the body holds: text, bytes or parsed JSON. A relative `type` is resolved against `url`. */
+/**
+ * Reads an error response as a Problem, whatever its body holds. The body may be text, bytes or parsed JSON. A relative
+ * `type` is resolved against `url`.
+ */
 export function parseProblem(
   status: number,
   headers: ResponseHeaders | null | undefined,
@@ -15,10 +18,10 @@ export function parseProblem(
   return asProblem(problemFields(status, headers, body, url));
 }
 
-/** The problem in a response, or null below 400. The response's own body is left unread. */
+/** Reads the problem in a response, or returns null if the status is below 400. The body stays readable. */
 export async function readProblem(response: Response): Promise<Problem | null> {
   if (response.status < 400) return null;
-  const body = await boundedBody(copyOf(response)).catch(() => null); // the connection may drop mid-body
+  const body = await boundedBody(copyOf(response)).catch(() => null); // The connection may drop mid-body.
   const fields = problemFields(response.status, response.headers, body, response.url || undefined);
   const { attempts = 1 } = response as { attempts?: number };
   return asProblem({ ...fields, idempotencyKey: idempotencyKeyOf(response), attempts });
@@ -31,7 +34,7 @@ export async function throwIfProblem(response: Response): Promise<Response> {
   return response;
 }
 
-/** The nested error of a polled resource, given parsed or as its body. Null if it has none. */
+/** Reads the `error` of a polled resource, given as parsed JSON or as its body. Returns null if it has none. */
 export function parseAsyncFailure(resource: unknown, member = "error"): AsyncFailure | null {
   const error = jsonObject(resource)[member];
   if (!isObject(error)) return null;
@@ -62,8 +65,8 @@ function problemFields(
   const [code, holder] = findCode(members);
   const { entry = TYPES.get(type), candidates } = recognised(type === BLANK ? PROBLEM_CODES.get(code) : []);
   const declared = entry?.values ?? [];
-  const beside = type === BLANK ? Object.entries(holder).filter(([name]) => valueRow(declared, name)) : [];
-  const extensions = extensionsOf({ ...members, ...Object.fromEntries(beside) }, STANDARD_MEMBERS, declared);
+  const besideTheCode = type === BLANK ? Object.entries(holder).filter(([name]) => valueRow(declared, name)) : [];
+  const extensions = extensionsOf({ ...members, ...Object.fromEntries(besideTheCode) }, STANDARD_MEMBERS, declared);
   const headers = Object.fromEntries(Object.entries(lowerHeaders(allHeaders)).filter(([name]) => KEPT_HEADER.test(name)));
   return {
     type: entry?.type ?? type,
@@ -83,21 +86,24 @@ function problemFields(
   };
 }
 
-/** A code that fits several groups leads to no entry. */
+/** Returns the entry if exactly one has a code. If several have it, returns their names instead. */
 function recognised<E extends Entry>(fitting: readonly E[] = []): { entry?: E | undefined; candidates: string[] } {
   return fitting.length > 1 ? { candidates: fitting.map(({ name }) => name) } : { entry: fitting[0], candidates: [] };
 }
 
-/** RFC 9457, 3.1: a member of the wrong JSON type counts as absent. */
+/** Returns the members that are not standard. One of the wrong JSON type counts as absent (RFC 9457, 3.1). */
 function extensionsOf(members: JsonObject, standard: readonly string[], declared: readonly ValueRow[]): JsonObject {
-  const kept = Object.entries(members).filter(([name, value]) => {
+  const extensions = Object.entries(members).filter(([name, value]) => {
     const row = valueRow(declared, name);
     return !standard.includes(name) && (!row || admits(row, value));
   });
-  return Object.fromEntries(kept);
+  return Object.fromEntries(extensions);
 }
 
-/** The code at the top level or inside `error`, and the object that holds it. A registered one wins. */
+/**
+ * Returns the code at the top level or inside `error`, and the object that holds it. Where both have a code, the top
+ * level's counts unless only the other is registered.
+ */
 function findCode(body: JsonObject): readonly [code: string | null, holder: JsonObject] {
   const holders = [body, body["error"]].filter(isObject);
   const found = holders.map((holder) => [codeText(holder[CODE_MEMBER]), holder] as const).filter(([code]) => code);
@@ -127,7 +133,7 @@ function copyOf(response: Response): Response {
   return copy;
 }
 
-/** Gives the body, or as much as has arrived at `deadline`. Gives null if it is too long to parse. */
+/** Returns the body, or as much as has arrived at `deadline`. Returns null if it is too long to parse. */
 async function boundedBody(response: Response, deadline?: Promise<void>): Promise<ArrayBuffer | null> {
   const reader = response.body?.getReader?.();
   if (!reader) return response.arrayBuffer();
@@ -143,7 +149,7 @@ async function boundedBody(response: Response, deadline?: Promise<void>): Promis
   return null;
 }
 
-/** Not awaited: cancelling one of a cloned response's bodies settles only when the other ends too. */
+/** Cancels a body without waiting, because cancelling a clone's body settles only when the original's ends too. */
 function discard(body: { cancel(): Promise<void> } | null): void {
   body?.cancel().catch(() => undefined);
 }
@@ -153,7 +159,7 @@ function jsonObject(body: unknown): JsonObject {
   return isObject(value) && fitsDepth(value, MAX_DEPTH) ? value : {};
 }
 
-/** What is neither text nor bytes has been parsed already, as by axios. */
+/** Parses text or bytes as JSON. Any other body has been parsed already, as by axios. */
 function decoded(body: unknown): unknown {
   if (!(typeof body === "string" || body instanceof ArrayBuffer || ArrayBuffer.isView(body))) return body;
   if ((typeof body === "string" ? body.length : body.byteLength) > MAX_BODY_BYTES) return null;
@@ -183,11 +189,11 @@ function text(members: JsonObject, name: string): string | null {
   return typeof value === "string" ? value : null;
 }
 
-/** Names in lower case. A repeated header's values are joined with `, `, as RFC 9110 allows. */
+/** Returns headers by lower-case name. A repeated header's values are joined with `, `, as in RFC 9110. */
 function lowerHeaders(headers: ResponseHeaders | null | undefined): { [name: string]: string } {
   const joined = new Map<string, string>();
   for (const [name, value] of headerPairs(headers)) {
-    // Not `trim`, which takes more than spaces and tabs.
+    // `trim` would remove more than spaces and tabs.
     const trimmed = value.replace(/^[ \t]+|([^ \t])[ \t]+$/g, "$1");
     joined.set(name, joined.has(name) ? `${joined.get(name)}, ${trimmed}` : trimmed);
   }
@@ -204,10 +210,10 @@ function headerPairs(headers: ResponseHeaders | null | undefined): [name: string
 }
 
 function resolved(reference: string, url: string | undefined): string {
-  // A type that is registered in relative form stays so: resolved, it would differ from host to host.
+  // A type that is registered in relative form stays relative, or it would differ from host to host.
   if (url === undefined || TYPES.has(reference) || /^[A-Za-z][A-Za-z0-9+.-]*:/.test(reference)) return reference;
   try {
-    // Without the URL's user, password and query, which would travel into logs as part of the type.
+    // The URL's user, password and query are removed, or they would reach logs as part of the type.
     const base = new URL(url);
     base.username = base.password = base.search = "";
     return new URL(reference, base).href;

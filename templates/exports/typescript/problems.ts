@@ -1,46 +1,51 @@
-// Functions here take this, not the union: narrowing that costs the compiler the square of its size.
+// Functions here take this interface and not the union `Problem`, which is slow for the compiler to narrow.
+/** Every problem has these fields, whether it was received or is about to be sent. */
 export interface ProblemFields {
+  /** This URI identifies the type. It is `about:blank` if the body had none. */
   readonly type: string;
+  /** This is null if the registry lacks the type. */
   readonly slug: string | null;
-  /** The HTTP status, whatever the body says. */
+  /** This is the HTTP status, whatever the body says. */
   readonly status: number;
   readonly title: string;
   readonly detail: string | null;
   readonly instance: string | null;
+  /** This is the entry's code, or else the body's, as text. */
   readonly code: string | null;
-  /** The slugs that a body without a type could mean, when several groups share its code. */
+  /** If a body has no type and several groups share its code, these are the slugs that have it. */
   readonly candidates: readonly string[];
+  /** These are the params and all other members of the body. */
   readonly extensions: CommonMembers;
-  /** Names in lower case. Of a response's, only those known to be no secret: problems get logged. */
+  /** The names are in lower case. A received problem has only the headers that are known to hold no secret. */
   readonly headers: { readonly [name: string]: string | undefined };
-  /** From the body, or else from a header. */
+  /** This comes from the body, or else from a header. */
   readonly requestId: string | null;
-  /** The key that the request carried, if `retryingFetch` sent it. */
+  /** This is the key that the request carried, if `retryingFetch` sent it. */
   readonly idempotencyKey: string | null;
-  /** How many times the request was sent. */
+  /** The request was sent this many times. */
   readonly attempts: number;
-  /** Read from a response, not created here. */
+  /** This is true if the problem was read from a response, and false if it was created here. */
   readonly received: boolean;
 }
 
-/** `about:blank`, or a type that the registry lacked when this file was generated. */
+/** This problem is `about:blank`, or has a type that the registry lacked when this file was generated. */
 export interface UnknownProblem extends ProblemFields {
   readonly slug: null;
   // The compiler cannot rule this type out by comparing `type`, so it must not hide the members' types.
   readonly extensions: AnyMembers;
 }
 
-/** Compare `type` with a `ProblemType`, or `slug` with a slug, to narrow it. */
+/** This is any problem. To narrow it, compare `type` with a `ProblemType`, or `slug` with a slug. */
 export type Problem = KnownProblem | UnknownProblem;
 
-/** The `error` of a failed resource. It has no HTTP status. */
+/** This is the `error` of a resource that failed after its request was accepted. It has no HTTP status. */
 export interface AsyncFailure {
   readonly code: string | null;
-  /** Whether the code leads to one entry. */
+  /** This is true if exactly one entry has the code. */
   readonly known: boolean;
-  /** That entry's code, after its group if it has one. */
+  /** This is that entry's `group/code`, or only its code if it has no group. */
   readonly name: string | null;
-  /** The names that it could mean, when several groups share its code. */
+  /** If several groups share the code, these are the names that have it. */
   readonly candidates: readonly string[];
   readonly title: string | null;
   readonly detail: string | null;
@@ -48,7 +53,7 @@ export interface AsyncFailure {
   readonly extensions: JsonObject;
 }
 
-/** Whether a problem is of this type, under its present name or an earlier one. */
+/** Tells whether a problem is of this type, under its present name or an earlier one. */
 export function isProblem<Slug extends keyof ProblemsBySlug>(
   problem: ProblemFields | null | undefined,
   slug: Slug,
@@ -56,7 +61,7 @@ export function isProblem<Slug extends keyof ProblemsBySlug>(
   return !!problem?.slug && latestName(PROBLEMS, problem.slug) === latestName(PROBLEMS, slug);
 }
 
-/** The same for the error of a failed resource. */
+/** Tells whether a resource's error is this entry, under its present name or an earlier one. */
 export function isAsyncFailure<Name extends keyof AsyncMembers>(
   failure: AsyncFailure | null | undefined,
   name: Name,
@@ -64,12 +69,13 @@ export function isAsyncFailure<Name extends keyof AsyncMembers>(
   return !!failure?.name && latestName(ASYNC_ERRORS, failure.name) === latestName(ASYNC_ERRORS, name);
 }
 
-// Shared by every copy of this module, and by no other API's.
+// Every copy of this module marks its errors with this symbol. Another API's module has another.
 const PROBLEM_ERROR = Symbol.for(`faultbook ${BASE_URI}`);
 
+/** This error carries a problem. `createProblem` and `throwIfProblem` make one. */
 export class ProblemError extends Error {
   readonly problem: Problem;
-  /** Not `status` or `statusCode`, which Express and Fastify would send on if the error is not caught. */
+  /** This is not called `status` or `statusCode`, because Express and Fastify would send that to our own client. */
   readonly httpStatus: number;
   readonly code: string | null;
   readonly requestId: string | null;
@@ -80,9 +86,9 @@ export class ProblemError extends Error {
     const detail = problem.detail ? `: ${problem.detail}` : "";
     const id = problem.requestId ? ` [request id ${problem.requestId}]` : "";
     const text = `${problem.status} ${problem.title}${detail} (${pageOf(problem) ?? problem.type})${id}`;
-    // The server's words go into logs and terminals, so they stay on one line and steer nothing.
+    // The text goes into logs and terminals, so the server's line breaks and control codes are replaced.
     super(text.replace(/[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, "\ufffd"));
-    Object.setPrototypeOf(this, new.target.prototype); // keeps `instanceof` working when compiled to ES5
+    Object.setPrototypeOf(this, new.target.prototype); // `instanceof` needs this when compiled to ES5.
     Object.defineProperty(this, PROBLEM_ERROR, { value: true });
     // Frameworks and error trackers may know the status of a problem that is our own.
     if (!problem.received) Object.defineProperty(this, "statusCode", { value: problem.status, writable: true });
@@ -96,12 +102,15 @@ export class ProblemError extends Error {
   }
 }
 
-/** Like `instanceof`, but true for the errors of another copy of this module too, as with ESM beside CJS. */
+/** Works like `instanceof`, but also accepts the errors of another copy of this module, as with ESM beside CJS. */
 export function isProblemError(error: unknown): error is ProblemError {
   return isObject(error) && PROBLEM_ERROR in error;
 }
 
-/** For `instanceof` alone. It asks for the status, so it holds for unknown types and across copies of this module. */
+/**
+ * Makes a stand-in for a class, for use with `instanceof` only. It checks the status, so it also fits unknown types and
+ * the errors of other copies of this module.
+ */
 function statusClass<Status extends number>(...statuses: Status[]): StatusClass<Status> {
   const value = (error: unknown): boolean => isProblemError(error) && statuses.includes(error.httpStatus as Status);
   return Object.defineProperty({}, Symbol.hasInstance, { value }) as StatusClass<Status>;

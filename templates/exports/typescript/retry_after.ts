@@ -2,14 +2,14 @@ const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "
 const MONTH = `(?<month>${MONTHS.join("|")})`;
 const WEEKDAY = "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)";
 const TIME = "(?<hour>[01][0-9]|2[0-3]):(?<minute>[0-5][0-9]):(?<second>[0-5][0-9]|60)";
-// RFC 9110, 5.6.7. `Date.parse` takes far more than this, and reads the last form as local time.
+// These are the dates of RFC 9110, 5.6.7. `Date.parse` accepts far more, and reads the last form as local time.
 const HTTP_DATES = [
   `${WEEKDAY}, (?<day>[0-9]{2}) ${MONTH} (?<year>[0-9]{4}) ${TIME} GMT`,
   `(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day, (?<day>[0-9]{2})-${MONTH}-(?<year>[0-9]{2}) ${TIME} GMT`,
   `${WEEKDAY} ${MONTH} (?<day>[ 0-9][0-9]) ${TIME} (?<year>[0-9]{4})`,
 ].map((form) => new RegExp(`^${form}$`));
 
-/** Gives the milliseconds that `Retry-After` asks for, or null if it is absent or junk. */
+/** Returns the milliseconds that `Retry-After` asks for, or null if the header is absent or malformed. */
 export function retryAfterMs(problem: ProblemFields, nowMs = Date.now()): number | null {
   const { "retry-after": asked = "", date = "" } = problem.headers;
   // A header sent twice, as when a proxy adds its own, arrives as a list. The longest wait satisfies all.
@@ -20,17 +20,18 @@ export function retryAfterMs(problem: ProblemFields, nowMs = Date.now()): number
     return numbers.reduce((longest, seconds) => Math.max(longest, Number(`${seconds}e3`)), 0);
   }
   const moment = timestampMs(asked, nowMs);
-  // Counted on the server's clock where it tells its time, so that a fast clock here cannot retry early.
+  // The wait counts from the response's `Date` if it has one, so a fast clock here cannot shorten it.
   return moment === null ? null : Math.max(0, moment - (timestampMs(date, nowMs) ?? nowMs));
 }
 
 /**
- * Gives the milliseconds until the limit with the least left is reset. Of several such limits, takes the last.
- * The header is `limit=9, remaining=0, reset=30` up to the seventh draft, and then `"name";r=0;t=30, ...`.
- * A later spelling has `a` for `r` and `w` for `t`.
+ * Returns the milliseconds until the limit with the fewest requests left resets. In a tie, the longest counts. The
+ * header is `limit=9, remaining=0, reset=30` up to the seventh draft, and then `"name";r=0;t=30, ...`. A later spelling
+ * has `a` for `r` and `w` for `t`.
  */
 function rateLimitResetMs(problem: ProblemFields): number | null {
-  const value = (problem.headers["ratelimit"] ?? "").replace(/"(?:[^"\\]|\\[^\n])*"?/g, ""); // a name may hold anything
+  // The quoted names are removed first, because they may hold commas and semicolons.
+  const value = (problem.headers["ratelimit"] ?? "").replace(/"(?:[^"\\]|\\[^\n])*"?/g, "");
   const limits = value.split(",").flatMap((item) => {
     const reset = numberAfter("t", item) ?? numberAfter("w", item);
     return reset === null ? [] : [{ left: numberAfter("r", item) ?? numberAfter("a", item) ?? 0, reset }];

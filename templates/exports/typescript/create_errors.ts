@@ -1,12 +1,12 @@
 export interface ProblemOptions {
-  /** Text about this occurrence. The default is the entry's `detail`, filled in. */
+  /** This text explains what went wrong this time. The default is the entry's `detail`, filled in. */
   readonly detail?: string | undefined;
-  /** One of the entry's `other_statuses`. */
+  /** This must be the entry's status or one of its `other_statuses`. */
   readonly status?: number | undefined;
   /** The default is the request's path. */
   readonly instance?: string | undefined;
   readonly headers?: { readonly [name: string]: string | number } | undefined;
-  /** For the log. It is never sent. */
+  /** The cause is logged, and never sent. */
   readonly cause?: unknown;
 }
 
@@ -37,7 +37,7 @@ type ValuesAnd<Values, Options> = {} extends Values
   ? [values?: Values, options?: Options]
   : [values: Values, options?: Options];
 
-/** The error to throw, or to give to `toResponse`. The values are the type's params and members. */
+/** Creates the error to throw, or to give to `toResponse`. The values are the type's params and members. */
 export function createProblem<Slug extends keyof ProblemValues>(
   slug: Slug,
   ...rest: ValuesAnd<ProblemValues[Slug], ProblemOptions>
@@ -46,7 +46,7 @@ export function createProblem(slug: string, values?: JsonObject, options?: Probl
   return buildProblem(slug, values, options);
 }
 
-/** The `error` object of a failed resource. Its group may be left out where the code is enough. */
+/** Creates the `error` object of a failed resource. `name` is `group/code`, or a code that only one entry has. */
 export function createAsyncError<Name extends keyof AsyncValues>(
   name: Name,
   ...rest: ValuesAnd<AsyncValues[Name], AsyncErrorOptions>
@@ -63,7 +63,7 @@ export function createAsyncError(name: string, given: JsonObject = {}, options: 
     detail: detail || filledText(entry, entry.detail, locale, values),
     next_action: nextAction || filledText(entry, entry.nextAction, locale, values),
   });
-  return { ...Object.fromEntries(texts.filter(([, each]) => each !== null)), ...values } as AsyncErrorBody;
+  return { ...Object.fromEntries(texts.filter(([, value]) => value !== null)), ...values } as AsyncErrorBody;
 }
 
 function buildProblem(slug: string, given: JsonObject = {}, options: ProblemOptions = {}): ProblemError {
@@ -80,6 +80,7 @@ function buildProblem(slug: string, given: JsonObject = {}, options: ProblemOpti
   return cause === undefined ? error : Object.assign(error, { cause });
 }
 
+/** Returns a problem that this server sends. Without an entry, its type is `about:blank`. */
 function ownProblem(
   entry: ProblemEntry | undefined,
   status: number,
@@ -114,12 +115,12 @@ function undeclared(name: string, kind: string): never {
   throw new RangeError(`\`${name}\` is not ${kind}: declare it in the registry and export again`);
 }
 
-/** The members that are sent without being given. */
+/** Returns the names of the members that are sent without being given. */
 function automaticMembers(entry: ProblemEntry): (string | null)[] {
   return [REQUEST_ID_MEMBER, entry.code === null ? null : CODE_MEMBER];
 }
 
-/** The values as a client will read them. A mistake fails here, where the stack shows who made it. */
+/** Returns the values as a client will read them. A wrong one throws here, where the stack shows who gave it. */
 function checkedValues(entry: Entry, given: JsonObject, automatic: readonly (string | null)[]): JsonObject {
   if (!isObject(given)) throw new TypeError(`the values of \`${entry.name}\` must be an object`);
   const values = new Map<string, unknown>();
@@ -182,7 +183,7 @@ function warnIfDeprecated(entry: Entry): void {
   else console.warn(message);
 }
 
-/** The problem's body, ready for JSON. */
+/** Returns the problem's body, ready to be written as JSON. */
 export function bodyOf({ type, title, status, detail, instance, extensions }: ProblemFields): ProblemBody {
   return { type, title, status, ...(detail !== null && { detail }), ...(instance !== null && { instance }), ...extensions };
 }

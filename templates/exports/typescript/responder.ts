@@ -1,34 +1,35 @@
-/** `Native` is the framework's request. */
+/** These are the options of `toResponse` and of each installer. `Native` is the framework's request. */
 export interface ServerOptions<Native = any> {
-  /** A status or `"validation"`, to a slug. Null means `about:blank`. */
+  /** This maps a status or `"validation"` to the slug that is sent for it. Null means `about:blank`. */
   readonly types?: { readonly [Kind in ErrorKind]?: keyof ProblemValues | null } | undefined;
-  /** The API that this server is: its general types come before the ungrouped ones. */
+  /** This group's types are tried for the framework's errors before the ungrouped ones. */
   readonly group?: string | undefined;
-  /** The service's own classes, each with a slug or with a function from the error to a problem. */
+  /** This pairs each of the service's own error classes with a slug, or with a function that returns the problem. */
   readonly exceptions?: ReadonlyArray<readonly [ErrorClass, keyof ProblemValues | ErrorConverter]> | undefined;
-  /** From the finished body to the one to send. */
+  /** This function gets each finished body, and returns the one to send. */
   readonly render?: ((body: ProblemBody) => object) | undefined;
-  /** Follow `Accept-Language`. Otherwise the first locale is sent. */
+  /** If this is true, texts follow the request's `Accept-Language`. Otherwise the first locale is sent. */
   readonly negotiateLanguage?: boolean | undefined;
-  /** `WWW-Authenticate`, for a 401 that has none. The default is `Bearer`. */
+  /** This is the `WWW-Authenticate` of a 401 that has none. The default is `Bearer`. */
   readonly challenge?: string | undefined;
+  /** This function gets the framework's request, and returns its id. */
   readonly requestId?: ((request: Native) => unknown) | undefined;
-  /** The default is `X-Request-ID`. */
+  /** This header carries the id in both directions. The default is `X-Request-ID`. */
   readonly requestIdHeader?: string | undefined;
-  /** Gets each crash, and each 5xx problem that has a cause. The message holds the request id. */
+  /** This function gets each crash, and each 5xx problem that has a cause. The message holds the request id. */
   readonly log?: ((message: string, error: unknown, request: Native) => void) | undefined;
 }
 
-/** A request that failed. */
+/** This is the request that failed. */
 interface FailedExchange {
   readonly request: unknown;
   readonly url: string | undefined;
   readonly headers: ResponseHeaders | undefined;
-  /** Those that the application has already set on the response. */
+  /** The application has already set these on the response. */
   readonly responseHeaders?: ResponseHeaders;
 }
 
-/** One of a framework's own errors. */
+/** This is one of a framework's own errors, such as an unknown route. */
 interface FrameworkRefusal {
   readonly status: number;
   readonly detail?: string | undefined;
@@ -45,13 +46,16 @@ interface ErrorReply {
 const SERVER_OPTIONS = "types, group, exceptions, render, negotiateLanguage, challenge, requestId, requestIdHeader, log";
 const SAFE_REQUEST_ID = /^[A-Za-z0-9_.:=+/|-]{1,200}$/;
 
-/** A problem as a response. Any other error is a 500 that tells nothing of it. */
+/** Turns a problem into a response. Any other error becomes a 500 that tells nothing about it. */
 export function toResponse(error: unknown, request?: Request, options: ServerOptions<Request> = {}): Response {
   const reply = responder(options)(error, null, { request, url: request?.url, headers: request?.headers });
   return new Response(reply.body, reply);
 }
 
-/** From an error to what is sent: all that the frameworks share. `refusal` is what the framework makes of it. */
+/**
+ * Makes the function that turns an error into a reply, for every framework. Its `refusal` is the framework's own
+ * reading of the error, if it has one.
+ */
 function responder(options: ServerOptions) {
   refuseUnknownOptions(options, SERVER_OPTIONS.split(", "));
   const types = frameworkTypes(options);
@@ -93,7 +97,7 @@ function responder(options: ServerOptions) {
     const present = lowerHeaders(Object.fromEntries(headers));
     const found = guarded(() => exchange.request && options.requestId?.(exchange.request));
     const candidates = [problem.requestId, present[idHeader], found, asked[idHeader]];
-    const requestId = candidates.map((each) => String(each ?? "")).find((each) => SAFE_REQUEST_ID.test(each)) ?? newKey();
+    const requestId = candidates.map((id) => String(id ?? "")).find((id) => SAFE_REQUEST_ID.test(id)) ?? newKey();
     const path = exchange.url === undefined ? null : instanceOf(exchange.url);
     const language = entry ? negotiated(acceptLanguage, entry.title) : "en";
     const body = JSON.stringify(finishedBody({ ...problem, instance: problem.instance ?? path }, requestId, language));
@@ -103,7 +107,7 @@ function responder(options: ServerOptions) {
       "content-language": language,
       [idHeader]: requestId,
       ...(problem.status === 401 && { "www-authenticate": options.challenge ?? "Bearer" }),
-      ...(problem.status === 405 && { allow: "" }), // RFC 9110 requires it; empty, it says that no method is known
+      ...(problem.status === 405 && { allow: "" }), // RFC 9110 requires this header, even if it is empty.
     };
     headers.push(...Object.entries(needed).filter(([name]) => !has(present, name)));
     const varies = headers.some(([name, value]) => name === "vary" && /accept-language/i.test(value));
@@ -115,7 +119,7 @@ function responder(options: ServerOptions) {
   };
 }
 
-/** With the request id where it may go, and with the registry's texts in the reader's language. */
+/** Returns the body to send, with the request id if the type allows it, and with texts in the client's language. */
 function finishedBody(problem: ProblemFields, requestId: string, language: string): ProblemBody {
   const entry = TYPES.get(problem.type);
   const body = bodyOf(problem);
@@ -133,7 +137,7 @@ function renderedBody(render: (body: ProblemBody) => object, json: string): stri
   return JSON.stringify(body);
 }
 
-/** A later source replaces an earlier one's header, unless that is a list that others add to. */
+/** Merges headers. A later source replaces an earlier one's header, except that `Set-Cookie` and `Vary` add up. */
 function mergedHeaders(...sources: (ResponseHeaders | undefined)[]): ErrorReply["headers"] {
   const merged = sources.map(headerPairs).reduce((earlier, later) => {
     const stays = (name: string): boolean => /^(set-cookie|vary)$/.test(name) || !later.some(([other]) => other === name);
@@ -146,27 +150,38 @@ function pathOf(url: string): string {
   return url.replace(/^[a-z]+:\/\/[^/?#]*|[?#].*/gi, "") || "/";
 }
 
-/** The path, with just those characters encoded that a URI cannot hold. */
+/** Returns a URL's path, with only those characters encoded that a URI cannot hold. */
 function instanceOf(url: string): string {
   const reference = pathOf(url).replace(/%([0-9a-f]{2})|[^\w.~/:@!$&'()*+,;=-]/gi, (found, hex?: string) => {
     if (!hex) return percentEncoded(found);
     const character = String.fromCharCode(parseInt(hex, 16));
     return /[\w.~/:@!$&'()*+,;=-]/.test(character) ? character : found.toUpperCase();
   });
-  return reference.startsWith("//") ? `/.${reference}` : reference; // `//x` would name the host x
+  return reference.startsWith("//") ? `/.${reference}` : reference; // `//x` would name the host x.
 }
 
-/** No route answered. That is a 405 if the path has routes, and none for this method. */
-function unrouted(method: string, routed: readonly string[]): FrameworkRefusal {
+/**
+ * Returns the error for a request that no route answered: 405 if the path has routes for other methods, and else 404.
+ * `routedMethods` may read a framework's undocumented routing table. If that has changed and it throws, the answer is
+ * 404.
+ */
+function unrouted(method: string, routedMethods: () => readonly string[]): FrameworkRefusal {
+  let routed: readonly string[];
+  try {
+    routed = routedMethods();
+  } catch {
+    return { status: 404 };
+  }
   const allowed = Array.from(new Set(routed.includes("GET") ? [...routed, "HEAD"] : routed)).sort();
   // CORS plugins route OPTIONS on every path.
-  if (allowed.includes(method) || allowed.every((each) => each === "OPTIONS")) return { status: 404 };
+  if (allowed.includes(method) || allowed.every((other) => other === "OPTIONS")) return { status: 404 };
   return { status: 405, headers: { allow: allowed.join(", ") } };
 }
 
 /**
- * As in Express and Fastify, an error keeps its `status` or `statusCode` and its `headers`, and a plain `Error`
- * takes the status that was set on the response. Its text is sent only if `http-errors` marks it as public.
+ * Reads an error's status as Express and Fastify do. An error keeps its `status` or `statusCode` and its `headers`, and
+ * a plain `Error` takes the status that was set on the response. Its text is sent only if `http-errors` marks it as
+ * public.
  */
 function statusRefusal(error: unknown, responseStatus: number): FrameworkRefusal | null {
   if (!isObject(error) || isFromAnotherServer(error)) return null;
@@ -174,24 +189,27 @@ function statusRefusal(error: unknown, responseStatus: number): FrameworkRefusal
   const status = [error["status"], error["statusCode"], name === "Error" && responseStatus].find(isErrorStatus);
   if (!status) return null;
   // The errors of Express's body parsers have a `type`, and quote the request.
-  const detail = expose === true && !type ? writtenDetail(status, message) : undefined;
+  const detail = expose === true && !type ? customDetail(status, message) : undefined;
   return { status, detail, headers: isObject(headers) ? headers : undefined };
 }
 
-/** A client's error holds the response, as axios's does, or the response's headers, as Stripe's and OpenAI's do. */
+/**
+ * Tells whether an error comes from an HTTP client. Such an error holds the response, as axios's does, or the
+ * response's headers, as Stripe's and OpenAI's do.
+ */
 function isFromAnotherServer(error: JsonObject): boolean {
   // `expose` marks an error of `http-errors`, whose headers are the application's.
   const headers = isObject(error["headers"]) && !("expose" in error) ? lowerHeaders(error["headers"]) : {};
   return "response" in error || "date" in headers || "content-type" in headers;
 }
 
-/** The message, if it is more than the status's phrase. */
-function writtenDetail(status: number, message: unknown): string | undefined {
+/** Returns the message, or undefined if it only repeats the status's phrase. */
+function customDetail(status: number, message: unknown): string | undefined {
   const phrases = ["", STATUS_PHRASES[status], "Payload Too Large", "Unprocessable Entity"];
   return typeof message === "string" && !phrases.includes(message) ? message : undefined;
 }
 
-/** One row per name, as Node's responses take them. */
+/** Returns one row for each header name, as Node's responses take them. */
 function groupedHeaders({ headers }: ErrorReply): [name: string, value: string | string[]][] {
   return Array.from(new Set(headers.map(([name]) => name)), (name) => {
     const values = headers.flatMap(([other, value]) => (other === name ? [value] : []));

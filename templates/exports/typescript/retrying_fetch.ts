@@ -1,36 +1,39 @@
 // A success that states a length up to this is read ahead, to see that it arrived whole.
 const MAX_HELD_BYTES = 2 ** 20;
-const MAX_TIMER = 2 ** 31 - 1; // a timer that is set beyond this fires at once
+const MAX_TIMER = 2 ** 31 - 1; // A timer that is set beyond this fires at once.
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
-const INCURABLE = /CERT|UNABLE_TO_VERIFY|^ERR_INVALID_URL$/; // a certificate, or a redirect's target
+const PERMANENT_FAILURE = /CERT|UNABLE_TO_VERIFY|^ERR_INVALID_URL$/; // A bad certificate or redirect stays bad.
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 
 export interface RetryInit extends RequestInit {
   /** Running this request twice does no harm, whatever its method. */
   safe?: boolean | undefined;
-  /** In place of `RetryOptions.timeoutMs`, for this request. */
+  /** This replaces `RetryOptions.timeoutMs` for this request. */
   timeoutMs?: number | undefined;
 }
 
 export type Fetch = (input: string | URL | Request, init?: RetryInit) => Promise<Response>;
 
 export interface RetryOptions {
-  /** What sends each attempt. The default is the global `fetch`. */
+  /** This function sends each attempt. The default is the global `fetch`. */
   readonly fetch?: Fetch | undefined;
   readonly budget?: Partial<Budget> | undefined;
-  /** How long each attempt waits for its headers, before it counts as a lost response. No body is aborted. */
+  /** An attempt that waits longer than this for its headers counts as a lost response. No body is aborted. */
   readonly timeoutMs?: number | undefined;
   readonly sleepMs?: ((delayMs: number, signal: AbortSignal) => Promise<void>) | undefined;
   readonly random?: (() => number) | undefined;
 }
 
-/** What `retryingFetch` adds to its response or error. */
+/** `retryingFetch` adds these fields to its response or error. */
 interface Call {
   attempts: number;
   idempotencyKey: string | null;
 }
 
-/** A `fetch` that retries as the registry says. When retries end, it gives the last response or error. */
+/**
+ * Makes a `fetch` that adds idempotency keys, and retries as the registry says. When retries end, it gives the last
+ * response or error.
+ */
 export function retryingFetch(options: RetryOptions = {}): Fetch {
   refuseUnknownOptions(options, ["fetch", "budget", "timeoutMs", "sleepMs", "random"]);
   refuseUnknownOptions(options.budget ?? {}, Object.keys(DEFAULT_BUDGET));
@@ -55,11 +58,12 @@ export function retryingFetch(options: RetryOptions = {}): Fetch {
   };
 }
 
-/** The key that `retryingFetch` sent, from its response or error, or from the error of `throwIfProblem`. */
+/** Returns the key that `retryingFetch` sent, from its response or error, or from the error of `throwIfProblem`. */
 export function idempotencyKeyOf(responseOrError: unknown): string | null {
   return isObject(responseOrError) ? text(responseOrError, "idempotencyKey") : null;
 }
 
+/** Returns the error with the call's key and attempts added, or a copy if the error cannot take them. */
 function errorOfCall(error: unknown, call: Call): unknown {
   if (!isObject(error)) return error;
   if (Object.isExtensible(error) && !idempotencyKeyOf(error)) return Object.assign(error, call);
@@ -79,7 +83,7 @@ async function sendWithRetries(
   const send: Fetch = options.fetch ?? fetch;
   const { method, headers, signal } = request;
   const body = await replayableBody(request, init);
-  // Not the signal of `request`, which follows this one only until it is collected.
+  // `request.signal` cannot be used, because it stops following the caller's once `request` is collected.
   const callersSignal = init.signal === undefined && input instanceof Request ? input.signal : init.signal;
   if (body === undefined) {
     const limit = timeLimit(timeoutMs, callersSignal);
@@ -128,7 +132,7 @@ function timeLimit(timeoutMs: number | undefined, callersSignal: AbortSignal | n
   let runOut = (): void => controller.abort(new DOMException(`no response within ${timeoutMs} ms`, "TimeoutError"));
   const timer = setTimeout(() => runOut(), Math.min(timeoutMs, MAX_TIMER));
   const spareBody = () => new Promise<void>((resolve) => (runOut = resolve));
-  const signals = AbortSignal as unknown as { any(all: AbortSignal[]): AbortSignal }; // older compilers lack it
+  const signals = AbortSignal as unknown as { any(all: AbortSignal[]): AbortSignal }; // Older compilers lack it.
   const signal = callersSignal ? signals.any([callersSignal, controller.signal]) : controller.signal;
   return { init: { signal }, ranOut: () => controller.signal.aborted, spareBody, lift: () => clearTimeout(timer) };
 }
@@ -137,10 +141,10 @@ function mayRepeat({ method, keyed, safe }: RetryQuestion): boolean {
   return decideRetry("lost", { method, keyed, safe }).retry;
 }
 
-/** What every attempt can send, byte for byte. Undefined for a stream, which can be sent only once. */
+/** Returns a body that every attempt can send, or undefined for a stream, which can be sent only once. */
 async function replayableBody(request: Request, { body }: RequestInit): Promise<string | Blob | null | undefined> {
   if (request.body === null) return null;
-  if (typeof body === "string" || body instanceof Blob) return body; // immutable, and a file stays on disk
+  if (typeof body === "string" || body instanceof Blob) return body; // These cannot change.
   let copy: Request;
   try {
     // The Fetch standard refuses this mode for a stream and for no other body, before it reads anything.
@@ -149,19 +153,19 @@ async function replayableBody(request: Request, { body }: RequestInit): Promise<
   } catch {
     return undefined;
   }
-  // Read once, so that a form keeps its boundary and a buffer cannot change between attempts.
+  // The body is read once, so that a form keeps its boundary and a buffer cannot change between attempts.
   const bytes = await copy.arrayBuffer();
-  return request.body || bytes.byteLength ? new Blob([bytes]) : null; // some browsers lack `Request.body`
+  return request.body || bytes.byteLength ? new Blob([bytes]) : null; // Some browsers lack `Request.body`.
 }
 
-/** Null for an error that another attempt cannot mend. */
+/** Says whether an error of `fetch` means `unsent` or `lost`. Returns null if another attempt cannot help. */
 function networkFailure(error: unknown, request: Request): NoResponse | null {
   if (!(error instanceof TypeError)) return null;
   const cause = isObject(error) ? error["cause"] : null;
-  if (!isObject(cause)) return "lost"; // only Node says why
+  if (!isObject(cause)) return "lost"; // Only Node says why.
   // The network's failures have a code. What `fetch` itself refuses, such as a redirect loop, has none.
   const code = text(cause, "code");
-  if (!code || INCURABLE.test(code)) return null;
+  if (!code || PERMANENT_FAILURE.test(code)) return null;
   // Where redirects are followed, the connection that failed may be a second one, after the work was done.
   return request.redirect !== "follow" && NEVER_CONNECTED.test(code) ? "unsent" : "lost";
 }
@@ -180,7 +184,7 @@ async function failureIn(response: Response, deadline?: Promise<void>): Promise<
   );
 }
 
-/** A version 4 UUID. `crypto.randomUUID` is missing on pages served over plain HTTP. */
+/** Makes a version 4 UUID. `crypto.randomUUID` is missing on pages served over plain HTTP. */
 function newKey(): string {
   return "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx".replace(/[xy]/g, (place) => {
     const digit = (crypto.getRandomValues(new Uint8Array(1))[0] ?? 0) % 16;
@@ -188,7 +192,7 @@ function newKey(): string {
   });
 }
 
-/** The key as a string of RFC 9651. One that is in quotes already stays as it is. */
+/** Returns the key as a quoted string of RFC 9651. A key that is in quotes already is left as it is. */
 function quotedKey(key: string): string {
   return /^".*"$/.test(key) ? key : `"${key.replace(/["\\]/g, "\\$&")}"`;
 }

@@ -1,12 +1,13 @@
 const MAX_LANGUAGE_RANGES = 50;
 const LANGUAGE_RANGE = /^\s*([A-Za-z0-9_-]{1,35}|\*)\s*(?:;\s*[qQ]=(0(?:\.[0-9]*)?|1(?:\.0*)?)\s*)?$/;
 
-/** The reader's choice among the languages that a text has, or else the first of them. */
+/** Returns the client's choice among the languages that a text has, or else the first of them. */
 function negotiated(acceptLanguage: string, texts: Texts): string {
   const offered = LOCALES.filter((_, index) => typeof texts[index] === "string");
   return preferredLocale(acceptLanguage, offered) ?? offered[0] ?? "en";
 }
 
+/** Returns the best of `locales` for an `Accept-Language` value, or undefined if it accepts none of them. */
 function preferredLocale(acceptLanguage: string, locales: readonly string[]): string | undefined {
   const weights = new Map<string, number>();
   for (const range of acceptLanguage.split(",", MAX_LANGUAGE_RANGES)) {

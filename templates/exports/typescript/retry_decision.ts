@@ -1,43 +1,46 @@
-/** `unsent`: no connection was made. `lost`: the request may have arrived, and no response did. */
+/** A request is `unsent` if no connection was made. It is `lost` if it may have arrived, but no response did. */
 export type NoResponse = "unsent" | "lost";
 
+/** A budget limits how long one request is retried. */
 export interface Budget {
-  /** The first included. */
+  /** The request is sent at most this many times, including the first. */
   readonly attempts: number;
-  /** Over all waits. */
+  /** All waits together last at most this long. */
   readonly totalWaitMs: number;
-  /** Doubles with each attempt. */
+  /** The first wait lasts up to this long, and each later one doubles. */
   readonly firstDelayMs: number;
-  /** Caps the doubling, never `Retry-After`. */
+  /** The doubling stops here. `Retry-After` may still ask for more. */
   readonly maxDelayMs: number;
 }
 
+/** `decideRetry` needs these facts about the request that failed. */
 export interface RetryQuestion {
   readonly method: string;
   /** The request carried the idempotency header. */
   readonly keyed?: boolean | undefined;
   /** Running the request twice does no harm. */
   readonly safe?: boolean | undefined;
-  /** The try that just failed, counted from 1. */
+  /** This is the number of the try that just failed, counted from 1. */
   readonly attempt?: number | undefined;
-  /** The sum of the waits so far. */
+  /** This is the sum of the waits so far. */
   readonly waitedMs?: number | undefined;
   readonly budget?: Partial<Budget> | undefined;
-  /** Stands in for `Date.now()`. */
+  /** This replaces `Date.now()`. */
   readonly nowMs?: number | undefined;
-  /** Stands in for the jitter: 0 to 1. */
+  /** This number from 0 to 1 replaces the jitter. */
   readonly random?: number | undefined;
 }
 
+/** A decision says whether to send a request again, when, and why. */
 export interface Decision {
   readonly retry: boolean;
-  /** 0 when there is no retry. */
+  /** Wait this long first. It is 0 when there is no retry. */
   readonly delayMs: number;
   readonly reason: string;
 }
 
 /**
- * Gives the type's policy, or the status's if the type is unknown or never comes with that status.
+ * Returns the type's policy, or the status's if the type is unknown or never comes with that status.
  * A 502 or 504 that is no problem of this API is a lost response, so its `if-safe` becomes `backoff`.
  */
 export function retryPolicy(problem: ProblemFields): RetryPolicy {
@@ -49,12 +52,12 @@ export function retryPolicy(problem: ProblemFields): RetryPolicy {
   return isLost && policy === "if-safe" ? "backoff" : policy;
 }
 
-/** Whether to send a request again, and when. No I/O. */
+/** Decides whether to send a request again, and when. It does no I/O. */
 export function decideRetry(outcome: ProblemFields | NoResponse, question: RetryQuestion): Decision {
   const { attempt = 1, waitedMs = 0, random = Math.random(), budget = {} } = question;
   refuseUnknownOptions(question, ["method", "keyed", "safe", "attempt", "waitedMs", "budget", "nowMs", "random"]);
   refuseUnknownOptions(budget, Object.keys(DEFAULT_BUDGET));
-  // One by one, not by spreading: an explicit `undefined` must not lift a limit.
+  // The limits are read one by one, because spreading would let an explicit `undefined` lift one.
   const limit = (name: keyof Budget): number => budget[name] ?? DEFAULT_BUDGET[name];
   const policy = outcome === "unsent" ? "after-delay" : outcome === "lost" ? "backoff" : retryPolicy(outcome);
   const method = question.method.toUpperCase();
@@ -78,6 +81,7 @@ export function decideRetry(outcome: ProblemFields | NoResponse, question: Retry
   return { retry: true, delayMs, reason: obeys ? `waiting as long as ${header} asks` : "backing off" };
 }
 
+/** Returns the wait that the server asks for, and the name of the header that says so. */
 function askedWait(problem: ProblemFields, nowMs: number | undefined): [waitMs: number | null, header: string] {
   const asked = retryAfterMs(problem, nowMs);
   return asked === null && problem.status === 429 ? [rateLimitResetMs(problem), "RateLimit"] : [asked, "Retry-After"];
