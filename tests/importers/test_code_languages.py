@@ -272,5 +272,4 @@ class Upstream(AppError):
 
 
 def test_a_body_on_one_line_is_no_syntax_error(read):
-    text = 'enum class Errors(val message: String) {\n A("No seat");\n companion object { val X = 1 }\n}'
-    assert list(read("kt", text)) == ["A"]
+    assert list(read("go", 'const ( ErrA = "No seat"; ErrB = "No show" )\n')) == ["ErrA", "ErrB"]

@@ -84,7 +84,7 @@ def public_names(scope, lines):
                 yield name, above.lstrip().startswith("#") or "  # " in line
 
 
-@pytest.mark.parametrize("module", sorted(SOURCES.keys() - {"server.fastapi_document"}))
+@pytest.mark.parametrize("module", sorted(SOURCES))
 def test_every_public_name_has_a_docstring_or_a_comment(module):
     tree = ast.parse(SOURCES[module])
     names = list(public_names(tree, SOURCES[module].splitlines()))

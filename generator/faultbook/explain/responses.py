@@ -11,6 +11,7 @@ from faultbook.recordings.json_text import embedded_objects
 from faultbook.recordings.response import RecordedResponse, async_errors, is_problem, stated_statuses
 from faultbook.registry.model import Entry, Registry
 from faultbook.runtime.core.identity import BLANK, URI_SCHEME, find_code, identify
+from faultbook.runtime.core.problems import may_be_any_problem
 from faultbook.runtime.core.retry_after import retry_after
 
 
@@ -69,8 +70,10 @@ def _own_errors(response: RecordedResponse, registry: Registry) -> Iterator[Subj
     failed = [error for error in async_errors(response) if isinstance(error, dict) and error is not body]
     if is_problem(response) or (status and not failed) or (is_typed and identity.entries):
         name = identity.type if is_typed else identity.code if identity.entries else None
-        wait = retry_after(response.headers or {})
-        yield Subject(status=status, name=name, body=body, wait=wait).matched_to(identity.entries)
+        headers = response.headers or {}
+        wait, may_be_ours = retry_after(headers), may_be_any_problem(identity.type, headers)
+        subject = Subject(status=status, name=name, body=body, wait=wait, may_be_ours=may_be_ours)
+        yield subject.matched_to(identity.entries)
     elif failed:
         for error in failed:
             code, _ = find_code(error, "code", ())

@@ -21,6 +21,7 @@ class Subject:
     is_code: bool = False  # `name` is a code, and no HTTP status came with it.
     body: Mapping[str, Any] | None = None  # This is None unless the error came from a response.
     wait: float | None = None  # These are the seconds that `Retry-After` asks for.
+    may_be_ours: bool = False  # The response says that it is a problem, but no type was read from it.
     near: Sequence[Entry] = ()  # These entries have a name like `name`, which no entry has.
     candidates: Sequence[Entry] = ()  # These entries, of several groups, all fit the code or the name.
 

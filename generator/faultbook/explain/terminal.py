@@ -135,7 +135,7 @@ class Explainer:
             policy = reader.policy_of(entry)
         elif entry:
             caveat = reader.say("other_status", status=status)
-        elif subject.body is not None and not (subject.candidates or has_our_uri):
+        elif subject.body is not None and not (subject.candidates or has_our_uri or subject.may_be_ours):
             policy = reader.policy_of_foreign_response(status)
         wait = ""
         if subject.wait is not None and math.isfinite(subject.wait) and policy.name != "never":

@@ -215,7 +215,7 @@ def module(registry: Registry, locale: str) -> bytes:
         },
         gateway_statuses=GATEWAY_STATUSES,
         request_id_member=catalog.request_id_member,
-        kept_header=parsing.KEPT_HEADER.pattern,
+        safe_header=parsing.SAFE_HEADER.pattern,
         phrases=PHRASES,
         status_classes=_status_classes(),
         implied_scripts=list(IMPLIED_SCRIPTS.items()),

@@ -67,7 +67,7 @@ function problemFields(
   const declared = entry?.values ?? [];
   const besideTheCode = type === BLANK ? Object.entries(holder).filter(([name]) => valueRow(declared, name)) : [];
   const extensions = extensionsOf({ ...members, ...Object.fromEntries(besideTheCode) }, STANDARD_MEMBERS, declared);
-  const headers = Object.fromEntries(Object.entries(lowerHeaders(allHeaders)).filter(([name]) => KEPT_HEADER.test(name)));
+  const headers = Object.fromEntries(Object.entries(lowerHeaders(allHeaders)).filter(([name]) => SAFE_HEADER.test(name)));
   return {
     type: entry?.type ?? type,
     slug: entry?.name ?? null,

@@ -48,7 +48,9 @@ export function retryPolicy(problem: ProblemFields): RetryPolicy {
   if (entry?.statuses.includes(problem.status)) return entry.retry;
   const policy = STATUS_POLICIES[problem.status] ?? "never";
   const isOurs = entry || problem.candidates.length || problem.type.startsWith(BASE_URI);
-  const isLost = GATEWAY_STATUSES.includes(problem.status) && !isOurs;
+  // A problem whose type was not read, as when its body is cut off, may be one of this API's.
+  const mayBeOurs = problem.type === BLANK && /^application\/problem\+json/i.test(problem.headers["content-type"] ?? "");
+  const isLost = GATEWAY_STATUSES.includes(problem.status) && !isOurs && !mayBeOurs;
   return isLost && policy === "if-safe" ? "backoff" : policy;
 }
 

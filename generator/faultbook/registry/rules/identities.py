@@ -10,7 +10,7 @@ from faultbook.registry.groups import hints_among
 from faultbook.registry.loader.project import Project
 from faultbook.registry.member_schemas.validation import misfit
 from faultbook.registry.model import Entry, ProblemType
-from faultbook.runtime.client.parsing import URI_SCHEME
+from faultbook.runtime.core.identity import URI_SCHEME
 from faultbook.yaml_files.document import DataPath
 
 

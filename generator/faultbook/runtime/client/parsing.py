@@ -9,10 +9,7 @@ from typing import Any, TypeVar
 from ..core.contract import Contract
 from ..core.entries import CatalogEntry
 from ..core.headers import Headers, as_str, header_pairs
-from ..core.identity import URI_SCHEME as URI_SCHEME
 from ..core.identity import code_text, identify
-from ..core.identity import find_code as find_code
-from ..core.identity import resolved_type as resolved_type
 from ..core.json_types import has_type
 from ..core.problems import ASYNC_MEMBERS, BLANK, STANDARD_MEMBERS, AsyncFailure, Problem
 from ..core.statuses import phrase
@@ -22,7 +19,7 @@ MAX_DEPTH = 64  # A body that nests deeper than this is read as an empty one.
 
 # A received problem has only the headers that match this. Problems end up in logs, error trackers and
 # queues, and any other header may be a credential.
-KEPT_HEADER = re.compile(
+SAFE_HEADER = re.compile(
     "retry-after|date|(x-)?rate-?limit(-(limit|remaining|reset|used|policy))?"
     "|(x-)?(request|correlation|trace)-id|traceparent"
     "|content-type|content-language|www-authenticate|proxy-authenticate"
@@ -94,7 +91,7 @@ def _safe_headers(headers: Headers | None) -> dict[str, str]:
 @lru_cache(maxsize=256)  # An API sends the same few names in every response.
 def _safe_name(raw_name: object) -> str | None:
     name = as_str(raw_name).lower()
-    return name if KEPT_HEADER.fullmatch(name) else None
+    return name if SAFE_HEADER.fullmatch(name) else None
 
 
 def _one_or_names(entries: Sequence[Entry]) -> tuple[Entry | None, tuple[str, ...]]:

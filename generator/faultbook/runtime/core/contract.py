@@ -8,7 +8,7 @@ from .entries import AsyncEntry, ProblemEntry
 from .identity import index_by_code
 from .languages import shown_locale
 from .messages import fill, placeholders
-from .problems import Problem
+from .problems import Problem, may_be_any_problem
 from .statuses import RetryPolicy, default_policy, lost_response_policy
 
 FORMAT = 1  # This is the newest `format` of catalog that the runtime reads.
@@ -89,7 +89,9 @@ class Contract:
             return entry.retry
         policy = self._policies.get(problem.status) or default_policy(problem.status)
         is_ours = entry or problem.candidates or problem.type.startswith(self.base_uri)
-        return policy if is_ours else lost_response_policy(problem.status, policy) or policy
+        if is_ours or may_be_any_problem(problem.type, problem.headers):
+            return policy
+        return lost_response_policy(problem.status, policy) or policy
 
     def problem_entry(self, slug: str) -> ProblemEntry:
         """Return the problem type with this slug, or raise a LookupError that suggests the nearest one."""

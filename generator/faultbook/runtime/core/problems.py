@@ -12,6 +12,14 @@ STANDARD_MEMBERS = ("type", "title", "status", "detail", "instance")  # RFC 9457
 ASYNC_MEMBERS = ("code", "title", "detail", "next_action")  # Any asynchronous error may have these.
 
 
+def may_be_any_problem(type_uri: str, headers: Mapping[str, str]) -> bool:
+    """Tell whether a response says that it is a problem, but no type was read from it.
+
+    Its body may have been cut off, or have come too late, so it may be one of the API's own.
+    """
+    return type_uri == BLANK and headers.get("content-type", "").lower().startswith(MEDIA_TYPE)
+
+
 class Problem(NamedTuple):
     """This is one RFC 9457 problem, received or about to be sent. Branch on its `type` or `slug`.
 
