@@ -26,6 +26,7 @@ from .openapi_schemas import (
 )
 
 PROBLEM_TYPES = "x-problem-types"  # This field of an operation lists the slugs that it may return.
+# These keys of a path item are operations.
 METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 
 # Pydantic puts no dot in a model's name, so a name with a dot never collides with the application's schemas.

@@ -7,10 +7,11 @@ problem type has the same shape in both documents.
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-JsonObject = dict[str, Any]
+JsonObject = dict[str, Any]  # This is a schema, or any other object of an OpenAPI document.
 
-STRING: JsonObject = {"type": "string"}
+STRING: JsonObject = {"type": "string"}  # This is the schema of any text.
 _URI = {"type": "string", "format": "uri-reference"}
+# These are the schemas of the members that RFC 9457 defines.
 STANDARD_PROPERTIES: JsonObject = {
     "type": {**_URI, "description": "Identifies the problem type. Branch on this."},
     "title": {**STRING, "description": "A short summary of the problem type, for people."},
