@@ -21,6 +21,7 @@ BUILT_IN = Path(str(files("faultbook.templates")))
 
 
 def template_folders(root: Path) -> list[Path]:
+    """List the folders that may hold a template: the project's own, and then Faultbook's."""
     return [root / "templates", BUILT_IN]
 
 
@@ -46,7 +47,7 @@ def template_error(name: str, error: Exception) -> UserError:
     return error if isinstance(error, UserError) else UserError(f"the template {name}: {error}", hint)
 
 
-def rendered(environment: "Environment", name: str, **values: Any) -> str:
+def rendered(environment: "Environment", name: str, /, **values: Any) -> str:
     """Render a template. Raises UserError if that fails."""
     try:
         return environment.get_template(name).render(values)

@@ -1,4 +1,4 @@
-"""`faultbook build`: the engine runs beside the check, then the registry is poured into its frames."""
+"""`faultbook build`: the engine runs while the registry is checked, and then the entries are added."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -16,8 +16,10 @@ from faultbook.registry.loader.project import Project, load_entries, load_settin
 from faultbook.registry.model import Entry
 from faultbook.registry.rules.guides import files_in_docs
 from faultbook.registry.rules.site_paths import base_uri_in_site, site_configuration
-from faultbook.site.engines.plan import plan_site, run_engine, site_settings
+from faultbook.site.engines import run_engine
+from faultbook.site.engines.plan import plan_site
 from faultbook.site.output_folder import already_in, publishing, refuse_foreign_folder
+from faultbook.site.settings import site_settings
 from faultbook.translations import lock
 from faultbook.translations.staleness import stale_translations
 
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
 
 
 def watched_paths(project: Project) -> list[Path]:
-    """The project's sources. Some may not exist."""
+    """List the files and folders that the site is built from. Some may not exist."""
     site = site_settings(project)
     extras = [
         site.theme.get("custom_dir"),
@@ -42,16 +44,18 @@ def watched_paths(project: Project) -> list[Path]:
 
 
 class SiteBuilder:
+    """Builds a project's site into `out`, or else into the `site_dir` of mkdocs.yml, and keeps it current."""
+
     def __init__(self, root: Path, out: Path | None = None, engine: str = "mkdocs") -> None:
-        """Without `out`, the site goes to mkdocs.yml's `site_dir`."""
         self.root = root.resolve()
         self.out = real_path(out) if out else None
         self.engine = engine
-        self._last: tuple[Project, Assembly] | None = None  # the project as loaded, before the rules
-        self._unbuilt: set[Path] = set()  # changes that a failed update left behind
+        # This holds the last build's project as it was before the rules ran, and the site made from it.
+        self._last: tuple[Project, Assembly] | None = None
+        self._unbuilt: set[Path] = set()  # These files have changed since the last successful build.
 
     def build(self) -> Project:
-        """Check, then bring the site up to date. A build that fails leaves the previous site as it was."""
+        """Check the project and build its site. If this fails, the previous site stays as it was."""
         self._last = None
         project = load_settings(self.root)
         # These rules guard what the engine reads and where it writes, so they cannot wait for it.
@@ -65,20 +69,24 @@ class SiteBuilder:
             publishing(out) as new,
             Background(run_engine, self.engine, site, plan_site(project), new) as engine,
         ):
-            from faultbook.site.assembly.assemble import assemble  # while the engine starts
+            # These imports are slow, so they run while the engine starts.
+            from faultbook.site.assembly.assemble import assemble
             from faultbook.site.assembly.renderer import site_templates
 
             loaded = load_entries(project)
             project = require_sound(check(loaded, stale_translations))
-            templates, is_published = site_templates(self.root), already_in(out)
+            templates, is_unchanged = site_templates(self.root), already_in(out)
             warnings = [_engine_warning(project, message) for message in engine.result()]
-            assembly = assemble(project, new, templates, is_published=is_published)
+            assembly = assemble(project, new, templates, is_unchanged=is_unchanged)
         self._last = loaded, assembly
         self._unbuilt.clear()
         return replace(project, findings=(*project.findings, *warnings, *assembly.findings))
 
     def update(self, changed: Collection[Path]) -> Project:
-        """The same site as `build` gives. After edits to entries alone, only their files are rewritten."""
+        """Bring the site up to date with the `changed` files, with the same result as `build`.
+
+        If only entries were edited, the engine does not run, and only the files that show them are rewritten.
+        """
         self._unbuilt |= {path.absolute() for path in changed}
         if self._last is None or self.out is None:
             return self.build()
@@ -92,17 +100,17 @@ class SiteBuilder:
             return self.build()
         loaded = load_entries(loaded, only=files)
         project = require_sound(check(loaded, stale_translations))
-        if _forwarded(project) != _forwarded(assembly.project):
+        if _forwarded_entries(project) != _forwarded_entries(assembly.project):
             return self.build()
-        self._last = None  # if rewriting fails halfway, start afresh next time
+        self._last = None  # If rewriting fails halfway, the next update starts afresh.
         assembly.update(project, self.out)
         self._last = loaded, assembly
         self._unbuilt.clear()
         return project
 
 
-def _forwarded(project: Project) -> dict[str, Entry]:
-    """What the forwarding pages show."""
+def _forwarded_entries(project: Project) -> dict[str, Entry]:
+    """Return the entries whose `type` has a forwarding page, by that page's path."""
     registry = project.registry
     return {path: registry.entries[key] for path, key in kept_paths(registry, project.addresses).items()}
 

@@ -1,9 +1,10 @@
-"""The files with which static hosts serve the site properly. None of their rules is per entry."""
+"""The files that make static hosts serve the site properly. None of them needs a rule for each entry."""
 
 import itertools
 import re
 import zlib
 from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 import jinja2
@@ -21,16 +22,16 @@ CLOUDFLARE_MAX_FILES = 20_000
 CLOUDFLARE_MAX_HEADER_RULES = 100
 
 _MAX_FILE_NAME_BYTES = 255
-# Kept from the user's docs, whether or not the engine copies them.
+# These are copied from the user's docs, whether or not the engine copies them.
 _USERS_FILES = (".nojekyll", *HOST_FILES)
 
 
 def host_files(project: Project, paths: Collection[str]) -> tuple[dict[str, bytes], list[Finding]]:
-    """What to add to a site that holds `paths`, and notes on hosts' limits."""
+    """Return the files to add to a site that holds `paths`, and a note on each host's limit it exceeds."""
     templates = _templates(project)
     own = project.guides.own[project.addresses.locales[0]]
     files = {".nojekyll": b""} | {name: own[name].read_bytes() for name in _USERS_FILES if name in own}
-    if "_headers" in own or "_headers" not in paths:  # else another plugin wrote it
+    if "_headers" in own or "_headers" not in paths:  # Otherwise another plugin wrote it.
         theirs = files.get("_headers", b"").decode("utf-8-sig", "surrogateescape").rstrip()
         ours = rendered(templates, "_headers.j2", theirs=theirs)
         files["_headers"] = f"{theirs}\n\n{ours}".strip().encode(errors="surrogateescape") + b"\n"
@@ -51,9 +52,9 @@ def host_files(project: Project, paths: Collection[str]) -> tuple[dict[str, byte
 
 
 def _languages(locales: Sequence[str]) -> dict[str, str]:
-    """Each start of a language tag that decides a locale, before any shorter start of it."""
-    steps = [locale.lower().split("-") for locale in locales]
-    starts = {"-".join(each[:length]) for each in steps for length in range(1, len(each) + 1)}
+    """Map each start of a language tag, such as `zh-hant`, to its locale. Longer starts come first."""
+    tags = [locale.lower().split("-") for locale in locales]
+    starts = {"-".join(subtags[:length]) for subtags in tags for length in range(1, len(subtags) + 1)}
     starts |= {
         *IMPLIED_SCRIPTS,
         *(f"{tag.partition('-')[0]}-{script}" for tag, script in IMPLIED_SCRIPTS.items()),
@@ -63,29 +64,41 @@ def _languages(locales: Sequence[str]) -> dict[str, str]:
     }
 
 
-def _forwards(project: Project) -> Iterator[tuple[str, str, str, str, str]]:
-    """(path, target, canonical URL, title, locale) for kept type URIs, and folders of asynchronous errors."""
+class _Forwarding(NamedTuple):
+    """An address without a page of its own, and the page that a browser is sent to from there."""
+
+    path: str
+    target: str  # This is a link from the site's root.
+    canonical: str
+    title: str
+    locale: str
+
+
+def _forwardings(project: Project) -> Iterator[_Forwarding]:
+    """Forward each URI that an entry sets with `type`, and each folder of asynchronous errors."""
     registry, addresses = project.registry, project.addresses
     first = addresses.locales[0]
     for path, key in kept_paths(registry, addresses).items():
         entry = registry.entries[key]
-        yield path, addresses.page_path(key, first), entry.pages[first], entry.title[first], first
-    groups = {
-        group for each in registry.async_errors for group in ("", f"{each.group}/" if each.group else "")
-    }
-    for locale, group in itertools.product(addresses.locales, sorted(groups)):
+        yield _Forwarding(
+            path, addresses.page_path(key, first), entry.pages[first], entry.title[first], first
+        )
+    groups = {f"{error.group}/" for error in registry.async_errors if error.group}
+    folders = ["", *sorted(groups)] if registry.async_errors else []
+    for locale, folder in itertools.product(addresses.locales, folders):
         prefix = addresses.prefix(locale)
-        path, index = prefix + addresses.disk_folder + ASYNC_PREFIX + group, prefix + addresses.folder + group
-        yield path.rstrip("/"), f"{index}?status=async", addresses.site_url + index, registry.name, locale
+        path = (prefix + addresses.disk_folder + ASYNC_PREFIX + folder).rstrip("/")
+        index = prefix + addresses.folder + folder
+        yield _Forwarding(path, f"{index}?status=async", addresses.site_url + index, registry.name, locale)
 
 
 def _forwarding_pages(project: Project, templates: jinja2.Environment, paths: list[str]) -> dict[str, bytes]:
-    """Unlike a redirect rule, such a page works on every host."""
-    forwards = list(_forwards(project))
-    taken = {path.lower() for path in paths} if forwards else set()  # the disk may ignore case
+    """Make a page for each forwarded address that is free. Unlike a redirect rule, it works on every host."""
+    forwardings = list(_forwardings(project))
+    taken = {path.lower() for path in paths} if forwardings else set()  # The disk may ignore case.
     folders = {folder for path in taken for folder in folders_of(path)}
     pages = {}
-    for path, target, canonical, title, locale in forwards:
+    for path, target, canonical, title, locale in forwardings:
         file = path if path.endswith(".html") else f"{path}/index.html"
         above = set(folders_of(file.lower()))
         too_long = max(len(step.encode()) for step in file.split("/")) > _MAX_FILE_NAME_BYTES
@@ -122,5 +135,5 @@ def _templates(project: Project) -> jinja2.Environment:
 
 
 def _pattern(text: str) -> str:
-    """A regular expression for exactly `text`, with nothing in it that nginx's parser would read."""
+    """Write a regular expression for exactly `text`, without characters that nginx's parser would read."""
     return re.sub(rb"[^\w/-]", lambda match: rb"\x%02x" % match[0][0], text.encode()).decode()

@@ -1,4 +1,7 @@
-"""Bringing the output folder up to date. The folder itself stays, because it may be mounted somewhere."""
+"""Bringing the output folder up to date. The folder itself stays, because it may be mounted somewhere.
+
+A marker file in the folder lists what Faultbook wrote there. No other file is changed or removed.
+"""
 
 import errno
 import glob
@@ -23,28 +26,35 @@ Result = TypeVar("Result")
 
 MARKER = ".faultbook-site"
 _MARKER_HEAD = "Faultbook wrote this folder. Format 1: a digest of each path that it wrote.\n"
-# Where changed files wait in the output folder, since a rename cannot cross file systems.
+# Changed files wait in this folder inside the output folder, since a rename cannot cross file systems.
 _WAITING = PARTIAL_SUFFIX
 _PATIENCE_SECONDS = 3
 
 
 def marker_content(paths: Iterable[str]) -> bytes:
-    # Digests, because the marker is published with the site and must not list its unlinked pages.
+    """Write the marker for a site that consists of `paths`.
+
+    It holds digests, because it is published with the site and must not reveal unlinked pages.
+    """
     return (_MARKER_HEAD + "".join(sorted(_digest(path) + "\n" for path in paths))).encode()
 
 
 def folders_of(path: str) -> Iterator[str]:
+    """Yield the folders above a path, from the innermost to the outermost."""
     while path := posixpath.dirname(path):
         yield path
 
 
 def files_below(folder: Path, *, with_empty_folders: bool = False) -> list[str]:
-    """A link counts as a file. Not `os.walk`, which is slow over thousands of folders."""
+    """List the paths of the files below a folder. A symbolic link counts as a file.
+
+    This avoids `os.walk`, which is slow over thousands of folders.
+    """
     paths, prefixes, top = [], [""], os.fspath(folder)
     for prefix in prefixes:
         try:
             items = list(os.scandir(f"{top}/{prefix}"))
-        except OSError:  # it is not there yet, or not ours to read
+        except OSError:  # The folder does not exist yet, or we may not read it.
             continue
         for item in items:
             if item.is_dir(follow_symlinks=False):
@@ -57,16 +67,15 @@ def files_below(folder: Path, *, with_empty_folders: bool = False) -> list[str]:
 
 
 def refuse_foreign_folder(out: Path, sources: Iterable[Path]) -> None:
+    """Raise UserError if `out` overlaps the project's sources, or has content but no marker."""
     for source in map(real_path, sources):
         if source.is_relative_to(out) or out.is_relative_to(source):
             raise UserError(
                 f"{out} overlaps the project's sources at {source}", hint="choose another with --out"
             )
-    if (
-        out.exists()
-        and not (out / MARKER).is_file()
-        and (not out.is_dir() or {*os.listdir(out)} - {_WAITING})
-    ):
+    if not out.exists() or (out / MARKER).is_file():
+        return
+    if not out.is_dir() or set(os.listdir(out)) - {_WAITING}:
         raise UserError(
             f"{out} was not written by Faultbook, so it is left as it is",
             hint="move or delete it, or choose another folder with --out",
@@ -75,7 +84,7 @@ def refuse_foreign_folder(out: Path, sources: Iterable[Path]) -> None:
 
 @contextmanager
 def publishing(out: Path) -> Iterator[Path]:
-    """An empty folder, whose files become those of `out` if the block succeeds."""
+    """Yield an empty folder to build in. If the block succeeds, its files become those of `out`."""
     with exclusively(out):
         beside = out.parent / f".{out.name}.faultbook-"
         elsewhere = Path(tempfile.gettempdir(), f"faultbook-{_digest(str(out))}-")
@@ -101,20 +110,24 @@ def publishing(out: Path) -> Iterator[Path]:
 
 
 def already_in(out: Path) -> Callable[[str, bytes], bool]:
-    """Tells whether `out` holds a file already. A new site need only name such a file in its marker."""
+    """Return a function that says whether `out` already has a given file with the given content.
+
+    A new site need not hold such a file. Listing it in the new marker is enough to keep it.
+    """
     present = set(files_below(out))
-    return lambda path, content: path in present and _holds(f"{out}/{path}", content)
+    return lambda path, content: path in present and _has_content(f"{out}/{path}", content)
 
 
 def remove_our_files(out: Path) -> None:
-    ours = _ours(out, files_below(out))
+    """Remove the files that the marker in `out` lists."""
+    ours = _listed_in_marker(out, files_below(out))
     _require_closed(out, ours)
     remove_files(out, ours)
 
 
 def refuse_to_overwrite(out: Path, path: str, content: bytes) -> None:
     """Protect a file that someone else put into the site, unless it holds the same bytes."""
-    if not _holds(f"{out}/{path}", content):
+    if not _has_content(f"{out}/{path}", content):
         raise _not_ours(out / path)
 
 
@@ -132,36 +145,42 @@ def once_closed(file: str | Path, action: Callable[..., Result], *arguments: obj
 
 
 def write_times(out: Path) -> set[tuple[str, int]]:
+    """Return the path of each file below `out`, with the time when it was last written."""
     return {(path, os.lstat(f"{out}/{path}").st_mtime_ns) for path in files_below(out)}
 
 
 @contextmanager
 def _naming_a_full_disk(folder: Path) -> Iterator[None]:
+    """Make an error about a full disk name `folder`, so that the user knows which disk it is."""
     try:
         yield
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):  # it names the file being copied, or none
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):  # The error names a temporary file, or none.
             raise OSError(error.errno, error.strerror, str(folder)) from None
         raise
 
 
 def _update(out: Path, new: Path) -> None:
-    """All that needs room is written before any file changes. What others added, such as .git, stays."""
+    """Make `out` hold the site in `new`. Files that others added, such as .git, stay.
+
+    Everything that needs disk space is written before any published file changes.
+    """
     waiting = out / _WAITING
     shutil.rmtree(waiting, ignore_errors=True)
     present = set(files_below(out, with_empty_folders=True))
     built = set(files_below(new)) - {MARKER}
-    wanted = built | _ours(new, present)
-    ours = _ours(out, present)
+    wanted = built | _listed_in_marker(new, present)
+    ours = _listed_in_marker(out, present)
     stale = ours - wanted
     added = wanted - present
     in_the_way = _in_the_way(out, added, present - wanted, stale)
 
     def stage(paths: Sequence[str]) -> list[str]:
+        """Copy the files that have changed to the waiting folder, and return their paths."""
         changed = []
         for path in paths:
             content = _read(f"{new}/{path}")
-            if path not in present or not _holds(f"{out}/{path}", content):
+            if path not in present or not _has_content(f"{out}/{path}", content):
                 waiting.mkdir(exist_ok=True)
                 (waiting / _digest(path)).write_bytes(content)
                 changed.append(path)
@@ -173,9 +192,11 @@ def _update(out: Path, new: Path) -> None:
         if foreign := replaced - ours:
             raise _not_ours(out / min(foreign))
         marker = (new / MARKER).read_bytes()
-        claims_change = added or stale or MARKER not in present or not _holds(f"{out}/{MARKER}", marker)
+        marker_changes = (
+            added or stale or MARKER not in present or not _has_content(f"{out}/{MARKER}", marker)
+        )
         _require_closed(out, replaced | stale)
-        if claims_change:
+        if marker_changes:
             # Meanwhile the marker claims both sites and their folders, so the next build can tidy either.
             folders = {f"{folder}/" for path in added | stale for folder in folders_of(path)}
             waiting.mkdir(exist_ok=True)
@@ -189,14 +210,18 @@ def _update(out: Path, new: Path) -> None:
                 (out / path).parent.mkdir(parents=True, exist_ok=True)
             _move(f"{waiting}/{_digest(path)}", f"{out}/{path}")
         remove_files(out, stale - in_the_way)
-        if claims_change:
+        if marker_changes:
             _move(waiting / _digest(MARKER), out / MARKER)
     finally:
         shutil.rmtree(waiting, ignore_errors=True)
 
 
 def _in_the_way(out: Path, added: Collection[str], others: Iterable[str], stale: Collection[str]) -> set[str]:
-    """The stale paths that cannot wait: a file where a folder must go, or the reverse, in any letter case."""
+    """Find the stale paths that must be removed before the new files can be added.
+
+    These are files where a folder must go, or the reverse, in any letter case. Raises UserError if such a
+    path is not ours.
+    """
     files = {path.lower() for path in added}
     taken = files | {folder for path in files for folder in folders_of(path)}
     found = {
@@ -214,7 +239,10 @@ def _not_ours(file: Path) -> UserError:
 
 
 def _require_closed(out: Path, paths: Iterable[str]) -> None:
-    """Rename each file to its own name. That changes nothing, but Windows refuses it for an open file."""
+    """Raise UserError if another program has one of the files open on Windows.
+
+    Each file is renamed to its own name. That changes nothing, but Windows refuses it for an open file.
+    """
     for path in sorted(paths):
         if not path.endswith("/"):
             _move(f"{out}/{path}", f"{out}/{path}")
@@ -224,7 +252,7 @@ def _move(source: str | Path, target: str | Path) -> None:
     once_closed(target, os.replace, source, target)
 
 
-def _ours(site: Path, paths: Iterable[str]) -> set[str]:
+def _listed_in_marker(site: Path, paths: Iterable[str]) -> set[str]:
     digests = set((site / MARKER).read_bytes().split()) if (site / MARKER).is_file() else set()
     return {path for path in paths if _digest(path).encode() in digests}
 
@@ -234,12 +262,12 @@ def remove_files(out: Path, paths: Iterable[str]) -> None:
     for path in paths:
         if not path.endswith("/"):
             once_closed(out / path, os.unlink, out / path)
-        with suppress(OSError):  # not empty
+        with suppress(OSError):  # A folder that is not empty stays.
             for folder in folders_of(path):
                 (out / folder).rmdir()
 
 
-def _holds(file: str, content: bytes) -> bool:
+def _has_content(file: str, content: bytes) -> bool:
     status = os.lstat(file)
     may_hold = stat.S_ISREG(status.st_mode) and status.st_size == len(content)
     return may_hold and once_closed(file, _read, file) == content

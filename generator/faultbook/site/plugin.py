@@ -1,4 +1,4 @@
-"""The `faultbook` plugin: plain `mkdocs build` and `mkdocs serve` give the whole site too."""
+"""The `faultbook` plugin, with which plain `mkdocs build` and `mkdocs serve` give the whole site too."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -15,22 +15,23 @@ from faultbook.common.findings import Finding, FindingsError, UserError
 from faultbook.common.report import as_text
 from faultbook.registry.check import check, require_sound
 from faultbook.registry.loader.project import Project, load_entries, load_settings
-from faultbook.site.engines.mkdocs import FIRST, LocaleBuild, locale_config
-from faultbook.site.engines.plan import plan_site, site_settings
+from faultbook.site.engines.mkdocs import FIRST, LocaleBuildPlugin, locale_config
+from faultbook.site.engines.plan import plan_site
 from faultbook.site.output_folder import files_below, remove_files, remove_our_files, write_times
+from faultbook.site.settings import site_settings
 from faultbook.translations.staleness import stale_translations
 
 log = get_plugin_logger(__name__)
 
 
-class FaultbookPlugin(LocaleBuild):
-    """MkDocs' own build becomes the first locale's. When it ends, we build the others and pour."""
+class FaultbookPlugin(LocaleBuildPlugin):
+    """Makes MkDocs' own build the first locale's, then builds the other locales and adds the entries."""
 
     config_scheme = (("translations", config_options.Type(dict, default={})),)
 
-    # None in a build that Faultbook itself started, which only follows its plan.
+    # This stays None in a build that Faultbook itself started, where the plugin only follows its plan.
     _project: Project | None = None
-    _found: set[tuple[str, int]]  # what others had put into the output folder
+    _files_before: set[tuple[str, int]]  # The output folder held these paths, with these write times.
 
     @event_priority(FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
@@ -45,11 +46,14 @@ class FaultbookPlugin(LocaleBuild):
 
     @event_priority(FIRST)
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        """MkDocs keeps hidden files, and all with `--dirty`. Finished pages cannot be poured into again."""
+        """Remove the previous build's files, because a finished page has no slots left to fill.
+
+        MkDocs itself leaves hidden files in place, and with `--dirty` it leaves all files.
+        """
         if self._project is not None:
             with _as_plugin_errors():
                 remove_our_files(Path(config.site_dir))
-            self._found = write_times(Path(config.site_dir))
+            self._files_before = write_times(Path(config.site_dir))
 
     @event_priority(-FIRST)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
@@ -63,19 +67,20 @@ class FaultbookPlugin(LocaleBuild):
         with _as_plugin_errors():
             for plan in self._other_plans:
                 # Only `--dirty` leaves others' files in a locale's folder, and so they stay.
-                dirty = any(path.startswith(plan.prefix) for path in self._untouched(out))
+                dirty = any(path.startswith(plan.prefix) for path in self._foreign_files(out))
                 mkdocs_build(locale_config(site_settings(self._project), plan, out), dirty=dirty)
-            untouched = self._untouched(out)
+            foreign = self._foreign_files(out)
             try:
-                assembly = assemble(self._project, out, site_templates(self._project.root), foreign=untouched)
+                assembly = assemble(self._project, out, site_templates(self._project.root), foreign=foreign)
             except (UserError, OSError):
                 # No marker claims the unfinished files, so the next build would take them for the user's.
-                remove_files(out, set(files_below(out)).difference(untouched))
+                remove_files(out, set(files_below(out)).difference(foreign))
                 raise
             _log(assembly.findings)
 
-    def _untouched(self, out: Path) -> list[str]:
-        return [path for path, _ in self._found & write_times(out)] if self._found else []
+    def _foreign_files(self, out: Path) -> list[str]:
+        """List the files that were in the output folder before this build, and that it has not rewritten."""
+        return [path for path, _ in self._files_before & write_times(out)] if self._files_before else []
 
     def on_serve(self, server: Any, /, *, config: MkDocsConfig, builder: Callable[..., Any]) -> Any:
         from faultbook.site.builder import watched_paths
@@ -93,6 +98,7 @@ def _log(findings: Iterable[Finding]) -> None:
 
 @contextmanager
 def _as_plugin_errors() -> Iterator[None]:
+    """Turn Faultbook's errors into the kind that MkDocs prints without a traceback."""
     try:
         yield
     except FindingsError as stopped:

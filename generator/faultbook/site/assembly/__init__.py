@@ -1,1 +1,1 @@
-"""From an engine's output to the finished site."""
+"""The second half of a build, which turns the engine's output and the registry into the finished site."""

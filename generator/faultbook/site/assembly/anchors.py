@@ -1,28 +1,32 @@
-"""Links to a place on a page. Only the built page tells which ids it has, so `check` cannot see these."""
+"""Finding the links to an anchor that its page lacks. `check` cannot, since only a built page has ids."""
 
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from html import unescape
-from urllib.parse import quote, unquote, urldefrag, urljoin
+from typing import NamedTuple
+from urllib.parse import unquote, urldefrag
 
 from faultbook.common.findings import Finding, Place
 from faultbook.common.rule_names import Rule
 from faultbook.common.suggest import did_you_mean
-from faultbook.registry.addresses import path_in_site
 from faultbook.registry.guide_syntax import find_links
-from faultbook.registry.loader.guides import is_page, page_url
+from faultbook.registry.link_targets import entry_path, linked_path, linked_path_from_guide
 from faultbook.registry.loader.project import Project, localised_fields
-from faultbook.site.engines.plan import site_settings
+from faultbook.site.settings import site_settings
 
 _ID = re.compile(r"""\s(?:id|name)=(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 
-# Where it is written, as it is written, and the URL that it leads to.
-_Link = tuple[Place, str, str]
+
+class _AnchorLink(NamedTuple):
+    place: Place
+    written: str  # The link as a finding quotes it.
+    path: str | None  # The page that it leads to, from the site's root. It is None for another site.
+    fragment: str
 
 
 def missing_anchors(project: Project, built_page: Callable[[str], str | None]) -> list[Finding]:
-    """`built_page` takes a path from the site's root."""
+    """Report each link to a missing anchor. `built_page` returns the HTML at a path from the site's root."""
     severity = site_settings(project).severity("links", "anchors", default="info")
     if severity is None:
         return []
@@ -32,53 +36,43 @@ def missing_anchors(project: Project, built_page: Callable[[str], str | None]) -
         html = built_page(path if path.endswith(".html") else f"{path.rstrip('/')}/index.html".lstrip("/"))
         return None if html is None else {unescape("".join(found)) for found in _ID.findall(html)}
 
-    # The index opens the entry whose type is one of its fragments.
-    of_types = {
+    # A type URI may be a fragment of the index. The index has no such id, but its script opens the entry.
+    type_fragments = {
         urldefrag(problem.type).fragment for problem in project.registry.problems if "#" in problem.type
     }
     findings: dict[Place, Finding] = {}
-    for place, written, url in (*_in_guides(project), *_in_entries(project)):
-        address, _, fragment = url.partition("#")
-        anchor = unquote(fragment.partition(":~:")[0])  # what follows is a text to highlight
-        path = path_in_site(address.partition("?")[0], project.addresses)
-        ids = ids_at(unquote(path)) if path is not None and fragment not in of_types else None
+    for place, written, path, fragment in (*_links_in_guides(project), *_links_in_entries(project)):
+        anchor = unquote(fragment.partition(":~:")[0])  # After `:~:` comes a text to highlight.
+        ids = ids_at(path) if path is not None and fragment not in type_fragments else None
         if ids is not None and anchor not in ids and anchor not in ("", "top"):
-            message = f"`{written}` leads to /{unquote(path or '')}, which has no `#{anchor}`"
+            message = f"`{written}` leads to /{path}, which has no `#{anchor}`"
             hint = did_you_mean(anchor, ids, "give the heading that id, or correct the link")
             findings.setdefault(place, Finding(place, severity, Rule.BROKEN_LINK, message, hint))
     return sorted(findings.values())
 
 
-def _in_guides(project: Project) -> Iterator[_Link]:
-    """A borrowed page's links lead to the borrowing locale's pages, whose headings may differ."""
-    addresses, directory_urls = project.addresses, site_settings(project).directory_urls
+def _links_in_guides(project: Project) -> Iterator[_AnchorLink]:
+    """Resolve each guide's links in every locale that shows the guide.
+
+    An untranslated guide links to the translated pages of the locale that shows it, whose ids may differ.
+    """
+    first, *later = project.addresses.locales
     for page in project.guide_pages:
-        links = [(offset, target) for offset, target in find_links(page.document.text) if "#" in target]
-        for locale in addresses.locales if links else ():
-            is_borrowed = page.locale == addresses.locales[0] and page.name not in project.guides.own[locale]
-            if locale != page.locale and not is_borrowed:
-                continue
-            root = addresses.site_url + addresses.prefix(locale)
-            for offset, target in links:
-                path, _, fragment = target.partition("#")
-                if "{" in target or _is_whole(target):
-                    url = target
-                elif is_page(path):
-                    source = urljoin(root + quote(page.name), path)
-                    url = f"{page_url(source, directory_urls=directory_urls)}#{fragment}"
-                else:
-                    url = urljoin(root + quote(page_url(page.name, directory_urls=directory_urls)), target)
-                yield page.document.at_offset(offset, len(target)), target, url
+        untranslated_in = [locale for locale in later if page.name not in project.guides.own[locale]]
+        locales = [first, *untranslated_in] if page.locale == first else [page.locale]
+        for offset, target in find_links(page.document.text):
+            if "#" in target and "{" not in target:  # With a brace, a macro may make the link.
+                place = page.document.at_offset(offset, len(target))
+                for locale in locales:
+                    path = linked_path_from_guide(project, page.name, locale, target)
+                    yield _AnchorLink(place, target, path, target.partition("#")[2])
 
 
-def _in_entries(project: Project) -> Iterator[_Link]:
+def _links_in_entries(project: Project) -> Iterator[_AnchorLink]:
+    addresses = project.addresses
     for field in localised_fields(project, clues="#"):
-        pages = project.registry.entries[field.owner].pages if field.owner else {}
         for locale, target in field.links():
-            if "#" in target and locale in pages:
-                url = target if _is_whole(target) else urljoin(pages[locale], target)
-                yield field.place_of_link(locale, target), unquote(target), url
-
-
-def _is_whole(url: str) -> bool:
-    return bool(re.match(r"//|[\w+.-]+:", url))
+            if field.owner and "#" in target and locale in addresses.locales:
+                path = linked_path(addresses, entry_path(addresses, field.owner, locale), target)
+                place = field.place_of_link(locale, target)
+                yield _AnchorLink(place, unquote(target), path, target.partition("#")[2])

@@ -1,4 +1,4 @@
-"""From the engine's output to the finished site."""
+"""Finishing the site: adding the entries, and the files about them, to what the engine built."""
 
 import gzip
 import os
@@ -20,27 +20,26 @@ from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import Entry
 from faultbook.site.assembly.anchors import missing_anchors
-from faultbook.site.assembly.locale_site import Listed, LocaleSite, Write
+from faultbook.site.assembly.locale_site import EntryListing, LocaleSite, Write
 from faultbook.site.assembly.renderer import Renderer
 from faultbook.site.assembly.site_wide import not_found_pages, sitemaps
 from faultbook.site.assembly.themed_pages import take_themed_pages
-from faultbook.site.engines.plan import published_addresses
 from faultbook.site.hosts import host_files
 from faultbook.site.output_folder import MARKER, files_below, marker_content, once_closed, refuse_to_overwrite
+from faultbook.site.settings import published_addresses
 
 Result = TypeVar("Result")
 
-_MANY_ENTRIES = 500  # with fewer, the overviews take less time than starting a process
-_NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
+_MANY_ENTRIES = 500  # With fewer entries, writing the overviews takes less time than starting a process.
 
 
 @dataclass
 class Assembly:
-    """A finished site, with what is needed to bring it up to date."""
+    """A finished site, which can bring itself up to date after an edit to its entries."""
 
     project: Project
     locales: list[LocaleSite]
-    listed: dict[str, tuple[Listed, ...]]  # by entry key, one per locale
+    listings: dict[str, tuple[EntryListing, ...]]  # Each entry's key has one listing for each locale.
     findings: list[Finding]
 
     def update(self, project: Project, out: Path) -> None:
@@ -49,32 +48,36 @@ class Assembly:
         changed = {key for key, entry in entries.items() if entry is not before[key]}
         self.project = project
         for site in self.locales:
-            site.renderer.follow(project)
+            site.renderer.use_project(project)
         successors = project.registry.successors
         referring = [
             entry
             for key, entry in entries.items()
             if key not in changed
-            and not changed.isdisjoint([*entry.related, *(each.key for each in successors(entry))])
+            and not changed.isdisjoint([*entry.related, *(successor.key for successor in successors(entry))])
         ]
 
         def write(path: str, content: bytes) -> None:
             once_closed(out / path, write_atomically, out / path, content)
 
-        self.listed |= self.write_entries([*(entries[key] for key in changed), *referring], write)
+        self.listings |= self.write_entries([*(entries[key] for key in changed), *referring], write)
         _run_all(self.overviews(), write)
 
-    def write_entries(self, entries: Iterable[Entry], write: Write) -> dict[str, tuple[Listed, ...]]:
+    def write_entries(self, entries: Iterable[Entry], write: Write) -> dict[str, tuple[EntryListing, ...]]:
+        """Write each entry's pages and its JSON file, and return its listings by its key."""
         folder = self.project.addresses.disk_folder
-        listed = {}
+        listings = {}
         for entry in entries:
             file = self.project.documents[entry.key].file.removeprefix(f"{FOLDER}/")
-            listed[entry.key] = tuple(site.write_entry(entry, file, write) for site in self.locales)
+            listings[entry.key] = tuple(site.write_entry(entry, file, write) for site in self.locales)
             write(f"{folder}{entry.key}.json", entry_bytes(entry))
-        return listed
+        return listings
 
     def built_page(self, out: Path, path: str) -> str | None:
-        """An entry's page is made again, because one that is already published is not written to `out`."""
+        """Return the HTML of the page at `path`, or None if the site has no such page.
+
+        An entry's page is rendered again, because it is not written to `out` if it has not changed.
+        """
         pages: dict[str, bytes] = {}
         for site in self.locales:
             key = path.removeprefix(site.prefix + self.project.addresses.disk_folder).rpartition("/")[0]
@@ -86,11 +89,11 @@ class Assembly:
         return (out / path).read_text(encoding="utf-8", errors="replace") if is_there else None
 
     def overviews(self) -> list[Callable[[Write], None]]:
-        """Jobs that write the files that may show any entry: one for each locale, and the catalog's."""
+        """Return the jobs that write the files which may show any entry: each locale's, and the catalog."""
         catalog = self.project.addresses.disk_folder + "catalog.json"
         return [
             *(
-                partial(site.write_overviews, [row[index] for row in self.listed.values()])
+                partial(site.write_overviews, [by_locale[index] for by_locale in self.listings.values()])
                 for index, site in enumerate(self.locales)
             ),
             lambda write: write(catalog, catalog_bytes(self.project.registry)),
@@ -108,31 +111,33 @@ def assemble(
     templates: Environment,
     *,
     foreign: Sequence[str] = (),
-    is_published: Callable[[str, bytes], bool] = lambda path, content: False,
+    is_unchanged: Callable[[str, bytes], bool] = lambda path, content: False,
 ) -> Assembly:
-    """Finish the site in `out`, where an engine has built every locale's plan beside `foreign` files.
+    """Finish the site in `out`, where an engine has built every locale's plan.
 
-    A file of the entries that `is_published` is left out, except from the marker.
+    `foreign` names the files in `out` that someone else put there, which must not be overwritten. A file that
+    `is_unchanged` since the last build is not written, but the folder's marker still lists it.
     """
     addresses, entries = project.addresses, project.registry.entries
-    themed = take_themed_pages(project, out)
+    themed = {locale: take_themed_pages(project, out, locale) for locale in addresses.locales}
     paths = set(files_below(out)).difference(foreign)
     locales = [LocaleSite(Renderer(project, locale, templates), themed) for locale in addresses.locales]
     assembly = Assembly(project, locales, {}, [])
 
     def write_share(work: Callable[[Any, Write], Result], share: Sequence[Any]) -> tuple[Result, set[str]]:
-        writer = _NewFiles(out, foreign)
+        """Do one process's share of the work, and also return the paths of the files that it made."""
+        writer = _FileWriter(out, foreign)
 
         def write(path: str, content: bytes) -> None:
-            if path in paths or not is_published(path, content):
+            if path in paths or not is_unchanged(path, content):
                 writer.write(path, content)
             writer.paths.add(path)
 
         return work(share, write), writer.paths
 
     write_entries = partial(write_share, assembly.write_entries)
-    for listed, written in in_shares(write_entries, list(entries.values()), least=100):
-        assembly.listed |= listed
+    for listings, written in in_shares(write_entries, list(entries.values()), least=100):
+        assembly.listings |= listings
         paths |= written
 
     taken = [*paths, *foreign, *kept_paths(project.registry, addresses)]
@@ -143,7 +148,7 @@ def assemble(
     for _, written in in_shares(partial(write_share, _run_all), overviews, least=least):
         paths |= written
 
-    writer = _NewFiles(out, foreign)
+    writer = _FileWriter(out, foreign)
     for site in assembly.locales:
         site.write_assets(writer.write)
     writer.write(addresses.disk_folder + "catalog.schema.json", json_bytes(schemas.schema("catalog")))
@@ -153,7 +158,7 @@ def assemble(
         writer.write(path, content)
         writer.write(path + ".gz", gzip.compress(content, compresslevel=1, mtime=0))
     for name, source in project.guides.own[addresses.locales[0]].items():
-        if name.startswith(".well-known/"):  # both engines drop it
+        if name.startswith(".well-known/"):  # Both engines leave this folder out.
             writer.write(name, source.read_bytes())
     extra, assembly.findings = host_files(project, paths | writer.paths)
     assembly.findings += missing_anchors(project, lambda path: assembly.built_page(out, path))
@@ -163,8 +168,8 @@ def assemble(
     return assembly
 
 
-class _NewFiles:
-    """Plain writes, for a folder that nobody reads yet."""
+class _FileWriter:
+    """Writes files and remembers their paths. Its writes are not atomic, so nobody may be reading yet."""
 
     def __init__(self, out: Path, foreign: Iterable[str]) -> None:
         self._out = f"{out}/"
@@ -177,15 +182,8 @@ class _NewFiles:
             refuse_to_overwrite(Path(self._out), path, content)
         folder = path.rpartition("/")[0]
         if folder not in self._folders:
-            try:
-                os.mkdir(self._out + folder)  # for an entry's page, `makedirs` would look before it leaps
-            except OSError:
-                os.makedirs(self._out + folder, exist_ok=True)
+            os.makedirs(self._out + folder, exist_ok=True)
             self._folders.add(folder)
-        descriptor = os.open(self._out + path, _NEW_FILE, 0o666)  # `open` costs several more system calls
-        try:
-            while content:
-                content = content[os.write(descriptor, content) :]
-        finally:
-            os.close(descriptor)
+        with open(self._out + path, "wb") as file:
+            file.write(content)
         self.paths.add(path)

@@ -1,4 +1,4 @@
-"""What a guide's directives, and our own generated pages, are filled with."""
+"""The HTML that replaces each `{{ faultbook:... }}` directive, and each slot of a generated page."""
 
 from collections.abc import Sequence
 from typing import Any, TypeVar, get_args
@@ -16,87 +16,94 @@ from faultbook.runtime.core.statuses import RetryPolicy, phrase
 from faultbook.site.assembly.facets import facets
 from faultbook.site.assembly.renderer import Renderer
 
-IndexRows = Sequence[tuple[str | None, str]]  # each entry's group, and its row as the index of all shows it
-Kind = TypeVar("Kind", bound=Entry)
+# Each item is an entry's group, and the HTML of its row in the index of all entries.
+IndexRows = Sequence[tuple[str | None, str]]
+SomeEntry = TypeVar("SomeEntry", bound=Entry)
 
-MAX_TABLE_ROWS = 200  # so that a guide stays small beside a large registry
+MAX_TABLE_ROWS = 200  # The limit keeps a guide small, however large the registry is.
 
 
 class Directives:
-    """For one page. Each directive is the method of its name."""
+    """Renders the directives of one page. Each directive has the method of the same name."""
 
-    def __init__(self, site: Renderer, entries_url: str, index_rows: IndexRows) -> None:
-        self._site = site
-        self._registry = site.registry
+    def __init__(self, renderer: Renderer, entries_url: str, index_rows: IndexRows) -> None:
+        self._renderer = renderer
+        self._registry = renderer.registry
         self._entries_url = entries_url
         self._index_rows = index_rows
         self._examples = 0
 
     def fill(self, name: str, argument: str) -> str:
+        """Return the HTML for the directive or slot `name`, given the text that follows its name."""
         method = getattr(self, name.replace("-", "_"))
         if name in DIRECTIVES and DIRECTIVES[name].filters:
             return str(method(**dict(read_filters(argument))))
         return str(method(argument) if argument else method())
 
     def index(self, group: str | None = None) -> str:
-        """A group's has its entries, then the ungrouped ones."""
+        """List all entries. For a group, list its entries and then the ungrouped ones."""
         registry = narrowed(self._registry, group)
         if group:
             rows = [row for wanted in (group, None) for own, row in self._index_rows if own == wanted]
             html = prose.rebased("".join(rows), "../")
         else:
             html = "".join(row for _, row in self._index_rows)
-        used = {self._site.policy_of(problem).name for problem in registry.problems}
+        used = {self._renderer.policy_of(problem).name for problem in registry.problems}
         return self._render(
             "index.html",
             group=group,
-            facets=facets(self._site, registry, group),
+            facets=facets(self._renderer, registry, group),
             rows=Markup(html),
             statuses=[(status, phrase(status)) for status in registry.statuses_in_use],
-            policies=[policy for name, policy in self._site.policies.items() if name in used],
-            catalog_url=self._site.json_url(self._entries_url, "catalog"),
+            policies=[policy for name, policy in self._renderer.policies.items() if name in used],
+            catalog_url=self._renderer.json_url(self._entries_url, "catalog"),
             has_async=bool(registry.async_errors),
         )
 
     def group_description(self, group: str) -> str:
-        description = self._site.group_description(group, self._entries_url)
+        description = self._renderer.group_description(group, self._entries_url)
         return self._render("group-description.html", description=description) if description else ""
 
     def home(self) -> str:
         return self._render("home.html", name=self._registry.name)
 
     def problems(self, **filters: str) -> str:
-        chosen = _selected(sorted(self._registry.problems, key=lambda each: each.status), **filters)
-        rows = [(each, self._link(each), self._site.policy_of(each)) for each in chosen[:MAX_TABLE_ROWS]]
+        chosen = _selected(sorted(self._registry.problems, key=lambda problem: problem.status), **filters)
+        rows = [
+            (problem, self._link(problem), self._renderer.policy_of(problem))
+            for problem in chosen[:MAX_TABLE_ROWS]
+        ]
         return self._render(
             "problems.html",
             rows=rows,
             count=len(chosen),
-            has_codes=any(each.code for each in chosen),
+            has_codes=any(problem.code for problem in chosen),
             status=filters.get("status", ""),
             all_url=self._index_url(**filters),
         )
 
     def async_errors(self, **filters: str) -> str:
         rows = [
-            (self._link(each), self._site.message(each.next_action, each.value_names))
-            for each in _selected(self._registry.async_errors, **filters)
+            (self._link(error), self._renderer.message(error.next_action, error.value_names))
+            for error in _selected(self._registry.async_errors, **filters)
         ]
         return self._render("async-errors.html", rows=rows)
 
     def statuses(self, **filters: str) -> str:
-        """Narrowed, it has only the statuses that those types are sent with."""
+        """Tabulate the statuses. With filters, show only those that the matching problem types have."""
         registry = self._registry
         # Only the first few of a status are named, so the current ones lead.
-        problems = sorted(_selected(registry.problems, **filters), key=lambda each: bool(each.deprecated))
+        problems = sorted(
+            _selected(registry.problems, **filters), key=lambda problem: bool(problem.deprecated)
+        )
         used = by_status(problems)
         rows = [
             {
                 "status": status,
                 "phrase": phrase(status),
-                "guidance": self._site.guidance(status, self._entries_url),
-                "policy": self._site.policy_of_status(status),
-                "types": [self._link(each) for each in used.get(status, ())],
+                "guidance": self._renderer.guidance(status, self._entries_url),
+                "policy": self._renderer.policy_of_status(status),
+                "types": [self._link(problem) for problem in used.get(status, ())],
                 "all_url": self._index_url(status=str(status), **filters),
             }
             for status in sorted(used if filters else {*registry.statuses, *used})
@@ -104,20 +111,20 @@ class Directives:
         return self._render("statuses.html", rows=rows)
 
     def field_errors(self) -> str:
-        return self._site.terms(terms) if (terms := self._site.field_errors) else ""
+        return self._renderer.terms(terms) if (terms := self._renderer.field_errors) else ""
 
     def members(self) -> str:
         uses = [(name, False) for name in self._registry.members]
-        return self._site.members(self._site.member_table(uses, self._entries_url))
+        return self._renderer.members(self._renderer.member_table(uses, self._entries_url))
 
     def retry_policies(self) -> str:
-        policies = [self._site.policies[name] for name in get_args(RetryPolicy)]
+        policies = [self._renderer.policies[name] for name in get_args(RetryPolicy)]
         return self._render("retry-policies.html", policies=policies)
 
     def example(self, key: str) -> str:
         entry = self._entry(key)
         self._examples += 1
-        return self._site.example(example_of(entry, entry.examples[0], self._examples))
+        return self._renderer.example(example_of(entry, entry.examples[0], self._examples))
 
     def link(self, key: str) -> str:
         link = self._link(self._entry(key))
@@ -135,14 +142,16 @@ class Directives:
         return self._entries_url + (group and f"{group}/") + (f"?{urlencode(filters)}" if filters else "")
 
     def _link(self, entry: Entry) -> Link:
-        return self._site.link(entry, self._entries_url)
+        return self._renderer.link(entry, self._entries_url)
 
     def _render(self, template: str, **values: Any) -> str:
-        return self._site.render(template, entries_url=self._entries_url, **values)
+        return self._renderer.render(template, entries_url=self._entries_url, **values)
 
 
-def _selected(entries: Sequence[Kind], status: str = "", group: str = "", tag: str = "") -> list[Kind]:
-    """A group means its entries, then the ungrouped ones."""
+def _selected(
+    entries: Sequence[SomeEntry], status: str = "", group: str = "", tag: str = ""
+) -> list[SomeEntry]:
+    """Apply a directive's filters. A `group` selects its own entries, and then the ungrouped ones."""
     if group:
         entries = [entry for wanted in (group, None) for entry in entries if entry.group == wanted]
     return [

@@ -12,49 +12,45 @@ _INDEX = "llms.txt"
 _FULL = "llms-full.txt"
 
 
-class Excerpt(NamedTuple):
-    """An entry's part of each file."""
+class LlmsExcerpt(NamedTuple):
+    """One entry's row in `llms.txt`, and its whole page in `llms-full.txt`."""
 
     row: bytes
     page: bytes
 
 
 class LlmsFiles:
-    def __init__(self, site: Renderer) -> None:
-        self._site = site
-        self._view = MarkdownView(site)
-        self._prefix = site.addresses.prefix(site.locale)
+    """Makes one locale's `llms.txt` and `llms-full.txt`."""
+
+    def __init__(self, renderer: Renderer) -> None:
+        self._renderer = renderer
+        self._view = MarkdownView(renderer)
+        self._prefix = renderer.addresses.prefix(renderer.locale)
         self._taken: Collection[str] = ()
 
     def skip_taken(self, paths: Iterable[str]) -> None:
-        """Whatever else has one of these files' addresses keeps it. The disk may ignore case."""
+        """Leave out either file if one of `paths` already takes its address, in any letter case."""
         prefix = self._prefix.lower()
         below = (path[len(prefix) :] for path in map(str.lower, paths) if path.startswith(prefix + "llms"))
         self._taken = {path.partition("/")[0] for path in below}
 
-    def excerpt(self, page: EntryPage, summary: str) -> Excerpt:
+    def excerpt(self, page: EntryPage, summary: str) -> LlmsExcerpt:
         whole = f"\n{heading(1, text(page.title.text))}\n\n{self._view.body(page)}"
-        return Excerpt(f"{self._view.row(page, summary)}\n".encode(), whole.encode())
+        return LlmsExcerpt(f"{self._view.row(page, summary)}\n".encode(), whole.encode())
 
-    def files(self, excerpts: Sequence[Excerpt]) -> Iterator[tuple[str, bytes]]:
-        site, addresses = self._site, self._site.addresses
-        name = site.registry.name
-        opening = f"{heading(1, text(name))}\n\n> {paragraph(text(site.say('home_text', name=name)))}\n"
+    def files(self, excerpts: Sequence[LlmsExcerpt]) -> Iterator[tuple[str, bytes]]:
+        """Yield each file's path from the site's root, and its content."""
+        renderer, addresses = self._renderer, self._renderer.addresses
+        name = renderer.registry.name
+        opening = f"{heading(1, text(name))}\n\n> {paragraph(text(renderer.say('home_text', name=name)))}\n"
         downloads = {"catalog": f"{addresses.folder}catalog.json"}
         if _FULL not in self._taken:
-            yield self._prefix + _FULL, b"".join([opening.encode(), *(each.page for each in excerpts)])
+            yield self._prefix + _FULL, b"".join([opening.encode(), *(excerpt.page for excerpt in excerpts)])
             downloads = {"all_as_markdown": self._prefix + _FULL} | downloads
         if _INDEX not in self._taken:
-            lines = [
-                opening,
-                heading(2, text(site.say("index_title"))) + "\n",
-                *(
-                    f"- {link(text(site.say(key)), addresses.site_url + path)}"
-                    for key, path in downloads.items()
-                ),
-                "",
-            ]
-            yield (
-                self._prefix + _INDEX,
-                b"".join(["\n".join(lines).encode(), *(each.row for each in excerpts)]),
+            links = "".join(
+                f"- {link(text(renderer.say(key)), addresses.site_url + path)}\n"
+                for key, path in downloads.items()
             )
+            head = f"{opening}\n{heading(2, text(renderer.say('index_title')))}\n\n{links}"
+            yield self._prefix + _INDEX, b"".join([head.encode(), *(excerpt.row for excerpt in excerpts)])

@@ -1,4 +1,4 @@
-"""Writing one locale's pages."""
+"""Writing one locale's part of the site: its entries' pages, its guides, and its assets."""
 
 import json
 import re
@@ -15,29 +15,25 @@ from faultbook.pages.entry import EntryPage, describe_entry, index_order
 from faultbook.registry.addresses import FRAME_NAME, SLASH_MARK
 from faultbook.registry.guide_syntax import DIRECTIVES
 from faultbook.registry.model import Entry
+from faultbook.site import markers, material_html
 from faultbook.site.assembly.directives import Directives, IndexRows
-from faultbook.site.assembly.frames import Frame, contents_title, escaped_anywhere
-from faultbook.site.assembly.llms import Excerpt, LlmsFiles
+from faultbook.site.assembly.frames import Frame, escaped_anywhere
+from faultbook.site.assembly.guide_sections import GuideSection, guide_sections, page_tags
+from faultbook.site.assembly.llms import LlmsExcerpt, LlmsFiles
 from faultbook.site.assembly.renderer import Renderer
-from faultbook.site.assembly.search_data import Section, entry_row, guide_sections, page_tags, search_data
-from faultbook.site.assembly.themed_pages import (
-    NOT_FOUND,
-    ThemedPages,
-    url_of,
-    with_first_in_head,
-    with_our_header,
-    with_theme_words,
-)
-from faultbook.site.engines import markers
-from faultbook.site.engines.plan import ASSETS, LocalePlan
-from faultbook.site.languages import direction, name_in, theme_word
+from faultbook.site.assembly.search_data import entry_row, search_data
+from faultbook.site.assembly.themed_pages import NOT_FOUND, ThemedPages, url_of
+from faultbook.site.engines.plan import SCRIPT, SEARCH_DATA, STYLESHEET
+from faultbook.site.languages import native_name
 
+# A function of this type writes one file, given its path from the site's root and its content.
 Write = Callable[[str, bytes], None]
 
-_ARTICLE = re.compile(r"<article\b[^>]*>")
 _UNTRANSLATED = re.compile(r' lang="([\w-]+)" data-untranslated ')
-_INLINE = [name for name, kind in DIRECTIVES.items() if not kind.is_block]
-# Joined into one function's body, in this order, so that they share names and cost one request.
+_INLINE_DIRECTIVES = [name for name, kind in DIRECTIVES.items() if not kind.is_block]
+# These slots only state a fact about their page, so nothing is shown in their place.
+_SILENT_SLOTS = ("untranslated", "unsearched", "tag")
+# These files are joined into one function's body, in this order, so they share names and cost one request.
 _SCRIPTS = (
     "dom",
     "folding",
@@ -57,6 +53,7 @@ _SCRIPTS = (
     "language-switch",
     "start",
 )
+# The script needs these of the pages' strings, besides its own.
 _SHARED_WORDS = (
     "index_title",
     "async_error",
@@ -68,209 +65,222 @@ _SHARED_WORDS = (
 )
 
 
-class Listed(NamedTuple):
-    """What the pages that list all entries need of each."""
+class EntryListing(NamedTuple):
+    """One entry's part of each file that lists all entries, in one locale."""
 
     order: tuple[int, str]
     group: str | None
     index_row: str
     search_row: bytes
-    excerpt: Excerpt
+    llms_excerpt: LlmsExcerpt
 
 
 class LocaleSite:
+    """Turns the pages that the engine built for one locale into that locale's finished files.
+
+    `themed` holds every locale's pages, because each page links to its translations. Wherever a method
+    takes a `path`, that is a page's path from the locale's root.
+    """
+
     def __init__(self, renderer: Renderer, themed: Mapping[str, ThemedPages]) -> None:
         self.renderer = renderer
         self.llms = LlmsFiles(renderer)
-        self._addresses = renderer.addresses
+        self._addresses = addresses = renderer.addresses
         self._locale = locale = renderer.locale
-        self.prefix = self._addresses.prefix(locale)
-        self._entries_folder = self.prefix + self._addresses.disk_folder
-        self._themed_frames = {
-            depth: self._with_our_parts(
-                html, f"{self._addresses.disk_folder}{f'{FRAME_NAME}/' * (depth + 1)}index.html", themed
-            )
-            for depth, html in themed[locale].frames.items()
-        }
-        self._frames: dict[str, Frame] = {}
-        self._contents: dict[tuple[tuple[str, str], ...], bytes] = {}
-        self._contents_title = contents_title("".join(self._themed_frames.values())) or theme_word(
-            locale, "toc"
-        )
+        self.prefix = addresses.prefix(locale)
+        self._themed_frames = {}
+        for depth, html in themed[locale].frames.items():
+            path = addresses.disk_folder + f"{FRAME_NAME}/" * (depth + 1) + "index.html"
+            self._themed_frames[depth] = self._with_our_parts(html, path, themed)
+        self._frames: dict[str, Frame] = {}  # The key is the folder that the frame's entries lie in.
         self._pages = {
             path: self._with_our_parts(html, path, themed) for path, html in themed[locale].pages.items()
         }
         self.not_found_page = self._pages.pop(NOT_FOUND, "")
 
-    def write_entry(self, entry: Entry, file: str, write: Write) -> Listed:
-        """`file` is the entry's, from the registry's folder."""
-        page = describe_entry(entry, self.renderer)
+    def write_entry(self, entry: Entry, file: str, write: Write) -> EntryListing:
+        """Write an entry's page. `file` is the entry's file, from the registry's folder."""
+        renderer = self.renderer
+        page = describe_entry(entry, renderer)
         frame, summary = self._frame(entry), page.summary
-        html = frame.pour(
+        html = frame.fill(
             key=entry.key,
             file=file,
             title=page.title.text,
             description=summary or page.title.text,
-            body=self.renderer.render("entry.html", entry=page, permalink=frame.permalink),
+            body=renderer.render("entry.html", entry=page, permalink=frame.permalink),
             contents=self._table_of_contents(page),
         )
-        write(f"{self._entries_folder}{entry.key}/index.html", html)
-        index_row = self.renderer.render("index-row.html", entry=page)
-        return Listed(
-            index_order(entry),
-            entry.group,
-            index_row,
-            entry_row(entry, summary, self.renderer),
-            self.llms.excerpt(page, summary),
+        write(f"{self.prefix}{self._addresses.disk_folder}{entry.key}/index.html", html)
+        return EntryListing(
+            order=index_order(entry),
+            group=entry.group,
+            index_row=renderer.render("index-row.html", entry=page),
+            search_row=entry_row(entry, summary, renderer),
+            llms_excerpt=self.llms.excerpt(page, summary),
         )
 
     def _frame(self, entry: Entry) -> Frame:
+        """Return the frame for an entry. No entry is in the navigation, so its index stands for it there."""
         folder = entry.key.rpartition("/")[0]
         if folder not in self._frames:
             depth = entry.key.count("/")
+            html = self._themed_frames[depth]
             group = f"{entry.group}/" if entry.group else ""
-            self._frames[folder] = Frame(
-                self._themed_frames[depth],
-                index=self._pages.get(f"{self._addresses.disk_folder}{group}index.html", ""),
+            title = material_html.contents_title(html, self._locale)
+            html = material_html.with_navigation_of(
+                html,
+                self._pages.get(f"{self._addresses.disk_folder}{group}index.html", ""),
                 index_url="../" if folder == (entry.group or "") else "../" * (depth + 1) + quote(group),
-                folded_contents=self.renderer.render("contents-folded.html", title=self._contents_title),
+                folded_contents=self.renderer.render("contents-folded.html", title=title),
             )
+            self._frames[folder] = Frame(html)
         return self._frames[folder]
 
-    def _table_of_contents(self, page: EntryPage) -> bytes:
-        """Thousands of pages share a few sets of sections."""
-        sections = tuple([(each.id, each.heading) for part in page.parts.values() for each in part])
-        if sections not in self._contents:
-            self._contents[sections] = self.renderer.render("contents.html", sections=sections).encode()
-        return self._contents[sections]
+    def _table_of_contents(self, page: EntryPage) -> str:
+        sections = tuple((section.id, section.heading) for part in page.parts.values() for section in part)
+        return self.renderer.render_once("contents.html", sections, sections=sections)
 
-    def write_overviews(self, listed: Sequence[Listed], write: Write) -> None:
-        """Guides, the index and the search's data: all that may show any entry."""
-        listed = sorted(listed, key=lambda row: row.order)
-        index_rows = [(row.group, row.index_row) for row in listed]
-        sections: list[Section] = []
+    def write_overviews(self, listings: Sequence[EntryListing], write: Write) -> None:
+        """Write the files that may show any entry: guides, indexes, the search's data and `llms.txt`."""
+        listings = sorted(listings, key=lambda listing: listing.order)
+        index_rows = [(listing.group, listing.index_row) for listing in listings]
+        sections: list[GuideSection] = []
         for path, page in self._pages.items():
-            html = self._fill(page, path, index_rows)
+            html = self._fill_slots(page, path, index_rows)
             write(self.prefix + path, html.encode())
-            if markers.slot("unsearched") in page:
-                continue
-            # Without the index's list: entries are searched as entries.
-            text = self._fill(page, path, None) if _has_index(page) else html
-            sections += guide_sections(quote(url_of(path)), text, page_tags(page))
-        data = search_data(self.renderer, [row.search_row for row in listed], sections)
-        write(f"{self.prefix}{ASSETS}search.js", data)
-        for path, content in self.llms.files([row.excerpt for row in listed]):
+            slot_names = {name for name, _ in markers.slots_in(page)}
+            if "unsearched" not in slot_names:
+                # The search finds entries as entries, so it skips an index's list of them.
+                searched = self._fill_slots(page, path, None) if "index" in slot_names else html
+                sections += guide_sections(quote(url_of(path)), searched, page_tags(page))
+        search_rows = [listing.search_row for listing in listings]
+        write(self.prefix + SEARCH_DATA, search_data(self.renderer, search_rows, sections))
+        for path, content in self.llms.files([listing.llms_excerpt for listing in listings]):
             write(path, content)
 
     def write_assets(self, write: Write) -> None:
-        write(self.prefix + LocalePlan.script, script(self.renderer))
-        write(self.prefix + LocalePlan.stylesheet, stylesheet(self.renderer))
+        write(self.prefix + SCRIPT, script(self.renderer))
+        write(self.prefix + STYLESHEET, stylesheet(self.renderer))
 
-    def _root(self, path: str) -> str:
-        """From a page to the site's root. The 404 page is shown at any depth."""
+    def _root_url(self, path: str) -> str:
+        """Return the link from a page to the site's root. A host shows the 404 page at any depth."""
         return self._addresses.root_path if path == NOT_FOUND else "../" * (self.prefix + path).count("/")
 
     def entries_url(self, path: str) -> str:
-        return self._root(path) + self.prefix + self._addresses.folder or "./"
+        """Return the link from a page to the index of all entries."""
+        return (self._root_url(path) + self.prefix + self._addresses.folder) or "./"
 
     def _with_our_parts(self, html: str, path: str, themed: Mapping[str, ThemedPages]) -> str:
-        translations = {
-            locale: self._addresses.prefix(locale) + quote(url_of(path))
-            for locale, page in themed.items()
-            if path != NOT_FOUND and (path in page.pages or FRAME_NAME in path)
-        }
-        html = with_our_header(
-            html,
-            addresses=self._addresses,
-            locale=self._locale,
-            root=self._root(path),
-            translations=translations,
-            search_box=self.renderer.render("search-box.html", entries_url=self.entries_url(path)),
-        )
-        html = with_theme_words(html, self.renderer.strings)
+        """Add what every page gets: its language links, the search box, our inline scripts, group titles."""
+        renderer = self.renderer
+        html = material_html.with_language(html, self._locale)
+        html = self._with_language_links(html, path, themed)
+        if self.prefix:
+            html = material_html.with_version_root(html, self._root_url(path))
+        search_box = renderer.render("search-box.html", entries_url=self.entries_url(path))
+        html = material_html.with_search_box(html, search_box)
+        html = material_html.with_theme_words(html, renderer.strings)
         if url_of(path) != path:
-            html = with_first_in_head(html, self.renderer.render("page-start.html", mark=SLASH_MARK))
+            html = material_html.with_before_addresses(
+                html, renderer.render("page-start.html", mark=SLASH_MARK)
+            )
         html = markers.GROUP_TITLE.sub(
-            lambda marker: escaped_anywhere(
-                self.renderer.group_title(bytes.fromhex(marker[1]).decode()).text
-            ),
-            html,
+            lambda marker: escaped_anywhere(renderer.group_title(markers.read_group_title(marker)).text), html
         )
-        return html.replace("</main>", self.renderer.render("page-end.html") + "</main>", 1)
+        return material_html.with_end_of_main(html, renderer.render("page-end.html"))
 
-    def _fill(self, html: str, path: str, rows: IndexRows | None) -> str:
-        entries_url = self.entries_url(path)
-        directives = Directives(self.renderer, entries_url, rows or ())
-        tables: list[str] = []
+    def _with_language_links(self, html: str, path: str, themed: Mapping[str, ThemedPages]) -> str:
+        """Link to the same page in each locale. Where a locale lacks it, the menu leads to its index."""
+        addresses, in_menu, in_head = self._addresses, {}, {}
+        for locale, built in themed.items():
+            is_there = path != NOT_FOUND and (path in built.pages or FRAME_NAME in path)
+            target = addresses.prefix(locale) + (quote(url_of(path)) if is_there else addresses.folder)
+            in_menu[locale] = (self._root_url(path) + target) or "./"
+            if is_there:
+                in_head[locale] = addresses.site_url + target
+        return material_html.with_language_links(html, in_menu=in_menu, in_head=in_head)
+
+    def _fill_slots(self, html: str, path: str, index_rows: IndexRows | None) -> str:
+        """Replace each slot in a page. Without `index_rows`, a list of entries is left out."""
+        directives = Directives(self.renderer, self.entries_url(path), index_rows or ())
+        inserted: list[str] = []
         titles: list[Passage] = []
 
         def fill(match: re.Match[str]) -> str:
             name, argument = markers.read_slot(match)
-            if name in ("untranslated", "unsearched", "tag") or (name == "index" and rows is None):
+            if name in _SILENT_SLOTS or (name == "index" and index_rows is None):
                 return ""
             body = directives.fill(name, argument)
             if name != "index":
-                tables.append(body)
-            if name == "group-description":  # on the group's own page, where the theme writes the title
+                inserted.append(body)
+            if name == "group-description":  # Only a group's own page has this, below the group's title.
                 titles.append(self.renderer.group_title(argument))
-            if html.rfind("<", 0, match.start()) > html.rfind(">", 0, match.start()):
-                return escape(prose.text_of(body))  # in an attribute: a link's title, or a plugin's summary
+            is_in_attribute = html.rfind("<", 0, match.start()) > html.rfind(">", 0, match.start())
+            if is_in_attribute:  # This may be a link's title, or a summary that a plugin made.
+                return escape(prose.text_of(body))
             # An inline directive that opens a paragraph must leave the paragraph as it was.
-            return match[0].replace(markers.slot(name, argument), body) if name in _INLINE else body
+            return (
+                match[0].replace(markers.slot(name, argument), body) if name in _INLINE_DIRECTIVES else body
+            )
 
         page = markers.SLOT.sub(fill, html)
-        return self._with_notices(
-            page, path, "".join(tables), titles, is_borrowed=markers.slot("untranslated") in html
-        )
+        is_untranslated = markers.slot("untranslated") in html
+        return self._with_notices(page, path, "".join(inserted), titles, is_untranslated=is_untranslated)
 
     def _with_notices(
-        self, html: str, path: str, directives: str, titles: Sequence[Passage], *, is_borrowed: bool
+        self, html: str, path: str, inserted: str, titles: Sequence[Passage], *, is_untranslated: bool
     ) -> str:
-        """Say so where a page's own text is not translated or is out of date."""
-        site, first, attributes = self.renderer, self._addresses.locales[0], ""
-        stand_ins = [*_UNTRANSLATED.findall(directives), *(title.lang for title in titles if title.lang)]
-        is_outdated = url_of(path) in site.outdated_guides or " data-outdated>" in directives
-        is_outdated |= any(title.is_outdated for title in titles)
-        notices = site.render(
-            "translation-notices.html",
-            borrowed_from=stand_ins and not is_borrowed and stand_ins[0],
-            original=is_outdated and self._root(path) + quote(url_of(path)),
+        """Open a page with a notice if its text is untranslated or out of date, wholly or in part.
+
+        `inserted` is the HTML that its directives added, and `titles` are the groups' titles that head it.
+        """
+        renderer, first, attributes = self.renderer, self._addresses.locales[0], ""
+        other_languages = [*_UNTRANSLATED.findall(inserted), *(title.lang for title in titles if title.lang)]
+        is_outdated = (
+            url_of(path) in renderer.outdated_guides
+            or " data-outdated>" in inserted
+            or any(title.is_outdated for title in titles)
         )
-        if is_borrowed:
-            attributes = f' lang="{first}" dir="{direction(first)}"'
-            notices = site.render("untranslated.html", locale=self._locale, shown=first) + notices
-        return _ARTICLE.sub(lambda tag: f"{tag[0][:-1]}{attributes}>{notices}", html, count=1)
+        notices = renderer.render(
+            "translation-notices.html",
+            borrowed_from=other_languages[0] if other_languages and not is_untranslated else None,
+            original=self._root_url(path) + quote(url_of(path)) if is_outdated else None,
+        )
+        if is_untranslated:
+            attributes = f' lang="{first}" dir="{material_html.direction(first)}"'
+            notices = renderer.render("untranslated.html", locale=self._locale, shown=first) + notices
+        return material_html.with_article_start(html, attributes=attributes, content=notices)
 
 
-def _has_index(page: str) -> bool:
-    return any(markers.read_slot(match)[0] == "index" for match in markers.SLOT.finditer(page))
+def stylesheet(renderer: Renderer) -> bytes:
+    names = ("faultbook.css", "new-site.css") if renderer.is_new_site else ("faultbook.css",)
+    return "".join(_read_asset(renderer.root, name) for name in names).encode()
 
 
-def stylesheet(site: Renderer) -> bytes:
-    names = ("faultbook.css", "new-site.css") if site.is_new_site else ("faultbook.css",)
-    return "".join(_read(site.root, name) for name in names).encode()
-
-
-def script(site: Renderer) -> bytes:
-    addresses = site.addresses
+def script(renderer: Renderer) -> bytes:
+    """Join the files of templates/site/js/ into one script, with the locale's settings as `SITE`."""
+    addresses = renderer.addresses
     settings = {
-        "locale": site.locale,
+        "locale": renderer.locale,
         "prefixes": [[locale, addresses.prefix(locale)] for locale in addresses.locales],
         "folder": addresses.folder,
-        "offers": {locale: _about_language(site, locale, "offer_language") for locale in addresses.locales},
-        "keep": _about_language(site, site.locale, "keep_language"),
-        "words": {**site.strings["script"], **{name: site.strings[name] for name in _SHARED_WORDS}},
+        "offers": {
+            locale: _about_language(renderer, locale, "offer_language") for locale in addresses.locales
+        },
+        "keep": _about_language(renderer, renderer.locale, "keep_language"),
+        "words": {**renderer.strings["script"], **{name: renderer.strings[name] for name in _SHARED_WORDS}},
     }
-    parts = "\n".join(_read(site.root, f"js/{name}.js") for name in _SCRIPTS)
+    parts = "\n".join(_read_asset(renderer.root, f"js/{name}.js") for name in _SCRIPTS)
     return f'(() => {{\n"use strict";\nconst SITE = {json.dumps(settings)};\n{parts}}})();\n'.encode()
 
 
-def _about_language(site: Renderer, locale: str, key: str) -> str:
-    """In that locale's own words, and by the name that its readers know it by."""
-    strings = load_strings(site.root, locale, "site")
-    return filled(strings[key], language=name_in(strings | {"language": locale}, locale))
+def _about_language(renderer: Renderer, locale: str, key: str) -> str:
+    """Return a string that names a language, such as the offer to switch to it, in that language."""
+    strings = load_strings(renderer.root, locale, "site")
+    return filled(strings[key], language=native_name(renderer.root, locale))
 
 
-def _read(root: Path, name: str) -> str:
+def _read_asset(root: Path, name: str) -> str:
     paths = (folder / "site" / name for folder in template_folders(root))
     return next(path for path in paths if path.is_file()).read_text(encoding="utf-8-sig", errors="replace")

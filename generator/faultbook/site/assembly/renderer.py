@@ -1,29 +1,28 @@
-"""The HTML view of pages: one locale's templates and words."""
+"""Rendering the HTML templates of templates/site/, in one locale's words."""
 
 import re
+from collections.abc import Hashable
 from contextlib import suppress
-from functools import lru_cache
 from html import escape
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import markupsafe
 import orjson
-from jinja2 import Environment, Template, TemplateError
+from jinja2 import Environment, TemplateError
 from markupsafe import Markup
 
 from faultbook.common import prose
-from faultbook.common.templating import jinja_environment, load_strings, template_error, template_folders
-from faultbook.pages.blocks import Example, Members, Passage, Terms
+from faultbook.common.templating import jinja_environment, load_strings, rendered, template_folders
+from faultbook.pages.blocks import Example, MemberRow, Members, Passage, Terms
 from faultbook.pages.locale_view import LocaleView
 from faultbook.registry.loader.project import Project
-from faultbook.site.engines.plan import published_addresses
-from faultbook.site.languages import direction, name_in
+from faultbook.site.languages import language_name
+from faultbook.site.material_html import direction
+from faultbook.site.settings import published_addresses
 from faultbook.translations.staleness import outdated_in
 
-_escaped = lru_cache(maxsize=1024)(markupsafe.escape)  # most of a page is words that every page has
 _NOTHING = Markup()
 _OUTDATED = Markup(" data-outdated")
 _OF_LINK = Markup('="link"')
@@ -31,7 +30,7 @@ _JSON_KEY = re.compile(r'(?m)^( +)("(?:[^"\\\n]|\\.)*")(?=:)')
 
 
 def html_of(passage: Passage | None) -> str:
-    """For a list item or a table's cell."""
+    """Return a passage as HTML that fits in a list item or a table's cell."""
     if passage is None:
         return ""
     if passage.is_markdown:
@@ -45,13 +44,14 @@ def html_of(passage: Passage | None) -> str:
 
 
 class _HtmlPassage(Passage):
-    """A passage as templates use it."""
+    """A passage with the properties that templates use to show it."""
 
     __slots__ = ()
 
     @property
     def html(self) -> str:
-        return Markup(html_of(self)) if self.is_markdown or self.pieces else self.text  # Jinja escapes it
+        # Jinja itself escapes plain text.
+        return Markup(html_of(self)) if self.is_markdown or self.pieces else self.text
 
     @property
     def paragraphs(self) -> Markup:
@@ -59,7 +59,10 @@ class _HtmlPassage(Passage):
 
     @property
     def attributes(self) -> Markup:
-        """Mark a text that is untranslated or out of date. Only a mark without a value brings a notice."""
+        """Return the attributes that mark a text as untranslated or out of date.
+
+        A mark brings a notice to its page, unless it has the value `link`, which another page's title gets.
+        """
         value = _OF_LINK if self.is_link_title else _NOTHING
         if self.lang:
             marks = Markup(' lang="{}" data-untranslated{} dir="{}"')
@@ -71,6 +74,7 @@ class _HtmlPassage(Passage):
 
 
 def site_templates(root: Path) -> Environment:
+    """Load the site's templates, preferring those in the project at `root`."""
     folders = [folder / "site" for folder in template_folders(root)]
     templates = jinja_environment(
         folders,
@@ -80,24 +84,15 @@ def site_templates(root: Path) -> Environment:
         auto_reload=False,
         optimized=False,
     )
-    # Now, while the engine is at work. A broken one is reported where it is used.
+    # Compile them now, while the engine is at work. A broken one is reported when it is used.
     for name in templates.list_templates(extensions=["html"]):
         with suppress(TemplateError, UnicodeDecodeError):
-            templates.get_template(name).root_render_func.__globals__["escape"] = _printed
+            templates.get_template(name)
     return templates
 
 
-def _printed(value: object) -> str:
-    """What `{{ value }}` writes. Jinja only joins these, so none needs a `Markup` of its own."""
-    if type(value) is str:
-        return _escaped(value)
-    if type(value) is Markup:
-        return value
-    return html_of(value) if type(value) is _HtmlPassage else markupsafe.escape(value)
-
-
 class Renderer(LocaleView):
-    """Templates know it as `site`."""
+    """Renders HTML for one locale. The templates know this object as `site`, and its strings as `t`."""
 
     passage = _HtmlPassage
 
@@ -107,64 +102,67 @@ class Renderer(LocaleView):
         super().__init__(project.registry, locale, strings)
         self.addresses = published_addresses(project)
         self.is_new_site = project.guides.per_locale
-        names = {other: name_in(strings, other) for other in self.registry.locales}
         self._templates = templates
-        self._shared = {
-            **templates.globals,
+        self._common_values = {
             "site": self,
             "t": SimpleNamespace(**strings),
-            "language_names": names,
+            "language_names": {other: language_name(other, strings) for other in self.registry.locales},
         }
-        self._loaded: dict[str, Template] = {}
-        self._blocks: WeakKeyDictionary[Members | Terms, Markup] = WeakKeyDictionary()
-        self._figures: dict[tuple[int, str | None], list[str]] = {}
-        self.follow(project)
+        self._tables: WeakKeyDictionary[Members | Terms, Markup] = WeakKeyDictionary()
+        self._fragments: dict[tuple[str, Hashable], Markup] = {}
+        self.use_project(project)
 
-    def follow(self, project: Project) -> None:
-        """Take up a version of the project with the same settings file."""
-        self.forget_tables()  # the entries decide which rows of the settings are notes
+    def use_project(self, project: Project) -> None:
+        """Switch to a newer state of the project, in which only entries may have changed."""
+        self.forget_tables()  # The entries decide which rows of the settings are notes.
+        self._fragments.clear()
         outdated = outdated_in(project, self.locale)
         self.registry, self.outdated, self.outdated_guides = project.registry, outdated.texts, outdated.guides
 
     def render(self, template: str, **values: Any) -> str:
-        try:
-            if template not in self._loaded:
-                self._loaded[template] = self._templates.get_template(template)
-            # Not `render`, which copies the globals twice for each of thousands of pages.
-            loaded = self._loaded[template]
-            return "".join(loaded.root_render_func(loaded.new_context(self._shared | values, shared=True)))
-        except Exception as error:
-            raise template_error(template, error) from None
+        return rendered(self._templates, template, **self._common_values | values)
+
+    def render_once(self, template: str, key: Hashable, **values: Any) -> Markup:
+        """Render a fragment that many pages share. Later calls with an equal `key` get the same HTML."""
+        if (html := self._fragments.get((template, key))) is None:
+            html = self._fragments[template, key] = Markup(self.render(template, **values))
+        return html
 
     def example(self, example: Example) -> Markup:
+        """Render an example's JSON in its captioned box."""
         text = escape(orjson.dumps(example.body, option=orjson.OPT_INDENT_2).decode(), quote=False)
         code = _JSON_KEY.sub(lambda key: f'{key[1]}<span class="fb-key">{key[2]}</span>', text)
-        # Thousands of examples share a few figures, so each is rendered once, with a hole for the code.
-        if (kind := (example.number, example.head)) not in self._figures:
-            figure = self.render(
-                "example.html", id=f"fb-example-{example.number}", head=example.head, code="\0"
-            )
-            self._figures[kind] = figure.split("\0")
-        return Markup(code.join(self._figures[kind]))
+        # Thousands of examples share a few boxes, so each box is rendered once, with a placeholder.
+        number, head = example.number, example.head
+        box = self.render_once(
+            "example.html", (number, head), id=f"fb-example-{number}", head=head, code="\0"
+        )
+        return Markup(str(box).replace("\0", code))
 
     def members(self, table: Members) -> Markup:
-        return self._once(table, "members.html", rows=table.rows)
+        return self._table(table, "members.html", rows=table.rows)
+
+    def member(self, row: MemberRow) -> Markup:
+        """Render one row of a table of members. The standard members' rows are in every such table."""
+        text = row.description
+        description = text and (text.text, text.lang, text.base, text.is_outdated)
+        return self.render_once("member-row.html", (row.name, row.type, row.required, description), row=row)
 
     def terms(self, terms: Terms) -> Markup:
-        return self._once(terms, "terms.html", meanings=terms.meanings, columns=terms.columns)
+        return self._table(terms, "terms.html", meanings=terms.meanings, columns=terms.columns)
 
-    def _once(self, block: Members | Terms, template: str, **values: Any) -> Markup:
-        """A block that many pages share is rendered once, and forgotten when no page holds it."""
-        if (html := self._blocks.get(block)) is None:
-            html = self._blocks[block] = Markup(self.render(template, **values))
+    def _table(self, table: Members | Terms, template: str, **values: Any) -> Markup:
+        """Render a table once, however many pages share it. Its HTML is forgotten together with it."""
+        if (html := self._tables.get(table)) is None:
+            html = self._tables[table] = Markup(self.render(template, **values))
         return html
 
     def json_url(self, entries_url: str, name: str) -> str:
-        """The JSON files are in no locale: they lie only beside the first one's pages."""
+        """Return the link to a JSON file. All locales share those that lie beside the first one's pages."""
         return f"{self.original_url(entries_url)}{name}.json"
 
     def original_url(self, entries_url: str) -> str:
-        """To the first locale's index."""
+        """Turn a link to this locale's index of entries into a link to the first locale's."""
         if self.locale == self.registry.locales[0]:
             return entries_url
         folder = self.addresses.folder

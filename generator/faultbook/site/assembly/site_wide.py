@@ -1,22 +1,24 @@
 """The files that are about the whole site: the 404 pages and the sitemaps."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from html import escape
 from urllib.parse import quote
 
 from faultbook.registry.addresses import Addresses
+from faultbook.site import material_html
 from faultbook.site.assembly.locale_site import LocaleSite
 from faultbook.site.assembly.themed_pages import NOT_FOUND, ThemedPages, url_of
 
-_THEMES_HEADING = "<h1>404 - Not found</h1>"
-_CHARSET = re.compile(r"<meta charset[^>]*>")  # browsers want it within the first 1,024 bytes
-MAX_URLS = 50_000  # the protocol's limit for one file
+MAX_URLS = 50_000  # The sitemap protocol allows no more in one file.
 
 
 def not_found_pages(locales: Sequence[LocaleSite]) -> dict[str, bytes]:
+    """Return each locale's 404 page by its path.
+
+    A static host serves only the first locale's, so that one carries the others and a script that picks one.
+    """
     first, *others = locales
-    pages = {site: _page(site) for site in locales if site.not_found_page}
+    pages = {site: _not_found_page(site) for site in locales if site.not_found_page}
     if others and first in pages:
         carried = [
             {"locale": site.renderer.locale, "html": site is not first and pages.get(site)}
@@ -24,26 +26,27 @@ def not_found_pages(locales: Sequence[LocaleSite]) -> dict[str, bytes]:
         ]
         root_path = first.renderer.addresses.root_path
         switch = first.renderer.render("not-found-switch.html", pages=carried, root_path=root_path)
-        pages[first] = _CHARSET.sub(lambda meta: meta[0] + switch, pages[first], count=1)
+        pages[first] = material_html.with_after_charset(pages[first], switch)
     return {site.prefix + NOT_FOUND: html.encode() for site, html in pages.items()}
 
 
-def _page(site: LocaleSite) -> str:
-    """A site's own 404 page keeps its words, and gains the suggestions."""
-    page = site.not_found_page
-    is_stock = _THEMES_HEADING in page
-    body = site.renderer.render(
-        "not-found.html", entries_url=site.entries_url(NOT_FOUND), with_heading=is_stock
-    )
-    return (
-        page.replace(_THEMES_HEADING, body) if is_stock else page.replace("</article>", body + "</article>")
-    )
+def _not_found_page(site: LocaleSite) -> str:
+    """Add the suggestions of similar entries to a 404 page. One that the user wrote keeps its words."""
+
+    def content(with_heading: bool) -> str:
+        entries_url = site.entries_url(NOT_FOUND)
+        return site.renderer.render("not-found.html", entries_url=entries_url, with_heading=with_heading)
+
+    return material_html.with_not_found_content(site.not_found_page, content)
 
 
 def sitemaps(
     addresses: Addresses, themed: Mapping[str, ThemedPages], keys: Collection[str]
 ) -> dict[str, bytes]:
-    """The root's lists every locale, if they fit. The others have their own too, for the theme's script."""
+    """Return each locale's sitemap by its path. The first locale's lists all locales, if they fit.
+
+    The other locales have their own too, because the theme's script asks for them.
+    """
     urls = {}
     for locale in addresses.locales:
         root = addresses.site_url + addresses.prefix(locale)

@@ -1,1 +1,24 @@
-"""What MkDocs or Zensical is asked to build, and running either."""
+"""Planning and running the engine, which is the program that applies the theme: MkDocs or Zensical.
+
+An engine is a module here with a function `build(site, plans, out)`. That function builds each locale's
+plan into `out / plan.prefix`, and returns the engine's warnings. Both engines get the same plans.
+"""
+
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from faultbook.registry.loader.site_settings import SiteSettings
+    from faultbook.site.engines.plan import LocaleBuildPlan
+
+ENGINES = ("mkdocs", "zensical")
+
+
+def run_engine(engine: str, site: "SiteSettings", plans: "list[LocaleBuildPlan]", out: Path) -> list[str]:
+    """Build the plans into `out`, and return the engine's warnings.
+
+    Call this in a process of its own, because engines keep global state and run the user's hooks.
+    """
+    warnings: list[str] = import_module(f"{__name__}.{engine}").build(site, plans, out)
+    return warnings
