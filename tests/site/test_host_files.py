@@ -52,7 +52,7 @@ def test_what_another_plugin_wrote_is_left_alone(tmp_path):
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_a_kept_uri_gets_a_forwarding_page_where_there_is_room(tmp_path, path, file):
+def test_an_entrys_own_uri_gets_a_forwarding_page_where_there_is_room(tmp_path, path, file):
     entry = ENTRY.replace("Conflict", "<script>") + f'type: "{ORIGIN}/{path}"\n'
     files, _ = files_for(
         tmp_path, ["guide/index.html", "logo.png"], files={"registry/problems/moved.yaml": entry}

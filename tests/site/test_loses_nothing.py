@@ -10,12 +10,6 @@ from support import BIN, ENTRY, MKDOCS, faultbook, snapshot, succeed, write
 A = "registry/problems/a.yaml"
 
 
-@pytest.fixture
-def built(project):
-    succeed(write(project, {A: ENTRY, "docs/en/index.md": "# Home\n\n{{ faultbook:problems }}"}), "build")
-    return project
-
-
 @pytest.mark.parametrize(
     ("files", "code", "words"),
     [
@@ -58,7 +52,7 @@ def test_added_files_stay_and_our_old_ones_go(built):
             "site/CNAME": "docs.acme.example",
             "site/.git/HEAD": "ref",
             A: None,
-            "registry/problems/b.yaml": ENTRY,
+            "registry/problems/c.yaml": ENTRY,
         },
     )
     (built / "site/.git/refs").mkdir()
@@ -67,7 +61,7 @@ def test_added_files_stay_and_our_old_ones_go(built):
     files = snapshot(built / "site")
     assert (files["CNAME"], files[".git/HEAD"]) == (b"docs.acme.example", b"ref")
     assert (built / "site/.git/refs").is_dir()
-    assert "errors/b/index.html" in files and not (built / "site/errors/a").exists()
+    assert "errors/c/index.html" in files and not (built / "site/errors/a").exists()
 
 
 def test_a_disk_that_takes_no_more(built):

@@ -34,7 +34,7 @@ def test_a_link_to_a_missing_anchor_is_told(project, engine):
     assert dead_anchors(result) == dead
     assert "docs/index.md:3:27" in result.stderr and "did you mean `retries`" in result.stderr
 
-    # The second build writes no entry's page. The borrowed home page now links into a translation.
+    # The second build writes no entry's page. The untranslated home page now links into a translation.
     write(project, {"docs/ja/guide.md": "# ガイド\n\n## 再試行"})
     result = succeed(project, "build", "--engine", engine)
     assert set(dead_anchors(result)) == {*dead, "guide.md#retries", "guide/#retries"}
@@ -55,8 +55,8 @@ def test_a_nav_item_for_a_missing_page(project, more, severities):
     nav = "nav: [./guide.md, {More: [guid.md, errors/a/, errors/index.md, 'https://a.example/', /api/]}]\n"
     write(project, ANCHORS | {"mkdocs.yml": MKDOCS + nav + more})
     findings = json.loads(faultbook(project, "check", "--format", "json").stdout)
-    assert [each["severity"] for each in findings] == severities
-    assert all("`guid.md`" in each["message"] and "`guide.md`" in each["hint"] for each in findings)
+    assert [finding["severity"] for finding in findings] == severities
+    assert all("`guid.md`" in finding["message"] and "`guide.md`" in finding["hint"] for finding in findings)
 
 
 @pytest.mark.parametrize(

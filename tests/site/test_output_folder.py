@@ -13,7 +13,7 @@ from faultbook.common.findings import UserError
 from faultbook.site.output_folder import MARKER, marker_content, publishing, refuse_foreign_folder
 from support import BIN, ENTRY, faultbook, snapshot, succeed, write
 
-A, B = "registry/problems/a.yaml", "registry/problems/b.yaml"
+A, B, C = (f"registry/problems/{slug}.yaml" for slug in "abc")
 
 # Publishes a finished site, and is killed before its nth change to the output folder.
 KILLED_AT_STEP = """
@@ -63,12 +63,11 @@ def test_the_folder_and_its_unchanged_files_stay(project):
     assert project.stat().st_mtime_ns == parent_time  # so the parent may be read-only
 
 
-def test_a_rebuild_mends_files_that_were_changed_or_deleted(project):
-    succeed(write(project, {A: ENTRY, B: ENTRY}), "build")
-    before = snapshot(project / "site")
+def test_a_rebuild_mends_files_that_were_changed_or_deleted(built):
+    before = snapshot(built / "site")
     damaged = before["errors/a/index.html"].replace(b"Conflict", b"Conflicz")
-    succeed(write(project, {"site/errors/a/index.html": damaged, "site/errors/b.json": None}), "build")
-    assert snapshot(project / "site") == before
+    succeed(write(built, {"site/errors/a/index.html": damaged, "site/errors/b.json": None}), "build")
+    assert snapshot(built / "site") == before
 
 
 @pytest.mark.parametrize("old", [{}, {"index.html": "old", "old/a/index.html": "a", "same.css": "same"}])
@@ -136,24 +135,21 @@ def test_a_loop_of_links_as_the_output(project, command):
     assert result.returncode == 2 and "loop" in result.stderr and "symbolic links" in result.stderr
 
 
-@pytest.mark.parametrize("path", ["errors/b/index.html", "ja/errors/b/index.html", "errors/b.json"])
-def test_an_added_file_is_not_overwritten_when_an_entry_takes_its_path(project, path):
-    succeed(write(project, {A: ENTRY}), "build")
-    before = snapshot(write(project, {f"site/{path}": "mine", B: ENTRY}) / "site")
-    result = faultbook(project, "build")
+@pytest.mark.parametrize("path", ["errors/c/index.html", "ja/errors/c/index.html", "errors/c.json"])
+def test_an_added_file_is_not_overwritten_when_an_entry_takes_its_path(built, path):
+    before = snapshot(write(built, {f"site/{path}": "mine", C: ENTRY}) / "site")
+    result = faultbook(built, "build")
     assert result.returncode == 2 and f"site/{path} was not written by Faultbook" in result.stderr
-    assert snapshot(project / "site") == before
+    assert snapshot(built / "site") == before
 
 
-def test_a_dirty_mkdocs_build_does_not_overwrite_an_added_file_either(project):
-    write(project, {"docs/en/index.md": "# Home"})
-    succeed(write(project, {A: ENTRY}), "build")
-    mine = write(project, {"site/ja/errors/b/index.html": "mine", B: ENTRY}) / "site/ja/errors/b/index.html"
-    result = subprocess.run([BIN / "mkdocs", "build", "--dirty"], cwd=project, capture_output=True, text=True)
+def test_a_dirty_mkdocs_build_does_not_overwrite_an_added_file_either(built):
+    mine = write(built, {"site/ja/errors/c/index.html": "mine", C: ENTRY}) / "site/ja/errors/c/index.html"
+    result = subprocess.run([BIN / "mkdocs", "build", "--dirty"], cwd=built, capture_output=True, text=True)
     assert result.returncode == 1 and f"{mine} was not written by Faultbook" in result.stderr
     assert mine.read_text() == "mine"
     mine.unlink()
-    succeed(write(project, {B: ENTRY.replace("Conflict", "Clash")}), "build")
+    succeed(write(built, {C: ENTRY.replace("Conflict", "Clash")}), "build")
 
 
 def test_an_added_file_with_the_same_bytes_becomes_the_sites(tmp_path):
@@ -179,13 +175,12 @@ sys.addaudithook(refuse)
 
 
 @pytest.mark.parametrize("path", ["ja/errors/a/index.html", "errors/b.json"], ids=["replaced", "removed"])
-def test_a_file_that_is_open_on_windows(project, path):
-    succeed(write(project, {A: ENTRY, B: ENTRY}), "build")
-    before = snapshot(project / "site")
-    write(project, {A: ENTRY.replace("競合", "衝突"), B: None, "windows/sitecustomize.py": OPEN_ELSEWHERE})
-    windows = {"PYTHONPATH": str(project / "windows"), "OPEN_FILE": str(project / "site" / path)}
-    result = faultbook(project, "build", env=windows | {"OPEN_SECONDS": "1000"})
+def test_a_file_that_is_open_on_windows(built, path):
+    before = snapshot(built / "site")
+    write(built, {A: ENTRY.replace("競合", "衝突"), B: None, "windows/sitecustomize.py": OPEN_ELSEWHERE})
+    windows = {"PYTHONPATH": str(built / "windows"), "OPEN_FILE": str(built / "site" / path)}
+    result = faultbook(built, "build", env=windows | {"OPEN_SECONDS": "1000"})
     assert result.returncode == 2 and f"site/{path} cannot be changed" in result.stderr
-    assert snapshot(project / "site") == before
-    succeed(project, "build", env=windows | {"OPEN_SECONDS": "0.5"})
-    assert snapshot(project / "site").get(path) != before[path]
+    assert snapshot(built / "site") == before
+    succeed(built, "build", env=windows | {"OPEN_SECONDS": "0.5"})
+    assert snapshot(built / "site").get(path) != before[path]

@@ -29,9 +29,13 @@ def test_every_link_resolves(site):
     assert_site_is_whole(site)
 
 
+def test_the_manual_is_not_in_the_reference_site(site):
+    assert (site / "guide").is_dir() and not (site / "manual").exists()
+
+
 def test_each_entry_has_its_pages_and_its_json(site):
     catalog = json.loads((site / "errors/catalog.json").read_bytes())
-    sitemap = [each.text for each in ElementTree.parse(site / "sitemap.xml").iterfind(".//{*}loc")]
+    sitemap = [location.text for location in ElementTree.parse(site / "sitemap.xml").iterfind(".//{*}loc")]
     for entry in catalog["problems"] + catalog["async_errors"]:
         key = entry.get("slug") or "async/" + entry["code"]
         assert json.loads((site / f"errors/{key}.json").read_bytes()) == entry

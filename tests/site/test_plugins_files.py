@@ -53,7 +53,7 @@ GUIDES = {
     ".env": "embargoed",
     ".notes/plan.md": "# Embargoed",
 }
-# Japanese has only a part of each folder, and a hidden file of its own above the borrowed one.
+# Japanese has only a part of each folder, and a hidden file of its own above the first locale's.
 JAPANESE = {
     "blog/posts/.meta.yml": "draft: false",
     "blog/posts/soon/one.md": post("Embargoed1"),
@@ -115,3 +115,30 @@ def test_a_blog_writes_nothing_into_the_sources_and_others_keep_the_real_folder(
     for root in (project / "site", project / "site/ja"):
         assert (root / "blog/index.html").is_file() and (root / "topics/a/index.html").is_file()
         assert navigation(root) == []
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_locales_own_meta_file_does_not_reveal_the_first_locales_hidden_pages(project, engine):
+    english = {
+        "blog/index.md": "# Blog",
+        "blog/posts/.meta.yml": "draft: true",
+        "blog/posts/one.md": post("Embargoed"),
+        "blog/posts/news.md": post("News", "draft: false\n"),
+        "notes/.meta.yml": "search: {exclude: true}",
+        "notes/a.md": "# Unfindable",
+    }
+    japanese = {
+        "blog/posts/.meta.yml": "draft: false",
+        "blog/posts/own.md": post("Own"),
+        "notes/.meta.yml": "tags: [メモ]",
+        "notes/b.md": "# Findable",
+    }
+    files = inside("docs/en/", english) | inside("docs/ja/", japanese)
+    succeed(
+        write(project, files | {"mkdocs.yml": config("meta, blog, faultbook")}), "build", "--engine", engine
+    )
+    assert files_with(project / "site", b"embargoed") == []
+    assert "Unfindable" in Page(project / "site/ja/notes/a/index.html").text
+    searched = (project / "site/ja/assets/faultbook/search.js").read_text("utf-8")
+    assert "Unfindable" not in searched
+    assert all(words in searched for words in ("Findable", "About Own", "About News"))

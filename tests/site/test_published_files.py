@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from support import BIN, MKDOCS, ROOT, faultbook, make_project, snapshot, succeed, write
+from support import BIN, MKDOCS, faultbook, make_project, snapshot, succeed, write
 from support.resolver import serving, site_project
 from support.site import ENGINES, assert_site_is_whole, search_data
 
@@ -45,7 +45,9 @@ Unfindable section.
 Findable fourth, on `data-search-exclude`.
 """
 FILES = {
-    "mkdocs.yml": MKDOCS.replace("material", "material, custom_dir: overrides")
+    "mkdocs.yml": MKDOCS.replace("material", "material, custom_dir: overrides").replace(
+        "search", "search, meta"
+    )
     + "markdown_extensions: [attr_list]\n"
     + 'exclude_docs: "en/internal/\\n/private/\\n*.log\\n!en/kept.log"\ndraft_docs: ja/draft.md\n',
     "docs/CNAME": "docs.acme.example",
@@ -57,6 +59,9 @@ FILES = {
     "docs/en/kept.log": "kept",
     "docs/en/parts.md": PARTS,
     "docs/en/unlisted.md": "---\nsearch:\n  exclude: true\n---\n# Unfindable page\n\nUnfindable text.",
+    "docs/en/a/.meta.yml": "search: {exclude: true}",
+    "docs/en/a/b/c.md": "# Unfindable by its folder",
+    "docs/en/a/d.md": "---\nsearch: {exclude: false}\n---\n# Findable fifth",
     "overrides/main.html.bak": "Withheld",
     **{f"docs/en/{name}": "Withheld" for name in LEFTOVERS},
     **{
@@ -97,22 +102,8 @@ def test_a_hosts_file_is_at_the_root_only(site):
 def test_the_search_leaves_out_what_is_marked(site, prefix):
     text = json.dumps(search_data(site / prefix)["guides"])
     assert "Unfindable" not in text
-    assert all(f"Findable {word}" in text for word in ("first", "second", "third", "fourth"))
+    assert all(f"Findable {word}" in text for word in ("first", "second", "third", "fourth", "fifth"))
     assert "Unfindable text" in (site / f"{prefix}unlisted/index.html").read_text("utf-8")
-
-
-@pytest.mark.parametrize("engine", ENGINES)
-def test_the_search_follows_the_meta_plugin(project, engine):
-    files = {
-        "mkdocs.yml": MKDOCS.replace("search", "meta"),
-        "docs/en/a/.meta.yml": "search: {exclude: true}",
-        "docs/en/a/b/c.md": "# Unfindable",
-        "docs/en/a/d.md": "---\nsearch: {exclude: false}\n---\n# Findable",
-    }
-    site = build(write(project, files), engine)
-    for prefix in ("", "ja/"):
-        data = (site / f"{prefix}assets/faultbook/search.js").read_bytes()
-        assert b"Unfindable" not in data and b"Findable" in data
 
 
 def test_an_excluded_post_is_not_found_by_its_excerpt(project):
@@ -175,8 +166,3 @@ def test_serve_hands_out_no_hosts_file(tmp_path):
     with serving(site_project(tmp_path / "project", files=files)) as client:
         assert {client.get(root + name).status_code for root in ("/", "/ja/") for name in names} == {404}
         assert client.get("/samples/nginx.conf").text == "# mine"
-
-
-def test_the_manual_is_not_in_the_reference_site(tmp_path):
-    succeed(ROOT, "build", "--out", tmp_path / "site")
-    assert (tmp_path / "site/guide").is_dir() and not (tmp_path / "site/manual").exists()

@@ -182,7 +182,10 @@ class _FileWriter:
             refuse_to_overwrite(Path(self._out), path, content)
         folder = path.rpartition("/")[0]
         if folder not in self._folders:
-            os.makedirs(self._out + folder, exist_ok=True)
+            try:
+                os.mkdir(self._out + folder)  # This is enough for nearly every entry, and takes less time.
+            except OSError:
+                os.makedirs(self._out + folder, exist_ok=True)
             self._folders.add(folder)
         with open(self._out + path, "wb") as file:
             file.write(content)

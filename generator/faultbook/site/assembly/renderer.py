@@ -1,13 +1,12 @@
 """Rendering the HTML templates of templates/site/, in one locale's words."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from html import escape
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import orjson
 from jinja2 import Environment, TemplateError
@@ -108,7 +107,6 @@ class Renderer(LocaleView):
             "t": SimpleNamespace(**strings),
             "language_names": {other: language_name(other, strings) for other in self.registry.locales},
         }
-        self._tables: WeakKeyDictionary[Members | Terms, Markup] = WeakKeyDictionary()
         self._fragments: dict[tuple[str, Hashable], Markup] = {}
         self.use_project(project)
 
@@ -140,22 +138,17 @@ class Renderer(LocaleView):
         return Markup(str(box).replace("\0", code))
 
     def members(self, table: Members) -> Markup:
-        return self._table(table, "members.html", rows=table.rows)
+        return self.render_once("members.html", tuple(map(_row_key, table.rows)), rows=table.rows)
 
-    def member(self, row: MemberRow) -> Markup:
-        """Render one row of a table of members. The standard members' rows are in every such table."""
-        text = row.description
-        description = text and (text.text, text.lang, text.base, text.is_outdated)
-        return self.render_once("member-row.html", (row.name, row.type, row.required, description), row=row)
+    def member_rows(self, rows: Iterable[MemberRow]) -> Markup:
+        """Render the rows of a table of members. Tables that differ still share most of their rows."""
+        return Markup(
+            "\n".join([self.render_once("member-row.html", _row_key(row), row=row) for row in rows])
+        )
 
     def terms(self, terms: Terms) -> Markup:
-        return self._table(terms, "terms.html", meanings=terms.meanings, columns=terms.columns)
-
-    def _table(self, table: Members | Terms, template: str, **values: Any) -> Markup:
-        """Render a table once, however many pages share it. Its HTML is forgotten together with it."""
-        if (html := self._tables.get(table)) is None:
-            html = self._tables[table] = Markup(self.render(template, **values))
-        return html
+        key = (terms.columns, *((name, _passage_key(meaning)) for name, meaning in terms.meanings))
+        return self.render_once("terms.html", key, meanings=terms.meanings, columns=terms.columns)
 
     def json_url(self, entries_url: str, name: str) -> str:
         """Return the link to a JSON file. All locales share those that lie beside the first one's pages."""
@@ -167,3 +160,12 @@ class Renderer(LocaleView):
             return entries_url
         folder = self.addresses.folder
         return f"{entries_url}{'../' * (folder.count('/') + 1)}{folder}"
+
+
+def _row_key(row: MemberRow) -> Hashable:
+    return row.name, row.type, row.required, row.description and _passage_key(row.description)
+
+
+def _passage_key(passage: Passage) -> Hashable:
+    """Return a value that two passages in a table share only if their HTML is the same."""
+    return passage.text, passage.is_markdown, passage.lang, passage.base, passage.is_outdated, *passage.pieces

@@ -18,6 +18,7 @@ from faultbook.site.engines.generated_pages import (
     frame_folders,
     frame_page,
     group_page,
+    is_left_out_of_search,
     page_with_slot,
     search_slots,
     slot_paragraph,
@@ -73,16 +74,10 @@ def plan_site(project: Project) -> list[LocaleBuildPlan]:
 
 
 def _plan_locale(project: Project, locale: str) -> LocaleBuildPlan:
-    site, guides, addresses = site_settings(project), project.guides, project.addresses
+    site, addresses = site_settings(project), project.addresses
     strings = load_strings(project.root, locale, "site")
-    files, unpublished = guides.files(locale), guides.unpublished_files(locale)
+    files, unpublished, endings = _locale_files(project, locale)
     pages = {page_url(name): name for name in files if is_page(name)}
-    readable = unpublished | files
-    endings = {
-        name: ("" if name in guides.own[locale] else slot_paragraph("untranslated"))
-        + search_slots(front_matter(site, name, readable))
-        for name in pages.values()
-    }
 
     # A list of entries follows the user's page at its address. Where there is none, it gets its own page.
     generated, indexes = {}, []
@@ -118,6 +113,35 @@ def _plan_locale(project: Project, locale: str) -> LocaleBuildPlan:
         # Our search takes the theme's place, and mike would put the version after the locale in each URL.
         dropped_plugins=frozenset({"search", "mike"} if version_being_built() else {"search"}),
     )
+
+
+def _locale_files(project: Project, locale: str) -> tuple[dict[str, Path], dict[str, Path], dict[str, str]]:
+    """Return a locale's published files, its unpublished files, and the slots to append to each page.
+
+    An untranslated page that is a draft or is left out of the search in the first locale stays so here,
+    whatever this locale's own `.meta.yml` says.
+    """
+    site, guides, first = site_settings(project), project.guides, project.guides.locales[0]
+    files, unpublished = guides.files(locale), guides.unpublished_files(locale)
+    readable, readable_in_first = unpublished | files, guides.unpublished_files(first) | guides.files(first)
+    endings = {}
+    for name in filter(is_page, list(files)):
+        meta = front_matter(site, name, readable)
+        if name in guides.own[locale]:
+            endings[name] = search_slots(meta)
+            continue
+        original = front_matter(site, name, readable_in_first)
+        if "blog" in site.plugins and _is_draft_post(original) and not _is_draft_post(meta):
+            unpublished[name] = files.pop(name)
+        else:
+            slots = search_slots(original if is_left_out_of_search(original) else meta)
+            endings[name] = slot_paragraph("untranslated") + slots
+    return files, unpublished, endings
+
+
+def _is_draft_post(meta: dict[str, Any]) -> bool:
+    """Say whether this is the front matter of a draft. Only a blog's post can be one, and it has a date."""
+    return meta.get("draft") is True and "date" in meta
 
 
 def _docs_dir(project: Project, locale: str) -> Path:
