@@ -49,4 +49,4 @@ def _trip(original: Path, project: Path, kind: str, every: int) -> tuple[int, fl
 
 
 def _texts(project: Path) -> dict[str, object]:
-    return {text.subject: text.values for text in translatables(load_project(project))}
+    return {text.id: text.values for text in translatables(load_project(project))}

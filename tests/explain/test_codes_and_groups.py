@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from faultbook.explain.responses import subjects_of_responses
+from faultbook.explain.responses import look_up_responses
 from faultbook.recordings.reader import read_content
 from faultbook.registry.catalog import read_catalog
 from support import ENTRY, ROOT, faultbook, succeed, write
@@ -14,8 +14,8 @@ BASE = "https://docs.shop.example/errors/"
 
 def recognised(case, content):
     registry = read_catalog(json.dumps(CASES["catalogs"][case["catalog"]]).encode(), "cases.json")
-    [subject] = subjects_of_responses(read_content(content.encode(), "input"), registry)
-    return subject.entry and subject.entry.name, [entry.name for entry in subject.candidates]
+    [result] = look_up_responses(read_content(content.encode(), "input"), registry)
+    return result.entry and result.entry.name, [entry.name for entry in result.candidates]
 
 
 @pytest.mark.parametrize("case", CASES["recognise"], ids=lambda case: case["name"])

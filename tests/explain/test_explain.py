@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from faultbook.common.findings import UserError
 from faultbook.common.templating import load_strings
-from faultbook.explain.queries import subjects_of_query
-from faultbook.explain.responses import subjects_of_responses
+from faultbook.explain.queries import look_up_query
+from faultbook.explain.responses import look_up_responses
 from faultbook.explain.terminal import Explainer
 from faultbook.pages.locale_view import LocaleView
 from faultbook.recordings.reader import read_content
@@ -28,10 +28,10 @@ CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e]")
 
 def explained(query):
     if isinstance(query, bytes):
-        subjects = subjects_of_responses(read_content(query, "input"), REGISTRY)
+        results = look_up_responses(read_content(query, "input"), REGISTRY)
     else:
-        subjects = subjects_of_query(query, REGISTRY)
-    return "".join(map(Explainer(reader=LocaleView(REGISTRY, "en", WORDS)).text, subjects))
+        results = look_up_query(query, REGISTRY)
+    return "".join(map(Explainer(view=LocaleView(REGISTRY, "en", WORDS)).text, results))
 
 
 def body(**members):
@@ -146,9 +146,9 @@ def test_the_runtimes_cases(row):
     if row.url:
         response = {"status": row.status, "headers": [], "content": {"text": row.body.decode()}}
         recording = body(log={"entries": [{"request": {"url": row.url}, "response": response}]})
-    [subject] = subjects_of_responses(read_content(recording, "input"), registry)
-    text = Explainer(reader=LocaleView(registry, "en", WORDS)).text(subject)
-    assert (subject.entry and subject.entry.key, subject.status) == (slug, row.status)
+    [result] = look_up_responses(read_content(recording, "input"), registry)
+    text = Explainer(view=LocaleView(registry, "en", WORDS)).text(result)
+    assert (result.entry and result.entry.key, result.status) == (slug, row.status)
     words = WORDS["default_retry"].get(policy, WORDS["retry"][policy])  # that catalog has no `retry_stated`
     assert f"May I retry?\n  {words['answer']}\n" in text
 
@@ -196,6 +196,16 @@ def test_every_way_to_give_a_body(tmp_path):
     for arguments in (["-"], [], [given.decode()], ["応答 1.json"]):
         result = succeed(tmp_path, "explain", "--catalog", "catalog.json", *arguments, stdin=given.decode())
         assert result.stdout == explained(given)
+
+
+def test_a_run_from_a_catalog_imports_no_yaml_reader(tmp_path):
+    write(tmp_path, {"catalog.json": reference_bytes()})
+    run = succeed(
+        tmp_path, "explain", "409", "--catalog", "catalog.json", env={"PYTHONPROFILEIMPORTTIME": "1"}
+    )
+    imported = run.stderr.split()
+    assert "faultbook.explain.terminal" in imported
+    assert "yaml" not in imported and "faultbook.yaml_files.reader" not in imported
 
 
 def test_japanese_and_a_console_without_it():
@@ -246,8 +256,8 @@ def test_a_slug_wins_over_a_status(project):
 @pytest.mark.parametrize("case", cases_support.CASES["explain"]["logs"], ids=lambda case: case["name"])
 def test_an_error_is_found_in_a_log(case):
     responses = read_content(case["text"].encode(), "log", search_text=True)
-    [subject] = subjects_of_responses(responses, cases_support.REGISTRY)
-    assert subject.entry.key == case["key"]
+    [result] = look_up_responses(responses, cases_support.REGISTRY)
+    assert result.entry.key == case["key"]
 
 
 def test_a_line_of_a_log_may_be_the_argument_or_come_on_standard_input(project):

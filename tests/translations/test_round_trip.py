@@ -120,7 +120,7 @@ def refusals(project, file, *options):
     before = snapshot(project)
     result = faultbook(project, "translations", "--import", file, "--format", "json", *options)
     assert (result.returncode, snapshot(project)) == (1, before)
-    return [(each["rule"], each["message"]) for each in json.loads(result.stdout)]
+    return [(finding["rule"], finding["message"]) for finding in json.loads(result.stdout)]
 
 
 def edit(project, old, new):
@@ -260,7 +260,7 @@ def test_a_lock_file_that_cannot_be_written_takes_the_texts_back(project):
 def test_rows_that_disagree_or_were_torn_apart(project):
     translate(file := export(project), {TITLE: "甲"})
     rows = table(file)
-    row = next(each for each in rows if each[0] == TITLE)
+    row = next(cells for cells in rows if cells[0] == TITLE)
     save(file, [*rows, [*row[:2], "乙", *row[3:]]])
     assert refusals(project, file)[0][0] == "repeated-row"
     save(file, [rows[0], [row[0], "Another text", *row[2:]]])

@@ -33,7 +33,7 @@ def accepted(tmp_path, accepted_files):
 
 def stale(folder, verb="check"):
     findings = findings_of(folder, verb)[1]
-    return [each for each in findings if each["rule"] in ("stale-translation", "translation-state")]
+    return [finding for finding in findings if finding["rule"] in ("stale-translation", "translation-state")]
 
 
 def test_coverage_and_what_is_missing(tmp_path):
@@ -46,7 +46,7 @@ def test_coverage_and_what_is_missing(tmp_path):
     )
     code, findings = findings_of(tmp_path, "translations", "--strict")
     assert code == 1
-    assert [each["file"] for each in findings if each["rule"] == "missing-translation"] == [
+    assert [finding["file"] for finding in findings if finding["rule"] == "missing-translation"] == [
         "docs/en/keys.md",
         "registry/problems/invalid.yaml",
         "registry/registry.yaml",
@@ -68,7 +68,10 @@ def test_a_changed_source_is_stale_until_accepted(accepted):
     assert stale(accepted) == []
     write(put_registry(accepted, REWORDED), {"docs/en/index.md": "# Errors\n\nRead the status first.\n"})
     found = stale(accepted)
-    assert [(each["file"], each["line"]) for each in found] == [("docs/ja/index.md", 1), (CONFLICT, 7)]
+    assert [(finding["file"], finding["line"]) for finding in found] == [
+        ("docs/ja/index.md", 1),
+        (CONFLICT, 7),
+    ]
     assert stale(accepted, "translations") == found
     assert faultbook(accepted, "check", "--strict").returncode == 1
     assert "translations --accept problems/conflict`" in found[1]["hint"]
@@ -177,7 +180,7 @@ def test_a_merge_conflict_is_named_and_both_sides_count(accepted):
 
 def test_a_newer_format_is_neither_read_nor_overwritten(accepted):
     write(accepted, {FILE: "format 2\nanything\n"})
-    assert [each["hint"] for each in stale(accepted)] == ["upgrade Faultbook"]
+    assert [finding["hint"] for finding in stale(accepted)] == ["upgrade Faultbook"]
     assert faultbook(accepted, "translations", "--accept").returncode == 2
     assert (accepted / FILE).read_text() == "format 2\nanything\n"
 
@@ -204,7 +207,7 @@ def test_only_errors_in_the_registry_stop_a_gate(accepted):
     succeed(accepted, "translations")
     before = snapshot(write(accepted, {CONFLICT: "status: 409\n"}))
     code, findings = findings_of(accepted, "translations", "--accept")
-    assert (code, [each["file"] for each in findings], snapshot(accepted)) == (1, [CONFLICT], before)
+    assert (code, [finding["file"] for finding in findings], snapshot(accepted)) == (1, [CONFLICT], before)
 
 
 def test_a_full_disk_leaves_the_file_whole(accepted):
@@ -218,3 +221,9 @@ def test_a_full_disk_leaves_the_file_whole(accepted):
     )
     assert (result.returncode, FILE.encode() in result.stderr, snapshot(accepted)) == (2, True, before)
     succeed(accepted, "translations", "--accept", "--strict")
+
+
+def test_the_status_imports_no_file_format(project):
+    imported = succeed(project, "translations", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "faultbook.translations.status" in imported
+    assert [name for name in ("openpyxl", "xlsxwriter", "faultbook.importers") if name in imported] == []

@@ -30,9 +30,10 @@ VERBS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit code: 0 if all is well, 1 for findings, 2 if it could not run."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a console may lack Japanese
+            stream.reconfigure(errors="backslashreplace")  # A console may be unable to show Japanese.
     try:
         code = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
@@ -43,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except UserError as error:
         return _could_not_run(error.message, error.hint)
     except BrokenPipeError:
-        # The reader (`head`, say) has left. Keep the interpreter's last flush quiet too.
+        # The program that read the output, such as `head`, has ended. Python's last flush must not fail too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 2
     except OSError as error:
@@ -53,9 +54,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str]) -> int:
-    # A registry is many objects and no cycles, which the collector would search again and again.
+    # A registry has many objects and no cycles, so the garbage collector would search it often and in vain.
     gc.set_threshold(500_000, 50, 50)
-    atexit.register(gc.freeze)  # and once more on the way out
+    atexit.register(gc.freeze)  # This spares its last search, when Python exits.
     chosen = _main_parser().parse_args(argv)
     if chosen.directory:
         os.chdir(chosen.directory)
@@ -64,13 +65,12 @@ def _run(argv: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(prog=f"faultbook {chosen.verb}", description=VERBS[chosen.verb])
     verb.configure(parser)
     start = len(argv) - len(chosen.arguments)
-    arguments = (
-        argv[start - 1 :] if argv[start - 1] == "--" else argv[start:]
-    )  # argparse drops a leading `--`
-    # The intermixed parser takes what follows `--` for options too.
-    code: int = verb.run(
-        (parser.parse_args if "--" in arguments else parser.parse_intermixed_args)(arguments)
-    )
+    if argv[start - 1] == "--":  # argparse drops a `--` that directly follows the verb.
+        start -= 1
+    arguments = argv[start:]
+    # The intermixed parser would take what follows `--` for options too.
+    parse = parser.parse_args if "--" in arguments else parser.parse_intermixed_args
+    code: int = verb.run(parse(arguments))
     return code
 
 

@@ -6,13 +6,9 @@ from pathlib import Path
 
 from faultbook.common.findings import UserError
 from faultbook.common.templating import chosen_locale, load_strings
-from faultbook.explain.queries import subjects_of_query
-from faultbook.explain.responses import subjects_of_responses
-from faultbook.explain.subjects import Subject
+from faultbook.explain.lookup import look_up
 from faultbook.explain.terminal import Explainer
 from faultbook.pages.locale_view import LocaleView
-from faultbook.recordings.json_text import embedded_objects
-from faultbook.recordings.reader import STDIN, read_content, read_recording
 from faultbook.registry.catalog import read_catalog
 from faultbook.registry.groups import narrowed
 from faultbook.registry.model import Registry
@@ -36,15 +32,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     registry = narrowed(_registry(args.catalog), args.group)
-    subjects = _subjects(" ".join(args.query), registry)
+    query = " ".join(args.query)
+    if not query and (sys.stdin is None or sys.stdin.isatty()):
+        hint = "give a slug, URI, code or status, or pipe in a response"
+        raise UserError("there is nothing to explain", hint)
+    results = look_up(query, registry)
     locale = chosen_locale(args.locale, registry.locales)
     on_terminal = sys.stdout.isatty()
     explainer = Explainer(
-        reader=LocaleView(registry, locale, load_strings(Path(), locale, "entry", "site", "explain")),
+        view=LocaleView(registry, locale, load_strings(Path(), locale, "entry", "site", "explain")),
         width=min(shutil.get_terminal_size().columns, MAX_WIDTH) if on_terminal else None,
         bold=on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb",
     )
-    sys.stdout.write("\n---\n\n".join(map(explainer.text, subjects)))
+    sys.stdout.write("\n---\n\n".join(map(explainer.text, results)))
     return 0
 
 
@@ -57,19 +57,3 @@ def _registry(catalog: Path | None) -> Registry:
     from faultbook.registry.check import with_sound_registry  # A run from a catalog needs no YAML reader.
 
     return with_sound_registry().registry
-
-
-def _subjects(query: str, registry: Registry) -> list[Subject]:
-    """Take the query for a response, for the name of a recording, or for the name of an error."""
-    if not query and (sys.stdin is None or sys.stdin.isatty()):
-        hint = "give a slug, URI, code or status, or pipe in a response"
-        raise UserError("there is nothing to explain", hint)
-    if query.lstrip().startswith(("{", "[")) or "\n" in query.strip() or embedded_objects(query):
-        return subjects_of_responses(
-            read_content(os.fsencode(query), "<argument>", search_text=True), registry
-        )
-    # A bare word is a slug, even where a file has that name.
-    is_file = ("." in query or os.sep in query) and os.path.exists(query) and not os.path.isdir(query)
-    if is_file or query in ("", STDIN):
-        return subjects_of_responses(read_recording(query or STDIN, search_text=True), registry)
-    return subjects_of_query(query, registry)

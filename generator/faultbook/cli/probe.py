@@ -27,6 +27,7 @@ def run(args: argparse.Namespace) -> int:
     project = sound_project()
     probe = Probe(project, args.url, timeout=args.timeout)
     pages = list(targets(project))
-    with tqdm(total=len(pages), unit=" pages", leave=False, disable=None) as progress:  # on a terminal only
+    # With `disable=None`, the progress bar appears only on a terminal.
+    with tqdm(total=len(pages), unit=" pages", leave=False, disable=None) as progress:
         findings = probe.run(pages, jobs=args.jobs, on_each=progress.update)
     return report(findings, args, subject=f"{counted(len(pages), 'page')} at {probe.root}")

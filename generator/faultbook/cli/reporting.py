@@ -1,4 +1,4 @@
-"""What the verbs that report findings share."""
+"""The options and the printing that the verbs share, for reporting findings."""
 
 import argparse
 import sys
@@ -22,15 +22,17 @@ def add_group_option(parser: argparse.ArgumentParser) -> None:
 
 
 def excerpt(findings: Sequence[Finding]) -> str:
-    """For a verb whose job is not to report. The last ones, as a build's own come after those of `check`."""
+    """Write only the last few findings, for a verb such as `build` whose main job is not to report them.
+
+    The last are chosen because a build's own findings come after those that `faultbook check` also shows.
+    """
     hidden = len(findings) - _MOST_SHOWN
-    return as_text(findings[-_MOST_SHOWN:]) + (
-        f"... and {hidden:,} more: see `faultbook check`\n" if hidden > 0 else ""
-    )
+    more = f"... and {hidden:,} more: see `faultbook check`\n" if hidden > 0 else ""
+    return as_text(findings[-_MOST_SHOWN:]) + more
 
 
 def report(findings: Iterable[Finding], args: argparse.Namespace, *, subject: str) -> int:
-    """Print the findings and, for people, a closing line about `subject`. Returns the exit code."""
+    """Print the findings, and return the exit code. Except in JSON, a summary about `subject` follows."""
     ordered = sorted(findings)
     sys.stdout.write(FORMATS[args.format](ordered))
     if args.format != "json":
@@ -39,7 +41,10 @@ def report(findings: Iterable[Finding], args: argparse.Namespace, *, subject: st
 
 
 def run_gate(gate: Callable[[Project, argparse.Namespace], int], args: argparse.Namespace) -> int:
-    """The findings that stop a gate come in the chosen format too: a program may be reading it."""
+    """Load the project and run a gate on it, and return the exit code.
+
+    If findings stop the gate, they are printed in the chosen format too, since a program may be reading it.
+    """
     try:
         return gate(with_sound_registry(), args)
     except FindingsError as stopped:

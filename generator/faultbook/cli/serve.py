@@ -8,13 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from faultbook.cli.reporting import excerpt
-from faultbook.common.findings import Finding, FindingsError, UserError
+from faultbook.common.findings import FindingsError, UserError
 from faultbook.common.report import as_error, counted, printable, summary
-from faultbook.registry.loader.operations import document_files, read_api, references_in
-from faultbook.registry.loader.project import Project, load_settings
+from faultbook.registry.loader.project import Project
 from faultbook.resolver.hosting import Hosting, hosting
 from faultbook.resolver.publication import Publication
-from faultbook.site.builder import SiteBuilder, watched_paths
+from faultbook.site.builder import SiteBuilder
 from faultbook.site.engines.plan import ENGINES
 
 
@@ -32,9 +31,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if not 0 <= args.port <= 65535:
         raise UserError(f"{args.port} is not a port", hint="use 1 to 65535, or 0 for a free one")
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # so that the server and its folder go too
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # A normal exit stops the server and cleans up.
     with suppress(KeyboardInterrupt), hosting(args.host, args.port, live=args.watch) as host:
-        tempfile.tempdir = str(host.folder.parent)  # so that the builds' lock goes with the folder
+        tempfile.tempdir = str(host.folder.parent)  # The builds' lock file is then deleted with the site.
         builder = SiteBuilder(Path(), host.folder, args.engine)
         if args.watch:
             _build_on_each_edit(builder, host)
@@ -45,6 +44,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _start(builder: SiteBuilder, host: Hosting) -> tuple[Project, Publication]:
+    """Build the site for the first time, hand it to the server, and print its address."""
     project = builder.build()
     publication = Publication.of(project)
     _say(excerpt(project.findings))
@@ -56,44 +56,27 @@ def _start(builder: SiteBuilder, host: Hosting) -> tuple[Project, Publication]:
 
 
 def _build_on_each_edit(builder: SiteBuilder, host: Hosting) -> None:
-    from faultbook.resolver.watcher import Watcher
+    from faultbook.resolver.rebuilder import Rebuilder, findings_since  # Only --watch needs watchfiles.
 
-    watcher = Watcher()
-    sources = _sources(builder.root, [builder.root / "registry"])
-    watcher.follow(sources)  # first, so that an edit during the build counts
-    project, publication = _start(builder, host)
-    known = set(map(_gist, project.findings))
+    rebuilder = Rebuilder(builder)
+    previous, publication = _start(builder, host)
     while True:
         host.require_running()
-        if not (changed := watcher.changes()):
+        if not (changed := rebuilder.changes()):
             continue
         started = time.perf_counter()
         try:
-            sources = _sources(builder.root, sources)
-            project = builder.build() if watcher.follow(sources, changed) else builder.update(changed)
+            project = rebuilder.rebuild(changed)
             publication = Publication.of(project)
-        except Exception as error:  # a user's template, hook or plugin can raise anything
+        except Exception as error:  # A user's template, hook or plugin can raise anything.
             failure = _describe(error) + "Still serving the last good site.\n"
             host.publish(replace(publication, failure=failure))
             _say(failure)
             continue
         host.publish(publication)
-        _say(excerpt([finding for finding in project.findings if _gist(finding) not in known]))
-        known = set(map(_gist, project.findings))
+        _say(excerpt(findings_since(previous, project)))
+        previous = project
         print(f"Rebuilt in {time.perf_counter() - started:.2f} s: {summary(project.findings)}", flush=True)
-
-
-def _sources(root: Path, before: list[Path]) -> list[Path]:
-    """While the configuration is broken, what it named before."""
-    with suppress(UserError, OSError):
-        project = load_settings(root)
-        api = read_api(references_in(project.files), document_files(project.registry))
-        return watched_paths(replace(project, api=api))
-    return before
-
-
-def _gist(finding: Finding) -> tuple[str, str]:
-    return finding.place.file, finding.message
 
 
 def _describe(error: Exception) -> str:

@@ -6,21 +6,13 @@ from pathlib import Path
 from textwrap import indent
 
 from faultbook.cli.reporting import add_report_options, report, run_gate
-from faultbook.common.encodings import require_encoding
-from faultbook.common.file_changes import write_changes
 from faultbook.common.files import exclusively
 from faultbook.common.findings import UserError, fails, note
 from faultbook.common.report import counted, printable
-from faultbook.common.suggest import listed
-from faultbook.common.templating import chosen_locale
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.project import Project
-from faultbook.runtime.core.languages import match_locale
 from faultbook.translations.lock import FILE
-from faultbook.translations.round_trip.files import read_file, write_file
-from faultbook.translations.round_trip.incoming import Edit, plan_import
-from faultbook.translations.round_trip.outgoing import rows_of
-from faultbook.translations.round_trip.rows import MISSING, STALE, TRANSLATED, as_cell
+from faultbook.translations.round_trip.rows import MISSING, STALE, Value, as_cell
 from faultbook.translations.status import accept, select, survey
 
 
@@ -46,16 +38,16 @@ def run(args: argparse.Namespace) -> int:
         raise UserError("--pending goes with --export")
     if (args.dry_run or args.skip_refused or args.encoding) and not args.returned:
         raise UserError("--dry-run, --skip-refused and --encoding go with --import")
-    if not args.export and not args.returned:
-        return run_gate(_translations, args)
-
     if args.export:
-        return run_gate(export, args)
-    with exclusively(Path(FOLDER)), exclusively(Path(FILE)):  # against `import`, and against `--accept`
-        return run_gate(take_in, args)
+        return run_gate(_export, args)
+    if args.returned:
+        # `faultbook import` writes to the registry too, and `--accept` writes to the lock file.
+        with exclusively(Path(FOLDER)), exclusively(Path(FILE)):
+            return run_gate(_import, args)
+    return run_gate(_show_status, args)
 
 
-def _translations(project: Project, args: argparse.Namespace) -> int:
+def _show_status(project: Project, args: argparse.Namespace) -> int:
     selection = select(project, args.names, args.locale)
     subject = counted(len(selection.texts), "text")
     if args.accept:
@@ -69,52 +61,35 @@ def _translations(project: Project, args: argparse.Namespace) -> int:
     return report(findings, args, subject=subject)
 
 
-def export(project: Project, args: argparse.Namespace) -> int:
-    locale = _target(args.locale, project.registry.locales)
-    if args.export.exists():
-        message = f"{args.export.as_posix()} exists, and may hold a translator's work"
-        raise UserError(message, "name another file, or delete that one once it is imported")
-    every = rows_of(project, select(project, args.names, locale).texts, locale)
-    rows = [row for row in every if not args.pending or row.state != TRANSLATED]
-    write_file(args.export, rows, project, locale)
+def _export(project: Project, args: argparse.Namespace) -> int:
+    # This is imported late, as in `_import`, so that showing the status loads no file format.
+    from faultbook.translations.round_trip.outgoing import export_locale, export_texts
+
+    locale = export_locale(args.locale, project.registry.locales)
+    rows = export_texts(project, args.export, args.names, locale, only_pending=args.pending)
     states = Counter(row.state for row in rows)
     texts = f"{counted(len(rows), 'text')} for `{locale}`"
-    _tell(
-        f"Wrote {args.export.as_posix()}: {texts}, {states[MISSING]:,} missing, {states[STALE]:,} stale", args
-    )
+    pending = f"{states[MISSING]:,} missing, {states[STALE]:,} stale"
+    _tell(f"Wrote {args.export.as_posix()}: {texts}, {pending}", args)
     return 0 if args.format == "text" else report([], args, subject=texts)
 
 
-def _target(typed: str | None, locales: tuple[str, ...]) -> str:
-    first, *others = locales
-    if not others:
-        raise UserError(f"the registry has only the locale `{first}`", "add another to `locales`")
-    if typed is None and len(others) == 1:
-        return others[0]
-    if (locale := chosen_locale(typed, locales)) == first:
-        raise UserError(
-            "--export needs the locale to translate into", f"give --locale, one of {listed(others)}"
-        )
-    return locale
+def _import(project: Project, args: argparse.Namespace) -> int:
+    from faultbook.common.file_changes import write_changes
+    from faultbook.translations.round_trip.incoming import plan_import, returned_rows
 
-
-def take_in(project: Project, args: argparse.Namespace) -> int:
-    require_encoding(args.encoding)
-    rows, encoding = read_file(args.returned, args.encoding, project)
-    locales = project.registry.locales
-    if args.locale:
-        locale = chosen_locale(args.locale, locales)
-        if rows and not (rows := [row for row in rows if match_locale(row.locale, locales) == locale]):
-            raise UserError(f"{args.returned.as_posix()} has no translations into `{locale}`")
-    if args.names:
-        ids = {text.subject for text in select(project, args.names, None).texts}
-        rows = [row for row in rows if row.id in ids]
+    rows, encoding = returned_rows(
+        project, args.returned, args.names, locale=args.locale, encoding=args.encoding
+    )
     plan = plan_import(project, rows, encoding)
-    refusals = [replace(each, severity="warning") if args.skip_refused else each for each in plan.refusals]
+    refusals = plan.refusals
+    if args.skip_refused:
+        refusals = [replace(refusal, severity="warning") for refusal in refusals]
     findings = refusals + plan.findings
     has_failed = fails(findings, strict=args.strict)
     if args.dry_run:
-        _tell("".join(map(_difference, plan.edits)), args, end="")
+        for edit in plan.edits:
+            _tell(_difference(f"{edit.row.id} ({edit.locale})", edit.old, edit.new), args)
     elif not has_failed:
         write_changes(project.root, plan.changes)
     subject = (
@@ -128,11 +103,13 @@ def take_in(project: Project, args: argparse.Namespace) -> int:
     return code
 
 
-def _difference(edit: Edit) -> str:
-    sides = (("  - ", edit.old), ("  + ", edit.new))
+def _difference(heading: str, old: Value, new: Value) -> str:
+    """Show a change as a diff does, with `-` before each old line and `+` before each new one."""
+    sides = (("  - ", old), ("  + ", new))
     lines = (indent(as_cell(value), sign, lambda _: True) for sign, value in sides if value)
-    return "\n".join([f"{edit.row.id} ({edit.locale})", *lines, "\n"])
+    return "\n".join([heading, *lines, ""])
 
 
-def _tell(text: str, args: argparse.Namespace, end: str = "\n") -> None:
-    print(printable(text), end=end, file=sys.stderr if args.format == "json" else sys.stdout)
+def _tell(text: str, args: argparse.Namespace) -> None:
+    """Print a text for people. It goes to standard error if standard output holds JSON."""
+    print(printable(text), file=sys.stderr if args.format == "json" else sys.stdout)

@@ -1,1 +1,1 @@
-"""`faultbook explain`: from a query or a response to its entry, and that entry in the terminal."""
+"""`faultbook explain`: finding the entry for a query or a response, and showing it in the terminal."""

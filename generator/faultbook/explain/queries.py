@@ -8,23 +8,23 @@ from urllib.parse import unquote
 from faultbook.common.findings import UserError
 from faultbook.common.mappings import lists_by_key
 from faultbook.common.suggest import listed, nearest
-from faultbook.explain.subjects import Subject, error_status
+from faultbook.explain.result import LookupResult, error_status
 from faultbook.registry.model import Entry, ProblemType, Registry
 
 _MOST_SIMILAR = 5
 
 
-def subjects_of_query(query: str, registry: Registry) -> list[Subject]:
+def look_up_query(query: str, registry: Registry) -> list[LookupResult]:
     """Return what the query names. Raises UserError, with the near misses, if it names nothing."""
-    if subjects := _named_by(unicodedata.normalize("NFKC", query).strip().strip("\"'`<>,"), registry):
-        return subjects
+    if results := _named_by(unicodedata.normalize("NFKC", query).strip().strip("\"'`<>,"), registry):
+        return results
     similar = [entry.key for entry in similar_entries(query, registry.entries.values())]
     usage = "give a slug, a type URI, a code, a status from 400 to 599, or `-` and a response"
     hint = f"did you mean {listed(similar)}?" if similar else usage
     raise UserError(f"{registry.name} has no error `{query[:200]}`", hint)
 
 
-def _named_by(query: str, registry: Registry) -> list[Subject]:
+def _named_by(query: str, registry: Registry) -> list[LookupResult]:
     """Try the ways to name an entry, from the most exact to the loosest."""
     entries = registry.entries.values()
     found = [entry for entry in entries if query in _exact_names(entry)]
@@ -32,27 +32,28 @@ def _named_by(query: str, registry: Registry) -> list[Subject]:
         page = _page_address(query)
         found = [entry for entry in entries if page in map(_page_address, entry.pages.values())]
     if found:
-        return [Subject(entry=entry) for entry in found]
+        return [LookupResult(entry=entry) for entry in found]
 
     # A code may look like a status, and then both are explained.
-    others = [Subject(status=status)] if (status := error_status(query)) else []
-    if found := _by_code_or_file_name(query, registry, str) or _by_code_or_file_name(
-        query, registry, _folded
-    ):
-        return [Subject(name=query).matched_to(found), *others]
+    others = [LookupResult(status=status)] if (status := error_status(query)) else []
+    for normalise in (str, _folded):
+        if found := _by_code_or_file_name(query, registry, normalise):
+            return [LookupResult(name=query).matched_to(found), *others]
     if query in registry.field_errors:  # Its message is on the pages of the types that carry field errors.
-        others += [Subject(entry=problem) for problem in registry.problems if "errors" in problem.members]
-    return others or [Subject(entry=entry) for entry in entries if _folded(query) in _loose_names(entry)]
+        others += [
+            LookupResult(entry=problem) for problem in registry.problems if "errors" in problem.members
+        ]
+    return others or [LookupResult(entry=entry) for entry in entries if _folded(query) in _loose_names(entry)]
 
 
-def _by_code_or_file_name(query: str, registry: Registry, spelled: Callable[[str], str]) -> list[Entry]:
-    """Return the entries that have this code, or this name inside their group. Both sides are `spelled`."""
-    wanted = spelled(query)
+def _by_code_or_file_name(query: str, registry: Registry, normalise: Callable[[str], str]) -> list[Entry]:
+    """Return the entries that have this code, or this name inside their group, once both are normalised."""
+    wanted = normalise(query)
     found = [
-        entry for code, entries in registry.by_code.items() if spelled(code) == wanted for entry in entries
+        entry for code, entries in registry.by_code.items() if normalise(code) == wanted for entry in entries
     ]
     grouped = (problem for problem in registry.problems if problem.group)
-    found += [problem for problem in grouped if spelled(_last_segment(problem.slug)) == wanted]
+    found += [problem for problem in grouped if normalise(_last_segment(problem.slug)) == wanted]
     return list({entry.key: entry for entry in found}.values())
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from faultbook.common.findings import UserError
 from faultbook.explain.queries import similar_entries
-from faultbook.explain.subjects import Subject, error_status
+from faultbook.explain.result import LookupResult, error_status
 from faultbook.recordings.json_text import embedded_objects
 from faultbook.recordings.response import RecordedResponse, async_errors, is_problem, stated_statuses
 from faultbook.registry.model import Entry, Registry
@@ -14,21 +14,21 @@ from faultbook.runtime.core.identity import BLANK, URI_SCHEME, find_code, identi
 from faultbook.runtime.core.retry_after import retry_after
 
 
-def subjects_of_responses(responses: Iterable[RecordedResponse], registry: Registry) -> list[Subject]:
+def look_up_responses(responses: Iterable[RecordedResponse], registry: Registry) -> list[LookupResult]:
     """Return the first occurrence of each kind of error. Raises UserError if there is none."""
-    first: dict[object, Subject] = {}
+    first: dict[object, LookupResult] = {}
     defect = ""
     for response in responses:
         defect = defect or (response.defect and f"{response.file}:{response.line} {response.defect}")
-        for subject in _errors_in(response, registry):
-            first.setdefault((subject.is_async, subject.is_code, subject.name, subject.status), subject)
+        for result in _errors_in(response, registry):
+            first.setdefault((result.is_async, result.is_code, result.name, result.status), result)
     if not first:
         hint = "give a problem's body, a failed resource, or the output of `curl -i`"
         raise UserError(defect or "the input holds no error", hint)
-    return [_with_near_misses(subject, registry) for subject in first.values()]
+    return [_with_near_misses(result, registry) for result in first.values()]
 
 
-def _errors_in(response: RecordedResponse, registry: Registry) -> list[Subject]:
+def _errors_in(response: RecordedResponse, registry: Registry) -> list[LookupResult]:
     """Return the response's own errors or, if it is a record of a log, those that it holds.
 
     A logger may wrap a body in anything, as in `{"code": "ERR_BAD_REQUEST", "response": {"data": ...}}`.
@@ -36,31 +36,33 @@ def _errors_in(response: RecordedResponse, registry: Registry) -> list[Subject]:
     own = list(_own_errors(response, registry))
     if response.status is not None or any(map(_is_identified, own)):
         return own
-    held: list[Subject] = []
+    nested: list[LookupResult] = []
     pending = [response.body]
     for value in pending:  # The loop appends to the list.
         for part in _parts_of(value):
             errors = _own_errors(replace(response, body=part), registry) if isinstance(part, dict) else ()
             if identified := list(filter(_is_identified, errors)):
-                held += identified
+                nested += identified
             else:
                 pending.append(part)
-    return held or own
+    return nested or own
 
 
 def _parts_of(value: Any) -> Iterable[Any]:
+    """Return the values that lie directly inside a value. A string's are the objects written in it."""
     if isinstance(value, str):
         return embedded_objects(value)
     return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
 
 
-def _is_identified(subject: Subject) -> bool:
+def _is_identified(result: LookupResult) -> bool:
     """Say whether the error is in the registry, or at least has a type URI."""
-    has_type = not subject.is_code and URI_SCHEME.match(subject.name or "")
-    return bool(subject.entry or subject.candidates or has_type)
+    has_type = not result.is_code and URI_SCHEME.match(result.name or "")
+    return bool(result.entry or result.candidates or has_type)
 
 
-def _own_errors(response: RecordedResponse, registry: Registry) -> Iterator[Subject]:
+def _own_errors(response: RecordedResponse, registry: Registry) -> Iterator[LookupResult]:
+    """Yield the errors that the response itself is, without looking for a body that a logger wrapped."""
     body = response.body if isinstance(response.body, dict) else {}
     stated = (error_status(str(status)) for status in stated_statuses(body))
     status = response.status if is_problem(response) and response.status else next(filter(None, stated), None)
@@ -70,32 +72,32 @@ def _own_errors(response: RecordedResponse, registry: Registry) -> Iterator[Subj
     if is_problem(response) or (status and not failed) or (is_typed and identity.entries):
         name = identity.type if is_typed else identity.code if identity.entries else None
         wait = retry_after(response.headers or {})
-        yield Subject(status=status, name=name, body=body, wait=wait).matched_to(identity.entries)
+        yield LookupResult(status=status, name=name, body=body, wait=wait).matched_to(identity.entries)
     elif failed:
         for error in failed:
             code, _ = find_code(error, "code", ())
             entries = registry.async_errors_by_code.get(code or "", ())
-            yield Subject(is_async=True, is_code=True, name=code, body=error).matched_to(entries)
+            yield LookupResult(is_async=True, is_code=True, name=code, body=error).matched_to(entries)
     else:
         yield from _by_code_alone(body, registry)
 
 
-def _by_code_alone(body: dict[str, Any], registry: Registry) -> Iterator[Subject]:
+def _by_code_alone(body: dict[str, Any], registry: Registry) -> Iterator[LookupResult]:
     """Look up a body that has a code and no status. It may be a problem, or a failed resource's error."""
     problem_code, problem = find_code(body, registry.code_member, registry.problems_by_code)
     async_code, error = find_code(body, "code", registry.async_errors_by_code)
     if problems := registry.problems_by_code.get(problem_code or ""):
-        yield Subject(is_code=True, name=problem_code, body=problem).matched_to(problems)
+        yield LookupResult(is_code=True, name=problem_code, body=problem).matched_to(problems)
     elif failures := registry.async_errors_by_code.get(async_code or ""):
-        yield Subject(is_code=True, name=async_code, body=error).matched_to(failures)
+        yield LookupResult(is_code=True, name=async_code, body=error).matched_to(failures)
     elif problem_code or async_code:
-        yield Subject(is_code=True, name=problem_code or async_code, body=body)
+        yield LookupResult(is_code=True, name=problem_code or async_code, body=body)
 
 
-def _with_near_misses(subject: Subject, registry: Registry) -> Subject:
-    if subject.entry or subject.candidates or not subject.name:
-        return subject
-    among: Iterable[Entry] = registry.entries.values() if subject.is_code else registry.problems
+def _with_near_misses(result: LookupResult, registry: Registry) -> LookupResult:
+    if result.entry or result.candidates or not result.name:
+        return result
+    among: Iterable[Entry] = registry.entries.values() if result.is_code else registry.problems
     return replace(
-        subject, near=similar_entries(subject.name, registry.async_errors if subject.is_async else among)
+        result, near=similar_entries(result.name, registry.async_errors if result.is_async else among)
     )

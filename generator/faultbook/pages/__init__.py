@@ -1,1 +1,1 @@
-"""What an entry's page says, in no format. The site's HTML, Markdown and the terminal are views of it."""
+"""What an entry's page says, in no particular format. The site, Markdown and the terminal each show it."""

@@ -1,4 +1,7 @@
-"""What a page is made of. A view tells blocks apart by their `kind`. URLs are relative to the page."""
+"""The blocks that a page is made of, such as a paragraph, a list or a table.
+
+Templates tell the blocks apart by their `kind`. Every URL is relative to the page.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,19 +10,22 @@ from typing import Any, ClassVar, Literal
 
 @dataclass(slots=True)
 class Passage:
-    """A text as one reader sees it."""
+    """A text in the one language in which a page shows it."""
 
     text: str
     is_markdown: bool = False
-    lang: str | None = None  # set where another locale stands in, for want of a translation
-    base: str = ""  # where its relative links start, if not at this page
-    is_outdated: bool = False  # a translation whose source has changed since
-    pieces: Sequence[tuple[str, str | None]] = ()  # of a message: each run of text, and the variable after it
-    is_link_title: bool = False  # another page's text, so this page's notices are not about it
+    lang: str | None = None  # This is set if the translation is missing, and names the locale shown instead.
+    base: str = ""  # Relative links in the text start from this URL or, if it is empty, from the page.
+    is_outdated: bool = False  # The source has changed since this translation was accepted.
+    # A message is split into pairs of a fixed text and the name of the placeholder that follows it.
+    pieces: Sequence[tuple[str, str | None]] = ()
+    is_link_title: bool = False  # It is another page's title, so this page shows no notice about it.
 
 
 @dataclass(slots=True)
 class Link:
+    """A link to the page of an entry, or to the index of a group."""
+
     url: str
     key: str
     name: str
@@ -29,6 +35,8 @@ class Link:
 
 @dataclass(slots=True)
 class MemberRow:
+    """One member of an error's body, as a row of the table of members."""
+
     name: str
     type: str
     required: bool
@@ -37,16 +45,20 @@ class MemberRow:
 
 @dataclass(slots=True)
 class Prose:
+    """A passage that stands by itself, as one or more paragraphs."""
+
     kind: ClassVar[str] = "prose"
     passage: Passage
-    # `next-action` is what a client shows its user. `filler` only says that nothing was written.
+    # A `next-action` is what a client shows its user. A `filler` only says that nothing was written.
     role: Literal["text", "guidance", "message", "next-action", "filler"] = "text"
 
 
 @dataclass(slots=True)
 class Items:
+    """A list, such as the causes of an error or the steps that resolve it."""
+
     kind: ClassVar[str] = "items"
-    passages: Sequence[Passage]  # never empty
+    passages: Sequence[Passage]  # There is at least one.
     is_ordered: bool = False
 
 
@@ -55,7 +67,7 @@ class Policy:
     """The answer to "may I retry?"."""
 
     kind: ClassVar[str] = "policy"
-    name: str  # such as `never`, or `default-never` where nobody stated it
+    name: str  # This is `never`, for example, or `default-never` if the registry states no policy.
     label: str
     answer: str
     text: Passage
@@ -63,23 +75,30 @@ class Policy:
 
 @dataclass(slots=True)
 class Example:
+    """An example of the error's body."""
+
     kind: ClassVar[str] = "example"
-    number: int  # tells it from the page's other examples
-    head: str | None  # a problem's status line; a failed resource has none
+    number: int  # The examples of a page are numbered from 0.
+    head: str | None  # This is a problem's status line. A failed resource has none.
     body: Mapping[str, Any]
 
 
-@dataclass(slots=True, weakref_slot=True, eq=False)  # hashed by identity: many pages share one
+# Many pages share one `Members` or `Terms`. They are hashed by identity, so their markup can be cached.
+@dataclass(slots=True, weakref_slot=True, eq=False)
 class Members:
+    """The table of the members that the error's body has."""
+
     kind: ClassVar[str] = "members"
     rows: Sequence[MemberRow]
 
 
-@dataclass(slots=True, weakref_slot=True, eq=False)  # as for `Members`
+@dataclass(slots=True, weakref_slot=True, eq=False)
 class Terms:
+    """A list of names with their meanings, such as headers or the codes of field errors."""
+
     kind: ClassVar[str] = "terms"
     meanings: Sequence[tuple[str, Passage]]
-    columns: tuple[str, str] | None = None  # the headings, if it is long enough for a table
+    columns: tuple[str, str] | None = None  # With these two headings, the list is shown as a table.
 
 
 @dataclass(slots=True)
@@ -92,7 +111,7 @@ Block = Prose | Items | Policy | Example | Members | Terms | Links
 
 
 def passages_in(block: Block) -> Sequence[Passage | None]:
-    """Return those that may come from the registry, without the titles of other pages."""
+    """Return a block's texts that may come from the registry. The titles of linked pages are left out."""
     if isinstance(block, Prose):
         return (block.passage,)
     if isinstance(block, Items):
@@ -106,6 +125,8 @@ def passages_in(block: Block) -> Sequence[Passage | None]:
 
 @dataclass(slots=True)
 class Section:
+    """A heading and the blocks under it. `id` is the heading's anchor, which is the same in every locale."""
+
     id: str
     heading: str
     blocks: Sequence[Block]

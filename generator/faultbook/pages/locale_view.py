@@ -1,4 +1,4 @@
-"""A registry as a reader of one locale sees it: the pieces that entries' pages and guides share."""
+"""A registry as it reads in one locale. Entries' pages and guides both take their texts from here."""
 
 from collections.abc import Collection, Container, Iterable, Mapping
 from functools import cached_property
@@ -12,19 +12,24 @@ from faultbook.runtime.core.messages import pieces, placeholders
 from faultbook.runtime.core.problems import ASYNC_MEMBERS, MEDIA_TYPE, STANDARD_MEMBERS
 from faultbook.runtime.core.statuses import RetryPolicy, lost_response_policy, phrase
 
-DEFAULT = "default-"  # starts the name of a policy that nobody stated, which has its own words and colour
+# A policy that the registry does not state has this prefix in its name, and its own wording and colour.
+DEFAULT = "default-"
 
 
 class LocaleView:
-    """Wherever a method takes `entries_url`, that leads from the page to the index of entries."""
+    """Picks the registry's texts for one locale, and falls back to another where one is not translated.
 
-    passage: ClassVar[type[Passage]] = Passage  # a view may give passages the means to show themselves
+    `strings` are Faultbook's own words in that locale. Wherever a method takes `entries_url`, that is the
+    relative URL from the page that is being made to the index of all entries.
+    """
+
+    passage: ClassVar[type[Passage]] = Passage  # The site uses a subclass that can render itself as HTML.
 
     def __init__(self, registry: Registry, locale: str, strings: dict[str, Any]) -> None:
         self.registry = registry
         self.locale = locale
         self.strings = strings
-        # The translations that are older than their source, each as (source, translation).
+        # These are the pairs of a source and its translation in which the source has changed since.
         self.outdated: Collection[tuple[object, object]] = ()
         self.policies = {name: self._policy(name, strings["retry"][name]) for name in get_args(RetryPolicy)}
         for name, words in strings["default_retry"].items():
@@ -37,20 +42,26 @@ class LocaleView:
         vars(self).pop("field_errors", None)
 
     def say(self, key: str, **words: object) -> str:
+        """Return one of Faultbook's own strings, with its placeholders filled from `words`."""
         return filled(self.strings[key], **words)
 
     def plain(self, field: Text) -> Passage | None:
-        return self._shown(field, False, "")
+        """Return a field that holds plain text, or None if no locale has it."""
+        return self._passage_of(field, False, "")
 
     def markdown(self, field: Text, base: str = "") -> Passage | None:
-        return self._shown(field, True, base)
+        """Return a field that holds Markdown, whose relative links start from `base`."""
+        return self._passage_of(field, True, base)
 
     def shared(self, field: Text, entries_url: str) -> Passage | None:
-        """The settings' prose, whose links are written as if on an ungrouped problem type's page."""
-        return self._shown(field, True, entries_url + "-/")
+        """Return Markdown from `registry.yaml`, which many pages show.
+
+        Its relative links are written as if it stood on the page of an ungrouped problem type.
+        """
+        return self._passage_of(field, True, entries_url + "-/")
 
     def message(self, field: Text, names: Container[str]) -> Passage | None:
-        """With its variable parts, which are the placeholders among `names`."""
+        """Return a message, split at those of its placeholders that are among `names`."""
         passage = self.plain(field)
         if passage and "{" in passage.text:
             passage.pieces = list(pieces(passage.text, names))
@@ -58,12 +69,13 @@ class LocaleView:
         return passage
 
     def items(self, field: TextList, base: str = "", *, is_ordered: bool = False) -> Items | None:
+        """Return a field that holds a list of Markdown texts, or None if no locale has it."""
         if not (shown := self.registry.shown_locale(field, self.locale)):
             return None
         lang, is_outdated = None if shown == self.locale else shown, self._is_outdated(field)
         return Items([self.passage(text, True, lang, base, is_outdated) for text in field[shown]], is_ordered)
 
-    def _shown(self, field: Text, is_markdown: bool, base: str) -> Passage | None:
+    def _passage_of(self, field: Text, is_markdown: bool, base: str) -> Passage | None:
         if not (shown := self.registry.shown_locale(field, self.locale)):
             return None
         lang = None if shown == self.locale else shown
@@ -102,16 +114,21 @@ class LocaleView:
         return self._worded_policy(lost, is_stated=False) if lost else self.policy_of_status(status)
 
     def policy_of_status(self, status: int) -> Policy:
+        """Return the policy of a status, for a problem whose type does not decide it."""
         return self._worded_policy(self.registry.policy_for(status), self.registry.states_policy_for(status))
 
     def guidance(self, status: int, entries_url: str) -> Passage | None:
+        """Return the registry's advice for every error with this status, if it has any."""
         row = self.registry.statuses.get(status)
         return self.shared(row.guidance, entries_url) if row else None
 
     def member_table(
         self, uses: Iterable[tuple[str, bool]], entries_url: str, *, with_code: bool = False
     ) -> Members:
-        """The standard members, then these, each with whether it is required."""
+        """Return a table of the standard members, followed by the members in `uses`.
+
+        Each use is a member's name and whether it is required. Equal tables are the same object.
+        """
         key = (tuple(uses), entries_url, with_code)
         if key not in self._member_tables:
             rows = self._standard_rows(STANDARD_MEMBERS, "standard_members")
@@ -122,7 +139,7 @@ class LocaleView:
         return self._member_tables[key]
 
     def member_row(self, name: str, is_required: bool, entries_url: str) -> MemberRow:
-        if (member := self.registry.members.get(name)) is None:  # only the code needs no definition
+        if (member := self.registry.members.get(name)) is None:  # Only the code member may be undefined.
             return MemberRow(name, "string", is_required, self.passage(self.strings["code_member"], True))
         return MemberRow(
             name, type_of(member.schema), is_required, self.shared(member.description, entries_url)
@@ -135,13 +152,11 @@ class LocaleView:
 
     @cached_property
     def field_errors(self) -> Terms | None:
-        meanings = [
-            (
-                code,
-                self.message(texts, placeholders(self.registry.text(texts, self.locale))) or self.passage(""),
-            )
-            for code, texts in self.registry.field_errors.items()
-        ]
+        """The table of the registry's field errors, with the code and the message of each."""
+        meanings = []
+        for code, texts in self.registry.field_errors.items():
+            names = placeholders(self.registry.text(texts, self.locale))
+            meanings.append((code, self.message(texts, names) or self.passage("")))
         return Terms(meanings, (self.strings["code"], self.strings["message"])) if meanings else None
 
     def _standard_rows(self, names: Iterable[str], topic: str) -> list[MemberRow]:
@@ -154,7 +169,10 @@ class LocaleView:
         ]
 
     def _worded_policy(self, name: RetryPolicy, is_stated: bool) -> Policy:
-        """Choose its wording. `after-change` is no status's default, so it is always a stated one."""
+        """Return a policy, worded as a default unless the registry states it.
+
+        `after-change` has only one wording, because it is no status's default.
+        """
         return self.policies[name if is_stated or DEFAULT + name not in self.policies else DEFAULT + name]
 
     def _policy(self, name: str, words: Mapping[str, str]) -> Policy:
@@ -166,6 +184,7 @@ class LocaleView:
 
 
 def example_of(entry: Entry, body: Mapping[str, Any], number: int) -> Example:
+    """Make the block for an example body, with the standard members first."""
     first = STANDARD_MEMBERS if isinstance(entry, ProblemType) else ASYNC_MEMBERS
     ordered = {name: body[name] for name in first if name in body} | dict(body)
     if isinstance(entry, ProblemType):
@@ -174,6 +193,7 @@ def example_of(entry: Entry, body: Mapping[str, Any], number: int) -> Example:
 
 
 def type_of(schema: Any) -> str:
+    """Name the type of a JSON Schema for a table, as in `string`, `integer[]` or `string | null`."""
     types = schema.get("type", ()) if isinstance(schema, dict) else ()
     if types == "array" and (item := type_of(schema.get("items"))):
         return f"({item})[]" if "|" in item else f"{item}[]"

@@ -1,4 +1,4 @@
-"""The Markdown view of a page, for another portal and for coding assistants."""
+"""Writing an entry's page as Markdown, for other documentation portals and for coding assistants."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -17,21 +17,25 @@ from faultbook.pages.portable_markdown import code, paragraph, text
 
 
 class MarkdownView:
-    """`reader` has the `entry` and `site` strings. `address` may respell a link, which it gets in full."""
+    """Writes the pages of one locale as Markdown.
+
+    `view` must hold the `entry` and `site` strings. `address` gets the absolute URL of each link, and returns
+    the one to write. With `anchors`, each section keeps the anchor that it has on the site.
+    """
 
     def __init__(
-        self, reader: LocaleView, address: Callable[[str], str] = str, *, anchors: bool = False
+        self, view: LocaleView, address: Callable[[str], str] = str, *, anchors: bool = False
     ) -> None:
-        self._reader = reader
+        self._view = view
         self._address = address
-        self._anchors = anchors  # whether sections keep the site's anchors
-        self._words = {key: text(words) for key, words in reader.strings.items() if isinstance(words, str)}
+        self._anchors = anchors
+        self._words = {key: text(words) for key, words in view.strings.items() if isinstance(words, str)}
         self._policies: dict[str, str] = {}
         self._groups: dict[str, str] = {}
         self._tables: WeakKeyDictionary[Members, str] = WeakKeyDictionary()
 
     def body(self, page: EntryPage) -> str:
-        """All but the title."""
+        """Write the whole page except for its title."""
         url = self._url(page.key)
         blocks = [self._facts(page, url), *self._notices(page, url)]
         for sections in page.parts.values():
@@ -42,7 +46,7 @@ class MarkdownView:
         return "\n\n".join(filter(None, blocks)) + "\n"
 
     def row(self, page: EntryPage, summary: str) -> str:
-        """The entry in a list of entries."""
+        """Write the entry's line in a list of entries."""
         status = str(page.statuses[0][0]) if page.statuses else self._words["async_error"]
         deprecated = self._words["deprecated"] if page.is_deprecated else ""
         notes = " · ".join(filter(None, (code(page.name), status, deprecated, text(summary))))
@@ -51,16 +55,16 @@ class MarkdownView:
         )
 
     def passage(self, passage: Passage | None, url: str) -> str:
-        """As it reads on the page at `url`."""
+        """Write a passage. Its relative links are resolved against `url`, the page that shows it."""
         if passage is None or not passage.is_markdown:
             return paragraph(text(passage.text)) if passage else ""
         return portable_markdown.prose(passage.text, lambda target: self._target(url, target, passage.base))
 
     def _url(self, key: str) -> str:
-        return self._reader.registry.entries[key].pages[self._reader.locale]
+        return self._view.registry.entries[key].pages[self._view.locale]
 
     def _target(self, url: str, target: str, base: str = "") -> str:
-        with suppress(ValueError):  # a malformed address stays as it is
+        with suppress(ValueError):  # A malformed address stays as it is.
             target = urljoin(urljoin(url, base) if base and target[0] not in "#?" else url, target)
         return self._address(target)
 
@@ -95,7 +99,7 @@ class MarkdownView:
             case Prose():
                 return self.passage(block.passage, url)
             case Items():
-                bodies = [self.passage(each, url) for each in block.passages]
+                bodies = [self.passage(item, url) for item in block.passages]
                 return portable_markdown.items(bodies, 1 if block.is_ordered else None)
             case Policy():
                 if (advice := block.text.text) not in self._policies:
@@ -109,7 +113,7 @@ class MarkdownView:
                 return self._tables.get(block) or self._members(block, url)
             case Terms():
                 rows = [(code(name), self.passage(meaning, url)) for name, meaning in block.meanings]
-                return _table([text(each) for each in block.columns or ()], rows)
+                return _table([text(column) for column in block.columns or ()], rows)
             case Links():
                 return portable_markdown.items(self._link(link) for link in block.links)
             case _:
@@ -126,7 +130,7 @@ class MarkdownView:
             for row in members.rows
         ]
         table = _table([words["member"], words["member_type"], words["meaning"]], rows)
-        if "](" not in table:  # many pages share it, but a link may depend on the page
+        if "](" not in table:  # A table with a link is not cached, since the link may differ by page.
             self._tables[members] = table
         return table
 
@@ -139,21 +143,17 @@ class MarkdownView:
 @cache
 def _heading(words: str, anchor: str) -> str:
     heading = portable_markdown.heading(2, text(words))
-    # A portal makes an anchor of the heading's own words.
-    return (
-        heading
-        if anchor in ("", words.lower().replace(" ", "-"))
-        else f'<div id="{anchor}"></div>\n\n{heading}'
-    )
+    if anchor in ("", words.lower().replace(" ", "-")):  # A portal makes this anchor by itself.
+        return heading
+    return f'<div id="{anchor}"></div>\n\n{heading}'
 
 
 def _table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """A list where there is no head, or where a row's last cell is more than a line of text."""
+    """Write a table, or a list if there is no head or if some row's last cell takes more than a line."""
     if head and all(portable_markdown.is_line(row[-1]) for row in rows):
         return portable_markdown.table([head, *rows])
-    return portable_markdown.items(
-        (" " if portable_markdown.is_line(row[-1]) else "\n\n")
-        .join((" ".join(row[:-1]), row[-1]))
-        .rstrip(" ")
-        for row in rows
-    )
+    items = []
+    for *names, meaning in rows:
+        separator = " " if portable_markdown.is_line(meaning) else "\n\n"
+        items.append((" ".join(names) + separator + meaning).rstrip(" "))
+    return portable_markdown.items(items)

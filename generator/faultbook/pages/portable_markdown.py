@@ -1,8 +1,8 @@
-"""Text as Markdown that reads the same in CommonMark, GitHub's dialect and MDX.
+"""Writing Markdown that reads the same in CommonMark, GitHub's dialect and MDX.
 
-A registry's prose is spelled anew from the site's HTML, so it means what it means there. That leaves
-nothing that MDX lacks (indented code, `<https://…>`), and nothing that could reach into the text after it
-(an open fence, a link's definition).
+A registry's prose is rendered to HTML as it is for the site, and that HTML is written back as Markdown. The
+result means what the site shows. It has nothing that MDX lacks, such as indented code or `<https://…>`, and
+nothing that could affect the text after it, such as an unclosed fence or the definition of a link.
 """
 
 import re
@@ -13,13 +13,14 @@ from typing import NamedTuple
 
 from faultbook.common.prose import escaped, to_html
 
-# What needs no change. A full stop is safe except in `www.`, and a colon before a space.
+# This matches text that needs no escaping. A full stop is safe except in `www.`, and so is a colon before
+# a space.
 _PLAIN = r"[^\\`*\[\]<~|_&{}$:.\x00-\x1f]++|\.(?<![wW]{3}\.)|: "
 _SIMPLE_TEXT = re.compile(f"(?:{_PLAIN})*+")
 _SIMPLE_LINE = re.compile(rf"(?!import|export)(?=[^\W\d])(?:{_PLAIN}|`[^`|\x00-\x1f]++`(?!`))++(?<! )")
 _SIMPLE_CODE = re.compile(r"[^`| \x00-\x1f]++")
 _LINE_BREAKS = re.compile(r"[\t\n\r]+")
-# A bare address would take the backslashes after it as its own, and `:name` is a directive in portals.
+# A bare URL would become a link that includes any backslash after it. Portals read `:name` as a directive.
 _ADDRESS_OR_DIRECTIVE = re.compile(r":(?=[^\s])|(?<=[wW]{3})\.")
 _BLOCK_START = re.compile(r"[#>+=-]|[0-9]+[.)](?= |$)|(?:import|export)\b")
 _BARE_PIPE = re.compile(r"(?<!\\)\|")
@@ -34,24 +35,24 @@ _RUN_BY_PORTALS = "mdx-code-block"
 
 
 def text(plain: str) -> str:
-    """Plain text, for the inside of a line."""
+    """Escape plain text for use inside a line."""
     if _SIMPLE_TEXT.fullmatch(plain):
         return plain
     return _ADDRESS_OR_DIRECTIVE.sub(r"\\\g<0>", escaped(_LINE_BREAKS.sub(" ", plain), also="]{}$"))
 
 
 def paragraph(line: str) -> str:
-    """A line of Markdown, kept from opening any other block."""
+    """Escape the start of a line of Markdown, if it would otherwise open a heading, a list or the like."""
     line = line.strip(" ")
     if not (start := _BLOCK_START.match(line)):
         return line
-    if line[0].isalpha():  # only punctuation takes a backslash
+    if line[0].isalpha():  # A backslash escapes only punctuation.
         return f"&#{ord(line[0])};{line[1:]}"
     return f"{line[: start.end() - 1]}\\{line[start.end() - 1 :]}"
 
 
 def is_line(markdown: str) -> bool:
-    """Whether it is one paragraph, which fits in a table's cell."""
+    """Say whether the Markdown is a paragraph of one line, which fits in a table's cell."""
     return "\n" not in markdown and markdown != _RULE and not _BLOCK_START.match(markdown)
 
 
@@ -61,10 +62,11 @@ def heading(level: int, line: str) -> str:
 
 
 def code(plain: str) -> str:
+    """Write plain text as a code span."""
     if _SIMPLE_CODE.fullmatch(plain):
         return f"`{plain}`"
     plain = _LINE_BREAKS.sub(" ", plain)
-    if "\\|" in plain:  # no code span in a table can hold it
+    if "\\|" in plain:  # A code span cannot hold these two characters inside a table.
         return f"<code>{text(plain)}</code>"
     fence = _fence(plain, 1)
     pad = " " if plain.strip(" ") and (plain[0] in "` " or plain[-1] in "` ") else ""
@@ -78,12 +80,13 @@ def code_block(plain: str, language: str) -> str:
 
 
 def _fence(plain: str, least: int) -> str:
+    """Return a run of backticks that is longer than any in the text, and has at least `least`."""
     longest = max(map(len, _BACKTICKS.findall(plain))) if "`" in plain else 0
     return "`" * max(least, longest + 1)
 
 
 def link(label: str, url: str, title: str = "") -> str:
-    """`label` is Markdown, and `url` is percent-encoded."""
+    """Write a link. `label` must be Markdown already, and `url` must be percent-encoded."""
     target = url.replace("(", "%28").replace(")", "%29").replace("&", "&amp;")
     if title:
         target += ' "' + text(title).replace('"', "&quot;") + '"'
@@ -91,7 +94,10 @@ def link(label: str, url: str, title: str = "") -> str:
 
 
 def items(bodies: Iterable[str], start: int | None = None, *, follows_list: bool = False) -> str:
-    """Numbered if it has a `start`. Another kind of marker keeps it from joining the list before it."""
+    """Write a list, which is numbered if it has a `start`.
+
+    With `follows_list` it gets another kind of marker, so that it does not join the list before it.
+    """
     bullet, stop = ("+ ", ") ") if follows_list else ("- ", ". ")
     lines = []
     for number, body in enumerate(bodies, start or 0):
@@ -101,8 +107,8 @@ def items(bodies: Iterable[str], start: int | None = None, *, follows_list: bool
 
 
 def table(rows: Sequence[Sequence[str]], alignments: Sequence[str] = ()) -> str:
-    """The first row is the head. Each cell is one line of Markdown."""
-    rule = [{"left": ":--", "center": ":-:", "right": "--:"}.get(each, "---") for each in alignments]
+    """Write a table whose first row is the head. Each cell must be one line of Markdown."""
+    rule = [{"left": ":--", "center": ":-:", "right": "--:"}.get(side, "---") for side in alignments]
     return "\n".join(map(_row, (rows[0], rule or ["---"] * len(rows[0]), *rows[1:])))
 
 
@@ -110,41 +116,41 @@ def _row(cells: Sequence[str]) -> str:
     return "| " + " | ".join(_BARE_PIPE.sub(r"\\|", cell) if "|" in cell else cell for cell in cells) + " |"
 
 
-class _Node(NamedTuple):
-    tag: str  # empty for text
+class _HtmlNode(NamedTuple):
+    tag: str  # A run of text has an empty tag.
     attributes: dict[str, str]
-    children: list["_Node"]
-    markdown: str = ""  # of text, the text itself
+    children: list["_HtmlNode"]
+    markdown: str = ""  # A run of text holds its unescaped text here.
 
 
 def prose(markdown: str, address: Callable[[str], str]) -> str:
-    """A registry's CommonMark. `address` says where each link is to lead."""
-    if _SIMPLE_LINE.fullmatch(markdown):  # most prose is, and a large site cannot wait for the rest
+    """Rewrite a registry's CommonMark as portable Markdown. `address` maps each link's URL to a new one."""
+    if _SIMPLE_LINE.fullmatch(markdown):  # Most prose is this simple, so a large site saves much time here.
         return markdown
-    # No recursion: prose may be nested to any depth.
-    open_nodes = [_Node("", {}, [])]
+    # This uses a stack rather than recursion, because prose may be nested to any depth.
+    open_nodes = [_HtmlNode("", {}, [])]
     for closing, tag, rest, run in _TOKEN.findall(to_html(markdown)):
         if run:
-            open_nodes[-1].children.append(_Node("", {}, [], unescape(run)))
+            open_nodes[-1].children.append(_HtmlNode("", {}, [], unescape(run)))
             continue
         if not closing:
             attributes = {name: unescape(value) for name, value in _ATTRIBUTE.findall(rest)} if rest else {}
-            open_nodes.append(_Node(tag, attributes, []))
+            open_nodes.append(_HtmlNode(tag, attributes, []))
         if closing or rest.endswith("/"):
             node = open_nodes.pop()
-            spelled = _spelled(node, open_nodes[-1], address)
-            open_nodes[-1].children.append(node._replace(markdown=spelled))
+            parent = open_nodes[-1]
+            parent.children.append(node._replace(markdown=_markdown_of(node, parent, address)))
     return _blocks(open_nodes[0].children)
 
 
-def _spelled(node: _Node, parent: _Node, address: Callable[[str], str]) -> str:
-    """An element whose children have been spelled."""
+def _markdown_of(node: _HtmlNode, parent: _HtmlNode, address: Callable[[str], str]) -> str:
+    """Write an HTML element as Markdown. Its children must have their Markdown already."""
     attributes, children = node.attributes, node.children
     match node.tag:
         case "p":
             return paragraph(_line(children))
         case "code":
-            plain = "".join(each.markdown for each in children)
+            plain = "".join(child.markdown for child in children)
             if parent.tag == "pre":
                 return code_block(plain, attributes.get("class", "").removeprefix("language-"))
             return code(plain)
@@ -167,9 +173,9 @@ def _spelled(node: _Node, parent: _Node, address: Callable[[str], str]) -> str:
         case "blockquote":
             return "> " + _blocks(children).replace("\n", "\n> ")
         case "ul" | "ol":
-            before = next((each for each in reversed(parent.children) if each.tag), None)
+            before = next((sibling for sibling in reversed(parent.children) if sibling.tag), None)
             return items(
-                [each.markdown for each in _elements(node)],
+                [child.markdown for child in _elements(node)],
                 int(attributes.get("start", 1)) if node.tag == "ol" else None,
                 follows_list=bool(before and re.match(r"- |[0-9]+\. ", before.markdown)),
             )
@@ -181,11 +187,12 @@ def _spelled(node: _Node, parent: _Node, address: Callable[[str], str]) -> str:
             return _line(children)
 
 
-def _elements(node: _Node) -> list[_Node]:
-    return [each for each in node.children if each.tag]
+def _elements(node: _HtmlNode) -> list[_HtmlNode]:
+    return [child for child in node.children if child.tag]
 
 
-def _blocks(nodes: Sequence[_Node]) -> str:
+def _blocks(nodes: Sequence[_HtmlNode]) -> str:
+    """Join nodes as blocks. Each run of inline nodes becomes a paragraph."""
     blocks: list[str] = []
     for is_inline, group in groupby(nodes, lambda node: node.tag in _INLINE):
         run = list(group)
@@ -193,14 +200,15 @@ def _blocks(nodes: Sequence[_Node]) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
-def _line(nodes: Sequence[_Node]) -> str:
+def _line(nodes: Sequence[_HtmlNode]) -> str:
+    """Join inline nodes, so that no two neighbours together read as some other markup."""
     pieces = [""]
     for index, node in enumerate(nodes):
         piece = node.markdown
         if not node.tag:
             piece = text(piece)
         elif node.tag in ("em", "strong"):
-            after = nodes[index + 1] if index + 1 < len(nodes) else _Node("", {}, [], " ")
+            after = nodes[index + 1] if index + 1 < len(nodes) else _HtmlNode("", {}, [], " ")
             piece = _emphasis(node, pieces[-1][-1:] or " ", "*" if after.tag else after.markdown[:1])
         elif node.tag == "a" and pieces[-1].endswith("!"):
             pieces[-1] = pieces[-1][:-1] + "\\!"
@@ -210,8 +218,11 @@ def _line(nodes: Sequence[_Node]) -> str:
     return "".join(pieces)
 
 
-def _emphasis(node: _Node, before: str, after: str) -> str:
-    """Stars where every dialect is sure to read them, and a tag elsewhere, as in `**「上限」**を`."""
+def _emphasis(node: _HtmlNode, before: str, after: str) -> str:
+    """Write emphasis with stars where every dialect is sure to read them, and otherwise with an HTML tag.
+
+    Some dialects show the stars of `**「上限」**を`. `before` and `after` are the neighbouring characters.
+    """
     inside, stars = node.markdown, "*" if node.tag == "em" else "**"
     is_bare = inside[:1].isalnum() and inside[-1:].isalnum() and "*" not in before + inside + after
     return f"{stars}{inside}{stars}" if is_bare else f"<{node.tag}>{inside}</{node.tag}>"

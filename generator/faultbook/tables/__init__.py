@@ -1,1 +1,1 @@
-"""Reading CSV files and Excel workbooks as rows with places. Import and translators' files share it."""
+"""Reading CSV files and Excel workbooks as rows, for `import` and for translators' files."""

@@ -11,6 +11,7 @@ SEPARATORS = ",\t;|"
 
 
 def csv_rows(text: str, file: str, separator: str, quoting: int = csv.QUOTE_MINIMAL) -> Iterator[TableRow]:
+    """Yield each row that holds anything. Raises UserError if the text is not valid CSV."""
     reader = csv.reader(
         io.StringIO(text),
         delimiter=separator,

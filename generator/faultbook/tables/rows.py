@@ -1,19 +1,18 @@
-"""One row of a table, as any reader gives it."""
+"""One row of a table, whatever kind of file it was read from."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from faultbook.common.findings import Place
 
+MAX_COLUMNS = 256
+
 
 @dataclass(slots=True)
 class TableRow:
     place: Place
-    cells: Sequence[str]  # stripped
-    defect: str = ""
-    struck: Collection[int] = ()  # the indexes of cells whose struck-out text was taken out
-    markup: Sequence[str] = ()  # the cells as Markdown, where the source is written in it
-    converted: Collection[int] = ()  # the indexes of cells that a spreadsheet made a date or the like of
-
-
-MAX_COLUMNS = 256
+    cells: Sequence[str]  # The space around each cell's text is removed.
+    defect: str = ""  # This says why the row cannot be used.
+    struck: Collection[int] = ()  # Struck-out text was removed from the cells with these indexes.
+    markup: Sequence[str] = ()  # If the file is Markdown, these are the cells with their markup.
+    converted: Collection[int] = ()  # A spreadsheet turned the cells with these indexes into dates or such.

@@ -23,7 +23,7 @@ MAX_CELLS = 5_000_000  # Merged cells, and empty ones between others, count too.
 _ESCAPED_UNDERSCORE, _DISGUISED_UNDERSCORE = "x005F_", "x005F\ufdd0_"
 _EMPTY_CELL_TAG = re.compile(rb"<(?:\w+:)?c r=[^<>]*/>")
 _MERGED_RANGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z0-9:]+)""")
-# A number format that shows a literal prefix and then digits, such as `"E"00000` or `0.00`.
+# This matches a number format that shows a literal prefix and then digits, such as `"E"00000` or `0.00`.
 _DIGITS_FORMAT = re.compile(r'((?:"[^"]*"|\\.)*)(0+(?:\.(0+))?)(?:_.)?')
 
 

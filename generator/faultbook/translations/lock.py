@@ -18,9 +18,8 @@ from faultbook.common.rule_names import Rule
 FILE = "faultbook-translations.lock"
 FORMAT = 1
 
-Key = tuple[str, str]  # what is translated, and into which locale
-Fingerprints = tuple[str, str]  # of the source, and of the translation
-
+Key = tuple[str, str]  # This is the id of a text, and the locale that it is translated into.
+Fingerprints = tuple[str, str]  # The first is the source's, and the second is the translation's.
 
 _HEADING = f"""\
 # Written by `faultbook translations --accept`. Commit it.
@@ -42,7 +41,11 @@ class TranslationState:
     is_newer: bool = False
 
     def complain(self, line: int, message: str, hint: str) -> None:
-        if not self.findings:  # one is enough: the cure is the same for the rest
+        """Warn about a line of the file.
+
+        Only the first warning is recorded, since the rest would repeat it.
+        """
+        if not self.findings:
             self.findings.append(warning(Rule.TRANSLATION_STATE, Place(FILE, line), message, hint))
 
 
@@ -87,8 +90,8 @@ def state_bytes(accepted: Mapping[Key, list[Fingerprints]]) -> bytes:
     """Write the content of the lock file."""
     # The empty lines matter: git takes changes to neighbouring lines for a conflict.
     lines = {
-        f"\n{subject} {locale} {source} {translation}\n"
-        for (subject, locale), records in accepted.items()
+        f"\n{text_id} {locale} {source} {translation}\n"
+        for (text_id, locale), records in accepted.items()
         for source, translation in records
     }
     return (_HEADING + "".join(sorted(lines))).encode()
@@ -101,12 +104,12 @@ def fingerprint(text: str | tuple[str, ...]) -> str:
 
 
 def _one_line(text: str) -> str:
-    if ">" in text:  # a block quote repeats its mark on each line
+    if ">" in text:  # A block quote repeats its mark on each line.
         text = _QUOTE_MARKS.sub("", text)
     if text.isascii():
         return " ".join(text.split())
     words = unicodedata.normalize("NFC", text).split()
-    if is_japanese(text):  # it may be wrapped anywhere, so no space in it tells anything
+    if is_japanese(text):  # Japanese may be wrapped anywhere, so its spaces mean nothing.
         return "".join(words)
     return "".join(words[:1]) + "".join(
         word if joins_without_space(before[-1], word[0], in_japanese=True) else " " + word

@@ -12,52 +12,34 @@ from faultbook.translations.lock import TranslationState, fingerprint, read_stat
 from faultbook.translations.texts import Translatable, translatables
 
 
-def stale_translations(project: Project) -> Iterator[Finding]:
-    if state := read_state(project.root):
-        yield from state.findings
-        locales = project.registry.locales
-        for text in translatables(project):
-            yield from (
-                stale_finding(text, each, locales, state)
-                for each in locales[1:]
-                if is_stale(text, each, locales, state)
-            )
-
-
-def is_stale(text: Translatable, locale: str, locales: Sequence[str], state: TranslationState) -> bool:
-    records, source = state.accepted.get((text.subject, locale)), text.values.get(locales[0])
-    if not records or source is None or locale not in text.values:
-        return False
-    return fingerprint(source) not in (accepted for accepted, _ in records)
-
-
-def stale_finding(
-    text: Translatable, locale: str, locales: Sequence[str], state: TranslationState
-) -> Finding:
-    command = f"`faultbook translations --accept {shlex.quote(text.owner)}"
-    command += f" --locale {locale}`" if len(locales) > 2 else "`"
-    message = f"{text.label} changed in `{locales[0]}` after its `{locale}` translation was accepted"
-    # An edit proves nothing: it may have mended a typo, or come before the source's last change.
-    if fingerprint(text.values[locale]) in (
-        translation for _, translation in state.accepted[text.subject, locale]
-    ):
-        hint = f"bring the translation up to date, then run {command}"
-    else:
-        hint = f"the translation was edited too; if the two agree, run {command}"
-    return warning(Rule.STALE_TRANSLATION, text.place(locale), message, hint)
-
-
 @dataclass
 class Outdated:
-    texts: set[tuple[object, object]] = field(default_factory=set)  # each as (source, translation)
-    guides: set[str] = field(default_factory=set)  # by URL from the locale's root
+    """The stale translations of one locale, in the forms by which the site finds them to add its notices."""
+
+    texts: set[tuple[object, object]] = field(default_factory=set)  # Each is a source and its translation.
+    guides: set[str] = field(default_factory=set)  # Each is a URL, relative to the locale's root.
+
+
+def stale_translations(project: Project) -> Iterator[Finding]:
+    """Report each stale translation, and any fault in the lock file. This is one of the rules of `check`."""
+    if (state := read_state(project.root)) is None:
+        return
+    yield from state.findings
+    locales = project.registry.locales
+    for text in translatables(project):
+        for locale in locales[1:]:
+            if is_stale(text, locale, locales, state):
+                yield stale_finding(text, locale, locales, state)
 
 
 def outdated_in(project: Project, locale: str) -> Outdated:
-    """`project` has been checked, which spares the search where there is nothing to find."""
+    """Collect the stale translations of one locale.
+
+    `project` must have been checked, because the search is skipped unless it has a finding about one.
+    """
     outdated, first = Outdated(), project.registry.locales[0]
-    is_any = locale != first and any(each.rule == Rule.STALE_TRANSLATION for each in project.findings)
-    if not is_any or (state := read_state(project.root)) is None:
+    has_stale = any(finding.rule == Rule.STALE_TRANSLATION for finding in project.findings)
+    if locale == first or not has_stale or (state := read_state(project.root)) is None:
         return outdated
     for text in translatables(project):
         if is_stale(text, locale, project.registry.locales, state):
@@ -67,3 +49,31 @@ def outdated_in(project: Project, locale: str) -> Outdated:
         if page.locale == locale and (sources.get(page.name), page.document.text) in outdated.texts:
             outdated.guides |= {page_url(page.name), page_url(page.name, directory_urls=False)}
     return outdated
+
+
+def is_stale(text: Translatable, locale: str, locales: Sequence[str], state: TranslationState) -> bool:
+    """Say whether the translation was accepted for a source that differs from today's.
+
+    `locales` are the registry's, and the first is the source's. A translation that was never accepted is not
+    stale.
+    """
+    records, source = state.accepted.get((text.id, locale)), text.values.get(locales[0])
+    if not records or source is None or locale not in text.values:
+        return False
+    return fingerprint(source) not in (accepted for accepted, _ in records)
+
+
+def stale_finding(
+    text: Translatable, locale: str, locales: Sequence[str], state: TranslationState
+) -> Finding:
+    """Make the warning about a stale translation, with the command that accepts it again."""
+    command = f"`faultbook translations --accept {shlex.quote(text.owner)}"
+    command += f" --locale {locale}`" if len(locales) > 2 else "`"
+    message = f"{text.label} changed in `{locales[0]}` after its `{locale}` translation was accepted"
+    # An edited translation is still stale. The edit may have mended a typo, or come before the source's.
+    accepted = [translation for _, translation in state.accepted[text.id, locale]]
+    if fingerprint(text.values[locale]) in accepted:
+        hint = f"bring the translation up to date, then run {command}"
+    else:
+        hint = f"the translation was edited too; if the two agree, run {command}"
+    return warning(Rule.STALE_TRANSLATION, text.place(locale), message, hint)

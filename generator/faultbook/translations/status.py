@@ -37,7 +37,7 @@ class Coverage:
 
     def __str__(self) -> str:
         total, translated = self.total.total(), self.translated.total()
-        percent = 100 * translated // total if total else 100  # rounded down: 100% means all
+        percent = 100 * translated // total if total else 100  # It is rounded down, so 100% means all.
         parts = ", ".join(f"{part} {self.translated[part]:,}/{self.total[part]:,}" for part in get_args(Part))
         line = f"{self.locale}: {percent}% ({parts}), {total - translated:,} missing, {self.stale:,} stale"
         return line + (f", {self.unaccepted:,} not accepted yet" if self.unaccepted else "")
@@ -45,10 +45,7 @@ class Coverage:
 
 @dataclass(frozen=True)
 class Selection:
-    """The texts and the locales that a command names.
-
-    `is_named` is false if it names no text, which means all.
-    """
+    """The texts and the locales that a command works on. `is_named` is false if it works on all texts."""
 
     texts: list[Translatable]
     locales: Sequence[str]
@@ -56,10 +53,7 @@ class Selection:
 
 
 def select(project: Project, names: Sequence[str], locale: str | None) -> Selection:
-    """Select the texts of these entries or guides, in this locale.
-
-    Without names or a locale, all are selected.
-    """
+    """Select the texts of the named entries or guides in one locale. Either may be left out to mean all."""
     locales = project.registry.locales
     texts = list(translatables(project))
     if names:
@@ -69,10 +63,7 @@ def select(project: Project, names: Sequence[str], locale: str | None) -> Select
 
 
 def _owners(names: Sequence[str], texts: list[Translatable]) -> set[str]:
-    """Find the entry, guide or settings that each name means.
-
-    A name may be a slug, a code or a file's path.
-    """
+    """Find the entry, guide or settings that each name means. A name is a slug, a code or a file's path."""
     spellings: dict[str, set[str]] = {}
     for text in texts:
         for spelling in (text.owner, text.owner.split("/", 1)[-1], *text.files):
@@ -106,7 +97,7 @@ def survey(project: Project, selection: Selection) -> tuple[list[Coverage], list
             coverage.translated[text.part] += 1
             if locale == locales[0] or locales[0] not in text.values:
                 continue
-            if (text.subject, locale) not in state.accepted:
+            if (text.id, locale) not in state.accepted:
                 unaccepted.append(text)
             elif is_stale(text, locale, locales, state):
                 coverage.stale += 1
@@ -142,7 +133,7 @@ def accept(project: Project, selection: Selection) -> int:
     """Record the selected translations as up to date, and return how many records are new or changed."""
     first = project.registry.locales[0]
     present = {
-        (text.subject, locale): [(fingerprint(text.values[first]), fingerprint(text.values[locale]))]
+        (text.id, locale): [(fingerprint(text.values[first]), fingerprint(text.values[locale]))]
         for text in selection.texts
         for locale in selection.locales
         if locale != first and locale in text.values and first in text.values
@@ -151,6 +142,8 @@ def accept(project: Project, selection: Selection) -> int:
     unselected = set(project.registry.locales) - set(selection.locales)
     with exclusively(project.root / FILE):  # Otherwise two runs could each lose the other's records.
         state = state_to_update(project.root)
-        kept = {key: old for key, old in state.accepted.items() if selection.is_named or key[1] in unselected}
-        write_atomically(project.root / FILE, state_bytes(kept | present))
+        untouched = {
+            key: old for key, old in state.accepted.items() if selection.is_named or key[1] in unselected
+        }
+        write_atomically(project.root / FILE, state_bytes(untouched | present))
     return sum(state.accepted.get(key) != records for key, records in present.items())

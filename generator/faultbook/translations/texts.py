@@ -19,13 +19,14 @@ class Translatable:
     """A field or a guide, in every locale that has it."""
 
     part: Part
-    owner: str  # `problems/<slug>`, `async/<code>`, `settings` or `guides/<path>`
-    subject: str  # its name in the state file
-    values: Mapping[str, str | tuple[str, ...]]
-    origin: LocalisedField | Mapping[str, Document]  # for a guide, each locale's page
+    owner: str  # This is `problems/<slug>`, `async/<code>`, `settings` or `guides/<path>`.
+    id: str  # This names the text in the lock file, and in a translator's file.
+    values: Mapping[str, str | tuple[str, ...]]  # This is the text by locale.
+    origin: LocalisedField | Mapping[str, Document]  # A guide has one document for each locale.
 
     @property
     def label(self) -> str:
+        """The words by which a finding names the text."""
         return f"`{self.origin.label}`" if isinstance(self.origin, LocalisedField) else "the guide"
 
     @property
@@ -36,31 +37,44 @@ class Translatable:
         return [document.file for document in documents]
 
     def place(self, locale: str) -> Place:
+        """Return where the text is written in a locale or, if it is missing, where to report that."""
         if isinstance(self.origin, LocalisedField):
             return self.origin.document.place(*self.origin.path, locale, key=True)
         return Place(self.origin[locale].file if locale in self.origin else self.files[0])
 
 
 def translatables(project: Project) -> Iterator[Translatable]:
+    """Yield every localised field of the registry, and then every guide."""
+    yield from _fields(project)
+    yield from _guides(project)
+
+
+def fields_by_id(project: Project) -> dict[str, LocalisedField]:
+    """Return each localised field of the registry, by the id of its text."""
+    return {text.id: text.origin for text in _fields(project) if isinstance(text.origin, LocalisedField)}
+
+
+def _fields(project: Project) -> Iterator[Translatable]:
     for field in localised_fields(project):
         if field.owner is None:
-            yield Translatable(
-                "settings", "settings", _one_line(f"settings {field.label}"), field.values, field
-            )
+            text_id = _normalised(f"settings {field.label}")
+            yield Translatable("settings", "settings", text_id, field.values, field)
         else:
             owner = field.owner if field.owner.startswith(ASYNC_PREFIX) else f"problems/{field.owner}"
             yield Translatable("entries", owner, f"{owner} {field.label}", field.values, field)
-    versions: dict[str, dict[str, Document]] = {}
+
+
+def _guides(project: Project) -> Iterator[Translatable]:
+    documents_by_guide: dict[str, dict[str, Document]] = {}
     for page in project.guide_pages:
-        versions.setdefault(_one_line(f"guides/{page.name}"), {})[page.locale] = page.document
-    for owner, pages in versions.items():
-        # A site from before Faultbook is not expected in translation.
-        if project.registry.locales[0] in pages and (project.guides.per_locale or len(pages) > 1):
-            yield Translatable(
-                "guides", owner, owner, {locale: page.text for locale, page in pages.items()}, pages
-            )
+        documents_by_guide.setdefault(_normalised(f"guides/{page.name}"), {})[page.locale] = page.document
+    for guide, documents in documents_by_guide.items():
+        # In a site without a folder for each locale, only a guide that has a translation is tracked.
+        if project.registry.locales[0] in documents and (project.guides.per_locale or len(documents) > 1):
+            values = {locale: document.text for locale, document in documents.items()}
+            yield Translatable("guides", guide, guide, values, documents)
 
 
-def _one_line(name: str) -> str:
-    # macOS may hand back a file's name decomposed.
+def _normalised(name: str) -> str:
+    """Make a name fit for a line of the lock file. It is composed, as macOS may decompose a file's name."""
     return " ".join(printable(unicodedata.normalize("NFC", name)).split())

@@ -1,1 +1,1 @@
-"""Texts on their way to a translator, and back."""
+"""Exporting texts to a file for a translator, and importing the translations that come back in it."""

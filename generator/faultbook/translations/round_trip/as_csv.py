@@ -21,10 +21,10 @@ from faultbook.translations.round_trip.rows import TranslationRow
 
 def write(rows: Sequence[TranslationRow], first: str, locale: str) -> bytes:
     text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_ALL)  # or a `;` would start a cell in some regions
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL)  # In some regions, a bare `;` would start a cell.
     writer.writerow(headings(first, locale))
     writer.writerows([guarded(getattr(row, column)) for column in COLUMNS] for row in rows)
-    return text.getvalue().encode("utf-8-sig")  # without the BOM, Japanese Excel reads CP932
+    return text.getvalue().encode("utf-8-sig")  # Without the BOM, Japanese Excel reads it as CP932.
 
 
 def read(text: str, file: str) -> list[TranslationRow]:

@@ -23,7 +23,7 @@ from faultbook.translations.round_trip.rows import (
 _NAMESPACE = "urn:oasis:names:tc:xliff:document:1.2"
 _STATES = {MISSING: "needs-translation", STALE: "needs-review-translation", TRANSLATED: "translated"}
 _PLACEHOLDER = re.compile(rf"\\{{0,2}}\{{{NAME}\}}")
-# Also a code span or block, and a link's destination.
+# In prose, a translator must not change a code span, a code block or a link's destination either.
 _PLACEHOLDER_OR_CODE = re.compile(
     rf"(?s)(?<![`\\])(`++).+?(?<!`)\1(?!`)|~~~.+?~~~|(?<=\])\([^\s()]+\)|{_PLACEHOLDER.pattern}"
 )
@@ -168,7 +168,10 @@ def _text_of(element: Element | None, codes: Mapping[str | None, str]) -> str:
 
 
 def _is_tracked_deletion(element: Element) -> bool:
-    """Trados writes `<mrk mtype="x-sdl-deleted">`, and memoQ writes `<mrk mq:tctype="del">`."""
+    """Say whether the element is text that a reviewer deleted with tracked changes.
+
+    Trados writes `<mrk mtype="x-sdl-deleted">`, and memoQ writes `<mrk mq:tctype="del">`.
+    """
     kinds = (value for name, value in element.items() if name.endswith("type"))
     return element.tag == "mrk" and any(re.search(r"(?i)\bdel(et\w+)?\b", kind) for kind in kinds)
 
@@ -184,6 +187,6 @@ def _parse(content: bytes, file: str) -> tuple[Element, dict[Element, int]]:
     parser.CharacterDataHandler = builder.data
     try:
         parser.Parse(content, True)
-    except (expat.ExpatError, ValueError, LookupError) as fault:  # the last two are about its encoding
+    except (expat.ExpatError, ValueError, LookupError) as fault:  # The last two mean a bad encoding.
         raise UserError(f"{file} is not readable XML: {fault}", "save it again, as UTF-8") from None
     return builder.close(), lines

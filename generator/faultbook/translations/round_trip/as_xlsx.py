@@ -4,8 +4,10 @@ import io
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import xlsxwriter
+
 from faultbook.common.findings import UserError
-from faultbook.tables.xlsx import rewritten_xlsx
+from faultbook.tables.xlsx import Workbook, rewritten_xlsx
 from faultbook.translations.round_trip.columns import COLUMNS, guarded, headings, no_header, read_rows
 from faultbook.translations.round_trip.rows import MISSING, REVIEWED, STALE, TRANSLATED, TranslationRow
 
@@ -20,20 +22,17 @@ _WIDTHS = {
 }
 _WRAPPED = ("id", "source", "translation", "context")
 _GUIDE_WIDTH = 110
-_LONGEST_CELL = 32_767  # Excel's limits
+# These four are Excel's own limits.
+_LONGEST_CELL = 32_767
 _TALLEST_ROW = 409
 _MOST_LINKS = 65_530
 _LONGEST_LINK = 2_079
 
 
 def write(rows: Sequence[TranslationRow], first: str, locale: str, strings: Mapping[str, Any]) -> bytes:
-    """Write a sheet of rows from `first` into `locale`, and a sheet of instructions in the words of
-    `strings`.
-    """
-    from xlsxwriter import Workbook
-
+    """Write a sheet of rows from `first` into `locale`, and a sheet of the instructions in `strings`."""
     content = io.BytesIO()
-    with Workbook(content, {"in_memory": True}) as book:
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
 
         def style(**more: object) -> Any:
             # `@` is the Text format: what is typed into such a cell is no formula either.
@@ -104,8 +103,6 @@ def _add_aids(sheet: Any, last: int, alert: Any) -> None:
 
 
 def read(content: bytes, file: str) -> list[TranslationRow]:
-    from faultbook.tables.xlsx import Workbook
-
     # A filter that was left on hides rows, and they may have been edited.
     sheets = Workbook(file, with_hidden=True).sheets(content)
     tables = [rows for rows in map(read_rows, sheets.values()) if rows is not None]

@@ -1,13 +1,10 @@
-"""Rows as a table, for the workbook and for CSV.
-
-Columns are found by their headings, so people may move them.
-"""
+"""The columns of a translator's workbook or CSV file. They are found by heading, so people may move them."""
 
 import re
 from collections.abc import Iterable, Sequence
 
 from faultbook.common.findings import UserError
-from faultbook.tables.rows import TableRow as Line
+from faultbook.tables.rows import TableRow
 from faultbook.translations.round_trip.rows import TranslationRow
 
 COLUMNS = ("id", "source", "translation", "state", "context", "link", "fingerprints")
@@ -15,7 +12,8 @@ COLUMNS = ("id", "source", "translation", "state", "context", "link", "fingerpri
 _CONVERTED = "the spreadsheet took the text for a date, a time or another value, and lost how it was typed"
 _NEEDED = {"id", "translation", "fingerprints"}
 _HEADING = re.compile(r"(id|state|fingerprints)|(source|translation) *[(（](\S+)[)）]", re.IGNORECASE)
-# What a spreadsheet would take for a formula, a number, a date or a boolean, after any guards.
+# This matches what a spreadsheet would take for a formula, a number, a date or a boolean, even after
+# apostrophes.
 _NOT_TEXT = re.compile(r"'*(?:[=+\-@＝＋－＠]|[\W\d]+\Z|(?i:true|false)\Z)")
 
 
@@ -34,7 +32,7 @@ def headings(first: str, locale: str) -> list[str]:
     return [named.get(column, column) for column in COLUMNS]
 
 
-def is_header(line: Line) -> bool:
+def is_header(line: TableRow) -> bool:
     return _NEEDED.issubset(name for _, name, _ in _known_headings(line))
 
 
@@ -45,7 +43,7 @@ def no_header(file: str) -> UserError:
     )
 
 
-def read_rows(lines: Iterable[Line]) -> list[TranslationRow] | None:
+def read_rows(lines: Iterable[TableRow]) -> list[TranslationRow] | None:
     """Read the rows of a table, or return None if it has no header.
 
     A sort may have moved the header anywhere.
@@ -81,7 +79,7 @@ def read_rows(lines: Iterable[Line]) -> list[TranslationRow] | None:
     ]
 
 
-def _known_headings(line: Line) -> list[tuple[int, str, str]]:
+def _known_headings(line: TableRow) -> list[tuple[int, str, str]]:
     """Return the index, the name and the locale of each heading that we know."""
     found = enumerate(map(_HEADING.fullmatch, line.cells))
     return [(index, (match[1] or match[2]).lower(), match[3]) for index, match in found if match]

@@ -8,9 +8,9 @@ from faultbook.common.files import write_atomically
 from faultbook.common.findings import UserError
 from faultbook.common.templating import load_strings
 from faultbook.registry.loader.project import Project
-from faultbook.translations.round_trip import as_csv, as_xliff, as_xlsx
-from faultbook.translations.round_trip.outgoing import fields_by_id
+from faultbook.translations.round_trip import as_csv, as_xliff
 from faultbook.translations.round_trip.rows import TranslationRow
+from faultbook.translations.texts import fields_by_id
 
 _FORMATS = {".xlsx": "xlsx", ".csv": "csv", ".xlf": "xliff", ".xliff": "xliff"}
 
@@ -20,6 +20,8 @@ def write_file(path: Path, rows: Sequence[TranslationRow], project: Project, loc
     first = project.registry.locales[0]
     match _format_of(path):
         case "xlsx":
+            from faultbook.translations.round_trip import as_xlsx  # Its libraries are slow to import.
+
             content = as_xlsx.write(rows, first, locale, load_strings(project.root, locale, "translations"))
         case "csv":
             content = as_csv.write(rows, first, locale)
@@ -37,6 +39,8 @@ def read_file(path: Path, encoding: str | None, project: Project) -> tuple[list[
         encoding = encoding or ("ascii" if content.isascii() else evident_encoding(content))
         return as_csv.read(decode(content, file, encoding)[0], file), encoding
     if kind == "xlsx":
+        from faultbook.translations.round_trip import as_xlsx
+
         return as_xlsx.read(content, file), "utf-8"
     return as_xliff.read(content, file, fields_by_id(project), project.registry.locales), "utf-8"
 

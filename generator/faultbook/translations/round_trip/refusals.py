@@ -63,7 +63,7 @@ def translation_in(
     value: Value = steps_in(cell) if isinstance(source, tuple) else cell if field.is_prose else unwrap(cell)
     is_there = cell == as_cell(present) or value == present
     if source_mark(source) != marks[1]:
-        if is_there and row.state != REVIEWED:  # an earlier import wrote it
+        if is_there and row.state != REVIEWED:  # An earlier import wrote it.
             return None
         raise Refusal("source-changed", f"the `{first}` text has changed since the export", _EXPORT_AGAIN)
     if isinstance(source, tuple) and len(value) != len(source):
@@ -95,7 +95,7 @@ def changed_rows(rows: Iterable[TranslationRow]) -> dict[str, TranslationRow]:
 def require_own_row(row: TranslationRow, changed: Mapping[str, TranslationRow]) -> None:
     """Refuse a translation that was exported in another row.
 
-    Sorting one column, or deleting a cell, moves them.
+    Translations slip into other rows when someone sorts a single column or deletes a cell.
     """
     home = changed.get(mark := translation_mark(row.translation))
     if home and home.source != row.source and row.state != REVIEWED and mark not in row.fingerprints:

@@ -33,7 +33,7 @@ class TranslationRow:
     link: str = ""
     is_prose: bool = False
     damage: str = ""  # This says why the translation that came back cannot be read as it was typed.
-    place: Place = Place("")  # noqa: RUF009  # in the file that came back
+    place: Place = Place("")  # noqa: RUF009  # This is where the row is in the file that came back.
 
 
 def as_cell(value: Value) -> str:
@@ -58,7 +58,6 @@ def source_mark(source: Value) -> str:
 
     The letter keeps a spreadsheet from reading it as a number.
     """
-    # The letter keeps a spreadsheet from reading the marks as a number.
     return f"s{fingerprint(source)}"
 
 

@@ -1,4 +1,4 @@
-"""What there is to explain: an entry, or else as much as is known of an error."""
+"""The result of looking up an error: its entry, or else as much as is known about it."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ _STATUS = re.compile(r"(?i)(?:HTTP\s*)?([45][0-9][0-9])(?:\s+[a-z ]+)?")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Subject:
+class LookupResult:
     """One error that a query named, or that a response held."""
 
     entry: Entry | None = None
@@ -25,7 +25,7 @@ class Subject:
     candidates: Sequence[Entry] = ()  # These entries, of several groups, all fit the code or the name.
 
     def matched_to(self, entries: Sequence[Entry]) -> Self:
-        """Return the subject with its entry, or with its candidates if there are several."""
+        """Return the result with its entry, or with its candidates if there are several."""
         return replace(self, entry=entries[0]) if len(entries) == 1 else replace(self, candidates=entries)
 
 
