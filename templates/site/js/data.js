@@ -1,8 +1,8 @@
-// The search data is loaded when someone starts to search, and folded once.
+// Loading the search data, which happens only when someone starts to search, and preparing it for matching.
 
 let loading;
 
-/** As a script, because a page that is opened from a disk may not fetch. */
+/** Load one locale's data. It comes as a script, because a page that is opened from a disk may not use `fetch`. */
 function loadLocale([, prefix]) {
   return new Promise((resolve, onerror) => {
     const src = new URL(`${prefix}assets/faultbook/search.js`, SITE_ROOT);
@@ -11,9 +11,9 @@ function loadLocale([, prefix]) {
   });
 }
 
-/** `show(data)` once it is there, or a word in `status` that it cannot be had. */
+/** Call `show(data)` once the data is loaded. If loading fails, say so in the element `status`. */
 function withData(status, show) {
-  // Every locale's: a static host answers a type URI in the first one, whatever the reader will type.
+  // Every locale is loaded, because a static host opens a type URI in the first locale, whatever language the reader types.
   const ownFirst = [...SITE.prefixes].sort(([a], [b]) => (b === SITE.locale) - (a === SITE.locale));
   loading ??= Promise.all(ownFirst.map(loadLocale)).then(prepare);
   return loading.then(show, () => {
@@ -22,14 +22,18 @@ function withData(status, show) {
   });
 }
 
-/** Each item gets what matching.js reads: `names`, `exact`, `name`, `prose` and `labels`, and an entry `messages` and `verbatim`. */
+/**
+ * Merge the locales' data into the first one's, and give each entry and each section of a guide the fields that are searched:
+ * `name`, `prose` and `labels` are searched for words, in that order of weight. `names` holds an entry's slug and code, and
+ * `exact` and `verbatim` hold the texts that a whole query may equal. `messages` holds the texts that a log may quote.
+ */
 function prepare(locales) {
   const [data] = locales;
   const translations = locales.map(({ entries }) => new Map(entries.map((entry) => [entry.key, entry])));
   const textOf = (html) => new DOMParser().parseFromString(html, "text/html").body.textContent;
   const labelsOf = (table, describe) =>
     new Map(Object.entries(table).map(([name, value]) => [name, bothForms(`${name}\n${describe(value, name)}`)]));
-  const inEveryLocale = (table) => labelsOf(data[table], (_, name) => locales.map((each) => each[table][name]).join("\n"));
+  const inEveryLocale = (table) => labelsOf(data[table], (_, name) => locales.map((locale) => locale[table][name]).join("\n"));
   const statuses = labelsOf(data.statuses, (row) => `${row.phrase}\n${textOf(row.guidance)}`);
   const policies = labelsOf(data.policies, ([label]) => label);
   const members = labelsOf(data.members, textOf);
@@ -39,7 +43,7 @@ function prepare(locales) {
 
   for (const entry of data.entries) {
     const versions = translations.flatMap((byKey) => byKey.get(entry.key) ?? []);
-    const distinct = (field) => [...new Set(versions.flatMap((each) => each[field]))];
+    const distinct = (field) => [...new Set(versions.flatMap((version) => version[field]))];
     const [titles, messages] = [distinct("title"), distinct("messages")];
     entry.id = entry.key.replace(/^async\//, "");
     entry.url = new URL(`./${entry.key}/`, ENTRIES_ROOT).href;
@@ -80,6 +84,7 @@ function prepare(locales) {
   return data;
 }
 
+/** Map each key to the entries for which `keysOf` returns it. */
 function indexBy(entries, keysOf) {
   const index = new Map();
   for (const entry of entries) {

@@ -1,25 +1,28 @@
+// The site's settings, and helpers for elements and text boxes. All scripts of this folder are joined into one scope.
+
 const WORDS = SITE.words;
 const LOCALE_ROOT = new URL("../../", document.currentScript.src);
 const SITE_ROOT = new URL(SITE.locale === SITE.prefixes[0][0] ? "./" : "../", LOCALE_ROOT);
 const ENTRIES_ROOT = new URL("./" + SITE.folder, LOCALE_ROOT);
 
+/** Return one of the site's strings, with its placeholders filled. */
 const say = (key, values) => WORDS[key].replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
 
-/** Children are nodes or text, never markup. */
+/** Create an element. A child that is a string becomes text, and is never read as HTML. */
 function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
   node.append(...children.filter(Boolean));
   return node;
 }
 
-/** The event's handler, but not while an input method is composing: its keys choose among candidates. */
+/** Call `handler` for each key press, except while an input method is composing and uses the keys itself. */
 function onKey(target, handler) {
   target.addEventListener("keydown", (event) => {
     if (!event.isComposing && event.keyCode !== 229) handler(event);
   });
 }
 
-// A browser takes seconds to lay out a long log, so a box shows its start and stands for the whole until it is edited.
+// A browser takes seconds to lay out a long log, so a box shows only its start. The whole is searched until the box is edited.
 const MOST_SHOWN = 20_000;
 const wholeTexts = new WeakMap();
 
@@ -30,12 +33,13 @@ function fillBox(box, whole) {
   box.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+/** Return the text of a box, including the part that `fillBox` did not show. */
 function textIn(box) {
   const { shown, whole } = wholeTexts.get(box) ?? {};
   return box.value === shown ? whole : box.value;
 }
 
-/** A pasted text that is long, or that `isWanted`, fills `target` instead. */
+/** Send a text that is pasted into `box` to `target` instead, if it is long or if `isWanted(text)` is true. */
 function divertPaste(box, target, isWanted) {
   box.addEventListener("paste", (event) => {
     const text = event.clipboardData.getData("text");
@@ -46,7 +50,7 @@ function divertPaste(box, target, isWanted) {
   });
 }
 
-/** Up and down move between a text box and the links below it, and typing goes on in the box. */
+/** Let the arrow keys move between a text box and the links below it. Typing on a link goes on in the box. */
 function walkWithArrows(input, results) {
   const step = (event) => {
     const direction = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -58,7 +62,7 @@ function walkWithArrows(input, results) {
   onKey(input, step);
   onKey(results, (event) => {
     if (!/^(\S|Backspace)$/u.test(event.key) || event.ctrlKey || event.metaKey || event.altKey) return step(event);
-    event.stopPropagation(); // or the theme takes `n` for the next page
+    event.stopPropagation(); // Otherwise the theme takes `n` as its shortcut to the next page.
     input.focus();
   });
 }

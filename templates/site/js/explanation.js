@@ -1,6 +1,6 @@
-// What the paste box shows.
+// Showing the explanation of a response or a log that was pasted into the index's box.
 
-/** [the verdict, the nodes that explain it] */
+/** Return a sentence that says what the text was recognised as, and the elements to show below it. */
 function explainPasted(data, text, group) {
   const read = readPasted(data, text, group);
   const { members, name, entry, entries, verdict, isAsync, status, retryAfter } = read;
@@ -10,7 +10,7 @@ function explainPasted(data, text, group) {
     return outcome.found.length ? [countOf(outcome), [resultList(data, outcome.found.slice(0, 10), text)]] : [verdict, []];
   }
 
-  // As `Catalog.policy`: the type's policy. The status's, if the type is unknown or never comes with that status.
+  // As in the runtime's `Catalog.policy`, the type decides the policy, unless it is unknown or never comes with this status.
   const goesByStatus = status && !entry?.statuses.includes(status);
   const row = goesByStatus && (data.statuses[status] ?? { phrase: "", retry: "default-never" });
   const isForeign = !entries.length && !name?.startsWith(data.baseUri);
@@ -30,11 +30,11 @@ function explainPasted(data, text, group) {
   return [verdict, nodes.filter(Boolean)];
 }
 
-/** For a response that is no entry's: those that it mentions or nearly names, or else those of its status. */
+/** If a response has no entry, list the entries that it mentions or nearly names, or else those of its status. */
 function suggestions(data, { entries, mentioned, name, status }) {
   if (entries.length) return [];
   const near = [...new Set([...mentioned, ...nearestByName(data.entries, name ?? "")])];
-  const others = near.length ? near : data.entries.filter((each) => each.statuses.includes(status)).slice(0, 10);
+  const others = near.length ? near : data.entries.filter((entry) => entry.statuses.includes(status)).slice(0, 10);
   const lead = element("p", {}, near.length ? WORDS.did_you_mean : WORDS.same_status);
   return others.length ? [lead, resultList(data, others, "", status)] : [];
 }

@@ -1,4 +1,4 @@
-// The forms in which texts are compared.
+// Normalising texts for comparison, so that a search ignores differences such as width, case and punctuation.
 
 const SEPARATORS = /[^\p{L}\p{N}\p{M}]+/gu;
 const CJK = "\\u3005\\u3040-\\u30ff\\u3400-\\u9fff";
@@ -6,10 +6,10 @@ const LETTER = `(?![${CJK}])[\\p{L}\\p{N}\\p{M}]`;
 const WORD = new RegExp(`[${CJK}]+|${LETTER}(?:[!-/:-@[-\`]{0,3}${LETTER})*`, "gu");
 const SPACE_BESIDE_CJK = new RegExp(` (?=[${CJK}])|(?<=[${CJK}]) `, "g");
 
-/** As it was typed, but for width and letter case. */
+/** Normalise only the width and the letter case. */
 const asTyped = (text) => text.normalize("NFKC").toLowerCase();
 
-/** Also without punctuation, accents, the kind of kana, and long vowels after a word's second kana. */
+/** Normalise as `asTyped` does, drop punctuation, accents and long vowels after a word's second kana, and use hiragana. */
 function fold(text) {
   const plain = asTyped(text).replace(SEPARATORS, " ").replace(/ie[sd]\b/g, "y").trim();
   if (!/[^\0-\x7f]/.test(plain)) return plain;
@@ -20,24 +20,24 @@ function fold(text) {
     .replace(SPACE_BESIDE_CJK, "");
 }
 
-/** Only letters and digits, so that `MSG10053` is `[MSG-10053]`. */
+/** Reduce a text to its letters and digits, so that `MSG10053` equals `[MSG-10053]`. */
 const squeeze = (text) => fold(text).replaceAll(" ", "");
 
 const bothForms = (text) => ({ typed: asTyped(text), folded: fold(text) });
 
-/** Words end at spaces and where Japanese begins or ends. Punctuation counts only inside one, or where there is none. */
+/** Split a text at spaces and where Japanese begins or ends. Punctuation stays only inside a word, or if there is no word. */
 function wordsOf(text) {
   const typed = asTyped(text).trim();
   return [...new Set(typed.match(WORD) ?? (typed ? [typed] : []))];
 }
 
-/** A word is found as a substring, so without its English ending it finds its other forms too. */
+/** Return a word as typed and as folded. The folded form has no English ending, so it finds the word's other forms too. */
 const wordForms = (typed) => ({ typed, folded: fold(typed).replace(/(?<=[a-z]{3})(ing|e?s|ed)$/, "") || typed });
 
-/** Unlike `decodeURIComponent`, it never throws. */
+/** Decode percent escapes. Unlike `decodeURIComponent`, this never throws. */
 const percentDecoded = (text) => text.replace(/(?:%[\da-f]{2})+/gi, (run) => new URLSearchParams(`=${run}`).get(""));
 
-/** The text, then the text with each further level of escapes undone: a log adds one for each string that it nests. */
+/** List the text, then the text with each further level of escapes undone. A log adds a level for each string that it nests. */
 function unescapings(text) {
   const levels = [text];
   for (let next; levels.length < 4 && (next = unescaped(levels.at(-1))) !== levels.at(-1); ) levels.push(next);
@@ -51,9 +51,9 @@ function unescaped(text) {
         if (unit) return String.fromCharCode(parseInt(unit, 16));
         return itself ?? (escape.length > 2 ? percentDecoded(escape.replace(/\\x/gi, "%")) : " ");
       })
-      // A URI has escapes of its own, but not of a slash or a quote.
+      // A word is decoded only if it has an escaped slash or quote, because a plain URI has other escapes of its own.
       .replace(/(?<!\S)\S*?%2[2f]\S*/gi, percentDecoded)
-      // A terminal's colours.
+      // This removes a terminal's colour codes.
       .replace(/\x1b\[[\d;]*m/g, "")
   );
 }

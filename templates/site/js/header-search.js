@@ -1,3 +1,5 @@
+// The search box in the header of every page, which finds entries and guides.
+
 const HEADER_RESULTS = 12;
 
 function startHeaderSearch(form) {
@@ -18,7 +20,7 @@ function startHeaderSearch(form) {
     const { found } = outcome;
     const shown = found.slice(0, HEADER_RESULTS);
     const entries = found.filter((item) => item.key).length;
-    // Entries have the index for the rest; guides have only this list.
+    // Further entries can be seen on the index, but further guides cannot, so some of those are added.
     shown.push(...found.slice(HEADER_RESULTS).filter((item) => !item.key).slice(0, HEADER_RESULTS));
     count.textContent = countOf(outcome);
     results.replaceChildren(resultList(data, shown, text));
@@ -47,7 +49,7 @@ function startHeaderSearch(form) {
   let cameFrom;
   form.addEventListener("focusin", ({ relatedTarget }) => {
     const drawer = document.querySelector("#__drawer:checked");
-    drawer?.click(); // its overlay would cover the results
+    drawer?.click(); // The drawer is closed, because its overlay would cover the results.
     if (!form.contains(relatedTarget)) cameFrom = drawer ? null : relatedTarget;
   });
   input.addEventListener("focus", refresh);
@@ -62,7 +64,7 @@ function startHeaderSearch(form) {
   document.addEventListener("pointerdown", (event) => form.contains(event.target) || close());
   onKey(form, (event) => {
     if (event.key !== "Escape") return;
-    event.preventDefault(); // or the browser would empty the search box that gets the focus
+    event.preventDefault(); // Otherwise the browser would empty the search box that gets the focus next.
     input.value = "";
     leave();
     cameFrom?.focus({ preventScroll: true });
@@ -78,7 +80,7 @@ function startHeaderSearch(form) {
   walkWithArrows(input, results);
   divertPaste(input, input);
 
-  // A shared search. An index takes `q` for its own box.
+  // A link may share a search in `?q=`. On an index, that text goes into the index's own box instead.
   const shared = new URLSearchParams(location.search).get("q");
   if (shared && !document.querySelector("[data-faultbook-index]")) {
     input.value = shared;
@@ -86,7 +88,7 @@ function startHeaderSearch(form) {
   }
 }
 
-/** Material's `search.share`. The theme copies the text, and says so. */
+/** Make the button for Material's `search.share`. The theme's script copies the link, and tells the reader. */
 function shareButton(q) {
   const page = document.querySelector("[data-faultbook-index]") ? LOCALE_ROOT : location.href;
   const url = Object.assign(new URL(page), { search: new URLSearchParams({ q }), hash: "" });

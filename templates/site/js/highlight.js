@@ -1,10 +1,10 @@
-// Material's `search.highlight`: a result's link carries the words in `?h=`, and its page marks them.
+// Support for Material's `search.highlight`. A result's link carries the words in `?h=`, and its page marks them.
 
 function hasFeature(name) {
   return JSON.parse(document.querySelector("#__config")?.textContent ?? "{}").features?.includes(name);
 }
 
-/** `words` must be fit for a URL. */
+/** Add the words to each result's link. They must come from `queryForUrl`, so that they hold no secret. */
 function askForHighlights(results, words) {
   if (!words || !hasFeature("search.highlight")) return;
   for (const link of results.querySelectorAll(".fb-row > a")) link.search = new URLSearchParams({ h: words });

@@ -1,8 +1,10 @@
-// A screenful or two at a time keeps a keystroke fast, however many entries there are.
+// The index of entries, with its search box, its filters and its box for a pasted response.
+
+// Only a screenful or two is drawn at a time, which keeps typing fast however many entries there are.
 const INDEX_RESULTS = 20;
 const INDEX_ROWS = 50;
 
-// An entry's values for each `select`, by its name, which is also its name in the URL.
+// Each function returns an entry's values for one filter. Its key names the `select`, and the parameter in the URL.
 const FACETS = {
   status: (entry) => (entry.type ? entry.statuses.map(String) : ["async"]),
   retry: (entry) => [entry.retry],
@@ -12,12 +14,13 @@ const FACETS = {
   prefix: (entry) => [entry.prefix],
 };
 
+/** Return the entries that pass every filter in which something is chosen. */
 function narrowed(entries, selects) {
   const chosen = selects.filter(({ value }) => value).map(({ name, value }) => [FACETS[name], value]);
   return entries.filter((entry) => chosen.every(([valuesOf, value]) => valuesOf(entry).includes(value)));
 }
 
-/** Beside each choice, how many of `matches` it would leave, with the other choices as they are. */
+/** Show beside each choice how many of `matches` it would leave, with the other filters as they are. */
 function showCounts(selects, matches) {
   for (const select of selects) {
     const left = indexBy(narrowed(matches, selects.filter((other) => other !== select)), FACETS[select.name]);
@@ -39,7 +42,7 @@ function startIndexFilter(index) {
   const unfiltered = [...results.children];
   const allRows = [...results.querySelectorAll(".fb-row")];
   const { group } = index.dataset;
-  let most = 0; // the rows to show, once the reader has asked for more
+  let most = 0; // This is the number of rows to show, once the reader has asked for more.
 
   function showPage(total, size, draw) {
     const shown = Math.max(most, size);
@@ -73,7 +76,7 @@ function startIndexFilter(index) {
       const [verdict, nodes] = explainPasted(data, textIn(paste), group);
       count.textContent = verdict;
       results.replaceChildren(...nodes);
-      // Links in the registry's prose lead from the index of all entries, which a group's is not.
+      // Links in the registry's prose are relative to the index of all entries, and this may be a group's index.
       for (const link of results.querySelectorAll("a")) link.href = new URL(link.getAttribute("href"), ENTRIES_ROOT);
     } else if (selects.some(({ value }) => value)) {
       showFound(data, search(data, q.value, narrowed(entries, selects)));
@@ -82,7 +85,7 @@ function startIndexFilter(index) {
     } else {
       showAll();
     }
-    if (index.isConnected) keepInUrl(data); // instant navigation may have left the page while the data loaded
+    if (index.isConnected) keepInUrl(data); // Instant navigation may have left the page while the data loaded.
   }
 
   function keepInUrl(data) {
@@ -108,7 +111,7 @@ function startIndexFilter(index) {
     event.preventDefault();
     filter()?.then(() => q.value.trim() && results.querySelector("a")?.click());
   });
-  divertPaste(q, paste, looksPasted); // a one-line box would join the lines of a response
+  divertPaste(q, paste, looksPasted); // A one-line box would join the lines of a response.
   divertPaste(paste, paste);
   paste.addEventListener("input", () => withData(count, show));
   results.addEventListener("click", (event) => {
@@ -137,7 +140,7 @@ function startIndexFilter(index) {
   });
 }
 
-/** A type such as `/errors/#expired` is answered by the index, which passes the reader on to its entry. */
+/** Go on to the entry of a type URI such as `/errors/#expired`, which opens the index. Return whether there is one. */
 function followFragment(data) {
   const { hash } = location;
   if (!hash || !document.querySelector("[data-faultbook-index]")) return false;

@@ -1,18 +1,20 @@
+// Switching the page's language, and offering the reader's own.
+
 const LOCALE_PREFIXES = new Map(SITE.prefixes);
 
-/** This page in another locale, with its filters and its anchor. Nothing if that locale lacks it. */
+/** Return this page's URL in another locale, with its filters and its anchor, or undefined if that locale lacks it. */
 function counterpart(locale) {
   const prefix = LOCALE_PREFIXES.get(locale);
   const whole = location.pathname.slice(SITE_ROOT.pathname.length);
-  const own = [...LOCALE_PREFIXES.values()].find((each) => each && whole.startsWith(each)) ?? "";
+  const own = [...LOCALE_PREFIXES.values()].find((candidate) => candidate && whole.startsWith(candidate)) ?? "";
   const path = whole.slice(own.length);
-  // A host picks the language of its answer to a missing path, so ask for the file, and name the path.
+  // A host chooses the language of its own 404 answer, so this asks for the locale's file, with the path as its anchor.
   if (document.querySelector("[data-faultbook-not-found]")) return new URL(`./${prefix}404.html#${path}`, SITE_ROOT);
   if (document.querySelector(`link[rel~=alternate][hreflang="${locale}"]`))
     return new URL("./" + prefix + path + location.search + location.hash, SITE_ROOT);
 }
 
-/** The other half of `counterpart`: the 404 page takes the missing path as its address again. */
+/** Put the missing path back into the address bar, after `counterpart` led to a locale's 404 page. */
 function restoreMissingPath() {
   if (location.hash && /\/404(\.html)?$/.test(location.pathname))
     history.replaceState(null, "", new URL("./" + location.hash.slice(1), LOCALE_ROOT));
@@ -25,7 +27,7 @@ function switchLanguage(event) {
   link.href = counterpart(link.hreflang) ?? new URL("./" + LOCALE_PREFIXES.get(link.hreflang) + SITE.folder, SITE_ROOT);
 }
 
-/** A reader who comes from elsewhere gets the language that they chose. Any other is only offered theirs. */
+/** Offer the reader's language. A reader who has chosen one before, and arrives from another site, is taken straight to it. */
 function offerLanguage(isFirstPage) {
   const { chosen, spoken } = readersLocales(SITE_ROOT.pathname, [...LOCALE_PREFIXES.keys()]);
   const locale = chosen ?? spoken;

@@ -1,12 +1,12 @@
-// The one matcher, for the index, the header's box and the 404 page. It looks for substrings, so
-// Japanese needs no word boundaries.
+// Finding and ranking the results of a search, for the index, the header's box and the 404 page.
+// Words are looked for as substrings, so Japanese needs no word boundaries.
 
-// Names and URIs are looked for in all of a text; words and messages in this much of it.
+// Names and URIs are looked for in all of a text, but words and messages only in this many of its characters.
 const MOST_COMPARED = 5000;
 const MOST_NEAREST = 10;
-const MOST_WORDS = 24; // where any of them will do
+const MOST_WORDS = 24; // This limits the words for the nearest results, for excerpts and for highlights.
 
-// Finding, counting, drawing and the URL all ask for the same text, which may be a megabyte long.
+// The last query is cached, because several steps of one search parse the same text, which may be a megabyte long.
 let lastQuery;
 
 function parseQuery(whole) {
@@ -17,7 +17,7 @@ function parseQuery(whole) {
   return (lastQuery = { whole, text, ...bothForms(start), squeezed: squeeze(start), words, isOneToken: !/\s/.test(text) });
 }
 
-/** Those with any points. Ties keep the order given. */
+/** Return the items that have any points, with the most first. Items with equal points stay in their order. */
 function bestFirst(items, pointsOf) {
   return items
     .map((item) => [pointsOf(item), item])
@@ -26,10 +26,10 @@ function bestFirst(items, pointsOf) {
     .map(([, item]) => item);
 }
 
-// What a word is worth, by where it is found. Each tier outweighs any likely sum of those below it.
+// A word's points depend on where it is found. Each tier outweighs any likely sum of those below it.
 const WEIGHT = { exact: 1e12, status: 1e10, name: 1e8, prose: 1e6, foldedName: 1e4, foldedProse: 1e2, label: 1 };
 
-// A keystroke changes one word, so the points of the others are kept.
+// A keystroke changes one word, so the points of the others are cached.
 const recentWords = new Map();
 
 function wordPoints(item, word) {
@@ -53,7 +53,7 @@ function lookUpWord({ name, prose, labels, statuses }, { typed, folded }) {
 
 const holdsPhrase = (field, query) => field.typed.includes(query.typed) || (query.folded && field.folded.includes(query.folded));
 
-/** 0 unless every word is found. A name that is the whole query needs none of them. */
+/** Return an item's points. It has none unless it holds every word, or the whole query is its name, title or message. */
 function score(item, query) {
   const exact = item.exact.includes(query.squeezed) ? WEIGHT.exact * (item.verbatim.includes(query.typed) ? 2 : 1) : 0;
   let total = exact;
@@ -69,7 +69,7 @@ function score(item, query) {
   return total * (item.deprecated ? 0.99 : 1) + (item.key ? unit / 8 : 0);
 }
 
-/** `isNearest` if nothing matches as a whole. */
+/** Return the items that are `found`, best first. `isNearest` is true if nothing matches, and these only come close. */
 function search(data, text, among = data.entries) {
   const query = parseQuery(text);
   if (!query.words.length) return { found: among };
@@ -79,7 +79,7 @@ function search(data, text, among = data.entries) {
 
   const mentioned = mentionedEntries(data, query).filter((entry) => allowed.has(entry));
   const matching = bestFirst(among, (item) => score(item, query));
-  // A text that is part of one entry's is no quotation of a shorter one.
+  // An entry that holds the whole query ranks above one whose shorter message the query only quotes.
   const [best] = matching;
   const isPhrase = best && (best.exact.includes(query.squeezed) || [best.name, best.prose].some((field) => holdsPhrase(field, query)));
   const found = [...new Set(isPhrase ? [...matching, ...mentioned] : [...mentioned, ...matching])];
@@ -88,7 +88,7 @@ function search(data, text, among = data.entries) {
   return { found: [...nearest].slice(0, MOST_NEAREST), isNearest: true };
 }
 
-/** By the words that are found, rare ones, a status and those in a title counting most. */
+/** Rank the items that hold some of the query's words. A rare word, a status and a word in a title count most. */
 function nearestByWords(items, query) {
   const segments = new Intl.Segmenter("ja", { granularity: "word" }).segment(query.typed.slice(0, 500).replace(SEPARATORS, " "));
   const words = [...segments].map(({ segment }) => segment).filter((word) => word.length > 1 || /\p{sc=Han}/u.test(word));
@@ -105,7 +105,7 @@ function nearestByWords(items, query) {
   return bestFirst(items, (item) => totals.get(item) ?? 0);
 }
 
-/** For a mistyped name or URI: the entries whose names share most pairs of letters with its last step. */
+/** Return the entries whose names share the most pairs of letters with the last segment of a mistyped name or URI. */
 function nearestByName(items, name) {
   const step = squeeze(name.slice(-200).split(/[/:#]/).findLast(Boolean) ?? "");
   const pairs = [...new Set(Array.from({ length: step.length - 1 }, (_, at) => step.slice(at, at + 2)))];

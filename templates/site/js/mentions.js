@@ -1,11 +1,11 @@
-// The entries that a text names or quotes, whatever else it holds.
+// Finding the entries that a text names or quotes, whatever else it holds.
 
 const PLACEHOLDER = /%?\{\{?[^{}\s]*\}\}?|%(?:\d\$)?[sdf]|%\d|<[\w -]{1,40}>/;
-// A quotation counts from this many letters, or from half of the text.
+// A message counts as quoted only if it has this many letters, or makes up half of the text.
 const LEAST_QUOTED = 10;
 const MOST_URIS = 2000;
 
-/** The fixed parts of a message. */
+/** Split a message into the fixed parts between its placeholders. */
 function parseMessage(message) {
   const typed = asTyped(message).split(PLACEHOLDER);
   const squeezed = typed.map(squeeze);
@@ -22,7 +22,7 @@ function holdsInOrder(text, parts) {
   return true;
 }
 
-/** How much of the query is this message. Punctuation and the places of values settle ties. */
+/** Count the message's letters if the query quotes it, or else return 0. Equal punctuation adds a fraction, to settle ties. */
 function quotedLetters(query, { typed, squeezed, letters }) {
   if (letters < Math.min(LEAST_QUOTED, query.squeezed.length / 2) || !holdsInOrder(query.squeezed, squeezed)) return 0;
   if (!holdsInOrder(query.typed, typed)) return letters;
@@ -30,12 +30,12 @@ function quotedLetters(query, { typed, squeezed, letters }) {
   return letters && letters + (typed.join("").length + isWhole) / 1000;
 }
 
-/** The entry that a URI names: its type, or one of its pages or files on any host. */
+/** Return the entry whose type is this URI, or whose page or JSON file it is on any host. */
 function entryAt(data, uri) {
   const path = uri.replace(/[?#].*/, "").replace(/(\/index\.html|\/)$/, "").toLowerCase();
-  const keys = [path, path.replace(/\.json$/, "")].flatMap((each) => {
-    const steps = each.split("/");
-    return [3, 2, 1].map((depth) => steps.slice(-depth).join("/")).filter((key) => each.endsWith(`/${SITE.folder}${key}`.toLowerCase()));
+  const keys = [path, path.replace(/\.json$/, "")].flatMap((spelling) => {
+    const steps = spelling.split("/");
+    return [3, 2, 1].map((depth) => steps.slice(-depth).join("/")).filter((key) => spelling.endsWith(`/${SITE.folder}${key}`.toLowerCase()));
   });
   return data.byType.get(uri) ?? keys.map((key) => data.byKey.get(key)).find(Boolean);
 }
@@ -45,19 +45,19 @@ function entriesByUri(data, text) {
   let count = 0;
   for (const [, uri] of text.matchAll(/(?<![\w+./-])(?=((?:[a-z][\w+.-]{0,30}:|[\w.-]{0,99}\/)[^\s"'<>`\\]{1,500}))/gi)) {
     if (++count > MOST_URIS) break;
-    // Punctuation may be the URI's or the sentence's.
+    // Punctuation at the end may belong to the URI, or to the sentence around it.
     const readings = [uri, uri.replace(/[^\w/]+$/, ""), uri.replace(/[,;&|)\]}\u3000-\u30ff].*/, "")];
-    found.add(readings.map((each) => entryAt(data, each)).find(Boolean));
+    found.add(readings.map((reading) => entryAt(data, reading)).find(Boolean));
   }
   return [...found].filter(Boolean);
 }
 
-/** By a code or a slug. A number in it may stand for an `X`, as in `FLOOD_WAIT_30`. */
+/** Return the entries with this code or slug. A number in it may stand for an `X`, as in `FLOOD_WAIT_30`. */
 function entriesCalled(data, name) {
   return data.byName.get(squeeze(name)) ?? data.byName.get(squeeze(name.replace(/(?<=[_-])\d+(?=[_-]|$)/g, "x"))) ?? [];
 }
 
-/** Each entry whose name the text holds, with how sure that is. A plain word or a small number is no name. */
+/** Map each entry whose name is in the text to how sure that match is. A plain word or a small number is no name. */
 function namesIn(data, text) {
   const found = new Map();
   for (const token of new Set([/[\w./-]+/g, /[\w.-]+/g, /[\w-]+/g].flatMap((pattern) => text.match(pattern) ?? []))) {
@@ -70,7 +70,7 @@ function namesIn(data, text) {
   return found;
 }
 
-/** Best first: by URI, then by code or slug, then by how much of a message is there. */
+/** Return the mentioned entries: first those named by URI, then by code or slug, then by how much of a message is quoted. */
 function mentionedEntries(data, query) {
   const names = namesIn(data, query.text);
   for (const entry of entriesByUri(data, query.text)) names.set(entry, 1e9);

@@ -1,3 +1,5 @@
+// The 404 page, which suggests the entries whose names are near to the end of the missing path.
+
 function startNotFound(page) {
   const results = page.querySelector(".fb-results");
   const step = location.pathname.replace(/(\/index\.html|\.html|\.json|\/)+$/, "").split("/").pop();

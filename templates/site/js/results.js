@@ -1,6 +1,6 @@
-// Rows as in index-row.html, plus the words around the match.
+// Drawing the results of a search. A row looks like one of index-row.html, with the sentence that matched added.
 
-/** `status` is the one that the reader filtered for. */
+/** Make the list of results. An entry with several statuses shows the one that is in `status` or in the search `text`. */
 function resultList(data, items, text = "", status = "") {
   const words = text ? parseQuery(text).words.slice(0, MOST_WORDS) : [];
   const wanted = [status, ...words.map(({ typed }) => typed)].map(Number);
@@ -10,7 +10,7 @@ function resultList(data, items, text = "", status = "") {
 const badge = (kind, label) => element("span", { className: `fb-status fb-status--${kind}` }, label);
 
 function resultRow(data, item, words, wanted) {
-  const status = wanted.find((each) => item.statuses?.includes(each)) ?? item.statuses?.[0];
+  const status = wanted.find((number) => item.statuses?.includes(number)) ?? item.statuses?.[0];
   const [kind, label] = status
     ? [`${Math.floor(status / 100)}xx`, String(status)]
     : item.key
@@ -37,10 +37,10 @@ function resultRow(data, item, words, wanted) {
   );
 }
 
-/** The sentence that explains why the item was found, or else its opening. */
+/** Return the sentence that explains why the item was found, or else its opening. */
 function excerpt(item, words) {
   const word = words.find(({ folded }) => !item.name.folded.includes(folded) && item.prose.folded.includes(folded));
-  const sentence = word && item.text.split(/(?<=[。\n]|\. )/).find((each) => fold(each).includes(word.folded));
+  const sentence = word && item.text.split(/(?<=[。\n]|\. )/).find((part) => fold(part).includes(word.folded));
   return (sentence || (item.summary ?? item.text)).slice(0, 200);
 }
 
@@ -52,7 +52,7 @@ function countOf({ found: { length }, isNearest }) {
   return length === 1 ? WORDS.one_result : say("results", { count: numeral(length) });
 }
 
-/** A disk has no server to answer for a folder. */
+/** Add `index.html` to a clicked link in a site that is opened from a disk, where no server does that. */
 function openFolderOnDisk(event) {
   const link = event.target.closest?.("a[href]");
   if (link?.protocol === "file:" && link.pathname.endsWith("/")) link.pathname += "index.html";

@@ -1,7 +1,10 @@
+// Starting the other scripts: once for the header, and again for each page that is shown.
+
 let pagesShown = 0;
 
 function startPage() {
-  for (const link of document.querySelectorAll('link[rel="alternate "]')) link.rel = "alternate"; // see page-end.html
+  // page-end.html hides these links from the theme's script with a trailing space, which is removed here.
+  for (const link of document.querySelectorAll('link[rel="alternate "]')) link.rel = "alternate";
   const index = document.querySelector("[data-faultbook-index]");
   if (index) startIndexFilter(index);
   const notFound = document.querySelector("[data-faultbook-not-found]");

@@ -1,6 +1,6 @@
 /**
- * What a URL may hold of a search: the site's own words, and nothing else. URLs reach logs, history and
- * `Referer`, and people paste tokens. A URI that names an entry may hold one too, so the entry's own is used.
+ * Return the search text if it may go into a URL, or else "". Only the site's own words may, because people paste tokens,
+ * and URLs reach logs, the history and `Referer`. A URI that names an entry may hold a token too, so the entry's own is used.
  */
 function queryForUrl(data, text, among = data.entries) {
   if (text.length > MOST_COMPARED) return "";
@@ -8,7 +8,7 @@ function queryForUrl(data, text, among = data.entries) {
   const [named] = entriesByUri(data, query.text);
   if (named) return named.type ?? named.url;
   if (data.byName.has(query.squeezed)) return text;
-  // Only spaces part words here: the numbers of `10.0.0.1` are all found in `E10001`.
+  // Words are split only at spaces here, because the numbers of `10.0.0.1` are all found in `E10001`.
   const words = asTyped(text).split(/\s+/).filter(Boolean).map(wordForms);
   const holders = words.length ? among.filter((item) => words.every((word) => wordPoints(item, word))) : [];
   if (holders.some(({ name, prose }) => name.typed.includes(query.typed) || prose.typed.includes(query.typed))) return text;
