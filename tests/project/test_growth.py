@@ -25,7 +25,7 @@ def test_each_entry_has_an_unknown_related(project):
     entry = "status: 404\ntitle: {{en: A, ja: あ}}\nrelated: [ordr-{}-gone]\n"
     write(project, {f"registry/problems/order-{n}-gone.yaml": entry.format(n) for n in range(SIZE)})
     findings = json.loads(run_capped(project, "check").stdout)
-    hints = {each["file"]: each["hint"] for each in findings if each["rule"] == "unknown-target"}
+    hints = {finding["file"]: finding["hint"] for finding in findings if finding["rule"] == "unknown-target"}
     assert len(hints) == SIZE
     for n in (0, 10, 100):  # Only the first 200, in the order of their files, get a suggestion.
         assert hints[f"registry/problems/order-{n}-gone.yaml"] == f"did you mean `order-{n}-gone`?"
@@ -38,7 +38,7 @@ def test_each_member_is_misspelt(project):
         project,
         {"registry/registry.yaml": f"{SETTINGS}members:\n{members}", "registry/problems/a.yaml": entry},
     )
-    hints = [each["hint"] for each in json.loads(run_capped(project, "check").stdout)]
+    hints = [finding["hint"] for finding in json.loads(run_capped(project, "check").stdout)]
     assert "did you mean `limit_98_left`?" in hints
 
 

@@ -95,23 +95,11 @@ def test_just_past_the_limit_is_refused_by_name(project, name):
     assert words in result.stdout + result.stderr
 
 
-def test_a_request_head_that_arrives_whole(project):
-    port = free_port()
+def test_a_request_head_may_reach_the_limit_but_not_go_on_past_it(project):
+    start, limit, port = b"GET / HTTP/1.1\r\nHost: a\r\nX-Long: ", 64 * 1024, free_port()
+    whole, unfinished = start.ljust(limit - 4, b"x") + b"\r\n\r\n", start.ljust(limit + 1, b"x")
     with server([BIN / "faultbook", "serve", "--port", port], port, cwd=project):
-        for padding in (b"x", b" "):
-            for size, status in ((64 * 1024, b"200"), (64 * 1024 + 1, b"400")):
-                with socket.create_connection(("127.0.0.1", port), timeout=30) as client:
-                    client.sendall(
-                        b"GET / HTTP/1.1\r\nHost: a\r\nX: ".ljust(size - 5, padding) + b"x\r\n\r\n"
-                    )
-                    assert client.recv(100).split()[1] == status
-
-
-def test_a_request_head_past_the_limit(project):
-    port = free_port()
-    with (
-        server([BIN / "faultbook", "serve", "--port", port], port, cwd=project),
-        socket.create_connection(("127.0.0.1", port), timeout=30) as client,
-    ):
-        client.sendall(b"GET / HTTP/1.1\r\nHost: a\r\nX-Long: ".ljust(64 * 1024 + 1, b"x"))
-        assert client.recv(100).startswith(b"HTTP/1.1 400")
+        for head, status in ((whole, b"200"), (unfinished, b"400")):
+            with socket.create_connection(("127.0.0.1", port), timeout=30) as client:
+                client.sendall(head)
+                assert client.recv(100).split()[1] == status

@@ -10,6 +10,15 @@ from playwright.sync_api import sync_playwright
 from support import ROOT, program, succeed
 from support.site import ENGINES
 
+CHROMIUM_OPTIONS = [
+    # No host but this one can be reached. Intercepting each request instead would turn off the cache.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+    # An emulated graphics card is slower than none.
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+]
+
 
 class StaticHost(SimpleHTTPRequestHandler):
     """As GitHub Pages does, it answers any unknown path with the root's 404.html."""
@@ -31,7 +40,7 @@ def host():
 
         def serve(folder):
             server = ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(StaticHost, directory=folder))
-            server.handle_error = lambda *details: None  # a closed page drops its connections
+            server.handle_error = lambda *details: None  # A closed page drops its connections.
             stack.enter_context(server)
             stack.callback(server.shutdown)
             threading.Thread(target=server.serve_forever, args=(0.02,)).start()
@@ -45,34 +54,44 @@ def engine(request):
     return request.param
 
 
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """Build one of the repository's own projects, only once for each engine, and return the site's folder."""
+
+    @functools.cache
+    def build(project, engine):
+        folder = tmp_path_factory.mktemp("built") / "site"
+        succeed(project, "build", "--engine", engine, "--out", folder)
+        return folder
+
+    return build
+
+
 @pytest.fixture(scope="module")
-def reference(engine, host, tmp_path_factory):
+def reference(engine, host, built):
     """The reference site's URL."""
-    folder = tmp_path_factory.mktemp("reference") / "site"
-    succeed(ROOT, "build", "--engine", engine, "--out", folder)
-    return host(folder)
+    return host(built(ROOT, engine))
 
 
 @pytest.fixture(scope="module")
 def browser():
+    """Start Chromium for one module. For a whole session, its event loop would block `asyncio.run`."""
     chromium = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_OPTIONS)
 
 
 @pytest.fixture
 def visit(browser):
-    """Opens a page. The test fails on a console error, a failed request or a request to another host."""
+    """Open a page. The test fails on a console error, a failed request or a request to another host."""
     contexts, faults = [], []
 
-    def guard(route):
-        if route.request.url.startswith("http://127.0.0.1:"):
-            route.continue_()
-        else:
-            faults.append(f"another host: {route.request.url}")
-            route.abort()
-
     def open_page(url, *, status=200, **options):
+        def note_request(request):
+            page.requested.append(request.url)
+            if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
+                faults.append(f"another host: {request.url}")
+
         def note_error(line):
             is_the_expected_404 = status == 404 and line.location["url"] == url
             if line.type == "error" and not is_the_expected_404:
@@ -81,9 +100,8 @@ def visit(browser):
         contexts.append(browser.new_context(**options))
         page = contexts[-1].new_page()
         page.set_default_timeout(15_000)
-        page.route("**/*", guard)
         page.requested = []
-        page.on("request", lambda request: page.requested.append(request.url))
+        page.on("request", note_request)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on(
             "response",

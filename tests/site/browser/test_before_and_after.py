@@ -187,7 +187,7 @@ def test_an_entry_navigates_like_the_other_pages(visit, site, path, item, file):
     assert active(page) == [index, index, item]
     assert edit_link(page) == "registry/" + file
     contents = page.locator(".md-sidebar--secondary a")
-    ids = page.locator("article h2").evaluate_all("headings => headings.map(each => '#' + each.id)")
+    ids = page.locator("article h2").evaluate_all("all => all.map(heading => '#' + heading.id)")
     assert ids and contents.evaluate_all("links => links.map(link => link.hash)") == ids
 
     headings = "article h1, article h2:not(.fb-label) >> nth={}"
@@ -222,7 +222,7 @@ def test_an_entry_has_its_contents_where_a_guide_has(visit, host, tmp_path, buil
                 page.click(".md-nav__link[for=__toc]")
             elif viewport == PHONE:
                 page.click(DRAWER if "toc.integrate" in features else ".md-sidebar-button")
-            ids = page.locator("article h2").evaluate_all("headings => headings.map(each => '#' + each.id)")
+            ids = page.locator("article h2").evaluate_all("all => all.map(heading => '#' + heading.id)")
             links = page.locator(".md-nav--secondary a:visible")
             expect(links).to_have_count(len(ids))
             assert links.evaluate_all("links => links.map(link => link.hash)") == ids
@@ -230,7 +230,7 @@ def test_an_entry_has_its_contents_where_a_guide_has(visit, host, tmp_path, buil
             page.wait_for_url(root + path + ids[-1])
 
 
-def test_the_second_language_borrows_the_old_pages(visit, site):
+def test_the_second_language_shows_the_old_pages_untranslated(visit, site):
     page = visit(site.after + "/ja/", viewport=DESKTOP)
     assert edit_link(page) == "docs/ja/index.md"
     page.click("article >> text=キー")

@@ -39,6 +39,9 @@ QUERIES = {
 }
 PHONE = {"viewport": {"width": 390, "height": 700}}
 
+# The script and the entries' search data are the same under both engines, so one engine tests their logic.
+one_engine = pytest.mark.parametrize("engine", ["mkdocs"], indirect=True)
+
 
 def imported_site(folder, engine, host, feature=""):
     """As an import leaves a registry: no params, groups or tags."""
@@ -53,8 +56,8 @@ def imported_site(folder, engine, host, feature=""):
     }
     url = host(folder / "site")
     files = {
-        f"registry/problems/{name}.yaml": json.dumps(each, ensure_ascii=False)
-        for name, each in entries.items()
+        f"registry/problems/{name}.yaml": json.dumps(entry, ensure_ascii=False)
+        for name, entry in entries.items()
     }
     files["mkdocs.yml"] = MKDOCS.replace("{name: material}", f"{{name: material, features: [{feature}]}}")
     make_project(folder, files)
@@ -73,6 +76,7 @@ def query_in_url(page):
     return parse_qs(urlsplit(page.evaluate("location.href")).query).get("q")
 
 
+@one_engine
 def test_a_message_or_a_code_comes_first_in_every_box(visit, site):
     page = visit(site + "/ja/errors/")
     for box in (FILTER, PASTE, BOX):
@@ -80,6 +84,7 @@ def test_a_message_or_a_code_comes_first_in_every_box(visit, site):
     assert search(page, FILTER, "キー") == ["key"]
 
 
+@one_engine
 def test_a_value_never_reaches_the_url(visit, site):
     page = visit(site + "/errors/")
     for text in ("Workspace 499 does not exist in 2.", "FLOOD_WAIT_30", "10.0.5.3", *list(QUERIES)[:5]):
@@ -128,13 +133,13 @@ def go_there_and_back(page, text):
     assert "SECRET" not in page.evaluate("JSON.stringify([sessionStorage, localStorage, document.referrer])")
     page.go_back()
     expect(link).to_be_focused()
-    page.wait_for_timeout(300)
+    # The script holds the row in place for ten frames. It must stay there once the script lets go.
+    page.evaluate("async () => { for (let n = 0; n < 15; n++) await new Promise(requestAnimationFrame); }")
     assert found(page) == rows and link.bounding_box()["y"] == pytest.approx(top, abs=5)
 
 
-def test_codes_groups_and_tags(visit, engine, host, tmp_path):
-    succeed(ROOT / "examples/shop", "build", "--engine", engine, "--out", tmp_path / "site")
-    url = host(tmp_path / "site") + "/ja/errors/"
+def test_codes_groups_and_tags(visit, engine, host, built):
+    url = host(built(ROOT / "examples/shop", engine)) + "/ja/errors/"
     templates = ["billing/template-not-found", "mail/template-not-found"]
     page = visit(url)
     row = page.locator("article .fb-row", has_text="billing/template-not-found")
@@ -167,6 +172,7 @@ def test_codes_groups_and_tags(visit, engine, host, tmp_path):
     assert search(page, FILTER, "E2001") == search(page, PASTE, '{"code": "E2001"}') == templates[1:]
 
 
+@one_engine
 def test_counts_follow_the_words_and_the_other_choices(visit, site):
     page = visit(site + "/errors/?status=409")
     prefixes, statuses = (
@@ -182,6 +188,7 @@ def test_counts_follow_the_words_and_the_other_choices(visit, site):
     expect(prefixes).to_have_text(["499- (3)", "JOB- (120)", "MSG- (2)"])
 
 
+@one_engine
 def test_a_long_log_is_read_whole_but_not_laid_out(visit, site):
     log = "処理を開始しました。 token=SECRET\n" * 30_000 + "ERROR MSG-10054"
     for box, shown_in in ((PASTE, PASTE), (FILTER, PASTE), (BOX, BOX)):

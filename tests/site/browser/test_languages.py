@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from faultbook.runtime.core.languages import match_locale
-from support import SETTINGS, make_project, succeed, write
+from support import SETTINGS, make_project, succeed
 from support.deploy import nginx
 from support.resolver import client_of, serving, site_project
 
@@ -102,13 +102,12 @@ def multilingual(tmp_path_factory):
     work = tmp_path_factory.mktemp("multilingual")
     settings = SETTINGS.replace("en, ja", ", ".join(LOCALES))
     entry = "status: 409\ntitle: Conflict\nresolution: [Wait.]\n"
-    project = make_project(
-        work / "project", {"registry/registry.yaml": settings, "docs/en/guide.md": "# Guide\n"}
-    )
-    write(
-        project,
-        dict.fromkeys((project / "registry").glob("problems/*")) | {"registry/problems/conflict.yaml": entry},
-    )
+    files = {
+        "registry/registry.yaml": settings,
+        "registry/problems/conflict.yaml": entry,
+        "docs/en/guide.md": "# Guide\n",
+    }
+    project = make_project(work / "project", files)
     succeed(project, "build", "--out", work / "site")
     with nginx(work, f'server {{ listen 80; root "{work}/site"; include "{work}/site/nginx.conf"; }}') as url:
         yield url
@@ -137,7 +136,7 @@ def test_chinese_keeps_its_script_where_it_can(tag, locales, locale):
     assert match_locale(tag, locales) == locale
 
 
-def test_borrowed_english_runs_left_to_right(visit, multilingual):
+def test_untranslated_english_runs_left_to_right(visit, multilingual):
     for path, part in ((PAGE, "article ol"), ("/guide/", "article h1")):
         page = visit(f"{multilingual}/ar{path}", locale="ar")
         expect(page.locator("body")).to_have_css("direction", "rtl")

@@ -1,12 +1,11 @@
 from playwright.sync_api import expect
 
-from support import ROOT, succeed
+from support import ROOT
 from support.search import found
 
 
-def test_a_page_lists_its_operations_and_the_index_filters_by_them(host, visit, tmp_path):
-    succeed(ROOT / "examples/shop", "build", "--out", tmp_path / "site")
-    site = host(tmp_path / "site")
+def test_a_page_lists_its_operations_and_the_index_filters_by_them(host, visit, built):
+    site = host(built(ROOT / "examples/shop", "mkdocs"))
     page = visit(f"{site}/errors/billing/invoice-not-found/")
     expect(page.locator("#returned-by + ul li")).to_have_text(
         [

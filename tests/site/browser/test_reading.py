@@ -31,7 +31,7 @@ def test_no_page_is_wider_than_a_phone(visit, reference):
 def test_no_table_of_the_guide_scrolls_on_a_phone(visit, reference):
     for path in ("/guide/", "/ja/guide/"):
         tables = visit(reference + path, viewport=PHONE).locator("article table")
-        assert max(tables.evaluate_all("all => all.map(each => each.getBoundingClientRect().right)")) <= 390
+        assert max(tables.evaluate_all("all => all.map(table => table.getBoundingClientRect().right)")) <= 390
 
 
 def test_a_long_slug_keeps_a_table_in_its_column(visit, host, tmp_path):
@@ -44,7 +44,7 @@ def test_a_long_slug_keeps_a_table_in_its_column(visit, host, tmp_path):
     url = host(tmp_path / "site")
     for width in (320, 730, 970, 1280):
         article = visit(url, viewport={"width": width, "height": 800}).locator("article")
-        assert article.evaluate("each => each.scrollWidth <= each.clientWidth"), width
+        assert article.evaluate("box => box.scrollWidth <= box.clientWidth"), width
 
 
 def test_the_example_is_copied(visit, reference):
@@ -96,7 +96,9 @@ def test_axe_finds_nothing(visit, reference, scheme):
     ]
     violations = {}
     for path in (*paths, "/errors/?q=e"):
-        page.goto(reference + path, wait_until="networkidle")
+        page.goto(reference + path)
+        if path.partition("?")[0].endswith("/errors/"):  # An index shows counts once its data has loaded.
+            expect(page.locator("[name=status]")).to_contain_text("(")
         expect(page.locator("body")).to_have_attribute(
             "data-md-color-scheme", "slate" if scheme == "dark" else "default"
         )

@@ -13,6 +13,9 @@ from support.site import search_data
 
 BASE = "https://developers.deepframe.cloud/errors/"
 
+# The script and the entries' search data are the same under both engines, so one engine tests their logic.
+one_engine = pytest.mark.parametrize("engine", ["mkdocs"], indirect=True)
+
 # A query, and the entry that it must find first.
 JAPANESE = {
     "レート制限": "rate-limit-exceeded",
@@ -85,6 +88,7 @@ def test_both_boxes_find_the_right_entry_first(visit, reference):
         assert first == {query: [key] for query, key in queries.items()}
 
 
+@one_engine
 def test_any_substring_of_an_entry_finds_it(visit, reference):
     chance = random.Random(1)
     problems = json.loads(succeed(ROOT, "export", "catalog").stdout)["problems"]
@@ -100,6 +104,7 @@ def test_any_substring_of_an_entry_finds_it(visit, reference):
             assert problem["slug"] in search(page, FILTER, query), query
 
 
+@one_engine
 def test_the_nearest_are_called_so_and_a_uri_finds_one_entry(visit, reference):
     page = visit(reference + "/errors/")
     assert {"rate-limit-exceeded", "async/processing_failed"} <= set(search(page, FILTER, "rate video"))
@@ -108,6 +113,7 @@ def test_the_nearest_are_called_so_and_a_uri_finds_one_entry(visit, reference):
     assert search(page, FILTER, BASE + "conflict") == ["conflict"]
 
 
+@one_engine
 def test_a_title_outranks_prose_and_prose_outranks_labels(visit, reference):
     page = visit(reference + "/errors/")
     assert search(page, FILTER, "conflict")[0] == "conflict"
@@ -199,6 +205,7 @@ def test_a_pasted_response_is_explained_and_goes_nowhere(visit, reference):
     assert not [url for url in page.requested if "SECRET" in url]
 
 
+@one_engine
 def test_the_header_suggests_what_the_paste_box_does(visit, reference):
     page = visit(reference + "/errors/")
     for text, key in (
@@ -319,6 +326,7 @@ def test_the_paste_box_recognises_codes_as_the_runtime_does(visit, host, tmp_pat
         ]
 
 
+@one_engine
 def test_any_text_that_holds_a_type_or_a_code_leads_to_its_entry(visit, reference):
     body = json.dumps(BODY)
     failed = {"status": "failed", "error": {"code": "processing_failed"}}

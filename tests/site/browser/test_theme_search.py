@@ -54,8 +54,8 @@ def test_only_typing_keeps_a_key_from_the_search(visit, site):
 def test_typing_on_a_result_goes_on_in_the_box(visit, site, box, row):
     page = visit(site + "/errors/")
     page.locator(box).press_sequentially("co")
+    expect(page.locator(f"{box.split()[0]} .fb-count")).not_to_be_empty()
     for key, text in (("n", "con"), ("f", "conf"), ("Backspace", "con")):
-        page.wait_for_load_state("networkidle")
         page.keyboard.press("ArrowDown")
         expect(page.locator(row).first).to_be_focused()
         page.keyboard.press(key)
