@@ -10,7 +10,6 @@ from faultbook.explain.lookup import look_up
 from faultbook.explain.terminal import Explainer
 from faultbook.pages.locale_view import LocaleView
 from faultbook.registry.catalog import read_catalog
-from faultbook.registry.groups import narrowed
 from faultbook.registry.model import Registry
 
 MAX_WIDTH = 100
@@ -31,7 +30,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    registry = narrowed(_registry(args.catalog), args.group)
+    registry = _registry(args.catalog)
+    if args.group is not None:
+        from faultbook.registry.groups import narrowed  # It imports the YAML reader, which is slow to load.
+
+        registry = narrowed(registry, args.group)
     query = " ".join(args.query)
     if not query and (sys.stdin is None or sys.stdin.isatty()):
         hint = "give a slug, URI, code or status, or pipe in a response"
