@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from faultbook.registry.check import sound_project
+from faultbook.registry.check import load_sound_project
 from faultbook.runtime.core.messages import fill
 from faultbook.yaml_files.writer import dump_yaml
 
@@ -75,7 +75,7 @@ def entries(count: int, *, params_in_every: int = 2) -> list[Entry]:
 
 def entries_of(project: Path) -> list[Entry]:
     """A real registry's problem types, in English and Japanese."""
-    registry = sound_project(project).registry
+    registry = load_sound_project(project).registry
     made = []
     for problem in registry.problems:
         fields: dict[str, Any] = {"status": problem.status}

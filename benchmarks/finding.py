@@ -12,7 +12,7 @@ import content
 from measure import BIN
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from faultbook.registry.check import sound_project
+from faultbook.registry.check import load_sound_project
 from faultbook.registry.model import Registry
 
 HEAD = (
@@ -79,7 +79,7 @@ def rows(work: Path, samples: Path | None) -> Iterator[Row]:
         browser = playwright.chromium.launch(executable_path=chromium)
         for name, project in projects.items():
             _run(project, "build")
-            registry = sound_project(project).registry
+            registry = load_sound_project(project).registry
             for locale in registry.locales:
                 page = _open_index(browser, project, "" if locale == registry.locales[0] else locale)
                 keystrokes = list(_keystrokes(page, registry, locale))

@@ -16,7 +16,7 @@ from faultbook.recordings.response import (
     parsed_body,
 )
 from faultbook.registry.catalog import read_catalog
-from faultbook.registry.check import with_sound_registry
+from faultbook.registry.check import load_sound_registry
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.model import Registry
 from faultbook.runtime.client.responses import read_response, request_of
@@ -84,6 +84,6 @@ def _load(source: Path) -> Registry:
     if not source.is_dir():
         return read_catalog(source.read_bytes(), str(source))
     try:
-        return with_sound_registry(source).registry
+        return load_sound_registry(source).registry
     except FindingsError as stopped:
         raise UserError(f"the registry in {source} has errors\n{as_text(stopped.findings)}") from None

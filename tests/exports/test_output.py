@@ -14,7 +14,7 @@ from faultbook.common.files import write_atomically
 from faultbook.exports import output
 from faultbook.registry import schemas
 from faultbook.registry.catalog import catalog_bytes
-from faultbook.registry.check import sound_project
+from faultbook.registry.check import load_sound_project
 from faultbook.registry.model import RECORD_CLASSES
 from support import BIN, ENTRY, ROOT, faultbook, snapshot, succeed, write
 from support.exports import awkward_project
@@ -87,7 +87,7 @@ def test_the_bytes_depend_on_the_registry_alone(tmp_path, kind):
 def test_standard_output_is_the_catalogs_bytes_on_any_console(project):
     write(project, CONFLICT)
     result = succeed(project, "export", "catalog", env={"PYTHONIOENCODING": "ascii"})
-    assert result.stdout.encode() == catalog_bytes(sound_project(project).registry)
+    assert result.stdout.encode() == catalog_bytes(load_sound_project(project).registry)
 
 
 def test_a_changed_registry_is_exported_again_and_an_unchanged_one_is_not(project):
@@ -201,11 +201,11 @@ KILLED_AT_A_PAGE = """
 import os, pathlib
 from faultbook import exports
 from faultbook.exports import output
-from faultbook.registry.check import with_sound_registry
+from faultbook.registry.check import load_sound_registry
 
 out, replace = pathlib.Path("pages"), pathlib.Path.replace
 pathlib.Path.replace = lambda old, new: os._exit(9) if new.parent.name == "conflict" else replace(old, new)
-output.write(exports.render(exports.Job("markdown", with_sound_registry, out)), out)
+output.write(exports.render(exports.Job("markdown", load_sound_registry, out)), out)
 """
 
 

@@ -7,7 +7,7 @@ from jsonschema import Draft202012Validator
 from faultbook.common.findings import UserError
 from faultbook.registry import schemas
 from faultbook.registry.catalog import catalog_bytes, read_catalog
-from faultbook.registry.check import sound_project
+from faultbook.registry.check import load_sound_project
 from faultbook.registry.model import RECORD_CLASSES
 from support import ENTRY, MKDOCS, ROOT, SAMPLES, SETTINGS, needs_samples, succeed, write
 from support.registry import catalog
@@ -100,7 +100,7 @@ def test_the_bytes_do_not_depend_on_the_hash_seed():
 
 
 def test_the_catalog_fits_its_schema_and_reads_back():
-    registry = sound_project(ROOT).registry
+    registry = load_sound_project(ROOT).registry
     Draft202012Validator(schemas.schema("catalog")).validate(json.loads(catalog_bytes(registry)))
     assert read_catalog(catalog_bytes(registry), "catalog.json") == registry
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from faultbook.registry.catalog import catalog_record, read_catalog
-from faultbook.registry.check import sound_project
+from faultbook.registry.check import load_sound_project
 from faultbook.runtime import Catalog
 from support import ROOT, succeed, write
 from support.gates import findings_of, rules
@@ -21,7 +21,7 @@ def stored(tmp_path):
 
 def test_the_registry_means_what_its_catalog_says():
     registry = read_catalog((STORED / "catalog.json").read_bytes(), "catalog.json")
-    today = catalog_record(sound_project(STORED).registry)
+    today = catalog_record(load_sound_project(STORED).registry)
     for record in (*today["problems"], *today["statuses"].values()):
         assert record.pop("retry_stated")  # which that release did not store
     assert registry == read_catalog(json.dumps(today).encode(), "today.json")

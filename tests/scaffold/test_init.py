@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 import yaml
 
-from faultbook.registry.check import sound_project
+from faultbook.registry.check import load_sound_project
 from support import BIN, ROOT, faultbook, snapshot, succeed, write
 
 EXISTING_SITE = {
@@ -46,7 +46,7 @@ def test_an_empty_folder_becomes_a_site(tmp_path):
 def test_options_arrive_as_typed(tmp_path, name):
     options = ["--name", name, "--site-url", "https://a.example/docs", "--locales", "no, pt-BR,ja"]
     assert "cd 'エラー 一覧'" in succeed(tmp_path, "init", "エラー 一覧", *options).stdout
-    project = sound_project(tmp_path / "エラー 一覧")
+    project = load_sound_project(tmp_path / "エラー 一覧")
     assert project.findings == ()
     assert (project.registry.name, project.site.values["site_name"]) == (name, name)
     assert project.registry.locales == ("no", "pt-BR", "ja")
@@ -76,7 +76,7 @@ def test_japanese_survives_an_ascii_locale(tmp_path):
     env = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     (tmp_path / ".git").mkdir()
     succeed(tmp_path, "init", "文書", "--name", "決済", "--github-actions", env=env)
-    assert sound_project(tmp_path / "文書").registry.name == "決済"
+    assert load_sound_project(tmp_path / "文書").registry.name == "決済"
     assert "working-directory: 文書" in (tmp_path / ".github/workflows/faultbook.yml").read_text("utf-8")
 
 
@@ -95,7 +95,7 @@ def test_an_existing_site_keeps_its_pages(tmp_path):
     assert "`plugins: [search, faultbook]`" in succeed(tmp_path, "init").stdout
     added = {name.partition("/")[0] for name, _ in snapshot(tmp_path).items() - before.items()}
     assert added == {"registry", ".faultbook"}
-    registry = sound_project(tmp_path).registry
+    registry = load_sound_project(tmp_path).registry
     assert (registry.name, registry.locales) == ("Shop", ("ja", "en"))
     assert registry.base_uri == "https://shop.example/docs/errors/"
 
@@ -131,6 +131,6 @@ def test_files_name_their_schemas_and_every_commented_field_is_valid(tmp_path):
         jsonschema.validate(yaml.safe_load(text), schema)
         path.write_text(re.sub(r"(?m)^# (?=[a-z_]+:|  )", "", text), "utf-8")
     assert_clean(tmp_path)
-    registry = sound_project(tmp_path).registry
+    registry = load_sound_project(tmp_path).registry
     assert registry.entries["b"].headers == ("Retry-After",)
     assert set(registry.members["request_id"].description) == {"en", "no"}

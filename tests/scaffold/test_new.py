@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from faultbook.registry.check import sound_project
+from faultbook.registry.check import load_sound_project
 from support import ENTRY, faultbook, snapshot, succeed, write
 
 
@@ -19,7 +19,7 @@ from support import ENTRY, faultbook, snapshot, succeed, write
 )
 def test_a_new_entry_lacks_only_its_translation(project, arguments, key, title):
     succeed(project, "new", *arguments)
-    checked = sound_project(project)
+    checked = load_sound_project(project)
     assert [each.message for each in checked.findings] == ["`title` has no text in `ja`"]
     assert checked.registry.entries[key].title == {"en": title}
 

@@ -1,6 +1,6 @@
 import pytest
 
-from faultbook.registry.check import sound_project
+from faultbook.registry.check import load_sound_project
 from faultbook.site.hosts import CLOUDFLARE_MAX_FILES, host_files
 from support import ENTRY, succeed
 from support.resolver import ORIGIN, site_project
@@ -9,7 +9,7 @@ RULE = b"/errors/*.json\n  Access-Control-Allow-Origin: *\n"
 
 
 def files_for(folder, paths=(), **layout):
-    return host_files(sound_project(site_project(folder, **layout)), paths)
+    return host_files(load_sound_project(site_project(folder, **layout)), paths)
 
 
 @pytest.mark.parametrize("engine", ["mkdocs", "zensical"])

@@ -6,7 +6,7 @@ from pathlib import Path
 from faultbook.cli.reporting import excerpt
 from faultbook.common.report import counted, printable
 from faultbook.site.builder import SiteBuilder
-from faultbook.site.engines.plan import ENGINES
+from faultbook.site.engines import ENGINES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

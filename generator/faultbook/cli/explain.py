@@ -57,6 +57,6 @@ def _registry(catalog: Path | None) -> Registry:
     if not Path("registry").is_dir():
         hint = "name a project with `faultbook -C DIR`, or a catalog with `--catalog PATH`"
         raise UserError(f"there is no registry/ folder in {Path.cwd()}", hint)
-    from faultbook.registry.check import with_sound_registry  # A run from a catalog needs no YAML reader.
+    from faultbook.registry.check import load_sound_registry  # A run from a catalog needs no YAML reader.
 
-    return with_sound_registry().registry
+    return load_sound_registry().registry

@@ -12,7 +12,7 @@ from faultbook.common.findings import FindingsError, UserError
 from faultbook.common.report import as_text, printable
 from faultbook.common.suggest import listed
 from faultbook.exports.output import FileExport, differences, write
-from faultbook.registry.check import with_sound_registry
+from faultbook.registry.check import load_sound_registry
 
 # Each of these options goes only with the exports that it lists.
 _EXPORTS_BY_OPTION = {
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     _refuse_other_exports_options(args)
     job = exports.Job(
         args.kind,
-        cache(with_sound_registry),
+        cache(load_sound_registry),
         out,
         locale_option=args.locale,
         templates=Path(args.templates) if args.templates else None,

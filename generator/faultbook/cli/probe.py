@@ -7,7 +7,7 @@ from faultbook.common.findings import UserError
 from faultbook.common.report import counted
 from faultbook.gates.probe.checks import targets
 from faultbook.gates.probe.probing import Probe
-from faultbook.registry.check import sound_project
+from faultbook.registry.check import load_sound_project
 
 MAX_JOBS = 64
 
@@ -24,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
         raise UserError(f"--jobs must be 1 to {MAX_JOBS}")
     if not args.timeout > 0:
         raise UserError("--timeout must be more than 0")
-    project = sound_project()
+    project = load_sound_project()
     probe = Probe(project, args.url, timeout=args.timeout)
     pages = list(targets(project))
     # With `disable=None`, the progress bar appears only on a terminal.

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from faultbook.common.findings import Finding, FindingsError, fails
 from faultbook.common.report import FORMATS, as_text, printable, summary
-from faultbook.registry.check import with_sound_registry
+from faultbook.registry.check import load_sound_registry
 from faultbook.registry.loader.project import Project
 
 _MOST_SHOWN = 20
@@ -46,7 +46,7 @@ def run_gate(gate: Callable[[Project, argparse.Namespace], int], args: argparse.
     If findings stop the gate, they are printed in the chosen format too, since a program may be reading it.
     """
     try:
-        return gate(with_sound_registry(), args)
+        return gate(load_sound_registry(), args)
     except FindingsError as stopped:
         if args.format not in FORMATS:
             raise

@@ -14,7 +14,7 @@ from faultbook.registry.loader.project import Project
 from faultbook.resolver.hosting import Hosting, hosting
 from faultbook.resolver.publication import Publication
 from faultbook.site.builder import SiteBuilder
-from faultbook.site.engines.plan import ENGINES
+from faultbook.site.engines import ENGINES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,7 @@ import os
 from faultbook.explain.queries import look_up_query
 from faultbook.explain.responses import look_up_responses
 from faultbook.explain.result import LookupResult
-from faultbook.recordings.json_text import embedded_objects
+from faultbook.recordings.log_lines import embedded_objects
 from faultbook.recordings.reader import STDIN, read_content, read_recording
 from faultbook.registry.model import Registry
 

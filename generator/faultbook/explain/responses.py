@@ -7,7 +7,7 @@ from typing import Any
 from faultbook.common.findings import UserError
 from faultbook.explain.queries import similar_entries
 from faultbook.explain.result import LookupResult, error_status
-from faultbook.recordings.json_text import embedded_objects
+from faultbook.recordings.log_lines import embedded_objects
 from faultbook.recordings.response import RecordedResponse, async_errors, is_problem, stated_statuses
 from faultbook.registry.model import Entry, Registry
 from faultbook.runtime.core.identity import BLANK, URI_SCHEME, find_code, identify

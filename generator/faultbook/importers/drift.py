@@ -7,7 +7,7 @@ from dataclasses import replace
 from faultbook.common.findings import Finding, Place, error, note, warning
 from faultbook.importers.merge.compare import Comparison, Difference
 from faultbook.importers.merge.plan import ImportPlan, compare_sources, lacks_status, names_of
-from faultbook.importers.records import SourceEntry, excerpt, where
+from faultbook.importers.records import SourceRecord, excerpt, where
 from faultbook.importers.saved_sources import Batch, import_command
 from faultbook.registry.import_options import ImportOptions
 from faultbook.registry.loader.project import Project
@@ -61,7 +61,7 @@ def _unread_parts(plan: ImportPlan, batches: Sequence[Batch]) -> Iterator[Findin
             yield finding
 
 
-def _missing_entry(record: SourceEntry, batch: Batch) -> Finding:
+def _missing_entry(record: SourceRecord, batch: Batch) -> Finding:
     message = f"{record.label} has no entry in the registry"
     if lacks_status(record):
         command = import_command(replace(batch.options, status=400), *["--save"] * batch.is_saved)
@@ -90,7 +90,7 @@ def _changed_fields(comparison: Comparison, document: Document, batch: Batch) ->
             yield warning(_WARNINGS[field], place, message, hint)
 
 
-def _is_drift(difference: Difference, record: SourceEntry) -> bool:
+def _is_drift(difference: Difference, record: SourceRecord) -> bool:
     field = difference.path[0]
     if field == "title":  # A title that import would make up is not the source's message.
         return difference.path[1] in record.data.get("title", {})

@@ -32,7 +32,7 @@ class Options:
 
 
 @dataclass(slots=True)
-class SourceEntry:
+class SourceRecord:
     """One error as a source tells it: a partial entry. It has a name, a `type`, or both."""
 
     place: Place
@@ -42,7 +42,9 @@ class SourceEntry:
     data: dict[str, Any] = field(default_factory=dict)
     # By locale: titles that were made from other text. They fill a gap, and never replace a title.
     spare_titles: dict[str, str] = field(default_factory=dict)
-    definitions: dict[str, "Definition"] = field(default_factory=dict)  # of its members, for the settings
+    definitions: dict[str, "MemberDefinition"] = field(
+        default_factory=dict
+    )  # of its members, for the settings
     group: str | None = None
     key: str = ""  # of its entry, once that is chosen
     source_key: str = ""  # what the other records of a catalog call it
@@ -101,7 +103,7 @@ class SourceEntry:
         if isinstance(text, str) and (text := with_newlines(text).strip()):
             self.data.setdefault(name, {}).update(self.kind_of(name).read(text, locale))
 
-    def add_member(self, name: str, definition: "Definition", *, is_required: bool = False) -> None:
+    def add_member(self, name: str, definition: "MemberDefinition", *, is_required: bool = False) -> None:
         self.definitions[name] = definition
         self.data.setdefault("members", {})[name] = "required" if is_required else "optional"
 
@@ -115,7 +117,7 @@ class SourceEntry:
 
 
 @dataclass(slots=True)
-class Definition:
+class MemberDefinition:
     """What a source says about an extension member."""
 
     schema: Mapping[str, Any]
@@ -128,7 +130,7 @@ class Definition:
 class Source:
     file: str
     kind: str
-    records: list[SourceEntry] = field(default_factory=list)
+    records: list[SourceRecord] = field(default_factory=list)
     skipped: list[Finding] = field(default_factory=list)  # one for each record that cannot be an entry
     skipped_names: dict[Finding, Sequence[str]] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
@@ -157,8 +159,8 @@ def is_extension(name: str) -> bool:
     return name.lower() not in STANDARD_MEMBERS and bool(name.strip()) and name != "<<"
 
 
-def definition_from_value(value: Any) -> Definition:
-    return Definition({} if value is None else {"type": JSON_TYPES[type(value)]}, is_declared=False)
+def definition_from_value(value: Any) -> MemberDefinition:
+    return MemberDefinition({} if value is None else {"type": JSON_TYPES[type(value)]}, is_declared=False)
 
 
 def excerpt(value: object) -> str:

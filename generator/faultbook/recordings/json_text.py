@@ -12,12 +12,6 @@ from faultbook.recordings.wrappers import from_entry, unwrapped
 HAR_START = re.compile(r'\s*\{\s*"log"\s*:\s*\{\s*"(?:version|creator|browser|pages|entries|comment|_)')
 # Bodies that people paste come between comments and code fences, so those count as space.
 _SPACE = re.compile(r"(?:[\s\ufeff]+|(?:#|//|```).*)*+")
-# This finds the start of an object, or of a string that holds an escaped object.
-_EMBEDDED_START = re.compile(r'\{\s*"|"(?=[^"]{0,2000}\\")')
-# These are a problem's members as logfmt writes them, or as a language prints an object.
-_LOOSE_TYPE = re.compile(r"""(?<![\w-])type["']?\s*[:=]\s*["']?([a-z][a-z0-9+.-]*:[^\s"',]+)""")
-_LOOSE_STATUS = re.compile(r"""(?<![\w-])status["']?\s*[:=]\s*["']?([45][0-9][0-9])\b""")
-_MOST_FALSE_STARTS = 50
 _decode = json.JSONDecoder().raw_decode
 
 
@@ -116,27 +110,3 @@ class _JsonCursor:
         if not self._text.startswith(mark, self.offset):
             raise json.JSONDecodeError("", self._text, self.offset)
         self.skip(1)
-
-
-def embedded_objects(text: str) -> list[dict[str, Any]]:
-    """Find the JSON objects in any text, such as a line of a log.
-
-    An object may be escaped in a string. Where there is none, a `type` and a `status` in another notation
-    make one.
-    """
-    objects = list(_json_objects(text))
-    if not objects and (uri := _LOOSE_TYPE.search(text)):
-        status = _LOOSE_STATUS.search(text)
-        return [{"type": uri[1], **({"status": int(status[1])} if status else {})}]
-    return objects
-
-
-def _json_objects(text: str) -> Iterator[dict[str, Any]]:
-    offset = false_starts = 0
-    while false_starts < _MOST_FALSE_STARTS and (start := _EMBEDDED_START.search(text, offset)):
-        try:
-            value, offset = _decode(text, start.start())
-        except (ValueError, RecursionError):
-            offset, false_starts = start.start() + 1, false_starts + 1
-            continue
-        yield from _json_objects(value) if isinstance(value, str) else [value]

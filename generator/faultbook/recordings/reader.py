@@ -16,7 +16,8 @@ import orjson
 
 from faultbook.common.findings import UserError
 from faultbook.recordings.curl import RESPONSE_HEAD, read_curl
-from faultbook.recordings.json_text import HAR_START, MalformedJson, embedded_objects, read_json
+from faultbook.recordings.json_text import HAR_START, MalformedJson, read_json
+from faultbook.recordings.log_lines import embedded_objects
 from faultbook.recordings.response import RecordedResponse, async_errors, is_problem, parsed_body
 from faultbook.recordings.wrappers import unwrapped
 

@@ -97,7 +97,7 @@ def path_in_site(uri: str, addresses: Addresses) -> str | None:
     return uri.split("/", addresses.site_url.count("/"))[-1]
 
 
-def kept_paths(registry: Registry, addresses: Addresses) -> dict[str, str]:
+def custom_type_paths(registry: Registry, addresses: Addresses) -> dict[str, str]:
     """Find the entries whose own `type` lies in the site, and map its path there to the entry's key.
 
     The paths are decoded, and have no closing slash.

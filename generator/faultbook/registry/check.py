@@ -71,12 +71,12 @@ def require_sound(project: Project) -> Project:
     return project
 
 
-def sound_project(root: Path = Path()) -> Project:
+def load_sound_project(root: Path = Path()) -> Project:
     """Load and check the project at `root`. Raise FindingsError if it has errors."""
     return require_sound(check(load_project(root)))
 
 
-def with_sound_registry(root: Path = Path()) -> Project:
+def load_sound_registry(root: Path = Path()) -> Project:
     """Load the project at `root`, and raise FindingsError only for errors in its registry folder.
 
     A broken link in a guide, for example, stops the site but not an export.

@@ -88,7 +88,7 @@ class Resolver:
     def _at_custom_type(self, request: Request, path: str) -> Response | None:
         """Answer at a URI that an entry sets with `type`, unless a guide has that address."""
         bare = path.removesuffix("/")
-        if (key := self._site.kept.get(bare)) is None:
+        if (key := self._site.keys_by_type_path.get(bare)) is None:
             return None
         page = self._read(bare) or self._read(f"{bare}/index.html")
         if page and FORWARDING_MARK.encode() not in page:

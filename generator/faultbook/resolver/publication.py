@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from starlette.responses import Response, StreamingResponse
 
 from faultbook.common.templating import BUILT_IN, load_strings
-from faultbook.registry.addresses import Addresses, kept_paths
+from faultbook.registry.addresses import Addresses, custom_type_paths
 from faultbook.registry.loader.project import Project
 
 EVENTS_PATH = "/.faultbook/events"  # No file of a site can have this path, because it is hidden.
@@ -21,7 +21,9 @@ class Publication:
 
     addresses: Addresses
     keys: frozenset[str]  # These are the keys of all entries.
-    kept: Mapping[str, str]  # This maps the path of each type URI that an entry states itself to its key.
+    keys_by_type_path: Mapping[
+        str, str
+    ]  # This maps the path of each type URI that an entry states itself to its key.
     not_found: Mapping[str, str]  # This is the `detail` of a 404 response, by locale.
     build: str = field(default_factory=lambda: secrets.token_hex(8))  # A page reloads when it changes.
     failure: str = ""  # This says why the latest edit could not be built.
@@ -32,7 +34,7 @@ class Publication:
         return cls(
             addresses=project.addresses,
             keys=frozenset(registry.entries),
-            kept=kept_paths(registry, project.addresses),
+            keys_by_type_path=custom_type_paths(registry, project.addresses),
             not_found={
                 locale: str(load_strings(project.root, locale, "resolver")["not_found"])
                 for locale in registry.locales

@@ -10,7 +10,7 @@ from .starlette import install
 __all__ = ["install", "problems"]
 
 
-class _Status(int):
+class _DistinctStatus(int):
     """This status equals only itself, so that FastAPI keeps both a route's 404 and its router's."""
 
     __eq__ = object.__eq__
@@ -27,7 +27,7 @@ def problems(catalog: Catalog, *slugs: str) -> dict[int | str, dict[str, Any]]:
     ['conflict']
     """
     return {
-        _Status(status): {"description": phrase(status), PROBLEM_TYPES: [slug]}
+        _DistinctStatus(status): {"description": phrase(status), PROBLEM_TYPES: [slug]}
         for slug in slugs
         for status in catalog.problem_entry(slug).statuses
     }

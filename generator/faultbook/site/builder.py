@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from faultbook.common.files import real_path
 from faultbook.common.findings import Finding, Place, fails, warning
 from faultbook.common.processes import Background
-from faultbook.registry.addresses import kept_paths
+from faultbook.registry.addresses import custom_type_paths
 from faultbook.registry.check import check, require_sound
 from faultbook.registry.loader.discover import FOLDER, discover
 from faultbook.registry.loader.operations import document_files
@@ -112,7 +112,9 @@ class SiteBuilder:
 def _forwarded_entries(project: Project) -> dict[str, Entry]:
     """Return the entries whose `type` has a forwarding page, by that page's path."""
     registry = project.registry
-    return {path: registry.entries[key] for path, key in kept_paths(registry, project.addresses).items()}
+    return {
+        path: registry.entries[key] for path, key in custom_type_paths(registry, project.addresses).items()
+    }
 
 
 def _engine_warning(project: Project, message: str) -> Finding:

@@ -11,7 +11,7 @@ import jinja2
 
 from faultbook.common.findings import Finding, Place, note
 from faultbook.common.templating import jinja_environment, rendered, template_folders
-from faultbook.registry.addresses import FORWARDING_MARK, kept_paths
+from faultbook.registry.addresses import FORWARDING_MARK, custom_type_paths
 from faultbook.registry.loader.guides import HOST_FILES
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import ASYNC_PREFIX
@@ -78,7 +78,7 @@ def _forwardings(project: Project) -> Iterator[_Forwarding]:
     """Forward each URI that an entry sets with `type`, and each folder of asynchronous errors."""
     registry, addresses = project.registry, project.addresses
     first = addresses.locales[0]
-    for path, key in kept_paths(registry, addresses).items():
+    for path, key in custom_type_paths(registry, addresses).items():
         entry = registry.entries[key]
         yield _Forwarding(
             path, addresses.page_path(key, first), entry.pages[first], entry.title[first], first

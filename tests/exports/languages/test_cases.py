@@ -10,7 +10,7 @@ import pytest
 from faultbook import exports
 from faultbook.exports import output
 from faultbook.registry.catalog import read_catalog
-from faultbook.registry.check import sound_project
+from faultbook.registry.check import load_sound_project
 from faultbook.runtime import Catalog
 from faultbook.runtime.core.languages import preferred_locale
 from support import make_project, write
@@ -39,7 +39,7 @@ def answers(request, tmp_path_factory):
     language, root = request.param, tmp_path_factory.mktemp(request.param)
     records = {None: CASES["catalog"], **CASES["catalogs"]}
     folders = {catalog: f"catalog{number}" for number, catalog in enumerate(records)}
-    project = sound_project(make_project(tmp_path_factory.mktemp("project")))
+    project = load_sound_project(make_project(tmp_path_factory.mktemp("project")))
     source = next(HERE.glob(f"*.{language}"))
     for catalog, name in folders.items():
         package = "main" if language == "go" else name

@@ -7,7 +7,7 @@ import pytest
 
 from faultbook import exports
 from faultbook.common.findings import UserError
-from faultbook.registry.check import sound_project
+from faultbook.registry.check import load_sound_project
 from faultbook.runtime.core.problems import STANDARD_MEMBERS
 from support import ROOT, make_project, snapshot, succeed, write
 from support.exports import MEMBERS, NASTY, awkward_project, run, yaml_text
@@ -106,7 +106,7 @@ def test_two_thousand_entries(tmp_path, language):
 
 
 def test_more_entries_than_a_java_class_can_name(tmp_path):
-    project = sound_project(make_project(tmp_path, last_entry("No.")))
+    project = load_sound_project(make_project(tmp_path, last_entry("No.")))
     entries = [replace(project.registry.problems[0], slug=str(number)) for number in range(15_001)]
     project = replace(project, registry=project.registry.with_entries(entries))
     with pytest.raises(UserError, match="up to 15,000 entries"):

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from faultbook.common.findings import Finding, warning
-from faultbook.importers.records import SourceEntry, excerpt
-from faultbook.registry.member_schemas.validation import misfit
+from faultbook.importers.records import SourceRecord, excerpt
+from faultbook.registry.member_schemas.validation import schema_mismatch
 from faultbook.registry.model import Registry
 
 
-def drop_unusable_codes(records: Sequence[SourceEntry], registry: Registry, findings: list[Finding]) -> None:
+def drop_unusable_codes(records: Sequence[SourceRecord], registry: Registry, findings: list[Finding]) -> None:
     """Report and drop each code that another entry has, or that cannot be sent in the code's member."""
     owners = {code: {owner.group: owner.key for owner in found} for code, found in registry.by_code.items()}
     for record in records:
@@ -34,7 +34,7 @@ def drop_unusable_codes(records: Sequence[SourceEntry], registry: Registry, find
 def _why_not_sendable(code: str, bodies: list[Any], registry: Registry) -> str | None:
     name, sent = registry.code_member, registry.wire_code(code)
     member = registry.members.get(name)
-    if member and misfit(member.schema, sent):
+    if member and schema_mismatch(member.schema, sent):
         return f"it does not fit the schema of the member `{name}`"
     if any(body.get(name, sent) != sent for body in bodies):
         return f"an example has another `{name}`"

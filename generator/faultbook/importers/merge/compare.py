@@ -10,7 +10,7 @@ from typing import Any
 from faultbook.common.findings import Finding, Place, warning
 from faultbook.common.suggest import listed
 from faultbook.importers.placeholders import are_numbered
-from faultbook.importers.records import SourceEntry, excerpt, where
+from faultbook.importers.records import SourceRecord, excerpt, where
 from faultbook.importers.titles import has_stand_in_title
 from faultbook.registry import kinds
 from faultbook.registry.fields import Field, ValueKind, file_fields
@@ -60,7 +60,7 @@ class Difference:
 class Comparison:
     """One error of the sources, beside its entry as that was before the import."""
 
-    record: SourceEntry  # it has the entry's key, and the place in the source
+    record: SourceRecord  # it has the entry's key, and the place in the source
     document: Document | None  # the entry's file, or None if the registry lacks the entry
     differences: Sequence[Difference] = ()
 
@@ -91,7 +91,7 @@ def compare_value(
         yield Difference(path, kind, written if written is False else ours, kind.write(theirs), is_absent)
 
 
-def compare_entry(record: SourceEntry, project: Project) -> Comparison:
+def compare_entry(record: SourceRecord, project: Project) -> Comparison:
     if (entry := project.registry.entries.get(record.key)) is None:
         return Comparison(record, None)
     document = project.documents[record.key]
@@ -115,7 +115,7 @@ def compare_entry(record: SourceEntry, project: Project) -> Comparison:
 
 
 def _compare_field(
-    name: str, field: Field, record: SourceEntry, entry: Entry, document: Document
+    name: str, field: Field, record: SourceRecord, entry: Entry, document: Document
 ) -> Iterator[Difference]:
     kind, path, given, written = field.kind, (name,), record.data.get(name), document.data.get(name)
     if name == "title":
@@ -136,7 +136,7 @@ def _compare_field(
         yield from compare_value(kind, path, getattr(entry, name), kind.read(given, ""), written)
 
 
-def _compare_titles(record: SourceEntry, entry: Entry, document: Document) -> Iterator[Difference]:
+def _compare_titles(record: SourceRecord, entry: Entry, document: Document) -> Iterator[Difference]:
     """Compare the source's own titles. One that import has made only fills a gap."""
     given = record.data.get("title", {})
     for locale, title in (given if entry.renamed_to else record.spare_titles | given).items():
@@ -147,7 +147,7 @@ def _compare_titles(record: SourceEntry, entry: Entry, document: Document) -> It
             yield Difference(("title", locale), kinds.PLAIN_TEXT, ours, title, is_absent)
 
 
-def _with_params(differences: list[Difference], record: SourceEntry, entry: Entry) -> list[Difference]:
+def _with_params(differences: list[Difference], record: SourceRecord, entry: Entry) -> list[Difference]:
     """Compare the params. Where they differ, the messages are taken together with them or not at all."""
     messages: Mapping[str, Mapping[str, str]] = {
         name: getattr(entry, name) for name in MESSAGE_FIELDS if record.data.get(name)

@@ -9,18 +9,18 @@ from faultbook.common.findings import Finding, Place, warning
 from faultbook.common.suggest import listed
 from faultbook.importers.merge.compare import Difference
 from faultbook.importers.plain_text import first_sentence
-from faultbook.importers.records import SourceEntry, where, without_fixed_members
+from faultbook.importers.records import SourceRecord, where, without_fixed_members
 from faultbook.importers.titles import NO_TITLE, stand_in_title, title_from_message
 from faultbook.registry import kinds
 from faultbook.registry.fields import file_fields
 from faultbook.registry.loader.project import Project
 from faultbook.registry.loader.resolve import NEVER_INHERITED
-from faultbook.registry.member_schemas.validation import misfit
+from faultbook.registry.member_schemas.validation import schema_mismatch
 from faultbook.registry.model import RECORD_CLASSES, ProblemType, Registry
 from faultbook.yaml_files.editor import Editor, localised, put_translations
 
 
-def new_entry(record: SourceEntry, name: str, registry: Registry) -> dict[str, Any]:
+def new_entry(record: SourceRecord, name: str, registry: Registry) -> dict[str, Any]:
     """Return the data of a new entry's file, without what is empty or follows from the settings."""
     data = {field: value for field, value in record.data.items() if value}
     first = registry.locales[0]
@@ -47,7 +47,7 @@ def new_entry(record: SourceEntry, name: str, registry: Registry) -> dict[str, A
     }
 
 
-def _titles_from_descriptions(record: SourceEntry) -> dict[str, str]:
+def _titles_from_descriptions(record: SourceRecord) -> dict[str, str]:
     return {
         locale: unwrap(title)
         for locale, description in record.data.get("description", {}).items()
@@ -66,7 +66,7 @@ def _written_members(uses: Mapping[str, bool], registry: Registry) -> Any:
     return kinds.MEMBER_USES.write(own) if any(own.values()) else list(own)
 
 
-def drop_unfit_examples(record: SourceEntry, registry: Registry, findings: list[Finding]) -> None:
+def drop_unfit_examples(record: SourceRecord, registry: Registry, findings: list[Finding]) -> None:
     """Leave out the examples that `check` would refuse, and those that the entry would generate anyway."""
     if not (examples := record.data.get("examples")):
         return
@@ -79,7 +79,7 @@ def drop_unfit_examples(record: SourceEntry, registry: Registry, findings: list[
         faults += [
             f"has a `{name}` that does not fit its schema"
             for name, value in body.items()
-            if name in registry.members and misfit(registry.members[name].schema, value)
+            if name in registry.members and schema_mismatch(registry.members[name].schema, value)
         ]
         if faults and record.kind == "problem":
             message = f"{record.label}: an example is left out, because it {faults[0]}"
@@ -91,7 +91,7 @@ def drop_unfit_examples(record: SourceEntry, registry: Registry, findings: list[
 
 
 def edit_entry(
-    record: SourceEntry, differences: Sequence[Difference], project: Project, findings: list[Finding]
+    record: SourceRecord, differences: Sequence[Difference], project: Project, findings: list[Finding]
 ) -> FileChange | None:
     """Write the source's side of the differences into the entry's file: all of them, or else none."""
     file = project.documents[record.key].file
@@ -144,7 +144,7 @@ def put_difference(
     return editor.put(path[:-1], {path[-1]: value}, order)
 
 
-def _put_params(editor: Editor, difference: Difference, record: SourceEntry, order: Sequence[str]) -> bool:
+def _put_params(editor: Editor, difference: Difference, record: SourceRecord, order: Sequence[str]) -> bool:
     """Write the new list of params. One that stays keeps the schema and description that it has."""
     written, given = editor.get(("params",)), record.data.get("params", {})
     rows = {name: row for table in (given, written) if isinstance(table, dict) for name, row in table.items()}

@@ -15,7 +15,7 @@ from urllib.parse import unquote
 from faultbook.common.files import windows_device
 from faultbook.common.findings import Finding, Place, warning
 from faultbook.common.mappings import lists_by_key
-from faultbook.importers.records import SUB_ERRORS, SourceEntry, excerpt, where
+from faultbook.importers.records import SUB_ERRORS, SourceRecord, excerpt, where
 from faultbook.importers.titles import title_from_message
 from faultbook.registry.kinds import Localised
 from faultbook.registry.loader.discover import is_valid_name
@@ -48,7 +48,7 @@ class Names:
             *(f"{key.lower()}.json" for key in self._keys),
         }
 
-    def give_keys(self, records: Sequence[SourceEntry]) -> None:
+    def give_keys(self, records: Sequence[SourceRecord]) -> None:
         """Give each record the key of its entry: one that exists, or else a free one."""
         _share_names(records)
         codes_of_types = {
@@ -84,7 +84,7 @@ class Names:
             by_type = self._by_type.get(record.type or "")
             record.key = by_type or self._by_code[record.key_prefix, record.name or ""]
 
-    def _key_for_code(self, prefix: str, code: str, records: Sequence[SourceEntry]) -> str:
+    def _key_for_code(self, prefix: str, code: str, records: Sequence[SourceRecord]) -> str:
         if prefix + code in self._keys and is_valid_name(code):
             return prefix + code
         if not prefix and self._base_uri + code in self._by_type:
@@ -97,7 +97,7 @@ class Names:
             return marked
         return self._same_in_other_folder(records) or self._claim(prefix, [name], code)
 
-    def _same_in_other_folder(self, records: Sequence[SourceEntry]) -> str | None:
+    def _same_in_other_folder(self, records: Sequence[SourceRecord]) -> str | None:
         """Find the entry with this code that is ungrouped, or that is in a group if the records are not.
 
         It is taken for another error if its title and its `detail` both differ from the source's message.
@@ -147,7 +147,7 @@ class Names:
         return lower not in self._taken and not lower.endswith((".json", "/index.html"))
 
 
-def _share_names(records: Sequence[SourceEntry]) -> None:
+def _share_names(records: Sequence[SourceRecord]) -> None:
     """Give a record that has only a code the name that a record of another file gives that code."""
     coded = [(record, (record.key_prefix, code)) for record in records if (code := record.data.get("code"))]
     named = {code: record for record, code in coded if record.name != code[1] and not record.type}
@@ -182,13 +182,13 @@ def _marked(name: str, identity: str) -> str:
     return marked.replace(".", "-", 1) if windows_device(marked) else marked
 
 
-def combine(records: Sequence[SourceEntry], findings: list[Finding]) -> SourceEntry:
+def combine(records: Sequence[SourceRecord], findings: list[Finding]) -> SourceRecord:
     """Make one record of several. Join lists; else take the first value, and report the others."""
     first = records[0]
     # An earlier name's empty list is a value, which joining would lose.
     if len(records) == 1 or (first.is_earlier_name and all(record.data == first.data for record in records)):
         return first
-    whole = SourceEntry(first.place, kind=first.kind, group=first.group, key=first.key)
+    whole = SourceRecord(first.place, kind=first.kind, group=first.group, key=first.key)
     whole.is_native = all(record.is_native for record in records)
     origins: dict[tuple[str, ...], Place] = {}
     seen: set[tuple[tuple[str, ...], str]] = set()
@@ -198,7 +198,7 @@ def combine(records: Sequence[SourceEntry], findings: list[Finding]) -> SourceEn
         seen.add((path, json.dumps(value, sort_keys=True)))
         return len(seen) > size
 
-    def add(into: dict[str, Any], path: tuple[str, ...], value: Any, record: SourceEntry) -> None:
+    def add(into: dict[str, Any], path: tuple[str, ...], value: Any, record: SourceRecord) -> None:
         origin = origins.setdefault(path, record.place)
         if isinstance(value, list):  # a table may have a row for each cause
             into.setdefault(path[-1], []).extend(item for item in value if is_new(path, item))

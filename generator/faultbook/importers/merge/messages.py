@@ -20,7 +20,7 @@ from faultbook.importers.placeholders import (
     style_scores,
     with_renamed_values,
 )
-from faultbook.importers.records import Source, SourceEntry, excerpt
+from faultbook.importers.records import Source, SourceRecord, excerpt
 from faultbook.importers.titles import is_english, title_from_message, title_from_name
 from faultbook.registry.model import Entry, ProblemType, Registry
 from faultbook.runtime.core.messages import fill, pieces, placeholders
@@ -43,7 +43,7 @@ def read_messages(sources: Sequence[Source], registry: Registry) -> None:
             texts |= {locale: _respelled(text, style, record, source) for locale, text in texts.items()}
 
 
-def _messages(source: Source) -> Iterator[tuple[SourceEntry, dict[str, str]]]:
+def _messages(source: Source) -> Iterator[tuple[SourceRecord, dict[str, str]]]:
     for record in source.records:
         if record.kind == "problem" and not record.is_native:
             yield from ((record, record.data[name]) for name in _MESSAGES if name in record.data)
@@ -71,7 +71,7 @@ def _choose_style(source: Source) -> str:
     return style
 
 
-def _respelled(text: str, style: str, record: SourceEntry, source: Source) -> str:
+def _respelled(text: str, style: str, record: SourceRecord, source: Source) -> str:
     try:
         return in_registry_spelling(STYLES[style](text))
     except ChoiceError:
@@ -85,7 +85,7 @@ def _respelled(text: str, style: str, record: SourceEntry, source: Source) -> st
 
 
 def _translate_records(
-    records: Sequence[SourceEntry], locale: str, translations: Mapping[str, str]
+    records: Sequence[SourceRecord], locale: str, translations: Mapping[str, str]
 ) -> dict[str, str]:
     """Add the translation of each text that has one. Return the translations that no record needed."""
     by_message = {unwrap(message.strip()): text for message, text in translations.items()}
@@ -102,14 +102,14 @@ def _translate_records(
 
 def _records_for_entries(
     registry: Registry, locale: str, translations: Mapping[str, str], style: str, place: Place
-) -> Iterator[SourceEntry]:
+) -> Iterator[SourceRecord]:
     """Make a record for each existing problem type whose title or `detail` has a translation."""
     by_words = {}  # without the values' names, which a writer may have changed
     for message, translation in translations.items():
         with suppress(ChoiceError, InvalidMessageError):
             by_words[tuple(STYLES[style](message).texts)] = translation
     for problem in registry.problems if by_words else ():
-        record = SourceEntry(place, problem.slug.rpartition("/")[2], data={"type": problem.type})
+        record = SourceRecord(place, problem.slug.rpartition("/")[2], data={"type": problem.type})
         for name in () if problem.renamed_to else _MESSAGES:
             for words in map(_without_names, getattr(problem, name).values()):
                 # As a title, a message with values gives both the `detail` and a title.
@@ -125,7 +125,7 @@ def _without_names(message: str) -> tuple[str, ...]:
 
 
 def settle_messages(
-    record: SourceEntry, entry: Entry | None, registry: Registry, findings: list[Finding]
+    record: SourceRecord, entry: Entry | None, registry: Registry, findings: list[Finding]
 ) -> None:
     """Make a message with values the record's `detail`, and give the record its params and spare titles."""
     data = record.data
@@ -179,7 +179,7 @@ def _has_lost_its_values(messages: Mapping[str, str], entry: Entry, title_of_nam
 
 
 def _with_same_values(
-    details: Mapping[str, str], record: SourceEntry, registry: Registry, findings: list[Finding]
+    details: Mapping[str, str], record: SourceRecord, registry: Registry, findings: list[Finding]
 ) -> dict[str, str]:
     """Leave out, and report, each translation whose placeholders differ from the first locale's."""
     first = next((locale for locale in registry.locales if locale in details), next(iter(details)))
@@ -216,7 +216,7 @@ def _writers_names(details: Mapping[str, str], names: Sequence[str], entry: Entr
     return {}
 
 
-def _param(name: str, record: SourceEntry) -> dict[str, Any]:
+def _param(name: str, record: SourceRecord) -> dict[str, Any]:
     description = {
         locale: text
         for locale, texts in record.value_descriptions.items()

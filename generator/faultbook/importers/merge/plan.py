@@ -19,7 +19,7 @@ from faultbook.importers.merge.grouping import Names, as_tag, combine
 from faultbook.importers.merge.messages import read_messages, settle_messages
 from faultbook.importers.merge.renames import follow_renames
 from faultbook.importers.merge.settings import Settings, united_member
-from faultbook.importers.records import Definition, SourceEntry, definition_from_value, excerpt
+from faultbook.importers.records import MemberDefinition, SourceRecord, definition_from_value, excerpt
 from faultbook.importers.saved_sources import Batch
 from faultbook.importers.sources.gettext import idle_translations
 from faultbook.importers.titles import NO_TITLE
@@ -106,7 +106,7 @@ def compare_sources(
     return plan, settings
 
 
-def lacks_status(record: SourceEntry) -> bool:
+def lacks_status(record: SourceRecord) -> bool:
     """Tell whether a record would need a status to become a new entry."""
     return record.kind == "problem" and not record.statuses and not record.is_earlier_name
 
@@ -116,7 +116,7 @@ def names_of(entry: Entry) -> list[str]:
     return list(filter(None, (entry.key.rpartition("/")[2], entry.code, getattr(entry, "type", None))))
 
 
-def _wanted(batch: Batch, selection: ImportOptions, project: Project, plan: ImportPlan) -> list[SourceEntry]:
+def _wanted(batch: Batch, selection: ImportOptions, project: Project, plan: ImportPlan) -> list[SourceRecord]:
     """Apply a batch's `only` and `exclude`, also to its skipped rows, and return the records that remain."""
     options, sources = batch.options, batch.sources
     records = [record for source in sources for record in source.records]
@@ -134,8 +134,8 @@ def _wanted(batch: Batch, selection: ImportOptions, project: Project, plan: Impo
 
 
 def _selected(
-    groups: dict[str, list[SourceEntry]], selection: ImportOptions, project: Project, plan: ImportPlan
-) -> dict[str, list[SourceEntry]]:
+    groups: dict[str, list[SourceRecord]], selection: ImportOptions, project: Project, plan: ImportPlan
+) -> dict[str, list[SourceRecord]]:
     """Keep the errors that `selection` takes, each with all of its records."""
     if not selection.only and not selection.exclude:
         return groups
@@ -162,8 +162,8 @@ def _idle_patterns(
 
 
 def _combined_records(
-    groups: Mapping[str, list[SourceEntry]], project: Project, plan: ImportPlan
-) -> list[SourceEntry]:
+    groups: Mapping[str, list[SourceRecord]], project: Project, plan: ImportPlan
+) -> list[SourceRecord]:
     """Make one record of each error's records. Skip a new problem type that has no status."""
     errors = []
     for key, group in groups.items():
@@ -189,7 +189,7 @@ def _combined_records(
     return errors
 
 
-def _no_status(record: SourceEntry) -> Finding:
+def _no_status(record: SourceRecord) -> Finding:
     hint = "give these records a status with --status N, or take it from the code with --status-from"
     if re.fullmatch("[45][0-9][0-9]", record.name or ""):
         hint = "if the codes are HTTP statuses, add --map status=COLUMN; else --status N"
@@ -197,11 +197,11 @@ def _no_status(record: SourceEntry) -> Finding:
 
 
 def _add_locales_and_members(
-    errors: Sequence[SourceEntry], records: Sequence[SourceEntry], settings: Settings
+    errors: Sequence[SourceRecord], records: Sequence[SourceRecord], settings: Settings
 ) -> None:
     registry = settings.project.registry
     locales = [locale for error in errors for locale in (*error.locales, *error.spare_titles)]
-    definitions: dict[str, list[Definition]] = {}
+    definitions: dict[str, list[MemberDefinition]] = {}
     places: dict[str, Place] = {}
     for record in records:
         for name, definition in record.definitions.items():
@@ -237,7 +237,7 @@ def _plan_edit(comparison: Comparison, project: Project, plan: ImportPlan, *, up
     plan.counts["differing" if remaining else "updated" if change else "unchanged"] += 1
 
 
-def _plan_new_entries(records: Sequence[SourceEntry], registry: Registry, plan: ImportPlan) -> None:
+def _plan_new_entries(records: Sequence[SourceRecord], registry: Registry, plan: ImportPlan) -> None:
     untitled = []
     for record in records:
         name = record.key.removeprefix(ASYNC_PREFIX)

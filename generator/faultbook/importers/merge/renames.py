@@ -10,7 +10,7 @@ from operator import getitem
 from typing import Any
 
 from faultbook.common.findings import UserError, warning
-from faultbook.importers.records import Source, SourceEntry
+from faultbook.importers.records import Source, SourceRecord
 from faultbook.registry.fields import file_fields, read_fields, write_record
 from faultbook.registry.guide_syntax import find_links
 from faultbook.registry.model import RECORD_CLASSES, FileKind, Registry
@@ -23,7 +23,7 @@ def follow_renames(source: Source, keys: Collection[str]) -> None:
     records = [record for record in source.records if record.key]
     renamed = {record.source_key: record.key for record in records if record.source_key != record.key}
 
-    def new_key(record: SourceEntry, name: str) -> str | None:
+    def new_key(record: SourceRecord, name: str) -> str | None:
         if (key := renamed.get(name, name)) in keys:
             return key
         message = f"{record.label} loses its reference to `{name}`, which is left out"

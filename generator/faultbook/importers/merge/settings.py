@@ -13,14 +13,14 @@ from faultbook.common.findings import Finding, Place, UserError, warning
 from faultbook.common.suggest import listed
 from faultbook.importers.merge.compare import Difference, compare_value
 from faultbook.importers.merge.entries import put_difference
-from faultbook.importers.records import Definition, excerpt
+from faultbook.importers.records import MemberDefinition, excerpt
 from faultbook.importers.saved_sources import put_source
 from faultbook.registry.fields import file_fields
 from faultbook.registry.import_options import ImportOptions
 from faultbook.registry.kinds import RETRY_POLICY, TableKind
 from faultbook.registry.loader.notes import SettingsRow
 from faultbook.registry.loader.project import Project, load_entries, load_settings
-from faultbook.registry.member_schemas.validation import misfit
+from faultbook.registry.member_schemas.validation import schema_mismatch
 from faultbook.registry.model import Member, Registry
 from faultbook.runtime.core.statuses import ERROR_STATUSES
 from faultbook.yaml_files.editor import Editor, localised
@@ -175,7 +175,7 @@ def _left_alone(registry: Registry, described: Collection[str]) -> list[object]:
     """
     code_schema = registry.members.get(registry.code_member, Member()).schema
     codes = [registry.wire_code(code) for code in registry.problems_by_code]
-    facts: list[object] = [(code, misfit(code_schema, code)) for code in codes]
+    facts: list[object] = [(code, schema_mismatch(code_schema, code)) for code in codes]
     facts += map(registry.policy_for, ERROR_STATUSES if registry.entries else ())
     guided = {status for status, row in registry.statuses.items() if row.guidance}
     for problem in registry.problems:
@@ -186,7 +186,7 @@ def _left_alone(registry: Registry, described: Collection[str]) -> list[object]:
     return facts
 
 
-def united_member(definitions: Sequence[Definition], *, is_known: bool) -> Member:
+def united_member(definitions: Sequence[MemberDefinition], *, is_known: bool) -> Member:
     """Define a member once for all errors, with a schema that admits what any of them puts in it."""
     distinct = list({id(definition): definition for definition in definitions}.values())
     best = [definition for definition in distinct if definition.is_declared] or distinct

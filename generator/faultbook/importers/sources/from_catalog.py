@@ -3,7 +3,7 @@
 from typing import Any
 
 from faultbook.common.findings import Place, UserError, note
-from faultbook.importers.records import Source, SourceEntry, without_fixed_members
+from faultbook.importers.records import Source, SourceRecord, without_fixed_members
 from faultbook.openapi.references import Node
 from faultbook.registry import schemas
 from faultbook.registry.addresses import Addresses
@@ -33,7 +33,7 @@ def read_from_catalog(text: str, document: Document) -> Source:
         for index, entry in enumerate(getattr(catalog, section)):
             place, data = Node(document, (section, index), None).place, _written(entry, kind, catalog)
             name = entry.name.rpartition("/")[2]
-            record = SourceEntry(
+            record = SourceRecord(
                 place, name, kind, data, group=entry.group, source_key=entry.key, is_native=True
             )
             if isinstance(entry, ProblemType) and entry.retry != default_policy(entry.status):

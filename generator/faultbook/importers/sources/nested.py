@@ -24,7 +24,7 @@ _JOINED_BY = {"status": ", ", "tags": ", ", "message": " "}
 _Item = tuple[Node, dict[str, str]]  # a record or a message, and its cells
 
 
-class _Scope(NamedTuple):
+class _Enclosing(NamedTuple):
     """What the keys and records above a value say about it."""
 
     names: tuple[str, ...]
@@ -35,7 +35,7 @@ class _Scope(NamedTuple):
 
 def read_nested(document: Document, options: Options) -> Source:
     root = _records_root(Node(document, (), document.data), options.records or "")
-    items = list(_Walker(root, options, finds_records=True).walk(root, _Scope((), {})))
+    items = list(_RowFinder(root, options, finds_records=True).walk(root, _Enclosing((), {})))
     records = [node for node, _ in items if isinstance(node.value, dict)]
     # A file is a table or a bundle: whichever holds more of its values.
     is_table = sum(len(node.value) + 1 for node in records) > len(items) - len(records)
@@ -43,7 +43,7 @@ def read_nested(document: Document, options: Options) -> Source:
     homes = {node.path[:-1] for node in records}
     homes |= {(*node.path, key) for node in records for key in node.value if SUB_ERRORS.fullmatch(key)}
     if not is_table and records:
-        items = list(_Walker(root, options, finds_records=False).walk(root, _Scope((), {})))
+        items = list(_RowFinder(root, options, finds_records=False).walk(root, _Enclosing((), {})))
     elif is_table and (others := [node for node, _ in items if node.path[:-1] not in homes]):
         items = [item for item in items if item[0].path[:-1] in homes]  # `version: 3` is no error
         names = ", ".join(excerpt(".".join(map(str, node.path))) for node in others[:40])
@@ -69,14 +69,14 @@ def _records_root(node: Node, path: str) -> Node:
 
 
 @dataclass
-class _Walker:
+class _RowFinder:
     """Finds the rows in a document: its records and its bare messages, each with its cells."""
 
     root: Node
     options: Options
     finds_records: bool  # False for a bundle, in which every mapping is a namespace
 
-    def walk(self, node: Node, scope: _Scope, *, are_records: bool = False) -> Iterator[_Item]:
+    def walk(self, node: Node, scope: _Enclosing, *, are_records: bool = False) -> Iterator[_Item]:
         if not _is_collection(node.value):
             yield node, self._cells(node, scope)
         elif isinstance(node.value, list):
@@ -90,7 +90,7 @@ class _Walker:
         else:
             yield from self._walk_mapping(node, scope, are_records=are_records or self._are_records(node))
 
-    def _walk_mapping(self, node: Node, scope: _Scope, *, are_records: bool) -> Iterator[_Item]:
+    def _walk_mapping(self, node: Node, scope: _Enclosing, *, are_records: bool) -> Iterator[_Item]:
         groups = {key: value for key, value in node.value.items() if isinstance(value, dict)}
         # Under a status stand codes such as `CHAT_FULL`. Under an error page's number, words such as `body`.
         has_words = any(key.isalpha() and key.islower() for group in groups.values() for key in group)
@@ -133,7 +133,7 @@ class _Walker:
         are_known = sum(bool(self._role(key)) for key, _ in cells) * 2 >= len(cells)
         return any(self._role(key) in (*TEXT_FIELDS, "message") for key in usual) and (are_codes or are_known)
 
-    def _record(self, node: Node, scope: _Scope) -> Iterator[_Item]:
+    def _record(self, node: Node, scope: _Enclosing) -> Iterator[_Item]:
         """Yield a record and its sub-errors. Of a group like `{category, errors}`, yield the errors."""
         cells = self._cells(node, scope) if isinstance(node.value, dict) else {}
         inner = [(key, child) for key, child in node.children() if _is_collection(child.value)]
@@ -145,9 +145,9 @@ class _Walker:
             handed_down = {name: cells[name] for name in cells if self._role(name) in _JOINED_BY}
             code = next((name for name in cells if name != KEY and self._role(name) == "code"), KEY)
             names = (cells[code],) if cells.get(code) and not is_group else scope.names
-            yield from self.walk(child, _Scope(names, handed_down, scope.locale, code), are_records=True)
+            yield from self.walk(child, _Enclosing(names, handed_down, scope.locale, code), are_records=True)
 
-    def _cells(self, node: Node, scope: _Scope) -> dict[str, str]:
+    def _cells(self, node: Node, scope: _Enclosing) -> dict[str, str]:
         is_record = isinstance(node.value, dict)
         is_listed = is_record and node.path and isinstance(node.path[-1], int)
         cells = {} if is_listed else {scope.name_column: ".".join(scope.names).strip()}

@@ -12,7 +12,7 @@ from faultbook.common.report import counted
 from faultbook.importers.records import (
     Options,
     Source,
-    SourceEntry,
+    SourceRecord,
     definition_from_value,
     excerpt,
     is_extension,
@@ -88,7 +88,7 @@ class _ResponseCollector:
         if self._has_room_for(reason):
             self.source.skip(response.place, reason)
 
-    def _warn_once(self, rule: str, record: SourceEntry, message: str) -> None:
+    def _warn_once(self, rule: str, record: SourceRecord, message: str) -> None:
         if (warned := (record.type, record.name, message)) not in self.warned:
             self.warned.add(warned)
             self.source.findings.append(warning(rule, record.place, f"{record.label}: {message}"))
@@ -100,7 +100,7 @@ class _ResponseCollector:
             return self._skip(response, "the response has no problem `type`")
         if reason := why_no_type(uri):
             return self._skip(response, reason)
-        record = SourceEntry(response.place, data={"type": uri}, is_native=True)
+        record = SourceRecord(response.place, data={"type": uri}, is_native=True)
         stated = status_of(body.get("status"))
         if status := response.status or stated:
             if status not in ERROR_STATUSES:
@@ -119,12 +119,12 @@ class _ResponseCollector:
     def _add_async_error(self, error: Any, response: RecordedResponse) -> None:
         sent = error.get("code") if isinstance(error, dict) else None
         if type(sent) in (str, int) and (code := _without_values(str(sent))).strip():
-            self._add(SourceEntry(response.place, code, "async-error"), str(sent), error, response)
+            self._add(SourceRecord(response.place, code, "async-error"), str(sent), error, response)
         else:
             self._skip(response, "the failed resource's `error` has no `code`")
 
     def _add(
-        self, record: SourceEntry, sent_name: str, body: dict[str, Any], response: RecordedResponse
+        self, record: SourceRecord, sent_name: str, body: dict[str, Any], response: RecordedResponse
     ) -> None:
         if sent_name != (record.type or record.name):
             self._warn_once(
@@ -153,7 +153,7 @@ def _without_values(name: str) -> str:
 
 
 def _keep_steady_title(
-    records: list[SourceEntry], locale: str, titles: Counter[str | None], source: Source
+    records: list[SourceRecord], locale: str, titles: Counter[str | None], source: Source
 ) -> None:
     """Drop a title that holds a value or varies between responses, because it describes one occurrence."""
     titled = [record for record in records if locale in record.locales]
@@ -173,7 +173,7 @@ def _keep_steady_title(
         source.findings.append(warning("left-out", others[0].place, message))
 
 
-def _keep_steady_headers(records: list[SourceEntry]) -> None:
+def _keep_steady_headers(records: list[SourceRecord]) -> None:
     seen = [record.data["headers"] for record in records if "headers" in record.data]
     always = [name for name in _HEADERS if seen and all(name in names for names in seen)]
     for record in records:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from faultbook.common.findings import warning
 from faultbook.common.suggest import listed
 from faultbook.importers.plain_text import as_items, as_markdown, fits_title, with_hard_breaks
-from faultbook.importers.records import Source, SourceEntry, excerpt
+from faultbook.importers.records import Source, SourceRecord, excerpt
 from faultbook.importers.sources.cells import (
     RETRY_POLICIES,
     code_in,
@@ -42,12 +42,12 @@ def lacks_titles(columns: Sequence[Column]) -> bool:
 
 def record_of(
     row: TableRow, columns: Sequence[Column], locales: tuple[str, ...], source: Source
-) -> SourceEntry | None:
+) -> SourceRecord | None:
     """Read a row, or report why it is skipped. A cell may be in any of `locales`, as its script shows."""
     filled = [(column, cell) for column in columns if not _NOTHING.fullmatch(cell := cell_of(row, column))]
     cells = {column.field: cell for column, cell in filled}
     code, status = code_in(cells.get("code", "")), cells.get("status", "")
-    record = SourceEntry(row.place, code_in(cells.get("slug", "")) or code or None)
+    record = SourceRecord(row.place, code_in(cells.get("slug", "")) or code or None)
     code = " ".join(re.sub("[\0-\x1f]", " ", code).split())
     record.data |= {name: value for name, value in (("code", code), ("type", cells.get("type"))) if value}
     numbers = numbers_in(status)
@@ -80,7 +80,7 @@ def record_of(
 
 
 def _add_text(
-    record: SourceEntry, row: TableRow, column: Column, columns: Sequence[Column], locales: tuple[str, ...]
+    record: SourceRecord, row: TableRow, column: Column, columns: Sequence[Column], locales: tuple[str, ...]
 ) -> None:
     name, locale, cell = column.field, column.locale or "", cell_of(row, column)
     if column.is_locale_guessed and sum(other.field == name for other in columns) == 1:
@@ -99,7 +99,7 @@ def _add_text(
         record.set_text(name, locale, to_markdown(prose))
 
 
-def _add_deprecation(record: SourceEntry, cell: str, locale: str) -> bool:
+def _add_deprecation(record: SourceRecord, cell: str, locale: str) -> bool:
     """Take a yes or a no, a version or a date, or a note that says "deprecated". Tell whether it was one."""
     if (answer := yes_or_no(cell)) is False or is_blank(cell) or _IN_USE.fullmatch(cell):
         return True
@@ -116,7 +116,7 @@ def _add_deprecation(record: SourceEntry, cell: str, locale: str) -> bool:
     return True
 
 
-def _add_retry(record: SourceEntry, cell: str) -> bool:
+def _add_retry(record: SourceRecord, cell: str) -> bool:
     """Take a policy, a yes or a no. Tell whether it was one of these, or blank."""
     if (answer := yes_or_no(cell)) is not None:
         record.data["retry"] = (

@@ -11,7 +11,7 @@ from faultbook.registry.addresses import Addresses
 from faultbook.registry.fields import file_fields, read_fields
 from faultbook.registry.loader.discover import EntryFile
 from faultbook.registry.loader.validate import Conformer
-from faultbook.registry.member_schemas.validation import is_member_schema, misfit
+from faultbook.registry.member_schemas.validation import is_member_schema, schema_mismatch
 from faultbook.registry.model import (
     ASYNC_PREFIX,
     MESSAGE_FIELDS,
@@ -191,4 +191,6 @@ def _sample(name: str, definition: Member | Param, is_required: bool) -> Any:
         candidates.append(f"<{name}>")  # This reads better in a sentence than "string".
     if is_required:
         candidates += _STAND_INS.values()
-    return next((value for value in candidates if value is not None and not misfit(schema, value)), None)
+    return next(
+        (value for value in candidates if value is not None and not schema_mismatch(schema, value)), None
+    )

@@ -32,7 +32,7 @@ class Defect(NamedTuple):
     hint: str
 
 
-def misfit(member_schema: Mapping[str, Any], value: object) -> Mismatch | None:
+def schema_mismatch(member_schema: Mapping[str, Any], value: object) -> Mismatch | None:
     """Say how a value fails a member's schema, or return None if it fits. Any value fits a broken schema."""
     compiled = _compiled(_as_text(member_schema))
     return None if isinstance(compiled, Defect) else mismatch(compiled, value)

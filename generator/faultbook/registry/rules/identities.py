@@ -8,7 +8,7 @@ from faultbook.common.rule_names import Rule
 from faultbook.common.suggest import did_you_mean
 from faultbook.registry.groups import hints_among
 from faultbook.registry.loader.project import Project
-from faultbook.registry.member_schemas.validation import misfit
+from faultbook.registry.member_schemas.validation import schema_mismatch
 from faultbook.registry.model import Entry, ProblemType
 from faultbook.runtime.core.identity import URI_SCHEME
 from faultbook.yaml_files.document import DataPath
@@ -99,7 +99,7 @@ def unfit_codes(project: Project) -> Iterator[Finding]:
         document = project.documents[problem.key]
         if not problem.code or "code" not in document.data:  # A renamed entry has its successor's code.
             continue
-        if found := misfit(member.schema, registry.wire_code(problem.code)):
+        if found := schema_mismatch(member.schema, registry.wire_code(problem.code)):
             message = f"the code `{problem.code}` is sent in `{registry.code_member}`, which {found[1]}"
             hint = "correct the code or the schema; an integer has no leading zero, and up to 15 digits"
             yield error(Rule.INVALID_CODE, document.place("code"), message, hint)

@@ -8,7 +8,7 @@ from faultbook.common.findings import Finding, error, warning
 from faultbook.common.rule_names import Rule
 from faultbook.common.suggest import NameSearch, did_you_mean, listed
 from faultbook.registry.loader.project import Project
-from faultbook.registry.member_schemas.validation import misfit, schema_defect
+from faultbook.registry.member_schemas.validation import schema_defect, schema_mismatch
 from faultbook.registry.model import Entry, Member, Param, ProblemType, Registry
 from faultbook.runtime.core.problems import ASYNC_MEMBERS, STANDARD_MEMBERS
 from faultbook.yaml_files.document import DataPath, Document
@@ -154,7 +154,7 @@ def _absent_members(entry: Entry, body: Mapping[str, Any], registry: Registry) -
 def _misfit(
     name: str, member: Member | Param, value: Any, document: Document, at: DataPath
 ) -> Iterator[Finding]:
-    if found := misfit(member.schema, value):
+    if found := schema_mismatch(member.schema, value):
         path, how = found
         subject = ".".join(map(str, (name, *path)))
         hint = f"correct the example, or the schema of `{name}`"

@@ -14,7 +14,7 @@ from faultbook.common.files import write_atomically
 from faultbook.common.findings import Finding
 from faultbook.common.processes import in_shares
 from faultbook.registry import schemas
-from faultbook.registry.addresses import is_public, kept_paths
+from faultbook.registry.addresses import custom_type_paths, is_public
 from faultbook.registry.catalog import catalog_bytes, entry_bytes, json_bytes
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.project import Project
@@ -140,7 +140,7 @@ def assemble(
         assembly.listings |= listings
         paths |= written
 
-    taken = [*paths, *foreign, *kept_paths(project.registry, addresses)]
+    taken = [*paths, *foreign, *custom_type_paths(project.registry, addresses)]
     for site in locales:
         site.llms.skip_taken(taken)
     overviews = assembly.overviews()

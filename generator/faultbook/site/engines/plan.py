@@ -13,7 +13,6 @@ from faultbook.registry.loader.front_matter import front_matter
 from faultbook.registry.loader.guides import is_page, page_url
 from faultbook.registry.loader.project import Project
 from faultbook.site import markers
-from faultbook.site.engines import ENGINES as ENGINES
 from faultbook.site.engines.generated_pages import (
     frame_folders,
     frame_page,

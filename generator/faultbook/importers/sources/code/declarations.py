@@ -48,7 +48,7 @@ class Declaration:
     raises_another: bool = False  # this class only passes on an error that is declared elsewhere
 
 
-class Walker:
+class DeclarationFinder:
     def __init__(self, files: Sequence[SourceFile], locales: tuple[str, ...]) -> None:
         self.locales = locales
         self.definitions = Definitions(files)

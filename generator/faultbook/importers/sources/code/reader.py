@@ -9,7 +9,7 @@ from faultbook.common.mappings import lists_by_key
 from faultbook.importers.records import Options, Source, excerpt
 from faultbook.importers.sources.code.cells import name_columns, spell_interpolations
 from faultbook.importers.sources.code.choice import MESSAGE_ROLES, choose_errors, in_sets
-from faultbook.importers.sources.code.declarations import Declaration, Walker
+from faultbook.importers.sources.code.declarations import Declaration, DeclarationFinder
 from faultbook.importers.sources.code.syntax import SourceFile
 from faultbook.importers.sources.code.values import INTERPOLATION, Computed, Literal
 from faultbook.importers.sources.columns import meaning, role_of
@@ -27,14 +27,14 @@ def read_code(texts: Mapping[str, tuple[str, Options]]) -> list[Source]:
     files = {SourceFile(name, text): options for name, (text, options) in texts.items()}
     sources = {file: _empty_source(file) for file in files}
     options = next(iter(files.values()))  # only the locale differs from file to file
-    walker = Walker(list(files), options.locales)
-    sets = in_sets(walker.declarations())
+    finder = DeclarationFinder(list(files), options.locales)
+    sets = in_sets(finder.declarations())
     for members in sets:
         name_columns(members, options)
     reasons = choose_errors(sets, options)
     _report_choice(reasons, sources)
     errors = [found for found, reason in reasons.items() if not reason]
-    _report_unread_code(walker, errors, sources)
+    _report_unread_code(finder, errors, sources)
     _require_mapped_columns(errors, options)
     _name_constants_by_code(errors, options.locales)
     _qualify_shared_names(errors, options.locales)
@@ -68,15 +68,15 @@ def _report_choice(reasons: Mapping[Declaration, str], sources: Mapping[SourceFi
 
 
 def _report_unread_code(
-    walker: Walker, errors: Sequence[Declaration], sources: Mapping[SourceFile, Source]
+    finder: DeclarationFinder, errors: Sequence[Declaration], sources: Mapping[SourceFile, Source]
 ) -> None:
     """Report the conditions in errors' values, and the functions beside them that may make more errors."""
     definitions = {error.definition for error in errors}
-    conditions = (node for user, node in walker.evaluator.conditions if user in definitions)
+    conditions = (node for user, node in finder.evaluator.conditions if user in definitions)
     for file, place in dict.fromkeys((node.file, node.place) for node in conditions):
         message = "this value depends on a condition, and only its first alternative is imported"
         sources[file].findings.append(note("computed", place, message))
-    for function in walker.computed_functions(errors):
+    for function in finder.computed_functions(errors):
         message = f"{excerpt(function.name)} may make an error, but its result is computed, so it is left out"
         hint = "if it is an error, make the function's body one `return`, or write its entry by hand"
         sources[function.node.file].findings.append(warning("computed", function.node.place, message, hint))

@@ -8,10 +8,10 @@ from typing import Any
 from faultbook.common.cjk import unwrap
 from faultbook.common.findings import warning
 from faultbook.importers.records import (
-    Definition,
+    MemberDefinition,
     Options,
     Source,
-    SourceEntry,
+    SourceRecord,
     definition_from_value,
     excerpt,
     is_extension,
@@ -23,7 +23,7 @@ from faultbook.importers.sources.openapi.mentions import MESSAGE_MEMBERS, Mentio
 from faultbook.importers.sources.openapi.shapes import CODE_MEMBERS, examples_in
 from faultbook.openapi.references import Node, References
 from faultbook.registry import schemas
-from faultbook.registry.member_schemas.validation import is_member_schema, misfit
+from faultbook.registry.member_schemas.validation import is_member_schema, schema_mismatch
 from faultbook.runtime.core.statuses import phrase
 
 MAX_EXAMPLES = 10  # and descriptions, of one type
@@ -53,7 +53,7 @@ class RecordMaker:
         named = stated_locale(source.file, options)
         self.stated = options.locale or (named if named in options.locales else None)
         self.title_locale = self._locale(*(mention.title or "" for mention in mentions))
-        self.definitions: dict[int, Definition] = {}
+        self.definitions: dict[int, MemberDefinition] = {}
         # By the identity of each response, the errors that it is about.
         self.errors_in: dict[int, set[object]] = {}
         for mention in mentions:
@@ -63,7 +63,7 @@ class RecordMaker:
     def add(self, mentions: Sequence[Mention]) -> None:
         mentions = sorted(mentions, key=lambda mention: mention.rank)
         first = mentions[0]
-        record = SourceEntry(first.node.place, name=None if first.type else first.code)
+        record = SourceRecord(first.node.place, name=None if first.type else first.code)
         record.data = {"type": first.type} if first.type else {}
         codes = [mention for mention in mentions if mention.code]
         if len({mention.code for mention in codes if mention.rank == codes[0].rank}) == 1:
@@ -98,7 +98,7 @@ class RecordMaker:
     def _locale(self, *texts: str) -> str:
         return self.stated or locale_of_texts(texts, self.locales)
 
-    def _add_status_and_title(self, record: SourceEntry, mentions: Sequence[Mention]) -> None:
+    def _add_status_and_title(self, record: SourceRecord, mentions: Sequence[Mention]) -> None:
         """Take the first title, and all statuses of the best rank that has any. Report the others."""
         stating = [mention for mention in mentions if mention.statuses]
         best = (mention for mention in stating if mention.rank == stating[0].rank)
@@ -118,7 +118,7 @@ class RecordMaker:
                 self._contradiction(record, "title", other, taken)
 
     def _contradiction(
-        self, record: SourceEntry, name: str, other: tuple[Any, Mention], taken: tuple[Any, Mention]
+        self, record: SourceRecord, name: str, other: tuple[Any, Mention], taken: tuple[Any, Mention]
     ) -> None:
         message = (
             f"{record.label}: the {name} here is {excerpt(other[0])}; "
@@ -126,7 +126,7 @@ class RecordMaker:
         )
         self.source.findings.append(warning("contradiction", other[1].node.place, message))
 
-    def _add_description(self, record: SourceEntry, choices: Sequence[Sequence[Node]]) -> None:
+    def _add_description(self, record: SourceRecord, choices: Sequence[Sequence[Node]]) -> None:
         """Join the descriptions of the first choice of nodes that says more than the title or the status."""
         title = record.data.get("title", {}).get(self.title_locale, "")
         obvious = {_bare(text) for text in (title, "", *map(phrase, record.statuses))}
@@ -137,7 +137,7 @@ class RecordMaker:
                 record.set_text("description", self._locale(text), text)
                 return
 
-    def _add_members(self, record: SourceEntry, mentions: Sequence[Mention]) -> None:
+    def _add_members(self, record: SourceRecord, mentions: Sequence[Mention]) -> None:
         """Add the members that the schemas declare or the examples show, and those examples."""
         distinct = {id(mention.parts[0].node.value): mention.parts for mention in mentions if mention.parts}
         required: list[set[str]] = []
@@ -166,13 +166,13 @@ class RecordMaker:
                 examples.append(example)
         record.data["examples"] = examples[:MAX_EXAMPLES]
 
-    def _definition(self, node: Node) -> Definition:
+    def _definition(self, node: Node) -> MemberDefinition:
         if id(node.value) not in self.definitions:
             schema = _Inliner(self.references).schema(node, ())
             text = str(schema.pop("description", "")).strip()
             example = shown_value(node, self.references)
-            example = None if misfit(schema, example) else example
-            self.definitions[id(node.value)] = Definition(
+            example = None if schema_mismatch(schema, example) else example
+            self.definitions[id(node.value)] = MemberDefinition(
                 schema, {self._locale(text): text} if text else {}, example
             )
         return self.definitions[id(node.value)]
@@ -194,7 +194,7 @@ class RecordMaker:
         ]
 
 
-def _is_new_member(name: str, record: SourceEntry) -> bool:
+def _is_new_member(name: str, record: SourceRecord) -> bool:
     """Tell whether to add a member. Without a `type`, a body's code and message are not members."""
     is_own = not record.type and name in (*CODE_MEMBERS, *MESSAGE_MEMBERS)
     return is_extension(name) and not is_own and name not in record.definitions
