@@ -1,4 +1,4 @@
-"""Run the tests. Arguments go to pytest."""
+"""Run the tests, or with `--quick` those that take under a minute together. Other arguments go to pytest."""
 
 import shutil
 import subprocess
@@ -7,7 +7,10 @@ import sys
 from environment import ROOT, install, run
 
 install("test")
-if npm := shutil.which("npm"):
+arguments = sys.argv[1:]
+if "--quick" in arguments:
+    arguments[arguments.index("--quick")] = "@tests/quick.txt"
+elif npm := shutil.which("npm"):
     # If this fails, the tests that need TypeScript or axe-core say so.
     subprocess.call([npm, "install", "--silent", "--no-audit", "--no-fund"], cwd=ROOT / "tests")
-sys.exit(run("pytest", "--numprocesses=auto", "--dist=loadfile", *sys.argv[1:]))
+sys.exit(run("pytest", "--numprocesses=auto", "--dist=loadfile", *arguments))

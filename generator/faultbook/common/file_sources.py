@@ -8,7 +8,6 @@ import io
 import os
 import posixpath
 import stat
-import subprocess
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -158,6 +157,8 @@ class GitRef:
 
 def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
     """Run a git command in `folder`, and return its output."""
+    import subprocess  # It takes a while to import, and only `diff` needs it.
+
     environment = dict(os.environ)
     if "GIT_WORK_TREE" not in environment:
         # A hook may be given GIT_DIR alone, and git then takes `folder` for the repository's root.

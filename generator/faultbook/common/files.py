@@ -1,12 +1,9 @@
 """Handling users' files: following links safely, and writing so that a crash never leaves half a file."""
 
 import errno
-import hashlib
 import json
 import os
 import re
-import shutil
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from functools import cache
@@ -80,6 +77,10 @@ def read_at_most(stream: BinaryIO, name: str, limit: int, hint: str = "") -> byt
 
 def exclusively(path: Path) -> AbstractContextManager[object]:
     """Return a lock that waits while another run works on `path`. Its file is outside the user's folders."""
+    # These take a while to import, and most commands only read.
+    import hashlib
+    import tempfile
+
     from filelock import FileLock
 
     name = hashlib.blake2s(
@@ -114,7 +115,7 @@ def write_atomically(path: Path, content: bytes) -> None:
         try:
             partial.write_bytes(content)
             if path.exists():
-                shutil.copymode(path, partial)
+                partial.chmod(path.stat().st_mode)
             partial.replace(path)
             return
         except OSError as error:

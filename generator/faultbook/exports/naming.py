@@ -87,6 +87,7 @@ def identifiers(
 
     The names differ in more than case, because they may become file names. `prefixes` lists the words that
     the template also puts before them, as in Go's `ErrConflict`. `initialisms` are written in capitals.
+    `noun` mends an illegal or a reserved name, as in `Problem404` and `NoneProblem`.
     """
     if case not in _CASES:
         raise ValueError(f"`{case}` is not a case: use one of {', '.join(_CASES)}")

@@ -22,11 +22,16 @@ from faultbook.registry.rules import (
     site_paths,
 )
 
-CHECKS = (
+# These rules report only on the guides and the navigation, which an export or a gate does not need.
+GUIDE_CHECKS = (
     guides.directives,
     guides.files_in_docs,
     guides.unlisted_locales,
     guides.unreadable_guides,
+    links.links_in_guides,
+    links.links_in_navigation,
+)
+REGISTRY_CHECKS = (
     identities.deprecations,
     identities.duplicate_codes,
     identities.duplicate_uris,
@@ -36,8 +41,6 @@ CHECKS = (
     identities.unknown_targets,
     identities.unusable_uris,
     links.links_in_entries,
-    links.links_in_guides,
-    links.links_in_navigation,
     members.entry_examples,
     members.idempotency_methods_without_header,
     members.member_names,
@@ -60,7 +63,7 @@ CHECKS = (
 
 def check(project: Project, *more_rules: Callable[[Project], Iterator[Finding]]) -> Project:
     """Apply every rule, and return the project with all of its findings in the order of their places."""
-    found = (finding for rule in (*CHECKS, *more_rules) for finding in rule(project))
+    found = (finding for rule in (*REGISTRY_CHECKS, *GUIDE_CHECKS, *more_rules) for finding in rule(project))
     return replace(project, findings=tuple(sorted({*project.findings, *found})))
 
 
@@ -82,8 +85,9 @@ def load_sound_registry(root: Path = Path()) -> Project:
     A broken link in a guide, for example, stops the site but not an export.
     """
     project = load_project(root)
-    in_registry = (found for found in check(project).findings if found.place.file.startswith(f"{FOLDER}/"))
-    require_sound(replace(project, findings=tuple(in_registry)))
+    findings = {*project.findings, *(finding for rule in REGISTRY_CHECKS for finding in rule(project))}
+    in_registry = (finding for finding in findings if finding.place.file.startswith(f"{FOLDER}/"))
+    require_sound(replace(project, findings=tuple(sorted(in_registry))))
     return project
 
 

@@ -56,8 +56,8 @@ _FILES: dict[FileKind, tuple[str, str]] = {
 def schema(kind: FileKind | Literal["catalog"], *, with_note_rows: bool = True) -> dict[str, Any]:
     """Make a schema that stands alone, as editors and other validators want it.
 
-    They cannot tell which `x-` rows of the settings' tables are private notes, so `with_note_rows` lets those
-    rows hold any value. The loader removes the notes first, and so does without it.
+    With `with_note_rows`, an `x-` row of the settings' tables may hold any value, since it may be a private
+    note. The loader passes False, because it removes the notes first.
     """
     if kind == "catalog":
         return _catalog_schema()

@@ -9,7 +9,7 @@ from .client.parsing import json_object, parse_failure, parse_problem
 from .client.responses import attempts_of, is_too_long, read_response, request_header
 from .client.retry_decision import decide
 from .core.contract import Contract, not_a_catalog
-from .core.create_errors import build_failure, build_problem
+from .core.create_errors import build_async_error, build_problem
 from .core.errors import ProblemError, status_class
 from .core.headers import Headers
 from .core.problems import AsyncFailure, Problem
@@ -133,7 +133,7 @@ class Catalog(Contract):
         )
 
     # `catalog.async_error(code, ...)` builds the `error` object of a failed resource.
-    async_error = build_failure
+    async_error = build_async_error
 
     # Both use the following method.
 

@@ -18,7 +18,7 @@ from faultbook.importers.merge.entries import drop_unfit_examples, edit_entry, n
 from faultbook.importers.merge.grouping import Names, as_tag, combine
 from faultbook.importers.merge.messages import read_messages, settle_messages
 from faultbook.importers.merge.renames import follow_renames
-from faultbook.importers.merge.settings import Settings, united_member
+from faultbook.importers.merge.settings import SettingsEditor, united_member
 from faultbook.importers.records import MemberDefinition, SourceRecord, definition_from_value, excerpt
 from faultbook.importers.saved_sources import Batch
 from faultbook.importers.sources.gettext import idle_translations
@@ -70,7 +70,7 @@ def plan_import(
 
 def compare_sources(
     project: Project, batches: Sequence[Batch], selection: ImportOptions
-) -> tuple[ImportPlan, Settings]:
+) -> tuple[ImportPlan, SettingsEditor]:
     """Compare each error with its entry, under the settings as an import would leave them.
 
     The `only` and `exclude` of `selection` choose among the errors of all batches, also by an entry's key.
@@ -80,7 +80,7 @@ def compare_sources(
     read_messages(sources, project.registry)
     plan.findings += idle_translations(sources)
     wanted = [(record, batch) for batch in batches for record in _wanted(batch, selection, project, plan)]
-    settings = Settings(project, plan.findings)
+    settings = SettingsEditor(project, plan.findings)
     for source in sources:
         if source.catalog:
             settings.take_values(source.catalog, Place(source.file))
@@ -197,7 +197,7 @@ def _no_status(record: SourceRecord) -> Finding:
 
 
 def _add_locales_and_members(
-    errors: Sequence[SourceRecord], records: Sequence[SourceRecord], settings: Settings
+    errors: Sequence[SourceRecord], records: Sequence[SourceRecord], settings: SettingsEditor
 ) -> None:
     registry = settings.project.registry
     locales = [locale for error in errors for locale in (*error.locales, *error.spare_titles)]

@@ -31,20 +31,23 @@ _FIELDS = file_fields(Registry)
 _TABLES = {name: field.kind for name, field in _FIELDS.items() if isinstance(field.kind, TableKind)}
 
 
-class Settings:
+class SettingsEditor:
     """The edits of registry.yaml. Each fills a gap, and none changes what the existing entries send."""
 
     def __init__(self, project: Project, findings: list[Finding]) -> None:
-        self.project = project  # with the edits so far
+        self.project = project  # It includes the edits so far.
         self.change: FileChange | None = None
-        self.described: Collection[str] = ()  # the keys of the entries that the sources describe
+        self.described: Collection[str] = ()  # `plan.py` sets the keys of the entries that sources describe.
         self._original = project
         self._findings = findings
-        # The rows that this import adds. An `x-` row is no note, though its entries are not written yet.
+        # The loader must not take a new `x-` row for a private note just because no entry uses it yet.
         self._added_rows: set[SettingsRow] = set()
 
     def take_values(self, catalog: Registry, origin: Place) -> None:
-        """Give a project without entries the first catalog's settings, apart from its tables."""
+        """Give a project without entries a catalog's settings, apart from its tables.
+
+        In any other project, report the differences instead. Missing locales are always added.
+        """
         is_new_project = not (self.project.listing.entries or self.change)
         taken = {}
         for name, field in _FIELDS.items():
@@ -138,7 +141,10 @@ class Settings:
             self._fill(gaps[len(gaps) // 2 :])
 
     def _edit(self, summary: str, edit: Callable[[Editor], bool]) -> bool:
-        """Make an edit, unless it would change what import must leave alone. Tell whether it was made."""
+        """Make an edit, and return True. If it would change existing entries, make none and return False.
+
+        Raise UserError if the file cannot be edited in place.
+        """
         file = self.project.settings.file
         editor = Editor(self.project.files, file)
         if not edit(editor):
@@ -170,7 +176,7 @@ def _site_url(catalog: Registry, usual_folder: str) -> str:
 def _left_alone(registry: Registry, described: Collection[str]) -> list[object]:
     """Collect all that no import may change, so that it can be compared before and after an edit.
 
-    That is every entry that no source describes, with its members' schemas and its statuses' guidance,
+    That is every problem type that no source describes, with its members' schemas and its statuses' guidance,
     and, once there are entries, how their codes are sent and each status's retry policy.
     """
     code_schema = registry.members.get(registry.code_member, Member()).schema
@@ -192,8 +198,10 @@ def united_member(definitions: Sequence[MemberDefinition], *, is_known: bool) ->
     best = [definition for definition in distinct if definition.is_declared] or distinct
     variants = list({repr(use.schema): use.schema for use in best if use.schema}.values())
     schema: Mapping[str, Any] = variants[0] if len(variants) == 1 else {}
+    allows_anything = any(use.is_declared and not use.schema for use in best)
     # A schema that was only inferred from a value is no reason to change the registry's own.
-    if any(not use.schema if use.is_declared else is_known for use in best):
+    is_mere_guess = is_known and not all(use.is_declared for use in best)
+    if allows_anything or is_mere_guess:
         schema = {}
     elif 1 < len(variants) <= MAX_MEMBER_VARIANTS:
         schema = {"anyOf": variants}

@@ -39,12 +39,13 @@ def build_problem(
             f"`{slug}` is not sent with status {status}: add it to `other_statuses` in the registry"
         )
     _require_text(detail=detail, instance=instance)
-    code = catalog.sent_code(entry)
+    sent_code = catalog.sent_code(entry)
     given = dict(members)
-    for name, value in code.items():
+    for name, value in sent_code.items():
         if given.pop(name, None) not in (None, value):
             raise TypeError(f"`{slug}` is sent with the `{name}` {value!r}: leave `{name}` out")
-    extensions = code | _checked_values(catalog, entry, given, filled_in=(*code, catalog.request_id_member))
+    filled_in = (*sent_code, catalog.request_id_member)
+    extensions = sent_code | _checked_values(catalog, entry, given, filled_in=filled_in)
     sent_headers = _checked_headers(headers) if headers else {}
     _warn_if_deprecated(entry)
     return Problem(
@@ -62,7 +63,7 @@ def build_problem(
     )
 
 
-def build_failure(
+def build_async_error(
     catalog: Contract,
     name: str,
     /,

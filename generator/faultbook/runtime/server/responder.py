@@ -113,7 +113,8 @@ class Responder:
     ) -> Reply:
         """Answer a request with rejected fields.
 
-        `status` is used if the registry has no type for validation.
+        `status` is used if the registry has no type for validation. With `always_coded`, each item gets a
+        `code` wherever the schema allows one, even if the registry has no `field_errors`.
         """
         entry = self.types.get(VALIDATION)
         status = entry.status if entry else status

@@ -1,4 +1,8 @@
-"""The menus that narrow an index, called facets: operation, group, tag, and the prefix of a name."""
+"""The menus that narrow an index, called facets: operation, group, tag, and the prefix of a name.
+
+A new facet also needs its value in `search_data.py`, a line in `FACETS` of `index-filter.js`, and a label in
+each locale's `site.toml`. The filters by status and by retry policy are made in `directives.py`.
+"""
 
 import re
 from collections import Counter

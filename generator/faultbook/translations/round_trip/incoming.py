@@ -95,7 +95,8 @@ def plan_import(project: Project, rows: Sequence[TranslationRow], encoding: str)
             elif accepted.get(key) != records[key]:
                 plan.confirmed += 1
     plan.findings += findings_after(project, plan.changes)
-    if accepted | records != accepted:  # It is written last, so a killed run accepts nothing unwritten.
+    # The lock file is written last, so a killed run accepts nothing that it has not written.
+    if (accepted | records) != accepted:
         lock = project.root / FILE
         plan.changes.append(
             FileChange(FILE, state_bytes(accepted | records), lock.read_bytes() if lock.exists() else None)
@@ -109,7 +110,8 @@ def _requested_edits(
     """Return the edits that the rows ask for, and add the refusals and the warnings to `plan`."""
     locales = project.registry.locales
     fields = fields_by_id(project)
-    targets = {row.locale: _locale_of(row, locales) for row in {row.locale: row for row in rows}.values()}
+    one_row_per_locale = {row.locale: row for row in rows}.values()
+    targets = {row.locale: _locale_of(row, locales) for row in one_row_per_locale}
     wanted: dict[Key, TranslationEdit] = {}
     changed = changed_rows(rows)
     for row in rows:
