@@ -230,7 +230,7 @@ var ErrGone = &E{Code: "NoSuchKey", Status: 404, Message: "No such key"}
 
 def test_a_class_s_name_makes_its_title_and_an_unread_factory_is_reported(project):
     python = '''
-class SeatTakenError(ApiError):
+class SeatTaken(ApiError):
     """Raised when a seat is taken."""
     def __init__(self, seat):
         super().__init__(status_code=409, detail=f"Seat {seat} is taken")
@@ -241,7 +241,7 @@ class UserErrors {
   static Error Late(int n) { Log(n); return Error.Conflict("User.Late", "Too late."); }
 }"""
     imported = run_import(project, {"errors.py": python, "UserErrors.cs": c_sharp})
-    assert imported.entries["SeatTakenError"]["title"] == {"en": "Seat taken"}
+    assert imported.entries["SeatTaken"]["title"] == {"en": "Seat taken"}
     assert [line for line, _ in imported.found("computed")] == [4]
 
 
@@ -273,3 +273,10 @@ class Upstream(AppError):
 
 def test_a_body_on_one_line_is_no_syntax_error(read):
     assert list(read("go", 'const ( ErrA = "No seat"; ErrB = "No show" )\n')) == ["ErrA", "ErrB"]
+
+
+@pytest.mark.parametrize(("message", "locale"), [("权限不足", "zh"), ("権限不足", "ja"), ("권한 없음", "ko")])
+def test_a_message_is_filed_by_its_script(read, message, locale):
+    assert read("go", f'var A = Error{{Status: 403, Message: "{message}"}}\n')["A"]["title"] == {
+        locale: message
+    }

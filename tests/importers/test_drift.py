@@ -227,3 +227,33 @@ def test_a_computed_status_is_a_warning_and_strict_fails_on_it(shop):
 
 def test_without_saved_sources_the_gate_says_so_and_passes(project):
     assert "nothing was compared" in succeed(project, "import", "--check").stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "rules"),
+    [
+        (  # A new error takes a number, and the next one moves up.
+            '    PAY_LATER(409, 2003, "Pay later")',
+            '    LOCKED(423, 2003, "Locked"),\n    PAY_LATER(409, 2004, "Pay later")',
+            {"missing-entry", "code-differs"},
+        ),
+        ("    CART_FULL", '    TWIN(409, 2002, "A twin"),\n    CART_FULL', {"missing-entry"}),
+        (
+            '2002, "The cart is full"),\n    PAY_LATER(409, 2003',
+            '2003, "The cart is full"),\n    PAY_LATER(409, 2002',
+            {"code-differs"},
+        ),
+        ("    CART_FULL", "    @Deprecated CART_FULL", {"deprecated-in-source"}),
+    ],
+)
+def test_codes_that_move_or_repeat_never_merge_two_errors(shop, old, new, rules):
+    before = entries(shop)
+    edit(shop, SOURCE, old, new)
+    assert {finding["rule"] for finding in gate(shop)} - {"left-out"} == rules
+    for _ in range(2):  # A new entry gets its code once the entry that had it has moved on.
+        for finding in gate(shop):
+            if finding["rule"] != "left-out":
+                follow(shop, finding)
+    assert {finding["rule"] for finding in gate(shop)} <= {"left-out"}
+    after = entries(shop)
+    assert all(after[name][field] == before[name][field] for name in before for field in ("title", "status"))

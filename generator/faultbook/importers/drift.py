@@ -17,7 +17,9 @@ from faultbook.yaml_files.writer import flow
 
 # The fields that are compared, each with its rule. All other fields belong to the writers.
 _ERRORS = {"status": "status-differs", "code": "code-differs", "params": "params-differ"}
-_WARNINGS = dict.fromkeys(("title", *MESSAGE_FIELDS), "message-changed")
+_WARNINGS = dict.fromkeys(("title", *MESSAGE_FIELDS), "message-changed") | {
+    "deprecated": "deprecated-in-source"
+}
 # These tell a first import what it did, or are reported here in other words.
 _ONLY_FOR_IMPORT = ("unused-column", "base-class", "conflict", "no-status")
 
@@ -94,6 +96,8 @@ def _is_drift(difference: Difference, record: SourceRecord) -> bool:
     field = difference.path[0]
     if field == "title":  # A title that import would make up is not the source's message.
         return difference.path[1] in record.data.get("title", {})
+    if field == "deprecated":  # Its date and its note belong to the writers.
+        return not difference.in_registry and len(difference.path) == 1
     return field in _ERRORS or field in _WARNINGS
 
 

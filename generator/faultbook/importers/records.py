@@ -52,6 +52,9 @@ class SourceRecord:
     value_descriptions: dict[str, list[str]] = field(default_factory=dict)  # by locale, then by position
     # A retry policy that may come from its status. It is written only if the entry would get another.
     resolved_retry: str | None = None
+    code_holder: str = (
+        ""  # the key of another entry that has its code, while its own entry has a different one
+    )
 
     @property
     def key_prefix(self) -> str:

@@ -21,8 +21,6 @@ def title_from_name(name: str) -> str | None:
     """
     name = _CLASS_MARK.sub("", name.rpartition(".")[2])
     words = _WORD.findall(name)
-    if len(words) > 2 and words[-1] == "Error":  # It marks a class, except in a name such as `InternalError`.
-        words.pop()
     if _NOT_WORDS.search(name) or sum(len(word) > 1 and word.isalpha() for word in words) < 2:
         return None
     has_acronyms = not name.isupper()  # as `InvalidURL` has

@@ -94,7 +94,9 @@ def visit(browser):
 
         def note_error(line):
             is_the_expected_404 = status == 404 and line.location["url"] == url
-            if line.type == "error" and not is_the_expected_404:
+            # A forwarding page names no icon, so the browser may ask for one before it moves on.
+            is_an_icon = line.location["url"].endswith("/favicon.ico")
+            if line.type == "error" and not (is_the_expected_404 or is_an_icon):
                 faults.append(line.text)
 
         contexts.append(browser.new_context(**options))

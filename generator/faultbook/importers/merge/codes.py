@@ -19,6 +19,9 @@ def drop_unusable_codes(records: Sequence[SourceRecord], registry: Registry, fin
         group = key.rpartition("/")[0] or None
         by_group = owners.setdefault(code, {})
         rival = by_group.get(group) or by_group.get(None) if group else next(iter(by_group.values()), None)
+        if rival and entry and entry.code:  # The entry's code is out of date, which must not pass in silence.
+            record.code_holder = rival
+            continue
         for body in record.data.get("examples", ()):  # The example must send it as the other codes are sent.
             if str(body.get(registry.code_member)) == code:
                 body[registry.code_member] = registry.wire_code(code)

@@ -122,6 +122,10 @@ def _compare_field(
         yield from _compare_titles(record, entry, document)
     elif not given or name in ("other_statuses", "params"):  # they go with the status, and the messages
         return
+    elif name == "code" and record.code_holder:
+        edit = f"in this file, set `code` to `{flow(given)}`"
+        obstacle = f"{edit}, and change or remove the code of `{record.code_holder}`"
+        yield Difference(path, kind, entry.code, given, is_absent=False, obstacle=obstacle)
     elif name == "status" and isinstance(entry, ProblemType):
         if not set(record.statuses) <= set(entry.statuses):
             yield Difference(path, kind, entry.statuses, record.statuses, is_absent=False)

@@ -69,9 +69,17 @@ class Names:
             short = ".".join(filterfalse(SUB_ERRORS.fullmatch, whole.split(".")))
             if short != whole and not self._existing[whole].code:
                 self._coded.setdefault(("", short), whole)
+        named = {(record.place.file, record.key_prefix + (record.name or "")) for record in records}
         for record in records:  # The entry that has a record's code is its entry, whatever its name.
             key = self._coded.get((record.key_prefix, record.data.get("code", "")))
-            if key and record.name and record.key_prefix + record.name not in self._existing:
+            # If the file has another error of that entry's name, the code was repeated or has moved.
+            is_another = (record.place.file, key) in named and record.name != record.data.get("code")
+            if (
+                key
+                and record.name
+                and record.key_prefix + record.name not in self._existing
+                and not is_another
+            ):
                 self._by_code.setdefault((record.key_prefix, record.name), key)
         codes = lists_by_key(
             ((record.key_prefix, record.name or ""), record) for record in records if not record.type

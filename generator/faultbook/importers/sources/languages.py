@@ -91,6 +91,8 @@ def locale_of_texts(texts: Iterable[str], locales: tuple[str, ...]) -> str:
         return locale_named("ja", locales) or "ja"
     if _HANGUL.search(joined):
         return locale_named("ko", locales) or "ko"
-    if len(joined) > _LONGEST_JAPANESE_WITHOUT_KANA:
+    han = "".join(_EAST_ASIAN.findall(joined))
+    # Simplified Chinese has characters that the Japanese character set lacks.
+    if len(joined) > _LONGEST_JAPANESE_WITHOUT_KANA or b"?" in han.encode("cp932", "replace"):
         return locale_named("zh", locales) or "zh"
     return candidates[0] if candidates else locales[0]
