@@ -36,7 +36,7 @@ def _trip(original: Path, project: Path, kind: str, every: int) -> tuple[int, fl
     shutil.copytree(original, project)
     file, before = project / f"ja.{kind}", _texts(project)
     out = Command(project, ["faultbook", "translations", "--export", file.name]).seconds()
-    sent = read_file(file, None)[0]
+    sent = read_file(file, None, load_project(project))[0]
     edits = {row.id: f"{row.translation}（済）" for row in sent[::every] if row.translation}
     edited = [
         replace(row, translation=edits.get(row.id, row.translation), state="translated") for row in sent

@@ -15,7 +15,6 @@ from .entries import AsyncEntry, ProblemEntry
 from .headers import lower_headers
 from .identity import code_text
 from .json_types import has_type
-from .log import RUNTIME_PACKAGE
 from .problems import Problem
 
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9a-z-]+")
@@ -134,10 +133,10 @@ def _warn_if_deprecated(entry: ProblemEntry | AsyncEntry) -> None:
 
 def _is_creating_the_error(frame: FrameType) -> bool:
     """Tell whether a frame is in the runtime, in its exported package, or in an exception's constructor."""
-    package = frame.f_globals.get("__package__")
+    package, runtime = frame.f_globals.get("__package__"), __name__.removesuffix(".core.create_errors")
     return (
-        f"{package}.".startswith(f"{RUNTIME_PACKAGE}.")
-        or f"{package}.runtime" == RUNTIME_PACKAGE
+        f"{package}.".startswith(f"{runtime}.")
+        or f"{package}.runtime" == runtime
         or (frame.f_code.co_name == "__init__" and isinstance(frame.f_locals.get("self"), Exception))
     )
 

@@ -2,10 +2,8 @@
 
 import logging
 
-# This is `faultbook.runtime`, or `<package>.runtime` in an exported package.
-RUNTIME_PACKAGE = __name__.removesuffix(".core.log")
-
-logger = logging.getLogger(RUNTIME_PACKAGE)  # It has the package's name.
+# Its name is `faultbook.runtime`, or `<package>.runtime` in an exported package.
+logger = logging.getLogger(__name__.removesuffix(".core.log"))
 
 
 def warn_of_missing_hook(name: str) -> None:
