@@ -13,8 +13,8 @@ from fastapi import FastAPI, Header
 from pydantic import BaseModel, Field
 
 from faultbook.runtime import Catalog
-from faultbook.runtime.core.languages import preferred_locale
 from faultbook.runtime.fastapi import install, problems
+from faultbook.runtime.languages import preferred_locale
 
 INVOICES = {"inv_1": {"id": "inv_1", "amount": 4800}}
 DECLINED_CARD = "0005"

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 import pytest
 
 from faultbook.runtime import Catalog
-from faultbook.runtime.core.languages import match_locale
+from faultbook.runtime.languages import match_locale
 from faultbook.runtime.server.responder import Incoming, Responder
 from support import ROOT, SETTINGS, manual_blocks, node_package, program, shell, succeed, write
 from support.exports import run, tsc

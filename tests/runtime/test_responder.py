@@ -23,7 +23,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from faultbook.runtime import flask as flask_adapter
-from faultbook.runtime.core.languages import preferred_locale
+from faultbook.runtime.languages import preferred_locale
 from faultbook.runtime.server.field_errors import MAX_ERRORS
 from faultbook.runtime.server.pydantic_errors import field_errors
 from faultbook.runtime.starlette import install

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from faultbook.common.findings import UserError
 from faultbook.common.mappings import merged
 from faultbook.common.suggest import listed
-from faultbook.runtime.core.languages import match_locale
+from faultbook.runtime.languages import match_locale
 
 if TYPE_CHECKING:
     from jinja2 import Environment

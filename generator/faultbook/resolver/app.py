@@ -17,8 +17,8 @@ from faultbook.registry.addresses import FORWARDING_MARK, is_public
 from faultbook.registry.loader.guides import HOST_FILES
 from faultbook.resolver.accept import preferred_format
 from faultbook.resolver.publication import EVENTS_PATH, Publication, Reloader
-from faultbook.runtime.core.languages import preferred_locale
 from faultbook.runtime.core.statuses import phrase
+from faultbook.runtime.languages import preferred_locale
 
 _METHODS = "GET, HEAD, OPTIONS"
 _CORS = {"access-control-allow-origin": "*", "access-control-expose-headers": "ETag, Content-Language"}

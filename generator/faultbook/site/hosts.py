@@ -15,7 +15,7 @@ from faultbook.registry.addresses import FORWARDING_MARK, custom_type_paths
 from faultbook.registry.loader.guides import HOST_FILES
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import ASYNC_PREFIX
-from faultbook.runtime.core.languages import IMPLIED_SCRIPTS, match_locale
+from faultbook.runtime.languages import IMPLIED_SCRIPTS, match_locale
 from faultbook.site.output_folder import MARKER, folders_of
 
 CLOUDFLARE_MAX_FILES = 20_000

@@ -12,7 +12,7 @@ from faultbook.exports import output
 from faultbook.registry.catalog import read_catalog
 from faultbook.registry.check import load_sound_project
 from faultbook.runtime import Catalog
-from faultbook.runtime.core.languages import preferred_locale
+from faultbook.runtime.languages import preferred_locale
 from support import make_project, write
 from support.cases import CASES, CATALOG
 from support.exports import run

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from faultbook.runtime.core.languages import match_locale
+from faultbook.runtime.languages import match_locale
 from support import SETTINGS, make_project, succeed
 from support.deploy import nginx
 from support.resolver import client_of, serving, site_project

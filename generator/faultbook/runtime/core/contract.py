@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+from ..languages import shown_locale
 from .entries import ASYNC_PREFIX as ASYNC_PREFIX
 from .entries import AsyncEntry, ProblemEntry
 from .identity import index_by_code
-from .languages import shown_locale
 from .messages import fill, placeholders
 from .problems import Problem, may_be_any_problem
 from .statuses import RetryPolicy, default_policy, lost_response_policy

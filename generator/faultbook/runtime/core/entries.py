@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from .languages import shown_locale
+from ..languages import shown_locale
 from .messages import fill, placeholders
 from .statuses import RetryPolicy
 

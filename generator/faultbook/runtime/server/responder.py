@@ -14,10 +14,10 @@ from ..core.entries import ProblemEntry
 from ..core.errors import ProblemError
 from ..core.headers import Headers, header_pairs, lower_headers
 from ..core.json_types import has_type
-from ..core.languages import preferred_locale
 from ..core.log import logger
 from ..core.problems import BLANK, MEDIA_TYPE, STANDARD_MEMBERS, Problem
 from ..core.statuses import phrase
+from ..languages import preferred_locale
 from .exception_mapping import Converter, ExceptionMapping
 from .field_errors import FieldError
 from .framework_types import VALIDATION, framework_types, sends_codes, takes_errors

@@ -8,8 +8,8 @@ from xml.sax.saxutils import escape, quoteattr
 
 from faultbook.common.findings import Place, UserError
 from faultbook.registry.loader.project import LocalisedField
-from faultbook.runtime.core.languages import match_locale
 from faultbook.runtime.core.messages import NAME
+from faultbook.runtime.languages import match_locale
 from faultbook.translations.round_trip.rows import (
     MISSING,
     REVIEWED,

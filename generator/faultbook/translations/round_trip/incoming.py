@@ -12,7 +12,7 @@ from faultbook.common.suggest import listed
 from faultbook.common.templating import chosen_locale
 from faultbook.registry.check import findings_after
 from faultbook.registry.loader.project import LocalisedField, Project
-from faultbook.runtime.core.languages import match_locale
+from faultbook.runtime.languages import match_locale
 from faultbook.translations.lock import FILE, Fingerprints, Key, fingerprint, state_bytes, state_to_update
 from faultbook.translations.round_trip.files import read_file
 from faultbook.translations.round_trip.refusals import (
