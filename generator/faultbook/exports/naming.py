@@ -4,7 +4,6 @@ Every export does it in the same two steps. `identifier` makes a legal name of o
 apart the texts that would get the same name. Users' programs import these names, so they must not change.
 """
 
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -12,6 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from faultbook.exports.output import digest
 from faultbook.registry.member_schemas.parts import Schema, schema_parts
 from faultbook.registry.model import ProblemType, Registry
 
@@ -139,11 +139,6 @@ def distinct(
 
 def with_digest(name: str, key: str) -> str:
     return f"{name}_{digest(key)}"
-
-
-def digest(text: str) -> str:
-    """Return eight hexadecimal digits that depend only on the text."""
-    return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
 def unused(name: str, taken: Collection[str]) -> str:

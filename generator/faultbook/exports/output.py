@@ -94,7 +94,7 @@ class FolderExport:
     def _manifest(self, out: Path) -> tuple[Path, set[str], str | None]:
         """Find this export's manifest, the files that it lists, and the folder of templates that it names."""
         first = out / f".faultbook-{self.kind}.json"
-        second = out / f".faultbook-{self.kind}-{path_digest(self.templates or '')}.json"
+        second = out / f".faultbook-{self.kind}-{digest(self.templates or '')}.json"
         if second.exists():
             return second, *_read_manifest(second)
         listed, recorded = _read_manifest(first)
@@ -113,11 +113,6 @@ class FolderExport:
                 "that it no longer writes",
             )
         return first, listed, recorded
-
-
-def path_digest(text: str) -> str:
-    """Return eight hexadecimal digits that stand for a path."""
-    return hashlib.sha256(os.fsencode(text)).hexdigest()[:8]
 
 
 def _partial_file_removals(folder: Path) -> Iterator[FileStep]:
@@ -208,3 +203,8 @@ def _read_manifest(manifest: Path) -> tuple[set[str], str | None]:
         f"{manifest} is damaged: it should list the files of the last export",
         hint="restore it, or delete it with the exported files and export again",
     )
+
+
+def digest(text: str) -> str:
+    """Return eight hexadecimal digits that depend only on the text, which may be any file's path."""
+    return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()[:8]

@@ -14,7 +14,7 @@ from faultbook.common.files import real_path, relative_name, walk
 from faultbook.common.findings import Finding, FindingsError, Place, UserError, error
 from faultbook.common.templating import BUILT_IN, jinja_environment
 from faultbook.exports import Job
-from faultbook.exports.output import MANIFEST_ITEM, FolderExport, path_digest
+from faultbook.exports.output import MANIFEST_ITEM, FolderExport, digest
 from faultbook.exports.template_filters import filters, printable
 from faultbook.registry.catalog import catalog_bytes
 from faultbook.registry.model import Registry
@@ -118,7 +118,7 @@ def _seen_from(out: Path, templates: Path) -> str:
     The manifest is committed, so a path that would go through the disk's root is replaced by its digest.
     """
     path = relative_name(templates, out)
-    return path if out.parts[:2] == templates.parts[:2] and path.isprintable() else path_digest(path)
+    return path if out.parts[:2] == templates.parts[:2] and path.isprintable() else digest(path)
 
 
 def _sources(templates: Path) -> dict[str, bytes]:

@@ -35,7 +35,7 @@ def operations_in(root: Node, references: References) -> Iterator[FoundOperation
                 yield FoundOperation(path, method, node, responses, item, [*to_operation, *to_item])
 
 
-def schema_parts(
+def included_schemas(
     schema: Node, references: References, keywords: Sequence[str] = ("allOf",)
 ) -> list[SchemaPart]:
     """List a schema and all that it includes through `$ref` and the `keywords`, the nearest first."""

@@ -7,11 +7,11 @@ from typing import Any
 
 from faultbook.common.findings import Finding, FindingsError, UserError, fails
 from faultbook.exports import Job
-from faultbook.exports.naming import digest
 from faultbook.exports.openapi.addresses import RelativeAddresses
 from faultbook.exports.openapi.bundle import Bundle, is_exported
 from faultbook.exports.openapi.components import ComponentWriter
 from faultbook.exports.openapi.contradictions import Contradictions, is_problem_media
+from faultbook.exports.output import digest
 from faultbook.openapi.references import Node, References
 from faultbook.registry.groups import narrowed
 from faultbook.registry.loader.operations import INTERNAL, Described, read_api

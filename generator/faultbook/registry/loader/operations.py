@@ -9,7 +9,7 @@ from functools import partial
 from faultbook.common.file_sources import FileSource
 from faultbook.common.findings import Finding
 from faultbook.openapi.references import Node, References
-from faultbook.openapi.walk import FoundOperation, operations_in, schema_parts
+from faultbook.openapi.walk import FoundOperation, included_schemas, operations_in
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.model import Operation, Registry
 from faultbook.runtime.server.fastapi_document import METHODS, PROBLEM_TYPES
@@ -155,7 +155,7 @@ class _FixedTypes:
 
     def _parts(self, schemas: Iterable[Node]) -> Iterator[Node]:
         for schema in schemas:
-            yield from (part.node for part in schema_parts(schema, self._references, _COMBINATIONS))
+            yield from (part.node for part in included_schemas(schema, self._references, _COMBINATIONS))
 
 
 def with_operations(registry: Registry, api: Api) -> Registry:

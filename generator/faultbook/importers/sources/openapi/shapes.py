@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from faultbook.common.mappings import lists_by_key
 from faultbook.openapi.references import Node, References
-from faultbook.openapi.walk import SchemaPart, schema_parts
+from faultbook.openapi.walk import SchemaPart, included_schemas
 
 WRAPPERS = ("error", "errors", "problem", "problems")  # the members that may hold the errors of a body
 CODE_MEMBERS = ("code", "errorCode", "error_code")
@@ -59,7 +59,7 @@ class Shape:
         fixed: list[list[PropertyValue]] = []
         shown: list[PropertyValue] = []
         for node, depth in self.properties.get(name, ()):
-            parts = [part.node for part in schema_parts(node, self.references)]
+            parts = [part.node for part in included_schemas(node, self.references)]
             if choices := [PropertyValue(*pair, depth, True) for part in parts for pair in self._fixed(part)]:
                 fixed.append(choices)
             if not shown and (deepest is None or depth <= deepest):
@@ -116,7 +116,7 @@ class Shapes:
             if self.identity(node) in seen:
                 continue
             seen.add(self.identity(node))
-            own = schema_parts(node, self.references)
+            own = included_schemas(node, self.references)
             taken = {id(part.node.value) for part in own}
             below = own[-1].depth + 1 if own else 0
             parts = own + [
