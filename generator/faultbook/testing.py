@@ -29,17 +29,18 @@ def verify_response(
     registry: str | os.PathLike[str] | None = None,
     *,
     group: str | None = None,
+    internal: bool = False,
     strict: bool = False,
 ) -> list[Finding]:
     """Raise AssertionError if a response of httpx, requests, Starlette, Flask or Django has drifted.
 
     `registry` is a project's folder or a catalog's file; by default, the project that holds the working
-    directory. `group` names the API. The warnings are returned or, with `strict`, fail too. A success
-    without an error in it passes.
+    directory. `group` names the API, and `internal` includes a project's internal entries. The warnings are
+    returned or, with `strict`, fail too. A success without an error in it passes.
     """
     __tracebackhide__ = True  # pytest then shows the caller's line.
     source = Path(registry).resolve() if registry else _nearest_project()
-    verification = Verification(_conformance(source, group))
+    verification = Verification(_conformance(source, group, internal))
     verification.add([_recorded(response)])
     findings = sorted(verification.findings())
     if fails(findings, strict=strict):
@@ -74,16 +75,16 @@ def _nearest_project() -> Path:
 
 
 @cache
-def _conformance(source: Path, group: str | None) -> Conformance:
-    return Conformance(_load(source), group)
+def _conformance(source: Path, group: str | None, internal: bool) -> Conformance:
+    return Conformance(_load(source, internal), group)
 
 
 @cache
-def _load(source: Path) -> Registry:
+def _load(source: Path, internal: bool) -> Registry:
     """Read the registry of a project's folder, or of a catalog's file."""
     if not source.is_dir():
         return read_catalog(source.read_bytes(), str(source))
     try:
-        return load_sound_registry(source).registry
+        return load_sound_registry(source, internal=internal).registry
     except FindingsError as stopped:
         raise UserError(f"the registry in {source} has errors\n{as_text(stopped.findings)}") from None

@@ -19,6 +19,7 @@ UNUSUAL = {
         idempotency_methods: [PATCH, POST]
         idempotency_quoted: true
         code_member: error_no
+        version: 1.10
         groups: {pay: {title: 支払い, description: {"no": "*Betal*"}}}
         tags: {money: {ja: お金, "no": Penger}}
         field_errors: {too_long: "{max} 文字までです。"}
@@ -47,6 +48,7 @@ UNUSUAL = {
         other_statuses: [410]
         code: "007"
         title: 遅延
+        added: 1.10
         description: "**遅れ**ました。"
         causes: [期限]
         resolution: [待つ, 再送]
@@ -76,6 +78,7 @@ UNUSUAL = {
     "registry/problems/bare.yaml": "status: 400\ntitle: bare\ndetail: d\ndeprecated: true\nexamples: [{}]\n",
     "registry/async/00123.yaml": """\
         title: 失敗
+        added: 2027-01-02
         next_action: 再送
         description: 説明
         causes: [原因]
@@ -85,6 +88,8 @@ UNUSUAL = {
         related: [old]
         examples: [{detail: x, more: [1]}]
         """,
+    "registry/problems/draft.yaml": "status: 400\ntitle: 下書き\ninternal: true\n",
+    "registry/async/draft.yaml": "title: 下書き\ninternal: true\n",
     "registry/async/gone.yaml": "title: 消失\nparams: [file]\ndeprecated: true\n",
 }
 
@@ -96,7 +101,7 @@ def original(request, tmp_path):
 
 
 def catalog_of(folder):
-    return succeed(folder, "export", "catalog").stdout
+    return succeed(folder, "export", "catalog", "--internal").stdout
 
 
 def new_project_for(catalog, folder):
@@ -115,7 +120,7 @@ def test_the_unusual_registry_uses_every_field(tmp_path):
     registry = load_project(write(tmp_path, UNUSUAL)).registry
     for record in (registry, *registry.entries.values()):
         unused -= {(type(record), name) for name in write_record(record)}
-    assert unused == {(Registry, "openapi"), (Registry, "sources")}  # which a catalog does not hold
+    assert unused == {(Registry, name) for name in ("openapi", "sources", "rules")}  # No catalog holds them.
 
 
 def test_import_says_that_it_leaves_operations_out(tmp_path):

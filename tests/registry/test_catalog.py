@@ -18,6 +18,7 @@ def test_every_default_is_resolved(project):
     uri = "https://docs.acme.example/errors/busy"
     assert catalog(project) == {
         "format": 1,
+        "version": None,
         "name": "Acme API",
         "base_uri": "https://docs.acme.example/errors/",
         "locales": ["en", "ja"],
@@ -53,7 +54,9 @@ def test_every_default_is_resolved(project):
                 "examples": [{"type": uri, "title": "Busy", "status": 503}],
                 "related": [],
                 "tags": [],
+                "added": None,
                 "deprecated": None,
+                "internal": False,
                 "pages": {"en": uri + "/", "ja": "https://docs.acme.example/ja/errors/busy/"},
             }
         ],

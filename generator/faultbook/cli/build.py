@@ -3,7 +3,7 @@ import sys
 import time
 from pathlib import Path
 
-from faultbook.cli.reporting import excerpt
+from faultbook.cli.reporting import add_internal_option, excerpt
 from faultbook.common.report import counted, printable
 from faultbook.site.builder import SiteBuilder
 from faultbook.site.engines import ENGINES
@@ -12,11 +12,12 @@ from faultbook.site.engines import ENGINES
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: mkdocs.yml's site_dir, or site/")
     parser.add_argument("--engine", choices=ENGINES, default=ENGINES[0])
+    add_internal_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     started = time.perf_counter()
-    builder = SiteBuilder(Path(), args.out, args.engine)
+    builder = SiteBuilder(Path(), args.out, args.engine, internal=args.internal)
     project = builder.build()
     sys.stderr.write(excerpt(project.findings))
     entries = counted(len(project.registry.entries), "entry", "entries")

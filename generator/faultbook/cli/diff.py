@@ -2,7 +2,7 @@ import argparse
 import io
 import sys
 
-from faultbook.cli.reporting import add_report_options, report, run_gate
+from faultbook.cli.reporting import add_internal_option, add_report_options, report, run_gate
 from faultbook.common.findings import UserError, fails
 from faultbook.common.report import as_text, counted, printable
 from faultbook.gates.diff.accepted import FILE
@@ -13,6 +13,7 @@ from faultbook.registry.loader.project import Project
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("baseline", metavar="BASELINE", help="a git ref, or a catalog's file or URL")
+    add_internal_option(parser)
     add_report_options(parser, more_formats=["markdown"])
     parser.add_argument(
         "--locale", metavar="L", help="the language of the release notes that markdown writes"

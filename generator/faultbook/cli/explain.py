@@ -27,10 +27,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--group", metavar="G", help="the API that is meant, where groups share a code or name"
     )
     parser.add_argument("--catalog", type=Path, metavar="PATH", help="read this catalog instead of a project")
+    parser.add_argument("--internal", action="store_true", help="include internal entries, and show notes")
 
 
 def run(args: argparse.Namespace) -> int:
-    registry = _registry(args.catalog)
+    registry = _registry(args.catalog, internal=args.internal)
     if args.group is not None:
         from faultbook.registry.groups import narrowed  # It imports the YAML reader, which is slow to load.
 
@@ -51,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _registry(catalog: Path | None) -> Registry:
+def _registry(catalog: Path | None, *, internal: bool) -> Registry:
     if catalog:
         return read_catalog(catalog.read_bytes(), str(catalog))
     if not Path("registry").is_dir():
@@ -59,4 +60,4 @@ def _registry(catalog: Path | None) -> Registry:
         raise UserError(f"there is no registry/ folder in {Path.cwd()}", hint)
     from faultbook.registry.check import load_sound_registry  # A run from a catalog needs no YAML reader.
 
-    return load_sound_registry().registry
+    return load_sound_registry(internal=internal).registry

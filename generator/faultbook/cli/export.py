@@ -2,11 +2,11 @@
 
 import argparse
 import sys
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from faultbook import exports
-from faultbook.cli.reporting import add_group_option
+from faultbook.cli.reporting import add_group_option, add_internal_option
 from faultbook.common.files import real_path
 from faultbook.common.findings import FindingsError, UserError
 from faultbook.common.report import as_text, printable
@@ -32,6 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="the file or folder to write; without it, an export of one file goes to standard output",
     )
     add_group_option(parser)
+    add_internal_option(parser)
     parser.add_argument(
         "--locale", metavar="L", help="the language of descriptions (default: the registry's first)"
     )
@@ -54,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
     _refuse_other_exports_options(args)
     job = exports.Job(
         args.kind,
-        cache(load_sound_registry),
+        cache(partial(load_sound_registry, internal=args.internal)),
         out,
         locale_option=args.locale,
         templates=Path(args.templates) if args.templates else None,

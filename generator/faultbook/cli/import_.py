@@ -75,7 +75,7 @@ def _read(options: ImportOptions, project: Project) -> tuple[list[Batch], Import
 
 
 def _check(options: ImportOptions, args: argparse.Namespace) -> int:
-    project = require_sound(load_project(Path()))
+    project = require_sound(load_project(Path()), internal=True)
     batches, selection = _read(options, project)
     if not batches:  # The generated workflow runs in such a project too.
         return report([], args, subject=f"No source is saved, so nothing was compared ({_HOW_TO_SAVE})")
@@ -86,7 +86,7 @@ def _check(options: ImportOptions, args: argparse.Namespace) -> int:
 
 
 def _import(options: ImportOptions, args: argparse.Namespace) -> int:
-    project = require_sound(load_project(Path()))
+    project = require_sound(load_project(Path()), internal=True)
     to_save = as_saved(options) if args.save else None
     batches, selection = _read(options, project)
     if not batches:

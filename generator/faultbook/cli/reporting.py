@@ -21,6 +21,10 @@ def add_group_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--group", metavar="G", help="only this group's entries and the ungrouped ones")
 
 
+def add_internal_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--internal", action="store_true", help="include internal entries and operations")
+
+
 def excerpt(findings: Sequence[Finding]) -> str:
     """Write only the last few findings, for a verb such as `build` whose main job is not to report them.
 
@@ -46,7 +50,7 @@ def run_gate(gate: Callable[[Project, argparse.Namespace], int], args: argparse.
     If findings stop the gate, they are printed in the chosen format too, since a program may be reading it.
     """
     try:
-        return gate(load_sound_registry(), args)
+        return gate(load_sound_registry(internal=args.internal), args)
     except FindingsError as stopped:
         if args.format not in FORMATS:
             raise

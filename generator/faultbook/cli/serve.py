@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from faultbook.cli.reporting import excerpt
+from faultbook.cli.reporting import add_internal_option, excerpt
 from faultbook.common.findings import FindingsError, UserError
 from faultbook.common.report import as_error, counted, printable, summary
 from faultbook.registry.loader.project import Project
@@ -26,6 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--watch", action="store_true", help="rebuild after each edit, and reload the browser"
     )
     parser.add_argument("--engine", choices=ENGINES, default=ENGINES[0])
+    add_internal_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -34,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # A normal exit stops the server and cleans up.
     with suppress(KeyboardInterrupt), hosting(args.host, args.port, live=args.watch) as host:
         tempfile.tempdir = str(host.folder.parent)  # The builds' lock file is then deleted with the site.
-        builder = SiteBuilder(Path(), host.folder, args.engine)
+        builder = SiteBuilder(Path(), host.folder, args.engine, internal=args.internal)
         if args.watch:
             _build_on_each_edit(builder, host)
         else:

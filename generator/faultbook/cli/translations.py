@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from textwrap import indent
 
-from faultbook.cli.reporting import add_report_options, report, run_gate
+from faultbook.cli.reporting import add_internal_option, add_report_options, report, run_gate
 from faultbook.common.files import exclusively
 from faultbook.common.findings import UserError, fails, note
 from faultbook.common.report import counted, printable
@@ -30,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--dry-run", action="store_true", help="with --import: show the changes and write nothing")
     add("--skip-refused", action="store_true", help="with --import: write the rows that are not refused")
     add("--encoding", metavar="NAME", help="with --import: the encoding of a CSV file")
+    add_internal_option(parser)
     add_report_options(parser)
 
 

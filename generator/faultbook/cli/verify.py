@@ -1,7 +1,13 @@
 import argparse
 from collections.abc import Iterable, Sequence
 
-from faultbook.cli.reporting import add_group_option, add_report_options, report, run_gate
+from faultbook.cli.reporting import (
+    add_group_option,
+    add_internal_option,
+    add_report_options,
+    report,
+    run_gate,
+)
 from faultbook.common.findings import Place, UserError
 from faultbook.common.report import counted
 from faultbook.gates.verify.conformance import Conformance
@@ -25,6 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="pass over responses whose URL or path is known and does not start with this; may be repeated",
     )
     add_group_option(parser)
+    add_internal_option(parser)
     add_report_options(parser)
 
 

@@ -10,6 +10,7 @@ from faultbook.common.findings import Finding, FindingsError, error, fails
 from faultbook.common.rule_names import Rule
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.project import Project, load_project
+from faultbook.registry.public import public_project
 from faultbook.registry.rules import (
     guides,
     identities,
@@ -67,11 +68,14 @@ def check(project: Project, *more_rules: Callable[[Project], Iterator[Finding]])
     return replace(project, findings=tuple(sorted({*project.findings, *found})))
 
 
-def require_sound(project: Project) -> Project:
-    """Return a checked project, or raise FindingsError if it has errors."""
+def require_sound(project: Project, *, internal: bool = False) -> Project:
+    """Return the public part of a checked project, or all of it with `internal`.
+
+    Raises FindingsError if any part has errors. Every output gets its project from here.
+    """
     if fails(project.findings):
         raise FindingsError(finding for finding in project.findings if finding.severity == "error")
-    return project
+    return project if internal else public_project(project)
 
 
 def load_sound_project(root: Path = Path()) -> Project:
@@ -79,7 +83,7 @@ def load_sound_project(root: Path = Path()) -> Project:
     return require_sound(check(load_project(root)))
 
 
-def load_sound_registry(root: Path = Path()) -> Project:
+def load_sound_registry(root: Path = Path(), *, internal: bool = False) -> Project:
     """Load the project at `root`, and raise FindingsError only for errors in its registry folder.
 
     A broken link in a guide, for example, stops the site but not an export.
@@ -87,8 +91,7 @@ def load_sound_registry(root: Path = Path()) -> Project:
     project = load_project(root)
     findings = {*project.findings, *(finding for rule in REGISTRY_CHECKS for finding in rule(project))}
     in_registry = (finding for finding in findings if finding.place.file.startswith(f"{FOLDER}/"))
-    require_sound(replace(project, findings=tuple(sorted(in_registry))))
-    return project
+    return require_sound(replace(project, findings=tuple(sorted(in_registry))), internal=internal)
 
 
 def new_findings(

@@ -35,7 +35,7 @@ def narrowed(registry: Registry, group: str | None, also: Collection[str] = ()) 
         for key, entry in included.items()
         if key in also or entry.code not in own_codes or not within.renamed(entry).renamed_to
     }
-    part = registry.with_entries([_linking_within(entry, included) for entry in included.values()])
+    part = registry.with_entries([linking_within(entry, included) for entry in included.values()])
     others = _grouped_operations(registry) - _grouped_operations(part)
     others |= {
         route
@@ -69,10 +69,10 @@ def _without_operations(registry: Registry, others: set[Operation]) -> Registry:
     return replace(registry, problems=problems, operations=own(registry.operations))
 
 
-def _linking_within(entry: Entry, included: dict[str, Entry]) -> Entry:
+def linking_within(entry: Entry, included: dict[str, Entry]) -> Entry:
     """Return the entry without its references to entries that are not `included`."""
     deprecated = entry.deprecated
-    if not (deprecated or entry.related):
+    if all(key in included for key in entry.linked_keys):
         return entry
     if deprecated and deprecated.replaced_by not in included:
         deprecated = replace(deprecated, replaced_by=None, renamed=False)

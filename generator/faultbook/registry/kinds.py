@@ -282,6 +282,17 @@ FLAG = ValueKind({**_BOOLEAN, "default": False}, _BOOLEAN, bool)
 ANY_VALUE = ValueKind({}, {}, NoneType)
 JSON_SCHEMA = ValueKind({"type": "object", "examples": [{"type": "string"}]}, {"type": "object"}, dict)
 DATE_OR_VERSION = ValueKind({"examples": ["2027-01-31"], **defined("line")}, _STRING_OR_NULL, NoneType)
+VERSION = ValueKind({"examples": ["1.4"], **defined("line")}, _STRING_OR_NULL, NoneType)
+NOTES = ValueKind(None, {"type": "object"}, dict)
+RULE_LEVELS = ValueKind(
+    {
+        "type": "object",
+        "additionalProperties": {**_STRING, "enum": ["off", "note", "warning", "error"]},
+        "examples": [{"missing-translation": "error"}],
+    },
+    {"type": "object"},
+    dict,
+)
 
 DATE = ValueKind(
     {"title": "a date", **_STRING, "pattern": "^[0-9]{4}-[0-9]{2}-[0-9]{2}$", "examples": ["2027-06-30"]},

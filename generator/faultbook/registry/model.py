@@ -107,6 +107,7 @@ class Operation:
     path: str = declare(kinds.DERIVED_TEXT, "As in the OpenAPI document, such as `/invoices/{id}`.")
     id: str | None = declare(kinds.OPTIONAL_DERIVED_TEXT, "Its `operationId`.")
     summary: str | None = declare(kinds.OPTIONAL_DERIVED_TEXT, "Its `summary`. Plain text.")
+    internal: bool = declare(kinds.DERIVED_FLAG, "True if `x-internal` marks it.", published=False)
 
     @property
     def name(self) -> str:
@@ -147,9 +148,18 @@ class EntryFields:
         kinds.REFERENCES, "Entries that a reader may have meant or will meet next: slugs, or `async/<code>`."
     )
     tags: tuple[str, ...] = declare(kinds.LABELS, "Labels that help people search, such as `billing`.")
+    added: str | None = declare(kinds.DATE_OR_VERSION, "The date or version from which it is sent.")
     deprecated: Deprecation | None = declare(
         OptionalRecordKind(Deprecation, "deprecation"),
         "Marks the entry as no longer sent. Never delete an entry: it keeps its page.",
+    )
+    internal: bool = declare(
+        kinds.FLAG,
+        "True for a draft, or an error between your own services. Only `--internal` includes it.",
+        change="nothing",
+    )
+    notes: Mapping[str, str] = declare(
+        kinds.NOTES, "The file's `x-` keys, each with its value as text.", change="nothing", published=False
     )
     pages: Mapping[str, str] = declare(
         kinds.PAGES, "Locale to the URL of the entry's page.", change="nothing"
@@ -281,6 +291,11 @@ class Registry:
     """The settings and the entries of one API."""
 
     name: str = declare(kinds.API_NAME, "The API's name.", required=True)
+    version: str | None = declare(
+        kinds.VERSION,
+        "The release of the API's errors. It goes into the catalog and the exports.",
+        change="nothing",
+    )
     base_uri: str = declare(
         kinds.BASE_URI,
         "A problem's type URI is this plus its slug. It lies under `site_url` of mkdocs.yml, at any depth.",
@@ -340,6 +355,12 @@ class Registry:
     sources: tuple[ImportOptions, ...] = declare(
         SAVED_SOURCES,
         "The files that define the errors, each set with its options of `faultbook import`.",
+        change="nothing",
+        published=False,
+    )
+    rules: Mapping[str, str] = declare(
+        kinds.RULE_LEVELS,
+        "The level of a rule of `faultbook check`: `off`, `note`, `warning` or `error`.",
         change="nothing",
         published=False,
     )

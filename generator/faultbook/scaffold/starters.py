@@ -25,7 +25,7 @@ from faultbook.yaml_files.writer import dump_yaml
 PLACEHOLDER_NAME = "Example API"
 PLACEHOLDER_URL = "https://docs.api.example/"
 DEFAULT_LOCALES = ("en", "ja")
-IGNORED = ("site/", ".site.*")
+IGNORED = ("site/", "site-internal/", ".site.*")
 SCHEMA_FOLDER = ".faultbook"
 
 _MANDATORY_HEADERS = {401: "WWW-Authenticate", 405: "Allow", 407: "Proxy-Authenticate", 426: "Upgrade"}

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from faultbook.common.files import real_path
-from faultbook.common.findings import Finding, Place, fails, warning
+from faultbook.common.findings import Finding, Place, UserError, fails, warning
 from faultbook.common.processes import Background
 from faultbook.registry.addresses import custom_type_paths
 from faultbook.registry.check import check, require_sound
@@ -14,11 +14,18 @@ from faultbook.registry.loader.discover import FOLDER, discover
 from faultbook.registry.loader.operations import document_files
 from faultbook.registry.loader.project import Project, load_entries, load_settings
 from faultbook.registry.model import Entry
+from faultbook.registry.public import without_internal_groups
 from faultbook.registry.rules.guides import files_in_docs
 from faultbook.registry.rules.site_paths import base_uri_in_site, site_configuration
 from faultbook.site.engines import run_engine
 from faultbook.site.engines.plan import plan_site
-from faultbook.site.output_folder import already_in, publishing, refuse_foreign_folder
+from faultbook.site.output_folder import (
+    INTERNAL_SUFFIX,
+    already_in,
+    holds_public_site,
+    publishing,
+    refuse_foreign_folder,
+)
 from faultbook.site.settings import site_settings
 from faultbook.translations import lock
 from faultbook.translations.staleness import stale_translations
@@ -46,7 +53,10 @@ def watched_paths(project: Project) -> list[Path]:
 class SiteBuilder:
     """Builds a project's site into `out`, or else into the `site_dir` of mkdocs.yml, and keeps it current."""
 
-    def __init__(self, root: Path, out: Path | None = None, engine: str = "mkdocs") -> None:
+    def __init__(
+        self, root: Path, out: Path | None = None, engine: str = "mkdocs", *, internal: bool = False
+    ) -> None:
+        self.internal = internal
         self.root = root.resolve()
         self.out = real_path(out) if out else None
         self.engine = engine
@@ -63,18 +73,19 @@ class SiteBuilder:
         if project.findings or fails(guards):
             require_sound(check(load_entries(project)))
         site = site_settings(project)
-        self.out = out = self.out or real_path(site.site_dir)
+        self.out = out = _output_folder(self.out, real_path(site.site_dir), internal=self.internal)
+        plans = plan_site(project if self.internal else without_internal_groups(project))
         refuse_foreign_folder(out, [path for path in watched_paths(project) if path != self.root])
         with (
             publishing(out) as new,
-            Background(run_engine, self.engine, site, plan_site(project), new) as engine,
+            Background(run_engine, self.engine, site, plans, new) as engine,
         ):
             # These imports are slow, so they run while the engine starts.
             from faultbook.site.assembly.assemble import assemble
             from faultbook.site.assembly.renderer import site_templates
 
             loaded = load_entries(project)
-            project = require_sound(check(loaded, stale_translations))
+            project = require_sound(check(loaded, stale_translations), internal=self.internal)
             templates, is_unchanged = site_templates(self.root), already_in(out)
             warnings = [_engine_warning(project, message) for message in engine.result()]
             assembly = assemble(project, new, templates, is_unchanged=is_unchanged)
@@ -99,14 +110,26 @@ class SiteBuilder:
         if not in_entry_folders or discover(loaded.files) != loaded.listing:
             return self.build()
         loaded = load_entries(loaded, only=files)
-        project = require_sound(check(loaded, stale_translations))
-        if _forwarded_entries(project) != _forwarded_entries(assembly.project):
+        project = require_sound(check(loaded, stale_translations), internal=self.internal)
+        has_same_pages = project.listing == assembly.project.listing  # An entry may have become internal.
+        if not has_same_pages or _forwarded_entries(project) != _forwarded_entries(assembly.project):
             return self.build()
         self._last = None  # If rewriting fails halfway, the next update starts afresh.
         assembly.update(project, self.out)
         self._last = loaded, assembly
         self._unbuilt.clear()
         return project
+
+
+def _output_folder(chosen: Path | None, public: Path, *, internal: bool) -> Path:
+    """Return the folder to build in. The internal site must stay out of the `public` site's folder."""
+    if not internal:
+        return chosen or public
+    out = chosen or public.with_name(public.name + INTERNAL_SUFFIX)
+    if out.is_relative_to(public) or any(map(holds_public_site, (out, *out.parents))):
+        message = f"{out} is for the public site, so the internal one is not written there"
+        raise UserError(message, hint="choose another folder with --out")
+    return out
 
 
 def _forwarded_entries(project: Project) -> dict[str, Entry]:

@@ -25,6 +25,8 @@ from faultbook.common.processes import in_shares
 Result = TypeVar("Result")
 
 MARKER = ".faultbook-site"
+INTERNAL_MARKER = ".faultbook-internal"  # The site of `build --internal` has this file too.
+INTERNAL_SUFFIX = "-internal"  # By default, that site's folder is the public one's name with this suffix.
 _MARKER_HEAD = "Faultbook wrote this folder. Format 1: a digest of each path that it wrote.\n"
 # Changed files wait in this folder inside the output folder, since a rename cannot cross file systems.
 _WAITING = PARTIAL_SUFFIX
@@ -64,6 +66,10 @@ def files_below(folder: Path, *, with_empty_folders: bool = False) -> list[str]:
         if with_empty_folders and prefix and not items:
             paths.append(prefix)
     return paths
+
+
+def holds_public_site(folder: Path) -> bool:
+    return (folder / MARKER).is_file() and not (folder / INTERNAL_MARKER).is_file()
 
 
 def refuse_foreign_folder(out: Path, sources: Iterable[Path]) -> None:

@@ -27,7 +27,10 @@ log = get_plugin_logger(__name__)
 class FaultbookPlugin(LocaleBuildPlugin):
     """Makes MkDocs' own build the first locale's, then builds the other locales and adds the entries."""
 
-    config_scheme = (("translations", config_options.Type(dict, default={})),)
+    config_scheme = (
+        ("translations", config_options.Type(dict, default={})),
+        *((name, config_options.Type(str)) for name in ("engine", "search", "guides", "path")),
+    )
 
     # This stays None in a build that Faultbook itself started, where the plugin only follows its plan.
     _project: Project | None = None

@@ -83,7 +83,7 @@ class _ResponseFiller:
         slugs = sorted(self.problems.keys() & described.slugs)
         item = self._resolved(self._resolved(self.bundle.document["paths"])[described.operation.path])
         operation = self._resolved(item.get(described.operation.method.lower()))
-        if described.is_internal and not any(
+        if described.operation.internal and not any(
             INTERNAL in part for part in (operation, item, self.bundle.document)
         ):
             operation[INTERNAL] = True  # The mark was further up in the file that the operation came from.

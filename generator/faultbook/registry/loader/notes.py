@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from faultbook.registry.fields import PRIVATE_PREFIX
-from faultbook.registry.loader.validate import Conformer
+from faultbook.registry.loader.validate import as_flag
 from faultbook.registry.model import FIELD_ERRORS_MEMBER, NAME_TABLES
 from faultbook.yaml_files.document import Document
 
@@ -32,9 +32,8 @@ def used_rows(
     members = _mapping(settings.data, "members")
     yield from (("groups", group) for group in groups)
     yield "members", str(_mapping(settings.data).get("code_member")).strip()
-    flag = Conformer({}, {}, lenient=True)
     for name in members:
-        if flag.conform(_mapping(members, name).get("common"), {"type": "boolean"}) is True:
+        if as_flag(_mapping(members, name).get("common")) is True:
             yield "members", name
     yield from _field_errors(_mapping(members, FIELD_ERRORS_MEMBER).get("example"))
     for example in _list(_mapping(members, FIELD_ERRORS_MEMBER, "schema").get("examples")):

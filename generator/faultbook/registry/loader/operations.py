@@ -24,7 +24,7 @@ _ERROR_STATUS = re.compile("[45][0-9Xx]{2}|default")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class InternalRoute(Operation):
-    """All that the model knows of an internal operation. `verify` needs it to tell whose request it sees."""
+    """All that a public registry knows of an internal operation, which is its method and its path."""
 
     groups: frozenset[str]  # The groups of the types that it declares.
 
@@ -39,11 +39,6 @@ class Described:
     # Each error response, with the type URIs that its schema fixes. So a `$ref` to the export counts.
     responses: Sequence[tuple[Node, frozenset[str]]]
     internal_marks: Sequence[Node]  # Each `x-internal` that applies to it.
-
-    @property
-    def is_internal(self) -> bool:
-        """Tell whether it is private. A mark that is not understood, such as `yes`, must not publish it."""
-        return any(mark.value is not False for mark in self.internal_marks)
 
     def returned(self, slug_of: Mapping[str, str]) -> list[str]:
         """List the slugs that it names, in a mark or by a type URI, which `slug_of` looks up."""
@@ -111,12 +106,21 @@ def _operations(root: Node, references: References, fixed_types: "_FixedTypes") 
             continue
         name, summary = (str(found.node.get(key) or "").strip() for key in ("operationId", "summary"))
         errors = (response for status, response in found.responses if _ERROR_STATUS.fullmatch(status))
+        internal_marks = _internal_marks(found, root)
+        operation = Operation(
+            method=found.method.upper(),
+            path=found.path,
+            id=name or None,
+            summary=summary or None,
+            # A mark that is not understood, such as `yes`, must not publish the operation.
+            internal=any(mark.value is not False for mark in internal_marks),
+        )
         yield Described(
-            Operation(method=found.method.upper(), path=found.path, id=name or None, summary=summary or None),
+            operation,
             found.node,
             _marks(PROBLEM_TYPES, (found.node, found.path_item, root)),
             [(response, fixed_types.of(response)) for response in errors],
-            _internal_marks(found),
+            internal_marks,
         )
 
 
@@ -124,12 +128,14 @@ def _marks(key: str, holders: Iterable[Node]) -> list[Node]:
     return [holder.child(key) for holder in holders if holder.get(key) is not None]
 
 
-def _internal_marks(operation: FoundOperation) -> list[Node]:
-    """List each `x-internal` on or above an operation, even an empty one, and along each `$ref` to it."""
+def _internal_marks(operation: FoundOperation, root: Node) -> list[Node]:
+    """List each `x-internal` on or above an operation, along each `$ref` to it, and on its tags."""
+    names = [name.value for _, name in operation.node.children("tags")]
+    tags = (tag for _, tag in root.children("tags") if tag.get("name") in names)
     around = (
         holder for node in operation.written if node.value is not None for holder in node.with_ancestors()
     )
-    holders = {id(holder.value): holder for holder in around if isinstance(holder.value, dict)}
+    holders = {id(holder.value): holder for holder in (*around, *tags) if isinstance(holder.value, dict)}
     return [holder.child(INTERNAL) for holder in holders.values() if INTERNAL in holder.value]
 
 
@@ -159,20 +165,14 @@ class _FixedTypes:
 
 
 def with_operations(registry: Registry, api: Api) -> Registry:
-    """Give each problem type its public operations, which are all that any output lists."""
+    """Give each problem type the operations that return it."""
     slug_of = {problem.type: problem.slug for problem in registry.problems}
-    group_of = {problem.slug: problem.group for problem in registry.problems}
     returned_by: dict[str, dict[Operation, None]] = {}
     operations: list[Operation] = []
     for described in sorted(api.described, key=lambda found: (found.operation.path, found.operation.method)):
-        operation, slugs = described.operation, described.returned(slug_of)
-        if described.is_internal:
-            groups = frozenset(filter(None, map(group_of.get, slugs)))
-            operations.append(InternalRoute(method=operation.method, path=operation.path, groups=groups))
-            continue
-        operations.append(operation)
-        for slug in slugs:
-            returned_by.setdefault(slug, {})[operation] = None
+        operations.append(described.operation)
+        for slug in described.returned(slug_of):
+            returned_by.setdefault(slug, {})[described.operation] = None
     problems = (
         replace(problem, operations=tuple(returned_by.get(problem.slug, ()))) for problem in registry.problems
     )

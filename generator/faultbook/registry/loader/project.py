@@ -45,6 +45,17 @@ class Project:
     names: Collection[SettingsRow]  # These rows count as used, whatever the entries say.
     documents: dict[str, Document] = field(default_factory=dict)  # Each is under its entry's key.
     api: Api = field(default_factory=Api)
+    unfiltered: "Project | None" = None  # If what is internal has been left out, this still has it.
+
+    @property
+    def whole(self) -> "Project":
+        """The project with its internal entries. Nothing of it may reach an output unasked."""
+        return self.unfiltered or self
+
+    @property
+    def has_internal_parts(self) -> bool:
+        """True unless what is internal has been left out. For an output, it means `--internal`."""
+        return self.unfiltered is None
 
     @property
     def root(self) -> Path:
@@ -132,14 +143,14 @@ def load_entries(
     documents = dict(project.documents)
     loaded = dict(project.registry.entries)
     sources = [source for source in project.listing.entries if only is None or source.file in only]
-    known = like.documents if like else {}
+    known = like.whole.documents if like else {}
 
     def read_share(share: Sequence[EntryFile]) -> list[Document | None]:
         """Read these files. One that `like` has is None, so that it need not travel between processes."""
         return [
             None
             if _is_same(project.files, source.file, known.get(source.key))
-            else _validated(read_yaml_file(project.files, source.file, text_fields=TEXT_FIELDS), source.kind)
+            else read_entry_file(project.files, source)
             for source in share
         ]
 
@@ -169,6 +180,10 @@ def load_entries(
     if api.described:
         registry = with_operations(registry, api)
     return replace(project, registry=registry, documents=documents, api=api, findings=tuple(findings))
+
+
+def read_entry_file(files: FileSource, source: EntryFile) -> Document:
+    return _validated(read_yaml_file(files, source.file, text_fields=TEXT_FIELDS), source.kind)
 
 
 def _notes(

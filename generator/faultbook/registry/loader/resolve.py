@@ -8,9 +8,10 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from faultbook.registry.addresses import Addresses
-from faultbook.registry.fields import file_fields, read_fields
+from faultbook.registry.fields import PRIVATE_PREFIX, file_fields, read_fields
 from faultbook.registry.loader.discover import EntryFile
-from faultbook.registry.loader.validate import Conformer
+from faultbook.registry.loader.operations import INTERNAL
+from faultbook.registry.loader.validate import Conformer, as_flag
 from faultbook.registry.member_schemas.validation import is_member_schema, schema_mismatch
 from faultbook.registry.model import (
     ASYNC_PREFIX,
@@ -25,6 +26,7 @@ from faultbook.registry.model import (
 )
 from faultbook.runtime.core.messages import fill
 from faultbook.yaml_files.document import DataPath, Document
+from faultbook.yaml_files.writer import dump_yaml
 
 # These stand in for required values that are missing. A finding already says so, and stops the build.
 _NO_STATUS = 0
@@ -33,7 +35,7 @@ Body = Mapping[str, Any]
 Value = TypeVar("Value", Member, Param)
 
 # A renamed entry does not take these fields from the entry that replaces it.
-NEVER_INHERITED = frozenset({"type", "examples", "related", "deprecated"})
+NEVER_INHERITED = frozenset({"type", "examples", "related", "added", "deprecated", "internal"})
 
 _STAND_INS = {"string": "string", "integer": 0, "number": 0, "boolean": True, "array": [], "object": {}}
 
@@ -79,6 +81,7 @@ def resolve_entry(
     first = settings.locales[0]
     values = read_fields(RECORD_CLASSES[source.kind], document.data, first)
     values |= {"pages": addresses.pages(source.key), "group": source.group}
+    values |= {"internal": is_marked_internal(document), "notes": _notes(document)}
     if "params" in values:
         values["params"] = _conformed(values["params"], document, "params")
     if "related" in values:
@@ -112,6 +115,22 @@ def resolve_entry(
         fixed[settings.code_member] = settings.wire_code(values["code"])
     values["examples"] = _examples(document, fixed, messages, params, uses, settings.members)
     return ProblemType(slug=source.name, **values)
+
+
+def is_marked_internal(document: Document) -> bool:
+    """Say whether an entry's file has `internal: true`, or `x-internal: true` as OpenAPI's tools write it."""
+    data = document.data or {}
+    return data.get("internal") is True or as_flag(data.get(INTERNAL)) is True
+
+
+def _notes(document: Document) -> dict[str, str]:
+    """Return the `x-` keys at the top of an entry's file, with each value as it was typed or else as YAML."""
+    return {
+        key: (value if isinstance(value, str) else document.spellings.get((key,)) or dump_yaml(value)).strip()
+        for key, value in document.data.items()
+        if key.startswith(PRIVATE_PREFIX) and value is not None
+        if not (key == INTERNAL and isinstance(as_flag(value), bool))
+    }
 
 
 def _key_of(name: str, source: EntryFile, keys: Collection[str]) -> str:

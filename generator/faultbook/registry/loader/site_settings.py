@@ -69,6 +69,11 @@ class SiteSettings:
         return dict(_plugins_in(self.values.get("plugins")))
 
     @property
+    def options(self) -> dict[str, Any]:
+        """The options of Faultbook's own plugin."""
+        return self.plugins.get("faultbook") or {}
+
+    @property
     def directory_urls(self) -> bool:
         is_offline = "offline" in self.plugins and self.plugins["offline"].get("enabled", True)
         return self.values.get("use_directory_urls") is not False and not is_offline

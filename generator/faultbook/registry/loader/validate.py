@@ -129,6 +129,15 @@ class Conformer:
         return value
 
 
+def as_flag(value: Any) -> Any:
+    """Convert a word such as `yes` or `False` to a boolean, and return any other value as it is."""
+    return (
+        Conformer({}, {}, lenient=True).conform(value, {"type": "boolean"})
+        if isinstance(value, str)
+        else value
+    )
+
+
 def _is_one_of(value: object, types: list[str]) -> bool:
     if isinstance(value, bool):
         return "boolean" in types

@@ -25,7 +25,14 @@ from faultbook.site.assembly.renderer import Renderer
 from faultbook.site.assembly.site_wide import not_found_pages, sitemaps
 from faultbook.site.assembly.themed_pages import take_themed_pages
 from faultbook.site.hosts import host_files
-from faultbook.site.output_folder import MARKER, files_below, marker_content, once_closed, refuse_to_overwrite
+from faultbook.site.output_folder import (
+    INTERNAL_MARKER,
+    MARKER,
+    files_below,
+    marker_content,
+    once_closed,
+    refuse_to_overwrite,
+)
 from faultbook.site.settings import published_addresses
 
 Result = TypeVar("Result")
@@ -164,6 +171,8 @@ def assemble(
     assembly.findings += missing_anchors(project, lambda path: assembly.built_page(out, path))
     for path, content in extra.items():
         writer.write(path, content)
+    if project.has_internal_parts:
+        writer.write(INTERNAL_MARKER, b"This site has internal errors and notes. Do not publish it.\n")
     writer.write(MARKER, marker_content(paths | writer.paths))
     return assembly
 

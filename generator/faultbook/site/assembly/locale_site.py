@@ -1,21 +1,19 @@
 """Writing one locale's part of the site: its entries' pages, its guides, and its assets."""
 
-import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
-from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
 from faultbook.common import prose
-from faultbook.common.templating import filled, load_strings, template_folders
 from faultbook.pages.blocks import Passage
 from faultbook.pages.entry import EntryPage, describe_entry, index_order
 from faultbook.registry.addresses import FRAME_NAME, SLASH_MARK
 from faultbook.registry.guide_syntax import DIRECTIVES
 from faultbook.registry.model import Entry
 from faultbook.site import markers, material_html
+from faultbook.site.assembly.assets import script, stylesheet
 from faultbook.site.assembly.directives import Directives, IndexRows
 from faultbook.site.assembly.frames import Frame, escaped_anywhere
 from faultbook.site.assembly.guide_sections import GuideSection, guide_sections, page_tags
@@ -24,7 +22,6 @@ from faultbook.site.assembly.renderer import Renderer
 from faultbook.site.assembly.search_data import entry_row, search_data
 from faultbook.site.assembly.themed_pages import NOT_FOUND, ThemedPages, url_of
 from faultbook.site.engines.plan import SCRIPT, SEARCH_DATA, STYLESHEET
-from faultbook.site.languages import native_name
 
 # A function of this type writes one file, given its path from the site's root and its content.
 Write = Callable[[str, bytes], None]
@@ -33,36 +30,6 @@ _UNTRANSLATED = re.compile(r' lang="([\w-]+)" data-untranslated ')
 _INLINE_DIRECTIVES = [name for name, kind in DIRECTIVES.items() if not kind.is_block]
 # These slots only state a fact about their page, so nothing is shown in their place.
 _SILENT_SLOTS = ("untranslated", "unsearched", "tag")
-# These files are joined into one function's body, in this order, so they share names and cost one request.
-_SCRIPTS = (
-    "dom",
-    "folding",
-    "mentions",
-    "matching",
-    "url-query",
-    "data",
-    "results",
-    "pasted",
-    "explanation",
-    "highlight",
-    "header-search",
-    "index-place",
-    "index-filter",
-    "not-found",
-    "languages",
-    "language-switch",
-    "start",
-)
-# The script needs these of the pages' strings, besides its own.
-_SHARED_WORDS = (
-    "index_title",
-    "async_error",
-    "deprecated",
-    "replaced_by",
-    "may_i_retry",
-    "member",
-    "meaning",
-)
 
 
 class EntryListing(NamedTuple):
@@ -251,36 +218,3 @@ class LocaleSite:
             attributes = f' lang="{first}" dir="{material_html.direction(first)}"'
             notices = renderer.render("untranslated.html", locale=self._locale, shown=first) + notices
         return material_html.with_article_start(html, attributes=attributes, content=notices)
-
-
-def stylesheet(renderer: Renderer) -> bytes:
-    names = ("faultbook.css", "new-site.css") if renderer.is_new_site else ("faultbook.css",)
-    return "".join(_read_asset(renderer.root, name) for name in names).encode()
-
-
-def script(renderer: Renderer) -> bytes:
-    """Join the files of templates/site/js/ into one script, with the locale's settings as `SITE`."""
-    addresses = renderer.addresses
-    settings = {
-        "locale": renderer.locale,
-        "prefixes": [[locale, addresses.prefix(locale)] for locale in addresses.locales],
-        "folder": addresses.folder,
-        "offers": {
-            locale: _about_language(renderer, locale, "offer_language") for locale in addresses.locales
-        },
-        "keep": _about_language(renderer, renderer.locale, "keep_language"),
-        "words": {**renderer.strings["script"], **{name: renderer.strings[name] for name in _SHARED_WORDS}},
-    }
-    parts = "\n".join(_read_asset(renderer.root, f"js/{name}.js") for name in _SCRIPTS)
-    return f'(() => {{\n"use strict";\nconst SITE = {json.dumps(settings)};\n{parts}}})();\n'.encode()
-
-
-def _about_language(renderer: Renderer, locale: str, key: str) -> str:
-    """Return a string that names a language, such as the offer to switch to it, in that language."""
-    strings = load_strings(renderer.root, locale, "site")
-    return filled(strings[key], language=native_name(renderer.root, locale))
-
-
-def _read_asset(root: Path, name: str) -> str:
-    paths = (folder / "site" / name for folder in template_folders(root))
-    return next(path for path in paths if path.is_file()).read_text(encoding="utf-8-sig", errors="replace")
