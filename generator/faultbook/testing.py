@@ -35,7 +35,7 @@ def verify_response(
     """Raise AssertionError if a response of httpx, requests, Starlette, Flask or Django has drifted.
 
     `registry` is a project's folder or a catalog's file; by default, the project that holds the working
-    directory. `group` names the API, and `internal` includes a project's internal entries. The warnings are
+    directory. `group` names the API, and `internal` includes internal entries. The warnings are
     returned or, with `strict`, fail too. A success without an error in it passes.
     """
     __tracebackhide__ = True  # pytest then shows the caller's line.
@@ -83,7 +83,7 @@ def _conformance(source: Path, group: str | None, internal: bool) -> Conformance
 def _load(source: Path, internal: bool) -> Registry:
     """Read the registry of a project's folder, or of a catalog's file."""
     if not source.is_dir():
-        return read_catalog(source.read_bytes(), str(source))
+        return read_catalog(source.read_bytes(), str(source), internal=internal)
     try:
         return load_sound_registry(source, internal=internal).registry
     except FindingsError as stopped:

@@ -1,17 +1,21 @@
 import argparse
 from pathlib import Path
 
-from faultbook.cli.reporting import add_report_options, report
+from faultbook.cli.reporting import add_internal_option, add_report_options, report
 from faultbook.common.report import counted
 from faultbook.registry.check import check
 from faultbook.registry.loader.project import load_project
+from faultbook.registry.public import internal_files
 from faultbook.translations.staleness import stale_translations
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    add_internal_option(parser)
     add_report_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    project = check(load_project(Path()), stale_translations)
-    return report(project.findings, args, subject=counted(len(project.listing.entries), "entry", "entries"))
+    project = check(load_project(Path()), stale_translations, internal=args.internal)
+    hidden = 0 if args.internal else len(internal_files(project))
+    subject = counted(len(project.listing.entries) - hidden, "entry", "entries")
+    return report(project.findings, args, subject=subject + f" and {hidden:,} internal" * bool(hidden))

@@ -1,18 +1,21 @@
 import argparse
 import io
 import sys
+from pathlib import Path
 
 from faultbook.cli.reporting import add_internal_option, add_report_options, report, run_gate
 from faultbook.common.findings import UserError, fails
 from faultbook.common.report import as_text, counted, printable
 from faultbook.gates.diff.accepted import FILE
-from faultbook.gates.diff.baseline import read_baseline
-from faultbook.gates.diff.result import DiffResult, accept, diff_against
-from faultbook.registry.loader.project import Project
+from faultbook.gates.diff.baseline import read_baseline, working_tree
+from faultbook.gates.diff.result import DiffResult, accept, diff_between
+from faultbook.registry.loader.discover import FOLDER
+from faultbook.registry.loader.project import Project, load_project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("baseline", metavar="BASELINE", help="a git ref, or a catalog's file or URL")
+    parser.add_argument("baseline", metavar="OLD", help="a git ref, or a catalog's file or URL")
+    parser.add_argument("newer", metavar="NEW", nargs="?", help="another such release (default: the project)")
     add_internal_option(parser)
     add_report_options(parser, more_formats=["markdown"])
     parser.add_argument(
@@ -31,17 +34,28 @@ def run(args: argparse.Namespace) -> int:
         )
     if args.format != "markdown" and args.locale:
         raise UserError("`--locale` is for release notes", "add `--format markdown`")
-    return run_gate(_diff, args)
-
-
-def _diff(project: Project, args: argparse.Namespace) -> int:
-    result = diff_against(project, read_baseline(args.baseline, project))
+    if args.newer is None:
+        return run_gate(_diff_with_project, args)
     if args.accept:
-        result = accept(result, args.accept[0], printable(args.reason))
+        raise UserError("`--accept` records a change that the project makes", "leave out the second release")
+    # Two releases can be compared without a project, or while the project has errors.
+    project = load_project(Path()) if Path(FOLDER).is_dir() else None
+    old, new = (read_baseline(name, project, internal=args.internal) for name in (args.baseline, args.newer))
+    return _show(diff_between(old, new), args, f"from {old.name} to {new.name}")
+
+
+def _diff_with_project(project: Project, args: argparse.Namespace) -> int:
+    baseline = read_baseline(args.baseline, project, internal=args.internal)
+    result = diff_between(baseline, working_tree(project))
+    if args.accept:
+        result = accept(result, project.root, args.accept[0], printable(args.reason))
+    return _show(result, args, f"since {baseline.name}")
+
+
+def _show(result: DiffResult, args: argparse.Namespace, span: str) -> int:
     if args.format == "markdown":
         return _write_release_notes(result, args)
-    subject = f"{counted(len(result.changes), 'change')} since {result.baseline.name}"
-    return report(result.findings(), args, subject=subject)
+    return report(result.findings(), args, subject=f"{counted(len(result.changes), 'change')} {span}")
 
 
 def _write_release_notes(result: DiffResult, args: argparse.Namespace) -> int:
@@ -53,5 +67,5 @@ def _write_release_notes(result: DiffResult, args: argparse.Namespace) -> int:
     sys.stdout.write(release_notes(result, args.locale))
     findings = result.findings()
     failing = [finding for finding in findings if fails([finding], strict=args.strict)]
-    sys.stderr.write(as_text(sorted({*result.baseline.findings, *failing})))
+    sys.stderr.write(as_text(sorted({*result.baseline.findings, *result.newer.findings, *failing})))
     return int(bool(failing))

@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _registry(catalog: Path | None, *, internal: bool) -> Registry:
     if catalog:
-        return read_catalog(catalog.read_bytes(), str(catalog))
+        return read_catalog(catalog.read_bytes(), str(catalog), internal=internal)
     if not Path("registry").is_dir():
         hint = "name a project with `faultbook -C DIR`, or a catalog with `--catalog PATH`"
         raise UserError(f"there is no registry/ folder in {Path.cwd()}", hint)

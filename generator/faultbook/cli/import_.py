@@ -5,11 +5,11 @@ import gc
 import sys
 from pathlib import Path
 
-from faultbook.cli.reporting import add_report_options, report
+from faultbook.cli.reporting import add_report_options, formatted, report
 from faultbook.common.file_changes import write_changes
 from faultbook.common.files import exclusively
 from faultbook.common.findings import FindingsError, UserError, fails
-from faultbook.common.report import FORMATS, counted, printable
+from faultbook.common.report import counted, printable
 from faultbook.importers.drift import find_drift
 from faultbook.importers.merge.plan import plan_import
 from faultbook.importers.merge.summary import as_lines, closing_lines, ordered_findings
@@ -101,7 +101,7 @@ def _import(options: ImportOptions, args: argparse.Namespace) -> int:
     if not has_failed and not args.dry_run:
         write_changes(project.root, plan.changes)
     findings = ordered_findings(plan)
-    sys.stdout.write(as_lines(findings) if args.format == "text" else FORMATS[args.format](findings))
+    sys.stdout.write(formatted(findings, args, as_lines))
     lines = closing_lines(plan, sources, has_failed=has_failed, is_dry=args.dry_run)
     print(printable("\n".join(lines)), file=sys.stderr if args.format == "json" else sys.stdout)
     return int(has_failed)

@@ -5,16 +5,19 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 
 from faultbook.common.findings import Finding, FindingsError, fails
-from faultbook.common.report import FORMATS, as_text, printable, summary
+from faultbook.common.report import FORMATS, as_text, printable, shortened, summary
 from faultbook.registry.check import load_sound_registry
 from faultbook.registry.loader.project import Project
-
-_MOST_SHOWN = 20
 
 
 def add_report_options(parser: argparse.ArgumentParser, *, more_formats: Sequence[str] = ()) -> None:
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
-    parser.add_argument("--format", choices=[*FORMATS, *more_formats], default="text")
+    parser.add_argument(
+        "--all", action="store_true", help="show every finding, not the first few of each rule"
+    )
+    parser.add_argument(
+        "--format", choices=[*FORMATS, *more_formats], default="text", help="how to print (default: text)"
+    )
 
 
 def add_group_option(parser: argparse.ArgumentParser) -> None:
@@ -26,19 +29,25 @@ def add_internal_option(parser: argparse.ArgumentParser) -> None:
 
 
 def excerpt(findings: Sequence[Finding]) -> str:
-    """Write only the last few findings, for a verb such as `build` whose main job is not to report them.
+    """Write the findings for a verb such as `build`, whose main job is not to report them."""
+    return shortened(
+        findings, "`faultbook check --all` shows every finding about the registry and the guides"
+    )
 
-    The last are chosen because a build's own findings come after those that `faultbook check` also shows.
-    """
-    hidden = len(findings) - _MOST_SHOWN
-    more = f"... and {hidden:,} more: see `faultbook check`\n" if hidden > 0 else ""
-    return as_text(findings[-_MOST_SHOWN:]) + more
+
+def formatted(
+    findings: Sequence[Finding], args: argparse.Namespace, write: Callable[[Sequence[Finding]], str] = as_text
+) -> str:
+    """Write the findings in the chosen format. `write` makes the text, which only `--all` leaves whole."""
+    if args.format != "text":
+        return FORMATS[args.format](findings)
+    return write(findings) if args.all else shortened(findings, "add --all to see every finding", write)
 
 
 def report(findings: Iterable[Finding], args: argparse.Namespace, *, subject: str) -> int:
     """Print the findings, and return the exit code. Except in JSON, a summary about `subject` follows."""
     ordered = sorted(findings)
-    sys.stdout.write(FORMATS[args.format](ordered))
+    sys.stdout.write(formatted(ordered, args))
     if args.format != "json":
         print(printable(f"{subject}: {summary(ordered)}"))
     return int(fails(ordered, strict=args.strict))

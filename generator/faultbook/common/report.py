@@ -9,10 +9,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from faultbook.common.findings import Finding, Place
+from faultbook.common.findings import Finding, Place, Severity
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _EXCERPT_WIDTH = 120
+_FIRST_FEW = 5
 
 
 def printable(text: str) -> str:
@@ -38,6 +39,24 @@ def summary(findings: Iterable[Finding]) -> str:
 
 def as_text(findings: Sequence[Finding]) -> str:
     return printable("".join(map(_text_block, findings)))
+
+
+def shortened(
+    findings: Sequence[Finding], how_to_see_all: str, write: Callable[[Sequence[Finding]], str] = as_text
+) -> str:
+    """Write the first few findings of each rule, and then a line that counts the rest of each."""
+    counts: Counter[tuple[Severity, str]] = Counter()
+    shown = []
+    for finding in findings:
+        counts[finding.severity, finding.rule] += 1
+        if counts[finding.severity, finding.rule] <= _FIRST_FEW:
+            shown.append(finding)
+    rest = "".join(
+        f"... and {count - _FIRST_FEW:,} more of {severity}[{rule}]\n"
+        for (severity, rule), count in counts.most_common()
+        if count > _FIRST_FEW
+    )
+    return write(shown) + (f"{rest}  help: {how_to_see_all}\n\n" if rest else "")
 
 
 def as_json(findings: Sequence[Finding]) -> str:

@@ -30,10 +30,10 @@ def entry_bytes(entry: Entry) -> bytes:
     return json_bytes(dump_record(entry))
 
 
-def read_catalog(content: bytes, source: str) -> Registry:
+def read_catalog(content: bytes, source: str, *, internal: bool = False) -> Registry:
     """Return the model that a catalog was made from, or raise UserError.
 
-    `source` names the file in errors.
+    `source` names the file in errors. Internal entries are left out unless `internal` is given.
     """
     try:
         record = orjson.loads(content.decode("utf-8-sig"))
@@ -52,4 +52,8 @@ def read_catalog(content: bytes, source: str) -> Registry:
             hint="write one with `faultbook export catalog`",
         )
     registry: Registry = load_record(Registry, record)
-    return registry
+    if internal or not any(entry.internal for entry in registry.entries.values()):
+        return registry
+    from faultbook.registry.public import public_registry  # It imports the YAML reader, which loads slowly.
+
+    return public_registry(registry)

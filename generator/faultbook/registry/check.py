@@ -1,6 +1,6 @@
 """Applying every rule to a project, which is the step before any output. A sound project has no errors."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,10 +10,11 @@ from faultbook.common.findings import Finding, FindingsError, error, fails
 from faultbook.common.rule_names import Rule
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.project import Project, load_project
-from faultbook.registry.public import public_project
+from faultbook.registry.public import internal_files, public_project
 from faultbook.registry.rules import (
     guides,
     identities,
+    levels,
     links,
     locales,
     members,
@@ -22,15 +23,16 @@ from faultbook.registry.rules import (
     operations,
     site_paths,
 )
+from faultbook.registry.rules.internal import Check, as_published, internal_successors, marks_without_effect
 
 # These rules report only on the guides and the navigation, which an export or a gate does not need.
 GUIDE_CHECKS = (
-    guides.directives,
+    as_published(guides.directives),
     guides.files_in_docs,
     guides.unlisted_locales,
     guides.unreadable_guides,
-    links.links_in_guides,
-    links.links_in_navigation,
+    as_published(links.links_in_guides),
+    as_published(links.links_in_navigation),
 )
 REGISTRY_CHECKS = (
     identities.deprecations,
@@ -41,7 +43,10 @@ REGISTRY_CHECKS = (
     identities.unknown_groups,
     identities.unknown_targets,
     identities.unusable_uris,
-    links.links_in_entries,
+    internal_successors,
+    marks_without_effect,
+    levels.chosen_levels,
+    as_published(links.links_in_entries),
     members.entry_examples,
     members.idempotency_methods_without_header,
     members.member_names,
@@ -62,10 +67,23 @@ REGISTRY_CHECKS = (
 )
 
 
-def check(project: Project, *more_rules: Callable[[Project], Iterator[Finding]]) -> Project:
-    """Apply every rule, and return the project with all of its findings in the order of their places."""
-    found = (finding for rule in (*REGISTRY_CHECKS, *GUIDE_CHECKS, *more_rules) for finding in rule(project))
-    return replace(project, findings=tuple(sorted({*project.findings, *found})))
+def check(project: Project, *more_rules: Check, internal: bool = False) -> Project:
+    """Apply every rule, and return the project with its findings, in order and at the team's levels.
+
+    Of an internal entry's findings, only the errors are kept unless `internal` is given.
+    """
+    hidden = set() if internal else internal_files(project)
+    found = (
+        finding
+        for finding in _findings(project, (*REGISTRY_CHECKS, *GUIDE_CHECKS, *more_rules))
+        if finding.severity == "error" or finding.place.file not in hidden
+    )
+    return replace(project, findings=tuple(sorted(levels.with_levels(found, project.registry))))
+
+
+def _findings(project: Project, rules: Iterable[Check]) -> list[Finding]:
+    """List what the loader and these rules find, each at its rule's usual level."""
+    return sorted({*project.findings, *(finding for rule in rules for finding in rule(project))})
 
 
 def require_sound(project: Project, *, internal: bool = False) -> Project:
@@ -86,12 +104,13 @@ def load_sound_project(root: Path = Path()) -> Project:
 def load_sound_registry(root: Path = Path(), *, internal: bool = False) -> Project:
     """Load the project at `root`, and raise FindingsError only for errors in its registry folder.
 
-    A broken link in a guide, for example, stops the site but not an export.
+    A broken link in a guide, for example, stops the site but not an export. Neither does a rule that the
+    team has raised to an error, since `coverage` or `translations` may be needed to mend what it reports.
     """
     project = load_project(root)
-    findings = {*project.findings, *(finding for rule in REGISTRY_CHECKS for finding in rule(project))}
+    findings = _findings(project, REGISTRY_CHECKS)
     in_registry = (finding for finding in findings if finding.place.file.startswith(f"{FOLDER}/"))
-    return require_sound(replace(project, findings=tuple(sorted(in_registry))), internal=internal)
+    return require_sound(replace(project, findings=tuple(in_registry)), internal=internal)
 
 
 def new_findings(
@@ -102,7 +121,7 @@ def new_findings(
     def findings(project: Project) -> dict[tuple[str, str, str], Finding]:
         return {
             (found.place.file, found.rule, found.message): found
-            for found in check(project).findings
+            for found in _findings(project, (*REGISTRY_CHECKS, *GUIDE_CHECKS))
             if matters(found)
         }
 
@@ -138,7 +157,8 @@ def findings_after(before: Project, changes: Sequence[FileChange]) -> list[Findi
         return []
     findings = []
     # A missing translation is for `faultbook translations` to report.
-    for found in new_findings(before, edits, lambda found: found.rule != Rule.MISSING_TRANSLATION):
+    added = new_findings(before, edits, lambda found: found.rule != Rule.MISSING_TRANSLATION)
+    for found in levels.with_levels(added, before.registry):
         is_of_site = found.rule == Rule.BASE_URI_OUTSIDE_SITE or not found.place.file.startswith(f"{FOLDER}/")
         severity = "warning" if is_of_site and found.severity == "error" else found.severity
         findings.append(replace(found, severity=severity, message=f"after this import, {found.message}"))

@@ -14,16 +14,18 @@ def public_project(project: Project) -> Project:
     """Return the project as if its internal entries had no files. The result's `whole` is the project."""
     registry = public_registry(project.registry)
     hidden = project.registry.entries.keys() - registry.entries.keys()
-    hidden_files = {project.documents[key].file for key in hidden}
     sources = [source for source in project.listing.entries if source.key not in hidden]
     return replace(
         project,
         registry=registry,
         listing=replace(project.listing, entries=sources),
         documents={key: document for key, document in project.documents.items() if key not in hidden},
-        findings=tuple(finding for finding in project.findings if finding.place.file not in hidden_files),
         unfiltered=project,
     )
+
+
+def internal_files(project: Project) -> set[str]:
+    return {document.file for entry, document in project.entries() if entry.internal}
 
 
 def without_internal_groups(project: Project) -> Project:

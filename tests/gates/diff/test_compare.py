@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from faultbook.common.templating import BUILT_IN
 from faultbook.exports.naming import with_digest
-from faultbook.gates.diff.baseline import Baseline
+from faultbook.gates.diff.baseline import Baseline, working_tree
 from faultbook.gates.diff.changes import KINDS
 from faultbook.gates.diff.compare import compare
 from faultbook.gates.diff.release_notes import release_notes
-from faultbook.gates.diff.result import diff_against
+from faultbook.gates.diff.result import diff_between
 from faultbook.gates.diff.schema_changes import schema_changes
 from faultbook.registry.catalog import catalog_bytes, read_catalog
 from faultbook.registry.loader.project import load_project
@@ -415,7 +415,9 @@ def loaded(folder, edits):
 
 
 def difference_of(folder, old, new):
-    return diff_against(loaded(folder / "new", new), Baseline("old", loaded(folder / "old", old).registry))
+    return diff_between(
+        Baseline("old", loaded(folder / "old", old).registry), working_tree(loaded(folder / "new", new))
+    )
 
 
 @pytest.mark.parametrize(("old", "new", "expected", "severity"), TABLE, ids=[row[2][0] for row in TABLE])

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from faultbook.common.file_sources import DiskFolder, Edited, FileSource, GitFailed, GitRef, git
@@ -17,8 +17,10 @@ from faultbook.registry.catalog import MAX_DOWNLOAD_BYTES, read_catalog
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.project import Project, load_project, load_settings
 from faultbook.registry.model import Registry
+from faultbook.registry.public import public_project
 from faultbook.yaml_files.document import Document
 
+WORKING_TREE = "the working tree"  # No git ref has a space in its name.
 SILENCE_SECONDS = 15
 DOWNLOAD_SECONDS = 120
 
@@ -30,24 +32,35 @@ _REGISTRY_PATH = re.compile(rf"(.*/|){FOLDER}(?:/registry\.(?i:ya?ml))?")
 
 @dataclass(frozen=True)
 class Baseline:
-    """The earlier registry, with the findings of reading it and the changes that it had accepted."""
+    """One release of the registry, with the findings of reading it and the changes that it had accepted."""
 
     name: str  # This holds no credentials, so it may be printed.
     registry: Registry
     findings: list[Finding] = field(default_factory=list)
-    acceptances: list[accepted.Acceptance] = field(default_factory=list)  # Only a git ref has these.
+    acceptances: list[accepted.Acceptance] = field(default_factory=list)  # A catalog has none.
+    project: Project | None = None  # A catalog has no files.
 
 
-def read_baseline(name: str, project: Project) -> Baseline:
-    """Read the baseline that `name` gives as a URL, as a catalog's file or as a git ref, in that order."""
+def working_tree(project: Project) -> Baseline:
+    return Baseline(WORKING_TREE, project.registry, [], accepted.read_accepted(project.files), project)
+
+
+def read_baseline(name: str, project: Project | None, *, internal: bool = False) -> Baseline:
+    """Read the baseline that `name` gives as a URL, as a catalog's file or as a git ref, in that order.
+
+    A git ref is one of the repository that holds `project`.
+    """
     if name.lower().startswith(("http://", "https://")):
         from faultbook.gates.diff.download import download
 
         shown, content = download(name, MAX_DOWNLOAD_BYTES, SILENCE_SECONDS, DOWNLOAD_SECONDS)
-        return Baseline(shown, read_catalog(content, shown))
+        return Baseline(shown, read_catalog(content, shown, internal=internal))
     if os.path.exists(name) and not os.path.isdir(name):
         with open(name, "rb") as stream:
-            return Baseline(name, read_catalog(read_at_most(stream, name, MAX_DOWNLOAD_BYTES), name))
+            content = read_at_most(stream, name, MAX_DOWNLOAD_BYTES)
+        return Baseline(name, read_catalog(content, name, internal=internal))
+    if project is None:
+        raise UserError(f"there is no file `{name}`", "to compare git refs, run this in the project's folder")
     unknown = f"`{name}` is neither a file nor a git ref"
     try:
         folder = _git_text(project, "rev-parse", "--show-prefix")
@@ -58,8 +71,14 @@ def read_baseline(name: str, project: Project) -> Baseline:
         commit = _git_text(project, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
     except GitFailed:
         hint = "a shallow clone lacks other branches: fetch the ref first (`fetch-depth: 0` on GitHub)"
+        if ".." in name and not name.startswith(".."):
+            hint = "to compare two releases, put a space between them: `faultbook diff OLD NEW`"
         raise UserError(unknown, hint) from None
-    return _at_commit(name, commit, folder, project)
+    baseline = _at_commit(name, commit, folder, project.whole)
+    if internal or baseline.project is None:
+        return baseline
+    public = public_project(baseline.project)
+    return replace(baseline, registry=public.registry, project=public)
 
 
 def _git_text(project: Project, *arguments: str) -> str:
@@ -72,7 +91,8 @@ def _at_commit(name: str, commit: str, folder: str, project: Project) -> Baselin
     if not files.children(FOLDER):
         if (earlier := _earlier_folder(name, commit, project)) is None:
             message = f"`{name}` has no {FOLDER}/ here, so the baseline is empty and every entry is new"
-            return Baseline(name, project.registry.with_entries(()), [note("empty-baseline", place, message)])
+            empty = replace(project, registry=project.registry.with_entries(()))
+            return Baseline(name, empty.registry, [note("empty-baseline", place, message)], [], empty)
         files = GitRef(project.root, commit, earlier)
         message = f"the project has moved, so it is compared with {earlier}{FOLDER}/ of `{name}`"
         findings.append(note("moved-baseline", place, message))
@@ -93,7 +113,7 @@ def _at_commit(name: str, commit: str, folder: str, project: Project) -> Baselin
     acceptances: list[accepted.Acceptance] = []
     with suppress(FindingsError):
         acceptances = accepted.read_accepted(files)
-    return Baseline(name, old.registry, findings, acceptances)
+    return Baseline(name, old.registry, findings, acceptances, old)
 
 
 def _earlier_folder(name: str, commit: str, project: Project) -> str | None:

@@ -1,6 +1,7 @@
 """Release notes: the changes since a baseline, as Markdown for the API's users."""
 
 from functools import cached_property
+from pathlib import Path
 from urllib.parse import quote
 
 from faultbook.common.prose import escaped, without_html
@@ -36,8 +37,8 @@ def release_notes(result: DiffResult, locale: str | None) -> str:
         if change.kind in writer.strings["changes"]:
             section = "breaking" if change.is_breaking else _SECTIONS.get(change.kind, "other")
             sections[section].append(writer.item(change))
-    environment = jinja_environment(template_folders(result.project.root))
-    title = filled(writer.strings["title"], name=_text(result.project.registry.name))
+    environment = jinja_environment(template_folders(Path()))
+    title = filled(writer.strings["title"], name=_text(result.newer.registry.name))
     values = {"title": title, "sections": sections, "strings": writer.strings, "locale": writer.locale}
     notes = rendered(environment, "release-notes/notes.md.jinja", **values)
     return printable(notes.strip() + "\n")
@@ -45,10 +46,10 @@ def release_notes(result: DiffResult, locale: str | None) -> str:
 
 def _known_locale(result: DiffResult, wanted: str | None) -> str:
     """Choose the notes' locale among those of both registries, and those that have wording for the notes."""
-    locales = result.project.registry.locales
+    locales = result.newer.registry.locales
     worded = (
         path.parent.name
-        for folder in template_folders(result.project.root)
+        for folder in template_folders(Path())
         for path in sorted(folder.glob("strings/*/release-notes.toml"))
     )
     return chosen_locale(wanted, list(dict.fromkeys((*locales, *result.baseline.registry.locales, *worded))))
@@ -60,9 +61,9 @@ class _NotesWriter:
     def __init__(self, result: DiffResult, locale: str) -> None:
         self.result = result
         self.locale = locale
-        self.registry = result.project.registry
-        self.strings = load_strings(result.project.root, locale, "release-notes")
-        self.entry_strings = load_strings(result.project.root, locale, "entry")
+        self.registry = result.newer.registry
+        self.strings = load_strings(Path(), locale, "release-notes")
+        self.entry_strings = load_strings(Path(), locale, "entry")
 
     def item(self, change: Change) -> str:
         """Return the Markdown for one change: its sentences, and then any notes that the team wrote."""

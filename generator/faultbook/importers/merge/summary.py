@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
 
 from faultbook.common.findings import Finding
-from faultbook.common.mappings import lists_by_key
 from faultbook.common.report import as_text, counted
 from faultbook.importers.merge.plan import OUTCOMES, ImportPlan
 from faultbook.importers.records import Source
 
-_LISTED = 20  # files written, and findings that differ only in their line
-_RARE_OUTCOMES = ("differing", "excluded")  # their counts are not shown when they are 0
+_LISTED = 20  # Only a dry run lists more files than this.
+_RARE_OUTCOMES = ("differing", "excluded")  # Their counts are not shown when they are 0.
 _SKIP_RULES = ("skipped", "no-status")
 
 
@@ -23,18 +21,11 @@ def ordered_findings(plan: ImportPlan) -> list[Finding]:
 
 def as_lines(findings: Sequence[Finding]) -> str:
     """Show each finding on one line, as there may be thousands, and a hint only where it last applies."""
-    alike = lists_by_key(((found.place.file, found.message), found) for found in findings).values()
-    shown = [found for group in alike for found in (group if len(group) <= _LISTED else [_as_one(group)])]
-    last = {finding.hint: finding for finding in shown}
-    blocks = (as_text([found if last[found.hint] is found else replace(found, hint="")]) for found in shown)
+    last = {finding.hint: finding for finding in findings}
+    blocks = (
+        as_text([found if last[found.hint] is found else replace(found, hint="")]) for found in findings
+    )
     return "".join(block[:-1] for block in blocks) + "\n" * bool(findings)
-
-
-def _as_one(group: Sequence[Finding]) -> Finding:
-    lines = enumerate(sorted({finding.place.line for finding in group}))
-    runs = ([line for _, line in run] for _, run in groupby(lines, lambda pair: pair[1] - pair[0]))
-    spans = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    return replace(group[0], message=f"{group[0].message} ({len(group):,} times, on lines {spans})")
 
 
 def closing_lines(

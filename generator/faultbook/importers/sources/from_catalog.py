@@ -23,7 +23,7 @@ def is_catalog(data: Any) -> bool:
 
 
 def read_from_catalog(text: str, document: Document) -> Source:
-    catalog = read_catalog(text.encode(), document.file)
+    catalog = read_catalog(text.encode(), document.file, internal=True)
     for fault in schemas.validator("settings").iter_errors(write_record(catalog)):
         raise UserError(
             f"{document.file} is not a Faultbook catalog: `{fault.instance_path[0]}` is malformed"

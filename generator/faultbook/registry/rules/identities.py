@@ -46,7 +46,8 @@ def unusable_uris(project: Project) -> Iterator[Finding]:
 
 def unknown_targets(project: Project) -> Iterator[Finding]:
     keys = project.listing.entry_keys()
-    hint_for = hints_among(keys, "name a file in registry/problems/ or registry/async/")
+    hidden = {key for key, entry in project.registry.entries.items() if entry.internal}
+    hint_for = hints_among(keys - hidden, "name a file in registry/problems/ or registry/async/")
     for entry, document in project.entries():
         targets: list[tuple[DataPath, str]] = [
             (("related", index), key) for index, key in enumerate(entry.related)

@@ -24,7 +24,7 @@ def api_documents(project: Project) -> Iterator[Finding]:
     marks = (mark for described in project.api.described for mark in described.internal_marks)
     for place in sorted({mark.place for mark in marks if not isinstance(mark.value, bool)}):
         message = f"`{INTERNAL}` is neither `true` nor `false`, so it is taken for `true`"
-        yield warning(Rule.WRONG_TYPE, place, message, "write `true` or `false`, without quotes")
+        yield warning(Rule.INTERNAL_MARK, place, message, "write `true` or `false`, without quotes")
     yield from named_types(project.api, project.registry, project.listing.entry_keys())
 
 
@@ -34,7 +34,8 @@ def named_types(api: Api, registry: Registry, keys: set[str]) -> Iterator[Findin
     `keys` also has the entries that are unreadable or outside `--group`, which do not count as unknown.
     """
     slugs = {problem.slug: problem for problem in registry.problems}
-    hint_for = hints_among(slugs, "name a file in registry/problems/, with its group")
+    public = [problem.slug for problem in registry.problems if not problem.internal]
+    hint_for = hints_among(public, "name a file in registry/problems/, with its group")
     marks = {(mark.document.file, mark.path): mark for described in api.described for mark in described.marks}
     for mark in marks.values():
         if not isinstance(mark.value, list):
