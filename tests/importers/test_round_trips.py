@@ -202,7 +202,7 @@ def test_our_openapi_comes_back_with_its_types_statuses_and_titles(original, tmp
         }
 
     first = json.loads(catalog_of(original))["locales"][0]
-    succeed(original, "export", "openapi", "--out", tmp_path / name)
+    succeed(original, "export", "openapi", "--internal", "--out", tmp_path / name)
     succeed(tmp_path, "init", "new", "--locales", first)
     run_import(tmp_path / "new", [tmp_path / name])
     assert essentials(tmp_path / "new") == essentials(original)
@@ -237,6 +237,7 @@ tags: {money: Money}
             "idempotency_methods",
             "idempotency_quoted",
             "code_member",
+            "version",
         ),
         *(
             "members.trace.common",

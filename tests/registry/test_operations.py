@@ -172,7 +172,7 @@ def test_an_internal_operation_is_published_nowhere(tmp_path):
     project = write(with_api(tmp_path, document(paths), files=files), {"docs/en/index.md": "# Home"})
     assert returned_by(project)["conflict"] == ["GET /open"]
     assert located(project) == [
-        ("wrong-type", "warning", f'"x-internal": {mark}') for mark in ('"yes"', "null")
+        ("internal-mark", "warning", f'"x-internal": {mark}') for mark in ('"yes"', "null")
     ]
     succeed(project, "build")
     site = snapshot(project / "site")

@@ -287,7 +287,7 @@ NOTES = ValueKind(None, {"type": "object"}, dict)
 RULE_LEVELS = ValueKind(
     {
         "type": "object",
-        "additionalProperties": {**_STRING, "enum": ["off", "note", "warning", "error"]},
+        "additionalProperties": {"enum": ["off", "note", "warning", "error"]},
         "examples": [{"missing-translation": "error"}],
     },
     {"type": "object"},

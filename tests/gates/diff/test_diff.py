@@ -332,3 +332,25 @@ def test_registry_text_stays_text_in_release_notes(repository):
     assert "&lt;b&gt;*a*&lt;/b&gt; [b](c) `d` {entry} &amp;amp; _e_" in html
     assert "<code>`x` &lt;i&gt;</code>" in html
     assert "&lt;script&gt;a&lt;/script&gt; <code>&lt;id&gt;</code>" in html
+
+
+def test_two_releases_are_compared_whatever_the_project_holds_now(repository, tmp_path):
+    git(repository, "tag", "v1")
+    succeed(repository, "export", "catalog", "--out", tmp_path / "v1.json")
+    git(commit(put_registry(repository, BREAK)), "tag", "v2")
+    succeed(repository, "export", "catalog", "--out", tmp_path / "v2.json")
+    write(repository, {"registry/problems/invalid.yaml": "status: [\n"})
+    for folder, old, new in [
+        (repository, "v1", "v2"),
+        (repository, "../v1.json", "v2"),
+        (repository, "v1", "../v2.json"),
+        (tmp_path, "v1.json", "v2.json"),
+    ]:
+        code, findings = findings_of(folder, "diff", old, new)
+        assert (code, rules(findings)) == (1, ["status-changed"])
+        assert "404" in faultbook(folder, "diff", old, new, "--format", "markdown").stdout
+
+
+def test_a_range_gets_the_hint_to_name_two_releases(repository):
+    result = faultbook(repository, "diff", "HEAD~1..HEAD")
+    assert result.returncode == 2 and "diff OLD NEW" in result.stderr and "shallow" not in result.stderr
