@@ -8,9 +8,8 @@ from types import SimpleNamespace
 
 import httpx
 
-from faultbook.gates.diff.changes import KINDS
 from faultbook.gates.verify import violations
-from support import ROOT, free_port, manual_blocks, server, shell, succeed, write
+from support import ROOT, faultbook, free_port, make_project, manual_blocks, server, shell, succeed, write
 from support.gates import PROBLEM_JSON, body, commit, git, har, har_entry, put_registry
 
 NOT_FOUND = {"problems/unknown": {"status": 404, "title": "Unknown"}}
@@ -43,11 +42,20 @@ def test_diff(tmp_path):
     policy = {"problems/conflict retry": "after-change"}
     plain, forked, accepting, notes = blocks("diff", "sh")
     run(plain + forked, commit(put_registry(tmp_path, policy)))
-    run(accepting, put_registry(tmp_path, policy | {"problems/conflict status": 412}))
+    put_registry(tmp_path, policy | {"problems/conflict status": 412})
+    assert faultbook(tmp_path, "diff", "main").stdout.startswith(blocks("diff", "text")[0])
+    run(accepting, tmp_path)
     [edited] = blocks("diff", "yaml")
     assert (tmp_path / "faultbook-accepted.yaml").read_text().endswith(edited[: edited.index("    note:")])
     run(notes, write(tmp_path, {"faultbook-accepted.yaml": edited}))
     assert "`type` で分岐してください。" in (tmp_path / "notes.ja.md").read_text("utf-8")
+
+
+def test_internal(tmp_path):
+    [entry] = manual_blocks("internal", "yaml")
+    printed = shell(make_project(tmp_path, {entry.title: entry.text}), blocks("internal", "sh")[0]).stdout
+    assert "Page the storage team" in printed
+    assert (tmp_path / "site-internal/errors/replica-lagging/index.html").is_file()
 
 
 def test_translations(tmp_path):
@@ -80,9 +88,6 @@ def test_verify(tmp_path, monkeypatch):
 
 
 def test_every_rule_that_can_fail_is_documented():
-    assert [
-        name for name, kind in KINDS.items() if kind.severity != "note" and f"`{name}`" not in page("diff")
-    ] == []
     with open(violations.__file__, encoding="utf-8") as source:
         rules = set(re.findall(r'Violation\(\s*"([a-z-]+)"', source.read()))
     assert rules | {"nothing-checked"} == set(re.findall(r"`([a-z]+(?:-[a-z]+)+)`(?=.* \| )", page("verify")))

@@ -117,7 +117,7 @@ def test_failed_resources_and_other_responses(project):
     assert run_import(project, ["a.jsonl"]).counts == {"unchanged": 1, "skipped": 3}
 
 
-def test_many_like_skips_take_one_line_that_lists_their_places(project):
+def test_many_like_skips_are_counted(project):
     recording = lines(*[{"id": 1}] * 30, BODY, {"id": 1})
     output = succeed(project, "import", "-", stdin=recording).stdout
-    assert "<stdin>:1:1: warning[skipped]: the response is no error (31 times, on lines 1-30, 32)\n" in output
+    assert output.count("the response is no error") == 5 and "26 more of warning[skipped]" in output

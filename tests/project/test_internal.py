@@ -208,3 +208,25 @@ def test_making_a_published_entry_internal_is_a_break(project):
     code, found = findings_of(project, "diff", "HEAD")
     assert (code, rules(found)) == (1, ["made-internal", "type-added"])
     succeed(project, "diff", "HEAD", "--internal")
+
+
+def test_import_keeps_internal_what_a_table_or_an_openapi_document_marks(project):
+    def returning(*names):
+        examples = {name: {"value": {"type": f"urn:{name}", "title": name}} for name in names}
+        return {"responses": {"400": {"content": {"application/problem+json": {"examples": examples}}}}}
+
+    paths = {"/a": {"get": returning("open")}, "/b": {"get": returning("open", "ops"), "x-internal": True}}
+    table = "code,status,title,Visibility,Added\nE1,400,A,public,1.10\nE2,400,B,社内,\nE3,400,C,,\n"
+    table += "E4,400,D,Internal,\nE5,400,E,ask us,\n"
+    write(project, {"api.json": json.dumps({**API, "paths": paths}), "errors.csv": table})
+    assert "`ask us` does not say whether it is internal" in succeed(project, "import", "errors.csv").stdout
+    succeed(project, "import", "api.json")
+    problems = json.loads(succeed(project, "export", "catalog", "--internal").stdout)["problems"]
+    assert {problem["title"]["en"]: (problem["internal"], problem["added"]) for problem in problems} == {
+        "A": (False, "1.10"),
+        "B": (True, None),
+        "C": (False, None),
+        "D": (True, None),
+        "open": (False, None),
+        "ops": (True, None),
+    }

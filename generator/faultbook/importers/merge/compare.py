@@ -134,7 +134,7 @@ def _compare_field(
             is_inherited = entry.renamed_to is not None and given != entry.retry
             yield Difference(path, kind, entry.retry if is_inherited else None, given, not is_inherited)
     elif field.change == "nothing":  # the registry's examples are as good as the source's
-        if not written:
+        if not written and written is not False:
             yield Difference(path, kind, None, given, is_absent=True)
     else:
         yield from compare_value(kind, path, getattr(entry, name), kind.read(given, ""), written)

@@ -22,6 +22,8 @@ _USABLE_TYPE = re.compile(schemas.schema("problem")["properties"]["type"]["patte
 RETRY_POLICIES = get_args(RetryPolicy)
 _YES = re.compile(r"(?i)true|yes|y|1|はい|可|可能|あり|有|する|[○◯〇✓✔✅☑]\ufe0f?")
 _NO = re.compile(r"(?i)false|no|n|0|いいえ|不可|なし|無|しない|[×✗✕❌]")
+_INTERNAL = re.compile(r"(?i)internal|private|x|内部用?|社内用?|非公開")
+_PUBLIC = re.compile(r"(?i)public|external|外部|社外|公開")
 
 
 @lru_cache(maxsize=1024)
@@ -59,6 +61,11 @@ def code_in(cell: str) -> str:
 def yes_or_no(cell: str) -> bool | None:
     cell = cell.rstrip(".。")
     return True if _YES.fullmatch(cell) else False if _NO.fullmatch(cell) else None
+
+
+def says_internal(cell: str) -> bool | None:
+    """Read whether an error is internal, from a yes, a no or a word such as `public`. None means unclear."""
+    return True if _INTERNAL.fullmatch(cell) else False if _PUBLIC.fullmatch(cell) else yes_or_no(cell)
 
 
 def is_blank(cell: str) -> bool:

@@ -11,7 +11,7 @@ from http import HTTPStatus
 from faultbook.common.findings import UserError
 from faultbook.common.suggest import did_you_mean, listed
 from faultbook.importers.records import Options, excerpt
-from faultbook.importers.sources.cells import is_status, is_uri
+from faultbook.importers.sources.cells import is_status, is_uri, says_internal
 from faultbook.importers.sources.languages import locale_named, locale_of_texts
 from faultbook.registry.fields import file_fields
 from faultbook.registry.kinds import Localised
@@ -21,7 +21,19 @@ from faultbook.registry.model import ProblemType
 TEXT_FIELDS = tuple(
     name for name, field in file_fields(ProblemType).items() if isinstance(field.kind, Localised)
 )
-FIELDS = ("code", "slug", "type", "status", *TEXT_FIELDS, "params", "retry", "deprecated", "tags")
+FIELDS = (
+    "code",
+    "slug",
+    "type",
+    "status",
+    *TEXT_FIELDS,
+    "params",
+    "retry",
+    "deprecated",
+    "tags",
+    "added",
+    "internal",
+)
 KEY = "key"  # the column for a record's name in its mapping
 OF_SEVERAL_COLUMNS = ("tags", "deprecated")
 _IDENTITIES = ("code", "slug", "type")
@@ -52,6 +64,9 @@ _NAMES = {
         リトライ リトライ可否 リトライ可 再試行 再試行可否 再試行可""",
     "deprecated": """deprecated isdeprecated deprecation deprecatedsince versiondeprecated obsolete
         非推奨 廃止 廃止予定""",
+    "added": "added addedin versionadded introduced introducedin 追加バージョン 追加日",
+    "internal": """internal isinternal xinternal internalonly private visibility
+        内部 内部用 社内用 非公開 公開範囲""",
     "tags": "tags tag category タグ カテゴリ カテゴリー 分類",
 }
 _MEANINGS = {name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())}
@@ -223,10 +238,12 @@ class _Choice:
             self._take("description", index, locale)
 
     def take_the_rest(self) -> None:
-        for index in self._indexes("params"):
-            self._take("params", index)
-        for index in self._indexes("retry"):
-            self._take("retry", index)
+        for field in ("params", "retry", "added"):
+            for index in self._indexes(field):
+                self._take(field, index)
+        for index in self._indexes("internal"):  # A column of that name may hold notes instead.
+            if self._mostly(index, lambda cell: says_internal(cell) is not None):
+                self._take("internal", index)
         for index in self.unknown if self._column(*_IDENTITIES) else ():
             if self._mostly(index, lambda cell: _is_error_status(cell) and cell[:3] in _HTTP_CODES):
                 self._take("status", index)

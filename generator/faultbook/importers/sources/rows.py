@@ -12,6 +12,7 @@ from faultbook.importers.sources.cells import (
     code_in,
     is_blank,
     numbers_in,
+    says_internal,
     why_no_type,
     yes_or_no,
 )
@@ -58,9 +59,15 @@ def record_of(
     reason = record.type and why_no_type(record.type)
     if numbers != () and not record.statuses:
         reason = reason or f"{excerpt(status)} is not an HTTP error status, 400 to 599"
+    if (is_internal := says_internal(cells.get("internal", "no"))) is None:  # A guess might publish it.
+        reason = (
+            reason or f"{excerpt(cells['internal'])} does not say whether it is internal: write yes or no"
+        )
     if reason:
         source.skip(row.place, f"{record.label}: {reason}", names=record.identities)
         return None
+    added = cells.get("added", "").removesuffix(" 00:00:00")
+    record.data |= {name: value for name, value in (("internal", is_internal), ("added", added)) if value}
     unclear = [("status", str(number)) for number in numbers or () if number not in ERROR_STATUSES]
     unclear += [("status", status)] if status.lower().endswith("xx") and not numbers else []
     # A note of deprecation comes last, because a version in another column may have to vouch for it.

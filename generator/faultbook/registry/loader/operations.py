@@ -106,21 +106,20 @@ def _operations(root: Node, references: References, fixed_types: "_FixedTypes") 
             continue
         name, summary = (str(found.node.get(key) or "").strip() for key in ("operationId", "summary"))
         errors = (response for status, response in found.responses if _ERROR_STATUS.fullmatch(status))
-        internal_marks = _internal_marks(found, root)
+        marks = internal_marks(found, root)
         operation = Operation(
             method=found.method.upper(),
             path=found.path,
             id=name or None,
             summary=summary or None,
-            # A mark that is not understood, such as `yes`, must not publish the operation.
-            internal=any(mark.value is not False for mark in internal_marks),
+            internal=hides(marks),
         )
         yield Described(
             operation,
             found.node,
             _marks(PROBLEM_TYPES, (found.node, found.path_item, root)),
             [(response, fixed_types.of(response)) for response in errors],
-            internal_marks,
+            marks,
         )
 
 
@@ -128,7 +127,12 @@ def _marks(key: str, holders: Iterable[Node]) -> list[Node]:
     return [holder.child(key) for holder in holders if holder.get(key) is not None]
 
 
-def _internal_marks(operation: FoundOperation, root: Node) -> list[Node]:
+def hides(marks: Iterable[Node]) -> bool:
+    """Say whether these `x-internal` hide an operation. One that is not understood, such as `yes`, does."""
+    return any(mark.value is not False for mark in marks)
+
+
+def internal_marks(operation: FoundOperation, root: Node) -> list[Node]:
     """List each `x-internal` on or above an operation, along each `$ref` to it, and on its tags."""
     names = [name.value for _, name in operation.node.children("tags")]
     tags = (tag for _, tag in root.children("tags") if tag.get("name") in names)

@@ -26,6 +26,7 @@ from faultbook.importers.sources.openapi.shapes import CODE_MEMBERS, Shape, Shap
 from faultbook.importers.sources.openapi.to_records import RecordMaker
 from faultbook.openapi.references import Node, References
 from faultbook.openapi.walk import operations_in
+from faultbook.registry.loader.operations import hides, internal_marks
 from faultbook.yaml_files.document import Document
 
 _STATUS_IN_NAME = re.compile(r"(?<![0-9])[45][0-9][0-9](?![0-9])")
@@ -52,7 +53,8 @@ def is_openapi(data: Any) -> bool:
 
 def read_openapi(document: Document, path: Path, options: Options) -> Source:
     references = _references_from(document, path, options.encoding)
-    found = _Search(Node(document, (), document.data), references).mentions()
+    search = _Search(Node(document, (), document.data), references)
+    found = search.mentions()
     by_type = lists_by_key((mention.identity, mention) for mention in found)
     source = Source(document.file, "OpenAPI", requested_style=options.placeholders)
     maker = RecordMaker(references, found, source, options)
@@ -62,7 +64,7 @@ def read_openapi(document: Document, path: Path, options: Options) -> Source:
                 mentions[0].node.place, reason if uri == "about:blank" else f"{excerpt(uri)}: {reason}"
             )
         else:
-            maker.add(mentions)
+            maker.add(mentions, is_internal=search.is_internal(mentions))
     source.findings += sorted(references.findings)
     for repeat in document.findings:
         message = f"{repeat.message}; the later is read"
@@ -83,6 +85,13 @@ class _Search:
         self.example_objects: dict[int, Node] = {}  # The key is the `id` of the example's value.
         self.statuses: dict[object, set[int]] = {}  # The statuses that use each schema or `enum`.
         self.long_schemas: set[tuple[int, Surroundings]] = set()  # The schemas of several errors, once read.
+        # By the `id` of a response's value, this says whether only internal operations use it.
+        self.is_private: dict[int, bool] = {}
+
+    def is_internal(self, mentions: list[Mention]) -> bool:
+        """Say whether some operation returns an error, and every one that does is marked `x-internal`."""
+        responses = (id(mention.response.value) for mention in mentions if mention.response)
+        return {self.is_private[response] for response in responses if response in self.is_private} == {True}
 
     def mentions(self) -> list[Mention]:
         contents = [content for response in self._responses() for content in self._contents(*response)]
@@ -115,8 +124,12 @@ class _Search:
         seen: dict[int, set[str]] = {}
         for operation in operations_in(self.root, self.references):
             produces = operation.node.get("produces") or self.root.get("produces")  # OpenAPI 2.0 has these.
+            is_hidden = hides(internal_marks(operation, self.root))
             for key, written in operation.responses:
                 response = self.references.resolve(written)
+                self.is_private[id(response.value)] = is_hidden and self.is_private.get(
+                    id(response.value), True
+                )
                 if key not in seen.setdefault(id(response.value), set()):
                     seen[id(response.value)].add(key)
                     status = int(key) if _STATUS_IN_NAME.fullmatch(key) else None

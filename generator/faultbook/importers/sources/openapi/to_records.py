@@ -23,6 +23,7 @@ from faultbook.importers.sources.openapi.mentions import MESSAGE_MEMBERS, Mentio
 from faultbook.importers.sources.openapi.shapes import CODE_MEMBERS, examples_in
 from faultbook.openapi.references import Node, References
 from faultbook.registry import schemas
+from faultbook.registry.loader.operations import INTERNAL
 from faultbook.registry.member_schemas.validation import is_member_schema, schema_mismatch
 from faultbook.runtime.core.statuses import phrase
 
@@ -60,7 +61,7 @@ class RecordMaker:
             if mention.response:
                 self.errors_in.setdefault(id(mention.response.value), set()).add(mention.identity)
 
-    def add(self, mentions: Sequence[Mention]) -> None:
+    def add(self, mentions: Sequence[Mention], *, is_internal: bool) -> None:
         mentions = sorted(mentions, key=lambda mention: mention.rank)
         first = mentions[0]
         record = SourceRecord(first.node.place, name=None if first.type else first.code)
@@ -86,6 +87,8 @@ class RecordMaker:
             self._add_description(record, [examples, own_responses, *([node] for node in own)])
         self._add_members(record, best)
         record.data["headers"] = self._headers(own_responses or responses)
+        if is_internal or any(node.get(INTERNAL) is True for node in own):
+            record.data["internal"] = True
         for node in reversed(own):
             if node.get("deprecated") is True:
                 record.data["deprecated"] = True
