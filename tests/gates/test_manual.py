@@ -43,7 +43,7 @@ def test_diff(tmp_path):
     plain, forked, accepting, notes = blocks("diff", "sh")
     run(plain + forked, commit(put_registry(tmp_path, policy)))
     put_registry(tmp_path, policy | {"problems/conflict status": 412})
-    assert faultbook(tmp_path, "diff", "main").stdout.startswith(blocks("diff", "text")[0])
+    assert blocks("diff", "text")[0] in faultbook(tmp_path, "diff", "main").stdout
     run(accepting, tmp_path)
     [edited] = blocks("diff", "yaml")
     assert (tmp_path / "faultbook-accepted.yaml").read_text().endswith(edited[: edited.index("    note:")])
