@@ -1,4 +1,4 @@
-"""Write the published JSON Schemas again, after a change to a field's declaration. Run it from .venv."""
+"""The published JSON Schemas, which `reference.py` writes. Run by itself, this writes only those."""
 
 import json
 from pathlib import Path
