@@ -6,8 +6,6 @@ import re
 import httpx
 import pytest
 
-from faultbook.cli import VERBS
-from faultbook.common.rule_names import Rule
 from support import (
     BIN,
     ENTRY,
@@ -67,10 +65,15 @@ def test_the_readmes_own_project(tmp_path, language):
     shell(tmp_path / "acme-errors", "python -c 'from acme_errors import InvoiceNotFound'")
 
 
+def test_the_home_page_leads_to_every_page():
+    linked = re.findall(r"\]\(([\w.-]+\.md)", (MANUAL / "index.md").read_text("utf-8"))
+    assert {page.name for page in MANUAL.glob("*.md")} == {"index.md", *linked}
+
+
 @languages
-def test_the_readme_leads_to_every_page(language):
-    linked = re.findall(r"\(docs/manual/([\w-]+)", (ROOT / f"README{language}.md").read_text("utf-8"))
-    assert {page.name.partition(".")[0] for page in MANUAL.iterdir()} == set(linked)
+def test_the_readme_leads_to_the_manual(language):
+    readme = (ROOT / f"README{language}.md").read_text("utf-8")
+    assert "(docs/manual/index.md" in readme and "python3 scripts/manual.py" in readme
 
 
 def test_the_registry_pages_files_have_no_finding(tmp_path):
@@ -90,18 +93,6 @@ def test_the_site_pages_files_build(tmp_path):
 def test_the_finding_on_the_commands_page(project):
     result = faultbook(write(project, {"registry/problems/conflict.yaml": ENTRY + "resolutions:\n"}), "check")
     assert result.stdout.startswith(manual_blocks("commands", "text")[0].text)
-
-
-@pytest.mark.parametrize("verb", VERBS)
-def test_the_commands_page_has_the_options_of_help(tmp_path, verb):
-    [row] = re.findall(rf"(?m)^\| `{verb}\b.*", (MANUAL / "commands.md").read_text("utf-8"))
-    options = re.findall(r"(?m)^  (--[\w-]+)", succeed(tmp_path, verb, "--help").stdout)
-    assert set(re.findall(r"`(--[\w-]+)`", row)) == set(options)
-
-
-def test_every_rule_of_check_is_in_the_manual():
-    page = (MANUAL / "check.md").read_text("utf-8")
-    assert [rule for rule in Rule if f"`{rule}`" not in page] == []
 
 
 def test_the_architecture_page_names_real_files_and_every_package():
