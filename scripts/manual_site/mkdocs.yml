@@ -52,6 +52,8 @@ nav:
       - import-code.md
       - guides.md
       - check.md
+      - coverage.md
+      - internal.md
       - translations.md
   - Publish them:
       - site.md
