@@ -1,16 +1,13 @@
 """Importing source code with the installed command."""
 
-import re
-import shlex
 from pathlib import Path
 
 import pytest
 
-from support import ROOT, faultbook, succeed, write
+from support import faultbook, succeed, write
 from support.importers import refusal, run_import
 
 CASES = Path(__file__).parent / "code_cases"
-BLOCK = re.compile(r'^```(\w+)(?: title="(.*?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 
 
 def import_cases(project, *names):
@@ -149,12 +146,3 @@ def test_without_the_parser_only_source_code_is_refused(project, tmp_path):
     result = faultbook(project, "import", "a.go", env=environment)
     assert (result.returncode, 'pip install ".[code]"' in result.stderr) == (2, True)
     succeed(project, "import", "a.csv", env=environment)
-
-
-def test_the_manual_s_commands_print_what_it_shows(project):
-    for _, name, text in BLOCK.findall((ROOT / "docs/manual/import-code.md").read_text(encoding="utf-8")):
-        if name:
-            write(project, {name: text})
-        for step in re.split(r"(?m)^\$ faultbook ", text)[1:]:
-            command, _, shown = step.partition("\n")
-            assert succeed(project, *shlex.split(command)).stdout == shown

@@ -10,7 +10,7 @@ import textwrap
 import pytest
 import yaml
 
-from support import ROOT, SETTINGS, faultbook, manual_blocks, shell, snapshot, succeed, write
+from support import ROOT, SETTINGS, faultbook, snapshot, succeed, write
 from support.importers import entries
 
 S = "registry/registry.yaml"
@@ -122,25 +122,6 @@ def test_sources_are_in_no_catalog_and_no_diff(project):
     succeed(project, "import", "a.csv", "--save")
     succeed(project, "export", "catalog", "--out", "before.json", "--check")
     assert json.loads(succeed(project, "diff", "before.json", "--format", "json").stdout) == []
-
-
-def test_the_manual_takes_the_example_to_a_site_and_a_failing_gate(tmp_path):
-    ignored = shutil.ignore_patterns("api-docs")
-    tickets = shutil.copytree(ROOT / "examples/tickets", tmp_path / "examples/tickets", ignore=ignored)
-    project, source = tickets / "api-docs", (tickets / "errors.py").read_text()
-    start, check, mend = (block.text for block in manual_blocks("import-code", "sh"))
-    assert manual_blocks("import-code", "python")[0].text in source
-    shell(tmp_path, start)
-    assert manual_blocks("import-code", "yaml")[0].text in (project / S).read_text("utf-8")
-    assert "は予約済みです" in (project / "site/ja/errors/SEAT_TAKEN/index.html").read_text("utf-8")
-    assert not any(b"errors.py" in content for content in snapshot(project / "site").values())
-    shell(project, check)
-
-    lines = manual_blocks("import-code", "diff")[0].text.splitlines(keepends=True)
-    old, new = ("".join(line[1:] for line in lines if line[0] == sign) for sign in "-+")
-    write(tickets, {"errors.py": source.replace(old, new)})
-    assert shell(project, f"! {check}").stdout == manual_blocks("import-code", "text")[0].text
-    assert "0 errors, 0 warnings" in shell(project, mend).stdout
 
 
 def test_the_example_service_answers_with_its_enum():

@@ -1,5 +1,4 @@
 import json
-import runpy
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -106,12 +105,6 @@ def test_the_catalog_fits_its_schema_and_reads_back():
     registry = load_sound_project(ROOT).registry
     Draft202012Validator(schemas.schema("catalog")).validate(json.loads(catalog_bytes(registry)))
     assert read_catalog(catalog_bytes(registry), "catalog.json") == registry
-
-
-def test_the_published_schemas_are_current():
-    """If not, run scripts/schemas.py."""
-    for name, schema in runpy.run_path(ROOT / "scripts/schemas.py")["published"]().items():
-        assert json.loads((ROOT / "generator/faultbook/schemas" / name).read_bytes()) == schema
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from faultbook.site.engines import ENGINES
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: mkdocs.yml's site_dir, or site/")
-    parser.add_argument("--engine", choices=ENGINES, default=ENGINES[0])
+    parser.add_argument("--engine", choices=ENGINES, default=ENGINES[0], help="what applies the theme")
     add_internal_option(parser)
 
 
