@@ -82,7 +82,7 @@ def test_japanese_survives_an_ascii_locale(tmp_path):
 
 def test_nothing_is_overwritten(tmp_path):
     mine = snapshot(write(tmp_path, {".gitignore": "/site\n", "docs/en/index.md": "# Mine\n"}))
-    assert "Add `.site.*` to .gitignore" in succeed(tmp_path, "init").stdout
+    assert "Add `site-internal/` and `.site.*` to .gitignore" in succeed(tmp_path, "init").stdout
     after = snapshot(tmp_path)
     assert mine.items() <= after.items()
     again = faultbook(tmp_path, "init", "--name", "Other")
@@ -98,6 +98,24 @@ def test_an_existing_site_keeps_its_pages(tmp_path):
     registry = load_sound_project(tmp_path).registry
     assert (registry.name, registry.locales) == ("Shop", ("ja", "en"))
     assert registry.base_uri == "https://shop.example/docs/errors/"
+
+
+def test_a_zensical_site_gets_no_second_site(tmp_path):
+    settings = '[project]\nsite_name = "Shop"\n[project.theme]\nlanguage = "ja"\n'
+    before = snapshot(write(tmp_path, {"zensical.toml": settings, "docs/index.md": "# Shop\n"}))
+    assert faultbook(tmp_path, "init", "--engine", "mkdocs").returncode == 2
+    said = succeed(tmp_path, "init", "--site-url", "https://shop.example/", "--github-actions").stdout
+    assert '`site_url = "https://shop.example/"` to zensical.toml' in said and "mkdocs" not in said
+    added = {name.partition("/")[0] for name, _ in snapshot(tmp_path).items() - before.items()}
+    assert added == {"registry", ".faultbook", ".github"}
+    assert "[code,zensical]" in (tmp_path / ".github/workflows/faultbook.yml").read_text("utf-8")
+
+
+def test_a_new_site_may_start_on_zensical(tmp_path):
+    succeed(tmp_path, "init", "--engine", "zensical", "--name", '"決済" \\ 🙂')
+    assert not (tmp_path / "mkdocs.yml").exists()
+    assert load_sound_project(tmp_path).site.values["site_name"] == '"決済" \\ 🙂'
+    succeed(tmp_path, "build")
 
 
 def test_a_url_that_contradicts_the_existing_site_is_refused(tmp_path):

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from faultbook.cli.reporting import add_internal_option, excerpt
 from faultbook.common.report import counted, printable
+from faultbook.registry.loader.site_settings import ENGINES
 from faultbook.site.builder import SiteBuilder
-from faultbook.site.engines import ENGINES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--out", type=Path, metavar="DIR", help="default: mkdocs.yml's site_dir, or site/")
-    parser.add_argument("--engine", choices=ENGINES, default=ENGINES[0])
+    parser.add_argument("--out", type=Path, metavar="DIR", help="default: the site's site_dir, or site/")
+    parser.add_argument("--engine", choices=ENGINES, help="default: the project's own")
     add_internal_option(parser)
 
 

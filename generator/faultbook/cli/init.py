@@ -4,6 +4,7 @@ import re
 from faultbook.common.files import relative_name
 from faultbook.common.findings import UserError
 from faultbook.common.report import printable
+from faultbook.registry.loader.site_settings import ENGINES
 from faultbook.scaffold import starters
 from faultbook.scaffold.project_setup import set_up_project
 
@@ -20,6 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="LIST",
         help="default: en,ja; the first is sent on the wire",
     )
+    parser.add_argument("--engine", choices=ENGINES, help="what builds a new site; default: mkdocs")
     parser.add_argument(
         "--github-actions", action="store_true", help="add a workflow, also to an existing project"
     )
@@ -35,6 +37,7 @@ def run(args: argparse.Namespace) -> int:
         name=args.name,
         site_url=args.site_url,
         locales=locales,
+        engine=args.engine,
         with_workflow=args.github_actions,
     )
     lines = [

@@ -11,10 +11,10 @@ from faultbook.cli.reporting import add_internal_option, excerpt
 from faultbook.common.findings import FindingsError, UserError
 from faultbook.common.report import as_error, counted, printable, summary
 from faultbook.registry.loader.project import Project
+from faultbook.registry.loader.site_settings import ENGINES
 from faultbook.resolver.hosting import Hosting, hosting
 from faultbook.resolver.publication import Publication
 from faultbook.site.builder import SiteBuilder
-from faultbook.site.engines import ENGINES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--watch", action="store_true", help="rebuild after each edit, and reload the browser"
     )
-    parser.add_argument("--engine", choices=ENGINES, default=ENGINES[0])
+    parser.add_argument("--engine", choices=ENGINES, help="default: the project's own")
     add_internal_option(parser)
 
 
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # A normal exit stops the server and cleans up.
     with suppress(KeyboardInterrupt), hosting(args.host, args.port, live=args.watch) as host:
         tempfile.tempdir = str(host.folder.parent)  # The builds' lock file is then deleted with the site.
-        builder = SiteBuilder(Path(), host.folder, args.engine, internal=args.internal)
+        builder = SiteBuilder(Path(), host.folder, args.engine, internal=args.internal, at_type_uris=True)
         if args.watch:
             _build_on_each_edit(builder, host)
         else:

@@ -18,7 +18,7 @@ SLASH_MARK = "data-faultbook-slash"
 class Addresses:
     """Gives the URL and the path of each entry's page in each locale."""
 
-    site_url: str  # It ends with a slash.
+    site_url: str  # It ends with a slash. A project's is permanent, while a build may be for a version's.
     folder: str  # This is the rest of `base_uri` as written, such as `errors/`. It may be empty.
     locales: tuple[str, ...]
 
@@ -77,6 +77,12 @@ def reserved_names(addresses: Addresses, guide_files: Iterable[str] = ()) -> set
 def lies_under(url: str, site_url: str) -> bool:
     """Say whether a URL starts with the site's, whatever the host's case and the percent-encoding."""
     return _comparable(url).startswith(_comparable(site_url))
+
+
+def without_folder(base_uri: str, folder: str) -> str | None:
+    """Return what precedes `folder` in `base_uri`, or None if the URI's path does not end with it."""
+    root = base_uri.rsplit("/", folder.count("/") + 1)[0] + "/"
+    return root if root.count("/") >= 3 and unquote(root + folder) == unquote(base_uri) else None
 
 
 def _comparable(url: str) -> str:

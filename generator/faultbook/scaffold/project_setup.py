@@ -28,15 +28,27 @@ class ProjectSetup:
 
 
 def set_up_project(
-    folder: str, *, name: str | None, site_url: str | None, locales: Sequence[str], with_workflow: bool
+    folder: str,
+    *,
+    name: str | None,
+    site_url: str | None,
+    locales: Sequence[str],
+    engine: str | None,
+    with_workflow: bool,
 ) -> ProjectSetup:
     """Write the files that a new project lacks. An existing project can only be given the workflow."""
     root = real_path(Path(folder))
-    files = {workflow_path(root): workflow(root)} if with_workflow else {}
+    site = read_site_settings(DiskFolder(root))
+    if site and engine not in (None, site.engine):
+        hint = "leave it out" if site.is_toml else "leave it out, and set the faultbook plugin's `engine`"
+        raise UserError(f"--engine is not {site.engine}, which {site.path.name} chooses", hint)
+    engine = site.engine if site else engine or "mkdocs"
+    files = {workflow_path(root): workflow(root, engine)} if with_workflow else {}
     is_new = not discover(DiskFolder(root)).settings
     if is_new:
-        site = read_site_settings(DiskFolder(root))
-        files |= starters.project_files(root, site, name=name, site_url=site_url, locales=locales)
+        files |= starters.project_files(
+            root, site, name=name, site_url=site_url, locales=locales, engine=engine
+        )
         write(schema_folder(), root / starters.SCHEMA_FOLDER)
         (root / FOLDER / ENTRY_FOLDERS["problem"]).mkdir(parents=True, exist_ok=True)
     elif not with_workflow or name or site_url or locales:
@@ -56,14 +68,19 @@ def set_up_project(
 def _project_steps(root: Path, folder: str) -> Iterator[str]:
     project = load_settings(root)
     site = project.site
-    if site and "faultbook" not in site.plugins:
+    assert site is not None  # `init` has found it or written it.
+    if site.engine == "zensical":
+        yield "Build with `faultbook build`. Zensical's own commands leave the errors out."
+    elif "faultbook" not in site.plugins:
         # Naming any plugin turns off the search that MkDocs has by default.
         line = "`- faultbook` to `plugins`" if "plugins" in site.values else "`plugins: [search, faultbook]`"
         yield f"Add {line} in {site.path.name}."
     if project.addresses.site_url == starters.PLACEHOLDER_URL:
-        yield f"Before you publish, set `site_url` in mkdocs.yml and `base_uri` in {project.settings.file}."
-    elif site and not site.site_url:
-        yield f"Add `site_url: {project.registry.base_uri.removesuffix('errors/')}` to {site.path.name}."
+        settings = project.settings.file
+        yield f"Before you publish, set `site_url` in {site.path.name} and `base_uri` in {settings}."
+    elif not site.site_url:
+        url = project.registry.base_uri.removesuffix("errors/")
+        yield f"Add {site.spelled('site_url', url)} to {site.path.name}."
     ignore_file = root / ".gitignore"
     present = ignore_file.read_text("utf-8-sig", "replace").split() if ignore_file.is_file() else []
     ignored = {line.strip("/") for line in present}

@@ -1,5 +1,6 @@
 """Commented starting points for a project and for an entry. Nothing here replaces a file."""
 
+import json
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -17,7 +18,7 @@ from faultbook.registry.addresses import lies_under
 from faultbook.registry.check import new_findings
 from faultbook.registry.loader.discover import FOLDER, NAME_RULE, EntryFile, is_valid_name
 from faultbook.registry.loader.project import Project, load_entries
-from faultbook.registry.loader.site_settings import SiteSettings
+from faultbook.registry.loader.site_settings import ZENSICAL_FILE, SiteSettings
 from faultbook.registry.model import FileKind
 from faultbook.runtime.core.statuses import phrase
 from faultbook.yaml_files.writer import dump_yaml
@@ -37,7 +38,13 @@ _OPTIONS = {
 
 
 def project_files(
-    root: Path, site: SiteSettings | None, *, name: str | None, site_url: str | None, locales: Sequence[str]
+    root: Path,
+    site: SiteSettings | None,
+    *,
+    name: str | None,
+    site_url: str | None,
+    locales: Sequence[str],
+    engine: str,
 ) -> dict[Path, bytes]:
     """Make a new project's files. The settings come last, so that an interrupted `init` can be run again."""
     if site:
@@ -59,7 +66,8 @@ def project_files(
             if locale in _started_in_english(locales) or page != home_page(root, "en", name):
                 files[root / "docs" / locale / "index.md"] = page
         files[root / ".gitignore"] = render("gitignore", ignored=IGNORED)
-        files[root / "mkdocs.yml"] = render("mkdocs.yml", name=name, site_url=site_url)
+        configuration = ZENSICAL_FILE if engine == "zensical" else "mkdocs.yml"
+        files[root / configuration] = render(configuration, name=name, site_url=site_url)
     files[root / FOLDER / "registry.yaml"] = render(
         "registry.yaml", schema=_schema_file("settings"), **settings
     )
@@ -174,4 +182,5 @@ def _markdown_text(text: str) -> str:
 def _environment() -> jinja2.Environment:
     environment = jinja_environment([BUILT_IN / "scaffold"])
     environment.filters["scalar"] = lambda text: dump_yaml([text]).removeprefix("- ").rstrip("\n")
+    environment.filters["toml"] = lambda text: json.dumps(text, ensure_ascii=False).replace("\x7f", r"\u007f")
     return environment

@@ -14,9 +14,12 @@ def workflow_path(root: Path) -> Path:
     return _repository(root) / ".github" / "workflows" / "faultbook.yml"
 
 
-def workflow(root: Path) -> bytes:
+def workflow(root: Path, engine: str) -> bytes:
     folder = as_typed(root.relative_to(_repository(root)).as_posix())
-    return render("workflow.yml", folder=folder, branches=_main_branches(root), source=install_source())
+    extras = "code,zensical" if engine == "zensical" else "code"
+    return render(
+        "workflow.yml", folder=folder, extras=extras, branches=_main_branches(root), source=install_source()
+    )
 
 
 def install_source() -> str:

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from faultbook.common.files import real_path
-from faultbook.common.findings import Finding, Place, UserError, fails, warning
+from faultbook.common.findings import Finding, FindingsError, Place, UserError, fails, warning
 from faultbook.common.processes import Background
 from faultbook.registry.addresses import custom_type_paths
 from faultbook.registry.check import check, require_sound
 from faultbook.registry.loader.discover import FOLDER, discover
 from faultbook.registry.loader.operations import document_files
 from faultbook.registry.loader.project import Project, load_entries, load_settings
+from faultbook.registry.loader.site_settings import FILE_NAMES
 from faultbook.registry.model import Entry
 from faultbook.registry.public import without_internal_groups
 from faultbook.registry.rules.guides import files_in_docs
@@ -26,7 +27,7 @@ from faultbook.site.output_folder import (
     publishing,
     refuse_foreign_folder,
 )
-from faultbook.site.settings import site_settings
+from faultbook.site.settings import in_engines_place, site_settings
 from faultbook.translations import lock
 from faultbook.translations.staleness import stale_translations
 
@@ -44,18 +45,28 @@ def watched_paths(project: Project) -> list[Path]:
         *document_files(project.registry),
         *project.api.files,
     ]
-    named = [
-        project.root / name for name in (FOLDER, "templates", lock.FILE, *extras) if isinstance(name, str)
-    ]
+    names = (*FILE_NAMES, FOLDER, "templates", lock.FILE, *extras)
+    named = [project.root / name for name in names if isinstance(name, str)]
     return [site.path, *site.inherited, site.docs_dir, *named]
 
 
 class SiteBuilder:
-    """Builds a project's site into `out`, or else into the `site_dir` of mkdocs.yml, and keeps it current."""
+    """Builds a project's site into `out`, or else into its `site_dir`, and keeps it current.
+
+    `engine` overrides the project's choice. With `at_type_uris`, the site is built for its permanent address,
+    even if `site_url` is a version's or a preview's.
+    """
 
     def __init__(
-        self, root: Path, out: Path | None = None, engine: str = "mkdocs", *, internal: bool = False
+        self,
+        root: Path,
+        out: Path | None = None,
+        engine: str | None = None,
+        *,
+        internal: bool = False,
+        at_type_uris: bool = False,
     ) -> None:
+        self.at_type_uris = at_type_uris
         self.internal = internal
         self.root = root.resolve()
         self.out = real_path(out) if out else None
@@ -67,18 +78,21 @@ class SiteBuilder:
     def build(self) -> Project:
         """Check the project and build its site. If this fails, the previous site stays as it was."""
         self._last = None
-        project = load_settings(self.root)
+        project = load_settings(self.root, engine=self.engine)
         # These rules guard what the engine reads and where it writes, so they cannot wait for it.
         guards = (*base_uri_in_site(project), *site_configuration(project), *files_in_docs(project))
         if project.findings or fails(guards):
             require_sound(check(load_entries(project)))
         site = site_settings(project)
+        if self.at_type_uris and site.entries_folder is not None:
+            site = replace(site, values=site.values | {"site_url": project.addresses.site_url})
+            project = replace(project, site=site)
         self.out = out = _output_folder(self.out, real_path(site.site_dir), internal=self.internal)
         plans = plan_site(project if self.internal else without_internal_groups(project))
         refuse_foreign_folder(out, [path for path in watched_paths(project) if path != self.root])
         with (
             publishing(out) as new,
-            Background(run_engine, self.engine, site, plans, new) as engine,
+            Background(run_engine, site, plans, new) as engine,
         ):
             # These imports are slow, so they run while the engine starts.
             from faultbook.site.assembly.assemble import assemble
@@ -89,6 +103,11 @@ class SiteBuilder:
             templates, is_unchanged = site_templates(self.root), already_in(out)
             warnings = [_engine_warning(project, message) for message in engine.result()]
             assembly = assemble(project, new, templates, is_unchanged=is_unchanged)
+            if site.values.get("strict") and (faults := in_engines_place(project, assembly.findings)):
+                raise FindingsError(
+                    replace(fault, severity="error", message=f"{fault.message}, and `strict` is on")
+                    for fault in sorted(faults)
+                )
         self._last = loaded, assembly
         self._unbuilt.clear()
         return replace(project, findings=(*project.findings, *warnings, *assembly.findings))

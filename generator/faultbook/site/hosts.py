@@ -17,6 +17,7 @@ from faultbook.registry.loader.project import Project
 from faultbook.registry.model import ASYNC_PREFIX
 from faultbook.runtime.languages import IMPLIED_SCRIPTS, match_locale
 from faultbook.site.output_folder import MARKER, folders_of
+from faultbook.site.settings import deployed_addresses
 
 CLOUDFLARE_MAX_FILES = 20_000
 CLOUDFLARE_MAX_HEADER_RULES = 100
@@ -36,7 +37,7 @@ def host_files(project: Project, paths: Collection[str]) -> tuple[dict[str, byte
         ours = rendered(templates, "_headers.j2", theirs=theirs)
         files["_headers"] = f"{theirs}\n\n{ours}".strip().encode(errors="surrogateescape") + b"\n"
     findings = []
-    root = unquote(project.addresses.root_path)
+    root = unquote(deployed_addresses(project).root_path)
     if not root.isprintable() or re.search(r'[$"\\?]', root):
         message = f"there is no nginx.conf, because nginx cannot quote the path `{root}`"
         findings.append(_note(project, message, "other hosts are not affected"))

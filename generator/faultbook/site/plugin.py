@@ -1,12 +1,11 @@
 """The `faultbook` plugin, with which plain `mkdocs build` and `mkdocs serve` give the whole site too."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from mkdocs.commands.build import build as mkdocs_build
-from mkdocs.config import config_options
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import event_priority, get_plugin_logger
@@ -18,7 +17,7 @@ from faultbook.registry.loader.project import Project, load_entries, load_settin
 from faultbook.site.engines.mkdocs import FIRST, LocaleBuildPlugin, locale_config
 from faultbook.site.engines.plan import plan_site
 from faultbook.site.output_folder import files_below, remove_files, remove_our_files, write_times
-from faultbook.site.settings import site_settings
+from faultbook.site.settings import in_engines_place, site_settings
 from faultbook.translations.staleness import stale_translations
 
 log = get_plugin_logger(__name__)
@@ -27,23 +26,22 @@ log = get_plugin_logger(__name__)
 class FaultbookPlugin(LocaleBuildPlugin):
     """Makes MkDocs' own build the first locale's, then builds the other locales and adds the entries."""
 
-    config_scheme = (
-        ("translations", config_options.Type(dict, default={})),
-        *((name, config_options.Type(str)) for name in ("engine", "search", "guides", "path")),
-    )
-
     # This stays None in a build that Faultbook itself started, where the plugin only follows its plan.
     _project: Project | None = None
     _files_before: set[tuple[str, int]]  # The output folder held these paths, with these write times.
+
+    def load_config(self, options: dict[str, Any], config_file_path: str | None = None) -> Any:
+        """Leave the options to Faultbook's rules, which check them alike for both engines."""
+        return super().load_config({}, config_file_path)
 
     @event_priority(FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
         if not hasattr(self, "plan"):
             with _as_plugin_errors():
                 path = Path(config.config_file_path).absolute()
-                loaded = load_entries(load_settings(path.parent, path.name))
+                loaded = load_entries(load_settings(path.parent, path.name, engine="mkdocs"))
                 self._project = require_sound(check(loaded, stale_translations))
-                _log(self._project.findings)
+                _log(self._project.findings, in_engines_place(self._project, ()))
                 self.plan, *self._other_plans = plan_site(self._project)
         super().on_config(config)
 
@@ -79,7 +77,7 @@ class FaultbookPlugin(LocaleBuildPlugin):
                 # No marker claims the unfinished files, so the next build would take them for the user's.
                 remove_files(out, set(files_below(out)).difference(foreign))
                 raise
-            _log(assembly.findings)
+            _log(assembly.findings, in_engines_place(self._project, assembly.findings))
 
     def _foreign_files(self, out: Path) -> list[str]:
         """List the files that were in the output folder before this build, and that it has not rewritten."""
@@ -94,9 +92,10 @@ class FaultbookPlugin(LocaleBuildPlugin):
         return server
 
 
-def _log(findings: Iterable[Finding]) -> None:
+def _log(findings: Iterable[Finding], counted: Collection[Finding]) -> None:
+    """Print the findings. Only the `counted` ones are MkDocs' warnings, which stop a `strict` build."""
     for finding in findings:
-        (log.info if finding.severity == "note" else log.warning)(as_text([finding]).rstrip())
+        (log.warning if finding in counted else log.info)(as_text([finding]).rstrip())
 
 
 @contextmanager

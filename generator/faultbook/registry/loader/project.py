@@ -34,7 +34,7 @@ class Project:
     """A loaded project. If `findings` holds an error, `registry` is only the part that could be read."""
 
     files: FileSource
-    site: SiteSettings | None  # It is None if there is no readable mkdocs.yml.
+    site: SiteSettings | None  # It is None if there is no readable configuration.
     listing: Listing
     written_settings: Document  # These are the settings as the file has them.
     settings: Document  # These are validated, and lack the rows that are private notes.
@@ -105,17 +105,22 @@ def load_project(source: Path | FileSource, *, like: Project | None = None) -> P
 
 
 def load_settings(
-    source: Path | FileSource, config_file: str | None = None, *, names: Collection[SettingsRow] = ()
+    source: Path | FileSource,
+    config_file: str | None = None,
+    *,
+    engine: str | None = None,
+    names: Collection[SettingsRow] = (),
 ) -> Project:
     """Read the project without its entries, which is enough to start the site's engine.
 
+    `engine` overrides the project's choice of engine.
     `names` are rows of the settings that the caller knows to be in use, so that none is taken as a note.
     """
     files = _project_folder(source) if isinstance(source, Path) else source
     listing = discover(files)
     site_findings: Sequence[Finding] = ()
     try:
-        site = read_site_settings(files, config_file)
+        site = read_site_settings(files, config_file, engine)
     except FindingsError as stopped:
         site, site_findings = None, stopped.findings
     if listing.settings:

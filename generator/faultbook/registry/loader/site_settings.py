@@ -1,8 +1,8 @@
-"""Reading mkdocs.yml as data, without importing an engine or running any of its Python tags."""
+"""Reading zensical.toml or mkdocs.yml as data, without importing an engine or running any Python tag."""
 
 import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +10,17 @@ import yaml
 from yaml_env_tag import construct_env_tag
 
 from faultbook.common.file_sources import FileSource
-from faultbook.common.findings import Finding, FindingsError, Severity, error
+from faultbook.common.findings import Finding, FindingsError, Place, Severity, UserError, error
 from faultbook.common.mappings import merged
 from faultbook.common.rule_names import Rule
-from faultbook.registry.addresses import lies_under
+from faultbook.registry.addresses import lies_under, without_folder
+from faultbook.registry.loader.toml_file import read_toml_file
 from faultbook.yaml_files.document import Document
 from faultbook.yaml_files.reader import read_yaml_file
 
-FILE_NAMES = ("mkdocs.yml", "mkdocs.yaml")
+ENGINES = ("mkdocs", "zensical")
+ZENSICAL_FILE = "zensical.toml"
+FILE_NAMES = (ZENSICAL_FILE, "mkdocs.yml", "mkdocs.yaml")  # As in Zensical, the first that exists is read.
 _MAX_INHERITANCE = 10
 _SEVERITIES: dict[str, Severity] = {"warn": "warning", "info": "note"}
 
@@ -38,12 +41,27 @@ class Tagged:
 
 @dataclass(frozen=True)
 class SiteSettings:
-    """What a project's mkdocs.yml says."""
+    """What the site's configuration file says. Both kinds of file have the same settings."""
 
     path: Path
     inherited: tuple[Path, ...]  # `INHERIT` leads to these files.
     document: Document  # Findings take their places from it.
     values: dict[str, Any]  # `INHERIT` and `!ENV` are resolved in these.
+    engine_override: str | None = None  # A command has asked for this engine.
+
+    @property
+    def is_toml(self) -> bool:
+        return self.path.name == ZENSICAL_FILE
+
+    @property
+    def own_engine(self) -> str:
+        """The engine that the project chooses, by its kind of file or by the plugin's option."""
+        return "zensical" if self.is_toml or self.options.get("engine") == "zensical" else "mkdocs"
+
+    @property
+    def engine(self) -> str:
+        """The engine that builds the site."""
+        return self.engine_override or self.own_engine
 
     @property
     def site_url(self) -> str | None:
@@ -61,7 +79,7 @@ class SiteSettings:
     @property
     def theme(self) -> dict[str, Any]:
         theme = self.values.get("theme")
-        return theme if isinstance(theme, dict) else {"name": theme}
+        return theme if isinstance(theme, dict) else {"name": theme} if theme else {}
 
     @property
     def plugins(self) -> dict[str, Any]:
@@ -72,6 +90,23 @@ class SiteSettings:
     def options(self) -> dict[str, Any]:
         """The options of Faultbook's own plugin."""
         return self.plugins.get("faultbook") or {}
+
+    @property
+    def entries_folder(self) -> str | None:
+        """The option `path`, spelled as `errors/`. It is empty if the entries are at the site's root."""
+        path = self.options.get("path")
+        return f"{path.strip('/')}/".lstrip("/") if isinstance(path, str) else None
+
+    def place_of_option(self, name: str) -> Place:
+        """Return the place of one of the options of Faultbook's plugin."""
+        plugins = self.values.get("plugins")
+        items = enumerate(plugins if isinstance(plugins, list) else ())
+        index = [number for number, item in items if isinstance(item, dict) and "faultbook" in item][-1:]
+        return self.document.place("plugins", *index, "faultbook", name, key=True)
+
+    def spelled(self, name: str, text: str) -> str:
+        """Write a setting as this file would have it, for a hint."""
+        return f'`{name} = "{text}"`' if self.is_toml else f"`{name}: {text}`"
 
     @property
     def directory_urls(self) -> bool:
@@ -86,7 +121,12 @@ class SiteSettings:
         return version if isinstance(version, dict) else None
 
     def root_url(self, base_uri: str) -> str | None:
-        """Return `site_url`, or the URL of the site's default version if `base_uri` lies under that."""
+        """Return the site's permanent URL, under which its type URIs lie.
+
+        That is `base_uri` without the option `path`, or the URL of mike's default version, or `site_url`.
+        """
+        if self.entries_folder is not None:
+            return without_folder(base_uri, self.entries_folder)
         if self.site_url is None or self.versioning is None:
             return self.site_url
         default = self.versioning.get("default") or "latest"
@@ -142,21 +182,31 @@ def plugin_name(written: str) -> str:
     return written.removeprefix("material/").partition(" #")[0]
 
 
-def read_site_settings(files: FileSource, name: str | None = None) -> SiteSettings | None:
-    """Read mkdocs.yml, or return None if there is none. Raise FindingsError if it cannot be read."""
-    for candidate in [name] if name else FILE_NAMES:
-        try:
-            files.read(candidate, 0)
-        except FileNotFoundError:
-            continue
-        except OSError:
-            pass  # `_read` reports why the file cannot be read.
-        return _read(files, candidate, depth=0)
-    return None
+def read_site_settings(
+    files: FileSource, name: str | None = None, engine: str | None = None
+) -> SiteSettings | None:
+    """Read the site's configuration, or return None if it has none. Raise FindingsError if it is unreadable.
+
+    `name` is a file to read instead of the usual ones, and `engine` overrides the project's choice.
+    """
+    present = [candidate for candidate in ([name] if name else FILE_NAMES) if _exists(files, candidate)]
+    usable = [candidate for candidate in present if (candidate, engine) != (ZENSICAL_FILE, "mkdocs")]
+    if present and not usable:
+        raise UserError(f"MkDocs cannot read {ZENSICAL_FILE}", hint="leave out --engine")
+    return replace(_read(files, usable[0], depth=0), engine_override=engine) if usable else None
+
+
+def _exists(files: FileSource, name: str) -> bool:
+    try:
+        files.read(name, 0)
+    except OSError as fault:
+        return not isinstance(fault, FileNotFoundError)  # `_read` reports why a file cannot be read.
+    return True
 
 
 def _read(files: FileSource, name: str, depth: int) -> SiteSettings:
-    document = read_yaml_file(files, name, foreign=True)
+    is_toml = name == ZENSICAL_FILE
+    document = read_toml_file(files, name) if is_toml else read_yaml_file(files, name, foreign=True)
 
     def fault(message: str, hint: str, *path: str) -> Finding:
         return error(Rule.SITE_CONFIG, document.place(*path), message, hint)
@@ -165,11 +215,11 @@ def _read(files: FileSource, name: str, depth: int) -> SiteSettings:
     if findings := [found for found in document.findings if found.rule != Rule.DUPLICATE_KEY]:
         raise FindingsError(findings)
     try:
-        values = yaml.load(document.text, _Loader)
+        values = document.data if is_toml else yaml.load(document.text, _Loader)
     except (yaml.YAMLError, ValueError) as cause:
-        raise FindingsError([fault(f"MkDocs cannot read this: {cause}", "quote the value")]) from None
+        raise FindingsError([fault(f"the engine cannot read this: {cause}", "quote the value")]) from None
     if not isinstance(values, dict):
-        raise FindingsError([fault("the file must be a mapping", "start with `site_name:`")])
+        raise FindingsError([fault("the file must be a mapping", "start with the setting `site_name`")])
     # We read these settings before the engine has had its say on them.
     for key in ("hooks", "watch", "extra_css", "extra_javascript"):
         if not isinstance(values.get(key) or [], list):
@@ -177,6 +227,8 @@ def _read(files: FileSource, name: str, depth: int) -> SiteSettings:
     for key in ("docs_dir", "site_dir", "INHERIT"):
         if "\0" in str(values.get(key)):
             findings.append(fault(f"`{key}` is not a path", "remove the NUL", key))
+    if "INHERIT" in values and is_toml:
+        findings.append(fault("Zensical has no `INHERIT` in TOML", "copy those settings here", "INHERIT"))
     if values.get("INHERIT") and depth == _MAX_INHERITANCE:
         findings.append(fault(f"`INHERIT` goes on past {depth} files", "look for a circle", "INHERIT"))
     if findings:

@@ -1,21 +1,24 @@
 """Checks that the registry fits into its site."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from faultbook.common.files import windows_device
 from faultbook.common.findings import Finding, Place, error, note, warning
 from faultbook.common.rule_names import Rule
-from faultbook.common.suggest import did_you_mean
+from faultbook.common.suggest import did_you_mean, listed
 from faultbook.registry.addresses import FRAME_NAME, lies_under, reserved_names
 from faultbook.registry.loader.guides import exclusion_patterns
 from faultbook.registry.loader.project import Project
-from faultbook.registry.loader.site_settings import SiteSettings
+from faultbook.registry.loader.site_settings import ENGINES, SiteSettings
 
 if TYPE_CHECKING:
     from pathspec import Pattern
 
 _I18N_PLUGINS = ("i18n", "static-i18n", "localization", "mdpo")
+# These options of the plugin take one of a few words.
+_CHOICES = {"engine": ENGINES, "search": ("faultbook", "theme"), "guides": ("all", "first-locale")}
+_OPTIONS = (*_CHOICES, "path", "translations")
 # A pattern may name an entry's page by its key and any of these endings.
 _ENTRY_ENDINGS = (".md", "/index.md", "/index.html", ".json")
 
@@ -25,14 +28,23 @@ def base_uri_in_site(project: Project) -> Iterator[Finding]:
     if not project.has_setting("base_uri"):
         return
     site, base_uri, addresses = project.site, project.registry.base_uri, project.addresses
-    if site and site.site_url is None:
-        hint = f"add `site_url: {addresses.site_url}`"
+    if site and site.entries_folder is not None:
+        if site.root_url(base_uri) is None:
+            message = f"`base_uri` does not end with `{site.entries_folder}`, so no type URI would resolve"
+            hint = f"`path` is the part of {base_uri} that follows the site's permanent address"
+            yield error(Rule.SITE_CONFIG, site.place_of_option("path"), message, hint)
+    elif site and site.site_url is None:
+        hint = f"add {site.spelled('site_url', addresses.site_url)}"
         yield error(
             Rule.SITE_CONFIG, site.document.place("site_url"), "`site_url` must be the site's URL", hint
         )
     elif site and site.site_url and not lies_under(base_uri, site.site_url):
         message = f"`base_uri` is outside the site at {site.site_url}, so no type URI would resolve"
-        hint = f"change `site_url` in {site.path.name}, or write `base_uri: {site.site_url}errors/`"
+        path = site.spelled("path", "/".join(addresses.folder.split("/")[-2:]) or "/")
+        hint = (
+            f"change `site_url` in {site.path.name}, or write `base_uri: {site.site_url}errors/`; "
+            f"if that is a version's or a preview's address, give the faultbook plugin {path}"
+        )
         yield error(Rule.BASE_URI_OUTSIDE_SITE, project.settings.place("base_uri"), message, hint)
     elif site and site.versioning is not None and addresses.site_url == site.site_url:
         message = "`mike` publishes each version in a folder, and `base_uri` is not in the default one's"
@@ -84,7 +96,7 @@ def names_that_windows_refuses(project: Project) -> Iterator[Finding]:
 
 
 def site_configuration(project: Project) -> Iterator[Finding]:
-    """Report the settings in mkdocs.yml that Faultbook cannot work with."""
+    """Report the settings of the site that Faultbook cannot work with."""
     if (site := project.site) is None:
         return
     for setting in ("exclude_docs", "draft_docs"):
@@ -95,21 +107,36 @@ def site_configuration(project: Project) -> Iterator[Finding]:
             message = f"the `{name}` plugin would translate a site that Faultbook builds once per locale"
             hint = "remove it, and keep each locale's pages in docs/<locale>/"
             yield error(Rule.I18N_PLUGIN, site.document.place_of_text(name, "plugins"), message, hint)
-    if site.theme.get("name") in ("mkdocs", "readthedocs") or "theme" not in site.values:
+    has_default_theme = site.engine == "mkdocs" and "theme" not in site.values
+    if has_default_theme or site.theme.get("name") in ("mkdocs", "readthedocs"):
         message = "Faultbook's pages need the Material theme"
-        yield error(
-            Rule.SITE_CONFIG, site.document.place("theme"), message, "write `theme: {name: material}`"
+        hint = f"write {site.spelled('name', 'material')} under `theme`"
+        yield error(Rule.SITE_CONFIG, site.document.place("theme"), message, hint)
+    for option, value in site.options.items():
+        if fault := _option_fault(site, str(option), value):
+            yield error(Rule.SITE_CONFIG, site.place_of_option(option), *fault)
+
+
+def _option_fault(site: SiteSettings, option: str, value: Any) -> tuple[str, str] | None:
+    """Return a message and a hint if one of the options of Faultbook's plugin is wrong."""
+    if option not in _OPTIONS:
+        hint = did_you_mean(option, _OPTIONS, f"its options are {listed(_OPTIONS)}")
+        return f"`{option}` is not an option of the faultbook plugin", hint
+    if (choices := _CHOICES.get(option)) and value not in choices:
+        hint = did_you_mean(str(value), choices, f"write one of {listed(choices)}")
+        return f"`{option}` cannot be `{value}`", hint
+    if option == "engine" and value != site.own_engine:
+        return f"MkDocs cannot read {site.path.name}", "remove `engine`"
+    if option == "path" and not isinstance(value, str):
+        return "`path` must be a folder of the site", f"for example, {site.spelled('path', 'errors/')}"
+    if option == "translations" and not (
+        isinstance(value, dict) and all(isinstance(labels, dict) for labels in value.values())
+    ):
+        example = (
+            'translations.ja.Guide = "ガイド"' if site.is_toml else "translations: {ja: {Guide: ガイド}}"
         )
-    for option, value in site.plugins.get("faultbook", {}).items():
-        place = site.document.place_of_text(option, "plugins")
-        if option != "translations":
-            hint = did_you_mean(option, ["translations"], "its one option is `translations`")
-            yield error(Rule.SITE_CONFIG, place, f"`{option}` is not an option of the faultbook plugin", hint)
-        elif not isinstance(value, dict) or not all(isinstance(labels, dict) for labels in value.values()):
-            message = "`translations` must map each locale to its labels"
-            yield error(
-                Rule.SITE_CONFIG, place, message, "for example, `translations: {ja: {Guide: ガイド}}`"
-            )
+        return "`translations` must map each locale to its labels", f"for example, `{example}`"
+    return None
 
 
 def _patterns_on_entries(project: Project, site: SiteSettings, setting: str) -> Iterator[Finding]:

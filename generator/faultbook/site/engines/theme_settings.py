@@ -1,11 +1,10 @@
-"""What Faultbook adds to `theme` and `extra` in mkdocs.yml: colours, fonts and the language menu."""
+"""What Faultbook adds to `theme` and `extra` in the site's settings: colours, fonts and the language menu."""
 
 from typing import Any
 
 from faultbook.registry.loader.project import Project
 from faultbook.site import markers
-from faultbook.site.languages import native_name
-from faultbook.site.material_html import theme_language
+from faultbook.site.languages import native_name, theme_language
 from faultbook.site.settings import has_version_selector, published_addresses, site_settings
 
 
@@ -20,7 +19,7 @@ def theme_settings(project: Project, locale: str, strings: dict[str, Any]) -> di
             _palette("dark", "slate", "weather-sunny", strings["to_light_mode"]),
         ]
     unset = {name: value for name, value in defaults.items() if name not in site.theme}
-    return unset | {"language": theme_language(locale)}
+    return unset | {"language": theme_language(site.engine, locale)}
 
 
 def _palette(mode: str, scheme: str, toggle_icon: str, toggle_label: str) -> dict[str, Any]:
