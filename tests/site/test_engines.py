@@ -52,6 +52,7 @@ def test_mkdocs_is_refused_for_a_file_that_it_cannot_read(project):
 
 def test_a_zensical_site_keeps_its_look_its_markdown_and_its_plugins_files(project):
     settings = """
+        site_nmae = "A slip"
         docs_dir = "guides"
         repo_url = "https://github.com/acme/docs"
         theme = {features = ["content.action.edit"], font = false}
@@ -66,7 +67,7 @@ def test_a_zensical_site_keeps_its_look_its_markdown_and_its_plugins_files(proje
     }
     write(project, ON_ZENSICAL | files)
     subprocess.run([BIN / "zensical", "build"], cwd=project, check=True, capture_output=True)
-    succeed(project, "build", "--out", "ours")
+    assert "site_nmae" in succeed(project, "build", "--out", "ours").stderr
     before, after = (Page(project / folder / "index.html") for folder in ("site", "ours"))
     assert "<mark>Marked</mark> 42 Gold" in after.html
     assert before.find("link", rel="stylesheet")[0] == after.find("link", rel="stylesheet")[0]

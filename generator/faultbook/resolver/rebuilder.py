@@ -35,7 +35,7 @@ class Rebuilder:
     def _find_sources(self) -> None:
         """Ask the settings which paths to watch. While they are broken, the earlier answer stays."""
         with suppress(UserError, OSError):
-            project = load_settings(self._builder.root)
+            project = load_settings(self._builder.root, engine=self._builder.engine)
             api = read_api(references_in(project.files), document_files(project.registry))
             self._sources = watched_paths(replace(project, api=api))
 

@@ -1,5 +1,6 @@
 """Running Zensical as the engine. It loads no plugin of ours, so it builds from a prepared copy."""
 
+import datetime
 import os
 import re
 import subprocess
@@ -32,6 +33,7 @@ _DEFAULT_PLUGIN_FILES = ("main", "_data")
 _OUTPUT = "faultbook-output"
 _PATTERN_SIGNS = re.compile(r"[][*?{}\\ ]")
 _RULE_AND_TEXT = re.compile(r"-{3}[ \t]*\n(?!(#.*\n)*-{3})")
+_WARNING = re.compile(r"(?:^[Ww]arning|^WARNING|: UserWarning):(.*)")
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -39,11 +41,13 @@ class _ConfigDumper(yaml.SafeDumper):
     """Writes the user's settings back as YAML, with any tags such as `!!python/name:`."""
 
 
-def _represent_tagged(dumper: _ConfigDumper, tagged: Tagged) -> Any:
-    return yaml.compose(tagged.yaml_text)
+def _node(text: str | bytes) -> Any:
+    return yaml.compose(text)
 
 
-_ConfigDumper.add_representer(Tagged, _represent_tagged)
+_ConfigDumper.add_representer(Tagged, lambda dumper, tagged: _node(tagged.yaml_text))
+# TOML has times of day, and YAML has none.
+_ConfigDumper.add_representer(datetime.time, lambda dumper, time: dumper.represent_str(str(time)))
 
 
 def build(site: SiteSettings, plans: Sequence[LocaleBuildPlan], out: Path) -> list[str]:
@@ -89,7 +93,8 @@ def _stage_plugins_files(site: SiteSettings, stage: Path) -> None:
     root = site.path.parent
     options = [*site.plugins.values(), *site.section("markdown_extensions").values()]
     skipped = {site.docs_dir, site.site_dir, root / _docs_name(site)}
-    for text in {*_DEFAULT_PLUGIN_FILES, *nav_targets(options)}:
+    texts = nav_targets(options)  # It yields the texts at any depth.
+    for text in {*_DEFAULT_PLUGIN_FILES, *texts}:
         for path in (Path(os.path.normpath(root / name)) for name in (text, f"{text}.py")):
             if root not in path.parents or any(map(path.is_relative_to, skipped)):
                 continue
@@ -124,10 +129,10 @@ def _ignore_frames(file: Path) -> None:
     The file is edited as nodes, so that a title such as `No` or `1.10` keeps its spelling.
     """
     with suppress(yaml.YAMLError, RecursionError):
-        settings = yaml.compose(file.read_bytes() if file.is_file() else "") or yaml.compose("{}")
+        settings = _node(file.read_bytes() if file.is_file() else "") or _node("{}")
         if isinstance(settings, yaml.MappingNode):
             if all(key.value != "ignore" for key, _ in settings.value):
-                settings.value += yaml.compose("ignore: $inherit").value
+                settings.value += _node("ignore: $inherit").value
             _add_frames_to_ignore(settings, is_top=True)
             file.write_text(yaml.serialize(settings), encoding="utf-8")
 
@@ -141,7 +146,7 @@ def _add_frames_to_ignore(node: yaml.Node, *, is_top: bool = False) -> None:
         has_options = is_top or any(key.value == "glob" for key, _ in node.value)
         for index, (key, child) in enumerate(node.value):
             if has_options and key.value == "ignore":
-                patterns = yaml.compose(f"- {FRAME_NAME}/\n- {FRAME_NAME}/index.md")
+                patterns = _node(f"- {FRAME_NAME}/\n- {FRAME_NAME}/index.md")
                 patterns.value[:0] = child.value if isinstance(child, yaml.SequenceNode) else [child]
                 node.value[index] = key, patterns
             else:
@@ -205,4 +210,4 @@ def _run(config: Path, root: Path) -> list[str]:
         # Of a traceback, only the last line is for the user.
         reasons = lines[-1:] if any(line.startswith("Traceback") for line in lines) else lines
         raise UserError("Zensical could not build the site:\n" + "\n".join(reasons))
-    return [line.partition(":")[2].strip() for line in lines if line.lower().startswith("warning:")]
+    return [found[1].strip() for found in map(_WARNING.search, lines) if found]
