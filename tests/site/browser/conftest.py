@@ -1,4 +1,5 @@
 import functools
+import shutil
 import threading
 from contextlib import ExitStack
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -7,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
-from support import ROOT, program, succeed
+from support import ROOT, copy_reference, program, succeed, write
 from support.site import ENGINES
 
 CHROMIUM_OPTIONS = [
@@ -56,11 +57,20 @@ def engine(request):
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
-    """Build one of the repository's own projects, only once for each engine, and return the site's folder."""
+    """Build one of the repository's own projects, only once for each engine, and return the site's folder.
+
+    Zensical builds its own `modern` look here. Its `classic` look is close to Material's, and the tests that
+    build their own sites cover it.
+    """
 
     @functools.cache
     def build(project, engine):
         folder = tmp_path_factory.mktemp("built") / "site"
+        if engine == "zensical":
+            copy = folder.with_name("project")
+            project = copy_reference(copy) if project == ROOT else shutil.copytree(project, copy)
+            (project / "mkdocs.yml").rename(project / "base.yml")
+            write(project, {"mkdocs.yml": "INHERIT: base.yml\ntheme: {variant: modern}"})
         succeed(project, "build", "--engine", engine, "--out", folder)
         return folder
 
