@@ -32,7 +32,6 @@ def next_release(folder, template, old, new):
         ("partials/nav.html", "md-nav--primary", "md-nav--main", "the sidebar in the index of entries"),
         ("partials/toc.html", '-component="toc"', '-part="toc"', "the list in the table of contents"),
         ("404.html", "404 - Not found", "Nothing here", "the heading in the 404 page"),
-        ("partials/languages/en.html", '"direction"', '"writing"', "the word `direction`"),
     ],
 )
 def test_a_changed_theme_stops_the_build_and_leaves_the_site(built, tmp_path, template, old, new, missing):

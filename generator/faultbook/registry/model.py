@@ -298,7 +298,7 @@ class Registry:
     )
     base_uri: str = declare(
         kinds.BASE_URI,
-        "A problem's type URI is this plus its slug. It lies under `site_url` of mkdocs.yml, at any depth.",
+        "A problem's type URI is this plus its slug. It lies under the site's `site_url`, at any depth.",
         required=True,
         change="contract",
     )

@@ -12,9 +12,7 @@ The stylesheet, the scripts and the `contents*.html` files in templates/site/ us
 import json
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from functools import cache
 from html import escape, unescape
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -23,6 +21,7 @@ from faultbook.common.findings import UserError
 from faultbook.registry.addresses import FRAME_NAME
 from faultbook.registry.loader.site_settings import PAGE_MAKING_PLUGINS, SiteSettings
 from faultbook.site import markers
+from faultbook.site.languages import theme_word
 from faultbook.site.settings import has_version_selector
 
 # Parts of every page
@@ -173,11 +172,11 @@ def with_contents_items(frame: str, items: str) -> str:
     return frame
 
 
-def contents_title(frame: str, locale: str) -> str:
+def contents_title(frame: str, engine: str, locale: str) -> str:
     """Return the title of a page's table of contents, or the theme's default if the page has none."""
     start = _CONTENTS.search(frame)
     label = re.search(r'aria-label=(?:"([^"]+)"|([^\s>"]+))', start[0]) if start else None
-    return unescape(label[1] or label[2]) if label else _theme_word(locale, "toc")
+    return unescape(label[1] or label[2]) if label else theme_word(engine, locale, "toc")
 
 
 def with_navigation_of(frame: str, index: str, *, index_url: str, folded_contents: str) -> str:
@@ -252,38 +251,6 @@ def id_among(attributes: str) -> str | None:
     """Return the value of `id` among a tag's attributes."""
     found = _ID.search(attributes)
     return found[1] if found else None
-
-
-# The theme's own words
-
-_LANGUAGE_ALIASES = {"no": "nb", "zh-HK": "zh-Hant", "fil": "tl"}
-
-
-def theme_language(locale: str) -> str:
-    """Return the nearest language that Material has words for."""
-    tags = (locale, _LANGUAGE_ALIASES.get(locale), locale.rpartition("-")[0], locale.partition("-")[0])
-    return next((tag for tag in tags if tag and _words_file(tag).is_file()), "en")
-
-
-def direction(locale: str) -> str:
-    """Return `ltr` or `rtl`, according to how the theme lays out that locale's pages."""
-    return _theme_word(locale, "direction")
-
-
-@cache
-def _theme_word(locale: str, key: str) -> str:
-    """Look up one of the theme's words. As in the theme, English stands in where a language lacks it."""
-    pattern = re.compile(f'"{key}": "(.*)"')
-    for file in map(_words_file, (theme_language(locale), "en")):
-        if file.is_file() and (word := pattern.search(file.read_text(encoding="utf-8"))):
-            return word[1]
-    raise _changed_theme(f"the word `{key}`", pattern, str(_words_file("en")))
-
-
-def _words_file(language: str) -> Path:
-    spec = find_spec("material")
-    package = Path(spec.origin).parent if spec and spec.origin else Path()
-    return package / "templates/partials/languages" / f"{language}.html"
 
 
 # Noticing that the theme has changed

@@ -34,13 +34,13 @@ def test_no_table_of_the_guide_scrolls_on_a_phone(visit, reference):
         assert max(tables.evaluate_all("all => all.map(table => table.getBoundingClientRect().right)")) <= 390
 
 
-def test_a_long_slug_keeps_a_table_in_its_column(visit, host, tmp_path):
+def test_a_long_slug_keeps_a_table_in_its_column(visit, host, engine, tmp_path):
     slug = "the_organization_subscription_payment_method_is_invalid"
     guide = "# Guide\n\n## Types\n\n{{ faultbook:problems }}\n\n## Statuses\n\n{{ faultbook:statuses }}\n"
     make_project(
         tmp_path, {f"registry/problems/{slug}.yaml": ENTRY + "code: E1001\n", "docs/en/index.md": guide}
     )
-    succeed(tmp_path, "build")
+    succeed(tmp_path, "build", "--engine", engine)
     url = host(tmp_path / "site")
     for width in (320, 730, 970, 1280):
         article = visit(url, viewport={"width": width, "height": 800}).locator("article")

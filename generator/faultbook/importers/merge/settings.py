@@ -67,7 +67,10 @@ class SettingsEditor:
         if is_new_project and (site := self.project.site):
             url = _site_url(catalog, self._original.addresses.folder)
             if url != site.site_url:
-                message, hint = f"the catalog's site is at {url}", f"write `site_url: {url}` here"
+                message, hint = (
+                    f"the catalog's site is at {url}",
+                    f"write {site.spelled('site_url', url)} here",
+                )
                 place = site.document.place("site_url").without_source()
                 self._findings.append(warning("site-url", place, message, hint))
 

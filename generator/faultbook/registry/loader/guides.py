@@ -194,7 +194,7 @@ def exclusion_patterns(lines: Sequence[str]) -> "GitIgnoreSpec":
     try:
         return GitIgnoreSpec.from_lines(lines)
     except (ValueError, re.error) as fault:
-        raise UserError(f"mkdocs.yml: `exclude_docs` or `draft_docs` has a bad pattern: {fault}") from None
+        raise UserError(f"the site's `exclude_docs` or `draft_docs` has a bad pattern: {fault}") from None
 
 
 def read_page(files: FileSource, file: str, locale: str, name: str) -> GuidePage:

@@ -29,7 +29,7 @@ def files_in_docs(project: Project) -> Iterator[Finding]:
         yield error(Rule.RESERVED_PATH, Place(project.relative(beside)), message, hint)
     for page in project.guides.strays:
         folder = project.relative(project.guides.folders[project.registry.locales[0]])
-        hint = f"move it into {folder}/ to publish it, or list it under `exclude_docs` in mkdocs.yml"
+        hint = f"move it into {folder}/ to publish it, or list it under the site's `exclude_docs`"
         yield error(
             Rule.STRAY_FILE, Place(project.relative(page)), "this page is in no locale's folder", hint
         )

@@ -22,6 +22,7 @@ from faultbook.site.assembly.renderer import Renderer
 from faultbook.site.assembly.search_data import entry_row, search_data
 from faultbook.site.assembly.themed_pages import NOT_FOUND, ThemedPages, url_of
 from faultbook.site.engines.plan import SCRIPT, SEARCH_DATA, STYLESHEET
+from faultbook.site.languages import direction
 
 # A function of this type writes one file, given its path from the site's root and its content.
 Write = Callable[[str, bytes], None]
@@ -94,7 +95,7 @@ class LocaleSite:
             depth = entry.key.count("/")
             html = self._themed_frames[depth]
             group = f"{entry.group}/" if entry.group else ""
-            title = material_html.contents_title(html, self._locale)
+            title = material_html.contents_title(html, self.renderer.engine, self._locale)
             html = material_html.with_navigation_of(
                 html,
                 self._pages.get(f"{self._addresses.disk_folder}{group}index.html", ""),
@@ -215,6 +216,6 @@ class LocaleSite:
             original=self._root_url(path) + quote(url_of(path)) if is_outdated else None,
         )
         if is_untranslated:
-            attributes = f' lang="{first}" dir="{material_html.direction(first)}"'
+            attributes = f' lang="{first}" dir="{direction(first)}"'
             notices = renderer.render("untranslated.html", locale=self._locale, shown=first) + notices
         return material_html.with_article_start(html, attributes=attributes, content=notices)

@@ -17,9 +17,8 @@ from faultbook.common.templating import jinja_environment, load_strings, rendere
 from faultbook.pages.blocks import Example, MemberRow, Members, Passage, Terms
 from faultbook.pages.locale_view import LocaleView
 from faultbook.registry.loader.project import Project
-from faultbook.site.languages import language_name
-from faultbook.site.material_html import direction
-from faultbook.site.settings import published_addresses
+from faultbook.site.languages import direction, language_name
+from faultbook.site.settings import published_addresses, site_settings
 from faultbook.translations.staleness import outdated_in
 
 _NOTHING = Markup()
@@ -100,6 +99,7 @@ class Renderer(LocaleView):
         strings = load_strings(self.root, locale, "entry", "site")
         super().__init__(project.registry, locale, strings)
         self.addresses = published_addresses(project)
+        self.engine = site_settings(project).engine
         self.is_new_site = project.guides.per_locale
         self._templates = templates
         self._common_values = {
