@@ -129,6 +129,13 @@ def test_the_resolver_does_not_know_an_internal_entry(marked):
             assert answer.status_code == 404 and MARK not in answer.text
 
 
+def test_probe_notices_a_deployed_internal_site(marked):
+    port = free_port()
+    with server([BIN / "faultbook", "serve", "--internal", "--port", port], port, cwd=marked) as url:
+        code, printed = output_of(marked, f"probe {url}")
+    assert code == 1 and "error[internal-site]" in printed
+
+
 @pytest.mark.parametrize(
     "command",
     [

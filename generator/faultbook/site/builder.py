@@ -99,7 +99,7 @@ class SiteBuilder:
             from faultbook.site.assembly.renderer import site_templates
 
             loaded = load_entries(project)
-            project = require_sound(check(loaded, stale_translations), internal=self.internal)
+            project = self._checked(loaded)
             templates, is_unchanged = site_templates(self.root), already_in(out)
             warnings = [_engine_warning(project, message) for message in engine.result()]
             assembly = assemble(project, new, templates, is_unchanged=is_unchanged)
@@ -111,6 +111,11 @@ class SiteBuilder:
         self._last = loaded, assembly
         self._unbuilt.clear()
         return replace(project, findings=(*project.findings, *warnings, *assembly.findings))
+
+    def _checked(self, loaded: Project) -> Project:
+        return require_sound(
+            check(loaded, stale_translations, internal=self.internal), internal=self.internal
+        )
 
     def update(self, changed: Collection[Path]) -> Project:
         """Bring the site up to date with the `changed` files, with the same result as `build`.
@@ -129,7 +134,7 @@ class SiteBuilder:
         if not in_entry_folders or discover(loaded.files) != loaded.listing:
             return self.build()
         loaded = load_entries(loaded, only=files)
-        project = require_sound(check(loaded, stale_translations), internal=self.internal)
+        project = self._checked(loaded)
         has_same_pages = project.listing == assembly.project.listing  # An entry may have become internal.
         if not has_same_pages or _forwarded_entries(project) != _forwarded_entries(assembly.project):
             return self.build()

@@ -113,11 +113,14 @@ def catalog_findings(project: Project, url: str, content: bytes) -> Iterator[Fin
     if content == (expected := catalog_bytes(project.registry)):
         return
     try:
-        deployed = read_catalog(content, url)
+        deployed = read_catalog(content, url, internal=True)
     except UserError as failure:
         yield error("stale-catalog", place, failure.message, hint)
         return
-    if catalog_bytes(deployed) != expected:
+    if any(entry.internal for entry in deployed.entries.values()):
+        hint = "deploy the site of `faultbook build`, without --internal, and clear the host's cache"
+        yield error("internal-site", place, f"{url} publishes internal entries", hint)
+    elif catalog_bytes(deployed) != expected:
         differences = "; ".join(_differences(deployed, project.registry)) or "its settings differ"
         yield error("stale-catalog", place, f"{url} is stale: {differences}", hint)
 
