@@ -164,6 +164,8 @@ def test_a_projects_templates_and_strings_override_ours(project):
         {
             "registry/problems/a.yaml": ENTRY,
             "templates/site/example.html": "<p>Our example: {{ head }}</p>",
+            "templates/site/sections.html": "{% for part, id, heading, blocks in sections %}{{ heading }} "
+            "{% for block in blocks %}{{ content }}{% endfor %}{% endfor %}",
             "templates/strings/ja/entry.toml": 'example = "サンプル"',
         },
     )

@@ -61,7 +61,7 @@ def test_export_catalog_writes_the_sites_bytes(site):
 def test_an_entry_answers_in_order(site):
     text = Page(site / "errors/rate-limit-exceeded/index.html").text
     sections = ["What happened", "May I retry? Yes, after waiting.", "What to do now", "Common causes"]
-    sections += ["Example response", "Members", "Headers Retry-After", "Related errors"]
+    sections += ["Example response", "in common", "Headers Retry-After", "Related errors"]
     assert sorted(sections, key=text.index) == sections
 
 

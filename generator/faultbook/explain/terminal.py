@@ -81,7 +81,7 @@ class Explainer:
         yield words["types_of_status"], self._entries(same_status)
 
     def _lines(self, block: Block, url: str) -> list[str]:
-        if isinstance(block, Prose) and block.role != "filler":
+        if isinstance(block, Prose):
             label = f"{self.view.strings['next_action']}: " if block.role == "next-action" else ""
             return [label + _plain(block.passage, url)]
         if isinstance(block, Items):
@@ -91,9 +91,8 @@ class Explainer:
             ]
         if isinstance(block, Terms):
             return [_list_item("- ", f"{name}: {_plain(meaning, url)}") for name, meaning in block.meanings]
-        deprecated = f" ({self.view.strings['deprecated']})"
         links = block.links if isinstance(block, Links) else ()
-        return [f"- {link.key}{deprecated if link.is_deprecated else ''}" for link in links]
+        return [f"- {link.key}" + "".join(f" ({mark})" for mark in link.marks) for link in links]
 
     def _facts(self, page: EntryPage | None) -> list[str]:
         if page is None:
@@ -103,7 +102,13 @@ class Explainer:
             "group": page.group_link.title.text if page.group_link else "",
             "tags": ", ".join(label.text for label in page.tags.values()),
         }
-        return [f"{self.view.strings[name]}: {value}" for name, value in facts.items() if value]
+        words = self.view.strings
+        return [
+            *(f"{words[name]}: {value}" for name, value in facts.items() if value),
+            page.added or "",
+            words["internal"] if page.is_internal else "",
+            self.view.outdated_notice(page.outdated_parts) if page.outdated_parts else "",
+        ]
 
     def _heading(self, page: EntryPage | None, result: LookupResult, status: int | None) -> str:
         title = page.title.text if page else ""
@@ -153,7 +158,8 @@ class Explainer:
         lines = []
         for entry in entries[:MAX_LISTED]:
             policy = f" ({self.view.policy_of(entry).label})" if isinstance(entry, ProblemType) else ""
-            lines.append(f"- {entry.key}: {self.view.title(entry).text}{policy}")
+            internal = f" ({self.view.strings['internal']})" if entry.internal else ""
+            lines.append(f"- {entry.key}: {self.view.title(entry).text}{policy}{internal}")
         return lines + self._more(len(entries))
 
     def _more(self, total: int) -> list[str]:

@@ -3,7 +3,7 @@
 Templates tell the blocks apart by their `kind`. Every URL is relative to the page.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
@@ -19,7 +19,8 @@ class Passage:
     is_outdated: bool = False  # The source has changed since this translation was accepted.
     # A message is split into pairs of a fixed text and the name of the placeholder that follows it.
     pieces: Sequence[tuple[str, str | None]] = ()
-    is_link_title: bool = False  # It is another page's title, so this page shows no notice about it.
+    # It is another page's title or an operation's summary, so this page shows no notice about it.
+    is_quoted: bool = False
 
 
 @dataclass(slots=True)
@@ -31,6 +32,7 @@ class Link:
     name: str
     title: Passage
     is_deprecated: bool = False
+    marks: Sequence[str] = ()  # These words follow the link, such as "Deprecated" and "Internal".
 
 
 @dataclass(slots=True)
@@ -49,8 +51,8 @@ class Prose:
 
     kind: ClassVar[str] = "prose"
     passage: Passage
-    # A `next-action` is what a client shows its user. A `filler` only says that nothing was written.
-    role: Literal["text", "guidance", "message", "next-action", "filler"] = "text"
+    # A `next-action` is what a client shows its user. An `aside` is Faultbook's own remark on a section.
+    role: Literal["text", "guidance", "message", "next-action", "aside"] = "text"
 
 
 @dataclass(slots=True)
@@ -62,7 +64,7 @@ class Items:
     is_ordered: bool = False
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)  # Pages share a few policies, which are hashed by identity.
 class Policy:
     """The answer to "may I retry?"."""
 
@@ -83,8 +85,7 @@ class Example:
     body: Mapping[str, Any]
 
 
-# Many pages share one `Members` or `Terms`. They are hashed by identity, so their markup can be cached.
-@dataclass(slots=True, weakref_slot=True, eq=False)
+@dataclass(slots=True)
 class Members:
     """The table of the members that the error's body has."""
 
@@ -92,13 +93,14 @@ class Members:
     rows: Sequence[MemberRow]
 
 
-@dataclass(slots=True, weakref_slot=True, eq=False)
+@dataclass(slots=True)
 class Terms:
     """A list of names with their meanings, such as headers or the codes of field errors."""
 
     kind: ClassVar[str] = "terms"
     meanings: Sequence[tuple[str, Passage]]
     columns: tuple[str, str] | None = None  # With these two headings, the list is shown as a table.
+    internal: Container[str] = ()  # These names are marked as internal.
 
 
 @dataclass(slots=True)
@@ -110,14 +112,14 @@ class Links:
 Block = Prose | Items | Policy | Example | Members | Terms | Links
 
 
-def passages_in(block: Block) -> Sequence[Passage | None]:
+def passages_in(block: Block) -> Sequence[Passage]:
     """Return a block's texts that may come from the registry. The titles of linked pages are left out."""
     if isinstance(block, Prose):
         return (block.passage,)
     if isinstance(block, Items):
-        return block.passages
+        return block.passages[:1]  # A list is translated as a whole, so its first item stands for all.
     if isinstance(block, Members):
-        return [row.description for row in block.rows]
+        return [row.description for row in block.rows if row.description]
     if isinstance(block, Terms):
         return [meaning for _, meaning in block.meanings]
     return ()

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, get_args
 
 from faultbook.common.cjk import unwrap
 from faultbook.common.templating import filled
-from faultbook.pages.blocks import Example, Items, Link, MemberRow, Members, Passage, Policy, Terms
+from faultbook.pages.blocks import Example, Items, Link, MemberRow, Members, Passage, Policy, Prose, Terms
 from faultbook.registry.model import Entry, ProblemType, Registry, Text, TextList
 from faultbook.runtime.core.messages import pieces, placeholders
 from faultbook.runtime.core.problems import ASYNC_MEMBERS, MEDIA_TYPE, STANDARD_MEMBERS
@@ -14,6 +14,7 @@ from faultbook.runtime.core.statuses import RetryPolicy, lost_response_policy, p
 
 # A policy that the registry does not state has this prefix in its name, and its own wording and colour.
 DEFAULT = "default-"
+COMMON_MEMBERS = "common-members"  # Under this anchor, the index explains the members that all errors share.
 
 
 class LocaleView:
@@ -34,16 +35,24 @@ class LocaleView:
         self.policies = {name: self._policy(name, strings["retry"][name]) for name in get_args(RetryPolicy)}
         for name, words in strings["default_retry"].items():
             self.policies[DEFAULT + name] = self._policy(DEFAULT + name, words)
-        self._member_tables: dict[object, Members] = {}
+        self.async_policy = Policy(
+            DEFAULT + "async", "", strings["async_retry_answer"], self.passage(strings["async_retry_text"])
+        )
+        self._links_to_members: dict[str, Prose] = {}
 
     def forget_tables(self) -> None:
         """Drop the tables that pages share, so that they are made again from the registry."""
-        self._member_tables.clear()
         vars(self).pop("field_errors", None)
 
     def say(self, key: str, **words: object) -> str:
         """Return one of Faultbook's own strings, with its placeholders filled from `words`."""
         return filled(self.strings[key], **words)
+
+    def outdated_notice(self, parts: Iterable[str]) -> str:
+        """Say that the translation may be out of date, and in which parts of the page, if any are given."""
+        names = self.strings["list_separator"].join(parts)
+        where = self.say("outdated_parts", parts=names) if names else ""
+        return unwrap(f"{self.strings['outdated']}\n{where}")
 
     def plain(self, field: Text) -> Passage | None:
         """Return a field that holds plain text, or None if no locale has it."""
@@ -76,10 +85,10 @@ class LocaleView:
         return Items([self.passage(text, True, lang, base, is_outdated) for text in field[shown]], is_ordered)
 
     def _passage_of(self, field: Text, is_markdown: bool, base: str) -> Passage | None:
-        if not (shown := self.registry.shown_locale(field, self.locale)):
-            return None
-        lang = None if shown == self.locale else shown
-        return self.passage(field[shown], is_markdown, lang, base, self._is_outdated(field))
+        if self.locale in field:
+            return self.passage(field[self.locale], is_markdown, None, base, self._is_outdated(field))
+        shown = self.registry.shown_locale(field, self.locale) if field else None
+        return self.passage(field[shown], is_markdown, shown, base) if shown else None
 
     def _is_outdated(self, field: Text | TextList) -> bool:
         if not self.outdated:
@@ -91,8 +100,10 @@ class LocaleView:
 
     def link(self, entry: Entry, entries_url: str) -> Link:
         url, title = f"{entries_url}{entry.key}/", self.title(entry)
-        title.is_link_title = True
-        return Link(url, entry.key, entry.name, title, entry.deprecated is not None)
+        title.is_quoted = True
+        marks = (("deprecated", entry.deprecated), ("internal", entry.internal))
+        words = [self.strings[mark] for mark, applies in marks if applies]
+        return Link(url, entry.key, entry.name, title, entry.deprecated is not None, words)
 
     def group_title(self, group: str) -> Passage:
         row = self.registry.groups.get(group)
@@ -122,21 +133,31 @@ class LocaleView:
         row = self.registry.statuses.get(status)
         return self.shared(row.guidance, entries_url) if row else None
 
-    def member_table(
-        self, uses: Iterable[tuple[str, bool]], entries_url: str, *, with_code: bool = False
-    ) -> Members:
+    def member_table(self, uses: Iterable[tuple[str, bool]], entries_url: str) -> Members:
         """Return a table of the standard members, followed by the members in `uses`.
 
-        Each use is a member's name and whether it is required. Equal tables are the same object.
+        Each use is a member's name and whether it is required.
         """
-        key = (tuple(uses), entries_url, with_code)
-        if key not in self._member_tables:
-            rows = self._standard_rows(STANDARD_MEMBERS, "standard_members")
-            code = [self.registry.code_member] if with_code else []
-            required = dict.fromkeys(code, True) | {name: use for name, use in key[0] if name not in code}
-            rows += [self.member_row(name, use, entries_url) for name, use in required.items()]
-            self._member_tables[key] = Members(rows)
-        return self._member_tables[key]
+        rows = [self.member_row(name, is_required, entries_url) for name, is_required in uses]
+        return Members(self._standard_rows(STANDARD_MEMBERS, "standard_members") + rows)
+
+    def common_members(self, entries_url: str) -> list[tuple[str, Members]]:
+        """Return the tables of the members that entries' pages leave out, each with its caption."""
+        registry, tables = self.registry, []
+        if registry.problems:
+            code = [registry.code_member] if any(problem.code for problem in registry.problems) else []
+            common = [name for name, member in registry.members.items() if member.common]
+            table = self.member_table(dict.fromkeys(code + common, False).items(), entries_url)
+            tables.append((self.strings["members_of_problems"], table))
+        if registry.async_errors:
+            tables.append((self.strings["members_of_failures"], self.async_member_table()))
+        return tables
+
+    def link_to_common_members(self, entries_url: str) -> Prose:
+        if entries_url not in self._links_to_members:
+            sentence = self.say("see_common_members", url=f"{entries_url}#{COMMON_MEMBERS}")
+            self._links_to_members[entries_url] = Prose(self.passage(sentence, True), "aside")
+        return self._links_to_members[entries_url]
 
     def member_row(self, name: str, is_required: bool, entries_url: str) -> MemberRow:
         if (member := self.registry.members.get(name)) is None:  # Only the code member may be undefined.
@@ -146,9 +167,7 @@ class LocaleView:
         )
 
     def async_member_table(self) -> Members:
-        if None not in self._member_tables:
-            self._member_tables[None] = Members(self._standard_rows(ASYNC_MEMBERS, "async_members"))
-        return self._member_tables[None]
+        return Members(self._standard_rows(ASYNC_MEMBERS, "async_members"))
 
     @cached_property
     def field_errors(self) -> Terms | None:
@@ -186,7 +205,8 @@ class LocaleView:
 def example_of(entry: Entry, body: Mapping[str, Any], number: int) -> Example:
     """Make the block for an example body, with the standard members first."""
     first = STANDARD_MEMBERS if isinstance(entry, ProblemType) else ASYNC_MEMBERS
-    ordered = {name: body[name] for name in first if name in body} | dict(body)
+    ordered = {name: body[name] for name in first if name in body}
+    ordered.update(body)
     if isinstance(entry, ProblemType):
         return Example(number, f"HTTP {body['status']} {phrase(body['status'])} · {MEDIA_TYPE}", ordered)
     return Example(number, None, {"status": "failed", "error": ordered})

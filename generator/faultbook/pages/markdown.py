@@ -5,14 +5,13 @@ from contextlib import suppress
 from functools import cache
 from typing import assert_never
 from urllib.parse import urljoin
-from weakref import WeakKeyDictionary
 
 import orjson
 
 from faultbook.pages import portable_markdown
 from faultbook.pages.blocks import Block, Example, Items, Link, Links, Members, Passage, Policy, Prose, Terms
 from faultbook.pages.entry import EntryPage
-from faultbook.pages.locale_view import LocaleView
+from faultbook.pages.locale_view import COMMON_MEMBERS, LocaleView
 from faultbook.pages.portable_markdown import code, paragraph, text
 
 
@@ -30,26 +29,39 @@ class MarkdownView:
         self._address = address
         self._anchors = anchors
         self._words = {key: text(words) for key, words in view.strings.items() if isinstance(words, str)}
-        self._policies: dict[str, str] = {}
+        # Many pages share each of these, so each is written only once.
+        self._policies: dict[Policy, str] = {}
         self._groups: dict[str, str] = {}
-        self._tables: WeakKeyDictionary[Members, str] = WeakKeyDictionary()
+        self._asides: dict[str, str] = {}
 
     def body(self, page: EntryPage) -> str:
         """Write the whole page except for its title."""
-        url = self._url(page.key)
+        url, anchors = self._url(page.key), self._anchors
         blocks = [self._facts(page, url), *self._notices(page, url)]
         for sections in page.parts.values():
             for section in sections:
-                blocks.append(_heading(section.heading, section.id if self._anchors else ""))
+                blocks.append(_heading(section.heading, section.id if anchors else ""))
                 for block in section.blocks:
                     blocks.append(self._block(block, url))
         return "\n\n".join(filter(None, blocks)) + "\n"
+
+    def common_members(self) -> str:
+        """Write the section on the members that all errors share, to follow a list of the entries."""
+        view = self._view
+        url = view.registry.index_url(view.locale)
+        tables = "".join(
+            f"\n{paragraph(text(caption))}\n\n{self._members(table, url)}\n"
+            for caption, table in view.common_members("./")
+        )
+        heading = _heading(view.strings["common_members"], COMMON_MEMBERS if self._anchors else "")
+        return tables and f"\n{heading}\n{tables}"
 
     def row(self, page: EntryPage, summary: str) -> str:
         """Write the entry's line in a list of entries."""
         status = str(page.statuses[0][0]) if page.statuses else self._words["async_error"]
         deprecated = self._words["deprecated"] if page.is_deprecated else ""
-        notes = " · ".join(filter(None, (code(page.name), status, deprecated, text(summary))))
+        internal = self._words["internal"] if page.is_internal else ""
+        notes = " · ".join(filter(None, (code(page.name), status, deprecated, internal, text(summary))))
         return (
             f"- {portable_markdown.link(text(page.title.text), self._address(self._url(page.key)))}: {notes}"
         )
@@ -58,6 +70,8 @@ class MarkdownView:
         """Write a passage. Its relative links are resolved against `url`, the page that shows it."""
         if passage is None or not passage.is_markdown:
             return paragraph(text(passage.text)) if passage else ""
+        if portable_markdown.is_portable_line(passage.text):
+            return passage.text
         return portable_markdown.prose(passage.text, lambda target: self._target(url, target, passage.base))
 
     def _url(self, key: str) -> str:
@@ -74,16 +88,25 @@ class MarkdownView:
             self._groups[group.key] = portable_markdown.link(
                 text(group.title.text), self._target(url, group.url)
             )
-        facts = {
-            "status": ", ".join(f"{status} {phrase}" for status, phrase in page.statuses),
-            "type": page.type and code(page.type),
-            "code": page.code and code(page.code),
-            "title": page.wire_title and text(page.wire_title.text),
-            "group": group and self._groups[group.key],
-            "tags": ", ".join(text(label.text) for label in page.tags.values()),
-        }
-        lines = [f"- {words[name]}: {value}" for name, value in facts.items() if value]
-        return "\n".join(lines if page.statuses else [f"- {words['async_error']}", *lines])
+        lines = [] if page.statuses else [words["async_error"]]
+        if page.statuses:
+            statuses = ", ".join([f"{status} {phrase}" for status, phrase in page.statuses])
+            lines.append(f"{words['status']}: {statuses}")
+        if page.type:
+            lines.append(f"{words['type']}: {code(page.type)}")
+        if page.code:
+            lines.append(f"{words['code']}: {code(page.code)}")
+        if page.wire_title:
+            lines.append(f"{words['title']}: {text(page.wire_title.text)}")
+        if group:
+            lines.append(f"{words['group']}: {self._groups[group.key]}")
+        if page.tags:
+            lines.append(f"{words['tags']}: {text(', '.join(label.text for label in page.tags.values()))}")
+        if page.added:
+            lines.append(paragraph(text(page.added)))
+        if page.is_internal:
+            lines.append(words["internal"])
+        return "- " + "\n- ".join(lines)
 
     def _notices(self, page: EntryPage, url: str) -> Iterator[str]:
         if notice := page.deprecation:
@@ -91,28 +114,36 @@ class MarkdownView:
             if notice.replacement:
                 yield paragraph(f"{text(notice.replacement_label)}: {self._link(notice.replacement)}")
             yield self.passage(notice.note, url)
-        if page.is_outdated:
-            yield paragraph(self._words["outdated"])
+        if page.outdated_parts:
+            yield paragraph(text(self._view.outdated_notice(page.outdated_parts)))
 
     def _block(self, block: Block, url: str) -> str:
         match block:
             case Prose():
-                return self.passage(block.passage, url)
+                if block.role != "aside":
+                    return self.passage(block.passage, url)
+                if (aside := block.passage.text) not in self._asides:
+                    self._asides[aside] = self.passage(block.passage, url)
+                return self._asides[aside]
             case Items():
                 bodies = [self.passage(item, url) for item in block.passages]
                 return portable_markdown.items(bodies, 1 if block.is_ordered else None)
             case Policy():
-                if (advice := block.text.text) not in self._policies:
-                    self._policies[advice] = f"**{text(block.answer)}** {self.passage(block.text, url)}"
-                return self._policies[advice]
+                if block not in self._policies:
+                    self._policies[block] = f"**{text(block.answer)}** {self.passage(block.text, url)}"
+                return self._policies[block]
             case Example():
-                caption = text(block.head) if block.head else self._words["failed_resource"]
                 body = orjson.dumps(block.body, option=orjson.OPT_INDENT_2).decode()
-                return paragraph(caption) + "\n\n" + portable_markdown.code_block(body, "json")
+                caption = _caption(block.head or self._view.strings["failed_resource"])
+                return f"{caption}\n\n{portable_markdown.code_block(body, 'json')}"
             case Members():
-                return self._tables.get(block) or self._members(block, url)
+                return self._members(block, url)
             case Terms():
-                rows = [(code(name), self.passage(meaning, url)) for name, meaning in block.meanings]
+                mark = f" ({self._words['internal']})"
+                rows = [
+                    (code(name) + (mark if name in block.internal else ""), self.passage(meaning, url))
+                    for name, meaning in block.meanings
+                ]
                 return _table([text(column) for column in block.columns or ()], rows)
             case Links():
                 return portable_markdown.items(self._link(link) for link in block.links)
@@ -129,15 +160,17 @@ class MarkdownView:
             )
             for row in members.rows
         ]
-        table = _table([words["member"], words["member_type"], words["meaning"]], rows)
-        if "](" not in table:  # A table with a link is not cached, since the link may differ by page.
-            self._tables[members] = table
-        return table
+        return _table([words["member"], words["member_type"], words["meaning"]], rows)
 
     def _link(self, link: Link) -> str:
-        deprecated = f" ({self._words['deprecated']})" if link.is_deprecated else ""
+        marks = "".join(f" ({text(mark)})" for mark in link.marks)
         target = self._address(self._url(link.key))
-        return f"{portable_markdown.link(text(link.title.text), target)} {code(link.name)}{deprecated}"
+        return f"{portable_markdown.link(text(link.title.text), target)} {code(link.name)}{marks}"
+
+
+@cache
+def _caption(words: str) -> str:
+    return paragraph(text(words))
 
 
 @cache

@@ -17,7 +17,10 @@ from faultbook.common.prose import escaped, to_html
 # a space.
 _PLAIN = r"[^\\`*\[\]<~|_&{}$:.\x00-\x1f]++|\.(?<![wW]{3}\.)|: "
 _SIMPLE_TEXT = re.compile(f"(?:{_PLAIN})*+")
-_SIMPLE_LINE = re.compile(rf"(?!import|export)(?=[^\W\d])(?:{_PLAIN}|`[^`|\x00-\x1f]++`(?!`))++(?<! )")
+# Most prose is one simple line, which `prose` would return unchanged. A large site saves much time by asking.
+is_portable_line = re.compile(
+    rf"(?!import|export)(?=[^\W\d])(?:{_PLAIN}|`[^`|\x00-\x1f]++`(?!`))++(?<! )"
+).fullmatch
 _SIMPLE_CODE = re.compile(r"[^`| \x00-\x1f]++")
 _LINE_BREAKS = re.compile(r"[\t\n\r]+")
 # A bare URL would become a link that includes any backslash after it. Portals read `:name` as a directive.
@@ -125,8 +128,6 @@ class _HtmlNode(NamedTuple):
 
 def prose(markdown: str, address: Callable[[str], str]) -> str:
     """Rewrite a registry's CommonMark as portable Markdown. `address` maps each link's URL to a new one."""
-    if _SIMPLE_LINE.fullmatch(markdown):  # Most prose is this simple, so a large site saves much time here.
-        return markdown
     # This uses a stack rather than recursion, because prose may be nested to any depth.
     open_nodes = [_HtmlNode("", {}, [])]
     for closing, tag, rest, run in _TOKEN.findall(to_html(markdown)):

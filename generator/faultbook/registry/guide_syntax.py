@@ -24,6 +24,7 @@ DIRECTIVES = {
     "problems": DirectiveKind("selection", is_block=True, filters=("status", "group", "tag")),
     "async-errors": DirectiveKind("selection", is_block=True, filters=("group", "tag")),
     "statuses": DirectiveKind("selection", is_block=True, filters=("group", "tag")),
+    "changelog": DirectiveKind("selection", is_block=True, filters=("group",)),
     "field-errors": DirectiveKind("none", is_block=True),
     "members": DirectiveKind("none", is_block=True),
     "retry-policies": DirectiveKind("none", is_block=True),

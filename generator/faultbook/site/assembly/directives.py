@@ -8,7 +8,8 @@ from markupsafe import Markup
 
 from faultbook.common import prose
 from faultbook.pages.blocks import Link
-from faultbook.pages.locale_view import example_of
+from faultbook.pages.changelog import describe_releases
+from faultbook.pages.locale_view import COMMON_MEMBERS, example_of
 from faultbook.registry.groups import narrowed
 from faultbook.registry.guide_syntax import DIRECTIVES, read_filters
 from faultbook.registry.model import ASYNC_PREFIX, Entry, by_status
@@ -49,7 +50,7 @@ class Directives:
         else:
             html = "".join(row for _, row in self._index_rows)
         used = {self._renderer.policy_of(problem).name for problem in registry.problems}
-        return self._render(
+        listing = self._render(
             "index.html",
             group=group,
             facets=facets(self._renderer, registry, group),
@@ -59,6 +60,8 @@ class Directives:
             catalog_url=self._renderer.json_url(self._entries_url, "catalog"),
             has_async=bool(registry.async_errors),
         )
+        tables = [] if group else self._renderer.common_members(self._entries_url)
+        return listing + self._render("common-members.html", id=COMMON_MEMBERS, tables=tables)
 
     def group_description(self, group: str) -> str:
         description = self._renderer.group_description(group, self._entries_url)
@@ -110,6 +113,11 @@ class Directives:
         ]
         return self._render("statuses.html", rows=rows)
 
+    def changelog(self, group: str = "") -> str:
+        entries = _selected(list(self._registry.entries.values()), group=group)
+        releases = describe_releases(entries, self._renderer, self._entries_url)
+        return self._render("changelog.html", releases=releases, version=self._registry.version, group=group)
+
     def field_errors(self) -> str:
         return self._renderer.terms(terms) if (terms := self._renderer.field_errors) else ""
 
@@ -127,10 +135,13 @@ class Directives:
         return self._renderer.example(example_of(entry, entry.examples[0], self._examples))
 
     def link(self, key: str) -> str:
-        link = self._link(self._entry(key))
-        return Markup('<a href="{}" title="{}"><code>{}</code></a>').format(
+        entry = self._entry(key)
+        link = self._link(entry)
+        html = Markup('<a href="{}" title="{}"><code>{}</code></a>').format(
             link.url, link.title.text, link.name
         )
+        mark = Markup(' <span class="fb-tag">{}</span>').format(self._renderer.strings["internal"])
+        return html + mark if entry.internal else html
 
     def setting(self, name: str) -> str:
         return Markup("<code>{}</code>").format(getattr(self._registry, name))

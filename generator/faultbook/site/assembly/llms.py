@@ -43,9 +43,12 @@ class LlmsFiles:
         renderer, addresses = self._renderer, self._renderer.addresses
         name = renderer.registry.name
         opening = f"{heading(1, text(name))}\n\n> {paragraph(text(renderer.say('home_text', name=name)))}\n"
+        if renderer.is_internal_site:
+            opening += f"\n{paragraph(text(renderer.strings['internal_site']))}\n"
         downloads = {"catalog": f"{addresses.folder}catalog.json"}
         if _FULL not in self._taken:
-            yield self._prefix + _FULL, b"".join([opening.encode(), *(excerpt.page for excerpt in excerpts)])
+            start = (opening + self._view.common_members()).encode()
+            yield self._prefix + _FULL, b"".join([start, *(excerpt.page for excerpt in excerpts)])
             downloads = {"all_as_markdown": self._prefix + _FULL} | downloads
         if _INDEX not in self._taken:
             links = "".join(

@@ -3,18 +3,32 @@
 import re
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
+from functools import lru_cache
 from html import escape
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, assert_never
 
 import orjson
 from jinja2 import Environment, TemplateError
 from markupsafe import Markup
 
 from faultbook.common import prose
+from faultbook.common.findings import UserError
 from faultbook.common.templating import jinja_environment, load_strings, rendered, template_folders
-from faultbook.pages.blocks import Example, MemberRow, Members, Passage, Terms
+from faultbook.pages.blocks import (
+    Block,
+    Example,
+    Items,
+    Links,
+    MemberRow,
+    Members,
+    Passage,
+    Policy,
+    Prose,
+    Terms,
+)
+from faultbook.pages.entry import EntryPage
 from faultbook.pages.locale_view import LocaleView
 from faultbook.registry.loader.project import Project
 from faultbook.site.languages import language_name
@@ -25,6 +39,7 @@ from faultbook.translations.staleness import outdated_in
 _NOTHING = Markup()
 _OUTDATED = Markup(" data-outdated")
 _OF_LINK = Markup('="link"')
+_HOLE = "\0"  # In markup that pages share, this holds the place of what differs between them.
 _JSON_KEY = re.compile(r'(?m)^( +)("(?:[^"\\\n]|\\.)*")(?=:)')
 
 
@@ -33,7 +48,8 @@ def html_of(passage: Passage | None) -> str:
     if passage is None:
         return ""
     if passage.is_markdown:
-        return prose.rebased(prose.to_inline_html(passage.text), passage.base)
+        html = prose.to_inline_html(passage.text)
+        return prose.rebased(html, passage.base) if passage.base else html
     if passage.pieces:
         return "".join(
             escape(text) + (f'<var class="fb-var">{{{name}}}</var>' if name else "")
@@ -54,22 +70,36 @@ class _HtmlPassage(Passage):
 
     @property
     def paragraphs(self) -> Markup:
-        return Markup(prose.rebased(prose.to_html(self.text), self.base))
+        return Markup(_paragraphs(self))
 
     @property
     def attributes(self) -> Markup:
-        """Return the attributes that mark a text as untranslated or out of date.
-
-        A mark brings a notice to its page, unless it has the value `link`, which another page's title gets.
-        """
-        value = _OF_LINK if self.is_link_title else _NOTHING
-        if self.lang:
-            marks = Markup(' lang="{}" data-untranslated{} dir="{}"')
-            return marks.format(self.lang, value, direction(self.lang))
-        return _OUTDATED + value if self.is_outdated else _NOTHING
+        return _attributes(self)
 
     def __html__(self) -> str:
         return html_of(self)
+
+
+def _paragraphs(passage: Passage) -> str:
+    return prose.rebased(prose.to_html(passage.text), passage.base)
+
+
+def _attributes(passage: Passage) -> Markup:
+    """Return the attributes that mark a text as untranslated or out of date.
+
+    A mark brings a notice to its page, unless it has the value `link`, which a quoted text gets.
+    """
+    value = _OF_LINK if passage.is_quoted else _NOTHING
+    if passage.lang:
+        return Markup(' lang="{}" data-untranslated{} dir="{}"').format(
+            passage.lang, value, direction(passage.lang)
+        )
+    return _OUTDATED + value if passage.is_outdated else _NOTHING
+
+
+# This is all that sections.html knows of a block: its style, and the attributes of its text.
+_BlockOutline = tuple[str, Markup]
+_WHOLE = ("whole", _NOTHING)  # The block has a template of its own.
 
 
 def site_templates(root: Path) -> Environment:
@@ -101,6 +131,7 @@ class Renderer(LocaleView):
         super().__init__(project.registry, locale, strings)
         self.addresses = published_addresses(project)
         self.is_new_site = project.guides.per_locale
+        self.is_internal_site = project.has_internal_parts
         self._templates = templates
         self._common_values = {
             "site": self,
@@ -126,16 +157,69 @@ class Renderer(LocaleView):
             html = self._fragments[template, key] = Markup(self.render(template, **values))
         return html
 
+    def sections(self, page: EntryPage, permalink: tuple[str, str] | None) -> Markup:
+        """Render the sections of an entry's page.
+
+        Thousands of pages have only a few outlines, so each is rendered once, with holes for the texts.
+        """
+        outline, texts = [], []
+        for part, sections in page.parts.items():
+            for section in sections:
+                blocks = []
+                for block in section.blocks:
+                    block_outline, text = self._split(block)
+                    blocks.append(block_outline)
+                    texts.append(text)
+                outline.append((part, section.id, section.heading, tuple(blocks)))
+        shared = self.render_once(
+            "sections.html",
+            (permalink, *outline),
+            sections=outline,
+            permalink=permalink,
+            policy=page.policy or self.async_policy,
+            content=_HOLE,
+        )
+        pieces = str(shared).split(_HOLE)
+        if len(pieces) != len(texts) + 1:
+            raise UserError("the template sections.html must show `content` once for each block")
+        whole = pieces + texts
+        whole[::2], whole[1::2] = pieces, texts
+        return Markup("".join(whole))
+
+    def _split(self, block: Block) -> tuple[_BlockOutline, str]:
+        """Separate a block into what pages may share, and the HTML of its own text."""
+        match block:
+            case Prose():
+                passage, attributes = block.passage, _attributes(block.passage)
+                if block.role == "text" and passage.is_markdown:
+                    return ("paragraphs", attributes), _paragraphs(passage)
+                return (block.role, attributes), html_of(passage)
+            case Items():
+                style = "steps" if block.is_ordered else "items"
+                items = "</li>\n<li>".join(map(html_of, block.passages))
+                return (style, _attributes(block.passages[0])), f"<li>{items}</li>"
+            case Policy():
+                return (block.name, _NOTHING), html_of(block.text)
+            case Example():
+                return _WHOLE, self.example(block)
+            case Members():
+                return _WHOLE, self.members(block)
+            case Terms():
+                return _WHOLE, self.terms(block)
+            case Links():
+                rows = (self.render_once("link.html", link.url, link=link) for link in block.links)
+                return ("items", _NOTHING), "".join(f"<li>{row}</li>" for row in rows)
+            case _:
+                assert_never(block)
+
     def example(self, example: Example) -> Markup:
-        """Render an example's JSON in its captioned box."""
-        text = escape(orjson.dumps(example.body, option=orjson.OPT_INDENT_2).decode(), quote=False)
-        code = _JSON_KEY.sub(lambda key: f'{key[1]}<span class="fb-key">{key[2]}</span>', text)
-        # Thousands of examples share a few boxes, so each box is rendered once, with a placeholder.
+        """Render an example's JSON in its captioned box. Thousands of examples share a few boxes."""
         number, head = example.number, example.head
         box = self.render_once(
-            "example.html", (number, head), id=f"fb-example-{number}", head=head, code="\0"
+            "example.html", (number, head), id=f"fb-example-{number}", head=head, code=_HOLE
         )
-        return Markup(str(box).replace("\0", code))
+        code = _highlighted(orjson.dumps(example.body, option=orjson.OPT_INDENT_2))
+        return Markup(str(box).replace(_HOLE, code))
 
     def members(self, table: Members) -> Markup:
         return self.render_once("members.html", tuple(map(_row_key, table.rows)), rows=table.rows)
@@ -147,8 +231,14 @@ class Renderer(LocaleView):
         )
 
     def terms(self, terms: Terms) -> Markup:
-        key = (terms.columns, *((name, _passage_key(meaning)) for name, meaning in terms.meanings))
-        return self.render_once("terms.html", key, meanings=terms.meanings, columns=terms.columns)
+        rows = [(name, name in terms.internal, _passage_key(meaning)) for name, meaning in terms.meanings]
+        return self.render_once(
+            "terms.html",
+            (terms.columns, *rows),
+            meanings=terms.meanings,
+            columns=terms.columns,
+            internal=terms.internal,
+        )
 
     def json_url(self, entries_url: str, name: str) -> str:
         """Return the link to a JSON file. All locales share those that lie beside the first one's pages."""
@@ -160,6 +250,12 @@ class Renderer(LocaleView):
             return entries_url
         folder = self.addresses.folder
         return f"{entries_url}{'../' * (folder.count('/') + 1)}{folder}"
+
+
+@lru_cache(maxsize=16)  # An entry's pages are written one after another, and all show the same examples.
+def _highlighted(json: bytes) -> str:
+    text = escape(json.decode(), quote=False)
+    return _JSON_KEY.sub(lambda key: f'{key[1]}<span class="fb-key">{key[2]}</span>', text)
 
 
 def _row_key(row: MemberRow) -> Hashable:
