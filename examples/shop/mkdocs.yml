@@ -4,11 +4,12 @@ theme:
   name: material
 nav:
   - Overview: index.md
+  - Changelog: changelog.md
 plugins:
   - search
   - faultbook:
       translations:
-        ja: {Shop APIs: Shop API, Overview: 概要}
+        ja: {Shop APIs: Shop API, Overview: 概要, Changelog: 変更履歴}
 markdown_extensions:
   - attr_list
   - tables

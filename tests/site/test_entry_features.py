@@ -63,7 +63,30 @@ def test_a_page_has_its_group_code_tags_and_values(site):
         "決済 この",
     ):
         assert words in declined.text
-    assert "amountinteger必ず含まれます" in declined.text and "codestring必ず含まれます" in declined.text
+    assert "amountinteger必ず含まれます" in declined.text and "1.10 で追加" in declined.text
+
+
+def test_a_page_shows_what_is_particular_and_links_to_what_is_common(site):
+    declined, index = page(site, "errors/billing/card-declined"), page(site, "errors")
+    assert declined.find("a", href="../../#common-members") and index.find("h2", id="common-members")
+    for words in ("Branch on it.", "Quote it when you contact support.", "The code of this kind of problem."):
+        assert words in index.text and words not in declined.text
+    assert "<code>{last4}</code>" not in declined.html and "<code>last4</code>" not in declined.html
+    assert "limitintegerAlways present" in page(site, "errors/rate-limit-exceeded").text
+
+
+def test_a_section_with_nothing_to_say_is_left_out(project):
+    bare = ENTRY + "detail: '{name} is taken.'\nparams: [name]\n"
+    succeed(write(project, {"registry/problems/a.yaml": bare}), "build")
+    headings = page(project / "site", "errors/a").find("h2")
+    assert [heading["id"] for heading in headings] == ["what-happened", "retry", "example"]
+
+
+def test_an_operation_s_summary_is_marked_as_english_without_a_notice(site):
+    japanese = page(site, "ja/errors/billing/card-declined")
+    assert re.search('<span lang="en" data-untranslated[^>]*>Pay an invoice by card', japanese.html)
+    assert "API 定義の原文のまま" in japanese.text and "翻訳" not in japanese.text
+    assert "not translated" not in page(site, "errors/billing/card-declined").text
 
 
 def test_a_message_and_its_values_stay_text(site):
@@ -164,7 +187,7 @@ def test_a_stale_translation_says_so_and_links_to_its_source(tmp_path):
     }
     write(shop, {file: (shop / file).read_text("utf-8").replace(*edit) for file, edit in edits.items()})
     succeed(shop, "build")
-    notice = re.compile(r'古い可能性があります。 <a href="[./]*([^"]*)"[^>]*>原文（英語）を読む')
+    notice = re.compile(r'古い可能性があります。[^<]* <a href="[./]*([^"]*)"[^>]*>原文（英語）を読む')
     marked = {
         path.parent.relative_to(shop / "site").as_posix(): found[1]
         for path in (shop / "site").rglob("index.html")
@@ -173,6 +196,15 @@ def test_a_stale_translation_says_so_and_links_to_its_source(tmp_path):
     keys = ("billing/invoice-not-found", "no-such-invoice", "rate-limit-exceeded", "mail")
     assert marked == {f"ja/errors/{key}": f"errors/{key}/" for key in keys}
     assert_site_is_whole(shop / "site")
+    succeed(shop, "export", "markdown", "--locale", "ja", "--out", "portal")
+    for view in (
+        page(shop / "site", "ja/errors/billing/invoice-not-found").text,
+        (shop / "site/ja/llms-full.txt").read_text("utf-8"),
+        (shop / "portal/billing/invoice-not-found/index.md").read_text("utf-8"),
+        succeed(shop, "explain", "billing/invoice-not-found", "--locale", "ja").stdout,
+    ):
+        assert "該当箇所：対処方法。" in view
+    assert page(shop / "site", "ja/errors/billing/invoice-not-found").find("ol", **{"data-outdated": None})
 
 
 @pytest.mark.parametrize(

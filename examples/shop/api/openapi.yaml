@@ -51,6 +51,15 @@ paths:
       responses:
         "202":
           description: The mail is queued.
+  /ledger/entries:
+    post:
+      operationId: postLedgerEntry
+      summary: Post an entry to the ledger
+      x-internal: true
+      x-problem-types: [billing/ledger-locked, billing/invoice-not-found]
+      responses:
+        "204":
+          description: The entry is posted.
 components:
   securitySchemes:
     key: {type: http, scheme: bearer}

@@ -1,8 +1,10 @@
 # An invented shop with two APIs. It uses the features that the reference registry has no facts for.
 name: Shop APIs
+version: "1.10"
 base_uri: https://docs.shop.example/errors/
 locales: [en, ja]
 openapi: [../api/openapi.yaml]
+rules: {missing-translation: error}
 x-wiki: https://wiki.shop.example/errors
 
 members:

@@ -19,4 +19,5 @@ resolution:
   ja:
     - お客様に別のカードのご利用をご案内ください。
 related: [invoice-not-found]
+added: "1.10"
 tags: [payments]

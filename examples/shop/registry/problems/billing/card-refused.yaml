@@ -3,7 +3,7 @@ code: E1000
 title: {en: Card refused, ja: カードを利用できません}
 tags: [payments]
 deprecated:
-  since: 2027-01-02
+  since: "1.10"
   sunset: 2099-06-30
   replaced_by: card-declined
   note:

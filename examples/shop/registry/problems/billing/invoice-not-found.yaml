@@ -13,5 +13,6 @@ resolution:
     - Check the id, and that your key belongs to the same shop.
   ja:
     - ID が正しいこと、キーが同じショップのものであることを確認してください。
+added: "1.2"
 tags: [invoices]
 x-owner: billing-team
