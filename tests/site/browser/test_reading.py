@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from support import ENTRY, MKDOCS, SETTINGS, make_project, node_package, succeed
+from support import ENTRY, MKDOCS, ROOT, SETTINGS, make_project, node_package, succeed
 
 PHONE = {"width": 390, "height": 844}
 
@@ -85,27 +85,93 @@ def test_the_404_page_speaks_the_readers_language_and_suggests(
     assert page.url == reference + path
 
 
+@pytest.fixture(scope="module")
+def shop(engine, host, tmp_path_factory):
+    """The URL of the shop's internal site, which has every kind of page and of mark."""
+    folder = tmp_path_factory.mktemp("staff") / "site"
+    succeed(ROOT / "examples/shop", "build", "--internal", "--engine", engine, "--out", folder)
+    return host(folder)
+
+
+def axe_violations(page):
+    page.add_script_tag(path=node_package("axe-core/axe.min.js"))
+    violations = page.evaluate("axe.run()")["violations"]
+    return {(page.url, found["id"]): [node["html"] for node in found["nodes"]][:3] for found in violations}
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing(visit, reference, scheme):
-    axe = node_package("axe-core/axe.min.js")
-    page = visit(reference, color_scheme=scheme)
-    paths = [
-        prefix + path
-        for prefix in ("", "/ja")
-        for path in ("/errors/", "/errors/rate-limit-exceeded/", "/guide/")
-    ]
-    violations = {}
-    for path in (*paths, "/errors/?q=e"):
-        page.goto(reference + path)
-        if path.partition("?")[0].endswith("/errors/"):  # An index shows counts once its data has loaded.
+def test_axe_finds_nothing_on_any_kind_of_page(visit, reference, shop, scheme):
+    page = visit(f"{shop}/errors/card-decline", status=404, color_scheme=scheme)
+    expect(page.locator("article .fb-row").first).to_be_visible()
+    violations = axe_violations(page)
+    for url in (
+        f"{reference}/ja/errors/rate-limit-exceeded/",
+        f"{reference}/guide/",
+        f"{reference}/errors/?q=e",
+        f"{shop}/errors/billing/ledger-locked/",
+        f"{shop}/errors/async/billing/export_failed/",
+        f"{shop}/ja/errors/billing/card-refused/",
+        f"{shop}/ja/errors/",
+        f"{shop}/errors/billing/",
+        f"{shop}/ja/changelog/",
+    ):
+        page.goto(url)
+        if page.locator("[data-faultbook-index]").count():  # An index shows counts once its data has loaded.
             expect(page.locator("[name=status]")).to_contain_text("(")
         expect(page.locator("body")).to_have_attribute(
             "data-md-color-scheme", "slate" if scheme == "dark" else "default"
         )
-        page.add_script_tag(path=axe)
-        for violation in page.evaluate("axe.run()")["violations"]:
-            violations[path, violation["id"]] = [node["html"] for node in violation["nodes"]][:3]
+        violations |= axe_violations(page)
     assert violations == {}
+
+
+def test_dark_mode_prints_as_light_mode_does(visit, shop):
+    colours = """all => all.map(node => getComputedStyle(node))
+        .map(style => [style.color, style.backgroundColor, style.colorScheme])"""
+    printed = []
+    for scheme in ("light", "dark"):
+        page = visit(f"{shop}/errors/billing/card-refused/", color_scheme=scheme, reduced_motion="reduce")
+        page.emulate_media(media="print")
+        printed.append(page.locator("html, article *").evaluate_all(colours))
+    assert printed[0] == printed[1]
+
+
+IS_FOCUS_IN_SIGHT = """() => {
+    const node = document.activeElement;
+    const box = node.getClientRects()[0];
+    if (node === document.body || node.matches(".md-option")) return true; // Its label shows the focus.
+    const top = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+    return node.contains(top);
+}"""
+
+
+def tab_to(page, selector):
+    """Press Tab until the focus is on `selector`. Each stop on the way must be in sight."""
+    for _ in range(30):
+        page.keyboard.press("Tab")
+        page.wait_for_function(IS_FOCUS_IN_SIGHT)
+        if page.locator(selector).evaluate_all("all => all.includes(document.activeElement)"):
+            return
+    pytest.fail(f"the focus never reached {selector}")
+
+
+def test_the_keyboard_works_at_200_percent_zoom(visit, shop):
+    page = visit(f"{shop}/errors/billing/card-declined/", viewport={"width": 640, "height": 360})
+    tab_to(page, ".fb-crumbs a")
+    page.reload()
+    tab_to(page, "header button[aria-expanded]")
+    page.keyboard.press("Enter")
+    expect(page.locator("header button[aria-expanded=true]")).to_have_count(1)
+    page.keyboard.press("Escape")
+    expect(page.locator("header button[aria-expanded=false]")).to_be_focused()
+    page.keyboard.press("Space")
+    expect(page.locator(".md-nav--primary .md-nav > .md-nav__title:focus")).to_have_text("Error reference")
+    page.keyboard.press("Enter")  # This goes back to the menu's first panel.
+    expect(page.locator("label.md-nav__link:focus")).to_have_text("Error reference")
+    page.keyboard.press("Shift+Tab")
+    page.wait_for_function(IS_FOCUS_IN_SIGHT)
+    page.keyboard.press("Enter")
+    page.wait_for_url(f"{shop}/changelog/")
 
 
 def test_under_a_sub_path_with_instant_navigation(visit, host, engine, tmp_path):
