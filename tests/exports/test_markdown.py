@@ -153,16 +153,27 @@ def test_links_lead_to_the_export_or_else_to_the_site(project):
         "/ja/errors/",
         "https://docs.acme.example/ja/flow.png",
         "/ja/errors/locked/",
+        "/ja/errors/#common-members",
     ]
     assert '<div id="retry"></div>' in pages["conflict/index.md"]
-    assert links(pages["billing/late/index.md"]) == ["/ja/errors/billing/", "/ja/errors/locked/"]
+    assert links(pages["billing/late/index.md"]) == [
+        "/ja/errors/billing/",
+        "/ja/errors/locked/",
+        "/ja/errors/#common-members",
+    ]
+    assert '<div id="common-members"></div>' in pages["index.md"]
 
 
 def test_the_example_project_compiles_and_each_link_has_its_page(tmp_path):
     shop = shutil.copytree(ROOT / "examples/shop", tmp_path / "shop")
     pages = exported(shop)
     rendered = as_mdx(pages)
-    paths = {link for markup in rendered.values() for link in Reading(markup).links if link[0] == "/"}
+    paths = {
+        link.partition("#")[0]
+        for markup in rendered.values()
+        for link in Reading(markup).links
+        if link[0] == "/"
+    }
     assert {path.removeprefix("/errors/") + "index.md" for path in paths} | {"index.md"} == set(pages)
     assert "POST /mails" in section(rendered["mail/variable-missing/index.md"], "Returned by")
     listed = re.findall(r"` · (\d+|Asynchronous)", pages["index.md"])

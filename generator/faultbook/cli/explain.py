@@ -3,6 +3,7 @@ import os
 import shutil
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from faultbook.common.findings import UserError
 from faultbook.common.templating import chosen_locale, load_strings
@@ -10,7 +11,9 @@ from faultbook.explain.lookup import look_up
 from faultbook.explain.terminal import Explainer
 from faultbook.pages.locale_view import LocaleView
 from faultbook.registry.catalog import read_catalog
-from faultbook.registry.model import Registry
+
+if TYPE_CHECKING:
+    from faultbook.registry.loader.project import Project
 
 MAX_WIDTH = 100
 
@@ -31,7 +34,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    registry = _registry(args.catalog, internal=args.internal)
+    project = None if args.catalog else _project(internal=args.internal)
+    registry = project.registry if project else read_catalog(args.catalog.read_bytes(), str(args.catalog))
     if args.group is not None:
         from faultbook.registry.groups import narrowed  # It imports the YAML reader, which is slow to load.
 
@@ -48,16 +52,18 @@ def run(args: argparse.Namespace) -> int:
         width=min(shutil.get_terminal_size().columns, MAX_WIDTH) if on_terminal else None,
         bold=on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb",
     )
+    if project:
+        from faultbook.translations.staleness import outdated_in
+
+        explainer.view.outdated = outdated_in(project, locale, is_checked=False).texts
     sys.stdout.write("\n---\n\n".join(map(explainer.text, results)))
     return 0
 
 
-def _registry(catalog: Path | None, *, internal: bool) -> Registry:
-    if catalog:
-        return read_catalog(catalog.read_bytes(), str(catalog))
+def _project(*, internal: bool) -> "Project":
     if not Path("registry").is_dir():
         hint = "name a project with `faultbook -C DIR`, or a catalog with `--catalog PATH`"
         raise UserError(f"there is no registry/ folder in {Path.cwd()}", hint)
     from faultbook.registry.check import load_sound_registry  # A run from a catalog needs no YAML reader.
 
-    return load_sound_registry(internal=internal).registry
+    return load_sound_registry(internal=internal)

@@ -10,12 +10,14 @@ from faultbook.exports.output import FolderExport
 from faultbook.pages.entry import describe_entry, index_order
 from faultbook.pages.locale_view import LocaleView
 from faultbook.pages.markdown import MarkdownView
+from faultbook.translations.staleness import outdated_in
 
 
 def render(job: Job) -> FolderExport:
     project, locale = job.load_project(), job.locale
     registry, addresses = project.registry, project.addresses
     locale_view = LocaleView(registry, locale, load_strings(project.root, locale, "entry", "site"))
+    locale_view.outdated = outdated_in(project, locale, is_checked=False).texts
     index_url = addresses.index_url(locale)
     groups = registry.group_names
     exported = {index_url.rstrip("/"), *(index_url + name for name in (*registry.entries, *groups))}
@@ -35,6 +37,7 @@ def render(job: Job) -> FolderExport:
         files[f"{entry.key}/index.md"] = _page_file(page.title.text, summary, view.body(page))
         for index in {None, entry.group}:
             rows[index].append(view.row(page, summary) + "\n")
+    rows[None].append(view.common_members())
     files["index.md"] = _page_file(locale_view.say("index_title"), "", "".join(rows[None]))
     for group in groups:
         about = view.passage(locale_view.group_description(group, "../"), f"{index_url}{group}/")

@@ -108,7 +108,10 @@ def _forwarding_pages(project: Project, templates: jinja2.Environment, paths: li
         folders |= above
         values = {"canonical": canonical, "title": title, "locale": locale, "mark": FORWARDING_MARK}
         target = "../" * file.count("/") + target
-        pages[file] = rendered(templates, "forward.html.j2", target=target, **values).encode()
+        page = rendered(
+            templates, "forward.html.j2", target=target, is_internal=project.has_internal_parts, **values
+        )
+        pages[file] = page.encode()
     return pages
 
 

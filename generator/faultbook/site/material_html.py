@@ -97,6 +97,10 @@ def with_before_addresses(html: str, element: str) -> str:
     return _FIRST_ADDRESS.sub(lambda tag: element + tag[0], html, count=1)
 
 
+def with_start_of_main(html: str, element: str) -> str:
+    return re.sub(r"<main\b[^>]*>", lambda tag: tag[0] + element, html, count=1)
+
+
 def with_end_of_main(html: str, element: str) -> str:
     """Put an element last in `<main>`, which instant navigation replaces for each page."""
     return _MAIN_END.sub(lambda tag: element + tag[0], html, count=1)

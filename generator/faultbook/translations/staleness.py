@@ -32,13 +32,13 @@ def stale_translations(project: Project) -> Iterator[Finding]:
                 yield stale_finding(text, locale, locales, state)
 
 
-def outdated_in(project: Project, locale: str) -> Outdated:
+def outdated_in(project: Project, locale: str, *, is_checked: bool = True) -> Outdated:
     """Collect the stale translations of one locale.
 
-    `project` must have been checked, because the search is skipped unless it has a finding about one.
+    If `project` was checked for them, the search is skipped unless it has a finding about one.
     """
     outdated, first = Outdated(), project.registry.locales[0]
-    has_stale = any(finding.rule == Rule.STALE_TRANSLATION for finding in project.findings)
+    has_stale = not is_checked or any(finding.rule == Rule.STALE_TRANSLATION for finding in project.findings)
     if locale == first or not has_stale or (state := read_state(project.root)) is None:
         return outdated
     for text in translatables(project):

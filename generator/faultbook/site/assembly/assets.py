@@ -10,6 +10,7 @@ from faultbook.site.languages import native_name
 # These files are joined into one function's body, in this order, so they share names and cost one request.
 _SCRIPTS = (
     "dom",
+    "menu",
     "folding",
     "mentions",
     "matching",

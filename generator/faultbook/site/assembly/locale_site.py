@@ -147,6 +147,9 @@ class LocaleSite:
             html = material_html.with_version_root(html, self._root_url(path))
         search_box = renderer.render("search-box.html", entries_url=self.entries_url(path))
         html = material_html.with_search_box(html, search_box)
+        if renderer.is_internal_site:
+            html = material_html.with_after_charset(html, '<meta name="robots" content="noindex">')
+            html = material_html.with_start_of_main(html, renderer.render("internal-site.html"))
         html = material_html.with_theme_words(html, renderer.strings)
         if url_of(path) != path:
             html = material_html.with_before_addresses(
