@@ -1,5 +1,5 @@
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
 
 from faultbook.cli.reporting import (
     add_group_option,
@@ -10,7 +10,7 @@ from faultbook.cli.reporting import (
 )
 from faultbook.common.findings import Place, UserError
 from faultbook.common.report import counted
-from faultbook.gates.verify.conformance import Conformance
+from faultbook.gates.verify.conformance import project_conformance
 from faultbook.gates.verify.verification import Verification
 from faultbook.recordings.reader import STDIN, read_recording
 from faultbook.recordings.response import RecordedResponse
@@ -18,10 +18,17 @@ from faultbook.registry.loader.project import Project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    add_recording_options(parser, nargs="+")
+    add_group_option(parser)
+    add_internal_option(parser)
+    add_report_options(parser)
+
+
+def add_recording_options(parser: argparse.ArgumentParser, *, nargs: str) -> None:
     parser.add_argument(
         "files",
-        nargs="+",
-        metavar="FILE",
+        nargs=nargs,
+        metavar="RECORDING",
         help="HAR, `curl -i` output, JSON or JSON Lines; - for standard input",
     )
     parser.add_argument(
@@ -30,9 +37,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="append",
         help="pass over responses whose URL or path is known and does not start with this; may be repeated",
     )
-    add_group_option(parser)
-    add_internal_option(parser)
-    add_report_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -40,14 +44,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _verify(project: Project, args: argparse.Namespace) -> int:
-    verification = Verification(Conformance(project.registry, args.group))
-    for name in args.files:
-        before = verification.responses
-        responses = read_recording(name)
-        verification.add(_under(args.only, responses) if args.only else responses)
-        if verification.responses == before and not args.only:
-            # A recorder that wrote nothing must not pass for a server without faults.
-            raise UserError(f"{'standard input' if name == STDIN else name} holds no response")
+    verification = Verification(project_conformance(project, args.group))
+    verification.add(recorded_responses(args))
     findings = [*verification.findings(), *verification.coverage(Place(project.settings.file))]
     outcomes = verification.outcomes
     subject = (
@@ -57,11 +55,20 @@ def _verify(project: Project, args: argparse.Namespace) -> int:
     return report(findings, args, subject=subject)
 
 
-def _under(prefixes: Sequence[str], responses: Iterable[RecordedResponse]) -> Iterable[RecordedResponse]:
-    """Keep the responses whose URL or path starts with one of the prefixes, or is not known."""
-    starts = tuple(prefixes)
-    return (
-        response
-        for response in responses
-        if response.url is None or response.url.startswith(starts) or (response.path or "").startswith(starts)
-    )
+def recorded_responses(args: argparse.Namespace) -> Iterator[RecordedResponse]:
+    """Read the recordings. With `--only`, keep the responses whose URL or path has a prefix or is unknown."""
+    starts = tuple(args.only or ())
+    for name in args.files:
+        response = None
+        for response in read_recording(name):
+            url = response.url
+            if (
+                not starts
+                or url is None
+                or url.startswith(starts)
+                or (response.path or "").startswith(starts)
+            ):
+                yield response
+        if response is None and not starts:
+            # A recorder that wrote nothing must not pass for a server without faults.
+            raise UserError(f"{'standard input' if name == STDIN else name} holds no response")

@@ -84,7 +84,13 @@ def test_sound(verified, status, content, headers):
 
 
 FAULTS = [
-    (409, body("nope"), LABELLED, "unregistered-type", "of this 409 response is not in the registry"),
+    (
+        409,
+        body("nope"),
+        LABELLED,
+        "unregistered-type",
+        "409 response, `https://docs.acme.example/errors/nope`, is not in",
+    ),
     (
         409,
         body(until="soon"),
@@ -224,7 +230,7 @@ def test_groups_are_bounded_without_hiding_other_rules(verified):
     assert (overflow.rule, overflow.message.endswith("(50 times)")) == ("unregistered-type", True)
 
 
-@pytest.mark.parametrize("secret", ["s3cr3tT0k3nValue", "4111-1111-1111-1111", "john.smith", "swordfish"])
+@pytest.mark.parametrize("secret", ["s3cr3tT0k3nValue", "4111-1111-1111-1111", "john.smith", "QxZkPwRt"])
 def test_no_secret_is_printed(folder, tmp_path, secret):
     url = f"https://me:{secret}@api.acme.example/reset/{secret};s={secret}?key={secret}"
     headers = {"Set-Cookie": f"s={secret}", "Content-Type": f"text/plain; k={secret}"}

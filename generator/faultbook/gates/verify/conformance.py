@@ -1,6 +1,6 @@
 """The checks that compare one response with what the registry promises."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from typing import Any, Literal
 
@@ -8,6 +8,7 @@ from faultbook.gates.verify import violations
 from faultbook.gates.verify.members import MemberCheck, member_checks
 from faultbook.gates.verify.placeholders import PlaceholderCheck
 from faultbook.gates.verify.routes import Routes
+from faultbook.gates.verify.safe_names import SafeNames
 from faultbook.gates.verify.violations import Violation
 from faultbook.recordings.response import (
     HTTP_STATUSES,
@@ -17,6 +18,7 @@ from faultbook.recordings.response import (
     is_success,
 )
 from faultbook.registry.groups import narrowed
+from faultbook.registry.loader.project import Project
 from faultbook.registry.model import MESSAGE_FIELDS, Entry, ProblemType, Registry, by_status
 from faultbook.runtime.core.identity import BLANK, code_text, find_code, identify
 from faultbook.runtime.core.problems import ASYNC_MEMBERS, MEDIA_TYPE
@@ -25,16 +27,17 @@ from faultbook.runtime.core.retry_after import retry_after
 ReportViolation = Callable[[Violation], None]
 Outcome = Literal["checked", "success", "not understood"]
 
-# A message says this in place of a name that the registry lacks, because a recording's text is never shown.
+# A message says this in place of a name that the registry lacks. Only one finding tries to show that name.
 _UNREGISTERED = "(unregistered)"
 
 
 class Conformance:
     """Checks single responses against a registry, or against one group and the ungrouped entries."""
 
-    def __init__(self, whole: Registry, group: str | None = None) -> None:
+    def __init__(self, whole: Registry, group: str | None = None, withheld: Iterable[Entry] = ()) -> None:
         self.registry = registry = narrowed(whole, group)
         self._all_groups = whole
+        self._shown = SafeNames(whole, withheld).shown
         self._wire_locale = registry.locales[0]
         self._common_members = {name: False for name, member in registry.members.items() if member.common}
         self._member_checks = member_checks(registry.members)
@@ -70,8 +73,21 @@ class Conformance:
             return "checked"
         if is_success(response):
             return "success"
+        return self._not_understood(response, report)
+
+    def _not_understood(self, response: RecordedResponse, report: ReportViolation) -> Outcome:
+        """Report a body that may be no error at all. Its code is reported only if that can be named."""
         report(violations.NOT_UNDERSTOOD)
+        body = response.body if type(response.body) is dict else {}
+        if (code := self._unregistered_code(body)) and (shown := self._shown(code)):
+            report(violations.unregistered_problem_code(code, shown))
         return "not understood"
+
+    def _unregistered_code(self, body: Mapping[str, Any]) -> str | None:
+        """Return a problem's code if no group has it. If no problem type has a code, none is expected."""
+        by_code = self._all_groups.problems_by_code
+        code = find_code(body, self.registry.code_member, by_code)[0]
+        return code if self.registry.problems_by_code and code not in by_code else None
 
     def _is_problem_in_disguise(self, response: RecordedResponse) -> bool:
         """Say whether a body is a problem by its type, its media type or its code, although it has no error
@@ -122,8 +138,7 @@ class Conformance:
             and not self._has_registered_code(body)
         ):
             # Any object is a legal problem, but only its media type could say that this one is meant as one.
-            report(violations.NOT_UNDERSTOOD)
-            return "not understood"
+            return self._not_understood(response, report)
         elif problem := self._check_problem(response, report):
             seen.add(problem.slug)
         return "checked"
@@ -188,13 +203,15 @@ class Conformance:
             if problem is None and (others := identify(self._all_groups, body, response.url).entries):
                 report(violations.other_group(others[0]))
             elif problem is None:
-                report(violations.unregistered_type(body["type"], status))
+                report(violations.unregistered_type(body["type"], self._shown(body["type"]), status))
             return problem, True, body
         if problem:
             report(violations.only_a_code(problem))
             return problem, False, {**body, **identity.code_holder}  # Values may stand beside a nested code.
         if identity.entries:
             report(violations.ambiguous_code(identity.entries))
+        elif code := self._unregistered_code(body):
+            report(violations.unregistered_problem_code(code, self._shown(code)))
         elif body.get("type", "") == "" and status in self._missing_types:
             report(self._missing_types[status])
         return None, False, body
@@ -213,7 +230,8 @@ class Conformance:
             if owners and member not in problem.params:
                 report(violations.code_mismatch(problem, owners))
         elif code != problem.code:
-            report(violations.code_mismatch(problem, owners))
+            unknown = code if code and code not in self._all_groups.problems_by_code else ""
+            report(violations.code_mismatch(problem, owners, unknown, self._shown(unknown)))
         elif member not in problem.members:  # Otherwise the member's schema has reported its type.
             how = "must be text" if type(expected) is str else "must be a whole number"
             report(violations.ill_typed(problem.slug, member, how))
@@ -222,7 +240,7 @@ class Conformance:
         """Check the codes and the messages of the items in `errors`."""
         codes = {item["code"] for item in items if type(item) is dict and type(item.get("code")) is str}
         for code in sorted(codes.difference(self.registry.field_errors)):
-            report(violations.unregistered_field_error(name, code))
+            report(violations.unregistered_field_error(name, code, self._shown(code)))
         unfilled: set[str] = set()
         for item in items:
             if type(item) is dict and type(detail := item.get("detail")) is str and "{" in detail:
@@ -302,9 +320,18 @@ class Conformance:
                     self._check_message(entry, member, error, report)
         elif entries:
             report(violations.ambiguous_code(entries))
+        elif others := self._all_groups.async_errors_by_code.get(code_text(code) or ""):
+            report(violations.other_group(others[0]))
         elif type(code) is str:
-            report(violations.unregistered_code(code))
+            report(violations.unregistered_code(code, self._shown(code)))
         return entry
+
+
+def project_conformance(project: Project, group: str | None) -> Conformance:
+    """Make the checks for a project. They never name an internal entry that the project has left out."""
+    entries = project.registry.entries
+    withheld = (entry for key, entry in project.whole.registry.entries.items() if key not in entries)
+    return Conformance(project.registry, group, withheld)
 
 
 def _check_error_headers(status: int | None, headers: Mapping[str, str], report: ReportViolation) -> None:

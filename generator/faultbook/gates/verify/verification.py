@@ -97,15 +97,14 @@ class Verification:
         return {
             # Only the last parts are compared, because any two URIs of one API are alike as a whole.
             "unregistered-type": lists_by_key((_last_part(uri), uri) for uri in self._registry.types),
-            "unregistered-code": {error.code: [error.code] for error in self._registry.async_errors},
+            "unregistered-code": {code: [code] for code in self._registry.async_errors_by_code},
             "unregistered-field-error": {code: [code] for code in self._registry.field_errors},
         }
 
     def _hint(self, violation: Violation) -> str:
         """Return a violation's hint, with the registered name that is nearest to an unknown one."""
-        if not violation.unknown:
+        if not violation.unknown or not (choices := self._registered_names.get(violation.rule)):
             return violation.hint
-        choices = self._registered_names[violation.rule]
         if not (near := nearest(_last_part(violation.unknown), choices, limit=1)):
             return violation.hint
         folder = violation.unknown.rpartition("/")[0]  # Several groups may have a type of that name.

@@ -1,7 +1,7 @@
 """The wording of everything that `verify` can find.
 
 A message says nothing about one occurrence, so that repeats are equal. A recording may hold a secret
-anywhere, so a message holds only statuses, and text from Faultbook or from the registry.
+anywhere, so a message holds only statuses, text from Faultbook or the registry, and what `SafeNames` allows.
 """
 
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from faultbook.registry.model import ASYNC_PREFIX, Deprecation, Entry, Operation
 from faultbook.runtime.core.problems import MEDIA_TYPE
 
 _NAMED_MEDIA_TYPES = ("application/json", "application/xml", "text/html", "text/plain", "text/xml")
+_ADD_IT = "add it with `faultbook new`, or `faultbook import` this recording"
 
 
 class Violation(NamedTuple):
@@ -22,8 +23,9 @@ class Violation(NamedTuple):
     message: str
     hint: str
     severity: Severity = "error"
-    # This is an unregistered type or code. It is never shown, but keeps findings apart and guides the hint.
+    # This is an unregistered type or code. It is never printed, but keeps findings apart and guides the hint.
     unknown: str = ""
+    shown: str = ""  # This is the same name if it is safe to print, and otherwise empty.
 
 
 NO_ERROR_OBJECT = Violation(
@@ -90,37 +92,51 @@ def ambiguous_code(entries: Sequence[Entry]) -> Violation:
     return Violation("ambiguous-code", message, "name the API with `--group`", "warning")
 
 
-def code_mismatch(problem: ProblemType, owners: Sequence[ProblemType]) -> Violation:
+def code_mismatch(
+    problem: ProblemType, owners: Sequence[ProblemType], unknown: str = "", shown: str = ""
+) -> Violation:
     sent = (
         f"the code of {listed((owner.slug for owner in owners), most=5)}"
         if owners
-        else "an unregistered code"
+        else f"an unregistered code{_aside(shown)}".removesuffix(",")
     )
     own = f"its own is `{problem.code}`" if problem.code else "it has none of its own"
     message = f"`{problem.slug}` came with {sent}, and {own}"
-    return Violation("code-mismatch", message, "send the type and the code of one entry")
+    return Violation(
+        "code-mismatch", message, "send the type and the code of one entry", "error", unknown, shown
+    )
 
 
-def other_group(problem: ProblemType) -> Violation:
-    message = f"`{problem.slug}` belongs to another group"
+def other_group(entry: Entry) -> Violation:
+    message = f"`{entry.name}` belongs to another group"
     hint = "send a type of this group, or leave the other API's responses out with `--only`"
-    return Violation("unregistered-type", message, hint)
+    rule = "unregistered-type" if isinstance(entry, ProblemType) else "unregistered-code"
+    return Violation(rule, message, hint)
 
 
-def unregistered_field_error(name: str, code: str) -> Violation:
-    message = f"in `{name}`, a code inside `errors` is not in the registry"
-    return Violation("unregistered-field-error", message, "add it to `field_errors`", "warning", code)
+def unregistered_field_error(name: str, code: str, shown: str) -> Violation:
+    message = f"in `{name}`, a code inside `errors`{_aside(shown)} is not in the registry"
+    return Violation("unregistered-field-error", message, "add it to `field_errors`", "warning", code, shown)
 
 
-def unregistered_type(uri: str, status: int | None) -> Violation:
-    message = f"the type of this {status or 'error'} response is not in the registry"
-    hint = "add it with `faultbook new`, or `faultbook import` this recording"
-    return Violation("unregistered-type", message, hint, unknown=uri)
+def unregistered_type(uri: str, shown: str, status: int | None) -> Violation:
+    message = f"the type of this {status or 'error'} response{_aside(shown)} is not in the registry"
+    return Violation("unregistered-type", message, _ADD_IT, "error", uri, shown)
 
 
-def unregistered_code(code: str) -> Violation:
-    message = "the code of this failed resource is not in the registry"
-    return Violation("unregistered-code", message, "add it under registry/async/", unknown=code)
+def unregistered_problem_code(code: str, shown: str) -> Violation:
+    """This is only a warning, because a problem without a type may carry any member."""
+    message = f"the code of this response{_aside(shown)} is not in the registry"
+    return Violation("unregistered-code", message, _ADD_IT, "warning", code, shown)
+
+
+def unregistered_code(code: str, shown: str) -> Violation:
+    message = f"the code of this failed resource{_aside(shown)} is not in the registry"
+    return Violation("unregistered-code", message, "add it under registry/async/", "error", code, shown)
+
+
+def _aside(shown: str) -> str:
+    return f", `{shown}`," if shown else ""
 
 
 def undeclared_type(problem: ProblemType, operations: Sequence[Operation]) -> Violation:
