@@ -526,7 +526,7 @@ def test_xliff_is_valid(project, tmp_path):
     ("arguments", "content", "told"),
     [
         ("--export a.pdf", "", "use .xlsx, .csv or .xlf"),
-        ("--export a.csv --locale en", "", "the locale to translate into"),
+        ("--export a.csv --locale fr", "", "there is no locale `fr`"),
         ("--dry-run --accept", "", "go with --import"),
         ("--import a.csv", "code,title\nA,B\n", "no row with the headings"),
         ("--import a.csv", "id,translation (fr),fingerprints\na,b,c\n", "is in `fr`"),

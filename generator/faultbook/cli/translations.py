@@ -5,14 +5,20 @@ from dataclasses import replace
 from pathlib import Path
 from textwrap import indent
 
-from faultbook.cli.reporting import add_internal_option, add_report_options, report, run_gate
+from faultbook.cli.reporting import (
+    add_group_option,
+    add_internal_option,
+    add_report_options,
+    report,
+    run_gate,
+)
 from faultbook.common.files import exclusively
 from faultbook.common.findings import UserError, fails, note
 from faultbook.common.report import counted, printable
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.project import Project
 from faultbook.translations.lock import FILE
-from faultbook.translations.round_trip.rows import MISSING, STALE, Value, as_cell
+from faultbook.translations.round_trip.rows import DRAFT, MISSING, STALE, Value, as_cell
 from faultbook.translations.status import accept, select, survey
 
 
@@ -22,14 +28,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     job = parser.add_mutually_exclusive_group().add_argument
     job("--accept", action="store_true", help=f"record them as up to date, in {FILE}")
-    job("--export", type=Path, metavar="FILE", help="write them for a translator, as .xlsx, .csv or .xlf")
-    job("--import", type=Path, metavar="FILE", dest="returned", help="take in such a file's translations")
+    job("--export", type=Path, metavar="FILE", help="write them to an .xlsx, .csv or .xlf file")
+    job("--import", type=Path, metavar="FILE", dest="returned", help="take in such a file's edited texts")
     add = parser.add_argument
-    add("--locale", metavar="L", help="only this locale")
-    add("--pending", action="store_true", help="with --export: only missing and stale texts")
+    add("--locale", metavar="L", help="only this locale; the first locale's file is for writers")
+    add("--pending", action="store_true", help="with --export: only missing, stale and draft texts")
     add("--dry-run", action="store_true", help="with --import: show the changes and write nothing")
     add("--skip-refused", action="store_true", help="with --import: write the rows that are not refused")
     add("--encoding", metavar="NAME", help="with --import: the encoding of a CSV file")
+    add_group_option(parser)
     add_internal_option(parser)
     add_report_options(parser)
 
@@ -49,16 +56,16 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _show_status(project: Project, args: argparse.Namespace) -> int:
-    selection = select(project, args.names, args.locale)
+    selection = select(project, args.names, args.locale, args.group)
     subject = counted(len(selection.texts), "text")
     if args.accept:
         subject = f"Accepted {counted(accept(project, selection), 'translation')} in {FILE}\n{subject}"
-    coverages, findings = survey(project, selection)
+    statuses, findings = survey(project, selection)
     if args.format == "text":
-        subject = "".join(f"{coverage}\n" for coverage in coverages) + subject
+        subject = "".join(f"{status}\n" for status in statuses) + subject
     else:
         place = project.settings.place("locales", key=True)
-        findings += [note("coverage", place, str(coverage)) for coverage in coverages]
+        findings += [note("coverage", place, str(status)) for status in statuses]
     return report(findings, args, subject=subject)
 
 
@@ -67,10 +74,12 @@ def _export(project: Project, args: argparse.Namespace) -> int:
     from faultbook.translations.round_trip.outgoing import export_locale, export_texts
 
     locale = export_locale(args.locale, project.registry.locales)
-    rows = export_texts(project, args.export, args.names, locale, only_pending=args.pending)
+    selection = select(project, args.names, locale, args.group)
+    rows = export_texts(project, args.export, selection, locale, only_pending=args.pending)
     states = Counter(row.state for row in rows)
     texts = f"{counted(len(rows), 'text')} for `{locale}`"
     pending = f"{states[MISSING]:,} missing, {states[STALE]:,} stale"
+    pending += f", {counted(states[DRAFT], 'draft title')}" if states[DRAFT] else ""
     _tell(f"Wrote {args.export.as_posix()}: {texts}, {pending}", args)
     return 0 if args.format == "text" else report([], args, subject=texts)
 
@@ -79,8 +88,9 @@ def _import(project: Project, args: argparse.Namespace) -> int:
     from faultbook.common.file_changes import write_changes
     from faultbook.translations.round_trip.incoming import plan_import, returned_rows
 
+    selection = select(project, args.names, None, args.group)
     rows, encoding = returned_rows(
-        project, args.returned, args.names, locale=args.locale, encoding=args.encoding
+        project, args.returned, selection, locale=args.locale, encoding=args.encoding
     )
     plan = plan_import(project, rows, encoding)
     refusals = plan.refusals
@@ -97,6 +107,7 @@ def _import(project: Project, args: argparse.Namespace) -> int:
         f"{counted(len(rows), 'row')} read, {len(plan.edits):,} changed, "
         f"{plan.confirmed:,} accepted unchanged, {len(refusals):,} refused"
     )
+    subject += f", {counted(plan.outdated, 'translation')} now stale" if plan.outdated else ""
     code = report(findings, args, subject=subject)
     if has_failed or args.dry_run:
         cure = ": mend the refused rows, or give --skip-refused" if fails(refusals) else ""

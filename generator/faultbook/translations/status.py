@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from typing import get_args
 
@@ -22,25 +23,27 @@ from faultbook.translations.lock import (
     state_to_update,
 )
 from faultbook.translations.staleness import is_stale, stale_finding
-from faultbook.translations.texts import Part, Translatable, translatables
+from faultbook.translations.texts import Part, Translatable, entry_texts, fields_by_id, translatables
 
 
 @dataclass
-class Coverage:
+class LocaleStatus:
     """How much of the selected texts one locale has."""
 
     locale: str
-    total: Counter[Part] = field(default_factory=Counter)
-    translated: Counter[Part] = field(default_factory=Counter)
-    stale: int = 0
-    unaccepted: int = 0
+    total: Counter[Part]
+    missing: list[Translatable] = field(default_factory=list)
+    stale: list[Translatable] = field(default_factory=list)
+    unaccepted: list[Translatable] = field(default_factory=list)
 
     def __str__(self) -> str:
-        total, translated = self.total.total(), self.translated.total()
-        percent = 100 * translated // total if total else 100  # It is rounded down, so 100% means all.
-        parts = ", ".join(f"{part} {self.translated[part]:,}/{self.total[part]:,}" for part in get_args(Part))
-        line = f"{self.locale}: {percent}% ({parts}), {total - translated:,} missing, {self.stale:,} stale"
-        return line + (f", {self.unaccepted:,} not accepted yet" if self.unaccepted else "")
+        translated, total = self.total - Counter(text.part for text in self.missing), self.total.total()
+        percent = 100 * translated.total() // total if total else 100  # Rounded down, so 100% means all.
+        parts = ", ".join(f"{part} {translated[part]:,}/{self.total[part]:,}" for part in get_args(Part))
+        line = (
+            f"{self.locale}: {percent}% ({parts}), {len(self.missing):,} missing, {len(self.stale):,} stale"
+        )
+        return line + (f", {len(self.unaccepted):,} not accepted yet" if self.unaccepted else "")
 
 
 @dataclass(frozen=True)
@@ -52,14 +55,17 @@ class Selection:
     is_named: bool
 
 
-def select(project: Project, names: Sequence[str], locale: str | None) -> Selection:
-    """Select the texts of the named entries or guides in one locale. Either may be left out to mean all."""
+def select(project: Project, names: Sequence[str], locale: str | None, group: str | None = None) -> Selection:
+    """Select the texts of the named entries or guides in one locale. Either may be left out to mean all.
+
+    A `group` keeps only the texts of its entries and of the ungrouped ones.
+    """
     locales = project.registry.locales
-    texts = list(translatables(project))
+    texts = list(translatables(project) if group is None else entry_texts(project, group))
     if names:
         owners = _owners(names, texts)
         texts = [text for text in texts if text.owner in owners]
-    return Selection(texts, [chosen_locale(locale, locales)] if locale else locales, bool(names))
+    return Selection(texts, [chosen_locale(locale, locales)] if locale else locales, bool(names or group))
 
 
 def _owners(names: Sequence[str], texts: list[Translatable]) -> set[str]:
@@ -80,32 +86,36 @@ def _owners(names: Sequence[str], texts: list[Translatable]) -> set[str]:
     return owners
 
 
-def survey(project: Project, selection: Selection) -> tuple[list[Coverage], list[Finding]]:
+def locale_statuses(
+    texts: Sequence[Translatable], wanted: Sequence[str], locales: Sequence[str], state: TranslationState
+) -> list[LocaleStatus]:
+    """Sort out the texts that each `wanted` locale still needs. `locales` are all of the registry's."""
+    total = Counter(text.part for text in texts)
+    statuses = [LocaleStatus(locale, total) for locale in wanted]
+    for status, text in product(statuses, texts):
+        if status.locale not in text.values:
+            status.missing.append(text)
+        elif status.locale == locales[0] or locales[0] not in text.values:
+            continue
+        elif (text.id, status.locale) not in state.accepted:
+            status.unaccepted.append(text)
+        elif is_stale(text, status.locale, locales, state):
+            status.stale.append(text)
+    return statuses
+
+
+def survey(project: Project, selection: Selection) -> tuple[list[LocaleStatus], list[Finding]]:
     """Count each locale's translations, and report those that are missing, stale or not accepted yet."""
     locales, stored = project.registry.locales, read_state(project.root)
     state = stored or TranslationState()
     findings = list(state.findings)
-    coverages = [Coverage(locale) for locale in selection.locales]
-    for coverage in coverages:
-        locale = coverage.locale
-        unaccepted: list[Translatable] = []
-        for text in selection.texts:
-            coverage.total[text.part] += 1
-            if locale not in text.values:
-                findings.append(_missing(text, locale, project))
-                continue
-            coverage.translated[text.part] += 1
-            if locale == locales[0] or locales[0] not in text.values:
-                continue
-            if (text.id, locale) not in state.accepted:
-                unaccepted.append(text)
-            elif is_stale(text, locale, locales, state):
-                coverage.stale += 1
-                findings.append(stale_finding(text, locale, locales, state))
-        coverage.unaccepted = len(unaccepted)
-        if unaccepted:
-            findings.append(_unaccepted(unaccepted, locale, is_first_run=stored is None))
-    return coverages, findings
+    statuses = locale_statuses(selection.texts, selection.locales, locales, state)
+    for status in statuses:
+        findings += (_missing(text, status.locale, project) for text in status.missing)
+        findings += (stale_finding(text, status.locale, locales, state) for text in status.stale)
+        if status.unaccepted:
+            findings.append(_unaccepted(status.unaccepted, status.locale, is_first_run=stored is None))
+    return statuses, findings
 
 
 def _missing(text: Translatable, locale: str, project: Project) -> Finding:
@@ -140,10 +150,13 @@ def accept(project: Project, selection: Selection) -> int:
     }
     # Records of texts that are gone are dropped only by a run that looked at every text.
     unselected = set(project.registry.locales) - set(selection.locales)
+    internal = fields_by_id(project.whole).keys() - fields_by_id(project).keys()
     with exclusively(project.root / FILE):  # Otherwise two runs could each lose the other's records.
         state = state_to_update(project.root)
         untouched = {
-            key: old for key, old in state.accepted.items() if selection.is_named or key[1] in unselected
+            key: old
+            for key, old in state.accepted.items()
+            if selection.is_named or key[0] in internal or key[1] in unselected
         }
         write_atomically(project.root / FILE, state_bytes(untouched | present))
     return sum(state.accepted.get(key) != records for key, records in present.items())

@@ -7,6 +7,7 @@ from typing import Literal
 
 from faultbook.common.findings import Place
 from faultbook.common.report import printable
+from faultbook.registry.groups import narrowed
 from faultbook.registry.loader.project import LocalisedField, Project, localised_fields
 from faultbook.registry.model import ASYNC_PREFIX
 from faultbook.yaml_files.document import Document
@@ -54,13 +55,24 @@ def fields_by_id(project: Project) -> dict[str, LocalisedField]:
     return {text.id: text.origin for text in _fields(project) if isinstance(text.origin, LocalisedField)}
 
 
+def entry_texts(project: Project, group: str | None) -> list[Translatable]:
+    """Return the texts of all entries, or of one group's and the ungrouped ones."""
+    owners = set(map(owner_name, narrowed(project.registry, group).entries))
+    return [text for text in _fields(project) if text.owner in owners]
+
+
+def owner_name(key: str) -> str:
+    """Return the name with which the ids of an entry's texts start."""
+    return key if key.startswith(ASYNC_PREFIX) else f"problems/{key}"
+
+
 def _fields(project: Project) -> Iterator[Translatable]:
     for field in localised_fields(project):
         if field.owner is None:
             text_id = _normalised(f"settings {field.label}")
             yield Translatable("settings", "settings", text_id, field.values, field)
         else:
-            owner = field.owner if field.owner.startswith(ASYNC_PREFIX) else f"problems/{field.owner}"
+            owner = owner_name(field.owner)
             yield Translatable("entries", owner, f"{owner} {field.label}", field.values, field)
 
 

@@ -87,6 +87,8 @@ class Editor:
 
     def drop_comment(self, path: KeyPath, comment: str) -> None:
         """Remove `comment` from the line of the key at `path`."""
+        if f"# {comment}" not in self._layout.text:
+            return
         start = self._layout.key(path).start
         pattern = re.compile(rf"[ \t]+# {re.escape(comment)}")
         if match := pattern.search(self._layout.text, start, self._layout.next_line(start)):
@@ -100,8 +102,15 @@ class Editor:
         """
         before = self._layout
         bare = [path for path in fields if not isinstance(self.get(path), dict)]
-        nests = (self._nest(path, locales[0]) for path in bare)
-        puts = (self._put(path, _in_order(texts, locales), locales) for path, texts in fields.items())
+        # A text without a locale stays so, unless it gains a translation.
+        kept = {path for path in bare if fields[path].keys() == {locales[0]}}
+        nests = (self._nest(path, locales[0]) for path in bare if path not in kept)
+        puts = (
+            self._put(path[:-1], {path[-1]: texts[locales[0]]})
+            if path in kept
+            else self._put(path, _in_order(texts, locales), locales)
+            for path, texts in fields.items()
+        )
         if self._try(nests) and self._try(chain.from_iterable(puts)):
             return []
         self._layout = before
@@ -131,6 +140,9 @@ class Editor:
         key, end = self._layout.key(path), self._layout.end(path)
         if key.is_in_flow:
             return _Splice(end, end, f", {flow(new)[1:-1]}", values)
+        # A child that is commented out, such as `#   ja: Title`, must stay below its own key.
+        if children := re.compile(rf"(?:# {key.indent} +\S.*\n)+").match(self._layout.text, end):
+            end = children.end()
         return self._new_lines(end, indent(dump_yaml(new), key.indent, lambda line: line != "\n"), values)
 
     def _append(self, path: KeyPath, items: Sequence[Any]) -> Iterator[_Splice]:

@@ -11,6 +11,7 @@ from faultbook.registry.loader.project import LocalisedField
 from faultbook.runtime.core.messages import NAME
 from faultbook.runtime.languages import match_locale
 from faultbook.translations.round_trip.rows import (
+    DRAFT,
     MISSING,
     REVIEWED,
     STALE,
@@ -21,7 +22,7 @@ from faultbook.translations.round_trip.rows import (
 )
 
 _NAMESPACE = "urn:oasis:names:tc:xliff:document:1.2"
-_STATES = {MISSING: "needs-translation", STALE: "needs-review-translation", TRANSLATED: "translated"}
+_STATES = {MISSING: "needs-translation", STALE: "needs-review-translation", DRAFT: "needs-adaptation"}
 _PLACEHOLDER = re.compile(rf"\\{{0,2}}\{{{NAME}\}}")
 # In prose, a translator must not change a code span, a code block or a link's destination either.
 _PLACEHOLDER_OR_CODE = re.compile(
@@ -53,11 +54,11 @@ def write(rows: Sequence[TranslationRow], first: str, locale: str) -> bytes:
 def _unit(row: TranslationRow) -> str:
     protected = _PLACEHOLDER_OR_CODE if row.is_prose else _PLACEHOLDER
     ids: dict[tuple[str, int], int] = {}
-    name = quoteattr(row.id)
+    name, state = quoteattr(row.id), _STATES.get(row.state, "translated")
     unit = f"""\
       <trans-unit id={name} resname={name} extradata="{row.fingerprints}" xml:space="preserve">
         <source>{_marked_up(row.source, protected, ids)}</source>
-        <target state="{_STATES[row.state]}">{_marked_up(row.translation, protected, ids)}</target>
+        <target state="{state}">{_marked_up(row.translation, protected, ids)}</target>
         <note>{escape(row.context)}</note>
         <note>{escape(row.link)}</note>
       </trans-unit>

@@ -9,7 +9,7 @@ import xlsxwriter
 from faultbook.common.findings import UserError
 from faultbook.tables.xlsx import Workbook, rewritten_xlsx
 from faultbook.translations.round_trip.columns import COLUMNS, guarded, headings, no_header, read_rows
-from faultbook.translations.round_trip.rows import MISSING, REVIEWED, STALE, TRANSLATED, TranslationRow
+from faultbook.translations.round_trip.rows import PENDING, REVIEWED, TranslationRow
 
 _WIDTHS = {
     "id": 32,
@@ -20,7 +20,7 @@ _WIDTHS = {
     "link": 36,
     "fingerprints": 30,
 }
-_WRAPPED = ("id", "source", "translation", "context")
+_FONT_SIZES = {"id": 9, "source": 11, "translation": 11, "context": 9}  # These columns set a row's height.
 _GUIDE_WIDTH = 110
 # These four are Excel's own limits.
 _LONGEST_CELL = 32_767
@@ -49,7 +49,8 @@ def write(rows: Sequence[TranslationRow], first: str, locale: str, strings: Mapp
             sheet.set_column(index, index, _WIDTHS[column])
             sheet.write_string(0, index, heading, style(bold=True, bg_color=colour))
         for number, row in enumerate(rows, 1):
-            sheet.set_row(number, _height(*((getattr(row, name), _WIDTHS[name]) for name in _WRAPPED)))
+            heights = (_height(getattr(row, name), _WIDTHS[name], size) for name, size in _FONT_SIZES.items())
+            sheet.set_row(number, max(heights))
             for index, column in enumerate(COLUMNS):
                 if len(text := getattr(row, column)) > _LONGEST_CELL:
                     raise UserError(f"`{row.id}` is too long for a cell of a workbook", "export as .xlf")
@@ -62,41 +63,43 @@ def write(rows: Sequence[TranslationRow], first: str, locale: str, strings: Mapp
                     )
                 else:
                     sheet.write_blank(number, index, None, styles[column])
-        _add_aids(sheet, max(len(rows), 1), book.add_format({"bg_color": "#FFC7CE"}))
+            if row.choices:
+                # Sorting moves the rows but not their lists, so a list must never reject what is typed.
+                cell = (number, COLUMNS.index("translation"))
+                choices = {"validate": "list", "source": list(row.choices), "show_error": False}
+                sheet.data_validation(*cell, *cell, choices)
+        _add_aids(sheet, rows, book.add_format({"bg_color": "#FFC7CE"}))
 
         guide = book.add_worksheet(strings["guide"])
         guide.set_column(0, 0, _GUIDE_WIDTH)
         guide.fit_to_pages(1, 0)
-        for number, line in enumerate(strings["instructions"]):
-            guide.set_row(number, _height((line, _GUIDE_WIDTH)))
+        for number, line in enumerate(strings["for_writers" if locale == first else "instructions"]):
+            guide.set_row(number, _height(line, _GUIDE_WIDTH, 11))
             guide.write_string(number, 0, line, style(border=0))
     # XlsxWriter marks every height as the user's own choice, and such a row does not grow with its text.
     return rewritten_xlsx(content.getvalue(), lambda xml: xml.replace(b' customHeight="1">', b">"))
 
 
-def _height(*cells: tuple[str, int]) -> int:
-    """Estimate the height of a row from each text and its column's width.
-
-    LibreOffice does not fit rows by itself.
-    """
+def _height(text: str, width: int, font_size: int) -> int:
+    """Estimate the height of a text in a column, because LibreOffice does not fit rows by itself."""
     # Words wrap early, and UTF-8's length stands in for the width of Japanese.
-    lines = (
-        sum(1 + (len(line) + len(line.encode())) * 6 // (width * 10) for line in text.split("\n"))
-        for text, width in cells
-    )
-    return min(4 + 18 * max(lines), _TALLEST_ROW)
+    lengths = (len(line) + len(line.encode()) for line in text.split("\n"))
+    lines = sum(1 + length * 6 * font_size // (width * 110) for length in lengths)
+    return min(4 + 18 * lines * font_size // 11, _TALLEST_ROW)
 
 
-def _add_aids(sheet: Any, last: int, alert: Any) -> None:
+def _add_aids(sheet: Any, rows: Sequence[TranslationRow], alert: Any) -> None:
     """Add the frozen header, the filter, the print layout, and the state column's choices and colours."""
+    last = max(len(rows), 1)
     sheet.freeze_panes(1, 1)
     sheet.autofilter(0, 0, last, len(COLUMNS) - 1)
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
     sheet.repeat_rows(0)
     states = (1, COLUMNS.index("state"), last, COLUMNS.index("state"))
-    sheet.data_validation(*states, {"validate": "list", "source": [MISSING, STALE, TRANSLATED, REVIEWED]})
-    for state in (MISSING, STALE):
+    choices = [*sorted({row.state for row in rows} - {REVIEWED}), REVIEWED]
+    sheet.data_validation(*states, {"validate": "list", "source": choices})
+    for state in PENDING:
         sheet.conditional_format(
             *states, {"type": "cell", "criteria": "==", "value": f'"{state}"', "format": alert}
         )

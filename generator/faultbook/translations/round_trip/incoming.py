@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from faultbook.common.encodings import require_encoding
@@ -12,7 +13,9 @@ from faultbook.common.suggest import listed
 from faultbook.common.templating import chosen_locale
 from faultbook.registry.check import findings_after
 from faultbook.registry.loader.project import LocalisedField, Project
+from faultbook.registry.model import Registry
 from faultbook.runtime.languages import match_locale
+from faultbook.translations.gaps import NO_TITLE, TRANSLATE_THIS
 from faultbook.translations.lock import FILE, Fingerprints, Key, fingerprint, state_bytes, state_to_update
 from faultbook.translations.round_trip.files import read_file
 from faultbook.translations.round_trip.refusals import (
@@ -22,15 +25,16 @@ from faultbook.translations.round_trip.refusals import (
     require_own_row,
     translation_in,
 )
-from faultbook.translations.round_trip.rows import TranslationRow, Value
-from faultbook.translations.status import select
-from faultbook.translations.texts import fields_by_id
-from faultbook.yaml_files.editor import Editor
+from faultbook.translations.round_trip.rows import TranslationRow, Value, owner_in
+from faultbook.translations.round_trip.writers import RETRY, field_order, fields_for
+from faultbook.translations.status import Selection
+from faultbook.yaml_files.document import DataPath
+from faultbook.yaml_files.editor import Editor, put_translations
 
 
 @dataclass(frozen=True, slots=True)
 class TranslationEdit:
-    """A translation that a row asks to have written."""
+    """A text that a row asks to have written."""
 
     row: TranslationRow
     text: LocalisedField
@@ -51,17 +55,18 @@ class TranslationPlan:
     refusals: list[Finding] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)  # These are all findings but the refusals.
     confirmed: int = 0  # This counts the translations that are accepted without a change.
+    outdated: int = 0  # This counts the translations whose source a writer corrects.
 
     def refuse(self, row: TranslationRow, rule: str, reason: str, hint: str) -> None:
         self.refusals.append(error(rule, row.place, f"`{row.id}`: {reason}" if row.id else reason, hint))
 
 
 def returned_rows(
-    project: Project, path: Path, names: Sequence[str], *, locale: str | None, encoding: str | None
+    project: Project, path: Path, selection: Selection, *, locale: str | None, encoding: str | None
 ) -> tuple[list[TranslationRow], str]:
     """Read a translator's file, and return its rows and its encoding.
 
-    With `names` or a `locale`, only the rows of those entries or of that locale are returned.
+    If the selection names entries, or with a `locale`, only the rows of those are returned.
     """
     require_encoding(encoding)
     rows, encoding = read_file(path, encoding, project)
@@ -70,9 +75,9 @@ def returned_rows(
         locale = chosen_locale(locale, locales)
         if rows and not (rows := [row for row in rows if match_locale(row.locale, locales) == locale]):
             raise UserError(f"{path.as_posix()} has no translations into `{locale}`")
-    if names:
-        ids = {text.id for text in select(project, names, None).texts}
-        rows = [row for row in rows if row.id in ids]
+    if selection.is_named:
+        owners = {text.owner for text in selection.texts}
+        rows = [row for row in rows if owner_in(row.id) in owners]
     return rows, encoding
 
 
@@ -88,20 +93,34 @@ def plan_import(project: Project, rows: Sequence[TranslationRow], encoding: str)
     unwritten = _edit_files(project, [edit for edit in wanted if edit.new != edit.old], plan)
     records: dict[Key, list[Fingerprints]] = {}
     for edit in wanted:
-        if (key := (edit.row.id, edit.locale)) not in unwritten:
+        if (key := (edit.row.id, edit.locale)) in unwritten:
+            continue
+        if edit.new != edit.old:
+            plan.edits.append(edit)
+        if edit.locale != first:
             records[key] = [(fingerprint(edit.text.values[first]), fingerprint(edit.new))]
-            if edit.new != edit.old:
-                plan.edits.append(edit)
-            elif accepted.get(key) != records[key]:
-                plan.confirmed += 1
-    plan.findings += findings_after(project, plan.changes)
-    # The lock file is written last, so a killed run accepts nothing that it has not written.
-    if (accepted | records) != accepted:
+            plan.confirmed += edit.new == edit.old and accepted.get(key) != records[key]
+    plan.findings += findings_after(project.whole, plan.changes)
+    outdated = _outdated_by(plan.edits, first)
+    plan.outdated = len(outdated)
+    if (updated := outdated | accepted | records) != accepted:
         lock = project.root / FILE
-        plan.changes.append(
-            FileChange(FILE, state_bytes(accepted | records), lock.read_bytes() if lock.exists() else None)
-        )
+        change = FileChange(FILE, state_bytes(updated), lock.read_bytes() if lock.exists() else None)
+        # A killed run must neither accept a translation that it has not written, nor correct a source and
+        # leave its translations looking current.
+        plan.changes.insert(len(plan.changes) if records else 0, change)
     return plan
+
+
+def _outdated_by(edits: Sequence[TranslationEdit], first: str) -> dict[Key, list[Fingerprints]]:
+    """Record each translation of a corrected text against the text as it was, which makes it stale."""
+    return {
+        (edit.row.id, locale): [(fingerprint(edit.old), fingerprint(translation))]
+        for edit in edits
+        if edit.locale == first and edit.old and fingerprint(edit.old) != fingerprint(edit.new)
+        for locale, translation in edit.text.values.items()
+        if locale != first
+    }
 
 
 def _requested_edits(
@@ -109,19 +128,24 @@ def _requested_edits(
 ) -> list[TranslationEdit]:
     """Return the edits that the rows ask for, and add the refusals and the warnings to `plan`."""
     locales = project.registry.locales
-    fields = fields_by_id(project)
     one_row_per_locale = {row.locale: row for row in rows}.values()
     targets = {row.locale: _locale_of(row, locales) for row in one_row_per_locale}
+    fields = {locale: fields_for(project, locale) for locale in targets.values()}
+    all_fields = cache(lambda locale: fields_for(project.whole, locale))
     wanted: dict[Key, TranslationEdit] = {}
     changed = changed_rows(rows)
     for row in rows:
-        text, locale = fields.get(row.id), targets[row.locale]
+        locale = targets[row.locale]
+        text = fields[locale].get(row.id)
         try:
             value = translation_in(row, text, locales[0], locale, encoding)
-            if text and value not in (None, text.values.get(locale)):
+            if text and text.path != RETRY and value not in (None, text.values.get(locale)):
                 require_own_row(row, changed)
         except Refusal as refusal:
-            plan.refuse(row, *refusal.args)
+            if text is None and row.id in all_fields(locale):
+                plan.refuse(row, "internal-text", "the text is internal", "import it with --internal")
+            else:
+                plan.refuse(row, *refusal.args)
             continue
         if text is None:
             continue
@@ -136,28 +160,44 @@ def _requested_edits(
 
 def _locale_of(row: TranslationRow, locales: Sequence[str]) -> str:
     """Return the registry's locale for a row. A tool may have turned `ja` into `ja-JP`."""
-    if (locale := match_locale(row.locale, locales)) and locale != locales[0]:
+    if locale := match_locale(row.locale, locales):
         return locale
-    message = (
-        f"{row.place.file} is in `{row.locale}`, which is not a locale that the registry is translated into"
-    )
-    raise UserError(message, f"its locales are {listed(locales)}, and the first is the source")
+    message = f"{row.place.file} is in `{row.locale}`, which is not a locale of the registry"
+    raise UserError(message, f"its locales are {listed(locales)}")
 
 
 def _edit_files(project: Project, edits: Sequence[TranslationEdit], plan: TranslationPlan) -> set[Key]:
-    """Add the edited files to `plan`, and return the translations that cannot be written."""
+    """Add the edited files to `plan`, and return the texts that cannot be written."""
     unwritten = set()
     for file, own in lists_by_key((edit.text.document.file, edit) for edit in edits).items():
-        fields = lists_by_key((edit.text.path, edit) for edit in own)
         editor = Editor(project.files, file)
-        texts = {path: {edit.locale: edit.new for edit in group} for path, group in fields.items()}
-        for path in editor.translate(texts, project.registry.locales):
-            for edit in fields[path]:
-                message = (
-                    f"{file} cannot be edited there without changing something else, as through an alias"
-                )
-                plan.refuse(edit.row, "not-editable", message, "write this translation by hand")
-                unwritten.add((edit.row.id, edit.locale))
+        for edit in _apply(editor, own, project.registry):
+            message = f"{file} cannot be edited there without changing something else, as through an alias"
+            plan.refuse(edit.row, "not-editable", message, "write this text by hand")
+            unwritten.add((edit.row.id, edit.locale))
         if editor.content != editor.original:
             plan.changes.append(FileChange(file, editor.content, editor.original))
     return unwritten
+
+
+def _apply(editor: Editor, edits: Sequence[TranslationEdit], registry: Registry) -> list[TranslationEdit]:
+    """Make the edits of one file, and return those that cannot be made."""
+    owner = edits[0].text.owner
+    order = field_order(registry.entries[owner]) if owner else []
+    failed: list[DataPath] = []
+    present = {}
+    for path, group in lists_by_key((edit.text.path, edit) for edit in edits).items():
+        texts = {edit.locale: edit.new for edit in group}
+        if path == RETRY:
+            failed += [] if editor.put((), {"retry": group[0].new}, order) else [path]
+        elif not group[0].text.values:
+            failed += [] if put_translations(editor, path, texts, registry.locales, order) else [path]
+        else:
+            present[path] = texts
+    failed += editor.translate(present, registry.locales)
+    for edit in edits:
+        if edit.text.path == ("title",) and edit.text.path not in failed:
+            path = ("title", edit.locale) if isinstance(editor.get(("title",)), dict) else ("title",)
+            for comment in (NO_TITLE, TRANSLATE_THIS):
+                editor.drop_comment(path, comment)
+    return [edit for edit in edits if edit.text.path in failed]

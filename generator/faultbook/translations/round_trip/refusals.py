@@ -25,11 +25,12 @@ from faultbook.translations.round_trip.rows import (
     steps_in,
     translation_mark,
 )
+from faultbook.translations.round_trip.writers import POLICIES, RETRY, is_list, items_in
 
 _MARKS = re.compile("(s[0-9a-f]{12}) (t[0-9a-f]{12})")
 _FORMULA_ERROR = re.compile(r"#(?:NAME\?|VALUE!|REF!|DIV/0!|N/A|ERROR!)|Err:[0-9]{3}")
 _SAVE_AS_UTF8 = "save the file as UTF-8 with a BOM, or as .xlsx"
-_EXPORT_AGAIN = "export again, and carry the translation over"
+_EXPORT_AGAIN = "export again, and carry your text over"
 
 
 class Refusal(Exception):
@@ -41,7 +42,8 @@ def translation_in(
 ) -> Value | None:
     """Return the translation to write and accept, or None if the row asks for nothing. Raises Refusal.
 
-    `field` is the registry's text as it is now, and `first` is the source locale.
+    `field` is the registry's text as it is now, and `first` is the source locale. In a writer's row it is
+    the `locale` too.
     """
     cell, marks = row.translation, _MARKS.fullmatch(row.fingerprints)
     if row.damage and row.state != UNFINISHED:
@@ -56,17 +58,17 @@ def translation_in(
         cell = as_cell(present)
     if translation_mark(cell) == marks[2] and row.state != REVIEWED:
         return None
-    if field is None or first not in values:
+    if field is None or (first not in values and locale != first):
         raise Refusal("unknown-text", "the registry has no such text", "if it was renamed, correct the id")
 
-    source = values[first]
-    value: Value = steps_in(cell) if isinstance(source, tuple) else cell if field.is_prose else unwrap(cell)
+    source, is_translation = values.get(first, ""), locale != first
+    value = _value_in(cell, field, is_translation=is_translation)
     is_there = cell == as_cell(present) or value == present
-    if source_mark(source) != marks[1]:
+    if is_translation and source_mark(source) != marks[1]:
         if is_there and row.state != REVIEWED:  # An earlier import wrote it.
             return None
         raise Refusal("source-changed", f"the `{first}` text has changed since the export", _EXPORT_AGAIN)
-    if isinstance(source, tuple) and len(value) != len(source):
+    if is_translation and isinstance(source, tuple) and len(value) != len(source):
         message = f"the source has {len(source)} numbered steps, and the translation has {len(value)}"
         raise Refusal("step-mismatch", message, "start each step on a new line, with `1. `, `2. ` and so on")
     if is_there:
@@ -75,15 +77,40 @@ def translation_in(
         message = f"the `{locale}` text was edited in {field.document.file} after the export"
         raise Refusal("edited-meanwhile", message, "settle on one wording, and write it there")
     if _has_edited_source(row, source, encoding):
-        hint = "restore that cell, and correct a source in the registry; sort only whole rows"
+        hint = f"restore that cell, and {_where_to_correct(field, is_translation)}; sort only whole rows"
         raise Refusal("damaged-row", "the row's source is not the one that was exported", hint)
     if present and value == source and row.state != REVIEWED:
         message = f"a copy of the `{first}` text would replace the `{locale}` text"
         raise Refusal("copied-source", message, f"if that is meant, set the state to `{REVIEWED}`")
     _require_intact(row, as_cell(source), as_cell(present), encoding)
-    if how := placeholder_difference(cell, as_cell(source)):
-        raise Refusal("placeholder-mismatch", f"the translation {how}", "use the source's, in any order")
+    model = as_cell(source or next(iter(values.values()), ""))
+    if not is_translation and field.path == ("title",):
+        if how := placeholder_difference(cell, ""):
+            raise Refusal(
+                "placeholder-mismatch", f"the title {how}", "a title never varies: leave values out"
+            )
+    # A writer's prose is never filled with values, so braces in it are only text.
+    elif (is_translation or not field.is_prose) and (how := placeholder_difference(cell, model)):
+        text = "translation" if is_translation else "text"
+        raise Refusal("placeholder-mismatch", f"the {text} {how}", "use the source's, in any order")
     return value
+
+
+def _value_in(cell: str, field: LocalisedField, *, is_translation: bool) -> Value:
+    """Return what a cell that is not empty stands for: a list, a text or a retry policy."""
+    if is_list(field):
+        if not (items := steps_in(cell) if is_translation else items_in(cell)):
+            raise Refusal("step-mismatch", "the list has no text", "write an item, or empty the cell")
+        return items
+    if field.path == RETRY:
+        if cell.lower() not in POLICIES:
+            raise Refusal("invalid-value", f"`{cell}` is no retry policy", f"use one of {listed(POLICIES)}")
+        return cell.lower()
+    return cell if field.is_prose else unwrap(cell)
+
+
+def _where_to_correct(field: LocalisedField, is_translation: bool) -> str:
+    return f"make that correction in {field.document.file if is_translation else 'the `translation` column'}"
 
 
 def changed_rows(rows: Iterable[TranslationRow]) -> dict[str, TranslationRow]:
@@ -109,7 +136,7 @@ def doubts(
     """Warn of an edit that is not imported, or of a change that saving the file may have made."""
     if _has_edited_source(row, field.values.get(first, ""), encoding):
         message = f"`{row.id}`: the source was edited in this file, and sources are not imported"
-        yield warning("source-edited", row.place, message, f"make that correction in {field.document.file}")
+        yield warning("source-edited", row.place, message, _where_to_correct(field, locale != first))
     cell, present = row.translation, as_cell(field.values.get(locale, ""))
     is_new = cell not in ("", present) and translation_mark(cell) not in row.fingerprints
     if row.state == UNFINISHED and is_new and (present or cell != row.source):

@@ -1,4 +1,4 @@
-"""One text as a translator sees it. The workbook, the CSV file and the XLIFF file all hold these rows."""
+"""One text as a translator or a writer sees it. Workbooks, CSV and XLIFF all hold these rows."""
 
 import re
 import unicodedata
@@ -12,11 +12,14 @@ from faultbook.translations.lock import fingerprint
 Value = str | tuple[str, ...]
 
 MISSING, STALE, TRANSLATED = "missing", "stale", "translated"
+DRAFT = "draft"  # A title has `…` in it, or only stands in.
+WRITTEN, OPTIONAL = "written", "optional"  # In a writers' file, these are the cells that need no work.
+PENDING = (MISSING, STALE, DRAFT)
 UNFINISHED = "unfinished"  # A translation tool says that nobody has confirmed the text. We never export it.
 REVIEWED = "reviewed"  # A person sets this to accept a translation as it is. We never export it.
 
 _INDENT = "   "
-_STEP_NUMBER = re.compile(r"(?m)^\d+(?:\.(?!\d)|．)")
+STEP_NUMBER = re.compile(r"(?m)^\d+(?:\.(?!\d)|．)")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,8 +35,14 @@ class TranslationRow:
     context: str = ""
     link: str = ""
     is_prose: bool = False
+    choices: tuple[str, ...] = ()  # If there are any, the cell must hold one of them.
     damage: str = ""  # This says why the translation that came back cannot be read as it was typed.
     place: Place = Place("")  # noqa: RUF009  # This is where the row is in the file that came back.
+
+
+def owner_in(row_id: str) -> str:
+    """Return the entry that a row's id names, or `settings`."""
+    return row_id.partition(" ")[0]
 
 
 def as_cell(value: Value) -> str:
@@ -49,7 +58,7 @@ def as_cell(value: Value) -> str:
 
 def steps_in(cell: str) -> tuple[str, ...]:
     """Split a cell of numbered steps into the list that `as_cell` made it from."""
-    steps = (step.replace("\n" + _INDENT, "\n").strip() for step in _STEP_NUMBER.split(cell))
+    steps = (step.replace("\n" + _INDENT, "\n").strip() for step in STEP_NUMBER.split(cell))
     return tuple(filter(None, steps))
 
 
