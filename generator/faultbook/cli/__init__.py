@@ -23,7 +23,8 @@ VERBS = {
     "explain": "explain a slug, URI, code, status or response body",
     "export": "write the catalog, OpenAPI, code for servers and clients, Markdown or schemas",
     "diff": "find breaking changes since a catalog or a git ref",
-    "translations": "list missing and stale translations",
+    "coverage": "say how finished the entries are, and what to write next",
+    "translations": "list pending translations; exchange writers' and translators' files",
     "verify": "check recorded responses against the registry",
     "probe": "check that every type URI resolves on the deployed site",
 }

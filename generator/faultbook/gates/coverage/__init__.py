@@ -1,0 +1,1 @@
+"""`faultbook coverage`: how finished the registry is, and what to write next."""
