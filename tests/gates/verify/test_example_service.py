@@ -142,8 +142,8 @@ def test_each_drift_is_named(project, tmp_path):
         for finding in findings
         if finding["severity"] != "note"
     } == {
-        ("unregistered-code",),
-        ("unregistered-type",),
+        ("unregistered-code", "encoding_failed"),
+        ("unregistered-type", "urn:deepframe:mismatch"),
         ("ill-typed-member", "unprocessable-entity"),
         ("status-mismatch", "validation-error"),
         ("title-drift", "resource-not-found"),
