@@ -86,12 +86,12 @@ def _excerpt(place: Place) -> list[str]:
     left = max(0, start - _EXCERPT_WIDTH // 2) if len(place.source) > _EXCERPT_WIDTH else 0
     shown = place.source[left : left + _EXCERPT_WIDTH].replace("\t", " ")
     start -= left
-    carets = "^" * max(1, _cells(shown[start : start + place.length]))
+    carets = "^" * max(1, cells(shown[start : start + place.length]))
     number = f"{place.line:>4}"
-    return [f"{number} | {shown}", f"{' ' * len(number)} | {' ' * _cells(shown[:start])}{carets}"]
+    return [f"{number} | {shown}", f"{' ' * len(number)} | {' ' * cells(shown[:start])}{carets}"]
 
 
-def _cells(text: str) -> int:
+def cells(text: str) -> int:
     """Measure text in a terminal's columns, where most Japanese characters take two."""
     if text.isascii():
         return len(text)

@@ -4,10 +4,8 @@ import re
 
 from faultbook.importers.plain_text import LONGEST_TITLE, opening_sentence
 from faultbook.runtime.core.messages import fill, placeholders
+from faultbook.translations.gaps import NO_TITLE as NO_TITLE
 from faultbook.yaml_files.writer import commented
-
-# The comment after a title that only stands in. It also tells a later import that it may replace the title.
-NO_TITLE = "the source has no title"
 
 _WORD = re.compile("[A-Z]+[0-9]?(?![a-z])|[A-Z]?[a-z]+[0-9]?")
 _NOT_WORDS = re.compile("(?<![A-Za-z])[0-9]|[^A-Za-z0-9_-]")
