@@ -7,6 +7,7 @@ import json
 import sys
 import warnings
 from importlib import import_module
+from types import SimpleNamespace
 
 
 class Answers:
@@ -69,6 +70,27 @@ class Answers:
     def build_async(self, case):
         build = self.catalogs[case["catalog"]].async_error
         return unless_refused(build, case["error"], case, locale=case["locale"])
+
+    def field_pointer(self, case):
+        return self.runtime.FieldError("code", path=case["path"]).pointer
+
+    def read_fields(self, case):
+        problem = self.catalogs[case["catalog"]].parse(case["status"], {}, case["body"])
+        return [attributes(field, "path code detail constraints") for field in problem.field_errors]
+
+    def field_message(self, case):
+        problem = self.catalogs[case["catalog"]].parse(422, {}, json.dumps({"errors": [case["item"]]}))
+        return problem.field_errors[0].message(case["locale"])
+
+    def build_fields(self, case):
+        catalog, server = (
+            self.catalogs[case["catalog"]],
+            import_module(".server.responder", self.runtime.__name__),
+        )
+        error = catalog.invalid_fields(self.runtime.FieldError(**field) for field in case["fields"])
+        request = SimpleNamespace(headers={"accept-language": case["accept_language"]})
+        responder = server.Responder(catalog, negotiate_language=True)
+        return json.loads(responder.for_problem(error, server.Incoming(request, "/")).body)["errors"]
 
     def quote_key(self, case):
         return import_module(".client.retry_loop", self.runtime.__name__).quoted_key(case["key"])

@@ -15,6 +15,7 @@ import flask
 import httpx
 import pytest
 from fastapi import FastAPI, Header, HTTPException
+from faultbook.runtime.server.field_errors import MAX_ERRORS
 from pydantic import BaseModel, ByteSize, Field, ValidationError, field_validator
 from pydantic_core import PydanticCustomError
 from pydantic_core._pydantic_core import list_all_errors
@@ -24,7 +25,6 @@ from starlette.routing import Route
 
 from faultbook.runtime import flask as flask_adapter
 from faultbook.runtime.languages import preferred_locale
-from faultbook.runtime.server.field_errors import MAX_ERRORS
 from faultbook.runtime.server.pydantic_errors import field_errors
 from faultbook.runtime.starlette import install
 from support import SETTINGS

@@ -17,9 +17,11 @@ from faultbook.registry.check import load_sound_registry
 # Each of these options goes only with the exports that it lists.
 _EXPORTS_BY_OPTION = {
     "package": ("go", "java", "template"),
+    "locales": ("python", "typescript", "go", "java", "template"),
     "client-only": ("python",),
     "openapi-version": ("openapi",),
     "for": ("openapi",),
+    "replace-errors": ("openapi",),
 }
 
 
@@ -36,6 +38,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--locale", metavar="L", help="the language of descriptions (default: the registry's first)"
     )
+    parser.add_argument(
+        "--locales", metavar="L,L", help="exports of code: keep only these languages' texts (default: all)"
+    )
     parser.add_argument("--package", metavar="NAME", help="go, java, template: the package of the code")
     parser.add_argument("--client-only", action="store_true", help="python: leave out the server adapters")
     parser.add_argument(
@@ -43,6 +48,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--for", metavar="API", help="openapi: write this document, with its errors filled in"
+    )
+    parser.add_argument(
+        "--replace-errors", action="store_true", help="openapi --for: replace the document's error responses"
     )
     parser.add_argument(
         "--strict", action="store_true", help="write nothing, and fail, if there are warnings"
@@ -64,6 +72,8 @@ def run(args: argparse.Namespace) -> int:
         openapi_version=args.openapi_version,
         api_document=getattr(args, "for"),
         group=args.group,
+        locales=() if args.locales is None else tuple(map(str.strip, args.locales.split(","))),
+        replace_errors=args.replace_errors,
     )
     output = exports.render(job)
     if isinstance(output, FileExport) and output.warnings:

@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 
 from faultbook.common.templating import chosen_locale
+from faultbook.exports.chosen_locales import with_only_locales
 from faultbook.exports.output import FileExport, FolderExport
 from faultbook.registry.groups import narrowed
 from faultbook.registry.loader.project import Project
@@ -33,15 +34,20 @@ class Job:
     openapi_version: str | None = None
     api_document: str | None = None  # This is `--for`.
     group: str | None = None
+    locales: tuple[str, ...] = ()  # If this is empty, all locales are kept.
+    replace_errors: bool = False
 
     def load_project(self) -> Project:
-        """Load the project with only `--group`'s part of the registry."""
+        """Load the project with only `--group`'s part of the registry, in the languages of `--locales`."""
         return self._narrowed_project
 
     @cached_property
     def _narrowed_project(self) -> Project:
         project = self.load_whole_project()
-        return replace(project, registry=narrowed(project.registry, self.group))
+        registry = narrowed(project.registry, self.group)
+        if self.locales:
+            registry = with_only_locales(registry, self.locales)
+        return replace(project, registry=registry)
 
     @property
     def locale(self) -> str:

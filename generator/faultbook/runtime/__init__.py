@@ -10,6 +10,7 @@ from .client.retry_decision import Budget, Decision
 from .core.contract import CatalogError
 from .core.entries import AsyncEntry, ProblemEntry
 from .core.errors import ProblemError
+from .core.field_errors import FieldError
 from .core.problems import AsyncFailure, Problem
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "Catalog",
     "CatalogError",
     "Decision",
+    "FieldError",
     "Problem",
     "ProblemEntry",
     "ProblemError",

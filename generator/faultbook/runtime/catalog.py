@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import Any, Self
 
 from .client.parsing import json_object, parse_failure, parse_problem
@@ -11,8 +12,10 @@ from .client.retry_decision import decide
 from .core.contract import Contract, not_a_catalog
 from .core.create_errors import build_async_error, build_problem
 from .core.errors import ProblemError, status_class
+from .core.field_errors import MAX_ERRORS, FieldError
 from .core.headers import Headers
-from .core.problems import AsyncFailure, Problem
+from .core.problems import BLANK, AsyncFailure, Problem
+from .core.statuses import phrase
 
 
 class Catalog(Contract):
@@ -131,6 +134,18 @@ class Catalog(Contract):
                 self, slug, detail, status=status, instance=instance, headers=headers, members=members
             )
         )
+
+    def invalid_fields(self, fields: Iterable[FieldError]) -> ProblemError:
+        """Build the exception that a server raises when its own checks reject a request's fields.
+
+        It holds a plain 400 problem. An adapter sends it as the validation type that `install` chose.
+        """
+        rejected = list(islice(fields, MAX_ERRORS))
+        members = {"errors": [field.as_item(self.field_wording) for field in rejected]}
+        problem = Problem(BLANK, 400, phrase(400), None, None, members, {}, None, False)
+        error = self.exception(problem._replace(field_wording=self.field_wording))
+        error._rejected_fields = rejected
+        return error
 
     # `catalog.async_error(code, ...)` builds the `error` object of a failed resource.
     async_error = build_async_error

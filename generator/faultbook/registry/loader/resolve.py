@@ -8,13 +8,15 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from faultbook.registry.addresses import Addresses
+from faultbook.registry.errors_member import validation_types
 from faultbook.registry.fields import PRIVATE_PREFIX, file_fields, read_fields
-from faultbook.registry.loader.discover import EntryFile
+from faultbook.registry.loader.discover import EntryFile, Listing
 from faultbook.registry.loader.operations import INTERNAL
 from faultbook.registry.loader.validate import Conformer, as_flag
 from faultbook.registry.member_schemas.validation import is_member_schema, schema_mismatch
 from faultbook.registry.model import (
     ASYNC_PREFIX,
+    FIELD_ERRORS_MEMBER,
     MESSAGE_FIELDS,
     RECORD_CLASSES,
     AsyncError,
@@ -25,6 +27,7 @@ from faultbook.registry.model import (
     Registry,
 )
 from faultbook.runtime.core.messages import fill
+from faultbook.runtime.server.framework_types import VALIDATION, has_general_name
 from faultbook.yaml_files.document import DataPath, Document
 from faultbook.yaml_files.writer import dump_yaml
 
@@ -72,11 +75,13 @@ def resolve_entry(
     addresses: Addresses,
     keys: Collection[str],
     successor: Entry | None = None,
+    *,
+    carries_errors: bool = False,
 ) -> Entry:
     """Make an entry from its document, with every default filled in.
 
     `keys` are the keys of all entries. A renamed entry takes the fields that its file lacks from its
-    `successor`.
+    `successor`. With `carries_errors`, a problem type has the member `errors` without listing it.
     """
     first = settings.locales[0]
     values = read_fields(RECORD_CLASSES[source.kind], document.data, first)
@@ -109,12 +114,37 @@ def resolve_entry(
     )
     values["other_statuses"] = tuple(sorted({*values.get("other_statuses", ())} - {status}))
     common = {name: False for name, member in settings.members.items() if member.common}
-    values["members"] = uses = dict(sorted((common | values.get("members", {})).items()))
+    implied = common | ({FIELD_ERRORS_MEMBER: False} if carries_errors else {})
+    values["members"] = uses = dict(sorted((implied | values.get("members", {})).items()))
     fixed = {"type": uri, "status": status, "title": title}
     if values.get("code"):
         fixed[settings.code_member] = settings.wire_code(values["code"])
     values["examples"] = _examples(document, fixed, messages, params, uses, settings.members)
     return ProblemType(slug=source.name, **values)
+
+
+def give_errors_member(
+    loaded: dict[str, Entry],
+    listing: Listing,
+    documents: Mapping[str, Document],
+    settings: Registry,
+    addresses: Addresses,
+) -> None:
+    """Give the member `errors` to the validation types among the `loaded` entries.
+
+    Every entry that is named like one is resolved again, because an edit to another may change the choice.
+    """
+    keys = listing.entry_keys()
+    named = [
+        source
+        for source in listing.entries
+        if source.key in loaded and has_general_name(source.name, VALIDATION)
+    ]
+    chosen = validation_types(settings, (loaded[source.key] for source in named))
+    for source in named:
+        loaded[source.key] = resolve_entry(
+            source, documents[source.key], settings, addresses, keys, carries_errors=source.key in chosen
+        )
 
 
 def is_marked_internal(document: Document) -> bool:

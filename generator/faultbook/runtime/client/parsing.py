@@ -63,6 +63,7 @@ def parse_problem(
         (entry and entry.code) or code,
         candidates,
         catalog.find_request_id(members, headers),
+        field_wording=catalog.field_wording,
     )
 
 

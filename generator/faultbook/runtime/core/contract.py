@@ -3,11 +3,10 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from ..languages import shown_locale
 from .entries import ASYNC_PREFIX as ASYNC_PREFIX
 from .entries import AsyncEntry, ProblemEntry
+from .field_errors import FieldWording
 from .identity import index_by_code
-from .messages import fill, placeholders
 from .problems import Problem, may_be_any_problem
 from .statuses import RetryPolicy, default_policy, lost_response_policy
 
@@ -42,6 +41,7 @@ class Contract:
 
     def _read(self, record: Mapping[str, Any]) -> None:
         self.name: str = record["name"]  # This is the API's name.
+        self.version: str | None = record.get("version")  # This is the registry's `version`, if it has one.
         self.locales: tuple[str, ...] = tuple(record["locales"])  # The first is the default language.
         self.base_uri: str = record["base_uri"]  # A type URI is by default this followed by the slug.
         # This request header carries an idempotency key. It is None if the API has none.
@@ -53,6 +53,7 @@ class Contract:
         self.code_member: str = record.get("code_member", "code")  # This member of a body holds its code.
         # These are the messages for rejected fields, by code and then by locale.
         self.field_errors: Mapping[str, Mapping[str, str]] = record.get("field_errors", {})
+        self.field_wording = FieldWording(self.locales, self.field_errors)  # This chooses among them.
         # These are the definitions of the extension members, by name.
         self.members: Mapping[str, Mapping[str, Any]] = record.get("members", {})
         # `install` puts the request id in this member: `request_id`, however the registry spells it.
@@ -121,15 +122,11 @@ class Contract:
         return headers.get("x-request-id") or headers.get("request-id") or None
 
     def field_message(self, code: str, values: Mapping[str, Any], locale: str | None = None) -> str | None:
-        """Return the registry's message for a rejected field's code, filled in with `values`.
+        """Return the registry's message for a rejected field's code, or else ours, filled in with `values`.
 
         Return None if the code has no message, or if a value that the message needs is missing.
         """
-        texts = self.field_errors.get(code, {})
-        language = shown_locale(texts, locale, self.locales)
-        if language is None or not values.keys() >= set(placeholders(texts[language])):
-            return None
-        return fill(texts[language], values)
+        return self.field_wording.message(code, values, locale)
 
     def register(self, slug: str, error_class: type[Exception]) -> None:
         """Make this subclass of ProblemError the one that is raised for a type."""

@@ -59,6 +59,7 @@ def build_problem(
         received=False,
         code=entry.code or code_text(extensions.get(catalog.code_member)) or None,
         request_id=catalog.find_request_id(extensions, sent_headers),
+        field_wording=catalog.field_wording,
     )
 
 

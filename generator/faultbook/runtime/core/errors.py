@@ -1,7 +1,7 @@
 """`ProblemError` is the exception that servers raise and clients catch."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, wraps
 from typing import Any, ClassVar, Self
 
@@ -9,6 +9,7 @@ from .common_members import CommonMembers
 from .contract import Contract
 from .create_errors import build_problem
 from .entries import ProblemEntry
+from .field_errors import FieldError, FieldWording
 from .problems import Problem
 
 _RECEIVED = "received_problem"
@@ -28,6 +29,7 @@ class ProblemError(CommonMembers, Exception):
     """
 
     problem: Problem  # This holds everything that was received, or that will be sent.
+    _rejected_fields: Sequence[FieldError] | None = None  # `catalog.invalid_fields` sets this.
     _stands_for: ClassVar[tuple[Contract, str] | None] = None
 
     def __init_subclass__(
@@ -188,4 +190,6 @@ def _from_args(args: tuple[object, ...]) -> Problem | None:
         return None
     fields = json.loads(args[0][_RECEIVED])
     entry = fields["entry"] and ProblemEntry(*fields["entry"])
-    return Problem(**fields | {"entry": entry, "candidates": tuple(fields["candidates"])})
+    wording = FieldWording(*fields.get("field_wording", ()))
+    candidates = tuple(fields["candidates"])
+    return Problem(**fields | {"entry": entry, "candidates": candidates, "field_wording": wording})

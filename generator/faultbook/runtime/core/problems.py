@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from .entries import AsyncEntry, ProblemEntry
+from .field_errors import FieldError, FieldWording
 from .identity import BLANK as BLANK
 from .retry_after import retry_after
 
@@ -44,11 +45,19 @@ class Problem(NamedTuple):
     request_id: str | None = None  # This comes from the body, or else from a header.
     idempotency_key: str | None = None  # This is the key that the request carried.
     attempts: int = 1  # The request was sent this many times.
+    field_wording: FieldWording = FieldWording()  # This words the messages of `field_errors`.
 
     @property
     def slug(self) -> str | None:
         """Return the type's slug, or None if the catalog lacks the type."""
         return self.entry.slug if self.entry else None
+
+    @property
+    def field_errors(self) -> list[FieldError]:
+        """Return the rejected fields, which are the objects in the member `errors`."""
+        items = self.extensions.get("errors")
+        objects = (item for item in items if isinstance(item, Mapping)) if isinstance(items, list) else ()
+        return [FieldError.from_item(item, self.field_wording) for item in objects]
 
     def message(self, locale: str | None = None) -> str | None:
         """Return `detail`. If that is absent or is the registry's text, return that text in `locale`."""

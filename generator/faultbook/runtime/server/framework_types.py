@@ -31,6 +31,14 @@ GENERAL_NAMES: Mapping[FrameworkError, tuple[str, ...]] = {
     VALIDATION: ("validation-error", "validation-failed", "invalid-parameters"),
 }
 
+_BASIC_KEYS = ("detail", "pointer", "parameter", "header")
+_ANNOTATIONS = ("title", "description", "examples", "$comment")
+# A schema of `errors` that has any other keyword, such as `$ref`, may forbid a key in a way that we miss.
+_PLAIN_KEYWORDS = {
+    *("type", "items", "minItems", "maxItems", "required", "properties", "additionalProperties"),
+    *_ANNOTATIONS,
+}
+
 
 def framework_types(
     catalog: Catalog, chosen: Mapping[Any, str | None], group: str | None = None
@@ -76,14 +84,24 @@ def takes_errors(catalog: Catalog, entry: ProblemEntry) -> bool:
     )
 
 
-def sends_codes(catalog: Catalog, *, always: bool = False) -> bool:
-    """Tell whether the items of `errors` get a `code`.
+def item_keys(catalog: Catalog) -> list[str]:
+    """List the keys that an item of `errors` may have, so that it fits the schema of that member."""
+    schema, items = catalog.members.get("errors", {}).get("schema", {}), _item_schema(catalog)
+    closed = items.get("additionalProperties") is False and "patternProperties" not in items
+    keys = [key for key in _BASIC_KEYS if not closed or key in items.get("properties", ())]
 
-    Unless `always` is set, they get one only if the registry has `field_errors` or requires the code.
-    """
-    items = _item_schema(catalog)
-    wanted = always or bool(catalog.field_errors) or "code" in items.get("required", ())
-    return wanted and _admits_codes(items)
+    def takes_any(key: str, value: object) -> bool:
+        part = items.get("properties", {}).get(key, items.get("additionalProperties", True))
+        if not isinstance(part, Mapping):
+            return bool(part)
+        return part.keys() <= {"type", *_ANNOTATIONS} and has_type(value, part)
+
+    is_understood = not (schema.keys() | items.keys()) - _PLAIN_KEYWORDS
+    # A schema that we cannot judge still gets codes if the registry has declared some.
+    expects_codes = catalog.field_errors or "code" in items.get("required", ())
+    if (is_understood and takes_any("code", "")) or (expects_codes and _admits_codes(items)):
+        keys += ["code", "constraints"] if is_understood and takes_any("constraints", {}) else ["code"]
+    return keys
 
 
 def _item_schema(catalog: Catalog) -> Mapping[str, Any]:
@@ -119,9 +137,9 @@ def _why_unsuitable(catalog: Catalog, kind: FrameworkError, entry: ProblemEntry)
     return lacking and f"it requires `{lacking}`, which the framework cannot fill in"
 
 
-def has_general_name(slug: str) -> bool:
-    """Tell whether a slug is one of the names by which a type is chosen for a framework error."""
-    return _comparable_name(slug) in _all_names()
+def has_general_name(slug: str, kind: FrameworkError | None = None) -> bool:
+    """Tell whether a slug is one of the names by which a type is chosen for this, or any, framework error."""
+    return _comparable_name(slug) in (_names_by_kind()[kind] if kind else _all_names())
 
 
 @cache

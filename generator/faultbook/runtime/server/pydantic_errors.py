@@ -1,9 +1,13 @@
 """This module turns Pydantic's validation errors into field errors that never quote the rejected input."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from traceback import walk_tb
 from typing import Any
 
-from .field_errors import INVALID, MAX_ERRORS, FieldError, constraints, pointer
+from ..core import field_messages
+from ..core.field_errors import MAX_ERRORS, FieldError
+
+INVALID = field_messages.INVALID["en"]  # This replaces a message that may quote the input.
 
 # These keys of an error's context come from the model. The others may come from the input.
 _CONSTRAINTS = (
@@ -44,26 +48,32 @@ def field_errors(errors: Sequence[Mapping[str, Any]], body: object) -> list[Fiel
         FieldError(
             str(error.get("type", "value_error")),
             _message(error),
-            _place(error, body),
-            constraints(error.get("ctx") or {}, _CONSTRAINTS),
+            constraints=_constraints(error),
+            **_place(error, body),
         )
         for error in errors[:MAX_ERRORS]
     ]
 
 
-def _place(error: Mapping[str, Any], body: object) -> dict[str, str]:
+def _constraints(error: Mapping[str, Any]) -> dict[str, Any]:
+    if _message(error) == _NOT_AN_EMAIL:  # This shares its type with the application's own errors.
+        return {"format": "email address"}
+    return {name: value for name, value in (error.get("ctx") or {}).items() if name in _CONSTRAINTS}
+
+
+def _place(error: Mapping[str, Any], body: object) -> dict[str, Any]:
     """Return the header, the parameter or the place in the body that an error is about."""
     location: Sequence[Any] = error.get("loc") or ("body",)
     source, *steps = location
     if source in ("query", "path", "cookie", "header"):
-        return {"header" if source == "header" else "parameter": str(steps[0])} if steps else {}
+        return {"header" if source == "header" else "parameter": str(steps[0])} if steps else {"path": None}
     if source != "body":  # The application has raised a model's own errors again, and they name no source.
         steps.insert(0, source)
     if "[key]" in steps[1:]:  # The step before this mark is a key that was itself rejected.
         steps = steps[: steps.index("[key]", 1) - 1]
     if body is not None:
         steps = list(_steps_in(body, steps, missing=error.get("type") == "missing"))
-    return pointer(steps)
+    return {"path": steps}
 
 
 def _steps_in(value: Any, steps: Sequence[Any], *, missing: bool) -> Iterator[object]:
@@ -90,8 +100,21 @@ def _message(error: Mapping[str, Any]) -> str:
         return _WITHOUT_INPUT.get(kind, message)
     # Custom errors use these two types as well. Pydantic's prefix still marks a bare exception
     # after `errors(include_context=False)` has dropped the exception itself.
-    if isinstance(context.get("error"), Exception) or message.startswith(
-        ("Value error, ", "Assertion failed, ")
-    ):
+    if isinstance(raised := context.get("error"), Exception):
+        return str(raised) if _is_written_out(raised) else INVALID
+    if message.startswith(("Value error, ", "Assertion failed, ")):
         return INVALID
     return _NOT_AN_EMAIL if message.startswith(f"{_NOT_AN_EMAIL}: ") else message
+
+
+def _is_written_out(raised: Exception) -> bool:
+    """Tell whether an exception's text is a constant in the code that raised it, or in that code's module.
+
+    Such a text is the application's own. One that was put together at run time may quote the input.
+    """
+    text = str(raised)
+    return any(
+        type(value) is str and value == text
+        for frame, _ in walk_tb(raised.__traceback__)
+        for value in (*frame.f_code.co_consts, *frame.f_globals.values())
+    )

@@ -5,13 +5,14 @@ import logging
 import re
 import sys
 import uuid
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any, NamedTuple, TypedDict, Unpack
 from urllib.parse import quote
 
 from ..catalog import Catalog
 from ..core.entries import ProblemEntry
 from ..core.errors import ProblemError
+from ..core.field_errors import FieldError
 from ..core.headers import Headers, header_pairs, lower_headers
 from ..core.json_types import has_type
 from ..core.log import logger
@@ -19,8 +20,7 @@ from ..core.problems import BLANK, MEDIA_TYPE, STANDARD_MEMBERS, Problem
 from ..core.statuses import phrase
 from ..languages import preferred_locale
 from .exception_mapping import Converter, ExceptionMapping
-from .field_errors import FieldError
-from .framework_types import VALIDATION, framework_types, sends_codes, takes_errors
+from .framework_types import VALIDATION, framework_types, item_keys, takes_errors
 
 # These headers describe a body, so they are dropped when a problem replaces that body.
 BODY_HEADERS = frozenset(("content-type", "content-length", "content-encoding", "content-language", "etag"))
@@ -79,6 +79,8 @@ class Responder:
 
     def for_problem(self, error: ProblemError, incoming: Incoming) -> Reply:
         """Answer a problem that the application raised. A 5xx problem that has a cause is also reported."""
+        if error._rejected_fields is not None:
+            return self.for_validation(error._rejected_fields, incoming, error.problem.status)
         reply = self._reply(error.problem, incoming, ())
         has_cause = error.__cause__ or (error.__context__ and not error.__suppress_context__)
         if reply.status >= 500 and has_cause:
@@ -108,30 +110,21 @@ class Responder:
         """
         return self._reply(self._problem(self.types.get(status), status, detail), incoming, headers)
 
-    def for_validation(
-        self, errors: Sequence[FieldError], incoming: Incoming, status: int, *, always_coded: bool = False
-    ) -> Reply:
-        """Answer a request with rejected fields.
-
-        `status` is used if the registry has no type for validation. With `always_coded`, each item gets a
-        `code` wherever the schema allows one, even if the registry has no `field_errors`.
-        """
-        entry = self.types.get(VALIDATION)
+    def for_validation(self, errors: Sequence[FieldError], incoming: Incoming, status: int) -> Reply:
+        """Answer a request with rejected fields. `status` is used if the registry has no validation type."""
+        entry, catalog = self.types.get(VALIDATION), self._catalog
         status = entry.status if entry else status
-        items = [{"detail": self._field_message(error, incoming), **error.place} for error in errors]
-        if entry and not takes_errors(self._catalog, entry):
+        locale = self._locale(incoming, catalog.locales)
+        items = [error.as_item(catalog.field_wording, locale) for error in errors]
+        if entry and not takes_errors(catalog, entry):
             # The type has no `errors`, so `detail` lists each distinct "place: message".
-            lines = (": ".join(reversed(item.values())) for item in items)
-            detail = "; ".join(dict.fromkeys(lines))
-            return self._reply(self._problem(entry, status, detail), incoming, ())
-        if sends_codes(self._catalog, always=always_coded):
-            items = [{"code": error.code, **item} for error, item in zip(errors, items, strict=True)]
-        distinct = list({tuple(item.items()): item for item in items}.values())
+            parts = ("pointer", "parameter", "header", "detail")
+            lines = (": ".join(filter(None, map(item.get, parts))) for item in items)
+            return self._reply(self._problem(entry, status, "; ".join(dict.fromkeys(lines))), incoming, ())
+        keys = item_keys(catalog)
+        items = [{key: value for key, value in item.items() if key in keys} for item in items]
+        distinct = list({_json(item): item for item in items}.values())
         return self._reply(self._problem(entry, status, {"errors": distinct}), incoming, ())
-
-    def _field_message(self, error: FieldError, incoming: Incoming) -> str:
-        locale = self._locale(incoming, self._catalog.field_errors.get(error.code, {}))
-        return self._catalog.field_message(error.code, error.constraints, locale) or error.detail
 
     def _problem(self, entry: ProblemEntry | None, status: int, content: object) -> Problem:
         code = self._catalog.sent_code(entry) if entry else {}
@@ -142,7 +135,7 @@ class Responder:
         detail = detail or entry.detail(None, members)
         return Problem(entry.type, status, entry.title(), detail, None, members, {}, entry, False)
 
-    def _locale(self, incoming: Incoming, texts: Mapping[str, str]) -> str:
+    def _locale(self, incoming: Incoming, texts: Container[str]) -> str:
         """Return the client's choice among the languages that a text has, or else the first of them."""
         offered = [locale for locale in self._catalog.locales if locale in texts] or self._catalog.locales
         accepted = incoming.request.headers.get("accept-language", "") if self._negotiate else ""
