@@ -2,10 +2,12 @@
 
 import re
 import shlex
+import sys
+import zipfile
 
 import pytest
 
-from support import BIN, ROOT, copy_reference, manual_blocks, shell, succeed, write
+from support import BIN, ROOT, SETTINGS, copy_reference, manual_blocks, shell, succeed, write
 from support.exports import bare_python, run
 
 MANUAL = (ROOT / "docs/manual/exports.md").read_text(encoding="utf-8")
@@ -27,6 +29,19 @@ def exported(tmp_path_factory):
 
 def test_python(exported):
     assert bare_python(exported, code("python") + "print(received.slug)") == "unprocessable-entity\n"
+
+
+def test_publishing_the_python_package(project):
+    recipe = manual_blocks("exports", "toml")[0].text
+    write(project, {"registry/registry.yaml": SETTINGS + 'version: "1.4"', "pyproject.toml": recipe})
+    succeed(project, "export", "python", "--out", "api_errors")
+    run([sys.executable, "-c", "from setuptools.build_meta import build_wheel; build_wheel('dist')"], project)
+    wheel = project / "dist/api_errors-1.4-py3-none-any.whl"
+    assert "api_errors/py.typed" in zipfile.ZipFile(wheel).namelist()
+    program = (
+        f"import sys; sys.path[0] = {str(wheel)!r}; import api_errors; print(api_errors.catalog.version)"
+    )
+    assert bare_python(project, program) == "1.4\n"
 
 
 def test_openapi(exported):

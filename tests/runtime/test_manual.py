@@ -23,12 +23,28 @@ SERVERS = {
     "fastapi_app.py": [*UVICORN, "fastapi_app:app", "--port"],
     "flask_app.py": ["flask", "--app", "flask_app", "run", "--host", "127.0.0.1", "--port"],
     "settings.py": [*UVICORN, "--factory", "django.core.asgi:get_asgi_application", "--port"],
-    "api_settings.py": [*UVICORN, "--factory", "django.core.asgi:get_asgi_application", "--port"],
+    "rest_settings.py": [*UVICORN, "--factory", "django.core.asgi:get_asgi_application", "--port"],
 }
+# The page shows only the line that REST framework adds to Django's files.
+REST_FILES = {
+    "rest_settings.py": FILES["rest_settings.py"]
+    + "from settings import *\nROOT_URLCONF = 'rest_urls'\n"
+    + "INSTALLED_APPS = ['django.contrib.auth', 'django.contrib.contenttypes']\n",
+    "rest_urls.py": FILES["urls.py"].replace(
+        "def get_run", "from rest_framework.decorators import api_view\n@api_view()\ndef get_run"
+    ),
+}
+MARSHMALLOW = """
+from marshmallow import Schema, fields
+from checking import catalog, check, too_long
+try:
+    check(Schema.from_dict({"age": fields.Int()})(), {"age": "hunter2"})
+except catalog.error_class as error:
+    print(error.problem.extensions["errors"], too_long.message())
+"""
 IN_FLIGHT = reference().problems["idempotency-in-flight"]
 SCRIPTS = {
     "build.py": "",
-    "options.py": "",
     "by_hand.py": "",
     "catching.py": "",
     "in_japanese.py": "",
@@ -45,7 +61,9 @@ def shop_catalog():
 
 @pytest.fixture
 def folder(tmp_path, shop_catalog):
-    return write(tmp_path, {**FILES, "catalog.json": reference_bytes(), "shop.json": shop_catalog})
+    return write(
+        tmp_path, {**FILES, **REST_FILES, "catalog.json": reference_bytes(), "shop.json": shop_catalog}
+    )
 
 
 @pytest.fixture
@@ -68,7 +86,7 @@ def run(command, folder, api):
 
 
 def test_every_block_of_python_is_run():
-    assert FILES.keys() == {*SERVERS, *SCRIPTS, "urls.py", "api_urls.py", "existing.py", "response"}
+    assert FILES.keys() == {*SERVERS, *SCRIPTS, "urls.py", "checking.py", "existing.py", "response"}
     assert "```python\n" not in "".join(PAGES.values())
 
 
@@ -93,6 +111,11 @@ def test_an_existing_service_keeps_its_old_fields(folder):
 def test_a_script(folder, api, name):
     output = run([sys.executable, name], folder, api)
     assert output == SCRIPTS[name].format(key=api.seen and api.seen[1].key)
+
+
+def test_marshmallow(folder, api):
+    items = [{"code": "invalid", "detail": "Not a valid integer.", "pointer": "#/age"}]
+    assert run([sys.executable, "-c", MARSHMALLOW], folder, api) == f"{items} Use at most 80 characters.\n"
 
 
 def test_the_commands(tmp_path, api):

@@ -15,7 +15,6 @@ import flask
 import httpx
 import pytest
 from fastapi import FastAPI, Header, HTTPException
-from faultbook.runtime.server.field_errors import MAX_ERRORS
 from pydantic import BaseModel, ByteSize, Field, ValidationError, field_validator
 from pydantic_core import PydanticCustomError
 from pydantic_core._pydantic_core import list_all_errors
@@ -24,6 +23,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from faultbook.runtime import flask as flask_adapter
+from faultbook.runtime.core.field_errors import MAX_ERRORS
 from faultbook.runtime.languages import preferred_locale
 from faultbook.runtime.server.pydantic_errors import field_errors
 from faultbook.runtime.starlette import install
@@ -113,7 +113,9 @@ def test_pointers_lead_into_the_body(order, pointers):
 
 def test_parameters_and_headers_are_named():
     errors = call(make_app(), "POST", "/orders?page=x", headers={"X-Count": "x"}).json()["errors"]
-    places = [{name: value for name, value in error.items() if name != "detail"} for error in errors]
+    places = [
+        {name: value for name, value in error.items() if name not in ("code", "detail")} for error in errors
+    ]
     assert places == [{"parameter": "page"}, {"header": "x-count"}, {"pointer": "#"}]
 
 
@@ -121,8 +123,8 @@ def test_parameters_and_headers_are_named():
     ("order", "detail"),
     [
         ({"pet": {"kind": "hunter2"}}, "'kind' should be one of 'cat', 'dog'"),
-        ({"id": "hunter2"}, "Input should be a valid UUID"),
-        ({"day": "hunter2"}, "Input should be a valid date or datetime"),
+        ({"id": "hunter2"}, "Enter a valid UUID."),
+        ({"day": "hunter2"}, "Enter a valid date."),
         ({"code": "xHUNTER2"}, "The value is not valid"),
         ({"code": "#4111-1111-1111-1111"}, "The value is not valid"),
         ({"code": "?hunter2"}, "The value is not valid"),
@@ -140,7 +142,7 @@ def test_a_bare_exception_is_withheld_without_its_context_too():
     with pytest.raises(ValidationError) as caught:
         Order(name="n", code="#4111-1111")
     errors = field_errors(caught.value.errors(include_context=False), None)
-    assert errors == [("value_error", "The value is not valid", {"pointer": "#/code"}, {})]
+    assert [(error.detail, error.constraints) for error in errors] == [("The value is not valid", {})]
 
 
 def test_no_message_of_pydantic_quotes_the_input():
@@ -149,7 +151,7 @@ def test_no_message_of_pydantic_quotes_the_input():
         context = {name: "hunter2" if name in quoting else "1" for name in known["example_context"] or ()}
         message = known["message_template_python"].format(expected_plural="", **context)
         [error] = field_errors([{"type": known["type"], "msg": message, "ctx": context}], None)
-        assert "hunter2" not in str(error)
+        assert "hunter2" not in str(vars(error))
         assert "hunter2" in message or error.detail == message
 
 
@@ -201,7 +203,7 @@ def test_only_a_general_type_stands_for_a_status(tmp_path):
     invalid = call(app, "POST", "/orders", json={}).json()
     assert (invalid["status"], invalid["errors"]) == (
         422,
-        [{"detail": "Field required", "pointer": "#/name"}],
+        [{"code": "missing", "detail": "This field is required.", "pointer": "#/name"}],
     )
 
 
@@ -210,7 +212,7 @@ def test_the_mapping_is_configurable():
     assert call(app, "GET", "/none").json()["type"] == "about:blank"
     assert call(app, "GET", "/status/409").json()["type"] == BASE + "idempotency-in-flight"
     invalid = call(app, "POST", "/orders", json={}).json()
-    assert (invalid["status"], invalid["detail"]) == (422, "#/name: Field required")
+    assert (invalid["status"], invalid["detail"]) == (422, "#/name: This field is required.")
     assert "errors" not in invalid  # this type does not declare it
 
 
@@ -318,20 +320,28 @@ def test_a_field_errors_message_is_filled_only_from_constraints(tmp_path):
     assert [(item["code"], item["detail"]) for item in field_errors_with(tmp_path, {}, messages)] == [
         ("greater_than", "0.5 より大きい値"),
         ("too_long", "At most 1."),
-        ("uuid_parsing", "Input should be a valid UUID"),
+        ("uuid_parsing", "正しい UUID を入力してください。"),
     ]
 
 
 @pytest.mark.parametrize(
-    ("items", "messages", "code"),
+    ("items", "messages", "keys"),
     [
-        ({}, "", None),
-        ({"required": ["code"]}, "", "greater_than"),
-        ({"properties": {"code": {"type": "integer"}}}, "field_errors: {missing: Required.}", None),
+        ({}, "", "code detail pointer constraints"),
+        ({"properties": {"constraints": {"type": "array"}}}, "", "code detail pointer"),
+        ({"properties": {"code": {"enum": ["a"]}}}, "", "detail pointer"),
+        ({"properties": {"detail": {}}, "additionalProperties": False}, "", "detail"),
+        ({"maxProperties": 2}, "", "detail pointer"),
+        ({"required": ["code"], "maxProperties": 3}, "", "code detail pointer"),
+        (
+            {"properties": {"code": {"type": "integer"}}},
+            "field_errors: {missing: Required.}",
+            "detail pointer",
+        ),
     ],
 )
-def test_an_items_code_is_sent_where_the_registry_has_a_use_for_it(tmp_path, items, messages, code):
-    assert field_errors_with(tmp_path, items, messages)[0].get("code") == code
+def test_an_item_fits_the_registrys_own_schema(tmp_path, items, messages, keys):
+    assert list(field_errors_with(tmp_path, items, messages)[0]) == keys.split()
 
 
 def test_a_path_cannot_make_instance_name_a_host():

@@ -41,7 +41,6 @@ GENERAL = {
     "unauthorized": "status: 401\ncode: C401\ntitle: {en: Unauthorized, ja: 認証が必要です}\n",
 }
 FIELD_MESSAGES = """\
-  max_length: {en: "Use at most {max_length} characters.", ja: "{max_length} 文字以内で入力してください。"}
   maxLength: {en: "Use at most {limit} characters.", ja: "{limit} 文字以内で入力してください。"}
   required: {en: This field is required., ja: この項目は必須です。}
 """
@@ -71,6 +70,7 @@ def no_invoice(title, detail, invoice_id):
 def invalid(*items, title="The request is not valid"):
     errors = [
         {"code": code, "detail": detail, "pointer" if place[0] == "#" else "parameter": place}
+        | ({"constraints": {"limit" if code == "maxLength" else "max_length": 5}} if "5" in detail else {})
         for code, detail, place in items
     ]
     return typed("validation-error", 400, "C400", title, errors=errors)
@@ -100,6 +100,17 @@ DECLINED = typed(
 DECLINED["detail"] = "末尾が 0005 のカードで、4800 円の決済が承認されませんでした。"
 WAIT = (("retry-after", "7"),)
 DRF = ("drf",)
+WORDED_BY_US = [
+    {"code": code, "detail": detail, "pointer": pointer, "constraints": constraints}
+    for code, detail, pointer, constraints in (
+        ("invalid", "正しい形式で入力してください。", "#/email", {"format": "email address"}),
+        ("max_length", "1 件以内で指定してください。", "#/copies", {"max_items": 1}),
+    )
+]
+WORDED_BY_THEM = [
+    {"code": "invalid", "detail": detail, "pointer": f"#/{name}"}
+    for name, detail in (("memo", "Write a memo."), ("plan", "Pick a plan."), ("count", "Count them."))
+]
 
 CASES = [
     Case(
@@ -163,11 +174,25 @@ CASES = [
     Case(
         "POST /invoices",
         invalid(
-            ("not_a_list", 'Expected a list of items but got type "int".', "#/lines"),
-            ("invalid_choice", "The value is not valid", "#/currency"),
+            ("not_a_list", "Give a list.", "#/lines"),
+            ("invalid_choice", "Choose one of the allowed values.", "#/currency"),
             ("max_length", "Use at most 5 characters.", "#/notes/a~1b/0/name"),
         ),
         content='{"customer": "c", "lines": 1, "currency": "USD", "notes": {"a/b": [{"name": "hunter2"}]}}',
+        only=DRF,
+    ),
+    Case(
+        "POST /invoices",
+        typed(
+            "validation-error",
+            400,
+            "C400",
+            "リクエストが正しくありません",
+            errors=WORDED_BY_US + WORDED_BY_THEM,
+        ),
+        "ja",
+        content='{"customer": "c", "lines": [], "email": "hunter2", "copies": [1, 2], "memo": "", '
+        '"plan": "hunter2", "count": "hunter2"}',
         only=DRF,
     ),
 ]

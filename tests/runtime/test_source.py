@@ -30,6 +30,7 @@ WITH_EXAMPLES = {
     "catalog": {"Catalog", "parse"},
     "client.retry_decision": {"decide"},
     "core.errors": {"ProblemError"},
+    "core.field_errors": {"FieldError"},
     "core.problems": {"Problem"},
     "django": {"install"},
     "fastapi": {"problems"},

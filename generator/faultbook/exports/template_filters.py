@@ -9,6 +9,7 @@ from jinja2 import Undefined
 
 from faultbook.exports import naming
 from faultbook.exports.source_code import escape_invisible
+from faultbook.registry.errors_member import SCHEMA
 from faultbook.registry.model import Registry
 from faultbook.runtime.core.json_types import stated_types
 
@@ -27,6 +28,11 @@ def identifiers(texts: Iterable[object], *arguments: Any, **options: Any) -> dic
 def key(entry: Mapping[str, Any]) -> str:
     """Return an entry's slug, or `async/` and its group and code. `related` and `replaced_by` hold these."""
     return entry.get("slug") or "/".join(filter(None, ("async", entry["group"], entry["code"])))
+
+
+def holds_field_errors(value: Mapping[str, Any]) -> bool:
+    """Tell whether one of an entry's `values` has the schema of the built-in member `errors`."""
+    return bool(value["schema"] == SCHEMA)
 
 
 def quoted(value: object, ascii: bool = False, escape: str = "") -> str:
@@ -100,7 +106,7 @@ def filters(registry: Registry, catalog: Mapping[str, Any], locale: str) -> dict
 
     cases = (naming.pascal_case, naming.camel_case, naming.snake_case)
     functions = (*cases, identifiers, key, aliases, quoted, comment, entities, localised, values)
-    return {function.__name__: function for function in functions}
+    return {function.__name__: function for function in (*functions, holds_field_errors)}
 
 
 def _value(name: str, declared: Mapping[str, Any], required: bool) -> dict[str, Any]:

@@ -35,7 +35,7 @@ def render(job: Job) -> FolderExport:
         files[f"{entry.key}/index.md"] = _page_file(page.title.text, summary, view.body(page))
         for index in {None, entry.group}:
             rows[index].append(view.row(page, summary) + "\n")
-    files["index.md"] = _page_file(locale_view.say("index_title"), "", "".join(rows[None]))
+    files["index.md"] = _page_file(locale_view.say("index_title"), "", "".join(rows[None]), registry.version)
     for group in groups:
         about = view.passage(locale_view.group_description(group, "../"), f"{index_url}{group}/")
         body = f"{about}\n\n{''.join(rows[group])}".lstrip("\n")
@@ -43,11 +43,12 @@ def render(job: Job) -> FolderExport:
     return FolderExport("markdown", files)
 
 
-def _page_file(title: str, description: str, body: str) -> bytes:
+def _page_file(title: str, description: str, body: str, version: str | None = None) -> bytes:
+    version_line = f"version: {_quoted(version)}\n" if version else ""
     # Without `parse_number_prefixes`, Docusaurus would serve `404-not-found` at `not-found`.
     return (
         f"---\ntitle: {_quoted(title)}\ndescription: {_quoted(description or title)}\n"
-        f"parse_number_prefixes: false\n---\n\n{body}"
+        f"{version_line}parse_number_prefixes: false\n---\n\n{body}"
     ).encode()
 
 

@@ -58,6 +58,8 @@ def _not_json_finding(value: Verbatim) -> Finding:
 
 
 def _components_document(job: Job) -> dict[str, Any]:
+    if job.replace_errors:
+        raise UserError("--replace-errors needs a document", hint="name it with --for")
     registry, version = job.load_project().registry, job.openapi_version or "3.1"
     components = ComponentWriter(registry, version, job.locale)
     group = registry.groups.get(registry.group_names[0]) if len(registry.group_names) == 1 else None
@@ -65,7 +67,7 @@ def _components_document(job: Job) -> dict[str, Any]:
     return {
         "openapi": {"3.0": "3.0.3", "3.1": "3.1.0"}[version],
         "x-generated-by": GENERATED_BY,
-        "info": {"title": f"{title} errors", "version": "1"},
+        "info": {"title": f"{title} errors", "version": registry.version or "1"},
         "externalDocs": {"url": components.schemas.index_url},
         "paths": {},
         "components": components.sections(),

@@ -14,7 +14,7 @@ from faultbook.runtime.core.messages import fill
 from faultbook.runtime.languages import match_locale
 from faultbook.runtime.server.framework_types import VALIDATION, framework_types
 
-_SCHEMA = {
+SCHEMA = {
     "type": "array",
     "items": {
         "type": "object",
@@ -41,7 +41,7 @@ def built_in_member(locales: Sequence[str]) -> Member:
     code, constraints = "string_too_long", {"max_length": 80}
     detail = fill(FIELD_MESSAGES[code][0][languages.get(locales[0], "en")], constraints)
     return Member(
-        schema=_SCHEMA,
+        schema=SCHEMA,
         description={locale: _DESCRIPTION[language] for locale, language in languages.items()},
         example=[{"code": code, "detail": detail, "pointer": "#/name", "constraints": constraints}],
     )
@@ -53,8 +53,15 @@ def with_built_in_member(registry: Registry) -> Registry:
 
 
 def without_unused_member(registry: Registry) -> Registry:
-    """Drop the definition of `errors` if no entry carries that member."""
+    """Drop our definition of `errors` if no entry carries that member."""
     if any(FIELD_ERRORS_MEMBER in problem.members for problem in registry.problems):
+        return registry
+    return without_built_in_member(registry)
+
+
+def without_built_in_member(registry: Registry) -> Registry:
+    """Drop the definition of `errors` if it is ours, and not the registry's own."""
+    if registry.members.get(FIELD_ERRORS_MEMBER) != built_in_member(registry.locales):
         return registry
     members = {name: member for name, member in registry.members.items() if name != FIELD_ERRORS_MEMBER}
     return replace(registry, members=members)

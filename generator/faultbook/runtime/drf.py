@@ -41,7 +41,7 @@ _FORMATS = {
     serializers.RegexField: "value",
 }
 # These are all the classes whose messages are REST framework's own.
-_FIELD_CLASSES = [
+_FIELD_CLASSES: list[Any] = [
     kind
     for kind in vars(serializers).values()
     if isinstance(kind, type) and issubclass(kind, serializers.Field)
@@ -92,7 +92,8 @@ def _field_error(message: str, field: Any, place: Mapping[str, Any]) -> FieldErr
     if isinstance(field, serializers.ListField | serializers.ListSerializer):
         limits |= {"min_items": limits["min_length"], "max_items": limits["max_length"]}
     # A related field passes on the message of Django's model field, which opens with the input.
-    if code in _QUOTING_THE_INPUT or (code == "invalid" and message.startswith("“")):
+    may_quote = code in _QUOTING_THE_INPUT or (code == "invalid" and message.startswith("“"))
+    if may_quote and message != getattr(field, "error_messages", {}).get(code):  # Nothing was filled in.
         return FieldError(code, constraints=limits, **place)
     stock_texts = (kind.default_error_messages.get(code) for kind in _FIELD_CLASSES)
     if any(re.fullmatch(_text_pattern(text), message, re.DOTALL) for text in stock_texts if text):

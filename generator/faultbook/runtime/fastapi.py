@@ -17,8 +17,10 @@ class _DistinctStatus(int):
     __hash__ = object.__hash__
 
 
-def problems(catalog: Catalog, *slugs: str) -> dict[int | str, dict[str, Any]]:
+def problems(catalog: Catalog, *types: str | type[Exception]) -> dict[int | str, dict[str, Any]]:
     """Return the `responses` of a route, a router or an application that sends these problem types.
+
+    Give each type as its slug, or as its class from the exported package.
 
     >>> app = FastAPI(responses=problems(catalog, "conflict"))
     >>> install(app, catalog)
@@ -28,6 +30,6 @@ def problems(catalog: Catalog, *slugs: str) -> dict[int | str, dict[str, Any]]:
     """
     return {
         _DistinctStatus(status): {"description": phrase(status), PROBLEM_TYPES: [slug]}
-        for slug in slugs
+        for slug in map(catalog.slug_of, types)
         for status in catalog.problem_entry(slug).statuses
     }

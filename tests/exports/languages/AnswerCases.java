@@ -47,6 +47,9 @@ record AnswerCases(Map<String, Object> question) {
                 p.type(), p.slug(), p.code(), p.requestId(), p.candidates(), required, p.message(locale));
             case "recognise_async" -> named("name code candidates detail message advice",
                 f.name(), f.code(), f.candidates(), f.detail(), f.message(locale), f.advice(locale));
+            case "field_pointer" -> FieldError.at((List<?>) question.get("path"), null, null, null).pointer();
+            case "read_fields" -> p.fieldErrors().stream().map(field -> named("path code detail constraints",
+                field.path(), field.code(), field.detail(), field.constraints())).toList();
             case "build" -> unlessRefused(
                 () -> ProblemException.of(text("slug"), object("values")).withDetail(text("detail")).toMap(locale));
             case "build_async" -> unlessRefused(() -> {

@@ -18,6 +18,7 @@ type question struct {
 	Now                                            int64
 	Headers                                        map[string]string
 	Locales                                        []string
+	Path                                           []any
 	Values, Resource                               json.RawMessage
 }
 
@@ -83,6 +84,16 @@ func (q question) answer() any {
 			"name": orNull(string(f.Name)), "code": orNull(f.Code), "candidates": append([]string{}, f.Candidates...),
 			"detail": orNull(f.Detail), "message": orNull(f.Message(q.Locale)), "advice": orNull(f.Advice(q.Locale)),
 		}
+	case "field_pointer":
+		return FieldPointer(q.Path...)
+	case "read_fields":
+		fields := []answer{}
+		for _, field := range p.FieldErrors() {
+			fields = append(fields, answer{
+				"path": field.Path(), "code": orNull(field.Code), "detail": orNull(field.Detail), "constraints": field.Constraints,
+			})
+		}
+		return fields
 	case "build":
 		var options []Option
 		for name, value := range values {

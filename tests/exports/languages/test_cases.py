@@ -19,9 +19,9 @@ from support.exports import run
 from support.languages import build_go, build_java
 
 HERE = Path(__file__).parent
-# These belong to the retry loop, which Go and Java leave to their own libraries.
-LOOP_JOBS = ("retry", "quote_key")
-JOBS = [name for name, value in CASES.items() if isinstance(value, list) and name not in LOOP_JOBS]
+# Go and Java leave the retry loop, validation and its messages to their own libraries.
+OTHERS_JOBS = ("retry", "quote_key", "field_message", "build_fields")
+JOBS = [name for name, value in CASES.items() if isinstance(value, list) and name not in OTHERS_JOBS]
 RESPONSES = [
     {**case, "body": json.dumps({"type": case.get("type")})} for case in CASES["retry"] if "status" in case
 ]
@@ -30,6 +30,8 @@ LONGEST_WAIT = 9e9  # about as many seconds as 64 bits of nanoseconds hold
 
 def export(language, project, record, folder, package):
     """Export the catalog `record` as if it were the project's registry."""
+    # The programs that answer call the code for asynchronous errors, which a registry gets only with some.
+    record = record | {"async_errors": record["async_errors"] or CASES["catalog"]["async_errors"]}
     project = replace(project, registry=read_catalog(json.dumps(record).encode(), "cases.json"))
     output.write(exports.render(exports.Job(language, lambda: project, folder, package=package)), folder)
 

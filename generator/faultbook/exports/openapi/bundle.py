@@ -131,6 +131,14 @@ class Bundle:
             self._pending.append((section, new_name, self._exported[section][name]))
         return component_address(section, self._added_names[section, name])
 
+    def remove(self, section: str, name: str) -> None:
+        """Take a component out of the document, which frees its name."""
+        del self.document["components"][section][name]
+        self._taken.get(section, set()).discard(name)
+        self._added_names = {
+            key: added for key, added in self._added_names.items() if (key[0], added) != (section, name)
+        }
+
     def mapping_at(self, parent: JsonObject, key: str, node: Node) -> JsonObject:
         """Return the mapping at `key`, and add it if it is missing. Any other value is reported at `node`."""
         if parent.get(key) is None:

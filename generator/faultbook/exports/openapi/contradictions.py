@@ -17,6 +17,7 @@ from faultbook.openapi.references import Node, References
 from faultbook.registry.loader.operations import Described
 from faultbook.registry.model import ProblemType, Registry
 from faultbook.runtime.core.problems import MEDIA_TYPE
+from faultbook.runtime.server.openapi_schemas import component_address
 from faultbook.yaml_files.verbatim import as_json
 
 # The validator raises these for a malformed schema. Reporting such a schema is left to OpenAPI's linters.
@@ -35,6 +36,15 @@ _MAX_CALL_DEPTH = 400
 def is_problem_media(name: str) -> bool:
     """Tell whether a media type is `application/problem+json`, in any case and with any parameters."""
     return name.partition(";")[0].strip().lower() == MEDIA_TYPE
+
+
+def default_422(described: Described) -> Node | None:
+    """Return the response that FastAPI itself gives an operation for an invalid request, if it has that."""
+    for response, _ in described.responses:
+        schema = response.child("content").child("application/json").child("schema")
+        if schema.get("$ref") == component_address("schemas", "HTTPValidationError"):
+            return response
+    return None
 
 
 def _json_value(value: Any) -> Any:
@@ -134,5 +144,5 @@ class Contradictions:
         return ""
 
     def _report(self, node: Node, message: str) -> None:
-        hint = "what the document says is kept: correct it, or the registry"
+        hint = "what the document says is kept: correct it or the registry, or add --replace-errors"
         self.findings.add(warning("contradiction", node.place, message, hint))

@@ -1,6 +1,6 @@
 """Filling an API's own OpenAPI document with the error responses that its operations declare."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
@@ -10,14 +10,17 @@ from faultbook.exports import Job
 from faultbook.exports.openapi.addresses import RelativeAddresses
 from faultbook.exports.openapi.bundle import Bundle, is_exported
 from faultbook.exports.openapi.components import ComponentWriter
-from faultbook.exports.openapi.contradictions import Contradictions, is_problem_media
+from faultbook.exports.openapi.contradictions import Contradictions, default_422, is_problem_media
+from faultbook.exports.openapi.pruning import drop_slugs, unused_components
 from faultbook.exports.output import digest
 from faultbook.openapi.references import Node, References
+from faultbook.registry.errors_member import validation_types
 from faultbook.registry.groups import narrowed
-from faultbook.registry.loader.operations import INTERNAL, Described, read_api
+from faultbook.registry.loader.operations import INTERNAL, Described, marked_slugs, read_api
 from faultbook.registry.model import ProblemType, Registry, by_status
 from faultbook.registry.rules.operations import named_types
 from faultbook.runtime.core.problems import MEDIA_TYPE
+from faultbook.runtime.server.framework_types import VALIDATION, has_general_name
 from faultbook.runtime.server.openapi_schemas import JsonObject, reference
 from faultbook.yaml_files.document import Document
 
@@ -43,17 +46,35 @@ def filled_document(file: str, references: References, job: Job) -> tuple[JsonOb
     broken = [
         replace(finding, severity="error") for finding in references.findings if finding.severity == "warning"
     ]
-    findings = {*named_types(api, project.registry, project.listing.entry_keys()), *broken}
+    # An internal entry is not unknown, and its slug is not published.
+    hidden = project.whole.registry.entries.keys() - project.registry.entries.keys()
+    marked = (pair for described in api.described for mark in described.marks for pair in marked_slugs(mark))
+    hidden_places = {item.place for slug, item in marked if slug in hidden}
+    named = named_types(api, project.registry, project.listing.entry_keys())
+    findings = {*(finding for finding in named if finding.place not in hidden_places), *broken}
     for source in references.documents.values():  # A key that appears twice would lose one of its values.
         findings.update(source.findings if isinstance(source, Document) else ())
     if not fails(findings):
-        for described in api.described:
-            filler.fill(described)
+        if job.replace_errors:
+            filler.replace_all(api.described, _validation_type(registry, job.group))
+        else:
+            for described in api.described:
+                filler.fill(described, described.slugs)
+                filler.contradictions.check_responses(described)
+            findings |= filler.contradictions.findings
     document = filler.bundle.finished()
-    findings |= {*filler.bundle.findings, *filler.contradictions.findings}
+    drop_slugs(document, hidden)
+    findings |= filler.bundle.findings
     if fails(findings):
         raise FindingsError(sorted(findings))
     return document, sorted(findings)
+
+
+def _validation_type(registry: Registry, group: str | None) -> str | None:
+    """Return the slug that the servers of `--group` send for rejected fields, if there is one."""
+    named = (problem for problem in registry.problems if has_general_name(problem.slug, VALIDATION))
+    by_group = {registry.entries[slug].group: slug for slug in validation_types(registry, named)}
+    return by_group.get(group) or by_group.get(None)
 
 
 class _ResponseFiller:
@@ -77,12 +98,50 @@ class _ResponseFiller:
         self._bundled = Document(root.document.file, "", self.bundle.document)
         self._within = References(lambda file: "")
 
-    def fill(self, described: Described) -> None:
-        """Give an operation a response for each status of the types in its `x-problem-types`."""
-        self.contradictions.check_responses(described)
-        slugs = sorted(self.problems.keys() & described.slugs)
+    def replace_all(self, operations: Sequence[Described], validation: str | None) -> None:
+        """Give every error response a problem as its body, and drop the components that only it had used.
+
+        `validation` is the slug that is sent in place of FastAPI's own 422.
+        """
+        never_used = unused_components(self.bundle.document)
+        emptied = [list(self._empty_errors(described, validation)) for described in operations]
+        for section, name in unused_components(self.bundle.document, never_used):
+            self.bundle.remove(section, name)
+        slug_of = {problem.type: slug for slug, problem in self.problems.items()}
+        for described in operations:
+            slugs = described.returned(slug_of)
+            self.fill(described, [*slugs, validation] if validation and default_422(described) else slugs)
+        for described, statuses in zip(operations, emptied, strict=True):
+            responses = self._resolved(self._item_and_operation(described)[1].get("responses"))
+            for status in statuses:  # One that has none of the operation's types may hold any problem.
+                if "content" not in responses[status]:
+                    content = self.exported["responses"]["Problem"]["content"]
+                    responses[status]["content"] = self.bundle.with_components(content)
+
+    def _empty_errors(self, described: Described, validation: str | None) -> Iterator[str]:
+        """Take the bodies out of an operation's own error responses, and yield the status of each."""
+        responses = self._resolved(self._item_and_operation(described)[1].get("responses"))
+        has_success = any(str(status).startswith(("1", "2", "3")) for status in responses)
+        for node, _ in described.responses:
+            status = str(node.path[-1])
+            if validation and node is default_422(described):
+                responses.pop(status, None)
+            # A `default` that stands alone describes success too.
+            elif (status != "default" or has_success) and not is_exported(self.references.resolve(node)):
+                written: Any = responses.get(status)
+                if self.bundle.can_add_to(written, node) and (resolved := self._resolved(written)):
+                    kept = (resolved | written).items()
+                    responses[status] = {key: part for key, part in kept if key not in ("$ref", "content")}
+                    yield status
+
+    def _item_and_operation(self, described: Described) -> tuple[JsonObject, JsonObject]:
         item = self._resolved(self._resolved(self.bundle.document["paths"])[described.operation.path])
-        operation = self._resolved(item.get(described.operation.method.lower()))
+        return item, self._resolved(item.get(described.operation.method.lower()))
+
+    def fill(self, described: Described, returned: Iterable[str]) -> None:
+        """Give an operation a response for each status of the `returned` types."""
+        slugs = sorted(self.problems.keys() & returned)
+        item, operation = self._item_and_operation(described)
         if described.operation.internal and not any(
             INTERNAL in part for part in (operation, item, self.bundle.document)
         ):

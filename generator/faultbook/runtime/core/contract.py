@@ -100,6 +100,14 @@ class Contract:
             raise LookupError(unknown_name_message(slug, f"a problem type of {self.name}", self.problems))
         return self.problems[slug]
 
+    def slug_of(self, problem_type: str | type[Exception]) -> str:
+        """Return the slug that an exception class stands for. A slug is returned as it is."""
+        if isinstance(problem_type, str):
+            return problem_type
+        if not (stands_for := getattr(problem_type, "_stands_for", None)):
+            raise TypeError(f"{problem_type!r} stands for no problem type: give a slug or an exported class")
+        return str(stands_for[1])
+
     def schemas(self, entry: ProblemEntry | AsyncEntry) -> Mapping[str, Mapping[str, Any]]:
         """Return the JSON Schema of each param and member of an entry, by name."""
         if entry not in self._schemas:

@@ -190,6 +190,7 @@ def _from_args(args: tuple[object, ...]) -> Problem | None:
         return None
     fields = json.loads(args[0][_RECEIVED])
     entry = fields["entry"] and ProblemEntry(*fields["entry"])
-    wording = FieldWording(*fields.get("field_wording", ()))
+    locales, messages = fields.get("field_wording", FieldWording())
+    wording = FieldWording(tuple(locales), messages)
     candidates = tuple(fields["candidates"])
     return Problem(**fields | {"entry": entry, "candidates": candidates, "field_wording": wording})

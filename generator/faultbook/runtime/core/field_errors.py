@@ -17,7 +17,7 @@ MAX_ERRORS = 100  # A response lists at most this many rejected fields.
 class FieldWording(NamedTuple):
     """This is the part of a catalog that words the messages of rejected fields."""
 
-    locales: Sequence[str] = LANGUAGES
+    locales: Sequence[str] = LANGUAGES  # The first is the default language.
     messages: Mapping[str, Message] = {}  # These are the registry's `field_errors`.
 
     def template(self, code: str, constraints: Mapping[str, Any]) -> Message:
@@ -25,9 +25,10 @@ class FieldWording(NamedTuple):
 
         Its texts are under the registry's locales. It has none if no message fits.
         """
-        for message in (self.messages.get(code), *FIELD_MESSAGES.get(code, ())):
+        own = self.messages.get(code, {})
+        for message in (own, *FIELD_MESSAGES.get(code, ())):
             if message and all(name in constraints for name in _placeholders_of(message)):
-                return message if message is self.messages.get(code) else self._by_locale(message)
+                return own if message is own else self._by_locale(message)
         return {}
 
     def message(self, code: str, constraints: Mapping[str, Any], locale: str | None) -> str | None:
@@ -72,8 +73,9 @@ class FieldError:
         """Name the field by its `path` in the body, as keys or as text with dots, or else by its name."""
         self.code = code  # This names the check that failed.
         self.detail = detail  # This text is used if the code has no message.
-        self.header = header
-        self.parameter = parameter if header is None else None
+        self.header = header  # This is the name of a rejected header.
+        self.parameter = parameter if header is None else None  # This is the name of a rejected parameter.
+        # This JSON Pointer leads to a rejected part of the body.
         self.pointer = _pointer(path) if path is not None and header is None and parameter is None else None
         # These say what the field demands, and never what it was given.
         self.constraints = {name: value for name, value in (constraints or {}).items() if value is not None}

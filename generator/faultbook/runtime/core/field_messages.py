@@ -12,7 +12,7 @@ from collections.abc import Mapping
 
 Message = Mapping[str, str]  # This is one sentence, by language.
 
-LANGUAGES = ("en", "ja")
+LANGUAGES = ("en", "ja")  # Each of our messages has these.
 # This stands in for a message that is missing, or that may quote the input.
 INVALID: Message = {"en": "The value is not valid", "ja": "入力内容が正しくありません。"}
 
@@ -150,4 +150,4 @@ def _by_code() -> dict[str, list[Message]]:
     return messages
 
 
-FIELD_MESSAGES: Mapping[str, list[Message]] = _by_code()
+FIELD_MESSAGES: Mapping[str, list[Message]] = _by_code()  # These are the messages by code.

@@ -34,6 +34,11 @@ class Invoice(serializers.Serializer):
     currency = serializers.ChoiceField(["JPY"], required=False)
     order = serializers.CharField(validators=[models.UUIDField().to_python], required=False)
     notes = serializers.DictField(child=serializers.ListField(child=Line()), required=False)
+    email = serializers.EmailField(required=False)
+    copies = serializers.ListField(max_length=1, required=False)
+    memo = serializers.CharField(required=False, error_messages={"blank": "Write a memo."})
+    plan = serializers.ChoiceField(["a"], required=False, error_messages={"invalid_choice": "Pick a plan."})
+    count = serializers.IntegerField(required=False, error_messages={"invalid": "Count them."})
 
     def validate(self, invoice):
         if not invoice["lines"]:
