@@ -18,6 +18,7 @@ from faultbook.recordings.response import (
 )
 from faultbook.registry.groups import narrowed
 from faultbook.registry.model import MESSAGE_FIELDS, Entry, ProblemType, Registry, by_status
+from faultbook.runtime.core.field_messages import FIELD_MESSAGES
 from faultbook.runtime.core.identity import BLANK, code_text, find_code, identify
 from faultbook.runtime.core.problems import ASYNC_MEMBERS, MEDIA_TYPE
 from faultbook.runtime.core.retry_after import retry_after
@@ -221,7 +222,7 @@ class Conformance:
     def _check_field_errors(self, name: str, items: list[Any], report: ReportViolation) -> None:
         """Check the codes and the messages of the items in `errors`."""
         codes = {item["code"] for item in items if type(item) is dict and type(item.get("code")) is str}
-        for code in sorted(codes.difference(self.registry.field_errors)):
+        for code in sorted(codes.difference(self.registry.field_errors, FIELD_MESSAGES)):
             report(violations.unregistered_field_error(name, code))
         unfilled: set[str] = set()
         for item in items:

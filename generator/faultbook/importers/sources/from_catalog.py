@@ -8,6 +8,7 @@ from faultbook.openapi.references import Node
 from faultbook.registry import schemas
 from faultbook.registry.addresses import Addresses
 from faultbook.registry.catalog import read_catalog
+from faultbook.registry.errors_member import without_built_in_member
 from faultbook.registry.fields import file_fields, write_record
 from faultbook.registry.loader.discover import EntryFile
 from faultbook.registry.loader.resolve import NEVER_INHERITED, resolve_entry
@@ -28,7 +29,7 @@ def read_from_catalog(text: str, document: Document) -> Source:
         raise UserError(
             f"{document.file} is not a Faultbook catalog: `{fault.instance_path[0]}` is malformed"
         )
-    source = Source(document.file, "Faultbook catalog", catalog=catalog)
+    source = Source(document.file, "Faultbook catalog", catalog=without_built_in_member(catalog))
     for section, kind in _SECTIONS.items():
         for index, entry in enumerate(getattr(catalog, section)):
             place, data = Node(document, (section, index), None).place, _written(entry, kind, catalog)

@@ -15,16 +15,17 @@ from faultbook.common.processes import in_shares
 from faultbook.common.prose import link_targets
 from faultbook.common.rule_names import Rule
 from faultbook.registry.addresses import Addresses, reserved_names
+from faultbook.registry.errors_member import with_built_in_member, without_unused_member
 from faultbook.registry.fields import localised_values
 from faultbook.registry.loader.discover import FOLDER, EntryFile, Listing, discover
 from faultbook.registry.loader.guides import GuidePage, Guides, find_guides, is_page, read_page
 from faultbook.registry.loader.notes import SettingsRow, prefixed_rows, used_rows, without_rows
 from faultbook.registry.loader.operations import Api, document_files, read_api, references_in, with_operations
-from faultbook.registry.loader.resolve import resolve_entry, resolve_settings
+from faultbook.registry.loader.resolve import give_errors_member, resolve_entry, resolve_settings
 from faultbook.registry.loader.site_settings import SiteSettings, read_site_settings
 from faultbook.registry.loader.text_fields import TEXT_FIELDS
 from faultbook.registry.loader.validate import validate
-from faultbook.registry.model import Entry, FileKind, Registry
+from faultbook.registry.model import FIELD_ERRORS_MEMBER, Entry, FileKind, Registry
 from faultbook.yaml_files.document import DataPath, Document
 from faultbook.yaml_files.reader import REGISTRY_LIMITS, read_yaml_file
 
@@ -93,6 +94,11 @@ class Project:
     def has_setting(self, name: str) -> bool:
         """Say whether the settings file itself gives a valid value for this setting."""
         return name in (self.settings.data or {})
+
+    @property
+    def defines_errors(self) -> bool:
+        """True if the settings define the member `errors`. If they do not, it is the built-in one."""
+        return FIELD_ERRORS_MEMBER in (self.settings.data or {}).get("members", ())
 
 
 def load_project(source: Path | FileSource, *, like: Project | None = None) -> Project:
@@ -167,13 +173,19 @@ def load_entries(
         findings += settings.findings
         project = replace(project, settings=settings, registry=resolve_settings(settings), notes=notes)
         sources = [source for source in project.listing.entries if source.key in documents]
+    if not project.defines_errors:
+        project = replace(project, registry=with_built_in_member(project.registry))
     for source in sources:
         loaded.pop(source.key, None)
         if (document := documents[source.key]).data is not None:
             loaded[source.key] = resolve_entry(source, document, project.registry, project.addresses, keys)
+    if not project.defines_errors:
+        give_errors_member(loaded, project.listing, documents, project.registry, project.addresses)
     _complete_earlier_names(project, loaded, documents, keys)
     entries = [loaded[source.key] for source in project.listing.entries if source.key in loaded]
     registry = project.registry.with_entries(entries)
+    if not project.defines_errors:
+        registry = without_unused_member(registry)
     api = project.api
     if only is None:
         api = like.api if like else read_api(references_in(project.files), document_files(registry))
@@ -264,7 +276,8 @@ def localised_fields(project: Project, *, clues: str = "") -> Iterator[Localised
     spell one.
     """
     for path, kind, values in localised_values(project.registry):
-        yield LocalisedField(None, project.settings, path, values, kind.is_markdown)
+        if project.defines_errors or path[:2] != ("members", FIELD_ERRORS_MEMBER):  # Ours is in no file.
+            yield LocalisedField(None, project.settings, path, values, kind.is_markdown)
     for entry, document in project.entries():
         if not clues or any(map(document.text.__contains__, clues + "\\")):
             for path, kind, values in localised_values(entry):
