@@ -7,6 +7,7 @@ import platform
 import tempfile
 from pathlib import Path
 
+import bundle
 import content
 import drift
 import finding
@@ -21,6 +22,7 @@ TABLES = {
     "peers": peers,
     "scaling": scaling,
     "interfaces": interfaces,
+    "bundle": bundle,
     "finding": finding,
     "translating": translating,
     "drift": drift,

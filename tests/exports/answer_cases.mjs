@@ -22,7 +22,9 @@ const jobs = {
   parse({ status, body, body_hex, url }) {
     const bytes = body === undefined ? Buffer.from(body_hex, "hex") : Buffer.from(body);
     const problem = errors.parseProblem(status, {}, bytes, url ?? undefined);
-    return pick(problem, "type slug status title detail instance extensions");
+    // Reading brings no text of the registry's, so a title that the body lacks comes from `titleOf`.
+    const title = problem.title === errors.phraseOf(status) ? errors.titleOf(problem) : problem.title;
+    return { ...pick(problem, "type slug status detail instance extensions"), title };
   },
 
   parse_async: ({ resource }) =>

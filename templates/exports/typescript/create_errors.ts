@@ -10,26 +10,12 @@ export interface ProblemOptions {
   readonly cause?: unknown;
 }
 
-export interface AsyncErrorOptions {
-  readonly detail?: string | undefined;
-  readonly nextAction?: string | undefined;
-  readonly locale?: string | undefined;
-}
-
 export interface ProblemBody {
   type: string;
   title: string;
   status: number;
   detail?: string;
   instance?: string;
-  [name: string]: unknown;
-}
-
-export interface AsyncErrorBody {
-  code: string;
-  title: string;
-  detail?: string;
-  next_action?: string;
   [name: string]: unknown;
 }
 
@@ -46,26 +32,6 @@ export function createProblem(slug: string, values?: JsonObject, options?: Probl
   return buildProblem(slug, values, options);
 }
 
-/** Creates the `error` object of a failed resource. `name` is `group/code`, or a code that only one entry has. */
-export function createAsyncError<Name extends keyof AsyncValues>(
-  name: Name,
-  ...rest: ValuesAnd<AsyncValues[Name], AsyncErrorOptions>
-): AsyncErrorBody;
-export function createAsyncError(name: string, given: JsonObject = {}, options: AsyncErrorOptions = {}): AsyncErrorBody {
-  const entry = ASYNC_ERRORS.get(name) ?? recognised(ASYNC_CODES.get(name)).entry ?? undeclared(name, "an asynchronous error");
-  const { locale = "", detail, nextAction } = options;
-  requireText({ detail, nextAction });
-  const values = checkedValues(entry, given, []);
-  warnIfDeprecated(entry);
-  const texts = Object.entries({
-    code: entry.code,
-    title: textIn(entry.title, locale),
-    detail: detail || filledText(entry, entry.detail, locale, values),
-    next_action: nextAction || filledText(entry, entry.nextAction, locale, values),
-  });
-  return { ...Object.fromEntries(texts.filter(([, value]) => value !== null)), ...values } as AsyncErrorBody;
-}
-
 function buildProblem(slug: string, given: JsonObject = {}, options: ProblemOptions = {}): ProblemError {
   const entry = problemEntry(slug);
   const { status = entry.statuses[0] ?? 500, detail, instance, cause } = options;
@@ -74,7 +40,7 @@ function buildProblem(slug: string, given: JsonObject = {}, options: ProblemOpti
   }
   requireText({ detail, instance });
   const values = checkedValues(entry, given, automaticMembers(entry));
-  warnIfDeprecated(entry);
+  warnIfDeprecated(slug);
   const problem = ownProblem(entry, status, detail, values);
   const error = new ProblemError({ ...problem, instance: instance ?? null, headers: checkedHeaders(options.headers) });
   return cause === undefined ? error : Object.assign(error, { cause });
@@ -93,8 +59,8 @@ function ownProblem(
     type: entry?.type ?? BLANK,
     slug: entry?.name ?? null,
     status,
-    title: defaultTitle(entry, status),
-    detail: detail ?? (entry ? filledText(entry, entry.detail, "", extensions) : null),
+    title: textIn(titles(entry), "") ?? phraseOf(status),
+    detail: detail ?? (entry ? filledText(entry, details(entry), "", extensions) : null),
     instance: null,
     code: codeText(extensions[CODE_MEMBER]),
     candidates: [],
@@ -171,12 +137,13 @@ function checkedHeaders(given: ProblemOptions["headers"]): { [name: string]: str
   return headers;
 }
 
-const WARNED = new Set<Entry>();
+/** This holds the notice of each deprecated entry that has not been warned of yet. */
+const UNWARNED = /* @__PURE__ */ new Map(DEPRECATIONS);
 
-function warnIfDeprecated(entry: Entry): void {
-  if (!entry.deprecation || WARNED.has(entry)) return;
-  WARNED.add(entry);
-  const message = `\`${entry.name}\`: ${entry.deprecation}`;
+function warnIfDeprecated(key: string): void {
+  const message = UNWARNED.get(key);
+  if (!message) return;
+  UNWARNED.delete(key);
   // Node's own channel obeys `--throw-deprecation` and `--no-deprecation`.
   const { process } = globalThis as { process?: { emitWarning?(message: string, type: string): void } };
   if (process?.emitWarning) process.emitWarning(message, "DeprecationWarning");

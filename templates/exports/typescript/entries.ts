@@ -5,50 +5,55 @@ export type RetryPolicy = "never" | "after-change" | "after-delay" | "backoff" |
 type Texts = readonly (string | null)[];
 /** This row describes a member or a param. It has no JSON types if its schema states none. */
 type ValueRow = readonly [name: string, jsonTypes: readonly string[], required: boolean];
-type EntryRow = readonly [
-  name: string,
-  code: string | null,
-  title: Texts,
-  detail: Texts,
-  values: number,
-  deprecation: string,
-  renamedTo: string | null,
-];
-type ProblemRow = readonly [entry: EntryRow, type: string, statuses: readonly number[], retry: RetryPolicy];
-type AsyncRow = readonly [entry: EntryRow, nextAction: Texts];
+/** This holds one list for each of `LOCALES`, with a text for each problem type. */
+type TextsByLocale = readonly (readonly (string | null)[])[];
 
 interface Entry {
   /** This is a problem type's slug, or an asynchronous error's `group/code` or code. */
   readonly name: string;
   readonly code: string | null;
-  readonly title: Texts;
-  readonly detail: Texts;
   readonly values: readonly ValueRow[];
-  /** This notice is empty unless the entry is deprecated. */
-  readonly deprecation: string;
   readonly renamedTo: string | null;
 }
 
+/** A problem type holds none of its texts, so that a program that only reads problems is bundled without them. */
 interface ProblemEntry extends Entry {
+  /** This is the type's place in each `PROBLEM_` list. */
+  readonly place: number;
   readonly type: string;
   readonly statuses: readonly number[];
   readonly retry: RetryPolicy;
 }
 
-interface AsyncEntry extends Entry {
-  readonly nextAction: Texts;
+const PROBLEMS = /* @__PURE__ */ problemsBySlug();
+const TYPES = /* @__PURE__ */ problemsByType();
+const PROBLEMS_BY_CODE = /* @__PURE__ */ byCode(PROBLEMS);
+
+function problemsBySlug(): Map<string, ProblemEntry> {
+  const [types, successors] = [new Map(OTHER_TYPES), new Map(RENAMES)];
+  const entries = PROBLEM_SLUGS.map((name, place) => {
+    const [statuses, retry] = STATUS_ROWS[PROBLEM_STATUSES[place]!]!;
+    const [code, values] = [PROBLEM_CODES[place] ?? null, valueRows(PROBLEM_VALUES[place]!)];
+    const type = types.get(name) ?? BASE_URI + name;
+    return { name, code, values, renamedTo: successors.get(name) ?? null, place, type, statuses, retry };
+  });
+  return byName(entries);
 }
 
-const PROBLEMS = byName<ProblemEntry>(
-  PROBLEM_ROWS.map(([entry, type, statuses, retry]) => ({ ...toEntry(entry), type, statuses, retry })),
-);
-const ASYNC_ERRORS = byName<AsyncEntry>(ASYNC_ROWS.map(([entry, nextAction]) => ({ ...toEntry(entry), nextAction })));
-const TYPES = new Map(Array.from(PROBLEMS.values(), (entry) => [entry.type, entry] as const));
-const PROBLEM_CODES = byCode(PROBLEMS);
-const ASYNC_CODES = byCode(ASYNC_ERRORS);
+function problemsByType(): Map<string, ProblemEntry> {
+  return new Map(Array.from(PROBLEMS.values(), (entry) => [entry.type, entry] as const));
+}
 
-function toEntry([name, code, title, detail, values, deprecation, renamedTo]: EntryRow): Entry {
-  return { name, code, title, detail, values: VALUE_ROWS[values] ?? [], deprecation, renamedTo };
+function valueRows(places: readonly number[]): ValueRow[] {
+  return places.map((place) => VALUE_ROWS[place]!);
+}
+
+function titles(entry: ProblemEntry | undefined): Texts {
+  return entry ? PROBLEM_TITLES.map((texts) => texts[entry.place] ?? null) : [];
+}
+
+function details(entry: ProblemEntry): Texts {
+  return PROBLEM_DETAILS.map((texts) => texts[entry.place] ?? null);
 }
 
 function byName<E extends Entry>(entries: readonly E[]): Map<string, E> {

@@ -33,6 +33,7 @@ interface ExpressInternals {
 
 /** Sends every error that `app` has no handler for as a problem. */
 export function installExpress(app: { use: unknown; settings: unknown }, options: ServerOptions = {}): void {
+  if ("useGlobalFilters" in (app as object)) throw new TypeError("under NestJS, use `app.useGlobalFilters(nestFilter())`");
   const respond = responder(options);
   const internals = app as unknown as ExpressInternals;
   // Express has no public way to replace its final handler, and a last middleware would hide later routes and the
@@ -51,14 +52,19 @@ export function installExpress(app: { use: unknown; settings: unknown }, options
         ? statusRefusal(error, response.statusCode)
         : unrouted(method, () => expressMethods(internals._router ?? internals.router, pathOf(url)));
       const reply = respond(error, refusal, { request, url: originalUrl, headers, responseHeaders: response.getHeaders() });
-      if (response.headersSent) return void response.destroy(); // The client must see that the body is not whole.
-      const body = new TextEncoder().encode(reply.body);
-      for (const name of BODY_HEADERS) response.removeHeader(name);
-      for (const [name, value] of groupedHeaders(reply)) response.setHeader(name, value);
-      response.setHeader("content-length", body.length);
-      response.statusCode = reply.status;
-      response.end(body);
+      writeReply(reply, response);
     });
+}
+
+/** Writes a reply to Node's response, which Express's extends. */
+function writeReply(reply: ErrorReply, response: ExpressResponse): void {
+  if (response.headersSent) return void response.destroy(); // The client must see that the body is not whole.
+  const body = new TextEncoder().encode(reply.body);
+  for (const name of BODY_HEADERS) response.removeHeader(name);
+  for (const [name, value] of groupedHeaders(reply)) response.setHeader(name, value);
+  response.setHeader("content-length", body.length);
+  response.statusCode = reply.status;
+  response.end(body);
 }
 
 /** Returns the methods that a router and the routers inside it have routes for at a path. */

@@ -39,11 +39,8 @@ export function installFastify(app: FastifyApp, options: ServerOptions = {}): vo
 
   function send(error: unknown, refusal: FrameworkRefusal | null, request: FastifyRequest, reply: FastifyReply): void {
     const responseHeaders = reply.getHeaders();
-    const answer = respond(error, refusal, { request, url: request.originalUrl, headers: request.headers, responseHeaders });
-    for (const name of Object.keys(responseHeaders)) reply.removeHeader(name);
-    for (const [name, value] of groupedHeaders(answer)) reply.header(name, value);
-    // The body goes as bytes, so that no response schema filters it and Fastify adds no charset to its media type.
-    reply.code(answer.status).send(new TextEncoder().encode(answer.body));
+    const exchange = { request, url: request.originalUrl, headers: request.headers, responseHeaders };
+    sendByFastify(respond(error, refusal, exchange), reply);
   }
 
   function notFound(request: FastifyRequest, reply: FastifyReply): void {
@@ -58,6 +55,13 @@ export function installFastify(app: FastifyApp, options: ServerOptions = {}): vo
     if (isParsers && request.is404) notFound(request, reply);
     else send(error, schemaRefusal(error) ?? statusRefusal(error, reply.statusCode), request, reply);
   });
+}
+
+function sendByFastify(answer: ErrorReply, reply: FastifyReply): void {
+  for (const name of Object.keys(reply.getHeaders())) reply.removeHeader(name);
+  for (const [name, value] of groupedHeaders(answer)) reply.header(name, value);
+  // The body goes as bytes, so that no response schema filters it and Fastify adds no charset to its media type.
+  reply.code(answer.status).send(new TextEncoder().encode(answer.body));
 }
 
 /** Returns the rejected fields if an error comes from Fastify's schema validation, and else null. */

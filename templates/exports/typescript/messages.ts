@@ -1,30 +1,30 @@
 const PLACEHOLDER = /(\\{0,2})\{([A-Za-z_][A-Za-z0-9_]*)\}/g;
 
-/** Returns the error's `detail`. If that is absent or is the registry's text, returns that text in `locale`. */
-export function messageOf(error: ProblemFields | AsyncFailure, locale = ""): string | null {
-  const entry = entryOf(error);
-  return entry ? translated(entry, entry.detail, error.detail, locale, error.extensions) : error.detail;
-}
+type ProblemOrFailure = ProblemFields{{ " | AsyncFailure" if registry.async_errors else "" }};
 
-/** Returns the `next_action`. If that is absent or is the registry's text, returns that text in `locale`. */
-export function adviceOf(failure: AsyncFailure, locale = ""): string | null {
-  const entry = ASYNC_ERRORS.get(failure.name ?? "");
-  return entry ? translated(entry, entry.nextAction, failure.next_action, locale, failure.extensions) : failure.next_action;
+/** Returns the error's `detail`. If that is absent or is the registry's text, returns that text in `locale`. */
+export function messageOf(error: ProblemOrFailure, locale = ""): string | null {
+{% if registry.async_errors %}
+  if (!("slug" in error)) return failureText(error, "detail", locale);
+{% endif %}
+  const entry = PROBLEMS.get(error.slug ?? "");
+  return entry ? translated(entry, details(entry), error.detail, locale, error.extensions) : error.detail;
 }
 
 /** Returns the registry's title in a language. For an unknown error, returns the title that was sent. */
-export function titleOf(error: ProblemFields | AsyncFailure, locale = ""): string | null {
-  return textIn(entryOf(error)?.title ?? [], locale) ?? error.title;
+export function titleOf(error: ProblemOrFailure, locale = ""): string | null {
+{% if registry.async_errors %}
+  if (!("slug" in error)) return textIn(ASYNC_ERRORS.get(error.name ?? "")?.title ?? [], locale) ?? error.title;
+{% endif %}
+  return textIn(titles(PROBLEMS.get(error.slug ?? "")), locale) ?? error.title;
 }
 
 /** Returns the URL of a known error's page, in the locale that best fits a language tag, or else in the first. */
-export function pageOf(error: ProblemFields | AsyncFailure, locale = ""): string | null {
-  const key = "slug" in error ? error.slug : error.name && `async/${error.name}`;
-  return key && `${textIn(PAGE_FOLDERS, locale)}${key}/`;
-}
-
-function entryOf(error: ProblemFields | AsyncFailure): Entry | undefined {
-  return "slug" in error ? PROBLEMS.get(error.slug ?? "") : ASYNC_ERRORS.get(error.name ?? "");
+export function pageOf(error: ProblemOrFailure, locale = ""): string | null {
+{% if registry.async_errors %}
+  if (!("slug" in error)) return error.name && `${textIn(PAGE_FOLDERS, locale)}async/${error.name}/`;
+{% endif %}
+  return error.slug && `${textIn(PAGE_FOLDERS, locale)}${error.slug}/`;
 }
 
 /** Returns the registry's text in `locale`, unless the server `sent` words of its own. */

@@ -34,26 +34,6 @@ export async function throwIfProblem(response: Response): Promise<Response> {
   return response;
 }
 
-/** Reads the `error` of a polled resource, given as parsed JSON or as its body. Returns null if it has none. */
-export function parseAsyncFailure(resource: unknown, member = "error"): AsyncFailure | null {
-  const error = jsonObject(resource)[member];
-  if (!isObject(error)) return null;
-  const code = codeText(error["code"]);
-  const { entry, candidates } = recognised(ASYNC_CODES.get(code));
-  const extensions = extensionsOf(error, ["code", "title", "detail", "next_action"], entry?.values ?? []);
-  const registered = (texts: Texts = []): string | null => (entry ? completeText(entry, texts, "", extensions) : null);
-  return {
-    code,
-    known: entry !== undefined,
-    name: entry?.name ?? null,
-    candidates,
-    title: text(error, "title") || textIn(entry?.title ?? [], ""),
-    detail: text(error, "detail") || registered(entry?.detail),
-    next_action: text(error, "next_action") || registered(entry?.nextAction),
-    extensions,
-  };
-}
-
 function problemFields(
   status: number,
   allHeaders: ResponseHeaders | null | undefined,
@@ -63,7 +43,7 @@ function problemFields(
   const members = jsonObject(body);
   const type = resolved(text(members, "type") || BLANK, url);
   const [code, holder] = findCode(members);
-  const { entry = TYPES.get(type), candidates } = recognised(type === BLANK ? PROBLEM_CODES.get(code) : []);
+  const { entry = TYPES.get(type), candidates } = recognised(type === BLANK ? PROBLEMS_BY_CODE.get(code) : []);
   const declared = entry?.values ?? [];
   const besideTheCode = type === BLANK ? Object.entries(holder).filter(([name]) => valueRow(declared, name)) : [];
   const extensions = extensionsOf({ ...members, ...Object.fromEntries(besideTheCode) }, STANDARD_MEMBERS, declared);
@@ -72,7 +52,7 @@ function problemFields(
     type: entry?.type ?? type,
     slug: entry?.name ?? null,
     status,
-    title: text(members, "title") || defaultTitle(entry, status),
+    title: text(members, "title") || phraseOf(status),
     detail: text(members, "detail"),
     instance: text(members, "instance"),
     code: entry?.code ?? code,
@@ -107,7 +87,7 @@ function extensionsOf(members: JsonObject, standard: readonly string[], declared
 function findCode(body: JsonObject): readonly [code: string | null, holder: JsonObject] {
   const holders = [body, body["error"]].filter(isObject);
   const found = holders.map((holder) => [codeText(holder[CODE_MEMBER]), holder] as const).filter(([code]) => code);
-  return found.find(([code]) => PROBLEM_CODES.has(code)) ?? found[0] ?? [null, body];
+  return found.find(([code]) => PROBLEMS_BY_CODE.has(code)) ?? found[0] ?? [null, body];
 }
 
 function codeText(value: unknown): string | null {
@@ -120,12 +100,12 @@ function requestIdIn(members: JsonObject, headers: ProblemFields["headers"]): st
   return text(members, REQUEST_ID_MEMBER ?? "request_id") || headers["x-request-id"] || headers["request-id"] || null;
 }
 
-function defaultTitle(entry: Entry | undefined, status: number): string {
-  return textIn(entry?.title ?? [], "") ?? STATUS_PHRASES[status] ?? `HTTP ${status}`;
+function phraseOf(status: number): string {
+  return STATUS_PHRASES[status] ?? `HTTP ${status}`;
 }
 
 // Node 22 cancels a response's body when its clone is collected, so clones live as long as their original.
-const COPIES = new WeakMap<Response, Response[]>();
+const COPIES = /* @__PURE__ */ new WeakMap<Response, Response[]>();
 
 function copyOf(response: Response): Response {
   const copy = response.clone();

@@ -7,6 +7,7 @@ export interface ProblemFields {
   readonly slug: string | null;
   /** This is the HTTP status, whatever the body says. */
   readonly status: number;
+  /** This is the body's title, or else the status's phrase. `titleOf` gives the registry's. */
   readonly title: string;
   readonly detail: string | null;
   readonly instance: string | null;
@@ -38,21 +39,6 @@ export interface UnknownProblem extends ProblemFields {
 /** This is any problem. To narrow it, compare `type` with a `ProblemType`, or `slug` with a slug. */
 export type Problem = KnownProblem | UnknownProblem;
 
-/** This is the `error` of a resource that failed after its request was accepted. It has no HTTP status. */
-export interface AsyncFailure {
-  readonly code: string | null;
-  /** This is true if exactly one entry has the code. */
-  readonly known: boolean;
-  /** This is that entry's `group/code`, or only its code if it has no group. */
-  readonly name: string | null;
-  /** If several groups share the code, these are the names that have it. */
-  readonly candidates: readonly string[];
-  readonly title: string | null;
-  readonly detail: string | null;
-  readonly next_action: string | null;
-  readonly extensions: JsonObject;
-}
-
 /** Tells whether a problem is of this type, under its present name or an earlier one. */
 export function isProblem<Slug extends keyof ProblemsBySlug>(
   problem: ProblemFields | null | undefined,
@@ -61,16 +47,8 @@ export function isProblem<Slug extends keyof ProblemsBySlug>(
   return !!problem?.slug && latestName(PROBLEMS, problem.slug) === latestName(PROBLEMS, slug);
 }
 
-/** Tells whether a resource's error is this entry, under its present name or an earlier one. */
-export function isAsyncFailure<Name extends keyof AsyncMembers>(
-  failure: AsyncFailure | null | undefined,
-  name: Name,
-): failure is AsyncFailure & { readonly known: true; readonly extensions: AsyncMembers[Name] } {
-  return !!failure?.name && latestName(ASYNC_ERRORS, failure.name) === latestName(ASYNC_ERRORS, name);
-}
-
 // Every copy of this module marks its errors with this symbol. Another API's module has another.
-const PROBLEM_ERROR = Symbol.for(`faultbook ${BASE_URI}`);
+const PROBLEM_ERROR = /* @__PURE__ */ Symbol.for({{ ("faultbook " ~ registry.base_uri) | quoted }});
 
 /** This error carries a problem. `createProblem` and `throwIfProblem` make one. */
 export class ProblemError extends Error {

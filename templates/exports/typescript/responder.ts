@@ -46,9 +46,9 @@ interface ErrorReply {
 const SERVER_OPTIONS = "types, group, exceptions, render, negotiateLanguage, challenge, requestId, requestIdHeader, log";
 const SAFE_REQUEST_ID = /^[A-Za-z0-9_.:=+/|-]{1,200}$/;
 
-/** Turns a problem into a response. Any other error becomes a 500 that tells nothing about it. */
+/** Turns a problem, or Nest's `HttpException`, into a response. Any other error becomes a 500 that tells nothing. */
 export function toResponse(error: unknown, request?: Request, options: ServerOptions<Request> = {}): Response {
-  const reply = responder(options)(error, null, { request, url: request?.url, headers: request?.headers });
+  const reply = responder(options)(error, nestRefusal(error), { request, url: request?.url, headers: request?.headers });
   return new Response(reply.body, reply);
 }
 
@@ -99,7 +99,7 @@ function responder(options: ServerOptions) {
     const candidates = [problem.requestId, present[idHeader], found, asked[idHeader]];
     const requestId = candidates.map((id) => String(id ?? "")).find((id) => SAFE_REQUEST_ID.test(id)) ?? newKey();
     const path = exchange.url === undefined ? null : instanceOf(exchange.url);
-    const language = entry ? negotiated(acceptLanguage, entry.title) : "en";
+    const language = entry ? negotiated(acceptLanguage, titles(entry)) : "en";
     const body = JSON.stringify(finishedBody({ ...problem, instance: problem.instance ?? path }, requestId, language));
 
     const needed = {
@@ -126,9 +126,9 @@ function finishedBody(problem: ProblemFields, requestId: string, language: strin
   const idRow = valueRow(entry?.values ?? COMMON_ROWS, REQUEST_ID_MEMBER);
   if (idRow && admits(idRow, requestId)) body[idRow[0]] ??= requestId;
   if (!entry) return body;
-  const isRegistered = problem.detail === filledText(entry, entry.detail, "", problem.extensions);
-  const detail = isRegistered && filledText(entry, entry.detail, language, body);
-  return { ...body, title: textIn(entry.title, language) ?? body.title, ...(detail && { detail }) };
+  const isRegistered = problem.detail === filledText(entry, details(entry), "", problem.extensions);
+  const detail = isRegistered && filledText(entry, details(entry), language, body);
+  return { ...body, title: textIn(titles(entry), language) ?? body.title, ...(detail && { detail }) };
 }
 
 function renderedBody(render: (body: ProblemBody) => object, json: string): string {
@@ -180,16 +180,17 @@ function unrouted(method: string, routedMethods: () => readonly string[]): Frame
 
 /**
  * Reads an error's status as Express and Fastify do. An error keeps its `status` or `statusCode` and its `headers`, and
- * a plain `Error` takes the status that was set on the response. Its text is sent only if `http-errors` marks it as
- * public.
+ * a plain `Error` takes the status that was set on the response. Its text is sent only if it has `expose: true`, as
+ * those of `http-errors` do.
  */
 function statusRefusal(error: unknown, responseStatus: number): FrameworkRefusal | null {
   if (!isObject(error) || isFromAnotherServer(error)) return null;
-  const { name, expose, headers, type, message } = error;
+  const { name, expose, headers, message } = error;
   const status = [error["status"], error["statusCode"], name === "Error" && responseStatus].find(isErrorStatus);
   if (!status) return null;
-  // The errors of Express's body parsers have a `type`, and quote the request.
-  const detail = expose === true && !type ? customDetail(status, message) : undefined;
+  // The errors of Express's body parsers quote the request. They have a `type` such as `entity.parse.failed`.
+  const isParsers = /^(charset|encoding|entity|parameters|querystring|request|stream)\./.test(text(error, "type") ?? "");
+  const detail = expose === true && !isParsers ? customDetail(status, message) : undefined;
   return { status, detail, headers: isObject(headers) ? headers : undefined };
 }
 

@@ -1,13 +1,17 @@
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
-const MONTH = `(?<month>${MONTHS.join("|")})`;
-const WEEKDAY = "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)";
-const TIME = "(?<hour>[01][0-9]|2[0-3]):(?<minute>[0-5][0-9]):(?<second>[0-5][0-9]|60)";
-// These are the dates of RFC 9110, 5.6.7. `Date.parse` accepts far more, and reads the last form as local time.
-const HTTP_DATES = [
-  `${WEEKDAY}, (?<day>[0-9]{2}) ${MONTH} (?<year>[0-9]{4}) ${TIME} GMT`,
-  `(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day, (?<day>[0-9]{2})-${MONTH}-(?<year>[0-9]{2}) ${TIME} GMT`,
-  `${WEEKDAY} ${MONTH} (?<day>[ 0-9][0-9]) ${TIME} (?<year>[0-9]{4})`,
-].map((form) => new RegExp(`^${form}$`));
+const HTTP_DATES = /* @__PURE__ */ httpDates();
+
+/** Returns the dates of RFC 9110, 5.6.7. `Date.parse` accepts far more, and reads the last form as local time. */
+function httpDates() {
+  const month = `(?<month>${MONTHS.join("|")})`;
+  const weekday = "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)";
+  const time = "(?<hour>[01][0-9]|2[0-3]):(?<minute>[0-5][0-9]):(?<second>[0-5][0-9]|60)";
+  return [
+    `${weekday}, (?<day>[0-9]{2}) ${month} (?<year>[0-9]{4}) ${time} GMT`,
+    `(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day, (?<day>[0-9]{2})-${month}-(?<year>[0-9]{2}) ${time} GMT`,
+    `${weekday} ${month} (?<day>[ 0-9][0-9]) ${time} (?<year>[0-9]{4})`,
+  ].map((form) => new RegExp(`^${form}$`));
+}
 
 /** Returns the milliseconds that `Retry-After` asks for, or null if the header is absent or malformed. */
 export function retryAfterMs(problem: ProblemFields, nowMs = Date.now()): number | null {

@@ -1,6 +1,6 @@
 // A success that states a length up to this is read ahead, to see that it arrived whole.
-const MAX_HELD_BYTES = 2 ** 20;
-const MAX_TIMER = 2 ** 31 - 1; // A timer that is set beyond this fires at once.
+const MAX_HELD_BYTES = 1_048_576;
+const MAX_TIMER = 0x7fff_ffff; // A timer that is set beyond this fires at once.
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
 const PERMANENT_FAILURE = /CERT|UNABLE_TO_VERIFY|^ERR_INVALID_URL$/; // A bad certificate or redirect stays bad.
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
