@@ -12,6 +12,7 @@ from faultbook.exports.naming import pascal_case
 
 HEAD = ("A page's imports, with 2,000 entries", "Minified", "Gzipped", "Target")
 _ESBUILD = Path(__file__).parents[1] / "tests/node_modules/.bin/esbuild"
+_HALF = 76  # A bundle that held every text of these entries was 152 kB when gzipped.
 _READING = "readProblem, throwIfProblem, isProblem, retryingFetch"
 
 
@@ -28,8 +29,12 @@ def rows(work: Path, _runs: int) -> Iterator[tuple[str, ...]]:
     pages = (
         ("one `ProblemType`", f'import {{ ProblemType }} from "./all"; console.log({constant})', None),
         ("reading and retrying", f'export {{ {_READING} }} from "./all"', 40),
-        ("those and `messageOf`, with `--locales ja`", f'export {{ {_READING}, messageOf }} from "./ja"', 53),
-        ("those and `titleOf`", f'export {{ {_READING}, messageOf, titleOf }} from "./ja"', 53),
+        (
+            "those and `messageOf`, with `--locales ja`",
+            f'export {{ {_READING}, messageOf }} from "./ja"',
+            _HALF,
+        ),
+        ("those and `titleOf`", f'export {{ {_READING}, messageOf, titleOf }} from "./ja"', _HALF),
         ("`fieldErrors` alone", 'export { fieldErrors } from "./all"', None),
     )
     for name, source, limit in pages:

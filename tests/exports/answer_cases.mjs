@@ -71,8 +71,27 @@ const jobs = {
   build_async: ({ catalog, error, values, detail, locale }) =>
     unlessRefused(() => modules[catalog].createAsyncError(error, values, { detail, locale: locale ?? undefined })),
 
+  field_pointer: ({ path }) => errors.placeOf({ path }).pointer,
+
+  read_fields({ catalog, status, body }) {
+    const { parseProblem, rejectedFields } = modules[catalog];
+    return rejectedFields(parseProblem(status, {}, body).extensions.errors);
+  },
+
+  field_message({ catalog, item, locale }) {
+    const { fieldErrors, parseProblem } = modules[catalog];
+    return fieldErrors(parseProblem(422, {}, { errors: [item] }), locale ?? undefined)[""][0];
+  },
+
+  async build_fields({ catalog, fields, accept_language }) {
+    const { invalidFields, toResponse } = modules[catalog];
+    const request = new Request("http://127.0.0.1/", { headers: { "accept-language": accept_language } });
+    return (await toResponse(invalidFields(fields), request, { negotiateLanguage: true }).json()).errors;
+  },
+
   quote_key: ({ key }) => errors.quotedKey(key),
 };
 
 const lists = Object.entries(cases).filter(([, value]) => Array.isArray(value));
-console.log(JSON.stringify(Object.fromEntries(lists.map(([job, list]) => [job, list.map(jobs[job])]))));
+const answers = lists.map(async ([job, list]) => [job, await Promise.all(list.map(jobs[job]))]);
+console.log(JSON.stringify(Object.fromEntries(await Promise.all(answers))));

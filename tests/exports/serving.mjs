@@ -10,16 +10,18 @@ import express from "express";
 import Fastify from "fastify";
 import { Hono } from "hono";
 import { Hono as Hono5 } from "hono5";
+import { NotFoundException } from "@nestjs/common";
 import createError from "http-errors";
-import * as build from "./build.js";
-import { advice } from "./catching.js";
+import * as v from "valibot";
+import * as z from "zod";
+import { AppError } from "./app_error.js";
 import { describeInvoice } from "./client.js";
 import * as errors from "./errors.js";
+import { submit } from "./form.js";
+import { fastify, hono, hono5, nestOn, rejectedByValibot } from "./frameworks.js";
 import * as onExpress from "./on_express.js";
-import * as onFastify from "./on_fastify.js";
-import * as onHono from "./on_hono.js";
-import * as onHono5 from "./on_hono5.js";
-import * as withOptions from "./options.js";
+import { CardError, InvoiceMissing, options as manualsOptions } from "./options.js";
+import { validInvoice } from "./validate.js";
 
 const { createProblem, installExpress, installFastify, installHono, parseProblem, toResponse } = errors;
 const missing = () => createProblem("billing/invoice-not-found", { invoice_id: "inv_42" });
@@ -35,11 +37,10 @@ async function listen(context, app) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-for (const [name, { app }] of Object.entries({ onExpress, onFastify, onHono, onHono5 })) {
+for (const [name, app] of Object.entries({ express: onExpress.app, fastify, hono, hono5 })) {
   test(`the manual's client and axios read the manual's server ${name}`, async (context) => {
     const url = await listen(context, app);
     assert.equal(await describeInvoice(`${url}/invoices/inv_42`), "inv_42: 請求書 inv_42 が見つかりません。");
-    assert.equal(await advice(`${url}/invoices/inv_42`), "Check the number (E1001).");
     const { status, headers, data } = await axios(`${url}/invoices/7`, { proxy: false }).catch((error) => error.response);
     const problem = parseProblem(status, headers, data);
     assert.deepEqual([problem.slug, problem.code], ["billing/invoice-not-found", "E1001"]);
@@ -48,13 +49,10 @@ for (const [name, { app }] of Object.entries({ onExpress, onFastify, onHono, onH
   });
 }
 
-test("the manual's builders", async () => {
-  assert.deepEqual([build.limited.status, build.limited.headers.get("retry-after")], [429, "30"]);
-  assert.deepEqual((await build.invalid.json()).errors, [
-    { code: "string_too_long", detail: "Use at most 80 characters.", pointer: "#/subject" },
-  ]);
-  assert.deepEqual(errors.createAsyncError("export_failed", { month: "2026-12" }, { locale: "ja" }), build.job.error);
-  const failure = errors.parseAsyncFailure(build.job);
+test("an asynchronous error is built and read", () => {
+  const build = (name) => errors.createAsyncError(name, { month: "2026-12" }, { locale: "ja" });
+  assert.deepEqual(build("export_failed"), build("billing/export_failed"));
+  const failure = errors.parseAsyncFailure({ error: build("export_failed") });
   assert.equal(failure.next_action, "2026-12 分をもう一度エクスポートしてください。");
   assert.deepEqual([errors.titleOf(failure, "en"), errors.adviceOf(failure)], ["Export failed", "Export 2026-12 again."]);
   assert.equal(errors.pageOf(failure, "ja"), "https://docs.shop.example/ja/errors/async/billing/export_failed/");
@@ -62,7 +60,8 @@ test("the manual's builders", async () => {
 });
 
 test("the manual's options", async (context) => {
-  const { app, CardError, InvoiceMissing } = withOptions;
+  const app = express();
+  installExpress(app, manualsOptions);
   app.get("/missing", throwing(new (class extends InvoiceMissing {})())).get("/card", throwing(new CardError()));
   const url = await listen(context, app);
   const get = async (path) => (await fetch(url + path, { headers: { "x-trace-id": "t1" } })).json();
@@ -148,6 +147,42 @@ for (const name of ["express", "fastify"]) {
     const denied = await (await get(new Error("hunter2"), 403)).json();
     assert.deepEqual([denied.status, denied.detail], [403, undefined]);
     assert.equal((await get(new TypeError(), 403)).status, 500);
+    const taken = (fields) => get(Object.assign(new AppError("Email already taken"), fields)).then((sent) => sent.json());
+    assert.equal((await taken({ type: "duplicate" })).detail, "Email already taken");
+    assert.equal((await taken({ expose: undefined })).detail, undefined);
+  });
+}
+
+for (const platform of ["express", "fastify"]) {
+  test(`NestJS on ${platform} sends every error as a problem`, async (context) => {
+    const app = await nestOn(platform);
+    await app.listen(0, "127.0.0.1");
+    context.after(() => app.close());
+    const url = await app.getUrl();
+    const notJson = "Body is not valid JSON but content-type is set to 'application/json'";
+    const post = (body) => ({ method: "POST", headers: { "content-type": "application/json" }, body });
+    for (const [path, status, detail, init] of [
+      ["/invoices/inv_42", 404, "Invoice inv_42 was not found."],
+      ["/fail/plain", 404],
+      ["/fail/worded", 409, "It is paid."],
+      ["/fail/own", 400, "Email already taken"],
+      ["/fail/crash", 500],
+      ["/guarded", 403],
+      ["/none?key=hunter2", 404],
+      ["/invoices", 400, platform === "fastify" ? notJson : undefined, post("hunter2")],
+    ]) {
+      const response = await fetch(url + path, init);
+      const body = await response.json();
+      assert.equal(response.headers.get("content-type"), "application/problem+json", path);
+      assert.deepEqual([response.status, body.status, body.detail], [status, status, detail], path);
+    }
+    assert.deepEqual(await submit(`${url}/invoices`, { email: "x", country: "Japan", lines: [{ name: "hunter2" }] }), {
+      email: ["email must be an email"],
+      country: ["Use a country's code."],
+      "lines.0.name": ["5 文字以内で入力してください。"],
+    });
+    assert.throws(() => installExpress(app), /nestFilter/);
+    assert.equal(toResponse(new NotFoundException()).status, 404);
   });
 }
 
@@ -239,8 +274,55 @@ test("Fastify names the parameter or header that its schema rejects", async (con
   app.get("/", { schema: { querystring, headers: { type: "object", required: ["x-shop"] } } }, async () => "");
   const url = await listen(context, app);
   const faults = async (query) => (await (await fetch(url + query)).json()).errors;
-  assert.deepEqual(await faults("?page=x"), [{ code: "type", detail: "must be integer", parameter: "page" }]);
+  assert.deepEqual(await faults("?page=x"), [{ code: "type", detail: "Enter a valid integer.", parameter: "page", constraints: { type: "integer" } }]);
   assert.deepEqual((await faults("")).map(({ header }) => header), ["x-shop"]);
+});
+
+async function shownFor(error) {
+  const response = toResponse(error);
+  assert.doesNotMatch(await response.clone().text(), /hunter2/);
+  return errors.fieldErrors(await errors.readProblem(response), "ja");
+}
+
+test("the issues of Zod and Valibot are worded alike, and the application's words stay", async () => {
+  const [text, number] = [(...checks) => v.pipe(v.string(), ...checks), (...checks) => v.pipe(v.number(), ...checks)];
+  for (const [zod, valibot, value, message] of [
+    [z.string(), v.string(), undefined, "この項目は必須です。"],
+    [z.number(), v.number(), "hunter2", "正しい形式で入力してください。"],
+    [z.string().min(8), text(v.minLength(8)), "hunter2", "8 文字以上で入力してください。"],
+    [z.array(z.any()).max(1), v.pipe(v.array(v.any()), v.maxLength(1)), [1, 2], "1 件以内で指定してください。"],
+    [z.number().min(1), number(v.minValue(1)), 0, "1 以上の値を入力してください。"],
+    [z.number().lt(1), number(v.ltValue(1)), 1.5, "1 より小さい値を入力してください。"],
+    [z.bigint().max(1n), v.pipe(v.bigint(), v.maxValue(1n)), 2n, "1 以下の値を入力してください。"],
+    [z.date().max(new Date(0)), v.pipe(v.date(), v.maxValue(new Date(0))), new Date(), "1970-01-01T00:00:00.000Z 以下の値を入力してください。"],
+    [z.number().multipleOf(2), number(v.multipleOf(2)), 1, "2 の倍数を入力してください。"],
+    [z.email(), text(v.email()), "hunter2", "正しい形式で入力してください。"],
+    [z.string().regex(/^a/), text(v.regex(/^a/)), "hunter2", "正しい形式で入力してください。"],
+    [z.enum(["a", "b"]), v.picklist(["a", "b"]), "hunter2", "選択肢の中から選んでください。"],
+    [z.string().refine(() => false), text(v.check(() => false)), "hunter2", "入力内容が正しくありません。"],
+    [z.string().min(70, "70 字は書いてください。"), text(v.minLength(70, "70 字は書いてください。")), "hunter2", "70 字は書いてください。"],
+    [z.url(), text(v.url()), "hunter2", "正しい形式で入力してください。"],
+    [z.email("Invalid email"), text(v.email("Invalid email")), "hunter2", "Invalid email"],
+  ]) {
+    const [byZod, byValibot] = [z.object({ a: z.array(zod) }), v.object({ a: v.array(valibot) })];
+    const body = { a: [value] };
+    for (const error of [
+      errors.invalidFields(byZod.safeParse(body).error),
+      errors.invalidFields(byZod["~standard"].validate(body).issues),
+      rejectedByValibot(byValibot, body),
+    ]) {
+      assert.deepEqual(await shownFor(error), { "a.0": [message] });
+    }
+  }
+});
+
+test("only issues that the application hands over are the client's fault", async () => {
+  const rejection = await Promise.resolve({ lines: [{ name: "a".repeat(81) }] }).then(validInvoice).catch((error) => error);
+  assert.deepEqual(await shownFor(rejection), { "lines.0.name": ["80 文字以内で入力してください。"] });
+  assert.equal(toResponse(z.string().safeParse(1).error, undefined, { log() {} }).status, 500);
+  assert.throws(() => errors.invalidFields(z.string().safeParse("")), /failed result/);
+  const ofAnotherLibrary = errors.invalidFields([{ message: "was hunter2", path: [{ key: "__proto__" }] }]);
+  assert.deepEqual(Object.entries(await shownFor(ofAnotherLibrary)), [["__proto__", ["入力内容が正しくありません。"]]]);
 });
 
 test("the client gets its answer when a function of the application fails", async () => {

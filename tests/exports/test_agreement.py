@@ -27,7 +27,8 @@ def answer(tmp_path_factory):
     output.write(to_python.package(registries["errors"], "en"), folder / "errors")
     for name, registry in registries.items():
         (folder / f"{name}.mts").write_bytes(
-            to_typescript.module(registry, registry.locales[0]) + b"export { fill, phraseOf, quotedKey };"
+            to_typescript.module(registry, registry.locales[0])
+            + b"export { fill, phraseOf, placeOf, quotedKey, rejectedFields };"
         )
     compile_module(folder, *(f"{name}.mts" for name in CASES["catalogs"]))
     shutil.copy(HERE / "answer_cases.mjs", folder)

@@ -57,6 +57,7 @@ export function month(failure: AsyncFailure): string | null | undefined {
   return isAsyncFailure(failure, "billing/export_failed") ? failure.extensions.month : failure.code;
 }
 """
+DECORATORS = ("--experimentalDecorators", "--emitDecoratorMetadata")  # NestJS needs these.
 ANSWER = """\
 import { text } from "node:stream/consumers";
 import { createProblem, toResponse } from "./errors.js";
@@ -78,10 +79,11 @@ def shop(tmp_path_factory):
     (folder / "node_modules").symlink_to(node_package("express").parent)
     shell(folder, manual_blocks("node", "sh")[0].text)
     sources = {block.title: block.text for block in manual_blocks("node", "ts")} | {"use.ts": TYPED_USE}
-    node_package("hono5")
-    sources["on_hono5.ts"] = sources["on_hono.ts"].replace('"hono"', '"hono5"')
+    for package in ("hono5", "zod", "valibot", "@nestjs/core"):
+        node_package(package)
+    sources["frameworks.ts"] = Path(__file__).with_name("frameworks.ts").read_text("utf-8")
     write(folder, sources | {"package.json": '{"type": "module"}'})
-    tsc(folder, "--target", "es2022", "--module", "nodenext", "--skipLibCheck", *sources)
+    tsc(folder, "--target", "es2022", "--module", "nodenext", "--skipLibCheck", *DECORATORS, *sources)
     return folder
 
 
@@ -96,14 +98,63 @@ def test_real_frameworks_and_clients(shop):
     assert re.search(r"# pass [1-9]\d*\n# fail 0\n# cancelled 0", report)
 
 
-def test_a_clients_bundle_has_no_server_part(shop):
-    server_part = (shop / "errors.ts").read_text("utf-8").partition("// The rest is for servers")[2]
-    names = set(re.findall(r"(?m)^(?:export )?(?:function|const) (\w+)", server_part))
-    bundled = set(
-        re.findall(r"(?m)^(?:async )?(?:function|var) (\w+)", bundle(shop, "client.ts", "--format=esm"))
-    )
-    assert "installHono" in names and "readProblem" in bundled
-    assert not names & bundled
+@pytest.mark.parametrize(
+    ("imports", "kept"),
+    [
+        ("", ""),
+        ("ProblemType", "uri"),
+        ("readProblem, throwIfProblem, isProblem, httpErrors, retryingFetch, decideRetry, pageOf", "code"),
+        ("fieldErrors", "field"),
+        ("messageOf", "code detail async"),
+        ("titleOf", "code title async"),
+        ("installExpress", "code title detail field server"),
+    ],
+)
+def test_a_bundle_holds_only_what_its_imports_need(shop, imports, kept):
+    parts = {
+        "uri": "errors/billing/card-declined",
+        "code": "E1001",
+        "title": "請求書が見つかりません",
+        "detail": "Invoice {invoice_id} was not found",
+        "async": "Export failed",
+        "field": "この項目は必須です",
+        "server": "negotiateLanguage",
+    }
+    write(shop, {"page.ts": f'import "./errors.js"; export {{ {imports} }} from "./errors.js";'})
+    bundled = bundle(shop, "page.ts", "--format=esm", "--charset=utf8", "--minify")
+    assert [name for name, text in parts.items() if text in bundled] == kept.split()
+    assert ("function" in bundled or "=>" in bundled) == (kept not in ("", "uri"))
+
+
+def test_a_left_out_language_is_still_recognised(shop):
+    succeed(shop, "export", "typescript", "--locales", "ja", "--out", "ja.ts")
+    bundled = bundle(shop, "ja.ts", "--global-name=ja")
+    assert "Invoice {invoice_id} was not found" not in bundled
+    call = """
+        for (const detail of ["Invoice 😀7 was not found.", "Invoice 8 was not found.", "It was deleted."]) {
+          console.log(ja.messageOf(ja.parseProblem(404, {}, { code: "E1001", invoice_id: "😀7", detail })));
+        }
+    """
+    found = run([program("node")], shop, bundled + call).splitlines()
+    assert found == ["請求書 😀7 が見つかりません。", "Invoice 8 was not found.", "It was deleted."]
+
+
+def test_the_manuals_package_installs_with_the_registrys_version(shop, tmp_path):
+    folder = shutil.copytree(ROOT / "examples/shop", tmp_path / "shop")
+    (folder / "node_modules").symlink_to(shop / "node_modules")
+    with (folder / "registry/registry.yaml").open("a") as settings:
+        settings.write("version: 1.4.0\n")
+    offline = {"npm_config_offline": "true", "npm_config_update_notifier": "false"}
+    shell(folder, manual_blocks("node", "sh")[1].text, **offline)
+    user = write(tmp_path / "user", {"package.json": "{}"})
+    shell(user, "npm install --no-audit ../shop/sdk/shop-errors-1.4.0.tgz", **offline)
+    code = """
+        import { REGISTRY_VERSION, parseProblem } from "@shop/errors";
+        console.log(REGISTRY_VERSION, parseProblem(404, {}, { code: "E1001" }).slug);
+    """
+    found = run([program("node"), "--input-type=module", "-e", code], user)
+    assert found == "1.4.0 billing/invoice-not-found\n"
+    assert (user / "node_modules/@shop/errors/index.d.ts").exists()
 
 
 def test_any_path_and_language_gets_what_python_sends(shop):

@@ -63,8 +63,14 @@ def modules(tmp_path_factory):
     }
     for name, project in projects.items():
         succeed(project, "export", "typescript", "--out", folder / f"{name}.mts")
+    succeed(projects["errors"], "export", "typescript", "--locales", "ja", "--out", folder / "ja.mts")
     compile_module(
-        write(folder, {"use.mts": TYPED_USE}), "awkward.mts", "empty.mts", "use.mts", *STRICTEST.split()
+        write(folder, {"use.mts": TYPED_USE}),
+        "awkward.mts",
+        "empty.mts",
+        "ja.mts",
+        "use.mts",
+        *STRICTEST.split(),
     )
     return folder
 
@@ -82,17 +88,25 @@ def test_it_compiles_with_no_other_option(modules, tmp_path):
 
 def test_every_slug_works_and_text_stays_text(modules):
     code = """
-        import { AsyncCode, ProblemType, pageOf, parseAsyncFailure, parseProblem } from "./awkward.mjs";
+        import { AsyncCode, ProblemType, parseAsyncFailure, parseProblem } from "./awkward.mjs";
+        import { pageOf, titleOf } from "./awkward.mjs";
         const parse = (type) => parseProblem(409, {}, JSON.stringify({ type }));
         const problems = Object.values(ProblemType).map(parse);
         const failures = Object.values(AsyncCode).map((code) => parseAsyncFailure({ error: { code } }));
-        const row = (error) => [pageOf(error, "ja-JP"), [error.title, pageOf(error, "fr")]];
+        const row = (error) => [pageOf(error, "ja-JP"), [titleOf(error), pageOf(error, "fr")]];
         console.log(JSON.stringify(Object.fromEntries([...problems, ...failures].map(row))));
     """
     found = json.loads(run([program("node"), "--input-type=module", "-e", code], modules))
     for key in ("404", "None", "import", "a.b", "a-b", "__proto__", "everything", "async/None", "async/a.b"):
         page = f"https://docs.acme.example/errors/{key}/"
         assert found[page.replace("/errors/", "/ja/errors/")] == [NASTY, page]
+
+
+def test_a_registry_without_asynchronous_errors_has_no_code_for_them(modules):
+    has_code = {
+        name: "Async" in (modules / f"{name}.mts").read_text("utf-8") for name in ("empty", "awkward")
+    }
+    assert has_code == {"empty": False, "awkward": True}
 
 
 def test_a_large_registry_compiles(project):

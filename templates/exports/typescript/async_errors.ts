@@ -53,14 +53,17 @@ function asyncErrorsByName(): Map<string, AsyncEntry> {
   return byName(entries);
 }
 
-/** Reads the `error` of a polled resource, given as parsed JSON or as its body. Returns null if it has none. */
+/**
+ * Reads the `error` of a polled resource, given as parsed JSON or as its body. Returns null if it has none.
+ */
 export function parseAsyncFailure(resource: unknown, member = "error"): AsyncFailure | null {
   const error = jsonObject(resource)[member];
   if (!isObject(error)) return null;
   const code = codeText(error["code"]);
   const { entry, candidates } = recognised(ASYNC_BY_CODE.get(code));
   const extensions = extensionsOf(error, ["code", "title", "detail", "next_action"], entry?.values ?? []);
-  const registered = (texts: Texts = []): string | null => (entry ? completeText(entry, texts, "", extensions) : null);
+  const registered = (texts: Texts = []): string | null =>
+    entry ? completeText(entry, texts, "", extensions) : null;
   return {
     code,
     known: entry !== undefined,
@@ -91,13 +94,22 @@ function failureText(failure: AsyncFailure, field: "detail" | "next_action", loc
   return entry ? translated(entry, entry[field], failure[field], locale, failure.extensions) : failure[field];
 }
 
-/** Creates the `error` object of a failed resource. `name` is `group/code`, or a code that only one entry has. */
+/**
+ * Creates the `error` object of a failed resource. `name` is `group/code`, or a code that only one entry has.
+ */
 export function createAsyncError<Name extends keyof AsyncValues>(
   name: Name,
   ...rest: ValuesAnd<AsyncValues[Name], AsyncErrorOptions>
 ): AsyncErrorBody;
-export function createAsyncError(name: string, given: JsonObject = {}, options: AsyncErrorOptions = {}): AsyncErrorBody {
-  const entry = ASYNC_ERRORS.get(name) ?? recognised(ASYNC_BY_CODE.get(name)).entry ?? undeclared(name, "an asynchronous error");
+export function createAsyncError(
+  name: string,
+  given: JsonObject = {},
+  options: AsyncErrorOptions = {},
+): AsyncErrorBody {
+  const entry =
+    ASYNC_ERRORS.get(name) ??
+    recognised(ASYNC_BY_CODE.get(name)).entry ??
+    undeclared(name, "an asynchronous error");
   const { locale = "", detail, nextAction } = options;
   requireText({ detail, nextAction });
   const values = checkedValues(entry, given, []);

@@ -69,9 +69,8 @@ function schemaRefusal(error: unknown): FrameworkRefusal | null {
   if (!isObject(error) || !error["validationContext"] || !Array.isArray(error["validation"])) return null;
   const source = error["validationContext"];
   const faults = error["validation"].map(({ keyword = "invalid", instancePath = "", message, params = {} }: AjvFault) => {
-    const steps = instancePath.split("/").map((token) => token.replace(/~1/g, "/").replace(/~0/g, "~"));
     const key = text(params, "missingProperty") ?? text(params, "additionalProperty");
-    const path = [...steps.slice(1), ...(key === null ? [] : [key])];
+    const path = [...pointerKeys(instancePath), ...(key === null ? [] : [key])];
     const place = source === "body" ? { path } : source === "headers" ? { header: path[0] } : { parameter: path[0] };
     const constraints = Object.fromEntries(Object.entries(params).filter(([name]) => AJV_CONSTRAINTS.includes(name)));
     return { code: keyword, detail: message, constraints, ...place };

@@ -1,18 +1,39 @@
 /** This describes one field that validation rejected. */
 export interface FieldFault {
   readonly code: string;
-  /** This is sent unless the registry's `field_errors` has a message for the code. */
+  /** This text is sent if the code has no message, in the registry's `field_errors` or among ours. */
   readonly detail?: string | undefined;
-  /** These keys lead to the field in the body. */
-  readonly path?: readonly PropertyKey[] | undefined;
+  /** These keys lead to the field in the body. They may also be one text, with dots between them. */
+  readonly path?: readonly PropertyKey[] | string | undefined;
   readonly parameter?: string | undefined;
   readonly header?: string | undefined;
   /** These say what the field demands, and fill the message's placeholders. */
   readonly constraints?: JsonObject | undefined;
 }
 
-/** Creates the error to throw when validation rejects a request. It is sent as the registry's type for that. */
-export function invalidFields(faults: readonly FieldFault[]): Error {
+/**
+ * This is a list of rejected fields in any form that we read, or a validator's error or result that holds
+ * one.
+ */
+export type RejectedFields =
+  | readonly (FieldFault | StandardSchemaIssue | ClassValidatorError)[]
+  | { readonly issues: RejectedFields }
+  | { readonly error: RejectedFields };
+
+/**
+ * Creates the error to throw when validation rejects a request. It is sent as the registry's type for that.
+ */
+export function invalidFields(rejected: RejectedFields): Error {
+  if (!Array.isArray(rejected)) {
+    const held =
+      isObject(rejected) && ((rejected as JsonObject)["issues"] ?? (rejected as JsonObject)["error"]);
+    if (!held)
+      throw new TypeError("`invalidFields` takes a list of fields, or a failed result that has `issues`");
+    return invalidFields(held as RejectedFields);
+  }
+  const faults = rejected.slice(0, MAX_FAULTS).flatMap((item) => {
+    return "property" in item ? classValidatorFaults(item, []) : "message" in item ? issueFault(item) : item;
+  });
   return Object.assign(new Error("The request is not valid"), { [faultsKey()]: faults });
 }
 
@@ -28,35 +49,67 @@ function takesErrors(entry: ProblemEntry): boolean {
   return ERRORS_ADMIT_FAULTS && !!valueRow(entry.values, "errors");
 }
 
-/** Returns the problem for rejected fields. They go into `errors`, or into `detail` if the type lacks that member. */
+/**
+ * Returns the problem for rejected fields. They go into `errors`, or into `detail` if the type lacks that
+ * member.
+ */
 function validationProblem(
   entry: ProblemEntry | undefined,
   faults: readonly FieldFault[],
   acceptLanguage: string,
 ): ProblemFields {
   const status = entry?.statuses[0] ?? 400;
-  const items = faults.slice(0, MAX_FAULTS).map((fault) => ({
-    ...(FAULTS_HAVE_CODES && { code: fault.code }),
-    detail: faultMessage(fault, acceptLanguage),
+  const locale = preferredLocale(acceptLanguage, LOCALES) ?? "";
+  const items = faults.slice(0, MAX_FAULTS).map((fault) => faultItem(fault, locale));
+  if (entry && !takesErrors(entry)) {
+    const lines = items.map((item) => `${item.header ?? item.parameter ?? item.pointer}: ${item.detail}`);
+    return ownProblem(entry, status, Array.from(new Set(lines)).join("; "), {});
+  }
+  const allowed = items.map((item) =>
+    Object.fromEntries(Object.entries(item).filter(([key]) => FAULT_KEYS.includes(key))),
+  );
+  const errors = Array.from(new Map(allowed.map((item) => [JSON.stringify(item), item] as const)).values());
+  return ownProblem(entry, status, undefined, { errors });
+}
+
+/** Returns a field's item in `errors`. It has only the constraints that its message needs. */
+function faultItem(fault: FieldFault, locale: string) {
+  const given = withoutAbsent(fault.constraints ?? {});
+  const needed = fieldTexts(fault.code, given).flatMap((message) => placeholders(message ?? ""));
+  const constraints = Object.fromEntries(
+    Object.entries(given).map(([name, value]) => [name, constraintAsJson(value)]),
+  );
+  return {
+    code: fault.code,
+    detail: fieldMessage({ ...fault, constraints }, locale),
     ...placeOf(fault),
-  }));
-  const errors = Array.from(new Map(items.map((item) => [JSON.stringify(item), item] as const)).values());
-  if (!entry || takesErrors(entry)) return ownProblem(entry, status, undefined, { errors });
-  const lines = errors.map((item) => `${item.header ?? item.parameter ?? item.pointer}: ${item.detail}`);
-  return ownProblem(entry, status, Array.from(new Set(lines)).join("; "), {});
+    ...(needed.length > 0 && {
+      constraints: Object.fromEntries(needed.map((name) => [name, constraints[name]])),
+    }),
+  };
 }
 
-function faultMessage({ code, detail, constraints = {} }: FieldFault, acceptLanguage: string): string {
-  const texts = FIELD_ERRORS.find(([name]) => name === code)?.[1] ?? [];
-  const message = textIn(texts, negotiated(acceptLanguage, texts));
-  if (message && placeholders(message).every((name) => has(constraints, name))) return fill(message, constraints);
-  return detail || INVALID_VALUE;
+/**
+ * Returns a constraint as it is sent. One that JSON has no type for, such as a date or a bigint, becomes
+ * text.
+ */
+function constraintAsJson(constraint: unknown): unknown {
+  if (Array.isArray(constraint)) return constraint.map(constraintAsJson);
+  if (constraint instanceof Date) return constraint.toJSON();
+  const isJson =
+    Number.isFinite(constraint) || typeof constraint === "boolean" || typeof constraint === "object";
+  return isJson && !(constraint instanceof RegExp) ? constraint : String(constraint);
 }
 
-function placeOf({ path = [], parameter, header }: FieldFault): { pointer?: string; parameter?: string; header?: string } {
+function placeOf({ path = [], parameter, header }: FieldFault): {
+  pointer?: string;
+  parameter?: string;
+  header?: string;
+} {
   if (header !== undefined) return { header };
   if (parameter !== undefined) return { parameter };
-  const tokens = path.map((key) => String(key).replace(/~/g, "~0").replace(/\//g, "~1"));
+  const keys = typeof path !== "string" ? path : path ? path.split(".") : [];
+  const tokens = keys.map((key) => String(key).replace(/~/g, "~0").replace(/\//g, "~1"));
   return { pointer: `#${tokens.map((token) => `/${token.replace(/[^\w.~-]+/g, percentEncoded)}`).join("")}` };
 }
 

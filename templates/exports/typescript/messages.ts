@@ -8,8 +8,27 @@ export function messageOf(error: ProblemOrFailure, locale = ""): string | null {
   if (!("slug" in error)) return failureText(error, "detail", locale);
 {% endif %}
   const entry = PROBLEMS.get(error.slug ?? "");
+{% if checksums %}
+  if (entry && isServersDetail(entry, error)) return completeText(entry, details(entry), locale, error.extensions) ?? error.detail;
+{% endif %}
   return entry ? translated(entry, details(entry), error.detail, locale, error.extensions) : error.detail;
 }
+{% if checksums %}
+
+/**
+ * Tells whether a `detail` is the registry's text in the server's language, without having that text. The values add as
+ * much to its checksum as to that of our own first text, so the difference between the two is known beforehand.
+ */
+function isServersDetail(entry: ProblemEntry, { detail, extensions }: ProblemFields): boolean {
+  const ours = completeText(entry, details(entry), "", extensions);
+  if (!detail || !ours) return false;
+  return (checksum(detail) - checksum(ours) + CHECKSUM_MODULUS) % CHECKSUM_MODULUS === PROBLEM_CHECKSUMS[entry.place];
+}
+
+function checksum(message: string): number {
+  return Array.from(message).reduce((sum, character) => (sum + character.codePointAt(0)! ** 2) % CHECKSUM_MODULUS, 0);
+}
+{% endif %}
 
 /** Returns the registry's title in a language. For an unknown error, returns the title that was sent. */
 export function titleOf(error: ProblemOrFailure, locale = ""): string | null {

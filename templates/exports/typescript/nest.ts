@@ -4,7 +4,7 @@ interface NestHost {
 }
 
 // These are Nest's messages for an unknown route and for a body that is not JSON. Both quote the request.
-const NEST_QUOTES_REQUEST = /^Cannot [A-Z-]+ \/|is not valid JSON$/;
+const NEST_QUOTES_REQUEST = /^Cannot [A-Z-]+ \/|^Unexpected token '/;
 
 /** Makes an exception filter for NestJS, on Express or Fastify: `app.useGlobalFilters(nestFilter())`. */
 export function nestFilter(options: ServerOptions = {}): { catch(error: unknown, host: NestHost): void } {
@@ -16,7 +16,12 @@ export function nestFilter(options: ServerOptions = {}): { catch(error: unknown,
       const response: ExpressResponse | FastifyReply = host.switchToHttp().getResponse();
       const { url, originalUrl = url, headers } = request;
       const refusal = nestRefusal(error) ?? statusRefusal(error, response.statusCode);
-      const reply = respond(error, refusal, { request, url: originalUrl, headers, responseHeaders: response.getHeaders() });
+      const reply = respond(error, refusal, {
+        request,
+        url: originalUrl,
+        headers,
+        responseHeaders: response.getHeaders(),
+      });
       // On Fastify, an error in a middleware comes with Node's own response.
       if ("setHeader" in response) writeReply(reply, response);
       else sendByFastify(reply, response);
@@ -31,6 +36,8 @@ function nestRefusal(error: unknown): FrameworkRefusal | null {
   const [status, body] = [exception.getStatus(), exception.getResponse()];
   if (!isErrorStatus(status)) return null;
   const messages = [isObject(body) ? body["message"] : body].flat();
-  const sendable = messages.filter((message) => typeof message === "string" && !NEST_QUOTES_REQUEST.test(message));
+  const sendable = messages.filter(
+    (message) => typeof message === "string" && !NEST_QUOTES_REQUEST.test(message),
+  );
   return { status, detail: customDetail(status, sendable.join("; ")) };
 }
