@@ -39,11 +39,8 @@ export function installFastify(app: FastifyApp, options: ServerOptions = {}): vo
 
   function send(error: unknown, refusal: FrameworkRefusal | null, request: FastifyRequest, reply: FastifyReply): void {
     const responseHeaders = reply.getHeaders();
-    const answer = respond(error, refusal, { request, url: request.originalUrl, headers: request.headers, responseHeaders });
-    for (const name of Object.keys(responseHeaders)) reply.removeHeader(name);
-    for (const [name, value] of groupedHeaders(answer)) reply.header(name, value);
-    // The body goes as bytes, so that no response schema filters it and Fastify adds no charset to its media type.
-    reply.code(answer.status).send(new TextEncoder().encode(answer.body));
+    const exchange = { request, url: request.originalUrl, headers: request.headers, responseHeaders };
+    sendByFastify(respond(error, refusal, exchange), reply);
   }
 
   function notFound(request: FastifyRequest, reply: FastifyReply): void {
@@ -60,14 +57,20 @@ export function installFastify(app: FastifyApp, options: ServerOptions = {}): vo
   });
 }
 
+function sendByFastify(answer: ErrorReply, reply: FastifyReply): void {
+  for (const name of Object.keys(reply.getHeaders())) reply.removeHeader(name);
+  for (const [name, value] of groupedHeaders(answer)) reply.header(name, value);
+  // The body goes as bytes, so that no response schema filters it and Fastify adds no charset to its media type.
+  reply.code(answer.status).send(new TextEncoder().encode(answer.body));
+}
+
 /** Returns the rejected fields if an error comes from Fastify's schema validation, and else null. */
 function schemaRefusal(error: unknown): FrameworkRefusal | null {
   if (!isObject(error) || !error["validationContext"] || !Array.isArray(error["validation"])) return null;
   const source = error["validationContext"];
   const faults = error["validation"].map(({ keyword = "invalid", instancePath = "", message, params = {} }: AjvFault) => {
-    const steps = instancePath.split("/").map((token) => token.replace(/~1/g, "/").replace(/~0/g, "~"));
     const key = text(params, "missingProperty") ?? text(params, "additionalProperty");
-    const path = [...steps.slice(1), ...(key === null ? [] : [key])];
+    const path = [...pointerKeys(instancePath), ...(key === null ? [] : [key])];
     const place = source === "body" ? { path } : source === "headers" ? { header: path[0] } : { parameter: path[0] };
     const constraints = Object.fromEntries(Object.entries(params).filter(([name]) => AJV_CONSTRAINTS.includes(name)));
     return { code: keyword, detail: message, constraints, ...place };
