@@ -13,16 +13,16 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
-import schemas
 from environment import ROOT
 
 from faultbook.cli import VERBS, main
 from faultbook.common.rule_names import Rule
 from faultbook.gates.diff.changes import KINDS
-from faultbook.registry.fields import Field, Schema, file_fields
+from faultbook.registry.fields import Field, Schema, defined, file_fields
 from faultbook.registry.import_options import ImportOptions
-from faultbook.registry.model import AsyncError, ProblemType, Registry
+from faultbook.registry.model import RECORD_CLASSES, AsyncError, ProblemType, Registry
 from faultbook.registry.schemas import schema
 
 START = "<!-- scripts/reference.py writes what follows. Change the source, and run it again. -->\n"
@@ -195,10 +195,25 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join([f"| {lines[0]} |", "|---" * len(header) + "|", *(f"| {line} |" for line in lines[1:])])
 
 
+def registry_schema() -> dict[str, Any]:
+    """Join the schemas of the three kinds of file into one that accepts any of them."""
+    files: dict[str, Any] = {kind: dict(schema(kind)) for kind in RECORD_CLASSES}
+    for file in files.values():
+        dialect, shared = file.pop("$schema"), file.pop("$defs")
+    return {
+        "$schema": dialect,
+        "title": "Faultbook registry file",
+        "description": "Any file of a Faultbook registry. "
+        "`faultbook export schema` writes one schema per kind of file.",
+        "anyOf": list(map(defined, files)),
+        "$defs": files | shared,
+    }
+
+
 def current_files() -> Iterator[tuple[Path, str]]:
     """Yield each generated file with the text that it should have."""
-    for name, content in schemas.published().items():
-        yield schemas.FOLDER / name, json.dumps(content, indent=2) + "\n"
+    for name, content in (("registry", registry_schema()), ("catalog", schema("catalog"))):
+        yield ROOT / f"generator/faultbook/schemas/{name}.schema.json", json.dumps(content, indent=2) + "\n"
     for write_blocks in (commands, fields, rules, changes):
         page = ROOT / f"docs/manual/{write_blocks.__name__}.md"
         before, _, after = re.split(f"{re.escape(START)}|{re.escape(END)}", page.read_text("utf-8"))

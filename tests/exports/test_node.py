@@ -142,8 +142,8 @@ def test_a_left_out_language_is_still_recognised(shop):
 def test_the_manuals_package_installs_with_the_registrys_version(shop, tmp_path):
     folder = shutil.copytree(ROOT / "examples/shop", tmp_path / "shop")
     (folder / "node_modules").symlink_to(shop / "node_modules")
-    with (folder / "registry/registry.yaml").open("a") as settings:
-        settings.write("version: 1.4.0\n")
+    settings = folder / "registry/registry.yaml"
+    settings.write_bytes(settings.read_bytes().replace(b'version: "1.10"', b"version: 1.4.0"))
     offline = {"npm_config_offline": "true", "npm_config_update_notifier": "false"}
     shell(folder, manual_blocks("node", "sh")[1].text, **offline)
     user = write(tmp_path / "user", {"package.json": "{}"})

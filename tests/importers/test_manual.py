@@ -44,7 +44,7 @@ def tickets(tmp_path):
     ignored = shutil.ignore_patterns("api-docs")
     folder = shutil.copytree(ROOT / "examples/tickets", tmp_path / "tickets", ignore=ignored)
     start, read = (block.text for block in manual_blocks("existing-errors", "sh")[:2])
-    assert shell(folder, start + read).stdout.endswith("3 entries: 0 errors, 0 warnings\n")
+    assert "3 entries: 0 errors, 0 warnings\n" in shell(folder, start + read).stdout
     return folder
 
 
@@ -70,7 +70,6 @@ def test_from_existing_errors_to_a_site_and_the_gates(tickets):
     shell(project, accept + gates)
 
 
-@pytest.mark.skip(reason="`faultbook coverage` does not exist yet")
 def test_from_existing_errors_to_the_writers_spreadsheet(tickets):
     project = tickets / "api-docs"
     assert "SEAT_TAKEN" in shell(project, manual_blocks("existing-errors", "sh")[2].text).stdout

@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_internal_option(parser)
     add = parser.add_argument
     add("--fail-under", type=float, metavar="N", help="exit with 1 if under N%% of the entries are finished")
-    add("--format", choices=_FORMATS, default="text")
+    add("--format", choices=_FORMATS, default="text", help="how to print (default: text)")
     parser.set_defaults(strict=False)
 
 

@@ -17,6 +17,7 @@ from faultbook.common.findings import UserError, fails, note
 from faultbook.common.report import counted, printable
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.project import Project
+from faultbook.registry.rules.levels import with_levels
 from faultbook.translations.lock import FILE
 from faultbook.translations.round_trip.rows import DRAFT, MISSING, STALE, Value, as_cell
 from faultbook.translations.status import accept, select, survey
@@ -66,7 +67,7 @@ def _show_status(project: Project, args: argparse.Namespace) -> int:
     else:
         place = project.settings.place("locales", key=True)
         findings += [note("coverage", place, str(status)) for status in statuses]
-    return report(findings, args, subject=subject)
+    return report(with_levels(findings, project.registry), args, subject=subject)
 
 
 def _export(project: Project, args: argparse.Namespace) -> int:

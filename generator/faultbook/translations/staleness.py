@@ -35,9 +35,10 @@ def stale_translations(project: Project) -> Iterator[Finding]:
 def outdated_in(project: Project, locale: str, *, is_checked: bool = True) -> Outdated:
     """Collect the stale translations of one locale.
 
-    If `project` was checked for them, the search is skipped unless it has a finding about one.
+    If `project` was checked for them at the rule's usual level, and has no such finding, nothing is searched.
     """
     outdated, first = Outdated(), project.registry.locales[0]
+    is_checked = is_checked and Rule.STALE_TRANSLATION not in project.registry.rules
     has_stale = not is_checked or any(finding.rule == Rule.STALE_TRANSLATION for finding in project.findings)
     if locale == first or not has_stale or (state := read_state(project.root)) is None:
         return outdated

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from faultbook.common.findings import Finding, error, warning
+from faultbook.common.findings import Finding, error, note, warning
 from faultbook.common.rule_names import Rule
 from faultbook.common.suggest import NameSearch, did_you_mean, listed
 from faultbook.registry.loader.project import Project
@@ -40,7 +40,7 @@ def member_names(project: Project) -> Iterator[Finding]:
         elif not _RECOMMENDED_NAME.fullmatch(name):
             message = f"`{name}` may not survive in formats other than JSON"
             hint = "RFC 9457 recommends a letter, then two or more letters, digits or `_`"
-            yield warning(Rule.MEMBER_NAME, document.place(*at, key=True), message, hint)
+            yield note(Rule.MEMBER_NAME, document.place(*at, key=True), message, hint)
 
 
 def param_names(project: Project) -> Iterator[Finding]:
