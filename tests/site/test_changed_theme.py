@@ -1,5 +1,6 @@
 """A theme that Faultbook no longer understands stops the build, but a part that the user removed does not."""
 
+import re
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -71,6 +72,21 @@ def test_a_user_may_remove_a_part(project, files):
     succeed(write(project, files | {"registry/problems/a.yaml": ENTRY}), "build")
     page = Page(project / "site/errors/a/index.html")
     assert "Conflict" in page.html and not page.find("header")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        '<header><nav>Products</nav><nav class="md-header__inner"><nav>Menu</nav>HERE</nav></header>',
+        '<header><nav class="md-header__inner">HERE<div class="md-header__source"></div></nav></header>',
+        "<header><nav>Products</nav>HERE</header>",
+    ],
+)
+def test_the_search_box_stays_out_of_a_headers_own_menu(project, header):
+    files = {"mkdocs.yml": WITH_OVERRIDES, "overrides/partials/header.html": header.replace("HERE", "")}
+    succeed(write(project, files), "build")
+    html = Page(project / "site/index.html").html
+    assert header in re.sub(r'(?s)<form class="fb-search".*?</form>', "HERE", html)
 
 
 @pytest.mark.parametrize("engine", ENGINES)

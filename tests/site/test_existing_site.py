@@ -11,6 +11,7 @@ from support import (
     MKDOCS,
     free_port,
     make_project,
+    manual_blocks,
     server,
     shell,
     snapshot,
@@ -87,12 +88,21 @@ def test_it_keeps_what_it_had(tmp_path, engine):
     assert topic.find("a", hreflang="ja")[0]["href"] == "../../ja/topics/auth/"
 
 
-def test_hooks_run_and_plain_mkdocs_agrees(tmp_path):
+def test_the_manuals_steps_add_errors_to_a_site(tmp_path):
+    write(tmp_path, {"mkdocs.yml": MKDOCS.replace(", faultbook", ""), "docs/index.md": "# Home"})
+    shell(tmp_path, manual_blocks("existing-site", "sh")[0].text)
+    assert "Out of credit" in Page(tmp_path / "site/ja/errors/out-of-credit/index.html").text
+
+
+@pytest.mark.parametrize("option", ["", "guides: first-locale", "search: theme"])
+def test_hooks_run_and_plain_mkdocs_agrees(tmp_path, option):
     make_project(
         tmp_path,
         EXISTING | {"hook.py": "def on_post_page(output, **_):\n    return output + '<!-- hooked -->'"},
     )
-    write(tmp_path, {"base.yml": EXISTING["base.yml"] + "hooks: [hook.py]\nuse_directory_urls: false"})
+    settings = EXISTING["mkdocs.yml"].replace("- faultbook:\n", "- faultbook:\n" + " " * 14 + option + "\n")
+    base = EXISTING["base.yml"] + "hooks: [hook.py]\nuse_directory_urls: false"
+    write(tmp_path, {"mkdocs.yml": settings, "base.yml": base})
     succeed(tmp_path, "build", "--out", "ours")
     subprocess.run([BIN / "mkdocs", "build", "--quiet"], cwd=tmp_path, check=True)
     assert snapshot(tmp_path / "ours") == snapshot(tmp_path / "site")

@@ -30,6 +30,8 @@ def linked_path_from_guide(project: Project, guide: str, locale: str, target: st
     As in MkDocs, a link to a Markdown file leads to that file's page, and any other link is a URL.
     """
     source = linked_source(guide, target)
+    if elsewhere := linked_file_of_other_locale(project, guide, locale, target):
+        locale, source = elsewhere
     if source and is_page(source):
         return linked_path(project.addresses, "", quote(published_path(project, source, locale)))
     return linked_path(project.addresses, published_path(project, guide, locale), target)
@@ -43,11 +45,30 @@ def linked_source(guide: str, target: str) -> str | None:
     return posixpath.normpath(posixpath.join(posixpath.dirname(guide), path))
 
 
+def linked_file_of_other_locale(
+    project: Project, guide: str, locale: str, target: str
+) -> tuple[str, str] | None:
+    """Return the locale and the name of the file that a link reaches by leaving its own locale's files.
+
+    Such a link follows the folders on the disk, as `ja/start.md` does from `docs/index.md`.
+    """
+    own, first = project.guides.own[locale], project.guides.own[project.guides.locales[0]]
+    file, source = own.get(guide) or first.get(guide), linked_source(guide, target)
+    if not (file and source) or source in own or source in first:
+        return None
+    return project.guides.owner_of(file.parents[guide.count("/")] / source)
+
+
 def published_path(project: Project, name: str, locale: str) -> str:
     """Return where the engine publishes the file `name` of a locale's folder."""
     directory_urls = not project.site or project.site.directory_urls
     path = page_url(name, directory_urls=directory_urls) if is_page(name) else name
     return project.addresses.prefix(locale) + path
+
+
+def without_ending(path: str) -> str:
+    """Give `a/index.html`, `a/` and `a` one spelling."""
+    return path.removesuffix("index.html").rstrip("/")
 
 
 def entry_path(addresses: Addresses, key: str, locale: str) -> str:

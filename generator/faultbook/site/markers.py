@@ -13,6 +13,8 @@ DESCRIPTION = "Faultbook Frame Description"
 ENTRY_FILE = "faultbook-frame-file"
 # The language links point below this address until each page's translations are known.
 LOCALE_URL = "https://faultbook.invalid/"
+# A link to another locale's page points below this address, because an engine sees one locale at a time.
+SITE_URL = "https://site.faultbook.invalid/"
 
 GROUP_TITLE = re.compile("Faultbook Group ([0-9a-f]+) Title")
 _SLOT_WORD = r"faultbookx([0-9a-f]+)x"

@@ -30,9 +30,11 @@ from faultbook.site.settings import has_version_selector
 _HTML_LANGUAGE = re.compile(r"""(<html\b[^>]*?\blang=)(?:"[^"]*"|[^\s>]+)""")
 _CHARSET = re.compile(r"<meta charset[^>]*>")
 _FIRST_ADDRESS = re.compile(r"<(?:link|script)\b|</head>")
-_HEADER_BEFORE_SEARCH = re.compile(
-    r"""<header.*?(?=<div class=["']?md-header__source|</nav>|</header>)""", re.DOTALL
-)
+_HEADER = re.compile(r"<header\b[^>]*>")
+_HEADER_BAR = re.compile(r"<\w+\s[^<>]*\bmd-header__inner\b[^>]*>")
+_AFTER_SEARCH = re.compile(r"""<div class=["']?md-header__source|</\w+>\Z""")
+_SEARCH_LOCATION = re.compile(r'("location": ?")([^"#]*)')
+_CANONICAL = re.compile(r"""<link\b[^>]*\brel=["']?canonical\b[^>]*>""")
 _LOCALE_ADDRESS = rf"""href=["']?{re.escape(markers.LOCALE_URL)}([\w-]+)/["']?"""
 _LANGUAGE_LINK = re.compile(rf"<(a|link)\b([^>]*?){_LOCALE_ADDRESS}([^>]*)>")
 _LANGUAGE_MENU = re.compile(rf"<a\b[^>]*?{_LOCALE_ADDRESS}")
@@ -82,9 +84,25 @@ def with_theme_words(html: str, strings: Mapping[str, Any]) -> str:
     return html.replace(f'{label}"Could not copy to clipboard"', label + json.dumps(strings["copy_failed"]))
 
 
+def with_canonical(html: str, url: str) -> str:
+    """Name another page as the one that search engines should list."""
+    return _CANONICAL.sub(lambda _: f'<link rel="canonical" href="{escape(url)}">', html, count=1)
+
+
+def keeps_theme_search(site: SiteSettings) -> bool:
+    """Say whether the header keeps the theme's own search, instead of getting our box."""
+    return site.options.get("search") == "theme"
+
+
+def with_search_locations(index: str, relink: Callable[[str], str]) -> str:
+    """Change each page's address in the index of the theme's own search. It starts at the locale's root."""
+    return _SEARCH_LOCATION.sub(lambda location: location[1] + relink(location[2]), index)
+
+
 def with_search_box(html: str, search_box: str) -> str:
-    """Put our search box in the header, where the theme's would be."""
-    return _HEADER_BEFORE_SEARCH.sub(lambda header: header[0] + search_box, html, count=1)
+    """Put our search box where the theme's would be: last in the header's bar, but before the repository."""
+    bar = _element(_HEADER_BAR.search(html) or _HEADER.search(html))
+    return html.replace(bar, _AFTER_SEARCH.sub(lambda tag: search_box + tag[0], bar, count=1), 1)
 
 
 def with_after_charset(html: str, element: str) -> str:
@@ -207,7 +225,7 @@ def without_indentation(html: str) -> str:
 def _element(start: re.Match[str] | None) -> str:
     """Return the whole element whose start tag was matched, or an empty string without a match."""
     if start:
-        html, name, depth = start.string, start[0].split()[0].removeprefix("<"), 0
+        html, name, depth = start.string, start[0].split()[0].strip("<>"), 0
         for tag in re.compile(rf"<(/?){name}\b[^>]*>").finditer(html, start.start()):
             depth += -1 if tag[1] else 1
             if not depth:
@@ -328,7 +346,7 @@ def require_known_theme(site: SiteSettings, *, index: str, frames: Sequence[str]
 def _parts_of_every_page(site: SiteSettings, html: str) -> Iterator[_ThemePart]:
     yield _ThemePart("the page's language", _HTML_LANGUAGE)
     yield _ThemePart("the charset", _CHARSET, {"site_meta"})
-    yield _ThemePart("the header", _HEADER_BEFORE_SEARCH, {"header"})
+    yield _ThemePart("the header", _HEADER, {"header"})
     yield _ThemePart("the sidebar", _SIDEBAR, {"site_nav", "nav"})
     yield _ThemePart("the article", _ARTICLE, {"container"})
     yield _ThemePart("the end of the main area", _MAIN_END)

@@ -2,16 +2,22 @@
 
 const LOCALE_PREFIXES = new Map(SITE.prefixes);
 
+/** Return the locale that a URL of this site belongs to, and the rest of its path. */
+function splitAtLocale({ pathname }) {
+  const whole = pathname.slice(SITE_ROOT.pathname.length);
+  const [locale, prefix] = SITE.prefixes.findLast(([, candidate]) => whole.startsWith(candidate));
+  return { locale, path: whole.slice(prefix.length) };
+}
+
+const isNotFound = () => document.querySelector("[data-faultbook-not-found]");
+
 /** Return this page's URL in another locale, with its filters and its anchor, or undefined if that locale lacks it. */
 function counterpart(locale) {
-  const prefix = LOCALE_PREFIXES.get(locale);
-  const whole = location.pathname.slice(SITE_ROOT.pathname.length);
-  const own = [...LOCALE_PREFIXES.values()].find((candidate) => candidate && whole.startsWith(candidate)) ?? "";
-  const path = whole.slice(own.length);
   // A host chooses the language of its own 404 answer, so this asks for the locale's file, with the path as its anchor.
-  if (document.querySelector("[data-faultbook-not-found]")) return new URL(`./${prefix}404.html#${path}`, SITE_ROOT);
-  if (document.querySelector(`link[rel~=alternate][hreflang="${locale}"]`))
-    return new URL("./" + prefix + path + location.search + location.hash, SITE_ROOT);
+  if (isNotFound()) return new URL(`./${LOCALE_PREFIXES.get(locale)}404.html#${splitAtLocale(location).path}`, SITE_ROOT);
+  const paths = document.querySelector("[data-faultbook-counterparts]")?.dataset.faultbookCounterparts;
+  const path = JSON.parse(paths ?? "{}")[locale];
+  if (path !== undefined) return new URL("./" + path + location.search + location.hash, SITE_ROOT);
 }
 
 /** Put the missing path back into the address bar, after `counterpart` led to a locale's 404 page. */
@@ -21,17 +27,21 @@ function restoreMissingPath() {
 }
 
 function switchLanguage(event) {
-  const link = event.target.closest?.("a[hreflang][lang]");
-  if (!link || !LOCALE_PREFIXES.has(link.hreflang)) return;
+  const link = event.target.closest?.("a[href]");
+  if (!(link instanceof HTMLAnchorElement)) return;
+  // Instant navigation would keep this locale's header and search, but it skips a link with a target.
+  if (link.href.startsWith(SITE_ROOT.href) && splitAtLocale(link).locale !== SITE.locale) link.target ||= "_self";
+  if (!link.lang || !LOCALE_PREFIXES.has(link.hreflang)) return;
   rememberLocale(SITE_ROOT.pathname, link.hreflang);
   link.href = counterpart(link.hreflang) ?? new URL("./" + LOCALE_PREFIXES.get(link.hreflang) + SITE.folder, SITE_ROOT);
 }
 
-/** Offer the reader's language. A reader who has chosen one before, and arrives from another site, is taken straight to it. */
+/** Offer a translation into the reader's language. A reader who has chosen one before, and arrives from another site, is taken straight to it. */
 function offerLanguage(isFirstPage) {
   const { chosen, spoken } = readersLocales(SITE_ROOT.pathname, [...LOCALE_PREFIXES.keys()]);
   const locale = chosen ?? spoken;
-  const url = locale && locale !== SITE.locale && counterpart(locale);
+  const isTranslated = isNotFound() || document.querySelector(`link[rel~=alternate][hreflang="${locale}"]`);
+  const url = locale && locale !== SITE.locale && isTranslated && counterpart(locale);
   if (!url || document.querySelector(".fb-offer")) return;
   const [visit] = performance.getEntriesByType("navigation");
   const isArrival = visit?.type === "navigate" && !document.referrer.startsWith(SITE_ROOT.href) && isFirstPage;

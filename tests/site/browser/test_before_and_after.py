@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support import BIN, ENTRY, SETTINGS, succeed, write
-from support.search import BOX, search
+from support.search import BOX, FILTER, search
 from support.site import assert_site_is_whole
 
 REPOSITORY = "https://git.acme.example/docs/edit/main/"
@@ -34,10 +34,13 @@ nav:
       - guides/keys.md
       - Events:
           - guides/webhooks.md
+      - guides/volumes.md
+  - Blog: [blog/index.md]
 markdown_extensions: [admonition, tables, {toc: {permalink: true}}]
 plugins:
   - search
   - tags
+  - blog
   - group: {enabled: true, plugins: [meta]}
 """,
     "docs/brand.css": """\
@@ -64,6 +67,11 @@ tags: [onboarding]
 | Test | [Home](../index.md) |
 """,
     "docs/guides/webhooks.md": "# Deliveries\n\n## Failures\n\nHow to retry a webhook.",
+    "docs/guides/volumes.md": "# Volumes\n\nA volume outlives its server.\n\n## Backups\n\nRetry nightly.",
+    "docs/blog/index.md": "# News",
+    "docs/blog/posts/launch.md": "---\ndate: 2026-01-02\ncategories: [Releases]\n---\n"
+    "# Launch day\n\nWe ship.\n\n<!-- more -->\n\nMount a [volume](../../guides/volumes.md).",
+    "docs/blog/posts/prices.md": "---\ndate: 2026-02-03\n---\n# Lower prices\n\nBackups cost less.",
 }
 ADDED = {
     "mkdocs.yml": SITE["mkdocs.yml"] + "  - faultbook\n",
@@ -72,8 +80,12 @@ ADDED = {
     "registry/problems/billing/declined.yml": ENTRY,
     "registry/async/billing/stuck.yaml": "title: {en: Stuck, ja: 停止しました}",
     "docs/ja/index.md": "# ようこそ\n\n[キー](guides/keys.md)を取得します。",
+    "docs/ja/blog/posts/launch.md": "---\ndate: 2026-01-02\n---\n# 公開しました\n\n本日公開です。",
+    **{f"registry/problems/volume-{n}.yaml": f"status: 409\ntitle: Volume {n} is busy" for n in range(15)},
 }
-PAGES = ["/", "/guides/keys/", "/guides/webhooks/"]
+POST = "/blog/2026/01/02/launch-day/"
+PAGES = ["/", "/guides/keys/", "/guides/webhooks/", "/blog/", POST, "/blog/category/releases/"]
+QUERIES = ["rotation", "webhook", "volume", "retry", "backups", "launch"]
 DESKTOP, PHONE = {"width": 1400, "height": 900}, {"width": 390, "height": 800}
 # Zensical 0.1.8's script replaces the label with a button.
 DRAWER = ".md-header :is([for=__drawer], [data-md-component=drawer])"
@@ -92,8 +104,11 @@ def site(engine, host, tmp_path_factory):
     subprocess.run([BIN / engine, "build"], cwd=folder, check=True, capture_output=True)
     before = shutil.move(folder / "site", tmp_path_factory.mktemp("before") / "site")
     succeed(write(folder, ADDED), "build", "--engine", engine)
-    after = folder / "site"
-    return SimpleNamespace(old_files=before, new_files=after, before=host(before), after=host(after))
+    write(folder, {"mkdocs.yml": SITE["mkdocs.yml"] + "  - faultbook: {search: theme}"})
+    after, kept = folder / "site", folder / "with-theme-search"
+    succeed(folder, "build", "--engine", engine, "--out", kept)
+    urls = {"before": host(before), "after": host(after), "with_theme_search": host(kept)}
+    return SimpleNamespace(old_files=before, new_files=after, theme_search_files=kept, **urls)
 
 
 def active(page):
@@ -102,7 +117,8 @@ def active(page):
 
 
 def edit_link(page):
-    return page.locator("a[rel=edit]").evaluate("link => link.href").removeprefix(REPOSITORY)
+    """A page that a plugin made has none."""
+    return page.locator("a[rel=edit]").evaluate_all("links => links[0]?.href ?? ''").removeprefix(REPOSITORY)
 
 
 def test_every_file_stays(site):
@@ -122,22 +138,49 @@ def test_old_pages_look_and_navigate_as_they_did(visit, site, scheme):
         for path in PAGES:
             page.goto(root + path)
             styles = page.locator(OLD_PARTS).evaluate_all(STYLES)
-            yield styles, page.inner_text("article"), active(page), edit_link(page)
+            yield styles, page.inner_text("article >> nth=0"), active(page), edit_link(page)
 
     assert list(seen(site.after)) == list(seen(site.before))
 
 
-def test_searches_find_what_they_found(visit, site):
-    after = visit(site.after + "/")
-    queries = {"rotation": "/guides/keys/", "webhook": "/guides/webhooks/"}
-    for query, path in queries.items():
-        before = visit(site.before + "/", viewport=DESKTOP)
-        before.locator(".md-search__input, .md-search__button").first.click()
-        before.keyboard.type(query, delay=30)
-        expect(before.locator(f"a[href*='{path}'][href*='h=']").first).to_be_visible(timeout=15_000)
-        assert urlsplit(search(after, BOX, query)[0]).path == path
-    assert urlsplit(search(after, BOX, "onboarding")[0]).path == "/guides/keys/"
-    assert search(after, BOX, "webhooks retries")[0].startswith("/guides/webhooks/")
+def theme_results(page, root, query):
+    """Type into the theme's own search, and return the results' addresses in their order."""
+    page.goto(root + "/")
+    page.wait_for_load_state("networkidle")
+    page.locator(".md-search__input, .md-search__button").first.click()
+    page.keyboard.insert_text(query)
+    page.keyboard.press("End")  # Material reads its box when a key is released.
+    links = page.locator(f"a[href*='h={query}']")
+    expect(links.first).to_be_visible(timeout=15_000)
+    return links.evaluate_all("links => links.map(link => link.pathname + link.hash)")
+
+
+@pytest.mark.parametrize("query", QUERIES)
+def test_searches_find_what_they_found(visit, site, query):
+    page = visit(site.after + "/", viewport=DESKTOP)
+    ours = [urlsplit(url).path for url in search(page, BOX, query)]
+    before = theme_results(page, site.before, query)
+    assert theme_results(page, site.with_theme_search, query) == before
+    assert urlsplit(before[0]).path in ours[:5]
+
+
+def test_the_themes_search_leaves_the_index_its_own(visit, site):
+    assert_site_is_whole(site.theme_search_files)
+    page = visit(site.with_theme_search + "/errors/?q=declined", viewport=DESKTOP)
+    expect(page.locator(FILTER)).to_have_value("declined")
+    expect(page.locator("article .fb-row:visible")).to_have_count(1)
+    page.wait_for_load_state("networkidle")
+    expect(page.locator(".fb-search, #__search:checked, dialog[open]")).to_have_count(0)
+    assert page.url.endswith("?q=declined")
+    assert theme_results(page, site.with_theme_search + "/ja", "rotation") == ["/ja/guides/keys/#rotation"]
+
+
+def test_the_language_switch_leads_to_a_posts_translation(visit, site):
+    page = visit(site.after + POST, viewport=DESKTOP)
+    for locale, heading in (("ja", "公開しました"), ("en", "Launch day")):
+        page.hover("header .md-select")
+        page.click(f"header a[hreflang={locale}]")
+        expect(page.locator("h1")).to_contain_text(heading)
 
 
 def test_the_search_is_entered_and_left_by_the_same_keys(visit, site, engine):
@@ -235,7 +278,7 @@ def test_the_second_language_shows_the_old_pages_untranslated(visit, site):
     assert edit_link(page) == "docs/ja/index.md"
     page.click("article >> text=キー")
     page.wait_for_url("**/ja/guides/keys/")
-    expect(page.locator(".md-tabs__item")).to_have_text(["Home", "Guides", "エラー一覧"])
+    expect(page.locator(".md-tabs__item")).to_have_text(["Home", "Guides", "Blog", "エラー一覧"])
     expect(page.locator("article .fb-notice[lang=ja]")).to_be_visible()
     assert active(page) == ["Guides", "Guides", "Keys"]
     assert edit_link(page) == "docs/guides/keys.md"

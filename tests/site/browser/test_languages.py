@@ -4,9 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from faultbook.runtime.languages import match_locale
-from support import SETTINGS, make_project, succeed
+from support import ENTRY, MKDOCS, SETTINGS, make_project, succeed
 from support.deploy import nginx
 from support.resolver import client_of, serving, site_project
+from support.search import BOX, search
 
 PAGE = "/errors/conflict/"
 LOCALES = ["en", "zh-Hans", "zh-Hant", "pt-BR", "ar"]
@@ -60,6 +61,63 @@ def test_switching_keeps_dark_mode(visit, reference):
     switch_to(page, "ja")
     page.wait_for_url(f"{reference}/ja{PAGE}")
     expect(page.locator("body")).to_have_attribute("data-md-color-scheme", "slate")
+
+
+def instant_site(folder, host, engine, options):
+    """Serve a site with instant navigation, which works only at the site's own `site_url`."""
+    url = host(folder / "site")
+    settings = MKDOCS.replace("material", "material, features: [navigation.instant]")
+    files = {
+        "mkdocs.yml": settings.replace("faultbook", f"faultbook: {options}"),
+        "registry/registry.yaml": SETTINGS,
+        "registry/problems/conflict.yaml": ENTRY + "description: See [the limits](../../limits/).",
+        "docs/index.md": "# Home\n\n[Limits](limits.md), [in Japanese](ja/start.md)",
+        "docs/limits.md": "# Limits\n\nEach quota is daily.",
+        "docs/ja/start.md": "# はじめに",
+    }
+    files = {name: text.replace("https://docs.acme.example", url) for name, text in files.items()}
+    succeed(make_project(folder, files), "build", "--engine", engine)
+    return url
+
+
+def test_instant_navigation_stays_within_a_locale(visit, host, engine, tmp_path):
+    site = instant_site(tmp_path, host, engine, "{}")
+    page = visit(site + "/", locale="ja-JP")
+    page.wait_for_load_state("networkidle")
+    page.evaluate("window.isFirstLoad = true")
+    page.click("article >> text=Limits")
+    expect(page.locator("h1")).to_contain_text("Limits")
+    assert page.evaluate("window.isFirstLoad")
+    expect(page.locator(".fb-offer")).to_have_count(0)  # Its Japanese page is only a copy.
+    switch_to(page, "ja")
+    page.wait_for_url(site + "/ja/limits/")
+
+    page = visit(site + "/")
+    page.wait_for_load_state("networkidle")
+    page.click("article >> text=in Japanese")
+    expect(page.locator("h1")).to_contain_text("はじめに")
+    expect(page.locator(BOX)).to_have_attribute("placeholder", "検索")
+
+
+@pytest.mark.parametrize("header", ["faultbook", "theme"])
+def test_guides_in_the_first_locale_only_are_reached_from_the_others(visit, host, engine, tmp_path, header):
+    options = "{guides: first-locale, search: theme}" if header == "theme" else "{guides: first-locale}"
+    site = instant_site(tmp_path, host, engine, options)
+    page = visit(site + "/limits/")
+    switch_to(page, "ja")
+    page.wait_for_url(site + "/ja/errors/")
+    if header == "theme":
+        page.wait_for_load_state("networkidle")
+        page.locator(".md-search__input, .md-search__button").first.click()
+        page.keyboard.type("quota", delay=30)
+        page.click("a[href*='limits/']:has-text('daily')")
+        page.wait_for_url(site + "/limits/*")
+        expect(page.locator("html")).to_have_attribute("lang", "en")
+    else:
+        assert search(page, BOX, "quota") == ["/limits/"]
+    page.goto(site + "/ja" + PAGE)
+    page.click("article >> text=the limits")
+    page.wait_for_url(site + "/limits/")
 
 
 def keeps_the_suggestions(visit, site, typed, meant):

@@ -46,7 +46,9 @@ def test_a_canonical_version_stands_for_every_one(tmp_path, engine):
     settings = FILES["mkdocs.yml"].replace("search", "{mike: {canonical_version: latest}}")
     make_project(tmp_path, FILES | {"mkdocs.yml": settings})
     succeed(tmp_path, "build", "--engine", engine, env={"MIKE_DOCS_VERSION": "1.0"})
-    assert addresses(tmp_path / "site/ja/index.html") == ["latest/ja/", "latest/", "latest/ja/"]
+    japanese = "latest/ja/errors/"
+    assert addresses(tmp_path / "site/ja/errors/index.html") == [japanese, "latest/errors/", japanese]
+    assert addresses(tmp_path / "site/ja/index.html") == ["latest/", "latest/"]  # It is untranslated.
     assert f"<loc>{SITE}latest/ja/errors/a/</loc>" in (tmp_path / "site/sitemap.xml").read_text()
 
 

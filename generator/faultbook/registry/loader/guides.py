@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ from typing import TYPE_CHECKING
 from faultbook.common.file_sources import FileSource
 from faultbook.common.files import walk
 from faultbook.common.findings import UserError
+from faultbook.registry.loader.site_settings import SiteSettings
 from faultbook.yaml_files.document import Document
 
 if TYPE_CHECKING:
@@ -61,6 +63,18 @@ class Guides:
         withheld = self.withheld[self.locales[0]] | self.withheld[locale]
         return {name: path for name, path in withheld.items() if name not in published}
 
+    def owner_of(self, path: Path) -> tuple[str, str] | None:
+        """Return the locale and the name of the file at `path`, or None if no locale publishes it."""
+        return self._owners.get(os.path.normpath(path))
+
+    @cached_property
+    def _owners(self) -> dict[str, tuple[str, str]]:
+        return {
+            os.path.normpath(path): (locale, name)
+            for locale, files in self.own.items()
+            for name, path in files.items()
+        }
+
 
 @dataclass(frozen=True)
 class GuidePage:
@@ -70,6 +84,11 @@ class GuidePage:
     name: str  # This is its path from the locale's folder.
     document: Document
     fault: str | None = None  # This says why it could not be read.
+
+
+def copies_guides(site: SiteSettings | None) -> bool:
+    """Say whether each locale publishes a copy of the guides that it has not translated."""
+    return not site or site.options.get("guides") != "first-locale"
 
 
 def is_page(name: str) -> bool:

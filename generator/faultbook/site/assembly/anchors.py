@@ -12,6 +12,7 @@ from faultbook.common.rule_names import Rule
 from faultbook.common.suggest import did_you_mean
 from faultbook.registry.guide_syntax import find_links
 from faultbook.registry.link_targets import entry_path, linked_path, linked_path_from_guide
+from faultbook.registry.loader.guides import copies_guides
 from faultbook.registry.loader.project import Project, localised_fields
 from faultbook.site.settings import site_settings
 
@@ -34,6 +35,9 @@ def missing_anchors(project: Project, built_page: Callable[[str], str | None]) -
     @cache
     def ids_at(path: str) -> set[str] | None:
         html = built_page(path if path.endswith(".html") else f"{path.rstrip('/')}/index.html".lstrip("/"))
+        locale, _, original = path.partition("/")
+        if html is None and locale in project.addresses.locales[1:] and not copies_guides(project.site):
+            return ids_at(original)
         return None if html is None else {unescape("".join(found)) for found in _ID.findall(html)}
 
     # A type URI may be a fragment of the index. The index has no such id, but its script opens the entry.
@@ -57,9 +61,10 @@ def _links_in_guides(project: Project) -> Iterator[_AnchorLink]:
     An untranslated guide links to the translated pages of the locale that shows it, whose ids may differ.
     """
     first, *later = project.addresses.locales
+    is_copied = copies_guides(project.site)
     for page in project.guide_pages:
         untranslated_in = [locale for locale in later if page.name not in project.guides.own[locale]]
-        locales = [first, *untranslated_in] if page.locale == first else [page.locale]
+        locales = [first, *untranslated_in] if page.locale == first and is_copied else [page.locale]
         for offset, target in find_links(page.document.text):
             if "#" in target and "{" not in target:  # With a brace, a macro may make the link.
                 place = page.document.at_offset(offset, len(target))

@@ -1,5 +1,6 @@
 """Writing one locale's part of the site: its entries' pages, its guides, and its assets."""
 
+import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
@@ -18,6 +19,7 @@ from faultbook.site.assembly.directives import Directives, IndexRows
 from faultbook.site.assembly.frames import Frame, escaped_anywhere
 from faultbook.site.assembly.guide_sections import GuideSection, guide_sections, page_tags
 from faultbook.site.assembly.llms import LlmsExcerpt, LlmsFiles
+from faultbook.site.assembly.locale_links import LocaleLinks
 from faultbook.site.assembly.renderer import Renderer
 from faultbook.site.assembly.search_data import entry_row, search_data
 from faultbook.site.assembly.themed_pages import NOT_FOUND, ThemedPages, url_of
@@ -29,7 +31,7 @@ Write = Callable[[str, bytes], None]
 _UNTRANSLATED = re.compile(r' lang="([\w-]+)" data-untranslated ')
 _INLINE_DIRECTIVES = [name for name, kind in DIRECTIVES.items() if not kind.is_block]
 # These slots only state a fact about their page, so nothing is shown in their place.
-_SILENT_SLOTS = ("untranslated", "unsearched", "tag")
+_SILENT_SLOTS = ("untranslated", "unsearched", "tag", "post")
 
 
 class EntryListing(NamedTuple):
@@ -55,30 +57,29 @@ class LocaleSite:
         self._addresses = addresses = renderer.addresses
         self._locale = locale = renderer.locale
         self.prefix = addresses.prefix(locale)
-        self._themed_frames = {}
-        for depth, html in themed[locale].frames.items():
-            path = addresses.disk_folder + f"{FRAME_NAME}/" * (depth + 1) + "index.html"
-            self._themed_frames[depth] = self._with_our_parts(html, path, themed)
+        self._themed = themed[locale]
+        self._links = LocaleLinks(addresses, locale, themed)
         self._frames: dict[str, Frame] = {}  # The key is the folder that the frame's entries lie in.
-        self._pages = {
-            path: self._with_our_parts(html, path, themed) for path, html in themed[locale].pages.items()
-        }
-        self.not_found_page = self._pages.pop(NOT_FOUND, "")
+        self._pages = {path: self._with_our_parts(html, path) for path, html in self._themed.pages.items()}
+        self.not_found_page = self._links.in_html(self._pages.pop(NOT_FOUND, ""), NOT_FOUND)
 
     def write_entry(self, entry: Entry, file: str, write: Write) -> EntryListing:
         """Write an entry's page. `file` is the entry's file, from the registry's folder."""
         renderer = self.renderer
         page = describe_entry(entry, renderer)
         frame, summary = self._frame(entry), page.summary
+        path = f"{self._addresses.disk_folder}{entry.key}/index.html"
         html = frame.fill(
             key=entry.key,
             file=file,
             title=page.title.text,
             description=summary or page.title.text,
-            body=renderer.render("entry.html", entry=page, permalink=frame.permalink),
+            body=self._links.in_html(
+                renderer.render("entry.html", entry=page, permalink=frame.permalink), path
+            ),
             contents=self._table_of_contents(page),
         )
-        write(f"{self.prefix}{self._addresses.disk_folder}{entry.key}/index.html", html)
+        write(self.prefix + path, html)
         return EntryListing(
             order=index_order(entry),
             group=entry.group,
@@ -92,7 +93,8 @@ class LocaleSite:
         folder = entry.key.rpartition("/")[0]
         if folder not in self._frames:
             depth = entry.key.count("/")
-            html = self._themed_frames[depth]
+            path = self._addresses.disk_folder + f"{FRAME_NAME}/" * (depth + 1) + "index.html"
+            html = self._with_our_parts(self._themed.frames[depth], path)
             group = f"{entry.group}/" if entry.group else ""
             title = material_html.contents_title(html, self._locale)
             html = material_html.with_navigation_of(
@@ -101,7 +103,7 @@ class LocaleSite:
                 index_url="../" if folder == (entry.group or "") else "../" * (depth + 1) + quote(group),
                 folded_contents=self.renderer.render("contents-folded.html", title=title),
             )
-            self._frames[folder] = Frame(html)
+            self._frames[folder] = Frame(self._links.in_html(html, path))
         return self._frames[folder]
 
     def _table_of_contents(self, page: EntryPage) -> str:
@@ -115,57 +117,93 @@ class LocaleSite:
         sections: list[GuideSection] = []
         for path, page in self._pages.items():
             html = self._fill_slots(page, path, index_rows)
-            write(self.prefix + path, html.encode())
-            slot_names = {name for name, _ in markers.slots_in(page)}
-            if "unsearched" not in slot_names:
+            if path not in self._themed.left_out:
+                write(self.prefix + path, self._links.in_html(html, path).encode())
+            facts = self._themed.facts[path]
+            if "unsearched" not in facts:
                 # The search finds entries as entries, so it skips an index's list of them.
-                searched = self._fill_slots(page, path, None) if "index" in slot_names else html
-                sections += guide_sections(quote(url_of(path)), searched, page_tags(page))
+                searched = self._fill_slots(page, path, None) if "index" in facts else html
+                url = self._links.from_locale_root(quote(url_of(path)))
+                sections += guide_sections(url, searched, page_tags(page))
+        for path, text in self._themed.extracts.items():
+            if (finished := self._finished_extract(text, path)) != text:
+                write(self.prefix + path, finished.encode())
+        if self._themed.left_out:
+            write = self._with_links_redirected(write)
         search_rows = [listing.search_row for listing in listings]
         write(self.prefix + SEARCH_DATA, search_data(self.renderer, search_rows, sections))
         for path, content in self.llms.files([listing.llms_excerpt for listing in listings]):
             write(path, content)
 
+    def _finished_extract(self, text: str, path: str) -> str:
+        """Replace the markers in a file that a plugin wrote. Only an inline directive leaves its text."""
+        directives = Directives(self.renderer, self.entries_url(path), ())
+
+        def fill(match: re.Match[str]) -> str:
+            name, argument = markers.read_slot(match)
+            if name not in _INLINE_DIRECTIVES:
+                return ""
+            words = escape(prose.text_of(directives.fill(name, argument)))
+            words = json.dumps(words)[1:-1] if path.endswith((".json", ".js")) else words
+            return match[0].replace(markers.slot(name, argument), words)
+
+        text = self._with_group_titles(markers.SLOT.sub(fill, text))
+        return self._links.in_text(material_html.with_search_locations(text, self._links.from_locale_root))
+
+    def _with_links_redirected(self, write: Write) -> Write:
+        """Wrap `write` for the files that quote the entries' prose, whose links may name a page left out."""
+        links, index = self._links, f"{self._addresses.disk_folder}index.html"
+        return lambda path, content: write(
+            path, links.in_text(links.in_html(content.decode(), index)).encode()
+        )
+
     def write_assets(self, write: Write) -> None:
         write(self.prefix + SCRIPT, script(self.renderer))
         write(self.prefix + STYLESHEET, stylesheet(self.renderer))
 
-    def _root_url(self, path: str) -> str:
-        """Return the link from a page to the site's root. A host shows the 404 page at any depth."""
-        return self._addresses.root_path if path == NOT_FOUND else "../" * (self.prefix + path).count("/")
-
     def entries_url(self, path: str) -> str:
         """Return the link from a page to the index of all entries."""
-        return (self._root_url(path) + self.prefix + self._addresses.folder) or "./"
+        return (self._links.root_url(path) + self.prefix + self._addresses.folder) or "./"
 
-    def _with_our_parts(self, html: str, path: str, themed: Mapping[str, ThemedPages]) -> str:
+    def _with_our_parts(self, html: str, path: str) -> str:
         """Add what every page gets: its language links, the search box, our inline scripts, group titles."""
-        renderer = self.renderer
+        renderer, has_theme_search = self.renderer, self._themed.has_theme_search
+        counterparts = self._links.counterparts(path, with_borrowed=True)
         html = material_html.with_language(html, self._locale)
-        html = self._with_language_links(html, path, themed)
+        html = self._with_language_links(html, path, counterparts)
         if self.prefix:
-            html = material_html.with_version_root(html, self._root_url(path))
-        search_box = renderer.render("search-box.html", entries_url=self.entries_url(path))
-        html = material_html.with_search_box(html, search_box)
+            html = material_html.with_version_root(html, self._links.root_url(path))
+        if not has_theme_search:
+            search_box = renderer.render("search-box.html", entries_url=self.entries_url(path))
+            html = material_html.with_search_box(html, search_box)
         html = material_html.with_theme_words(html, renderer.strings)
         if url_of(path) != path:
-            html = material_html.with_before_addresses(
-                html, renderer.render("page-start.html", mark=SLASH_MARK)
-            )
-        html = markers.GROUP_TITLE.sub(
-            lambda marker: escaped_anywhere(renderer.group_title(markers.read_group_title(marker)).text), html
-        )
-        return material_html.with_end_of_main(html, renderer.render("page-end.html"))
+            start = renderer.render("page-start.html", mark=SLASH_MARK)
+            html = material_html.with_before_addresses(html, start)
+        hides_query = has_theme_search and "index" in self._themed.facts.get(path, ())
+        end = renderer.render("page-end.html", counterparts=counterparts, hides_query=hides_query)
+        return material_html.with_end_of_main(self._with_group_titles(html), end)
 
-    def _with_language_links(self, html: str, path: str, themed: Mapping[str, ThemedPages]) -> str:
-        """Link to the same page in each locale. Where a locale lacks it, the menu leads to its index."""
-        addresses, in_menu, in_head = self._addresses, {}, {}
-        for locale, built in themed.items():
-            is_there = path != NOT_FOUND and (path in built.pages or FRAME_NAME in path)
-            target = addresses.prefix(locale) + (quote(url_of(path)) if is_there else addresses.folder)
-            in_menu[locale] = (self._root_url(path) + target) or "./"
-            if is_there:
-                in_head[locale] = addresses.site_url + target
+    def _with_group_titles(self, text: str) -> str:
+        title_of = self.renderer.group_title
+        return markers.GROUP_TITLE.sub(
+            lambda marker: escaped_anywhere(title_of(markers.read_group_title(marker)).text), text
+        )
+
+    def _with_language_links(self, html: str, path: str, counterparts: Mapping[str, str]) -> str:
+        """Link to the same page in each locale. Where a locale lacks it, the menu leads to its index.
+
+        Search engines are told only of real translations, and that a borrowed page is a copy.
+        """
+        addresses, root = self._addresses, self._links.root_url(path)
+        in_menu = {
+            locale: (root + counterparts.get(locale, addresses.prefix(locale) + addresses.folder)) or "./"
+            for locale in addresses.locales
+        }
+        translations = self._links.counterparts(path, with_borrowed=False)
+        in_head = {locale: addresses.site_url + url for locale, url in translations.items()}
+        if path in self._themed.borrowed:
+            html = material_html.with_canonical(html, addresses.site_url + quote(url_of(path)))
         return material_html.with_language_links(html, in_menu=in_menu, in_head=in_head)
 
     def _fill_slots(self, html: str, path: str, index_rows: IndexRows | None) -> str:
@@ -192,29 +230,29 @@ class LocaleSite:
             )
 
         page = markers.SLOT.sub(fill, html)
-        is_untranslated = markers.slot("untranslated") in html
-        return self._with_notices(page, path, "".join(inserted), titles, is_untranslated=is_untranslated)
+        return self._with_notices(page, path, "".join(inserted), titles)
 
-    def _with_notices(
-        self, html: str, path: str, inserted: str, titles: Sequence[Passage], *, is_untranslated: bool
-    ) -> str:
+    def _with_notices(self, html: str, path: str, inserted: str, titles: Sequence[Passage]) -> str:
         """Open a page with a notice if its text is untranslated or out of date, wholly or in part.
 
         `inserted` is the HTML that its directives added, and `titles` are the groups' titles that head it.
         """
         renderer, first, attributes = self.renderer, self._addresses.locales[0], ""
+        facts = self._themed.facts[path]
+        is_untranslated = "untranslated" in facts
+        original = self._links.counterparts(path, with_borrowed=False).get(first)
         other_languages = [*_UNTRANSLATED.findall(inserted), *(title.lang for title in titles if title.lang)]
         is_outdated = (
-            url_of(path) in renderer.outdated_guides
+            facts.get("post", url_of(path)) in renderer.outdated_guides
             or " data-outdated>" in inserted
             or any(title.is_outdated for title in titles)
         )
         notices = renderer.render(
             "translation-notices.html",
             borrowed_from=other_languages[0] if other_languages and not is_untranslated else None,
-            original=self._root_url(path) + quote(url_of(path)) if is_outdated else None,
+            original=self._links.root_url(path) + original if is_outdated and original is not None else None,
         )
         if is_untranslated:
             attributes = f' lang="{first}" dir="{material_html.direction(first)}"'
-            notices = renderer.render("untranslated.html", locale=self._locale, shown=first) + notices
+            notices = renderer.render("untranslated.html", shown=first) + notices
         return material_html.with_article_start(html, attributes=attributes, content=notices)

@@ -50,7 +50,8 @@ def sitemaps(
     urls = {}
     for locale in addresses.locales:
         root = addresses.site_url + addresses.prefix(locale)
-        pages = [quote(url_of(path)) for path in themed[locale].pages if path != NOT_FOUND]
+        unlisted = {NOT_FOUND, *themed[locale].borrowed}
+        pages = [quote(url_of(path)) for path in themed[locale].pages if path not in unlisted]
         urls[locale] = [root + page for page in (*pages, *(f"{addresses.folder}{key}/" for key in keys))]
     if len(everything := [url for own in urls.values() for url in own]) <= MAX_URLS:
         urls[addresses.locales[0]] = everything

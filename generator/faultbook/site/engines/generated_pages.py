@@ -12,6 +12,8 @@ from faultbook.site import markers
 # Material's social card would be a picture of a marker, on a page whose title is one.
 _NO_SOCIAL_CARD = {"social": {"cards": False}}
 _NO_TABLE_OF_CONTENTS = {"hide": ["toc"]}
+# The theme's own search, where a site keeps it, finds only the user's pages.
+_NOT_IN_THEME_SEARCH = {"search": {"exclude": True}}
 
 
 def frame_folders(project: Project) -> dict[int, str]:
@@ -43,7 +45,7 @@ def group_page(group: str, description: str) -> str:
 
 
 def _front_matter(title: str, description: str, **more: Any) -> str:
-    meta = {"title": title, "description": description, **more}
+    meta = {"title": title, "description": description, **_NOT_IN_THEME_SEARCH, **more}
     return f"---\n{json.dumps(meta, ensure_ascii=False)}\n---"
 
 

@@ -134,7 +134,7 @@ class LocaleBuildPlugin(BasePlugin):  # type: ignore[type-arg]  # It has no clas
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         # The plan cannot know of the pages and the front matter that a plugin or a hook has made.
-        return html + search_slots(page.meta)
+        return html if page.file.src_uri in self.plan.generated else html + search_slots(page.meta)
 
     @event_priority(-FIRST)
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:

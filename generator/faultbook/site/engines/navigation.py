@@ -1,31 +1,44 @@
 """One locale's `nav` setting: the user's navigation, translated, with the indexes of entries added."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
+from urllib.parse import quote
 
-from faultbook.registry.loader.guides import page_url
-from faultbook.registry.loader.site_settings import SiteSettings, nav_targets
+from faultbook.registry.link_targets import published_path
+from faultbook.registry.loader.front_matter import front_matter, front_matter_end
+from faultbook.registry.loader.guides import is_page, page_url
+from faultbook.registry.loader.project import Project
+from faultbook.registry.loader.site_settings import nav_targets
+from faultbook.site import markers
+from faultbook.site.settings import site_settings
+
+# This matches a page's heading, without the attributes that may follow it in braces.
+_HEADING = re.compile(r"^# +(.*?)(?:\{[^{}\n]*\})?[ #]?$", re.MULTILINE)
 
 
 def navigation(
-    site: SiteSettings,
-    pages: Iterable[str],
+    project: Project,
+    locale: str,
+    pages: Sequence[str],
     *,
     indexes: Sequence[str],
     index_title: str,
     labels: Mapping[str, str],
-    added: Sequence[str],
 ) -> list[Any] | None:
     """Return the `nav` for a locale that has `pages`, or None if a plugin may arrange it.
 
     `indexes` holds the index of all entries, then each group's. `labels` translates the user's labels.
-    `added` holds the pages that only this locale has, which join the end of a written `nav`.
     """
+    site, own = site_settings(project), project.guides.own
     index, *groups = indexes
     written = site.values.get("nav")
     if isinstance(written, list):
+        written = _with_locale_links(written, project, locale, set(nav_targets(written)))
         listed = set(nav_targets(written))
-        ending = [*(page for page in added if page not in indexes), index]
+        # In a site that came before Faultbook, the pages that only this locale has join the end.
+        only_here = (own[locale].keys() & pages) - own[project.guides.locales[0]].keys() - set(indexes)
+        ending = [*([] if project.guides.per_locale else sorted(only_here)), index]
         nav = [*_translated(written, labels), *(page for page in ending if page not in listed)]
         return _with_groups(nav, index, [page for page in groups if page not in listed], index_title)
     if site.has_page_making_plugins:
@@ -34,6 +47,38 @@ def navigation(
     guides = [name for name in pages if name not in indexes]
     nav = _translated(_from_folders(guides, ""), labels)
     return _with_groups([index, *nav] if page_url(index) == "" else [*nav, index], index, groups, index_title)
+
+
+def _with_locale_links(nav: list[Any], project: Project, locale: str, listed: Collection[str]) -> list[Any]:
+    """Respell the items that point into a later locale's folder, such as `ja/start.md`.
+
+    In that locale the item is the page itself, unless `nav` lists that page already. Elsewhere it is a link.
+    """
+    items = []
+    for item in nav:
+        label, target = next(iter(item.items())) if isinstance(item, dict) and item else (None, item)
+        owner, _, name = str(target).removeprefix("./").partition("/")
+        if isinstance(target, list):
+            target = _with_locale_links(target, project, locale, listed)
+        elif owner in project.guides.locales[1:]:
+            if not is_page(name):
+                target = f"{markers.SITE_URL}{owner}/{name}"
+            elif owner == locale and name not in listed:
+                target = name
+            elif name in project.guides.own[owner]:
+                target = markers.SITE_URL + quote(published_path(project, name, owner))
+                label = label or _page_title(project, owner, name)
+        items.append(target if label is None else {label: target})
+    return items
+
+
+def _page_title(project: Project, locale: str, name: str) -> str:
+    """Title a page as the engines do: by its front matter, its heading, or its file's name."""
+    files = project.guides.own[locale]
+    text = files[name].read_text(encoding="utf-8-sig", errors="replace")
+    heading = _HEADING.search(text, front_matter_end(text))
+    title = front_matter(site_settings(project), name, files).get("title")
+    return str(title or (heading[1].strip() if heading else _title(files[name].stem)))
 
 
 def _with_groups(nav: list[Any], index: str, groups: Sequence[str], section_title: str | None) -> list[Any]:

@@ -1,13 +1,18 @@
 """The description of one locale's build that either engine is given: its files and its settings."""
 
+import posixpath
+import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from faultbook.common.files import relative_name
 from faultbook.common.templating import load_strings
+from faultbook.registry.guide_syntax import find_links
+from faultbook.registry.link_targets import linked_file_of_other_locale, published_path
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.front_matter import front_matter
 from faultbook.registry.loader.guides import is_page, page_url
@@ -25,6 +30,7 @@ from faultbook.site.engines.generated_pages import (
 )
 from faultbook.site.engines.navigation import navigation
 from faultbook.site.engines.theme_settings import extra_settings, theme_settings
+from faultbook.site.material_html import keeps_theme_search
 from faultbook.site.settings import published_addresses, site_settings, version_being_built
 
 # These are the paths of Faultbook's own assets, from a locale's root.
@@ -46,6 +52,7 @@ class LocaleBuildPlan:
     indexes: tuple[str, ...]  # The page that lists all entries, and then each group's.
     frames: tuple[str, ...]  # The generated pages that stand in for entries, outside the navigation.
     endings: dict[str, str]  # The Markdown to append to each of the user's pages.
+    links: dict[str, dict[str, str]]  # Each page's links to other locales' files, and their replacements.
     settings: dict[str, Any]  # These replace the settings of mkdocs.yml.
     theme: dict[str, Any]  # These are added to `theme` in mkdocs.yml.
     extra: dict[str, Any]  # These are added to `extra` in mkdocs.yml.
@@ -53,6 +60,9 @@ class LocaleBuildPlan:
 
     def prepare(self, name: str, markdown: str) -> str:
         """Return one of the user's pages as the engine should read it, with our slots in it."""
+        if links := self.links.get(name):
+            for offset, target in reversed(list(find_links(markdown))):
+                markdown = markdown[:offset] + links.get(target, target) + markdown[offset + len(target) :]
         return with_slots_for_directives(markdown) + self.endings.get(name, "")
 
     def copy_sources(self, folder: Path) -> None:
@@ -96,6 +106,8 @@ def _plan_locale(project: Project, locale: str) -> LocaleBuildPlan:
     frames = tuple(f"{folder}index.md" for folder in frame_folders(project).values())
     sources = {name: path for name, path in files.items() if is_page(name)}
     sources |= dict.fromkeys(frames, project.root / FOLDER / markers.ENTRY_FILE)
+    # The plugin of mike would put the version after the locale in each URL.
+    dropped = {"search": not keeps_theme_search(site), "mike": version_being_built()}
     return LocaleBuildPlan(
         prefix=addresses.prefix(locale),
         docs_dir=_docs_dir(project, locale),
@@ -106,11 +118,11 @@ def _plan_locale(project: Project, locale: str) -> LocaleBuildPlan:
         indexes=tuple(indexes),
         frames=frames,
         endings=endings,
+        links=_links_to_other_locales(project, locale, files),
         settings=_settings(project, locale, [*pages.values(), *generated], indexes, strings["index_title"]),
         theme=theme_settings(project, locale, strings),
         extra=extra_settings(project),
-        # Our search takes the theme's place, and mike would put the version after the locale in each URL.
-        dropped_plugins=frozenset({"search", "mike"} if version_being_built() else {"search"}),
+        dropped_plugins=frozenset(name for name, is_dropped in dropped.items() if is_dropped),
     )
 
 
@@ -120,27 +132,44 @@ def _locale_files(project: Project, locale: str) -> tuple[dict[str, Path], dict[
     An untranslated page that is a draft or is left out of the search in the first locale stays so here,
     whatever this locale's own `.meta.yml` says.
     """
-    site, guides, first = site_settings(project), project.guides, project.guides.locales[0]
+    site, guides = site_settings(project), project.guides
+    first, *later = guides.locales
     files, unpublished = guides.files(locale), guides.unpublished_files(locale)
     readable, readable_in_first = unpublished | files, guides.unpublished_files(first) | guides.files(first)
-    endings = {}
+    has_blog, endings = "blog" in site.plugins, {}
     for name in filter(is_page, list(files)):
-        meta = front_matter(site, name, readable)
-        if name in guides.own[locale]:
-            endings[name] = search_slots(meta)
-            continue
-        original = front_matter(site, name, readable_in_first)
-        if "blog" in site.plugins and _is_draft_post(original) and not _is_draft_post(meta):
-            unpublished[name] = files.pop(name)
-        else:
-            slots = search_slots(original if is_left_out_of_search(original) else meta)
-            endings[name] = slot_paragraph("untranslated") + slots
+        meta = original = front_matter(site, name, readable)
+        ending = ""
+        if name not in guides.own[locale]:
+            original = front_matter(site, name, readable_in_first)
+            ending = slot_paragraph("untranslated")
+        if has_blog and "date" in original:  # Every post of a blog has a date.
+            if original.get("draft") is True and meta.get("draft") is not True:
+                unpublished[name] = files.pop(name)
+                continue
+            if any(name in guides.own[other] for other in later):
+                # A post's address comes from its title, so only its file tells which are its translations.
+                ending += slot_paragraph("post", page_url(name, directory_urls=site.directory_urls))
+        endings[name] = ending + search_slots(original if is_left_out_of_search(original) else meta)
     return files, unpublished, endings
 
 
-def _is_draft_post(meta: dict[str, Any]) -> bool:
-    """Say whether this is the front matter of a draft. Only a blog's post can be one, and it has a date."""
-    return meta.get("draft") is True and "date" in meta
+def _links_to_other_locales(
+    project: Project, locale: str, files: dict[str, Path]
+) -> dict[str, dict[str, str]]:
+    """Respell the links that follow the disk into another locale's folder, where the engine cannot look."""
+    links: dict[str, dict[str, str]] = {}
+    for page in project.guide_pages:
+        is_shown = files.get(page.name) == project.guides.own[page.locale][page.name]
+        for _, target in find_links(page.document.text) if is_shown else ():
+            if found := linked_file_of_other_locale(project, page.name, locale, target):
+                owner, name = found
+                if files.get(name) == project.guides.own[owner][name]:
+                    address = quote(posixpath.relpath(name, posixpath.dirname(page.name) or "."))
+                else:
+                    address = markers.SITE_URL + quote(published_path(project, name, owner))
+                links.setdefault(page.name, {})[target] = address + re.sub("^[^?#]*", "", target)
+    return links
 
 
 def _docs_dir(project: Project, locale: str) -> Path:
@@ -157,14 +186,12 @@ def _settings(
     project: Project, locale: str, pages: Sequence[str], indexes: Sequence[str], index_title: str
 ) -> dict[str, Any]:
     """Return the settings of mkdocs.yml that differ by locale: the address, the navigation and the names."""
-    site, guides, addresses = site_settings(project), project.guides, published_addresses(project)
-    translations = site.plugins.get("faultbook", {}).get("translations", {})
+    site, addresses = site_settings(project), published_addresses(project)
+    translations = site.options.get("translations", {})
     labels = {label: str(text) for label, text in translations.get(locale, {}).items()}
-    only_in_this_locale = guides.own[locale].keys() - guides.own[guides.locales[0]].keys()
-    added = [] if guides.per_locale else sorted(only_in_this_locale.intersection(pages))
     settings = {
         "site_url": addresses.site_url + addresses.prefix(locale),
-        "nav": navigation(site, pages, indexes=indexes, index_title=index_title, labels=labels, added=added),
+        "nav": navigation(project, locale, pages, indexes=indexes, index_title=index_title, labels=labels),
     }
     for name in ("site_name", "site_description", "copyright"):
         if isinstance(site.values.get(name), str) and site.values[name] in labels:
