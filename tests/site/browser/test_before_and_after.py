@@ -158,10 +158,12 @@ def theme_results(page, root, query):
 @pytest.mark.parametrize("query", QUERIES)
 def test_searches_find_what_they_found(visit, site, query):
     page = visit(site.after + "/", viewport=DESKTOP)
-    ours = [urlsplit(url).path for url in search(page, BOX, query)]
     before = theme_results(page, site.before, query)
     assert theme_results(page, site.with_theme_search, query) == before
-    assert urlsplit(before[0]).path in ours[:5]
+    page.goto(site.after + "/")
+    search(page, BOX, query)
+    best = page.locator(f"header .fb-row:nth-child(-n + 5) a[href*='{urlsplit(before[0]).path}']")
+    expect(best.first).to_be_visible()
 
 
 def test_the_themes_search_leaves_the_index_its_own(visit, site):
