@@ -81,7 +81,10 @@ ADDED = {
     "registry/async/billing/stuck.yaml": "title: {en: Stuck, ja: 停止しました}",
     "docs/ja/index.md": "# ようこそ\n\n[キー](guides/keys.md)を取得します。",
     "docs/ja/blog/posts/launch.md": "---\ndate: 2026-01-02\n---\n# 公開しました\n\n本日公開です。",
-    **{f"registry/problems/volume-{n}.yaml": f"status: 409\ntitle: Volume {n} is busy" for n in range(15)},
+    **{
+        f"registry/problems/volume-busy-{n}.yaml": f"status: 409\ntitle: Volume {n} is busy"
+        for n in range(15)
+    },
 }
 POST = "/blog/2026/01/02/launch-day/"
 PAGES = ["/", "/guides/keys/", "/guides/webhooks/", "/blog/", POST, "/blog/category/releases/"]
