@@ -82,7 +82,7 @@ def test_the_registry_pages_files_have_no_finding(tmp_path):
 def test_the_site_pages_files_build(tmp_path):
     files = files_in("site") | files_in("guides") | files_in("existing-site")
     make_project(tmp_path, files | {"registry/problems/conflict.yaml": ENTRY})
-    shell(tmp_path, manual_blocks("existing-site", "sh")[0].text)
+    succeed(tmp_path, "build")
     page = Page(tmp_path / "site/ja/guide/index.html")
     assert "Acme API ドキュメント" in page.html and "On conflict, wait." in page.text
 

@@ -12,7 +12,7 @@ import jinja2
 from faultbook.common.findings import Finding, Place, note
 from faultbook.common.templating import jinja_environment, rendered, template_folders
 from faultbook.registry.addresses import FORWARDING_MARK, custom_type_paths
-from faultbook.registry.loader.guides import HOST_FILES
+from faultbook.registry.loader.guides import HOST_FILES, copies_guides
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import ASYNC_PREFIX
 from faultbook.runtime.languages import IMPLIED_SCRIPTS, match_locale
@@ -82,6 +82,10 @@ def _forwardings(project: Project) -> Iterator[_Forwarding]:
         entry = registry.entries[key]
         yield _Forwarding(
             path, addresses.page_path(key, first), entry.pages[first], entry.title[first], first
+        )
+    for locale in () if copies_guides(project.site) else addresses.locales[1:]:  # It may have no home page.
+        yield _Forwarding(
+            locale, f"{locale}/{addresses.folder}", addresses.index_url(locale), registry.name, locale
         )
     groups = {f"{error.group}/" for error in registry.async_errors if error.group}
     folders = ["", *sorted(groups)] if registry.async_errors else []

@@ -12,6 +12,7 @@ from faultbook.common.findings import Finding, UserError, note, warning
 from faultbook.common.report import counted
 from faultbook.common.suggest import did_you_mean, listed
 from faultbook.common.templating import chosen_locale
+from faultbook.registry.loader.guides import copies_guides
 from faultbook.registry.loader.project import Project
 from faultbook.translations.lock import (
     FILE,
@@ -90,6 +91,8 @@ def survey(project: Project, selection: Selection) -> tuple[list[Coverage], list
         locale = coverage.locale
         unaccepted: list[Translatable] = []
         for text in selection.texts:
+            if text.part == "guides" and locale not in text.values and not copies_guides(project.site):
+                continue
             coverage.total[text.part] += 1
             if locale not in text.values:
                 findings.append(_missing(text, locale, project))

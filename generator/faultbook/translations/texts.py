@@ -7,6 +7,7 @@ from typing import Literal
 
 from faultbook.common.findings import Place
 from faultbook.common.report import printable
+from faultbook.registry.loader.guides import copies_guides
 from faultbook.registry.loader.project import LocalisedField, Project, localised_fields
 from faultbook.registry.model import ASYNC_PREFIX
 from faultbook.yaml_files.document import Document
@@ -68,9 +69,10 @@ def _guides(project: Project) -> Iterator[Translatable]:
     documents_by_guide: dict[str, dict[str, Document]] = {}
     for page in project.guide_pages:
         documents_by_guide.setdefault(_normalised(f"guides/{page.name}"), {})[page.locale] = page.document
+    # In any other site, only a guide that has a translation is tracked.
+    are_all_tracked = project.guides.per_locale and copies_guides(project.site)
     for guide, documents in documents_by_guide.items():
-        # In a site without a folder for each locale, only a guide that has a translation is tracked.
-        if project.registry.locales[0] in documents and (project.guides.per_locale or len(documents) > 1):
+        if project.registry.locales[0] in documents and (are_all_tracked or len(documents) > 1):
             values = {locale: document.text for locale, document in documents.items()}
             yield Translatable("guides", guide, guide, values, documents)
 

@@ -13,7 +13,7 @@ function startPage() {
     startNotFound(notFound);
   }
   offerLanguage(pagesShown++ === 0);
-  highlightWords();
+  if (searchBox) highlightWords(); // The theme's own search marks its words itself.
 }
 
 const searchBox = document.querySelector(".fb-search");

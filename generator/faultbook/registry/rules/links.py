@@ -13,9 +13,11 @@ from faultbook.registry.guide_syntax import find_links
 from faultbook.registry.link_targets import (
     entry_path,
     is_relative,
+    linked_file_of_other_locale,
     linked_path,
     linked_source,
     published_path,
+    without_ending,
 )
 from faultbook.registry.loader.guides import GuidePage, is_page, page_url
 from faultbook.registry.loader.project import Project, localised_fields
@@ -58,7 +60,10 @@ def links_in_navigation(project: Project) -> Iterator[Finding]:
     if not (settings and severity and _are_all_pages_known(project)):
         return
     site = _ExpectedSite(project)
-    sources = site.sources[project.guides.locales[0]]
+    first, *later = project.guides.locales
+    sources = site.sources[first] | {
+        f"{locale}/{name}" for locale in later for name in project.guides.own[locale]
+    }
     for target in nav_targets(settings.values.get("nav")):
         if (
             is_relative(target)
@@ -80,7 +85,7 @@ def _hint_if_broken(site: "_ExpectedSite", page: GuidePage, target: str) -> str 
     """Say how to mend a guide's link, or return None if it works."""
     sources = site.sources[page.locale]
     source = linked_source(page.name, target)
-    if source in sources:
+    if source in sources or linked_file_of_other_locale(site.project, page.name, page.locale, target):
         return None
     if source and is_page(source):
         key = page_url(source).removeprefix(site.project.addresses.disk_folder).rstrip("/")
@@ -120,15 +125,15 @@ class _ExpectedSite:
         paths |= {"sitemap.xml", *(key + ".json" for key in keys)}
         for locale, names in self.sources.items():
             paths.update(addresses.prefix(locale) + key for key in keys)
-            paths.update(_without_ending(published_path(self.project, name, locale)) for name in names)
+            paths.update(without_ending(published_path(self.project, name, locale)) for name in names)
         return paths
 
     def missing_path(self, page: str, target: str) -> str | None:
         """Return the path that a link on `page` leads to, if it is inside the site and nothing is there."""
         path = linked_path(self.project.addresses, page, target)
-        if path is None or target.startswith("#") or _without_ending(path) in self.paths:
+        if path is None or target.startswith("#") or without_ending(path) in self.paths:
             return None
-        return _without_ending(path) or target
+        return without_ending(path) or target
 
     def hint(self, missing: str, page: str, otherwise: str) -> str:
         """Suggest a link from `page` to a path whose name is like the missing one's, if there is one."""
@@ -146,8 +151,3 @@ class _ExpectedSite:
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         return lists_by_key((posixpath.basename(path), path) for path in sorted(self.paths) if path)
-
-
-def _without_ending(path: str) -> str:
-    """Give `a/index.html`, `a/` and `a` one spelling."""
-    return path.removesuffix("index.html").rstrip("/")

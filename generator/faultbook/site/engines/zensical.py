@@ -61,7 +61,8 @@ def build(site: SiteSettings, plans: Sequence[LocaleBuildPlan], out: Path) -> li
                 yaml.dump(_config(site, plan), Dumper=_ConfigDumper, sort_keys=False), encoding="utf-8"
             )
             warnings += _run(config, site.path.parent)
-            if "search.json" not in plan.files:  # Zensical writes an empty index though its search is off.
+            # Zensical writes an empty index though its search is off.
+            if "search" in plan.dropped_plugins and "search.json" not in plan.files:
                 (stage / "site" / "search.json").unlink(missing_ok=True)
             _mend_edit_links(plan, stage / "site")
             for name in files_below(stage / "site"):
@@ -122,7 +123,7 @@ def _config(site: SiteSettings, plan: LocaleBuildPlan) -> dict[str, Any]:
         # The user's patterns may start with a locale's folder, so name each file instead.
         "exclude_docs": "\n".join("/" + _PATTERN_SIGNS.sub(r"\\\g<0>", name) for name in plan.unpublished),
         "theme": theme,
-        "plugins": [*plugins, {"search": {"enabled": False}}],
+        "plugins": [*plugins, *[{"search": {"enabled": False}}] * ("search" in plan.dropped_plugins)],
         "markdown_extensions": [{name: options} for name, options in extensions.items()],
         "extra_css": [STYLESHEET, *(values.get("extra_css") or ())],
         "extra_javascript": [*(values.get("extra_javascript") or ()), SCRIPT],
