@@ -23,7 +23,6 @@ def run(args: argparse.Namespace) -> int:
     entries = (entry for entry in project.registry.entries.values() if args.internal or not entry.internal)
     bare = sum({"explanation", "steps"} <= set(unwritten(entry)) for entry in entries if not entry.deprecated)
     if bare and args.format == "text":
-        print(
-            f"{counted(bare, 'entry has', 'entries have')} no explanation and no steps: see `faultbook coverage`"
-        )
+        subject = counted(bare, "entry has", "entries have")
+        print(f"{subject} no explanation and no steps: see `faultbook coverage`")
     return code

@@ -41,7 +41,7 @@ def without_internal_groups(project: Project) -> Project:
         if all(is_marked_internal(read_entry_file(project.files, source)) for source in sources)
     }
     sources = [source for source in project.listing.entries if source.group not in hidden]
-    return replace(project, listing=replace(project.listing, entries=sources))
+    return replace(project, listing=replace(project.listing, entries=sources), unfiltered=project)
 
 
 def public_registry(whole: Registry) -> Registry:

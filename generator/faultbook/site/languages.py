@@ -13,6 +13,8 @@ from faultbook.common.templating import load_strings
 # The first of these packages that is installed holds the theme. Zensical once had its theme inside.
 _THEME_PACKAGES = {"mkdocs": ("material",), "zensical": ("zensical_ui", "zensical")}
 _LANGUAGE_ALIASES = {"no": "nb", "zh-HK": "zh-Hant", "fil": "tl"}
+# These spare most builds from loading Babel. In the English strings, every language would inherit them.
+_IN_ENGLISH = {"en": "English", "ja": "Japanese"}
 
 
 def native_name(root: Path, locale: str) -> str:
@@ -24,6 +26,8 @@ def language_name(locale: str, strings: dict[str, Any]) -> str:
     """Name a language in the language that the interface `strings` are written in."""
     if locale in strings["language_names"]:
         return str(strings["language_names"][locale])
+    if strings["language"] == "en" and locale in _IN_ENGLISH:
+        return _IN_ENGLISH[locale]
 
     from babel import Locale, UnknownLocaleError
 

@@ -13,6 +13,7 @@ from faultbook.common.findings import Finding, UserError, note, warning
 from faultbook.common.report import counted
 from faultbook.common.suggest import did_you_mean, listed
 from faultbook.common.templating import chosen_locale
+from faultbook.registry.loader.guides import copies_guides
 from faultbook.registry.loader.project import Project
 from faultbook.translations.lock import (
     FILE,
@@ -111,6 +112,11 @@ def survey(project: Project, selection: Selection) -> tuple[list[LocaleStatus], 
     findings = list(state.findings)
     statuses = locale_statuses(selection.texts, selection.locales, locales, state)
     for status in statuses:
+        if not copies_guides(project.site):  # No guide needs a translation, though another locale has one.
+            status.total = status.total - Counter(
+                text.part for text in status.missing if text.part == "guides"
+            )
+            status.missing = [text for text in status.missing if text.part != "guides"]
         findings += (_missing(text, status.locale, project) for text in status.missing)
         findings += (stale_finding(text, status.locale, locales, state) for text in status.stale)
         if status.unaccepted:

@@ -69,7 +69,8 @@ def build(site: SiteSettings, plans: Sequence[LocaleBuildPlan], out: Path) -> li
                 yaml.dump(_config(site, plan), Dumper=_ConfigDumper, sort_keys=False), encoding="utf-8"
             )
             warnings += _run(config, site.path.parent)
-            if "search.json" not in plan.files:  # Zensical writes an empty index though its search is off.
+            # Zensical writes an empty index though its search is off.
+            if "search" in plan.dropped_plugins and "search.json" not in plan.files:
                 (built / "search.json").unlink(missing_ok=True)
             _mend_edit_links(plan, built)
             for name in files_below(built):
@@ -189,7 +190,7 @@ def _config(site: SiteSettings, plan: LocaleBuildPlan) -> dict[str, Any]:
         # The user's patterns may start with a locale's folder, so name each file instead.
         "exclude_docs": "\n".join("/" + _PATTERN_SIGNS.sub(r"\\\g<0>", name) for name in plan.unpublished),
         "theme": theme,
-        "plugins": [*plugins, {"search": {"enabled": False}}],
+        "plugins": [*plugins, *[{"search": {"enabled": False}}] * ("search" in plan.dropped_plugins)],
         "extra_css": [STYLESHEET, *(values.get("extra_css") or ())],
         "extra_javascript": [*(values.get("extra_javascript") or ()), SCRIPT],
         "not_in_nav": "\n".join([values.get("not_in_nav") or "", *plan.frames]),
