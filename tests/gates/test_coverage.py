@@ -151,3 +151,7 @@ def test_markdown_keeps_a_title_as_text(project):
     write(project, {"registry/problems/odd.yaml": 'status: 400\ntitle: "a | <b> [c](d) *e* `f`"\n'})
     markdown = succeed(project, "coverage", "--format", "markdown").stdout
     assert "<td>a | &lt;b&gt; [c](d) *e* `f`</td>" in to_html(markdown)
+
+
+def test_an_empty_registry_does_not_pass_for_a_finished_one(tmp_path):
+    assert faultbook(make_project(tmp_path), "coverage", "--fail-under", "80").returncode == 2

@@ -33,7 +33,7 @@ openapi: [../api.json, ../private.json]
 members: {{{MARK}_member: {{description: {{en: {MARK}, ja: {MARK}}}}}}}
 groups: {{{MARK}-group: {{title: {{en: {MARK}, ja: {MARK}}}}}}}
 tags: {{{MARK}-tag: {{en: {MARK}, ja: {MARK}}}}}
-statuses: {{418: {{guidance: {{en: {MARK}, ja: {MARK}}}}}}}
+statuses: {{418: {{retry: never, guidance: {{en: {MARK}, ja: {MARK}}}}}}}
 """,
     "registry/problems/conflict.yaml": ENTRY + f"added: 1.0\nrelated: [{MARK}-draft]\nx-owner: {MARK} note\n",
     f"registry/problems/{MARK}-draft.yaml": HIDDEN
@@ -203,10 +203,37 @@ def test_an_internal_entry_may_link_to_another(project):
     assert [finding["rule"] for finding in findings(project, "--internal")] == ["broken-link"]
 
 
-@pytest.mark.parametrize("text", ["x-internal: ask us", "params: {name: {x-internal: true}}"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("x-internal: ask us", "params: {name: {x-internal: true}}", "x-Internal: true", "x-interal: yes"),
+        *("x-private: true", "x-visibility: internal", "internal:"),
+    ],
+)
 def test_a_mark_that_hides_nothing_is_reported(project, text):
     write(project, {"registry/problems/a.yaml": ENTRY + text})
     assert [finding["rule"] for finding in findings(project)] == ["internal-mark"]
+
+
+def test_notes_that_only_mention_such_words_are_fine(project):
+    text = "x-internal-owner: billing\nx-note: It is an internal job.\nx-draft: false\ninternal: false"
+    assert findings(write(project, {"registry/problems/a.yaml": ENTRY + text})) == []
+
+
+def test_an_internal_site_among_the_guides_stops_the_build(marked):
+    succeed(marked, "build", "--internal")
+    (marked / "site-internal").rename(marked / "docs/staff")
+    result = faultbook(marked, "build")
+    assert result.returncode == 1 and "is a site of `build --internal`" in result.stderr
+
+
+def test_drift_includes_an_error_that_its_source_has_made_internal(project):
+    table = "code,status,title,internal\nE1,400,Bad,no\n"
+    succeed(write(project, {"errors.csv": table}), "import", "errors.csv", "--save")
+    code, found = findings_of(
+        write(project, {"errors.csv": table.replace(",no", ",yes")}), "import", "--check"
+    )
+    assert (code, rules(found)) == (1, ["internal-in-source"])
 
 
 def test_making_a_published_entry_internal_is_a_break(project):

@@ -31,7 +31,7 @@ def test_each_kind_of_change_in_each_language(project, engine):
         "registry/problems/pay/new.yaml": ENTRY + "added: 1.10\n",
         "registry/problems/pay/earlier.yaml": "deprecated: {since: 1.10, replaced_by: new}\n",
         "registry/problems/pay/old.yaml": ENTRY
-        + "added: 1.9\ndeprecated: {since: 1.10, sunset: 2099-01-01}\n",
+        + "added: 1.9\ndeprecated: {since: 1.10, sunset: 2099-01-01, note: '[Move](../new/).'}\n",
         "registry/async/mail/lost.yaml": "title: {en: Lost, ja: 不達}\nadded: 1.9\n",
         "docs/en/changes.md": GUIDE,
         "docs/ja/changes.md": GUIDE.replace("changelog", "changelog group=mail"),
@@ -41,7 +41,7 @@ def test_each_kind_of_change_in_each_language(project, engine):
     assert Page(project / "site/changes/index.html").text == (
         "Changes The current version is <b>2. 1.10 Added Conflict pay/new "
         "Renamed Conflict pay/earlier Renamed to: Conflict pay/new "
-        "Deprecated Conflict pay/old It will not be sent after 2099-01-01. "
+        "Deprecated Conflict pay/old It will not be sent after 2099-01-01. Move. "
         "1.9 Added Conflict pay/old Deprecated Lost mail/lost"
     )
     assert Page(project / "site/ja/changes/index.html").text.endswith("です。 1.9 追加 不達 mail/lost")

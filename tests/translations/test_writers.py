@@ -5,6 +5,7 @@ import json
 import openpyxl
 import pytest
 
+from faultbook.registry.loader.project import load_project
 from faultbook.translations.lock import FILE
 from support import SETTINGS, faultbook, make_project, snapshot, succeed, write
 
@@ -122,6 +123,7 @@ def test_additions_and_corrections_are_written_and_go_on_to_the_translators(proj
         ({"locked detail": "It is locked."}, "", "placeholder-mismatch", "lacks `{id}`"),
         ({"locked title": "Invoice {id}"}, "", "placeholder-mismatch", "never varies"),
         ({"locked causes": "1."}, "", "step-mismatch", "no text"),
+        ({"locked resolution": "Do this:\n1. Wait."}, "", "step-mismatch", "before the list"),
         ({"locked causes": "#NAME?"}, "", "damaged-row", ""),
         ({"hush title": "Quiet"}, "", "internal-text", "--internal"),
     ],
@@ -165,4 +167,15 @@ def test_internal_entries_keep_their_records_and_come_back_when_asked_for(projec
     file = fill(export(project, "--internal"), {"hush title": "Quiet"})
     assert (
         "1 translation now stale" in succeed(project, "translations", "--import", file, "--internal").stdout
+    )
+
+
+@pytest.mark.parametrize("cell", ["• 甲\n• 乙", "①甲\n②乙", "・甲\n・乙", "甲\n乙", "(1) 甲\n(2) 乙"])
+def test_writers_and_translators_type_a_list_in_the_same_ways(project, cell):
+    for locale in ("en", "ja"):
+        succeed(
+            project, "translations", "--import", fill(export(project, locale=locale), {"locked causes": cell})
+        )
+    assert load_project(project).registry.entries["billing/locked"].causes == dict.fromkeys(
+        ("en", "ja"), ("甲", "乙")
     )

@@ -31,6 +31,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _coverage(project: Project, args: argparse.Namespace) -> int:
     coverage = measure(project, args.group, recorded_responses(args) if args.files else None)
+    if not coverage.entries:  # Otherwise a failed import would pass for a finished registry.
+        raise UserError("there is no entry to rate", "write one with `faultbook new` or `faultbook import`")
     step, command = _next_step(coverage, args.group)
     command = f"faultbook {command}{' --internal' if args.internal else ''}"
     bar_marks = "█░" if sys.stdout.encoding.lower().startswith("utf") else "#."

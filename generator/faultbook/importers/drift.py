@@ -16,7 +16,12 @@ from faultbook.yaml_files.document import Document
 from faultbook.yaml_files.writer import flow
 
 # The fields that are compared, each with its rule. All other fields belong to the writers.
-_ERRORS = {"status": "status-differs", "code": "code-differs", "params": "params-differ"}
+_ERRORS = {
+    "status": "status-differs",
+    "code": "code-differs",
+    "params": "params-differ",
+    "internal": "internal-in-source",
+}
 _WARNINGS = dict.fromkeys(("title", *MESSAGE_FIELDS), "message-changed") | {
     "deprecated": "deprecated-in-source"
 }

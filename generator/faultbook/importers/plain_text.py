@@ -4,15 +4,13 @@ import re
 from collections.abc import Callable
 
 from faultbook.common.prose import escaped, text_of, to_html
+from faultbook.tables.rows import ITEM_MARK
 
 _FENCED_CODE = re.compile(r"(?m)^(```[\w+-]*\n(?:(?!```).*\n)*```)$")
 # Nobody types a code span or a link by accident, so they stay. All other punctuation is just that.
 _MEANT = re.compile(r"((?<!`)`[^`\n]+`(?!`)|\[[^\[\]\n\\]+\]\((?:https?://|\.{0,2}/|#)[^\s()<>\\`]*\))")
 _BLOCK_START = re.compile(r"^([0-9]{1,9}(?=[.)](?:\s|$))|(?=[-+=#>:]))")
 _MAY_BE_MARKUP = re.compile(r"[\\`*\[<~_&\n]|^[-+#>0-9]")
-_BULLET = re.compile(
-    r"(?m)^[ \t\u3000]*(?:[-*+] +|[・•●①-⑳][ \u3000]*|[(（]?\d{1,2}[.)．）](?!\d)[ \u3000]*)"
-)
 _SENTENCE = re.compile(
     r".{10,}?(?:(?<!\b[a-z])(?<!etc)[.!?](?= [A-Z])|[.!?](?=\n)|。|(?=\n\n)|\Z)", re.DOTALL
 )
@@ -36,7 +34,7 @@ def with_hard_breaks(markdown: str) -> str:
 
 def as_items(text: str, to_markdown: Callable[[str], str] = as_markdown) -> tuple[str, ...]:
     """Split a text at each bullet or number that starts a line."""
-    return tuple(to_markdown(item) for item in _BULLET.split(text) if item.strip())
+    return tuple(to_markdown(item) for item in ITEM_MARK.split(text) if item.strip())
 
 
 def fits_title(text: str) -> bool:

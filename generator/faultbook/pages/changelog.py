@@ -38,7 +38,7 @@ def describe_releases(entries: Iterable[Entry], view: LocaleView, entries_url: s
             record(entry.added, Change("added", view.link(entry, entries_url)))
         if deprecated := entry.deprecated:
             link = view.link(replace(entry, deprecated=None), entries_url)  # The change says so already.
-            notice = describe_deprecation(entry, view, entries_url)
+            notice = describe_deprecation(entry, view, entries_url, link.url)
             sunset = view.say("sunset", sunset=deprecated.sunset) if deprecated.sunset else ""
             record(
                 deprecated.since,

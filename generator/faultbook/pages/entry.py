@@ -116,8 +116,13 @@ def _note_translations(page: EntryPage, view: LocaleView) -> None:
             page.outdated_parts = [*page.outdated_parts, part]
 
 
-def describe_deprecation(entry: Entry, view: LocaleView, entries_url: str) -> DeprecationNotice | None:
-    """Say since when an entry is deprecated and what replaces it, or return None if it is current."""
+def describe_deprecation(
+    entry: Entry, view: LocaleView, entries_url: str, link_base: str = ""
+) -> DeprecationNotice | None:
+    """Say since when an entry is deprecated and what replaces it, or return None if it is current.
+
+    On any page but the entry's own, `link_base` leads to that page, from which the note's links start.
+    """
     if not (deprecated := entry.deprecated):
         return None
     chain = view.registry.successors(entry)
@@ -129,7 +134,7 @@ def describe_deprecation(entry: Entry, view: LocaleView, entries_url: str) -> De
         headline,
         view.strings["renamed_to" if is_renamed else "replaced_by"],
         view.link(chain[-1], entries_url) if chain else None,
-        view.markdown(deprecated.note),
+        view.markdown(deprecated.note, link_base),
     )
 
 

@@ -9,6 +9,8 @@ from faultbook.registry.loader.project import Project, read_entry_file
 from faultbook.registry.loader.resolve import is_marked_internal
 from faultbook.registry.model import Entry, Operation, ProblemType, Registry, by_status
 
+INTERNAL_MARKER = ".faultbook-internal"  # The site of `build --internal` has this file.
+
 
 def public_project(project: Project) -> Project:
     """Return the project as if its internal entries had no files. The result's `whole` is the project."""
@@ -64,7 +66,7 @@ def public_registry(whole: Registry) -> Registry:
         members={name: row for name, row in whole.members.items() if row.common or name not in members},
         # A stated retry policy also governs the responses that have no type, so it is part of the contract.
         statuses={
-            status: row
+            status: replace(row, guidance={}) if status in statuses else row
             for status, row in whole.statuses.items()
             if row.retry_stated or status not in statuses
         },

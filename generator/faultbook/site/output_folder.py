@@ -21,12 +21,12 @@ from typing import TypeVar
 from faultbook.common.files import PARTIAL_SUFFIX, exclusively, real_path
 from faultbook.common.findings import UserError
 from faultbook.common.processes import in_shares
+from faultbook.registry.public import INTERNAL_MARKER
 
 Result = TypeVar("Result")
 
 MARKER = ".faultbook-site"
-INTERNAL_MARKER = ".faultbook-internal"  # The site of `build --internal` has this file too.
-INTERNAL_SUFFIX = "-internal"  # By default, that site's folder is the public one's name with this suffix.
+INTERNAL_SUFFIX = "-internal"  # By default, `build --internal` adds this to the name of the public folder.
 _MARKER_HEAD = "Faultbook wrote this folder. Format 1: a digest of each path that it wrote.\n"
 # Changed files wait in this folder inside the output folder, since a rename cannot cross file systems.
 _WAITING = PARTIAL_SUFFIX

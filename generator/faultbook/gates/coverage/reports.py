@@ -243,4 +243,7 @@ def _list_heading(coverage: Coverage, most: int) -> str:
 
 def _unregistered(coverage: Coverage) -> list[tuple[str, int]]:
     counts = coverage.traffic.unregistered.most_common() if coverage.traffic else []
-    return [(name or f"({kind}s that are not safe to print)", seen) for (kind, name), seen in counts]
+    return [
+        (f"{kind} {name}" if name else f"{kind}s that are internal, or not safe to print", seen)
+        for (kind, name), seen in counts
+    ]

@@ -38,7 +38,8 @@ def release_notes(result: DiffResult, locale: str | None) -> str:
             section = "breaking" if change.is_breaking else _SECTIONS.get(change.kind, "other")
             sections[section].append(writer.item(change))
     environment = jinja_environment(template_folders(Path()))
-    title = filled(writer.strings["title"], name=_text(result.newer.registry.name))
+    registry = result.newer.registry
+    title = filled(writer.strings["title"], name=_text(f"{registry.name} {registry.version or ''}".strip()))
     values = {"title": title, "sections": sections, "strings": writer.strings, "locale": writer.locale}
     notes = rendered(environment, "release-notes/notes.md.jinja", **values)
     return printable(notes.strip() + "\n")

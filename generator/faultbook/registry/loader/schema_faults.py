@@ -31,7 +31,8 @@ def schema_faults(document: Document, kind: FileKind) -> Iterator[tuple[DataPath
             fields = schema["properties"]
             for name in details["unexpected"]:
                 message = f"`{name}` is not a field of {schema['title']}"
-                hint = did_you_mean(name, fields, f"the fields are {listed(fields)}")
+                meant = "internal" if name in ("draft", "hidden", "private", "visibility") else name
+                hint = did_you_mean(meant, fields, f"the fields are {listed(fields)}")
                 place = document.place(*path, name, key=True)
                 yield (*path, name), error(Rule.UNKNOWN_FIELD, place, message, hint)
         elif keyword == "required":

@@ -16,6 +16,7 @@ from faultbook.registry.guide_syntax import (
 from faultbook.registry.loader.front_matter import front_matter_end, front_matter_fault
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import ASYNC_PREFIX, Registry
+from faultbook.registry.public import INTERNAL_MARKER
 
 
 def files_in_docs(project: Project) -> Iterator[Finding]:
@@ -27,6 +28,12 @@ def files_in_docs(project: Project) -> Iterator[Finding]:
         message = f"this file and {project.relative(inside)} would be published at the same address"
         hint = "files beside the locale folders belong to the first locale: keep one of the two"
         yield error(Rule.RESERVED_PATH, Place(project.relative(beside)), message, hint)
+    for files in (*project.guides.own.values(), *project.guides.withheld.values()):
+        for marker in (path for path in files.values() if path.name == INTERNAL_MARKER):
+            message = "this folder is a site of `build --internal`, and would be published with the guides"
+            yield error(
+                Rule.INTERNAL_TARGET, Place(project.relative(marker)), message, "move the folder away"
+            )
     for page in project.guides.strays:
         folder = project.relative(project.guides.folders[project.registry.locales[0]])
         hint = f"move it into {folder}/ to publish it, or list it under the site's `exclude_docs`"

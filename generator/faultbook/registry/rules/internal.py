@@ -1,10 +1,12 @@
 """Checks that nothing public leads to an internal entry, and that each `x-internal` hides something."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from faultbook.common.findings import Finding, error, warning
 from faultbook.common.rule_names import Rule
+from faultbook.registry.fields import PRIVATE_PREFIX
 from faultbook.registry.loader.operations import INTERNAL
 from faultbook.registry.loader.project import Project
 from faultbook.registry.loader.validate import as_flag
@@ -12,6 +14,9 @@ from faultbook.registry.public import internal_files, public_project
 from faultbook.yaml_files.document import DataPath, Document
 
 Check = Callable[[Project], Iterable[Finding]]
+
+_MEANT_TO_HIDE = re.compile("inter?n?al|private|hidden|draft", re.IGNORECASE)  # It allows for a typing error.
+_EMPTY_MARK = re.compile(r"(?m)^internal:")
 
 
 def as_published(check: Check) -> Check:
@@ -48,24 +53,29 @@ def internal_successors(project: Project) -> Iterator[Finding]:
 
 
 def marks_without_effect(project: Project) -> Iterator[Finding]:
-    """Report each `x-internal` in the registry that is only a note, although it may be meant to hide."""
+    """Report each key that may be meant to hide something, such as `x-private: true`, but is only a note."""
+    hidden = internal_files(project)
     for document in (project.written_settings, *project.documents.values()):
-        if INTERNAL in document.text:
-            for path, value in _marks(document.data, ()):
-                is_on_entry = len(path) == 1 and document is not project.written_settings
-                if not is_on_entry or not isinstance(as_flag(value), bool):
-                    yield _without_effect(document, path)
+        if document.file not in hidden and _MEANT_TO_HIDE.search(document.text):
+            for path in _marks(document):
+                message = f"`{path[-1]}` hides nothing here, so what it stands in is still published"
+                hint = (
+                    "write `internal: true` at the top of each entry to hide; otherwise rename or remove it"
+                )
+                yield warning(Rule.INTERNAL_MARK, document.place(*path, key=True), message, hint)
 
 
-def _marks(value: Any, at: DataPath) -> Iterator[tuple[DataPath, Any]]:
-    for key, child in value.items() if isinstance(value, dict) else ():
-        if key == INTERNAL:
-            yield (*at, key), child
-        else:
-            yield from _marks(child, (*at, key))
-
-
-def _without_effect(document: Document, path: DataPath) -> Finding:
-    message = f"this `{INTERNAL}` is only a note, so what it stands in is still published"
-    hint = "write `internal: true` at the top of each entry to hide; otherwise give the note another name"
-    return warning(Rule.INTERNAL_MARK, document.place(*path, key=True), message, hint)
+def _marks(document: Document) -> Iterator[DataPath]:
+    if _EMPTY_MARK.search(document.text) and "internal" not in (document.data or {}):
+        yield ("internal",)
+    pending: list[tuple[DataPath, Any]] = [((), document.data)]
+    for at, mapping in pending:
+        for key, value in mapping.items() if isinstance(mapping, dict) else ():
+            if not key.lower().startswith(PRIVATE_PREFIX):
+                pending.append(((*at, key), value))
+            elif as_flag(value) is not False and (
+                key == INTERNAL
+                or (as_flag(value) is True and _MEANT_TO_HIDE.search(key))
+                or _MEANT_TO_HIDE.fullmatch(str(value))
+            ):
+                yield (*at, key)

@@ -19,6 +19,7 @@ from faultbook.registry.catalog import catalog_bytes, entry_bytes, json_bytes
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import Entry
+from faultbook.registry.public import INTERNAL_MARKER
 from faultbook.site.assembly.anchors import missing_anchors
 from faultbook.site.assembly.locale_site import EntryListing, LocaleSite, Write
 from faultbook.site.assembly.renderer import Renderer
@@ -26,7 +27,6 @@ from faultbook.site.assembly.site_wide import not_found_pages, sitemaps
 from faultbook.site.assembly.themed_pages import take_themed_pages
 from faultbook.site.hosts import host_files
 from faultbook.site.output_folder import (
-    INTERNAL_MARKER,
     MARKER,
     files_below,
     marker_content,

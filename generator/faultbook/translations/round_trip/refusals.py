@@ -8,6 +8,7 @@ from faultbook.common.findings import Finding, warning
 from faultbook.common.suggest import listed
 from faultbook.registry.loader.project import LocalisedField
 from faultbook.registry.rules.messages import placeholder_difference
+from faultbook.tables.rows import ITEM_MARK
 from faultbook.translations.lock import fingerprint
 from faultbook.translations.round_trip.lost_characters import (
     is_saved_form,
@@ -99,7 +100,11 @@ def translation_in(
 def _value_in(cell: str, field: LocalisedField, *, is_translation: bool) -> Value:
     """Return what a cell that is not empty stands for: a list, a text or a retry policy."""
     if is_list(field):
-        if not (items := steps_in(cell) if is_translation else items_in(cell)):
+        # A translation of one item may have several lines and no number.
+        is_one_item = is_translation and all(len(items) == 1 for items in field.values.values())
+        if (items := steps_in(cell) if is_one_item and not ITEM_MARK.match(cell) else items_in(cell)) is None:
+            raise Refusal("step-mismatch", "text comes before the list's first item", "make it an item too")
+        if not items:
             raise Refusal("step-mismatch", "the list has no text", "write an item, or empty the cell")
         return items
     if field.path == RETRY:

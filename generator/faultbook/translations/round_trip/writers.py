@@ -12,6 +12,7 @@ from faultbook.registry.fields import file_fields
 from faultbook.registry.loader.project import LocalisedField, Project
 from faultbook.registry.model import AsyncError, Entry, ProblemType
 from faultbook.runtime.core.statuses import RetryPolicy
+from faultbook.tables.rows import ITEM_MARK
 from faultbook.translations.gaps import FIELDS_OF_GAP
 from faultbook.translations.round_trip.rows import STEP_NUMBER, steps_in
 from faultbook.translations.texts import fields_by_id, owner_name
@@ -33,11 +34,13 @@ def fields_for(project: Project, locale: str) -> dict[str, LocalisedField]:
     for entry, document in project.entries():
         own, order = dict(by_owner.get(entry.key, ())), field_order(entry)
         policy = {locale: entry.retry} if isinstance(entry, ProblemType) and entry.retry_stated else {}
-        for name in chain(*FIELDS_OF_GAP.values()):
+        for name in chain(*FIELDS_OF_GAP.values(), ["detail"]):
             if name in order and not entry.renamed_to:
                 is_policy = (name,) == RETRY
                 values = policy if is_policy else {}
-                blank = LocalisedField(entry.key, document, (name,), values, is_prose=not is_policy)
+                blank = LocalisedField(
+                    entry.key, document, (name,), values, is_prose=name not in ("retry", "detail")
+                )
                 own.setdefault(f"{owner_name(entry.key)} {name}", blank)
         ordered.update(sorted(own.items(), key=lambda pair: order.index(str(pair[1].path[0]))))
     return ordered
@@ -54,11 +57,16 @@ def is_list(field: LocalisedField) -> bool:
     return declared is not None and declared.kind is kinds.MARKDOWN_ITEMS
 
 
-def items_in(cell: str) -> tuple[str, ...]:
-    """Split a writer's list at its numbers or bullets. Without any, each line is an item."""
+def items_in(cell: str) -> tuple[str, ...] | None:
+    """Split a typed list at its numbers or bullets. Without any, each line is an item.
+
+    Return None if text comes before the first number or bullet, because a list has no place for it.
+    """
     if STEP_NUMBER.match(cell):
         return steps_in(cell)
-    items: tuple[str, ...] = kinds.MARKDOWN_ITEMS.read(cell, "")[""]
-    if items != (cell,) or "```" in cell:
-        return items
-    return tuple(filter(None, map(str.strip, cell.splitlines())))
+    lead, *items = ITEM_MARK.split(cell)
+    if not items:
+        items = [cell] if "```" in cell else cell.splitlines()
+    elif lead.strip():
+        return None
+    return tuple(filter(None, map(str.strip, items)))
