@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from faultbook.explain.responses import look_up_responses
-from faultbook.recordings.reader import read_content
+from faultbook.explain.logs import errors_in_log
 from faultbook.registry.catalog import read_catalog
 from support import ENTRY, ROOT, faultbook, succeed, write
 from support.cases import CASES
@@ -14,7 +13,9 @@ BASE = "https://docs.shop.example/errors/"
 
 def recognised(case, content):
     registry = read_catalog(json.dumps(CASES["catalogs"][case["catalog"]]).encode(), "cases.json")
-    [result] = look_up_responses(read_content(content.encode(), "input"), registry)
+    [result] = errors_in_log(content, registry)
+    if result.is_mention:  # A client would not find it, because it is not in the code's member.
+        return None, []
     return result.entry and result.entry.name, [entry.name for entry in result.candidates]
 
 

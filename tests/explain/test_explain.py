@@ -11,14 +11,13 @@ from hypothesis import strategies as st
 
 from faultbook.common.findings import UserError
 from faultbook.common.templating import load_strings
-from faultbook.explain.queries import look_up_query
-from faultbook.explain.responses import look_up_responses
+from faultbook.explain.lookup import look_up
 from faultbook.explain.terminal import Explainer
 from faultbook.pages.locale_view import LocaleView
-from faultbook.recordings.reader import read_content
 from faultbook.registry.catalog import read_catalog
 from support import BIN, ENTRY, ROOT, faultbook, succeed, write
 from support import cases as cases_support
+from support.logs import LOGS
 from support.runtime import BASE, reference_bytes
 
 REGISTRY = read_catalog(reference_bytes(), "catalog.json")
@@ -27,10 +26,7 @@ CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e]")
 
 
 def explained(query):
-    if isinstance(query, bytes):
-        results = look_up_responses(read_content(query, "input"), REGISTRY)
-    else:
-        results = look_up_query(query, REGISTRY)
+    results = look_up(query.decode() if isinstance(query, bytes) else query, REGISTRY)
     return "".join(map(Explainer(view=LocaleView(REGISTRY, "en", WORDS)).text, results))
 
 
@@ -142,11 +138,13 @@ def test_a_type_with_a_status_that_it_never_has_takes_the_statuss_answer():
 @pytest.mark.parametrize("row", cases_support.ROWS, ids=lambda row: row.name)
 def test_the_runtimes_cases(row):
     registry, (slug, policy) = cases_support.REGISTRY, row.answer
+    if row.name == "cut-off JSON":  # A log or a terminal may have cut it, so what there is counts.
+        slug = "conflict"
     recording = row.curl_output
     if row.url:
         response = {"status": row.status, "headers": [], "content": {"text": row.body.decode()}}
         recording = body(log={"entries": [{"request": {"url": row.url}, "response": response}]})
-    [result] = look_up_responses(read_content(recording, "input"), registry)
+    [result] = look_up(recording.decode(errors="replace"), registry)
     text = Explainer(view=LocaleView(registry, "en", WORDS)).text(result)
     assert (result.entry and result.entry.key, result.status) == (slug, row.status)
     words = WORDS["default_retry"].get(policy, WORDS["retry"][policy])  # that catalog has no `retry_stated`
@@ -174,7 +172,7 @@ def test_each_kind_in_a_log_is_explained_once():
     log = b"\n".join(
         body(type=BASE + slug, detail=str(n)) for n, slug in enumerate(["conflict", "forbidden", "conflict"])
     )
-    assert re.findall("detail: (.*)", explained(log)) == ["0", "1"]
+    assert re.findall("detail: (.*)", explained(log)) == ["2", "1"]
 
 
 @given(
@@ -234,8 +232,8 @@ def test_both_languages_have_every_word():
     [
         (["no\x1b[2Jpe"], "", "has no error `no\ufffd[2Jpe`"),
         (["409", "--locale", "fr"], "", "use one of `en`, `ja`"),
-        (["-"], '{"status": "done"}', "holds no error"),
-        (["-"], "<html>", "<stdin>:1:1"),
+        (["-"], '{"status": "done"}', "nothing was recognised"),
+        (["-"], "<html>", "nothing was recognised"),
         (["409", "--catalog", "mkdocs.yml"], "", "is not a Faultbook catalog"),
     ],
 )
@@ -253,16 +251,23 @@ def test_a_slug_wins_over_a_status(project):
     assert succeed(project, "explain", "404").stdout.startswith("409 Conflict")
 
 
-@pytest.mark.parametrize("case", cases_support.CASES["explain"]["logs"], ids=lambda case: case["name"])
-def test_an_error_is_found_in_a_log(case):
-    responses = read_content(case["text"].encode(), "log", search_text=True)
-    [result] = look_up_responses(responses, cases_support.REGISTRY)
-    assert result.entry.key == case["key"]
+@pytest.mark.parametrize("case", LOGS, ids=lambda case: case["name"])
+def test_every_error_of_a_log_is_found_the_last_first(case):
+    registry = cases_support.REGISTRY
+    if not case["errors"]:
+        with pytest.raises(UserError, match="nothing was recognised"):
+            look_up(case["text"], registry)
+        return
+    results = look_up(case["text"], registry)
+    assert [result.entry.key if result.entry else result.name or result.status for result in results] == case[
+        "errors"
+    ]
+    assert case.get("answer", "") in Explainer(view=LocaleView(registry, "en", WORDS)).text(results[0])
 
 
 def test_a_line_of_a_log_may_be_the_argument_or_come_on_standard_input(project):
     write(project, {"registry/problems/conflict.yaml": ENTRY})
-    line = cases_support.CASES["explain"]["logs"][0]["text"]
+    line = LOGS[0]["text"]
     assert succeed(project, "explain", line).stdout.startswith("409 Conflict")
     assert succeed(project, "explain", stdin=f"starting\n{line}\n").stdout.startswith("409 Conflict")
 

@@ -1,27 +1,45 @@
-"""Telling whether the argument of `faultbook explain` is a response, a file of responses or a name."""
+"""Telling whether the argument of `faultbook explain` is a name, a text that holds errors, or a file."""
 
+import json
 import os
+import sys
+from pathlib import Path
 
-from faultbook.explain.queries import look_up_query
-from faultbook.explain.responses import look_up_responses
+from faultbook.common.findings import UserError
+from faultbook.explain.logs import errors_in_log
+from faultbook.explain.queries import named_by, no_such_error
 from faultbook.explain.result import LookupResult
-from faultbook.recordings.log_lines import embedded_objects
-from faultbook.recordings.reader import STDIN, read_content, read_recording
+from faultbook.recordings.reader import STDIN
 from faultbook.registry.model import Registry
 
 
 def look_up(argument: str, registry: Registry) -> list[LookupResult]:
-    """Find the errors that the argument holds or names. An empty argument means standard input."""
-    if argument.lstrip().startswith(("{", "[")) or "\n" in argument.strip() or embedded_objects(argument):
-        responses = read_content(os.fsencode(argument), "<argument>", search_text=True)
-    elif _is_file(argument) or argument in ("", STDIN):
-        responses = read_recording(argument or STDIN, search_text=True)
+    """Find the errors that the argument names or holds. An empty argument means standard input."""
+    is_in_file = argument in ("", STDIN) or _is_file(argument)
+    if is_in_file:
+        results = errors_in_log(_read(argument), registry)
     else:
-        return look_up_query(argument, registry)
-    return look_up_responses(responses, registry)
+        results = named_by(argument, registry) or errors_in_log(argument, registry)
+    if results:
+        return results
+    if is_in_file or "\n" in argument.strip() or argument.lstrip().startswith(("{", "[")):
+        message = "nothing was recognised: the text has no type, code, message or status of an error"
+        raise UserError(message, "give a problem's body, a log, a traceback, or the output of `curl -i`")
+    raise no_such_error(argument, registry)
 
 
 def _is_file(argument: str) -> bool:
     """Say whether the argument names a file. A bare word is a slug, even if a file has that name."""
     looks_like_path = "." in argument or os.sep in argument
     return looks_like_path and os.path.exists(argument) and not os.path.isdir(argument)
+
+
+def _read(name: str) -> str:
+    """Read a file or standard input. It may be UTF-16, which PowerShell's `>` writes."""
+    if name not in ("", STDIN):
+        content = Path(name).read_bytes()
+    elif sys.stdin is None:
+        raise UserError("standard input is closed", hint="name a file")
+    else:
+        content = sys.stdin.buffer.read()
+    return content.decode(json.detect_encoding(content), "replace")

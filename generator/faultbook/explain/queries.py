@@ -14,23 +14,22 @@ from faultbook.registry.model import Entry, ProblemType, Registry
 _MOST_SIMILAR = 5
 
 
-def look_up_query(query: str, registry: Registry) -> list[LookupResult]:
-    """Return what the query names. Raises UserError, with the near misses, if it names nothing."""
-    if results := _named_by(unicodedata.normalize("NFKC", query).strip().strip("\"'`<>,"), registry):
-        return results
+def no_such_error(query: str, registry: Registry) -> UserError:
+    """Return the error for a query that names nothing, with the near misses."""
     similar = [entry.key for entry in similar_entries(query, registry.entries.values())]
     usage = "give a slug, a type URI, a code, a status from 400 to 599, or `-` and a response"
     hint = f"did you mean {listed(similar)}?" if similar else usage
-    raise UserError(f"{registry.name} has no error `{query[:200]}`", hint)
+    return UserError(f"{registry.name} has no error `{query[:200]}`", hint)
 
 
-def _named_by(query: str, registry: Registry) -> list[LookupResult]:
-    """Try the ways to name an entry, from the most exact to the loosest."""
+def named_by(query: str, registry: Registry) -> list[LookupResult]:
+    """Return what the whole query names. The ways to name an entry are tried from the most exact."""
+    query = unicodedata.normalize("NFKC", query).strip().strip("\"'`<>,")
     entries = registry.entries.values()
     found = [entry for entry in entries if query in _exact_names(entry)]
     if not found and "://" in query:
-        page = _page_address(query)
-        found = [entry for entry in entries if page in map(_page_address, entry.pages.values())]
+        page = page_address(query)
+        found = [entry for entry in entries if page in map(page_address, entry.pages.values())]
     if found:
         return [LookupResult(entry=entry) for entry in found]
 
@@ -89,11 +88,11 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().replace("_", "-").replace(" ", "-")
 
 
-def _page_address(url: str) -> str:
+def page_address(url: str) -> str:
     """Reduce the URL of a page, or of its JSON file, to the part that all its spellings share."""
     address = unquote(url.partition("://")[2].partition("#")[0].partition("?")[0])
     return address.removesuffix("index.html").removesuffix(".json").rstrip("/")
 
 
 def _last_segment(text: str) -> str:
-    return re.split(r"[/:]", _page_address(text) if "://" in text else text.strip().rstrip("/"))[-1]
+    return re.split(r"[/:]", page_address(text) if "://" in text else text.strip().rstrip("/"))[-1]

@@ -1,10 +1,9 @@
-"""Finding the errors in recorded responses, and the entry of each."""
+"""Finding the errors in a recorded response, and the entry of each."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from faultbook.common.findings import UserError
 from faultbook.explain.queries import similar_entries
 from faultbook.explain.result import LookupResult, error_status
 from faultbook.recordings.log_lines import embedded_objects
@@ -15,34 +14,20 @@ from faultbook.runtime.core.problems import may_be_any_problem
 from faultbook.runtime.core.retry_after import retry_after
 
 
-def look_up_responses(responses: Iterable[RecordedResponse], registry: Registry) -> list[LookupResult]:
-    """Return the first occurrence of each kind of error. Raises UserError if there is none."""
-    first: dict[object, LookupResult] = {}
-    defect = ""
-    for response in responses:
-        defect = defect or (response.defect and f"{response.file}:{response.line} {response.defect}")
-        for result in _errors_in(response, registry):
-            first.setdefault((result.is_async, result.is_code, result.name, result.status), result)
-    if not first:
-        hint = "give a problem's body, a failed resource, or the output of `curl -i`"
-        raise UserError(defect or "the input holds no error", hint)
-    return [_with_near_misses(result, registry) for result in first.values()]
-
-
-def _errors_in(response: RecordedResponse, registry: Registry) -> list[LookupResult]:
+def errors_in(response: RecordedResponse, registry: Registry) -> list[LookupResult]:
     """Return the response's own errors or, if it is a record of a log, those that it holds.
 
     A logger may wrap a body in anything, as in `{"code": "ERR_BAD_REQUEST", "response": {"data": ...}}`.
     """
     own = list(_own_errors(response, registry))
-    if response.status is not None or any(map(_is_identified, own)):
+    if response.status is not None or any(map(is_identified, own)):
         return own
     nested: list[LookupResult] = []
     pending = [response.body]
     for value in pending:  # The loop appends to the list.
         for part in _parts_of(value):
             errors = _own_errors(replace(response, body=part), registry) if isinstance(part, dict) else ()
-            if identified := list(filter(_is_identified, errors)):
+            if identified := list(filter(is_identified, errors)):
                 nested += identified
             else:
                 pending.append(part)
@@ -56,10 +41,10 @@ def _parts_of(value: Any) -> Iterable[Any]:
     return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
 
 
-def _is_identified(result: LookupResult) -> bool:
+def is_identified(result: LookupResult) -> bool:
     """Say whether the error is in the registry, or at least has a type URI."""
     has_type = not result.is_code and URI_SCHEME.match(result.name or "")
-    return bool(result.entry or result.candidates or has_type)
+    return bool(result.entries or has_type)
 
 
 def _own_errors(response: RecordedResponse, registry: Registry) -> Iterator[LookupResult]:
@@ -97,8 +82,9 @@ def _by_code_alone(body: dict[str, Any], registry: Registry) -> Iterator[LookupR
         yield LookupResult(is_code=True, name=problem_code or async_code, body=body)
 
 
-def _with_near_misses(result: LookupResult, registry: Registry) -> LookupResult:
-    if result.entry or result.candidates or not result.name:
+def with_near_misses(result: LookupResult, registry: Registry) -> LookupResult:
+    """Add the entries whose names are like the type or the code that the registry lacks."""
+    if result.entries or not result.name:
         return result
     among: Iterable[Entry] = registry.entries.values() if result.is_code else registry.problems
     return replace(

@@ -22,8 +22,14 @@ class LookupResult:
     body: Mapping[str, Any] | None = None  # This is None unless the error came from a response.
     wait: float | None = None  # These are the seconds that `Retry-After` asks for.
     may_be_ours: bool = False  # The response says that it is a problem, but no type was read from it.
+    is_mention: bool = False  # It was read from a line's words, and not from a response's members.
     near: Sequence[Entry] = ()  # These entries have a name like `name`, which no entry has.
     candidates: Sequence[Entry] = ()  # These entries, of several groups, all fit the code or the name.
+
+    @property
+    def entries(self) -> Sequence[Entry]:
+        """Return the entry, or else the candidates."""
+        return [self.entry] if self.entry else self.candidates
 
     def matched_to(self, entries: Sequence[Entry]) -> Self:
         """Return the result with its entry, or with its candidates if there are several."""
