@@ -17,5 +17,6 @@ def found(page, within="article"):
 def search(page, box, query):
     page.fill(box, query)
     within = box.split()[0]
+    expect(page.locator(f"{within} [data-loading]")).to_have_count(0)
     expect(page.locator(f"{within} .fb-count")).not_to_be_empty()
     return found(page, within)

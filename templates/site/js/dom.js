@@ -8,6 +8,9 @@ const ENTRIES_ROOT = new URL("./" + SITE.folder, LOCALE_ROOT);
 /** Return one of the site's strings, with its placeholders filled. */
 const say = (key, values) => WORDS[key].replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
 
+/** Drop a list's repeated and empty values. */
+const unique = (values) => [...new Set(values)].filter(Boolean);
+
 /** Create an element. A child that is a string becomes text, and is never read as HTML. */
 function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -22,12 +25,12 @@ function onKey(target, handler) {
   });
 }
 
-// A browser takes seconds to lay out a long log, so a box shows only its start. The whole is searched until the box is edited.
+// A browser takes seconds to lay out a long log, so a box shows only its end. The whole is searched until the box is edited.
 const MOST_SHOWN = 20_000;
 const wholeTexts = new WeakMap();
 
 function fillBox(box, whole) {
-  box.value = whole.length > MOST_SHOWN ? whole.slice(0, MOST_SHOWN) + "…" : whole;
+  box.value = whole.length > MOST_SHOWN ? "…" + whole.slice(-MOST_SHOWN) : whole;
   wholeTexts.set(box, { shown: box.value, whole });
   box.focus();
   box.dispatchEvent(new Event("input", { bubbles: true }));
@@ -39,11 +42,11 @@ function textIn(box) {
   return box.value === shown ? whole : box.value;
 }
 
-/** Send a text that is pasted into `box` to `target` instead, if it is long or if `isWanted(text)` is true. */
-function divertPaste(box, target, isWanted) {
+/** Send a log that is pasted into `box` to `target` whole. A one-line box would join its lines. */
+function divertPaste(box, target) {
   box.addEventListener("paste", (event) => {
     const text = event.clipboardData.getData("text");
-    if (text.length <= MOST_SHOWN && !isWanted?.(text)) return;
+    if (text.length <= MOST_SHOWN && (box.matches("textarea") || !looksPasted(text))) return;
     event.preventDefault();
     box.value = "";
     fillBox(target, text);

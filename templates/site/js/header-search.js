@@ -11,33 +11,23 @@ function startHeaderSearch(form) {
     const text = textIn(input);
     panel.hidden = !text.trim() || !form.matches(":focus-within");
     if (!text.trim()) return results.replaceChildren();
-    if (text.length > MOST_SHOWN || looksPasted(text)) {
-      const read = readPasted(data, text);
-      count.textContent = read.verdict;
-      return results.replaceChildren(resultList(data, read.entries), ...suggestions(data, read));
-    }
-    const outcome = search(data, text, data.everything);
-    const { found } = outcome;
-    const shown = found.slice(0, HEADER_RESULTS);
-    const entries = found.filter((item) => item.key).length;
-    // Further entries can be seen on the index, but further guides cannot, so some of those are added.
-    shown.push(...found.slice(HEADER_RESULTS).filter((item) => !item.key).slice(0, HEADER_RESULTS));
-    count.textContent = countOf(outcome);
-    results.replaceChildren(resultList(data, shown, text));
+    const outcome = search(data, text);
+    const { found, isLog } = outcome;
+    const [verdict, nodes] = isLog
+      ? explainLog(data, text, { isBrief: true })
+      : [countOf(outcome), [resultList(data, found.slice(0, HEADER_RESULTS), text)]];
+    count.textContent = verdict;
+    results.replaceChildren(...nodes);
 
-    const q = queryForUrl(data, text, data.everything);
+    const q = queryForUrl(data, text);
     askForHighlights(results, q);
-    if (q && entries > shown.filter((item) => item.key).length) {
-      const href = `${ENTRIES_ROOT}?${new URLSearchParams({ q })}`;
-      const label = say("see_all_results", { count: numeral(entries) });
-      results.append(element("a", { href, className: "fb-more", target: "_self" }, label));
-    }
+    if (q && found.length > HEADER_RESULTS) results.append(linkToAll(found, { q }));
     if (q && hasFeature("search.share")) results.append(shareButton(q));
   }
 
   function refresh() {
     panel.hidden = !input.value.trim();
-    return withData(count, show);
+    return withData(count, input.value, show);
   }
 
   const close = () => (panel.hidden = true);

@@ -14,10 +14,13 @@ const FACETS = {
   prefix: (entry) => [entry.prefix],
 };
 
-/** Return the entries that pass every filter in which something is chosen. */
-function narrowed(entries, selects) {
-  const chosen = selects.filter(({ value }) => value).map(({ name, value }) => [FACETS[name], value]);
-  return entries.filter((entry) => chosen.every(([valuesOf, value]) => valuesOf(entry).includes(value)));
+/** Say whether an item belongs on a group's index, as the ungrouped entries and the guides do. */
+const isInGroup = (item, group) => !group || !item.group || item.group === group;
+
+/** Return the items that pass every filter in which something is chosen. A guide passes none. */
+function narrowed(items, selects) {
+  const chosen = selects.filter(({ value }) => value);
+  return items.filter((item) => chosen.every(({ name, value }) => item.key && FACETS[name](item).includes(value)));
 }
 
 /** Show beside each choice how many of `matches` it would leave, with the other filters as they are. */
@@ -36,12 +39,14 @@ function startIndexFilter(index) {
   const form = index.querySelector("form");
   const q = form.querySelector("input");
   const selects = [...form.querySelectorAll("select")];
+  const fold = form.querySelector(".fb-fold");
   const paste = index.querySelector("textarea");
   const count = index.querySelector(".fb-count");
   const results = index.querySelector(".fb-results");
   const unfiltered = [...results.children];
   const allRows = [...results.querySelectorAll(".fb-row")];
   const { group } = index.dataset;
+  let pasteTimer;
   let most = 0; // This is the number of rows to show, once the reader has asked for more.
 
   function showPage(total, size, draw) {
@@ -51,7 +56,7 @@ function startIndexFilter(index) {
     const onclick = () => {
       most = shown * 5;
       showPage(total, size, draw);
-      results.querySelectorAll("a")[shown].focus();
+      results.querySelectorAll(".fb-row a")[shown].focus();
     };
     results.append(element("button", { type: "button", className: "md-button", onclick }, WORDS.show_more));
   }
@@ -62,26 +67,48 @@ function startIndexFilter(index) {
     showPage(allRows.length, INDEX_ROWS, (shown) => element("ul", { className: "fb-list" }, ...allRows.slice(0, shown)));
   }
 
-  function showFound(data, outcome) {
-    const { found } = outcome;
-    count.textContent = countOf(outcome);
+  function showFound(data, found) {
     showPage(found.length, INDEX_RESULTS, (shown) => resultList(data, found.slice(0, shown), q.value, form.elements.status.value));
   }
 
+  /** Say which matches the filters or the group hide, and offer to show them. */
+  function hiddenNotice(data, hidden) {
+    const onclick = () => {
+      for (const select of selects) select.value = "";
+      q.focus();
+      filter();
+    };
+    const href = `${ENTRIES_ROOT}?${new URLSearchParams({ q: queryForUrl(data, q.value) || hidden[0].id })}`;
+    const [words, offer] = isInGroup(hidden[0], group)
+      ? ["hidden_by_filters", element("button", { type: "button", onclick }, WORDS.clear_filters)]
+      : ["hidden_by_group", element("a", { href, target: "_self" }, WORDS.search_all_groups)];
+    const values = { count: numeral(hidden.length), name: hidden[0].id };
+    return element("p", { className: "fb-notice fb-hidden" }, say(words, values), " ", offer);
+  }
+
   function show(data) {
-    const entries = inGroup(data.entries, group);
-    const unnarrowed = search(data, q.value, entries);
-    showCounts(selects, unnarrowed.isNearest ? [] : unnarrowed.found);
-    if (paste.value.trim()) {
-      const [verdict, nodes] = explainPasted(data, textIn(paste), group);
+    const isPasted = Boolean(paste.value.trim());
+    const text = isPasted ? textIn(paste) : q.value;
+    const { found, named, isNearest, isLog } = search(data, text);
+    const own = found.filter((item) => isInGroup(item, group));
+    const shown = isPasted ? own : narrowed(own, selects);
+    showCounts(selects, isNearest ? [] : own.filter(({ key }) => key));
+    fold.dataset.chosen = selects.filter(({ value }) => value).length || "";
+    const [verdict, nodes] = isLog || isPasted ? explainLog(data, text, { group }) : [];
+    // Words that were put into the paste box, and name no error, are still searched for.
+    if (nodes && (nodes.length || isNearest || !own.length)) {
       count.textContent = verdict;
       results.replaceChildren(...nodes);
       // Links in the registry's prose are relative to the index of all entries, and this may be a group's index.
       for (const link of results.querySelectorAll("a")) link.href = new URL(link.getAttribute("href"), ENTRIES_ROOT);
-    } else if (selects.some(({ value }) => value)) {
-      showFound(data, search(data, q.value, narrowed(entries, selects)));
-    } else if (q.value.trim()) {
-      showFound(data, unnarrowed);
+    } else if (text.trim() || fold.dataset.chosen) {
+      const visible = new Set(shown);
+      const hidden = text.trim() && !isNearest ? found.filter((item) => item.key && !visible.has(item)) : [];
+      count.textContent = hidden.length && !shown.length ? say("results", { count: 0 }) : countOf({ found: shown, isNearest });
+      showFound(data, shown);
+      // The notice leads if the very entry that was named is hidden, so that Enter opens no other.
+      const leads = !shown.length || (named.length && !named.some((entry) => visible.has(entry)));
+      if (hidden.length) results[leads ? "prepend" : "append"](hiddenNotice(data, hidden));
     } else {
       showAll();
     }
@@ -98,22 +125,27 @@ function startIndexFilter(index) {
   }
 
   function filter() {
-    const text = q.value;
     most = 0;
     paste.value = "";
-    if (!looksPasted(text)) return withData(count, show);
-    q.value = "";
-    fillBox(paste, text);
+    return withData(count, q.value, show);
   }
 
   form.addEventListener("input", filter);
-  form.addEventListener("submit", (event) => {
+  form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    filter()?.then(() => q.value.trim() && results.querySelector("a")?.click());
+    await filter();
+    const first = q.value.trim() && results.querySelector(".fb-row a, .fb-hidden > *");
+    if (first) first[first.closest(".fb-row") ? "click" : "focus"]();
   });
-  divertPaste(q, paste, looksPasted); // A one-line box would join the lines of a response.
+  fold.addEventListener("click", () => fold.setAttribute("aria-expanded", fold.getAttribute("aria-expanded") === "false"));
+  divertPaste(q, paste);
   divertPaste(paste, paste);
-  paste.addEventListener("input", () => withData(count, show));
+  paste.addEventListener("input", () => {
+    // A browser may insert a text line by line, with an event for each, so the log is read only after the last.
+    count.dataset.loading = WORDS.loading;
+    clearTimeout(pasteTimer);
+    pasteTimer = setTimeout(() => withData(count, paste.value, show));
+  });
   results.addEventListener("click", (event) => {
     const isInUrl = !paste.value.trim() && (!q.value.trim() || new URLSearchParams(location.search).has("q"));
     rememberPlace(results, event.target.closest(".fb-row"), isInUrl);
@@ -128,27 +160,27 @@ function startIndexFilter(index) {
   const place = rememberedPlace();
   most = place?.rows ?? 0;
   showAll();
-  withData(count, (data) => {
-    if (followFragment(data)) return;
+  followFragment();
+  withData(count, q.value, (data) => {
     show(data);
     if (place?.urls) {
-      const byUrl = new Map(data.entries.map((entry) => [entry.url, entry]));
-      showFound(data, { found: place.urls.flatMap((url) => byUrl.get(url) ?? []) });
+      const byUrl = new Map(data.everything.map((item) => [item.url, item]));
+      showFound(data, place.urls.flatMap((url) => byUrl.get(url) ?? []));
       count.textContent = WORDS.earlier_results;
     }
     if (place) returnTo(place, results);
   });
 }
 
-/** Go on to the entry of a type URI such as `/errors/#expired`, which opens the index. Return whether there is one. */
-function followFragment(data) {
+/** Go on to the entry of a type URI such as `/errors/#expired`, which opens the index. */
+async function followFragment() {
   const { hash } = location;
-  if (!hash || !document.querySelector("[data-faultbook-index]")) return false;
+  if (!hash || !document.querySelector("[data-faultbook-index]")) return;
+  const data = await loadNames();
   const typed = data.entries.filter(({ type }) => type?.endsWith(hash));
   const page = "/" + location.pathname.slice(LOCALE_ROOT.pathname.length).replace(/\/?(index\.html)?$/, "");
   const entry = typed.find(({ type }) => type.slice(0, -hash.length).replace(/\/$/, "").endsWith(page)) ?? typed[0];
   if (entry) location.replace(entry.url);
-  return Boolean(entry);
 }
 
-addEventListener("hashchange", () => loading?.then(followFragment));
+addEventListener("hashchange", followFragment);

@@ -1,21 +1,19 @@
 // Finding and ranking the results of a search, for the index, the header's box and the 404 page.
 // Words are looked for as substrings, so Japanese needs no word boundaries.
 
-// Names and URIs are looked for in all of a text, but words and messages only in this many of its characters.
-const MOST_COMPARED = 5000;
+const MOST_SEARCHED = 5000; // A longer text is read as a log.
+const MOST_MISTYPED = 200; // So is a text longer than this, unless something holds all its words.
 const MOST_NEAREST = 10;
 const MOST_WORDS = 24; // This limits the words for the nearest results, for excerpts and for highlights.
-
-// The last query is cached, because several steps of one search parse the same text, which may be a megabyte long.
-let lastQuery;
+const BEST_OF_A_KIND = 3;
 
 function parseQuery(whole) {
-  if (lastQuery?.whole === whole) return lastQuery;
   const text = unescapings(whole).at(-1).normalize("NFKC").trim();
-  const start = text.slice(0, MOST_COMPARED);
-  const words = wordsOf(start).map(wordForms);
-  return (lastQuery = { whole, text, ...bothForms(start), squeezed: squeeze(start), words, isOneToken: !/\s/.test(text) });
+  return { text, ...bothForms(text), squeezed: squeeze(text), words: wordsOf(text).map(wordForms), isOneToken: !/\s/.test(text) };
 }
+
+const LOG_MARK = /\n|"(type|code|status|error|title)\\*"\s*:|(^|\s)HTTP\/\d[\d.]* \d{3}|^\{\s*["']/;
+const looksPasted = (text) => text.length > MOST_SEARCHED || LOG_MARK.test(text.trim());
 
 /** Return the items that have any points, with the most first. Items with equal points stay in their order. */
 function bestFirst(items, pointsOf) {
@@ -66,26 +64,46 @@ function score(item, query) {
   const unit = Math.min(total, WEIGHT.name);
   if (holdsPhrase(item.name, query)) total += unit / 4 - (unit * Math.min(item.name.typed.length, 1e3)) / 1e4;
   else if (holdsPhrase(item.prose, query)) total += unit / 1e3;
-  return total * (item.deprecated ? 0.99 : 1) + (item.key ? unit / 8 : 0);
+  // A guide's section ranks below an entry or a whole guide that matches as well.
+  return total * (item.deprecated ? 0.99 : 1) + (item.page ? 0 : unit / 8);
 }
 
-/** Return the items that are `found`, best first. `isNearest` is true if nothing matches, and these only come close. */
-function search(data, text, among = data.entries) {
+/**
+ * Return the entries and guides that are `found`, best first, and the entries among them that the text has `named`.
+ * `isNearest` is true if nothing matches, and these only come close. `isLog` is true if the text is for `errorsInLog` instead.
+ */
+function search(data, text) {
+  if (looksPasted(text)) return { found: [], isLog: true };
   const query = parseQuery(text);
-  if (!query.words.length) return { found: among };
-  const allowed = new Set(among);
-  const named = query.isOneToken && entriesByUri(data, query.text)[0];
-  if (named) return { found: allowed.has(named) ? [named] : [] };
+  if (!query.words.length) return { found: data.entries, named: [] };
+  const [uri] = query.isOneToken ? urisIn(data, query.text) : [];
+  if (uri) return { found: uri.entries, named: uri.entries };
 
-  const mentioned = mentionedEntries(data, query).filter((entry) => allowed.has(entry));
-  const matching = bestFirst(among, (item) => score(item, query));
-  // An entry that holds the whole query ranks above one whose shorter message the query only quotes.
-  const [best] = matching;
-  const isPhrase = best && (best.exact.includes(query.squeezed) || [best.name, best.prose].some((field) => holdsPhrase(field, query)));
-  const found = [...new Set(isPhrase ? [...matching, ...mentioned] : [...mentioned, ...matching])];
-  if (found.length) return { found };
-  const nearest = new Set([...(query.isOneToken ? nearestByName(among, query.text) : []), ...nearestByWords(among, query)]);
-  return { found: [...nearest].slice(0, MOST_NEAREST), isNearest: true };
+  const matching = bestFirst(data.everything, (item) => score(item, query));
+  if (!matching.length && (text.length > MOST_MISTYPED || statusesIn(data, query.text).length)) return { found: [], isLog: true };
+  // What holds the whole query ranks above an entry whose shorter message the query only quotes.
+  const isPhrase = matching.slice(0, 1).some(({ name, prose }) => holdsPhrase(name, query) || holdsPhrase(prose, query));
+  const exact = matching.filter((item) => item.exact.includes(query.squeezed));
+  const named = exact.length || isPhrase ? exact : mentionsIn(data, query.text).reverse().flat();
+  const found = unique([...named, ...familyOf(data, query, matching), ...takingTurns(matching)]);
+  if (found.length) return { found, named };
+  const nearest = [...(query.isOneToken ? nearestByName(data.entries, query.text) : []), ...nearestByWords(data.everything, query)];
+  return { found: unique(nearest).slice(0, MOST_NEAREST), named, isNearest: true };
+}
+
+/** Return the entries whose codes start with the query, E2 before E10. After a plain word, a number must follow. */
+function familyOf(data, { text, squeezed, isOneToken }, items) {
+  if (!isOneToken || !squeezed || Object.hasOwn(data.statuses, text)) return [];
+  const start = new RegExp(`^${[...squeezed].join("[-_./]?")}${/^[A-Z]?[a-z]+$/.test(text) ? "[-_.]?\\d" : ""}`, "i");
+  const family = items.map((item) => [item.names.find((name) => start.test(name)), item]).filter(([name]) => name);
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  return family.sort(([a], [b]) => compare(a, b)).map(([, item]) => item);
+}
+
+/** Let the best entries and the best guides take turns at the top, so that neither kind buries the other. */
+function takingTurns(items) {
+  const kinds = [...indexBy(items, ({ key }) => [key ? "entry" : "guide"]).values()];
+  return [...Array.from({ length: BEST_OF_A_KIND }, (_, rank) => kinds.map((kind) => kind[rank])).flat(), ...items];
 }
 
 /** Rank the items that hold some of the query's words. A rare word, a status and a word in a title count most. */
@@ -93,7 +111,7 @@ function nearestByWords(items, query) {
   const segments = new Intl.Segmenter("ja", { granularity: "word" }).segment(query.typed.slice(0, 500).replace(SEPARATORS, " "));
   const words = [...segments].map(({ segment }) => segment).filter((word) => word.length > 1 || /\p{sc=Han}/u.test(word));
   const totals = new Map();
-  for (const word of [...new Set(words)].slice(0, MOST_WORDS).map(wordForms)) {
+  for (const word of unique(words).slice(0, MOST_WORDS).map(wordForms)) {
     const holders = items.filter((item) => wordPoints(item, word) > WEIGHT.label);
     const rarity = Math.log(1 + items.length / holders.length);
     for (const item of holders) {
@@ -105,13 +123,31 @@ function nearestByWords(items, query) {
   return bestFirst(items, (item) => totals.get(item) ?? 0);
 }
 
-/** Return the entries whose names share the most pairs of letters with the last segment of a mistyped name or URI. */
-function nearestByName(items, name) {
-  const step = squeeze(name.slice(-200).split(/[/:#]/).findLast(Boolean) ?? "");
-  const pairs = [...new Set(Array.from({ length: step.length - 1 }, (_, at) => step.slice(at, at + 2)))];
-  const likeness = (own) => {
-    const share = (2 * pairs.filter((pair) => own.includes(pair)).length) / (step.length + own.length - 2);
-    return share >= 0.4 ? share : 0;
-  };
-  return bestFirst(items, (item) => Math.max(0, ...item.names.map(likeness))).slice(0, 5);
+/** Return the entries whose names share the most pairs of letters with the end of a mistyped name or URI. Its own group leads. */
+function nearestByName(entries, name) {
+  const steps = name.slice(-200).split(/[/:#]/).filter(Boolean);
+  const step = squeeze(steps.pop() ?? "");
+  const pairs = unique(Array.from({ length: step.length - 1 }, (_, at) => step.slice(at, at + 2)));
+  const likeness = (own) => (2 * pairs.filter((pair) => own.includes(pair)).length) / (step.length + own.length - 2);
+  return bestFirst(entries, ({ names, group }) => {
+    const share = Math.max(...names.map(squeeze).map(likeness));
+    return share >= 0.4 ? share + steps.includes(group) : 0;
+  }).slice(0, 5);
+}
+
+/**
+ * Return the search text if it may go into a URL, or else "". Only the site's own words may, because people paste tokens,
+ * and URLs reach logs, the history and `Referer`. A URI that names an entry may hold a token too, so the entry's own is used.
+ */
+function queryForUrl(data, text) {
+  if (looksPasted(text)) return "";
+  const query = parseQuery(text);
+  const [named] = urisIn(data, query.text)[0]?.entries ?? [];
+  if (named) return named.type ?? named.url;
+  if (data.byName.has(query.squeezed)) return text;
+  const holders = query.words.length ? data.everything.filter((item) => query.words.every((word) => wordPoints(item, word))) : [];
+  if (holders.some(({ name, prose }) => name.typed.includes(query.typed) || prose.typed.includes(query.typed))) return text;
+  // A short value, such as `1`, may be among an entry's words by chance.
+  const isFilledIn = ({ typed, letters }) => typed.length > 1 && letters < lettersIn(query.squeezed);
+  return holders.length && !quotedIn(data, query.text).some(({ messages }) => messages.some(isFilledIn)) ? text : "";
 }

@@ -1,15 +1,21 @@
-// Finding the entries that a text names or quotes, whatever else it holds.
+// Finding the entries that a line names or quotes, whatever else it holds. explain/mentions.py has the same rules.
 
 const PLACEHOLDER = /%?\{\{?[^{}\s]*\}\}?|%(?:\d\$)?[sdf]|%\d|<[\w -]{1,40}>/;
-// A message counts as quoted only if it has this many letters, or makes up half of the text.
+const URI = /(?<![\w+./-])(?=((?:[a-z][\w+.-]{0,30}:|[\w.-]{0,99}\/)[^\s"'<>`\\]{1,500}))/gi;
+// A plain word is no name. Nor is a number, which may be a line or a port, unless it is long and follows a word like "code".
+const NAME = /(?<=(?:code|error|コード|エラー)[^\w\n]{1,3}|コード|エラー)\d{4,}(?![\w.-]*\w)|(?<other>[\w./-]+)/gi;
+const NO_NAME = /^([A-Z]?[a-z]*|[A-Z]+|[\d.]+)$/;
+// A message with fewer letters counts as quoted only if it is the whole line, or all that follows a log's `: ` or `] `.
 const LEAST_QUOTED = 10;
-const MOST_URIS = 2000;
+
+/** Count the letters of a squeezed text. A Japanese one says as much as two Latin ones. */
+const lettersIn = (squeezed) => squeezed.length + (squeezed.match(CJK_LETTER)?.length ?? 0);
 
 /** Split a message into the fixed parts between its placeholders. */
 function parseMessage(message) {
-  const typed = asTyped(message).split(PLACEHOLDER);
+  const typed = message.normalize("NFKC").trim().split(PLACEHOLDER);
   const squeezed = typed.map(squeeze);
-  return { typed, squeezed, letters: squeezed.join("").length };
+  return { typed, squeezed, letters: lettersIn(squeezed.join("")) };
 }
 
 function holdsInOrder(text, parts) {
@@ -22,12 +28,21 @@ function holdsInOrder(text, parts) {
   return true;
 }
 
-/** Count the message's letters if the query quotes it, or else return 0. Equal punctuation adds a fraction, to settle ties. */
-function quotedLetters(query, { typed, squeezed, letters }) {
-  if (letters < Math.min(LEAST_QUOTED, query.squeezed.length / 2) || !holdsInOrder(query.squeezed, squeezed)) return 0;
-  if (!holdsInOrder(query.typed, typed)) return letters;
-  const isWhole = query.typed.startsWith(typed[0].trimStart()) && query.typed.endsWith(typed.at(-1).trimEnd());
-  return letters && letters + (typed.join("").length + isWhole) / 1000;
+/** Return the entries of the longest message in a line. Equal case and punctuation settle a tie, and a current entry wins one. */
+function quotedIn(data, line) {
+  const [squeezedLine, typedLine] = [squeeze(line), asTyped(line)];
+  const ending = line.split(/[:\]] /).pop().trim();
+  const lengthOf = ({ typed, squeezed, letters }) => {
+    if (!letters || !holdsInOrder(squeezedLine, squeezed)) return 0;
+    const isWhole = typed.length > 1 ? ending.startsWith(typed[0]) && ending.endsWith(typed.at(-1)) : ending === typed[0];
+    const equal = holdsInOrder(line, typed) ? typed.join("").length + isWhole : 0;
+    return letters >= LEAST_QUOTED || (isWhole && equal) ? letters + equal / 1000 : 0;
+  };
+  const byLength = indexBy(data.entries, ({ messages, verbatim, deprecated }) => {
+    const longest = messages.reduce((most, message) => Math.max(most, lengthOf(message)), 0);
+    return [longest && longest + verbatim.includes(typedLine) - (deprecated ? 1e-4 : 0)];
+  });
+  return byLength.get(Math.max(...byLength.keys())) ?? [];
 }
 
 /** Return the entry whose type is this URI, or whose page or JSON file it is on any host. */
@@ -40,42 +55,37 @@ function entryAt(data, uri) {
   return data.byType.get(uri) ?? keys.map((key) => data.byKey.get(key)).find(Boolean);
 }
 
-function entriesByUri(data, text) {
-  const found = new Set();
-  let count = 0;
-  for (const [, uri] of text.matchAll(/(?<![\w+./-])(?=((?:[a-z][\w+.-]{0,30}:|[\w.-]{0,99}\/)[^\s"'<>`\\]{1,500}))/gi)) {
-    if (++count > MOST_URIS) break;
-    // Punctuation at the end may belong to the URI, or to the sentence around it.
-    const readings = [uri, uri.replace(/[^\w/]+$/, ""), uri.replace(/[,;&|)\]}\u3000-\u30ff].*/, "")];
-    found.add(readings.map((reading) => entryAt(data, reading)).find(Boolean));
-  }
-  return [...found].filter(Boolean);
-}
-
-/** Return the entries with this code or slug. A number in it may stand for an `X`, as in `FLOOD_WAIT_30`. */
-function entriesCalled(data, name) {
-  return data.byName.get(squeeze(name)) ?? data.byName.get(squeeze(name.replace(/(?<=[_-])\d+(?=[_-]|$)/g, "x"))) ?? [];
-}
-
-/** Map each entry whose name is in the text to how sure that match is. A plain word or a small number is no name. */
-function namesIn(data, text) {
-  const found = new Map();
-  for (const token of new Set([/[\w./-]+/g, /[\w.-]+/g, /[\w-]+/g].flatMap((pattern) => text.match(pattern) ?? []))) {
-    const name = token.length < 200 ? token.replace(/^[\W_]+|[\W_]+$/g, "") : "";
-    if (/^([A-Z]?[a-z]*|[A-Z]+|\d{1,3})$/.test(name)) continue;
-    // A number may be a value in another entry's message, so it counts no more than its digits.
-    const weight = /^[\d.]+$/.test(name) ? name.length : 1e6 + name.length;
-    for (const entry of entriesCalled(data, name)) found.set(entry, Math.max(weight, found.get(entry) ?? 0));
-  }
-  return found;
-}
-
-/** Return the mentioned entries: first those named by URI, then by code or slug, then by how much of a message is quoted. */
-function mentionedEntries(data, query) {
-  const names = namesIn(data, query.text);
-  for (const entry of entriesByUri(data, query.text)) names.set(entry, 1e9);
-  return bestFirst(data.entries, (entry) => {
-    const quoted = entry.messages.reduce((most, message) => Math.max(most, quotedLetters(query, message)), 0);
-    return (names.get(entry) ?? 0) + quoted + Number(entry.verbatim.includes(query.typed));
+/** List each URI of an entry in a text, with its place. Punctuation at its end may belong to it, or to the sentence. */
+function urisIn(data, text) {
+  return [...text.matchAll(URI)].flatMap(({ 1: uri, index }) => {
+    const readings = unique([uri, uri.replace(/[^\w/]+$/, ""), uri.replace(/[,;&|)\]}\u3000-\u30ff].*/, "")]);
+    const entry = readings.map((reading) => entryAt(data, reading)).find(Boolean);
+    return entry ? [{ index, entries: [entry] }] : [];
   });
+}
+
+/** List the entries of a code or slug, or else those of its parts. A number may stand for an `X`, as in `FLOOD_WAIT_30`. */
+function entriesCalled(data, token) {
+  const name = token.length < 200 ? token.replace(/^[\W_]+|[\W_]+$/g, "") : "";
+  if (NO_NAME.test(name)) return [];
+  const entries = data.byName.get(squeeze(name)) ?? data.byName.get(squeeze(name.replace(/(?<=[_-])\d+(?=[_-]|$)/g, "x")));
+  const parts = name.split(name.includes("/") ? "/" : ".");
+  return entries ? [entries] : parts.length > 1 ? parts.flatMap((part) => entriesCalled(data, part)) : [];
+}
+
+/** List the entries of each URI, code and slug in a text, in its order. A name has several entries if groups share it. */
+function namesIn(data, text) {
+  const uris = urisIn(data, text);
+  const byUri = new Set(uris.map(({ entries }) => entries[0]));
+  const names = [...text.matchAll(NAME)].flatMap(({ 0: token, groups, index }) => {
+    const called = groups.other ? entriesCalled(data, token) : unique([data.byName.get(token)]);
+    return called.filter((entries) => !entries.some((entry) => byUri.has(entry))).map((entries) => ({ index, entries }));
+  });
+  return [...uris, ...names].sort((a, b) => a.index - b.index).map(({ entries }) => entries);
+}
+
+/** List the entries of each name in a line or, if it has none, those of the message that it quotes. */
+function mentionsIn(data, line) {
+  const named = namesIn(data, line);
+  return named.length ? named : [quotedIn(data, line)].filter((entries) => entries.length);
 }

@@ -2,32 +2,35 @@
 
 /** Make the list of results. An entry with several statuses shows the one that is in `status` or in the search `text`. */
 function resultList(data, items, text = "", status = "") {
-  const words = text ? parseQuery(text).words.slice(0, MOST_WORDS) : [];
+  const words = parseQuery(text).words.slice(0, MOST_WORDS);
   const wanted = [status, ...words.map(({ typed }) => typed)].map(Number);
   return element("ul", { className: "fb-list" }, ...items.map((item) => resultRow(data, item, words, wanted)));
 }
 
 const badge = (kind, label) => element("span", { className: `fb-status fb-status--${kind}` }, label);
+const statusBadge = (status, label = status) => status && badge(`${Math.floor(status / 100)}xx`, label);
+
+/** Make a link to the index of all entries, where the URL's `parameters` give these items. */
+function linkToAll(items, parameters) {
+  const href = `${ENTRIES_ROOT}?${new URLSearchParams(parameters)}`;
+  return element("a", { href, className: "fb-more", target: "_self" }, say("see_all_results", { count: numeral(items.length) }));
+}
 
 function resultRow(data, item, words, wanted) {
   const status = wanted.find((number) => item.statuses?.includes(number)) ?? item.statuses?.[0];
-  const [kind, label] = status
-    ? [`${Math.floor(status / 100)}xx`, String(status)]
-    : item.key
-      ? ["async", WORDS.async_short]
-      : ["guide", WORDS.guide];
   const names = item.key && [item.id, ...(item.code && item.code !== item.id.split("/").pop() ? [item.code] : [])];
   const labels = item.key ? [item.group && data.groups[item.group], ...item.tags.map((tag) => data.tags[tag])] : item.tags;
   return element(
     "li",
     { className: "fb-row" },
-    badge(kind, label),
+    statusBadge(status) ?? (item.key ? badge("async", WORDS.async_short) : badge("guide", WORDS.guide)),
     element(
       "a",
       { href: item.url },
       element("strong", {}, item.title),
       " ",
       names ? element("code", {}, names.join(" · ")) : element("span", { className: "fb-quiet" }, item.page),
+      item.internal && element("span", { className: "fb-tag" }, WORDS.internal),
     ),
     item.deprecated
       ? element("span", { className: "fb-tag" }, WORDS.deprecated)

@@ -6,7 +6,8 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from support import MKDOCS, ROOT, make_project, succeed
+from support import ENTRY, MKDOCS, ROOT, make_project, succeed
+from support.resolver import serving
 from support.search import BOX, FILTER, PASTE, found, search
 
 TITLES = {
@@ -17,6 +18,8 @@ TITLES = {
     "MSG-10054": ("Failed to commit. (No.:{0})", "コミットに失敗しました。(No.:{0})"),
     "FLOOD_WAIT_X": ("A wait of {seconds} seconds is required", "{seconds} 秒お待ちください"),
     "key": ("Falha na autenticação", "キーが無効です"),
+    "MSG-10880": ("It is a required item. (Item:{})", "必須項目です。(項目:{})"),
+    "marks": ("طَلَبٌ مَرْفُوض", "Manœuvre refusée"),
     "write": ("Cannot write", "書き込みができません"),
     "a-server": ("The server stopped", "サーバが停止しました"),
     "b-server": ("The server is busy at present", "サーバーが現在混み合っています"),
@@ -32,6 +35,9 @@ QUERIES = {
     "[MSG-10054]": "MSG-10054",
     "MSG10054": "MSG-10054",
     "MSG-10054\nFailed to commit. (No.:7)": "MSG-10054",
+    "必須項目です。(項目:ansible_user)": "MSG-10880",
+    "طلب مرفوض": "marks",
+    "manoeuvre": "marks",
     "autenticacao": "key",
     "サーバー": "b-server",
     "420": "slow",
@@ -90,7 +96,7 @@ def test_a_value_never_reaches_the_url(visit, site):
     for text in ("Workspace 499 does not exist in 2.", "FLOOD_WAIT_30", "10.0.5.3", *list(QUERIES)[:5]):
         search(page, FILTER, text)
         assert query_in_url(page) is None, text
-    for text in ("does not exist", "MSG10054", "Workspace %s does not exist in %s."):
+    for text in ("does not exist", "409エラー", "MSG10054", "Workspace %s does not exist in %s."):
         search(page, FILTER, text)
         assert query_in_url(page) == [text]
 
@@ -106,10 +112,10 @@ def test_a_long_list_is_narrowed_by_prefix_and_a_row_shows_the_status_asked_for(
     expect(page.locator("article .fb-status")).to_have_text(["420"])
     page.select_option("[name=status]", "")
     expect(page.locator("[name=prefix] option")).to_have_text(
-        ["Any prefix", "499- (3)", "JOB- (120)", "MSG- (2)"]
+        ["Any prefix", "499- (3)", "JOB- (120)", "MSG- (3)"]
     )
     page.select_option("[name=prefix]", "MSG-")
-    assert (found(page), page.url) == (["MSG-10053", "MSG-10054"], site + "/errors/?prefix=MSG-")
+    assert (found(page), page.url) == (["MSG-10053", "MSG-10054", "MSG-10880"], site + "/errors/?prefix=MSG-")
 
 
 @pytest.mark.parametrize("feature", ["", "navigation.instant"])
@@ -147,7 +153,7 @@ def test_codes_groups_and_tags(visit, engine, host, built):
         page.fill(FILTER, text)
         expect(row.locator("code")).to_have_text("billing/template-not-found · E2001")
         expect(row.locator(".fb-labels")).to_have_text("請求 API · 請求書 · テンプレート")
-    assert sorted(search(page, FILTER, "E2001")) == templates
+    assert sorted(search(page, FILTER, "E2001")[:2]) == templates
     assert search(page, FILTER, "請求書 inv_7 が見つかりません。")[0] == "billing/invoice-not-found"
     assert "billing/card-declined" in search(page, FILTER, "Payments")
     for box in (PASTE, BOX):
@@ -169,7 +175,7 @@ def test_codes_groups_and_tags(visit, engine, host, built):
         assert found(page) == [f"async/{key}" for key in keys]
 
     page = visit(url + "mail/")
-    assert search(page, FILTER, "E2001") == search(page, PASTE, '{"code": "E2001"}') == templates[1:]
+    assert search(page, FILTER, "E2001")[:1] == search(page, PASTE, '{"code": "E2001"}') == templates[1:]
 
 
 @one_engine
@@ -184,8 +190,8 @@ def test_counts_follow_the_words_and_the_other_choices(visit, site):
     expect(prefixes).to_have_text(["499- (3)", "JOB- (0)", "MSG- (0)"])
     page.fill(FILTER, "")
     page.select_option("[name=prefix]", "MSG-")
-    expect(statuses).to_contain_text(["400 Bad Request (2)", "409 Conflict (0)"])
-    expect(prefixes).to_have_text(["499- (3)", "JOB- (120)", "MSG- (2)"])
+    expect(statuses).to_contain_text(["400 Bad Request (3)", "409 Conflict (0)"])
+    expect(prefixes).to_have_text(["499- (3)", "JOB- (120)", "MSG- (3)"])
 
 
 @one_engine
@@ -204,3 +210,69 @@ def test_the_open_search_fits_a_phone(visit, site):
     page = visit(site + "/errors/", **PHONE)
     search(page, BOX, "does not exist")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+
+
+@pytest.fixture(scope="module")
+def storage(tmp_path_factory):
+    """A project with a guide, a family of codes and two groups, whose internal site is built."""
+    problems = {f"E{n}": f"status: 400\ntitle: Volume {'x' * (n % 3)} lost" for n in (1, 2, 10, 11, 100)}
+    problems |= {"E3": ENTRY + "internal: true", "billing/plan-missing": ENTRY, "mail/plan-is-missing": ENTRY}
+    files = {f"registry/problems/{name}.yaml": text for name, text in problems.items()}
+    files["docs/volumes.md"] = "# Volumes\n\n## Backups\n\nCopy a volume."
+    project = make_project(tmp_path_factory.mktemp("storage"), files)
+    succeed(project, "build", "--internal", "--out", project / "built")
+    return project
+
+
+def test_guides_and_errors_take_turns_and_a_family_is_in_order(visit, host, storage):
+    page = visit(host(storage / "built") + "/errors/")
+    assert found(page)[:5] == ["E1", "E2", "E10", "E11", "E100"]
+    expect(page.locator(".fb-row", has_text="Internal").locator("code")).to_have_text(["E3"])
+    for box in (FILTER, BOX):
+        assert search(page, box, "volume")[:3] == ["/volumes/", "E1", "/volumes/#backups"]
+        assert search(page, box, "e")[:6] == ["E1", "E2", "E3", "E10", "E11", "E100"]
+        expect(page.locator(f"{box.split()[0]} .fb-row", has_text="Internal")).to_contain_text(["E3"])
+
+
+def test_what_a_filter_or_a_group_hides_is_named_and_enter_opens_no_other(visit, host, storage):
+    url = host(storage / "built") + "/errors/"
+    page = visit(url + "?status=409", **PHONE)
+    expect(page.locator("[name=status]")).to_be_hidden()
+    page.get_by_role("button", name="Filters").click()
+    expect(page.locator("[name=status]")).to_be_visible()
+    assert search(page, FILTER, "E2") == []
+    expect(page.locator(".fb-hidden")).to_contain_text("The filters hide E2")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Clear the filters")).to_be_focused()
+    page.keyboard.press("Enter")
+    page.wait_for_url(url + "?q=E2")
+    assert found(page) == ["E2"]
+
+    page = visit(url + "mail/")
+    assert search(page, FILTER, "plan-missing") == []
+    page.get_by_role("link", name="Search all groups").click()
+    expect(page.locator("article .fb-row a").first).to_have_attribute("href", url + "billing/plan-missing/")
+
+
+def test_a_code_is_found_before_the_prose_arrives(visit, host, storage):
+    page, held = visit(host(storage / "built") + "/volumes/"), []
+    page.route("**/search.js", lambda route: held.append(route))
+    for text, name in (("E2", "E2"), ("https://docs.acme.example/errors/E11", "E11")):
+        page.fill(BOX, text)
+        expect(page.locator("header .fb-row code")).to_have_text([name])
+    page.fill(BOX, "copy")
+    expect(page.locator("header [data-loading]")).to_have_count(1)
+    page.unroute("**/search.js")
+    expect(page.locator("header .fb-row strong")).to_have_text(["Backups"])
+
+
+def test_the_404_page_keeps_to_the_typed_group_and_the_chosen_language(browser, storage):
+    with serving(storage) as client, browser.new_context(locale="ja-JP") as context:
+        page, url = context.new_page(), f"{client.base_url}/errors/"
+        page.goto(url)
+        page.get_by_role("button", name="Stay in English").click()
+        page.goto(url + "mail/plan-missin", referer=url)
+        expect(page.locator("h1")).to_have_text("Page not found")
+        expect(page.locator("article .fb-row code")).to_have_text(
+            ["mail/plan-is-missing", "billing/plan-missing"]
+        )

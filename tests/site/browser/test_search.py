@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from support import MKDOCS, ROOT, SETTINGS, make_project, succeed
 from support.cases import CASES, REGISTRY, ROWS
+from support.logs import LOGS
 from support.search import BOX, FILTER, PASTE, found, search
 from support.site import search_data
 
@@ -68,6 +69,8 @@ ENGLISH = {
     "/callback?error=" + quote(BASE + "conflict", safe=""): "conflict",
     "admitted_values": "unprocessable-entity",
     "503": "service-unavailable",
+    "٥٠٣": "service-unavailable",
+    "429エラー": "rate-limit-exceeded",
     "Too Many Requests": "rate-limit-exceeded",
     "レート制限": "rate-limit-exceeded",
     "認証ヘッダー": "unauthorized",
@@ -107,7 +110,7 @@ def test_any_substring_of_an_entry_finds_it(visit, reference):
 @one_engine
 def test_the_nearest_are_called_so_and_a_uri_finds_one_entry(visit, reference):
     page = visit(reference + "/errors/")
-    assert {"rate-limit-exceeded", "async/processing_failed"} <= set(search(page, FILTER, "rate video"))
+    assert {"rate-limit-exceeded", "async/processing_failed"} <= set(search(page, FILTER, "rate video zebra"))
     expect(page.locator("article .fb-count")).to_contain_text("These are the nearest")
     assert search(page, FILTER, "(.*") == []
     assert search(page, FILTER, BASE + "conflict") == ["conflict"]
@@ -118,7 +121,7 @@ def test_a_title_outranks_prose_and_prose_outranks_labels(visit, reference):
     page = visit(reference + "/errors/")
     assert search(page, FILTER, "conflict")[0] == "conflict"
     assert "idempotency-in-flight" in found(page)  # by the phrase of its status
-    results = search(page, FILTER, "idempotency")
+    results = [key for key in search(page, FILTER, "idempotency") if not key.startswith("/guide/")]
     assert (
         sorted(results[:2]) == ["idempotency-in-flight", "idempotency-payload-mismatch"] and len(results) > 2
     )
@@ -151,10 +154,10 @@ def test_the_index_is_a_whole_list_without_javascript(visit, reference):
 def test_by_keyboard(visit, reference):
     page = visit(reference + "/errors/")
     search(page, FILTER, "idempotency")
-    second = found(page)[1]
+    second = page.locator("article .fb-row a").nth(1).get_attribute("href")
     for key in ("ArrowDown", "ArrowDown", "Enter"):
         page.keyboard.press(key)
-    page.wait_for_url(f"{reference}/errors/{second}/")
+    page.wait_for_url(second)
     page.keyboard.press("/")
     page.keyboard.type("unauthorized")
     page.keyboard.press("Enter")
@@ -253,6 +256,19 @@ def test_the_headers_form_submits_no_text_without_the_script(visit, reference):
     assert page.url.rstrip("?") == reference + "/errors/"
 
 
+def errors_shown(page):
+    """List the errors of the pasted text as tests/explain/logs.json does."""
+    verdict = page.inner_text("article .fb-count")
+    if "Nothing was recognised" in verdict:
+        return found(page)
+    unlisted = re.search(r"its status, (\d+)|(\S+) is not in the registry", verdict)
+    last = [unlisted[2] or int(unlisted[1])] if unlisted else found(page)[:1]
+    earlier = page.locator("p:text('Earlier in the text') + ul .fb-row").count()
+    links = found(page)[-earlier:] if earlier else []
+    badges = page.locator("article .fb-row .fb-status").all_inner_texts()[-earlier:] if earlier else []
+    return last + [int(badge) if key == "/errors/" else key for key, badge in zip(links, badges, strict=True)]
+
+
 def test_the_paste_box_answers_the_runtimes_cases(visit, host, tmp_path):
     catalog = CASES["catalog"]
     statuses = {status: {"retry": row["retry"]} for status, row in catalog["statuses"].items()}
@@ -262,6 +278,7 @@ def test_the_paste_box_answers_the_runtimes_cases(visit, host, tmp_path):
     }
     for entry in catalog["problems"]:
         fields = {name: entry[name] for name in ("type", "status", "other_statuses", "title", "retry")}
+        fields |= {"detail": entry["detail"]} if entry["detail"] else {}
         files[f"registry/problems/{entry['slug']}.yaml"] = json.dumps(fields, ensure_ascii=False)
     succeed(make_project(tmp_path, files), "build", "--out", tmp_path / "site")
     policies = search_data(tmp_path / "site")["policies"]
@@ -285,8 +302,10 @@ def test_the_paste_box_answers_the_runtimes_cases(visit, host, tmp_path):
     for case in CASES["parse_async"]:
         is_known = case["expect"] and case["expect"]["known"]
         assert explained(json.dumps(case["resource"])) == ("async/failed" if is_known else None, [])
-    for case in CASES["explain"]["logs"]:
-        assert explained(case["text"])[0] == case["key"], case["name"]
+    for case in LOGS:
+        _, answers = explained(case["text"])
+        assert errors_shown(page) == case["errors"], case["name"]
+        assert "answer" not in case or answers == [case["answer"]], case["name"]
     assert explained('{"code": "failed"}') == ("async/failed", [])
     assert explained('{"code": "RATE_LIMITED", "message": "x"}') == (None, [])
     expect(page.locator("article")).not_to_contain_text("Names this kind of failure")
@@ -357,4 +376,4 @@ def test_any_text_that_holds_a_type_or_a_code_leads_to_its_entry(visit, referenc
             assert "not in the registry" not in page.inner_text(f"{box.split()[0]} .fb-count")
     for box in (PASTE, BOX):
         assert search(page, box, '{"type": "log", "level": "zzz"}') == []
-        expect(page.locator(f"{box.split()[0]} .fb-count")).to_contain_text("No type, code or message")
+        expect(page.locator(f"{box.split()[0]} .fb-count")).to_contain_text("Nothing was recognised")

@@ -13,10 +13,10 @@ _SCRIPTS = (
     "folding",
     "mentions",
     "matching",
-    "url-query",
     "data",
     "results",
-    "pasted",
+    "bodies",
+    "logs",
     "explanation",
     "highlight",
     "header-search",
@@ -29,9 +29,9 @@ _SCRIPTS = (
 )
 # The script needs these of the pages' strings, besides its own.
 _SHARED_WORDS = (
-    "index_title",
     "async_error",
     "deprecated",
+    "internal",
     "replaced_by",
     "may_i_retry",
     "member",
