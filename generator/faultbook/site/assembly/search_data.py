@@ -32,13 +32,14 @@ class SearchRow(NamedTuple):
 
 def entry_row(entry: Entry, renderer: Renderer) -> SearchRow:
     """Return all that the search and the index's filters know about one entry."""
-    markup: list[str] = []
+    # The text's first line is the description. Where it is empty, a result shows the entry's message.
+    markup: list[str] = [] if entry.description else [""]
     messages: list[str] = []  # These are what a response may say, besides the title.
     for path, kind, texts in localised_values(entry):
         text = texts.get(renderer.locale) or renderer.registry.text(texts, renderer.locale)
         if isinstance(text, tuple):
             markup += map(prose.to_inline_html, text)
-        elif kind.is_markdown:
+        elif kind.is_markdown and text:
             markup.append(prose.to_html(text))
         elif path != ("title",):
             messages.append(text)
@@ -62,7 +63,7 @@ def entry_row(entry: Entry, renderer: Renderer) -> SearchRow:
         internal=entry.internal,
     )
     rest = _without_empty_values(
-        text="\n".join(prose.text_of(html).replace("\n", " ") for html in markup if html),
+        text="\n".join(prose.text_of(html).replace("\n", " ") for html in markup),
         messages=[message for message in dict.fromkeys(messages) if message not in ("", title)],
         members=list(getattr(entry, "members", ())),
         params={
