@@ -11,6 +11,7 @@ import content
 import drift
 import finding
 import interfaces
+import loading
 import peers
 import scaling
 import translating
@@ -22,6 +23,7 @@ TABLES = {
     "scaling": scaling,
     "interfaces": interfaces,
     "finding": finding,
+    "loading": loading,
     "translating": translating,
     "drift": drift,
 }

@@ -75,7 +75,7 @@ def test_the_index_the_tables_and_the_search_data_follow(built):
     assert "Default: no automatic retry" in page(built, "types").text
     assert page(built, "statuses").text.count("Do not retry") == 1
     data = search_data(built / "site")
-    policies = {entry["key"]: entry["retry"] for entry in data["entries"]}
+    policies = {entry["key"]: entry.get("retry") for entry in data["entries"]}
     assert (policies["busy"], policies["own"]) == ("default-never", "never")
     assert [data["statuses"][status]["retry"] for status in ("400", "404")] == ["never", "default-never"]
 

@@ -207,5 +207,5 @@ def test_a_chain_of_replacements_leads_to_its_live_end_in_explain_and_the_paste_
     explained = succeed(project, "explain", "first").stdout
     assert "live" in explained and "second" not in explained
     succeed(project, "build")
-    replacements = {row["key"]: row["replacedBy"] for row in search_data(project / "site")["entries"]}
+    replacements = {row["key"]: row.get("replacedBy") for row in search_data(project / "site")["entries"]}
     assert replacements == dict.fromkeys(steps, "live") | {"live": None}

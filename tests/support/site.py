@@ -53,4 +53,6 @@ def assert_site_is_whole(site, root_path="/"):
 
 
 def search_data(locale_root):
-    return json.loads((locale_root / "assets/faultbook/search.js").read_bytes().partition(b"=")[2])
+    files = (locale_root / "assets/faultbook").glob("search*.js")
+    first, second = (json.loads(file.read_bytes().partition(b"=")[2]) for file in files)
+    return first | second

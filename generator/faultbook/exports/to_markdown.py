@@ -7,9 +7,10 @@ from urllib.parse import urlsplit
 from faultbook.common.templating import load_strings
 from faultbook.exports import Job
 from faultbook.exports.output import FolderExport
-from faultbook.pages.entry import describe_entry, index_order
+from faultbook.pages.entry import describe_entry
 from faultbook.pages.locale_view import LocaleView
 from faultbook.pages.markdown import MarkdownView
+from faultbook.pages.order import index_order
 
 
 def render(job: Job) -> FolderExport:

@@ -85,11 +85,6 @@ class EntryPage:
         return passages
 
 
-def index_order(entry: Entry) -> tuple[int, str]:
-    """Return the key that sorts entries by status and then by name, with asynchronous errors last."""
-    return getattr(entry, "status", 600), entry.name
-
-
 def describe_entry(entry: Entry, view: LocaleView) -> EntryPage:
     """Build the page of an entry in the view's locale."""
     page = _PageBuilder(entry, view).page()

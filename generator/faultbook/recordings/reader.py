@@ -17,7 +17,6 @@ import orjson
 from faultbook.common.findings import UserError
 from faultbook.recordings.curl import RESPONSE_HEAD, read_curl
 from faultbook.recordings.json_text import HAR_START, MalformedJson, read_json
-from faultbook.recordings.log_lines import embedded_objects
 from faultbook.recordings.response import RecordedResponse, async_errors, is_problem, parsed_body
 from faultbook.recordings.wrappers import unwrapped
 
@@ -28,23 +27,20 @@ _SAMPLED_RESPONSES = 200
 _HINT = "give a HAR file, the output of `curl -i`, or response bodies as JSON or JSON Lines"
 
 
-def read_recording(name: str | Path, *, search_text: bool = False) -> Iterator[RecordedResponse]:
-    """Read the responses in a file, or on standard input for `-`. Raises UserError if it is no recording.
-
-    With `search_text`, text that is not JSON, such as a line of a log, is searched for the objects in it.
-    """
+def read_recording(name: str | Path) -> Iterator[RecordedResponse]:
+    """Read the responses in a file, or on standard input for `-`. Raises UserError if it is no recording."""
     if name == STDIN:
         if sys.stdin is None:
             raise UserError("standard input is closed", hint="name a file")
-        yield from _read(sys.stdin.buffer, "<stdin>", search_text)
+        yield from _read(sys.stdin.buffer, "<stdin>")
     else:
         with open(name, "rb") as stream:
-            yield from _read(stream, Path(name).as_posix(), search_text)
+            yield from _read(stream, Path(name).as_posix())
 
 
-def read_content(content: bytes, file: str, *, search_text: bool = False) -> Iterator[RecordedResponse]:
+def read_content(content: bytes, file: str) -> Iterator[RecordedResponse]:
     """Read the responses in bytes, as `read_recording` does. `file` names them in findings and errors."""
-    return _read(io.BufferedReader(io.BytesIO(content)), file, search_text)
+    return _read(io.BufferedReader(io.BytesIO(content)), file)
 
 
 def is_recording(content: bytes) -> bool:
@@ -66,12 +62,12 @@ def _is_surely_an_error(response: RecordedResponse) -> bool:
     return body.get("status") == "failed" and any(async_errors(response))
 
 
-def _read(stream: BinaryIO, file: str, search_text: bool) -> Iterator[RecordedResponse]:
+def _read(stream: BinaryIO, file: str) -> Iterator[RecordedResponse]:
     buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
     # PowerShell's `>` writes UTF-16. Bytes that do not decode are no error, because a body may be an image.
     text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)[:4]), "surrogateescape")
     try:
-        yield from _read_text(text, file, search_text)
+        yield from _read_text(text, file)
     except MalformedJson as error:
         place = error.place
         raise UserError(f"{file}:{place.line}:{place.column}: the recording {error.why}", _HINT) from None
@@ -82,14 +78,14 @@ def _read(stream: BinaryIO, file: str, search_text: bool) -> Iterator[RecordedRe
             text.detach()  # Otherwise the wrapper would close standard input.
 
 
-def _read_text(text: TextIO, file: str, search_text: bool) -> Iterator[RecordedResponse]:
+def _read_text(text: TextIO, file: str) -> Iterator[RecordedResponse]:
     lines = iter(partial(text.readline, MAX_CHARACTERS + 1), "")
     opening = [_within_limit(line, file) for line in islice(lines, _OPENING_LINES)]
     has_response_head = RESPONSE_HEAD.search("".join(opening)) is not None
     if _is_json_lines(opening, has_response_head):
-        return _read_lines(chain(opening, lines), file, search_text)
+        return _read_lines(chain(opening, lines), file)
     whole = _within_limit("".join(opening) + text.read(MAX_CHARACTERS + 1), file)
-    return read_curl(whole, file) if has_response_head else _read_json(whole, file, 1, search_text)
+    return read_curl(whole, file) if has_response_head else read_json(whole, file, 1)
 
 
 def _is_json_lines(opening: list[str], has_response_head: bool) -> bool:
@@ -104,7 +100,7 @@ def _is_json_lines(opening: list[str], has_response_head: bool) -> bool:
     return are_objects[0] or (not has_response_head and any(map(all, pairwise(are_objects))))
 
 
-def _read_lines(lines: Iterable[str], file: str, search_text: bool) -> Iterator[RecordedResponse]:
+def _read_lines(lines: Iterable[str], file: str) -> Iterator[RecordedResponse]:
     for number, line in enumerate(lines, 1):
         try:
             body = orjson.loads(line)
@@ -112,24 +108,13 @@ def _read_lines(lines: Iterable[str], file: str, search_text: bool) -> Iterator[
             body = None
         if type(body) is not dict:
             try:
-                yield from _read_json(_within_limit(line, file), file, number, search_text)
+                yield from read_json(_within_limit(line, file), file, number)
             except MalformedJson as error:
                 yield RecordedResponse(file, number, defect=error.why)
         elif "title" in body:  # Most lines are plain bodies, and `unwrapped` would return them as they are.
             yield RecordedResponse(file, number, body)
         else:
             yield from unwrapped(RecordedResponse(file, number, body))
-
-
-def _read_json(text: str, file: str, first_line: int, search_text: bool) -> Iterator[RecordedResponse]:
-    try:
-        yield from read_json(text, file, first_line)
-    except MalformedJson:
-        if not (search_text and (objects := embedded_objects(text))):
-            raise
-        yield from (
-            response for body in objects for response in unwrapped(RecordedResponse(file, first_line, body))
-        )
 
 
 def _within_limit(text: str, file: str) -> str:

@@ -8,7 +8,8 @@ from urllib.parse import quote
 
 from faultbook.common import prose
 from faultbook.pages.blocks import Passage
-from faultbook.pages.entry import EntryPage, describe_entry, index_order
+from faultbook.pages.entry import EntryPage, describe_entry
+from faultbook.pages.order import IndexOrder, index_order
 from faultbook.registry.addresses import FRAME_NAME, SLASH_MARK
 from faultbook.registry.guide_syntax import DIRECTIVES
 from faultbook.registry.model import Entry
@@ -19,9 +20,9 @@ from faultbook.site.assembly.frames import Frame, escaped_anywhere
 from faultbook.site.assembly.guide_sections import GuideSection, guide_sections, page_tags
 from faultbook.site.assembly.llms import LlmsExcerpt, LlmsFiles
 from faultbook.site.assembly.renderer import Renderer
-from faultbook.site.assembly.search_data import entry_row, search_data
+from faultbook.site.assembly.search_data import SearchRow, entry_row, search_files
 from faultbook.site.assembly.themed_pages import NOT_FOUND, ThemedPages, url_of
-from faultbook.site.engines.plan import SCRIPT, SEARCH_DATA, STYLESHEET
+from faultbook.site.engines.plan import SCRIPT, STYLESHEET
 
 # A function of this type writes one file, given its path from the site's root and its content.
 Write = Callable[[str, bytes], None]
@@ -35,10 +36,10 @@ _SILENT_SLOTS = ("untranslated", "unsearched", "tag")
 class EntryListing(NamedTuple):
     """One entry's part of each file that lists all entries, in one locale."""
 
-    order: tuple[int, str]
+    order: IndexOrder
     group: str | None
     index_row: str
-    search_row: bytes
+    search_row: SearchRow
     llms_excerpt: LlmsExcerpt
 
 
@@ -83,7 +84,7 @@ class LocaleSite:
             order=index_order(entry),
             group=entry.group,
             index_row=renderer.render("index-row.html", entry=page),
-            search_row=entry_row(entry, summary, renderer),
+            search_row=entry_row(entry, renderer),
             llms_excerpt=self.llms.excerpt(page, summary),
         )
 
@@ -122,7 +123,8 @@ class LocaleSite:
                 searched = self._fill_slots(page, path, None) if "index" in slot_names else html
                 sections += guide_sections(quote(url_of(path)), searched, page_tags(page))
         search_rows = [listing.search_row for listing in listings]
-        write(self.prefix + SEARCH_DATA, search_data(self.renderer, search_rows, sections))
+        for path, content in search_files(self.renderer, search_rows, sections).items():
+            write(self.prefix + path, content)
         for path, content in self.llms.files([listing.llms_excerpt for listing in listings]):
             write(path, content)
 

@@ -30,7 +30,6 @@ from faultbook.site.settings import published_addresses, site_settings, version_
 # These are the paths of Faultbook's own assets, from a locale's root.
 STYLESHEET = "assets/faultbook/faultbook.css"
 SCRIPT = "assets/faultbook/faultbook.js"
-SEARCH_DATA = "assets/faultbook/search.js"
 
 
 @dataclass(frozen=True)
