@@ -12,6 +12,7 @@ import content
 import drift
 import finding
 import interfaces
+import loading
 import peers
 import scaling
 import translating
@@ -24,6 +25,7 @@ TABLES = {
     "interfaces": interfaces,
     "bundle": bundle,
     "finding": finding,
+    "loading": loading,
     "translating": translating,
     "drift": drift,
 }
