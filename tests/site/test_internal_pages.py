@@ -10,8 +10,8 @@ from support.site import ENGINES, Page, assert_site_is_whole
 FILES = {
     "registry/async/mail/held.yaml": "internal: true\ntitle: {en: Held, ja: 保留}\nx-note: '<b>*Ask*</b>'\n"
     "related: [billing/ledger-locked]\n",
-    "docs/en/lists.md": "# Lists\n\n{{ faultbook:problems 409 }}\n\n{{ faultbook:async-errors }}\n",
-    "docs/ja/lists.md": "# 一覧\n\n{{ faultbook:problems 409 }}\n",
+    "docs/en/lists.md": "# Lists\n\n{{ faultbook:problems }}\n\n{{ faultbook:async-errors }}\n",
+    "docs/ja/lists.md": "# 一覧\n\n{{ faultbook:problems }}\n",
 }
 
 

@@ -36,7 +36,7 @@ def test_a_link_to_a_missing_anchor_is_told(project, engine):
 
     # The second build writes no entry's page. The untranslated home page now links into a translation.
     write(project, {"docs/ja/guide.md": "# ガイド\n\n## 再試行"})
-    result = succeed(project, "build", "--engine", engine)
+    result = succeed(project, "build", "--all", "--engine", engine)
     assert set(dead_anchors(result)) == {*dead, "guide.md#retries", "guide/#retries"}
 
 

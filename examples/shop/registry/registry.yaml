@@ -4,7 +4,7 @@ version: "1.10"
 base_uri: https://docs.shop.example/errors/
 locales: [en, ja]
 openapi: [../api/openapi.yaml]
-rules: {missing-translation: error}
+rules: {sunset-passed: error}
 x-wiki: https://wiki.shop.example/errors
 
 members:

@@ -12,12 +12,14 @@ from faultbook.registry.loader.project import Project
 
 def add_report_options(parser: argparse.ArgumentParser, *, more_formats: Sequence[str] = ()) -> None:
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
-    parser.add_argument(
-        "--all", action="store_true", help="show every finding, not the first few of each rule"
-    )
+    add_all_option(parser)
     parser.add_argument(
         "--format", choices=[*FORMATS, *more_formats], default="text", help="how to print (default: text)"
     )
+
+
+def add_all_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--all", action="store_true", help="show every finding, not just five of each rule")
 
 
 def add_group_option(parser: argparse.ArgumentParser) -> None:
@@ -30,9 +32,7 @@ def add_internal_option(parser: argparse.ArgumentParser) -> None:
 
 def excerpt(findings: Sequence[Finding]) -> str:
     """Write the findings for a verb such as `build`, whose main job is not to report them."""
-    return shortened(
-        findings, "`faultbook check --all` shows every finding about the registry and the guides"
-    )
+    return shortened(findings, "`faultbook build --all` shows every finding")
 
 
 def formatted(

@@ -207,4 +207,4 @@ def test_under_a_sub_path_with_instant_navigation(visit, host, engine, tmp_path)
     expect(page.locator("h1")).to_have_text("競合しています")
     assert page.url == url + "ja/errors/a/"
     lost = visit(url + "ja/deep/down/a", status=404)
-    expect(lost.locator("article .fb-row a")).to_have_attribute("href", url + "ja/errors/a/")
+    expect(lost.locator("article .fb-row a").first).to_have_attribute("href", url + "ja/errors/a/")

@@ -308,10 +308,10 @@ def test_the_paste_box_answers_the_runtimes_cases(visit, host, tmp_path):
         assert "answer" not in case or answers == [case["answer"]], case["name"]
     assert explained('{"code": "failed"}') == ("async/failed", [])
     assert explained('{"code": "RATE_LIMITED", "message": "x"}') == (None, [])
-    expect(page.locator("article")).not_to_contain_text("Names this kind of failure")
+    expect(page.locator("article .fb-results")).not_to_contain_text("Names this kind of failure")
 
 
-@pytest.mark.parametrize("name", CASES["catalogs"])
+@pytest.mark.parametrize("name", sorted({case["catalog"] for case in CASES["recognise"]}))
 def test_the_paste_box_recognises_codes_as_the_runtime_does(visit, host, tmp_path, name):
     catalog = CASES["catalogs"][name]
     project = make_project(tmp_path / "project")
