@@ -46,7 +46,6 @@ IN_FLIGHT = reference().problems["idempotency-in-flight"]
 SCRIPTS = {
     "build.py": "",
     "by_hand.py": "",
-    "catching.py": "",
     "in_japanese.py": "",
     "failed.py": "",
     "with_httpx.py": "Try later with the key {key}\n",
