@@ -84,3 +84,6 @@ nav:
   - 日本語:
       - Faultbook とは: repository/README.ja.md
       - first-project.ja.md
+      - registry.ja.md
+      - coverage.ja.md
+      - translations.ja.md

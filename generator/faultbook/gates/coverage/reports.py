@@ -207,7 +207,7 @@ def _headlines(report: Report) -> Iterator[str]:
     yield line
     if traffic:
         errors = counted(traffic.errors, "error response")
-        line = f"{traffic.percent:g}% of {errors} land on a finished page"
+        line = f"{traffic.percent:g}% of {errors} landed on a finished page"
         line = line if traffic.errors else "The recordings hold no error response"
         yield line + (f" ({traffic.not_understood:,} not understood)" if traffic.not_understood else "")
 

@@ -11,7 +11,7 @@ COLUMNS = ("id", "source", "translation", "state", "context", "link", "fingerpri
 
 _CONVERTED = "the spreadsheet took the text for a date, a time or another value, and lost how it was typed"
 _NEEDED = {"id", "translation", "fingerprints"}
-_HEADING = re.compile(r"(id|state|fingerprints)|(source|translation) *[(（](\S+)[)）]", re.IGNORECASE)
+_HEADING = re.compile(r"(id|state|fingerprints)|(source|translation|text) *[(（](\S+)[)）]", re.IGNORECASE)
 # This matches what a spreadsheet would take for a formula, a number, a date or a boolean, even after
 # apostrophes.
 _NOT_TEXT = re.compile(r"'*(?:[=+\-@＝＋－＠]|[\W\d]+\Z|(?i:true|false)\Z)")
@@ -28,7 +28,9 @@ def _unguarded(cell: str) -> str:
 
 
 def headings(first: str, locale: str) -> list[str]:
-    named = {"source": f"source ({first})", "translation": f"translation ({locale})"}
+    """Return the header. Writers do not translate, so the column that they type in is called `text`."""
+    typed = "text" if locale == first else "translation"
+    named = {"source": f"source ({first})", "translation": f"{typed} ({locale})"}
     return [named.get(column, column) for column in COLUMNS]
 
 
@@ -38,7 +40,8 @@ def is_header(line: TableRow) -> bool:
 
 def no_header(file: str) -> UserError:
     return UserError(
-        f"{file} has no row with the headings `id`, `translation (LOCALE)` and `fingerprints`",
+        f"{file} has no row with the headings `id`, `translation (LOCALE)` or `text (LOCALE)`, "
+        "and `fingerprints`",
         "import a file that `faultbook translations --export` wrote, with those three columns kept",
     )
 
@@ -82,4 +85,5 @@ def read_rows(lines: Iterable[TableRow]) -> list[TranslationRow] | None:
 def _known_headings(line: TableRow) -> list[tuple[int, str, str]]:
     """Return the index, the name and the locale of each heading that we know."""
     found = enumerate(map(_HEADING.fullmatch, line.cells))
-    return [(index, (match[1] or match[2]).lower(), match[3]) for index, match in found if match]
+    known = [(index, (match[1] or match[2]).lower(), match[3]) for index, match in found if match]
+    return [(index, "translation" if name == "text" else name, locale) for index, name, locale in known]
