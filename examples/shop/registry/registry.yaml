@@ -13,19 +13,6 @@ members:
     description: {en: Quote it when you contact support., ja: お問い合わせの際にお知らせください。}
     example: req_8f3a
     common: true
-  errors:
-    schema:
-      type: array
-      items:
-        type: object
-        required: [code, detail]
-        properties:
-          code: {type: string}
-          detail: {type: string}
-          pointer: {type: string}
-    description: {en: One item for each field that is not valid., ja: 正しくないフィールドごとの詳細です。}
-    example:
-      - {code: string_too_long, detail: Use at most 80 characters., pointer: "#/subject"}
   limit:
     schema: {type: integer}
     description: {en: The number of requests allowed in a minute., ja: 1 分あたりのリクエスト数の上限です。}

@@ -39,6 +39,11 @@ class Rule(StrEnum):
     EMPTY_FILE = "empty-file", "A file of the registry holds nothing."
     ENCODING = "encoding", "A file is neither UTF-8 nor UTF-16."
     EXAMPLE_MISMATCH = "example-mismatch", "An example disagrees with its entry, or with a member's schema."
+    FIELDS_AS_TEXT = (
+        "fields-as-text",
+        "The validation type cannot list rejected fields in `errors`.",
+        "warning",
+    )
     FLOW_COMMA = (
         "flow-comma",
         "A comma splits unquoted text, as in `[Wait, then retry]`. Between braces, this is always an error.",

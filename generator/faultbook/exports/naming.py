@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from faultbook.exports.output import digest
+from faultbook.registry.errors_member import SCHEMA
 from faultbook.registry.member_schemas.parts import Schema, schema_parts
 from faultbook.registry.model import ProblemType, Registry
 
@@ -162,4 +163,7 @@ def named_schemas(name: str, schema: Mapping[str, Any], prefix: str = "") -> dic
     def part_name(reference: str, taken: Collection[str]) -> str:
         return unused(f"{name}_{pascal_case(reference.rpartition('/')[2]) or 'Part'}", taken)
 
+    if name == "ErrorsMember" and schema == SCHEMA:  # Programs use the built-in member's item by its name.
+        whole = {**schema, "items": {"$ref": prefix + "FieldErrorItem"}}
+        return {name: whole, **schema_parts(schema["items"], "FieldErrorItem")}
     return schema_parts(schema, name, part_name, prefix)

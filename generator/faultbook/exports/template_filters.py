@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from jinja2 import Undefined
@@ -11,6 +11,7 @@ from faultbook.exports import naming
 from faultbook.exports.source_code import escape_invisible
 from faultbook.registry.errors_member import SCHEMA
 from faultbook.registry.model import Registry
+from faultbook.runtime.core.field_errors import FieldWording
 from faultbook.runtime.core.json_types import stated_types
 
 # This matches between the two characters of `*/`, `/*`, `?>`, `->` and `\u`. Most of them open or close a
@@ -33,6 +34,11 @@ def key(entry: Mapping[str, Any]) -> str:
 def holds_field_errors(value: Mapping[str, Any]) -> bool:
     """Tell whether one of an entry's `values` has the schema of the built-in member `errors`."""
     return bool(value["schema"] == SCHEMA)
+
+
+def field_stand_in(locales: Sequence[str]) -> str:
+    """Return the sentence, in the first of the locales, for a rejected field that has no message."""
+    return FieldWording(locales).stand_in(None)
 
 
 def quoted(value: object, ascii: bool = False, escape: str = "") -> str:
@@ -106,7 +112,7 @@ def filters(registry: Registry, catalog: Mapping[str, Any], locale: str) -> dict
 
     cases = (naming.pascal_case, naming.camel_case, naming.snake_case)
     functions = (*cases, identifiers, key, aliases, quoted, comment, entities, localised, values)
-    return {function.__name__: function for function in (*functions, holds_field_errors)}
+    return {function.__name__: function for function in (*functions, holds_field_errors, field_stand_in)}
 
 
 def _value(name: str, declared: Mapping[str, Any], required: bool) -> dict[str, Any]:

@@ -40,6 +40,7 @@ _BUILT_IN_ERRORS = """
 """
 _RESERVED = {
     *_OWN_NAMES.split(),
+    "FieldErrorItem",
     *runtime.__all__,
     *("None", "True", "False", "Exception", "Warning", "NotImplemented"),
     *(f"{name}Error" for name in _BUILT_IN_ERRORS.split()),

@@ -34,7 +34,7 @@ _RESERVED = """
     AjvFault ErrorClass ErrorConverter ErrorKind ErrorReply ExpressInternals ExpressRequest ExpressResponse
     ExpressRouter FailedExchange FastifyApp FastifyReply FastifyRequest FieldFault FrameworkRefusal HonoApp
     HonoContext NestHost ProblemBody ServerOptions StatusClass
-    ClassValidatorError FieldMessageRow RejectedFields StandardSchemaIssue
+    ClassValidatorError FieldErrorItem FieldMessageRow RejectedFields StandardSchemaIssue
     AbortSignal Array ArrayBuffer Blob Date Error Headers Map Object Partial Promise PropertyKey RangeError
     ReadonlyArray Record Request RequestInit Response Set Symbol SyntaxError TypeError Uint8Array URL
 """
@@ -214,6 +214,7 @@ def module(registry: Registry, locale: str, left_out: str | None = None) -> byte
         max_depth=parsing.MAX_DEPTH,
         general_types=[(group or "", general_types(group)) for group in (None, *registry.group_names)],
         field_message_rows=_field_message_rows(registry),
+        registry_field_messages=len(registry.field_errors),
         stand_ins=list(map(catalog.field_wording.stand_in, registry.locales)),
         any_stand_in=list(field_messages.INVALID.values()),
         errors_admit_faults=any(

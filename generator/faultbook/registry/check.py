@@ -48,6 +48,7 @@ REGISTRY_CHECKS = (
     levels.chosen_levels,
     as_published(links.links_in_entries),
     members.entry_examples,
+    members.fields_sent_as_text,
     members.idempotency_methods_without_header,
     members.member_names,
     members.member_schemas,

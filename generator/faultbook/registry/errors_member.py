@@ -12,7 +12,7 @@ from faultbook.runtime import Catalog
 from faultbook.runtime.core.field_messages import FIELD_MESSAGES, LANGUAGES
 from faultbook.runtime.core.messages import fill
 from faultbook.runtime.languages import match_locale
-from faultbook.runtime.server.framework_types import VALIDATION, framework_types
+from faultbook.runtime.server.framework_types import VALIDATION, framework_types, takes_errors
 
 SCHEMA = {
     "type": "array",
@@ -21,7 +21,7 @@ SCHEMA = {
         "required": ["detail"],
         "properties": {
             **{name: {"type": "string"} for name in ("code", "detail", "pointer", "parameter", "header")},
-            "constraints": {"type": "object"},
+            "constraints": {"type": "object", "additionalProperties": True},
         },
     },
 }
@@ -67,8 +67,11 @@ def without_built_in_member(registry: Registry) -> Registry:
     return replace(registry, members=members)
 
 
-def validation_types(settings: Registry, entries: Iterable[Entry]) -> set[str]:
-    """Return the slugs that servers send for rejected fields: at most one in each group, and one outside."""
+def validation_types(settings: Registry, entries: Iterable[Entry]) -> dict[str, bool]:
+    """Map each slug that servers send for rejected fields to whether its `errors` can list them.
+
+    There is at most one in each group, and one outside.
+    """
     # No rule has run yet, so an entry may hold members and a code that the runtime cannot read.
     candidates = settings.with_entries(
         [
@@ -83,4 +86,5 @@ def validation_types(settings: Registry, entries: Iterable[Entry]) -> set[str]:
     )
     catalog = Catalog(catalog_record(candidates))
     chosen = (framework_types(catalog, {}, group) for group in (None, *candidates.group_names))
-    return {types[VALIDATION].slug for types in chosen if VALIDATION in types}
+    sent = (types[VALIDATION] for types in chosen if VALIDATION in types)
+    return {entry.slug: takes_errors(catalog, entry) for entry in sent}

@@ -10,35 +10,31 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
 
+from django.core.validators import MaxLengthValidator, MinLengthValidator
+from django.db import models
 from django.http import HttpResponse
-from rest_framework import exceptions, serializers
+from rest_framework import exceptions, serializers, validators
 from rest_framework.settings import api_settings
 from rest_framework.views import exception_handler, set_rollback
 
 from .core.field_errors import MAX_ERRORS, FieldError
-from .core.field_messages import FIELD_MESSAGES
+from .core.field_messages import FIELD_LIMITS
 from .django import fill_response, installed_responder
 from .server.responder import Incoming
 
-# A message in the registry may use these attributes of a serializer's field as placeholders.
-_CONSTRAINTS = (
-    *("min_length", "max_length", "min_value", "max_value"),
-    *("max_digits", "max_whole_digits", "decimal_places"),
-)
-# All these fields report the code `invalid`, so the constraint `format` says what each of them expects.
-_FORMATS = {
-    serializers.EmailField: "email address",
-    serializers.URLField: "URL",
-    serializers.UUIDField: "UUID",
-    serializers.IPAddressField: "IP address",
-    serializers.IntegerField: "integer",
-    serializers.FloatField: "number",
-    serializers.DecimalField: "number",
-    serializers.BooleanField: "boolean",
-    serializers.DateField: "date",
-    serializers.DateTimeField: "date and time",
-    serializers.TimeField: "time",
-    serializers.RegexField: "value",
+# All these fields report the code `invalid`, so each is worded as a code that says what it expects.
+_EXACT_CODES = {
+    serializers.EmailField: "email_type",
+    serializers.URLField: "url_type",
+    serializers.UUIDField: "uuid_type",
+    serializers.IntegerField: "int_type",
+    serializers.FloatField: "float_type",
+    serializers.DecimalField: "float_type",
+    serializers.BooleanField: "bool_type",
+    serializers.DateField: "date_type",
+    serializers.DateTimeField: "datetime_type",
+    serializers.TimeField: "time_type",
+    serializers.Serializer: "dict_type",
 }
 # These are all the classes whose messages are REST framework's own.
 _FIELD_CLASSES: list[Any] = [
@@ -46,6 +42,11 @@ _FIELD_CLASSES: list[Any] = [
     for kind in vars(serializers).values()
     if isinstance(kind, type) and issubclass(kind, serializers.Field)
 ]
+_UNIQUE_TEXTS = (
+    validators.UniqueValidator.message,
+    validators.UniqueTogetherValidator.message,
+    models.Field.default_error_messages["unique"],
+)
 _QUOTING_THE_INPUT = ("invalid_choice", "does_not_exist", "invalid_extension")
 
 
@@ -88,19 +89,26 @@ def _field_errors(found: Any, field: Any, steps: tuple[object, ...], in_query: b
 
 def _field_error(message: str, field: Any, place: Mapping[str, Any]) -> FieldError:
     code = str(getattr(message, "code", None) or "invalid")
-    limits = {name: getattr(field, name, None) for name in _CONSTRAINTS}
+    limits = {name: getattr(field, name, None) for name in FIELD_LIMITS}
+    stock_texts = [kind.default_error_messages.get(code) for kind in _FIELD_CLASSES]
+    stock_texts += _UNIQUE_TEXTS if code == "unique" else ()
+    kind = {"min_length": MinLengthValidator, "max_length": MaxLengthValidator}.get(code)
+    for check in getattr(field, "validators", ()):
+        if kind and isinstance(check, kind) and isinstance(check.limit_value, int):
+            limits[code] = check.limit_value
+            text = kind.message % {"limit_value": check.limit_value, "show_value": 0}
+            stock_texts.append(re.sub(r"\d+", "{number}", text))
     if isinstance(field, serializers.ListField | serializers.ListSerializer):
         limits |= {"min_items": limits["min_length"], "max_items": limits["max_length"]}
     # A related field passes on the message of Django's model field, which opens with the input.
     may_quote = code in _QUOTING_THE_INPUT or (code == "invalid" and message.startswith("“"))
     if may_quote and message != getattr(field, "error_messages", {}).get(code):  # Nothing was filled in.
         return FieldError(code, constraints=limits, **place)
-    stock_texts = (kind.default_error_messages.get(code) for kind in _FIELD_CLASSES)
-    if any(re.fullmatch(_text_pattern(text), message, re.DOTALL) for text in stock_texts if text):
-        limits["format"] = next(filter(None, map(_FORMATS.get, type(field).__mro__)), None)
-    elif code in FIELD_MESSAGES:
-        code = "invalid"  # The application wrote this text, and our message for its code would replace it.
-    return FieldError(code, str(message), constraints=limits, **place)
+    error = FieldError(code, str(message), constraints=limits, **place)
+    if not any(re.fullmatch(_text_pattern(text), message, re.DOTALL) for text in stock_texts if text):
+        return error
+    exact_codes = filter(None, map(_EXACT_CODES.get, type(field).__mro__))
+    return error.worded_as(next(exact_codes, "wrong_format") if code == "invalid" else code)
 
 
 def _custom_detail(data: Any) -> object:
@@ -131,4 +139,4 @@ def _default_text_pattern(kind: Any) -> str:
 
 def _text_pattern(template: object) -> str:
     """Return a pattern that matches one of REST framework's texts, whatever fills its placeholders."""
-    return ".*".join(map(re.escape, re.split(r"\{\w+\}", str(template))))
+    return ".*".join(map(re.escape, re.split(r"\{\w+\}|%\(\w+\)s", str(template))))

@@ -73,7 +73,10 @@ function schemaRefusal(error: unknown): FrameworkRefusal | null {
     const path = [...pointerKeys(instancePath), ...(key === null ? [] : [key])];
     const place = source === "body" ? { path } : source === "headers" ? { header: path[0] } : { parameter: path[0] };
     const constraints = Object.fromEntries(Object.entries(params).filter(([name]) => AJV_CONSTRAINTS.includes(name)));
-    return { code: keyword, detail: message, constraints, ...place };
+    const expected = params["type"] ?? params["format"];
+    const onlyTrue = JSON.stringify(params["allowedValues"] ?? [params["allowedValue"]]) === "[true]";
+    const wordedAs = onlyTrue ? "must_be_true" : (exactCode(String(expected).split(",")[0]) ?? keyword);
+    return { code: keyword, detail: message, wordedAs, constraints, ...place };
   });
   return { status: 400, faults };
 }

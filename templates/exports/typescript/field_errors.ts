@@ -1,7 +1,7 @@
 /** This describes one field that validation rejected. */
 export interface FieldFault {
   readonly code: string;
-  /** This text is sent if the code has no message, in the registry's `field_errors` or among ours. */
+  /** This is your own message, which only one in the registry's `field_errors` replaces. */
   readonly detail?: string | undefined;
   /** These keys lead to the field in the body. They may also be one text, with dots between them. */
   readonly path?: readonly PropertyKey[] | string | undefined;
@@ -9,6 +9,11 @@ export interface FieldFault {
   readonly header?: string | undefined;
   /** These say what the field demands, and fill the message's placeholders. */
   readonly constraints?: JsonObject | undefined;
+  /**
+   * This marks `detail` as a validator's stock text, which our message for this code replaces. This code is
+   * also the one that is sent, unless the registry has a message for `code`.
+   */
+  readonly wordedAs?: string | undefined;
 }
 
 /**
@@ -74,19 +79,26 @@ function validationProblem(
 
 /** Returns a field's item in `errors`. It has only the constraints that its message needs. */
 function faultItem(fault: FieldFault, locale: string) {
-  const given = withoutAbsent(fault.constraints ?? {});
-  const needed = fieldTexts(fault.code, given).flatMap((message) => placeholders(message ?? ""));
-  const constraints = Object.fromEntries(
-    Object.entries(given).map(([name, value]) => [name, constraintAsJson(value)]),
-  );
+  const [code, constraints] = codeAndConstraints(fault);
+  const needed = fieldTexts(code, constraints).flatMap((message) => placeholders(message ?? ""));
   return {
-    code: fault.code,
-    detail: fieldMessage({ ...fault, constraints }, locale),
+    code,
+    detail: fieldMessage({ code, detail: fault.detail, constraints }, locale),
     ...placeOf(fault),
     ...(needed.length > 0 && {
       constraints: Object.fromEntries(needed.map((name) => [name, constraints[name]])),
     }),
   };
+}
+
+/** Returns what chooses a field's message, both here and on a client. */
+function codeAndConstraints({ code, detail, wordedAs, constraints }: FieldFault): [string, JsonObject] {
+  const given = Object.entries(withoutAbsent(constraints ?? {}));
+  const sent = Object.fromEntries(given.map(([name, value]) => [name, constraintAsJson(value)]));
+  if (fieldTexts(code, sent, FIELD_MESSAGES.slice(0, REGISTRY_FIELD_MESSAGES)).length > 0) return [code, sent];
+  if (wordedAs || !detail) return [wordedAs ?? code, sent];
+  // The application's own message is sent in such a way that none of ours applies.
+  return [fieldTexts(code, {}).some(Boolean) ? "custom" : code, {}];
 }
 
 /**
@@ -95,7 +107,7 @@ function faultItem(fault: FieldFault, locale: string) {
  */
 function constraintAsJson(constraint: unknown): unknown {
   if (Array.isArray(constraint)) return constraint.map(constraintAsJson);
-  if (constraint instanceof Date) return constraint.toJSON();
+  if (constraint instanceof Date) return constraint.toJSON()?.replace("T00:00:00.000Z", "");
   const isJson =
     Number.isFinite(constraint) || typeof constraint === "boolean" || typeof constraint === "object";
   return isJson && !(constraint instanceof RegExp) ? constraint : String(constraint);

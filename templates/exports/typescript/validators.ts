@@ -13,6 +13,38 @@ export interface ClassValidatorError {
   readonly children?: readonly ClassValidatorError[] | undefined;
 }
 
+// Each row is one of our codes, and the names that validators have for the type or the format that it demands.
+const EXACT_CODES: readonly (readonly [code: string, names: RegExp])[] = [
+  ["string_type", /^string$/],
+  ["int_type", /^(int|integer|safe_integer|bigint)$/],
+  ["float_type", /^number$/],
+  ["bool_type", /^boolean$/],
+  ["list_type", /^(array|tuple)$/],
+  ["dict_type", /^((loose_|strict_)?object|record)$/],
+  ["email_type", /^(rfc_)?email$/],
+  ["url_type", /^ur[il]$/],
+  ["uuid_type", /^[gu]uid$/],
+  ["date_type", /^(iso_)?date(string)?$/],
+  ["time_type", /^(iso_)?time$/],
+  ["datetime_type", /^(iso_)?(date[-_]?time|timestamp)$/],
+];
+// class-validator's own messages are known by their words, which also give the limits. Without a code here,
+// the check's name says which type it demands.
+const CLASS_VALIDATOR_MESSAGES: readonly (readonly [words: RegExp, code?: string])[] = [
+  [/^must be an? (email|string|integer number|boolean value|array|object|URL address|UUID|Date instance)$/],
+  [/^must be a (number conforming to the specified constraints|valid ISO 8601 date string)$/],
+  [/^should not be (empty|null or undefined)$/, "required"],
+  [/^should not exist$/, "extra_forbidden"],
+  [/^must be equal to true$/, "must_be_true"],
+  [/^must be one of the following values: (?<values>.*)$/, "invalid_value"],
+  [/^must match (?<pattern>.*) regular expression$/, "invalid_format"],
+  [/^must not be less than (?<ge>\S+)$/, "too_small"],
+  [/^must not be greater than (?<le>\S+)$/, "too_big"],
+  [/^must be longer than or equal to (?<min_length>\d+)( and shorter .*)? characters$/, "too_small"],
+  [/^must be shorter than or equal to (?<max_length>\d+) characters$/, "too_big"],
+  [/^must contain at least (?<min_items>\d+) elements$/, "too_small"],
+  [/^must contain no more than (?<max_items>\d+) elements$/, "too_big"],
+];
 const ZOD_CODE =
   /^(too_(big|small)|invalid_(type|format|value|union|key|element)|not_multiple_of|unrecognized_keys|custom)$/;
 // An issue does not say who wrote its message, so Zod's own are known by their words.
@@ -23,6 +55,10 @@ const ZOD_MESSAGES = [
   /^Invalid ((email|IPv\d|MAC) address|IPv\d range|ISO (date|time|datetime|duration))$/,
   /^Invalid ((base64(url)?-encoded|JSON) string|(E\.164|credit card) number)$/,
 ];
+
+function exactCode(typeOrFormat: unknown): string | undefined {
+  return EXACT_CODES.find(([, names]) => names.test(String(typeOrFormat)))?.[0];
+}
 
 /** Reads an issue. The application's own message goes under `custom`, so that ours never replaces it. */
 function issueFault(issue: StandardSchemaIssue & JsonObject): FieldFault {
@@ -35,14 +71,22 @@ function issueFault(issue: StandardSchemaIssue & JsonObject): FieldFault {
 function zodFault(issue: StandardSchemaIssue & JsonObject): FieldFault {
   const { code, message, origin, minimum, maximum } = issue;
   if (!ZOD_MESSAGES.some((form) => form.test(message))) return { code: "custom", detail: message };
-  if (message.endsWith("received undefined")) return { code: "required", detail: message };
+  if (message.endsWith("received undefined")) return { code: "required", detail: message, wordedAs: "required" };
   const { expected, values, divisor, pattern, prefix, suffix, includes } = issue;
   const format = issue["format"] === "regex" ? null : issue["format"];
   const demands = { expected, values, divisor, pattern, prefix, suffix, includes, format };
   const bound = (value: unknown) => (origin === "date" && typeof value === "number" ? new Date(value) : value);
   const [lower, upper] = zodBoundNames(issue);
-  const constraints = { ...demands, [lower]: bound(minimum), [upper]: bound(maximum) };
-  return { code: String(code), detail: message === "Invalid input" ? undefined : message, constraints };
+  const exact = issue["exact"] ? { [lower.replace("min", "exact")]: minimum ?? maximum } : {};
+  const constraints = { ...demands, ...exact, [lower]: bound(minimum), [upper]: bound(maximum) };
+  const detail = message === "Invalid input" ? undefined : message;
+  return { code: String(code), detail, constraints, wordedAs: zodExactCode(issue) ?? String(code) };
+}
+
+function zodExactCode({ code, origin, expected, format, values, discriminator }: JsonObject): string | undefined {
+  if (origin === "date") return code === "too_small" ? "too_early" : "too_late";
+  if (Array.isArray(values) && values.length === 1 && values[0] === true) return "must_be_true";
+  return discriminator ? "invalid_choice" : exactCode(expected ?? format);
 }
 
 function zodBoundNames({ origin, inclusive }: JsonObject): [lower: string, upper: string] {
@@ -55,20 +99,18 @@ function zodBoundNames({ origin, inclusive }: JsonObject): [lower: string, upper
 /** Reads Valibot's issue under Zod's codes. Its own messages all quote the input, so none is sent. */
 function valibotFault(issue: StandardSchemaIssue & JsonObject): FieldFault {
   const { kind, type, message, input, expected, received, requirement } = issue;
-  const quoted = String(received);
-  const quotesInput = /^[0-9]+$/.test(quoted)
-    ? message.split(/[^0-9]+/).includes(quoted)
-    : message.includes(quoted);
-  if (!quotesInput) return { code: "custom", detail: message };
+  if (!/^Invalid [^:]+: (Expected|Received) /.test(message)) return { code: "custom", detail: message };
+  if (type === "literal" && expected === "true") return { code: "must_be_true" };
   if (received === "undefined" || type === "non_empty") return { code: "required" };
-  if (type === "picklist" || type === "enum") return { code: "invalid_choice" };
+  if (/^(picklist|enum|literal|variant)$/.test(String(type))) return { code: "invalid_choice" };
   if (expected === "never") return { code: "extra_forbidden" };
-  if (kind === "schema") return { code: "invalid_type", constraints: { expected } };
-  if (/^(email|url|uuid|integer|iso_.+)$/.test(String(type))) {
-    return { code: "invalid_format", constraints: { format: type } };
+  if (kind === "schema") return { code: "invalid_type", constraints: { expected }, wordedAs: exactCode(type) };
+  if (exactCode(type) || String(type).startsWith("iso_")) {
+    return { code: "invalid_format", constraints: { format: type }, wordedAs: exactCode(type) };
   }
   const size = Array.isArray(input) ? "items" : "length";
   const known: { readonly [type: string]: readonly [code: string, constraint: string] } = {
+    length: [Number(received) < Number(requirement) ? "too_small" : "too_big", `exact_${size}`],
     min_length: ["too_small", `min_${size}`],
     max_length: ["too_big", `max_${size}`],
     min_value: ["too_small", "ge"],
@@ -79,16 +121,29 @@ function valibotFault(issue: StandardSchemaIssue & JsonObject): FieldFault {
     regex: ["invalid_format", "pattern"],
   };
   const [code, constraint] = known[String(type)] ?? [String(type), "requirement"];
-  return { code, constraints: { [constraint]: typeof requirement === "function" ? null : requirement } };
+  const wordedAs = requirement instanceof Date && has(known, String(type)) ? zodExactCode({ code, origin: "date" }) : code;
+  return { code, wordedAs, constraints: { [constraint]: typeof requirement === "function" ? null : requirement } };
 }
 
-/**
- * Lists the failed checks of a property and of those inside it. A check's `context` gives its constraints.
- */
+/** Lists the failed checks of a property and of those inside it. */
 function classValidatorFaults(error: ClassValidatorError, parents: readonly string[]): FieldFault[] {
   const path = error.property === undefined ? parents : [...parents, error.property];
   const own = Object.entries(error.constraints ?? {}).map(([code, detail]) => {
-    return { code, detail, path, constraints: error.contexts?.[code] };
+    const fault = { code, detail, path, constraints: error.contexts?.[code] };
+    const subjects = ["", "each value in ", "property "].map((start) => `${start}${error.property} `);
+    const subject = subjects.find((start) => detail.startsWith(start));
+    return subject ? classValidatorWording(fault, detail.slice(subject.length)) : fault;
   });
   return [...own, ...(error.children ?? []).flatMap((child) => classValidatorFaults(child, path))];
+}
+
+/** Marks a fault as class-validator's own if the words after the property's name are ones that we know. */
+function classValidatorWording(fault: FieldFault, words: string): FieldFault {
+  const [form, code] = CLASS_VALIDATOR_MESSAGES.find(([known]) => known.test(words)) ?? [];
+  if (!form) return fault;
+  const limits = Object.entries(form.exec(words)?.groups ?? {}).map(([name, limit]) => {
+    return [name, String(Number(limit)) === limit ? Number(limit) : limit] as const;
+  });
+  const wordedAs = code ?? exactCode(fault.code.replace(/^is/, "").toLowerCase());
+  return { ...fault, wordedAs, constraints: { ...Object.fromEntries(limits), ...fault.constraints } };
 }

@@ -98,6 +98,14 @@ class Contradictions:
             for example in examples:
                 self._check_example(example, self._types[example.get("type")])
 
+    def check_default_422(self, operations: Sequence[Described]) -> None:
+        """Warn once if FastAPI's own 422 stays in a document whose operations name no problem type."""
+        responses = [response for response in map(default_422, operations) if response]
+        if responses and not any(described.slugs for described in operations):
+            message = "FastAPI's `HTTPValidationError` is kept, but your server sends problems instead"
+            hint = "add --replace-errors, which replaces it in every operation"
+            self.findings.add(warning("contradiction", responses[0].place, message, hint))
+
     def _examples(self, response: Node) -> Iterator[Node]:
         """Yield the response's example bodies that have a `type`."""
         for _, media in self._references.resolve(response).children("content"):

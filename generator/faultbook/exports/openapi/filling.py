@@ -61,6 +61,7 @@ def filled_document(file: str, references: References, job: Job) -> tuple[JsonOb
             for described in api.described:
                 filler.fill(described, described.slugs)
                 filler.contradictions.check_responses(described)
+            filler.contradictions.check_default_422(api.described)
             findings |= filler.contradictions.findings
     document = filler.bundle.finished()
     drop_slugs(document, hidden)

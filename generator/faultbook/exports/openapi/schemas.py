@@ -20,7 +20,13 @@ from faultbook.runtime.server.openapi_schemas import (
     reference,
 )
 
-_RESERVED = {"Problem", "AsyncError", "FieldErrorCode", *(f"Status{status}" for status in ERROR_STATUSES)}
+_RESERVED = {
+    "Problem",
+    "AsyncError",
+    "FieldErrorCode",
+    "FieldErrorItem",
+    *(f"Status{status}" for status in ERROR_STATUSES),
+}
 _ASYNC_PROPERTIES = dict.fromkeys(ASYNC_MEMBERS, STRING)
 
 

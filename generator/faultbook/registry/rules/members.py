@@ -7,10 +7,12 @@ from typing import Any
 from faultbook.common.findings import Finding, error, note, warning
 from faultbook.common.rule_names import Rule
 from faultbook.common.suggest import NameSearch, did_you_mean, listed
+from faultbook.registry.errors_member import validation_types
 from faultbook.registry.loader.project import Project
 from faultbook.registry.member_schemas.validation import schema_defect, schema_mismatch
-from faultbook.registry.model import Entry, Member, Param, ProblemType, Registry
+from faultbook.registry.model import FIELD_ERRORS_MEMBER, Entry, Member, Param, ProblemType, Registry
 from faultbook.runtime.core.problems import ASYNC_MEMBERS, STANDARD_MEMBERS
+from faultbook.runtime.server.framework_types import VALIDATION, has_general_name
 from faultbook.yaml_files.document import DataPath, Document
 
 _RECOMMENDED_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{2,}")
@@ -87,6 +89,29 @@ def unknown_members(project: Project) -> Iterator[Finding]:
                 if name in STANDARD_MEMBERS:
                     hint = "every problem may carry the standard members: list only extensions"
                 yield error(Rule.UNKNOWN_MEMBER, place, f"`{name}` is not a defined member", hint)
+
+
+def fields_sent_as_text(project: Project) -> Iterator[Finding]:
+    """Report a validation type that cannot list the rejected fields in the registry's own `errors`."""
+    registry = project.registry
+    named = [problem for problem in registry.problems if has_general_name(problem.slug, VALIDATION)]
+    member = registry.members.get(FIELD_ERRORS_MEMBER)
+    if not (named and member) or schema_defect(member.schema):
+        return
+    for slug, lists_fields in validation_types(registry, named).items():
+        if lists_fields:
+            continue
+        message = f"`{slug}` will send rejected fields as text in `detail`, because "
+        built_in = f"remove `errors` from {project.settings.file} to get the built-in member"
+        if any(problem.slug == slug and FIELD_ERRORS_MEMBER in problem.members for problem in named):
+            place = project.settings.place("members", FIELD_ERRORS_MEMBER, key=True)
+            message += "they do not fit the schema of `errors`"
+            hint = f"{built_in}, or allow a list of objects that need only `detail`, `pointer` and `code`"
+        else:
+            place = project.documents[slug].place("members", key=True)
+            message += "it does not list `errors`"
+            hint = f"add `errors` to its `members`, or {built_in}"
+        yield warning(Rule.FIELDS_AS_TEXT, place, message, hint)
 
 
 def idempotency_methods_without_header(project: Project) -> Iterator[Finding]:

@@ -7,11 +7,23 @@ from faultbook.common.rule_names import Rule
 from faultbook.common.suggest import did_you_mean, listed
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import MESSAGE_FIELDS, Entry
+from faultbook.runtime.core.field_messages import FIELD_LIMITS, FIELD_MESSAGES
 from faultbook.runtime.core.messages import placeholders
 from faultbook.yaml_files.document import DataPath, Document
 
 # Validators such as Pydantic use these names for the rejected value, or for text that quotes it.
 _INPUT_NAMES = ("input", "input_value", "value", "error", "tag")
+# Validators give these codes these constraints too, although our own messages do not use them.
+_MORE_CONSTRAINTS = {
+    "min_length max_length min_value max_value required blank null empty": FIELD_LIMITS,
+    "max_digits max_whole_digits max_decimal_places": FIELD_LIMITS,
+    "minLength maxLength": ("min_length", "max_length"),
+    "minimum maximum exclusiveMinimum exclusiveMaximum": ("comparison",),
+    "too_small too_big": ("min_size", "max_size"),
+    "union_tag_invalid union_tag_not_found": ("discriminator",),
+    "invalid_type": ("expected", "format"),
+    "type": ("type",),
+}
 
 
 def placeholders_in_entries(project: Project) -> Iterator[Finding]:
@@ -43,6 +55,21 @@ def placeholders_in_field_errors(project: Project) -> Iterator[Finding]:
                 yield error(
                     Rule.INPUT_PLACEHOLDER, _place(project.settings, name, (*at, locale)), message, hint
                 )
+            if (
+                code in FIELD_MESSAGES and code != "invalid"
+            ):  # Applications use `invalid` for their own checks.
+                yield from _unknown_constraints(code, text, project.settings, (*at, locale))
+
+
+def _unknown_constraints(code: str, text: str, document: Document, at: DataPath) -> Iterator[Finding]:
+    known = {name for message in FIELD_MESSAGES[code] for name in placeholders(message["en"])}
+    known.update(*(names for codes, names in _MORE_CONSTRAINTS.items() if code in codes.split()))
+    for name in sorted({*placeholders(text)}.difference(known, _INPUT_NAMES)):
+        message = f"no validator gives `{code}` the constraint `{name}`, so this message would not be used"
+        hint = did_you_mean(
+            name, known, f"use {listed(sorted(known))}" if known else "remove the placeholder"
+        )
+        yield warning(Rule.UNKNOWN_PLACEHOLDER, _place(document, name, at), message, hint)
 
 
 def _unknown(entry: Entry, texts: Mapping[str, str], document: Document, field: str) -> Iterator[Finding]:

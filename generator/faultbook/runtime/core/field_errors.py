@@ -71,8 +71,10 @@ class FieldError:
         constraints: Mapping[str, Any] | None = None,
     ) -> None:
         """Name the field by its `path` in the body, as keys or as text with dots, or else by its name."""
+        if not isinstance(detail, str | None):
+            raise TypeError(f"the `detail` of a field is text, not {type(detail).__name__}")
         self.code = code  # This names the check that failed.
-        self.detail = detail  # This text is used if the code has no message.
+        self.detail = detail  # This is your own message, which only the registry's replaces.
         self.header = header  # This is the name of a rejected header.
         self.parameter = parameter if header is None else None  # This is the name of a rejected parameter.
         # This JSON Pointer leads to a rejected part of the body.
@@ -80,6 +82,15 @@ class FieldError:
         # These say what the field demands, and never what it was given.
         self.constraints = {name: value for name, value in (constraints or {}).items() if value is not None}
         self._wording = FieldWording()
+        self._worded_as: str | None = None  # Our message for this code replaces `detail`.
+
+    def worded_as(self, code: str | None) -> Self:
+        """Mark `detail` as a validator's stock text, which our message for `code` replaces.
+
+        That code is also the one that is sent, unless the registry has a message for the field's own.
+        """
+        self._worded_as = code
+        return self
 
     @classmethod
     def from_item(cls, item: Mapping[str, Any], wording: FieldWording) -> Self:
@@ -94,7 +105,7 @@ class FieldError:
             constraints=constraints if isinstance(constraints, Mapping) else None,
         )
         field.pointer, field._wording = field.pointer and text("pointer"), wording
-        return field
+        return field.worded_as(field.code)
 
     @property
     def path(self) -> str:
@@ -102,26 +113,36 @@ class FieldError:
         return self.header or self.parameter or ".".join(_steps(self.pointer or ""))
 
     def message(self, locale: str | None = None) -> str:
-        """Return the registry's message for the code, or else ours, or else `detail`."""
-        return self._message(self._wording, locale)
+        """Return the registry's message for the code, or else ours, or else `detail`.
+
+        A `detail` that you gave to the constructor comes before our message.
+        """
+        return str(self.as_item(self._wording, locale)["detail"])
 
     def as_item(self, wording: FieldWording, locale: str | None = None) -> dict[str, Any]:
         """Return the item to send. It has only the constraints that its message needs."""
-        needed = _placeholders_of(wording.template(self.code or "", self.constraints))
+        code, constraints = self._code_and_constraints(wording)
+        needed = _placeholders_of(wording.template(code or "", constraints))
+        own = None if self.detail in INVALID.values() else self.detail
         item = {
-            "code": self.code,
-            "detail": self._message(wording, locale),
+            "code": code,
+            "detail": wording.message(code or "", constraints, locale) or own or wording.stand_in(locale),
             "pointer": self.pointer,
             "parameter": self.parameter,
             "header": self.header,
-            "constraints": {name: _as_json(self.constraints[name]) for name in needed} or None,
+            "constraints": {name: constraints[name] for name in needed} or None,
         }
         return {name: value for name, value in item.items() if value is not None}
 
-    def _message(self, wording: FieldWording, locale: str | None) -> str:
-        constraints = {name: _as_json(value) for name, value in self.constraints.items()}
-        own = None if self.detail in INVALID.values() else self.detail
-        return wording.message(self.code or "", constraints, locale) or own or wording.stand_in(locale)
+    def _code_and_constraints(self, wording: FieldWording) -> tuple[str | None, dict[str, Any]]:
+        """Return what chooses the message, both here and on a client."""
+        code, constraints = self.code, {name: _as_json(value) for name, value in self.constraints.items()}
+        if code is None or wording.template(code, constraints) is wording.messages.get(code):
+            return code, constraints
+        if self._worded_as or not self.detail:
+            return self._worded_as or code, constraints
+        # The application's own message is sent in such a way that none of ours applies.
+        return "custom" if wording.template(code, {}) else code, {}
 
     def __repr__(self) -> str:
         return f"<FieldError {self.code} at {self.path!r}>"

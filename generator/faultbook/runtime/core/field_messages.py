@@ -3,9 +3,10 @@
 A code has a list of messages, and the first one whose placeholders can all be filled is used. A Japanese
 sentence leaves out a constraint that is an English word or a pattern, which a form's user could not read.
 
-An application's own words come under `value_error`, `assertion_error`, `invalid` and `custom`, so those codes
-never have a message without a placeholder. Neither has a code whose messages need a constraint: if that was
-not sent, the item's `detail` says more than a general sentence would.
+The readers of validators, class-validator and Valibot among them, turn a code that says too little into one
+that is listed here. An application's own words come under `value_error`, `invalid` and `custom`, so those
+codes never have a message without a placeholder. Neither has a code whose messages need a constraint: if that
+was not sent, the item's `detail` says more than a general sentence would.
 """
 
 from collections.abc import Mapping
@@ -15,6 +16,11 @@ Message = Mapping[str, str]  # This is one sentence, by language.
 LANGUAGES = ("en", "ja")  # Each of our messages has these.
 # This stands in for a message that is missing, or that may quote the input.
 INVALID: Message = {"en": "The value is not valid", "ja": "入力内容が正しくありません。"}
+# These attributes of a field in REST framework are constraints of each of its errors.
+FIELD_LIMITS = (
+    *("min_length", "max_length", "min_value", "max_value"),
+    *("max_digits", "max_whole_digits", "decimal_places"),
+)
 
 _WRONG_FORMAT = "正しい形式で入力してください。"
 _NOT_A_CHOICE = "選択肢の中から選んでください。"
@@ -22,9 +28,18 @@ _NOT_A_CHOICE = "選択肢の中から選んでください。"
 # Each row is an English and a Japanese sentence, and the codes that they are for. After a code's colon comes
 # the name of the constraint that takes the place of `{}`.
 _SENTENCES = (
-    ("This field is required.", "この項目は必須です。", "missing required blank null"),
+    ("This field is required.", "この項目は必須です。", "missing required blank null union_tag_not_found"),
+    ("This field must not be empty.", "この項目は空にできません。", "empty"),
+    ("This must be checked.", "この項目にチェックを入れてください。", "must_be_true"),
+    ("This value is already in use.", "この値はすでに使用されています。", "unique"),
     ("This field is not allowed.", "この項目は指定できません。", "extra_forbidden additionalProperties"),
     ("Remove the fields that are not allowed.", "指定できない項目が含まれています。", "unrecognized_keys"),
+    ("Give exactly {} items.", "{} 件指定してください。", "too_small:exact_items too_big:exact_items"),
+    (
+        "Use exactly {} characters.",
+        "{} 文字で入力してください。",
+        "too_small:exact_length too_big:exact_length",
+    ),
     (
         "Give {} or more items.",
         "{} 件以上指定してください。",
@@ -67,6 +82,10 @@ _SENTENCES = (
         "{} より小さい値を入力してください。",
         "less_than:lt exclusiveMaximum:limit too_big:lt",
     ),
+    ("Enter {} or a later date.", "{} 以降の日付を入力してください。", "too_early:ge"),
+    ("Enter {} or an earlier date.", "{} 以前の日付を入力してください。", "too_late:le"),
+    ("Enter a date after {}.", "{} より後の日付を入力してください。", "too_early:gt"),
+    ("Enter a date before {}.", "{} より前の日付を入力してください。", "too_late:lt"),
     (
         "Enter a multiple of {}.",
         "{} の倍数を入力してください。",
@@ -90,19 +109,18 @@ _SENTENCES = (
     (
         "Choose from {}.",
         _NOT_A_CHOICE,
-        "enum:expected literal_error:expected enum:allowedValues invalid_value:values",
+        "enum:expected literal_error:expected enum:allowedValues invalid_value:values "
+        "union_tag_invalid:expected_tags",
     ),
     ("Choose one of the allowed values.", _NOT_A_CHOICE, "invalid_choice"),
     ("Enter {}.", "{} を入力してください。", "const:allowedValue"),
     ("Start with {}.", "{} で始まる値を入力してください。", "invalid_format:prefix"),
     ("End with {}.", "{} で終わる値を入力してください。", "invalid_format:suffix"),
     ("Include {}.", "{} を含む値を入力してください。", "invalid_format:includes"),
-    (
-        "Enter a valid {}.",
-        _WRONG_FORMAT,
-        "value_error:format invalid:format format:format invalid_format:format "
-        "type:type invalid_type:expected",
-    ),
+    ("Enter a valid {}.", _WRONG_FORMAT, "format:format invalid_format:format"),
+    ("Enter a value in the right format.", _WRONG_FORMAT, "wrong_format"),
+    ("Enter a value of the right type.", _WRONG_FORMAT, "type invalid_type"),
+    ("Enter a value in one of the allowed forms.", _WRONG_FORMAT, "anyOf oneOf if invalid_union"),
     (
         "Enter a value that matches {}.",
         _WRONG_FORMAT,
@@ -135,6 +153,9 @@ _SENTENCES = (
     ),
     ("Enter a date in the past.", "過去の日付を入力してください。", "date_past datetime_past"),
     ("Enter a date in the future.", "未来の日付を入力してください。", "date_future datetime_future"),
+    ("Include a time zone.", "タイムゾーンを含めて入力してください。", "timezone_aware"),
+    ("Enter a valid email address.", "正しいメールアドレスを入力してください。", "email_type"),
+    ("Enter a URL whose scheme is {}.", "正しい URL を入力してください。", "url_scheme:expected_schemes"),
     ("Enter a valid URL.", "正しい URL を入力してください。", "url_type url_parsing url_syntax_violation"),
     ("Enter a valid UUID.", "正しい UUID を入力してください。", "uuid_type uuid_parsing"),
     ("Send valid JSON.", "正しい JSON を送信してください。", "json_invalid"),

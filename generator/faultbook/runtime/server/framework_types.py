@@ -94,7 +94,8 @@ def item_keys(catalog: Catalog) -> list[str]:
         part = items.get("properties", {}).get(key, items.get("additionalProperties", True))
         if not isinstance(part, Mapping):
             return bool(part)
-        return part.keys() <= {"type", *_ANNOTATIONS} and has_type(value, part)
+        limits = part.keys() - {"type", "additionalProperties", *_ANNOTATIONS}
+        return not limits and part.get("additionalProperties", True) is True and has_type(value, part)
 
     is_understood = not (schema.keys() | items.keys()) - _PLAIN_KEYWORDS
     # A schema that we cannot judge still gets codes if the registry has declared some.

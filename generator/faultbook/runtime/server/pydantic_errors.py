@@ -1,7 +1,7 @@
 """This module turns Pydantic's validation errors into field errors that never quote the rejected input."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from traceback import walk_tb
 from typing import Any
 
 from ..core import field_messages
@@ -44,21 +44,25 @@ _NOT_AN_EMAIL = "value is not a valid email address"
 
 def field_errors(errors: Sequence[Mapping[str, Any]], body: object) -> list[FieldError]:
     """Convert the `errors()` of a validation error. `body` is the request's parsed body, if it is known."""
-    return [
-        FieldError(
-            str(error.get("type", "value_error")),
-            _message(error),
-            constraints=_constraints(error),
-            **_place(error, body),
-        )
-        for error in errors[:MAX_ERRORS]
-    ]
+    return [_field_error(error, body) for error in errors[:MAX_ERRORS]]
 
 
-def _constraints(error: Mapping[str, Any]) -> dict[str, Any]:
-    if _message(error) == _NOT_AN_EMAIL:  # This shares its type with the application's own errors.
-        return {"format": "email address"}
-    return {name: value for name, value in (error.get("ctx") or {}).items() if name in _CONSTRAINTS}
+def _field_error(error: Mapping[str, Any], body: object) -> FieldError:
+    code, message, context = str(error.get("type", "value_error")), _message(error), error.get("ctx") or {}
+    # Pydantic counts "items" in a secret, and in a string that has passed through a validator.
+    is_text = isinstance(given := error.get("input"), str | bytes) or hasattr(given, "get_secret_value")
+    if code in ("too_short", "too_long") and context.get("field_type") == "Value" and is_text:
+        code = f"string_{code}"
+    constraints = {name: value for name, value in context.items() if name in _CONSTRAINTS}
+    field = FieldError(code, message, constraints=constraints, **_place(error, body))
+    if message == _NOT_AN_EMAIL:
+        return field.worded_as("email_type")
+    if code == "literal_error" and context.get("expected") == "True":
+        return field.worded_as("must_be_true")
+    for bound, exact in {"gt": "too_early", "ge": "too_early", "lt": "too_late", "le": "too_late"}.items():
+        if re.match(r"\d{4}-\d\d-", str(context.get(bound))):
+            return field.worded_as(exact)
+    return field.worded_as(code)
 
 
 def _place(error: Mapping[str, Any], body: object) -> dict[str, Any]:
@@ -73,6 +77,9 @@ def _place(error: Mapping[str, Any], body: object) -> dict[str, Any]:
         steps = steps[: steps.index("[key]", 1) - 1]
     if body is not None:
         steps = list(_steps_in(body, steps, missing=error.get("type") == "missing"))
+    if error.get("type") in ("union_tag_invalid", "union_tag_not_found"):
+        # The discriminator is written as `'name'`, as `'name' | 'alias'`, or as `function()`.
+        steps += re.findall("'([^']+)'$", str((error.get("ctx") or {}).get("discriminator")))
     return {"path": steps}
 
 
@@ -100,21 +107,7 @@ def _message(error: Mapping[str, Any]) -> str:
         return _WITHOUT_INPUT.get(kind, message)
     # Custom errors use these two types as well. Pydantic's prefix still marks a bare exception
     # after `errors(include_context=False)` has dropped the exception itself.
-    if isinstance(raised := context.get("error"), Exception):
-        return str(raised) if _is_written_out(raised) else INVALID
-    if message.startswith(("Value error, ", "Assertion failed, ")):
+    raised = context.get("error")
+    if isinstance(raised, Exception) or message.startswith(("Value error, ", "Assertion failed, ")):
         return INVALID
     return _NOT_AN_EMAIL if message.startswith(f"{_NOT_AN_EMAIL}: ") else message
-
-
-def _is_written_out(raised: Exception) -> bool:
-    """Tell whether an exception's text is a constant in the code that raised it, or in that code's module.
-
-    Such a text is the application's own. One that was put together at run time may quote the input.
-    """
-    text = str(raised)
-    return any(
-        type(value) is str and value == text
-        for frame, _ in walk_tb(raised.__traceback__)
-        for value in (*frame.f_code.co_consts, *frame.f_globals.values())
-    )
