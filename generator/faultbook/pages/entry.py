@@ -84,11 +84,6 @@ class EntryPage:
         return bool(self.outdated_parts)
 
 
-def index_order(entry: Entry) -> tuple[int, str]:
-    """Return the key that sorts entries by status and then by name, with asynchronous errors last."""
-    return getattr(entry, "status", 600), entry.name
-
-
 def describe_entry(entry: Entry, view: LocaleView) -> EntryPage:
     """Build the page of an entry in the view's locale."""
     page = _PageBuilder(entry, view).page()
@@ -116,8 +111,13 @@ def _note_translations(page: EntryPage, view: LocaleView) -> None:
             page.outdated_parts = [*page.outdated_parts, part]
 
 
-def describe_deprecation(entry: Entry, view: LocaleView, entries_url: str) -> DeprecationNotice | None:
-    """Say since when an entry is deprecated and what replaces it, or return None if it is current."""
+def describe_deprecation(
+    entry: Entry, view: LocaleView, entries_url: str, link_base: str = ""
+) -> DeprecationNotice | None:
+    """Say since when an entry is deprecated and what replaces it, or return None if it is current.
+
+    On any page but the entry's own, `link_base` leads to that page, from which the note's links start.
+    """
     if not (deprecated := entry.deprecated):
         return None
     chain = view.registry.successors(entry)
@@ -129,7 +129,7 @@ def describe_deprecation(entry: Entry, view: LocaleView, entries_url: str) -> De
         headline,
         view.strings["renamed_to" if is_renamed else "replaced_by"],
         view.link(chain[-1], entries_url) if chain else None,
-        view.markdown(deprecated.note),
+        view.markdown(deprecated.note, link_base),
     )
 
 
