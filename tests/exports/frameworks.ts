@@ -35,7 +35,7 @@ export function rejectedByValibot(schema: v.GenericSchema, body: unknown): Error
 }
 
 class Line {
-  @MaxLength(5, { context: { limit: 5 } }) name!: string;
+  @MaxLength(5) name!: string;
 }
 
 class Invoice {

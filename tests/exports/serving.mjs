@@ -11,6 +11,7 @@ import Fastify from "fastify";
 import { Hono } from "hono";
 import { Hono as Hono5 } from "hono5";
 import { NotFoundException } from "@nestjs/common";
+import * as checks from "class-validator";
 import createError from "http-errors";
 import * as v from "valibot";
 import * as z from "zod";
@@ -177,7 +178,7 @@ for (const platform of ["express", "fastify"]) {
       assert.deepEqual([response.status, body.status, body.detail], [status, status, detail], path);
     }
     assert.deepEqual(await submit(`${url}/invoices`, { email: "x", country: "Japan", lines: [{ name: "hunter2" }] }), {
-      email: ["email must be an email"],
+      email: ["正しいメールアドレスを入力してください。"],
       country: ["Use a country's code."],
       "lines.0.name": ["5 文字以内で入力してください。"],
     });
@@ -270,11 +271,15 @@ test("a routing table that cannot be read makes a wrong method a 404", async (co
 test("Fastify names the parameter or header that its schema rejects", async (context) => {
   const app = Fastify();
   installFastify(app);
-  const querystring = { type: "object", properties: { page: { type: "integer" } } };
+  const [mail, terms] = [{ type: "string", format: "email" }, { type: "boolean", const: true }];
+  const querystring = { type: "object", properties: { page: { type: "integer" }, mail, terms, either: { anyOf: [mail, terms] } } };
   app.get("/", { schema: { querystring, headers: { type: "object", required: ["x-shop"] } } }, async () => "");
   const url = await listen(context, app);
   const faults = async (query) => (await (await fetch(url + query)).json()).errors;
-  assert.deepEqual(await faults("?page=x"), [{ code: "type", detail: "Enter a valid integer.", parameter: "page", constraints: { type: "integer" } }]);
+  assert.deepEqual(await faults("?page=x"), [{ code: "int_type", detail: "Enter a whole number.", parameter: "page" }]);
+  assert.deepEqual((await faults("?mail=x")).map(({ detail }) => detail), ["Enter a valid email address."]);
+  assert.deepEqual((await faults("?terms=false")).map(({ detail }) => detail), ["This must be checked."]);
+  assert.equal((await faults("?either=x")).at(-1).detail, "Enter a value in one of the allowed forms.");
   assert.deepEqual((await faults("")).map(({ header }) => header), ["x-shop"]);
 });
 
@@ -288,20 +293,24 @@ test("the issues of Zod and Valibot are worded alike, and the application's word
   const [text, number] = [(...checks) => v.pipe(v.string(), ...checks), (...checks) => v.pipe(v.number(), ...checks)];
   for (const [zod, valibot, value, message] of [
     [z.string(), v.string(), undefined, "この項目は必須です。"],
-    [z.number(), v.number(), "hunter2", "正しい形式で入力してください。"],
+    [z.number(), v.number(), "hunter2", "数値を入力してください。"],
+    [z.int(), number(v.integer()), 1.5, "整数を入力してください。"],
+    [z.literal(true), v.literal(true), false, "この項目にチェックを入れてください。"],
+    [z.string().length(8), text(v.length(8)), "hunter2", "8 文字で入力してください。"],
+    [z.number().gt(0, "0 にはできません。"), number(v.gtValue(0, "0 にはできません。")), 0, "0 にはできません。"],
     [z.string().min(8), text(v.minLength(8)), "hunter2", "8 文字以上で入力してください。"],
     [z.array(z.any()).max(1), v.pipe(v.array(v.any()), v.maxLength(1)), [1, 2], "1 件以内で指定してください。"],
     [z.number().min(1), number(v.minValue(1)), 0, "1 以上の値を入力してください。"],
     [z.number().lt(1), number(v.ltValue(1)), 1.5, "1 より小さい値を入力してください。"],
     [z.bigint().max(1n), v.pipe(v.bigint(), v.maxValue(1n)), 2n, "1 以下の値を入力してください。"],
-    [z.date().max(new Date(0)), v.pipe(v.date(), v.maxValue(new Date(0))), new Date(), "1970-01-01T00:00:00.000Z 以下の値を入力してください。"],
+    [z.date().max(new Date(0)), v.pipe(v.date(), v.maxValue(new Date(0))), new Date(), "1970-01-01 以前の日付を入力してください。"],
     [z.number().multipleOf(2), number(v.multipleOf(2)), 1, "2 の倍数を入力してください。"],
-    [z.email(), text(v.email()), "hunter2", "正しい形式で入力してください。"],
+    [z.email(), text(v.email()), "hunter2", "正しいメールアドレスを入力してください。"],
     [z.string().regex(/^a/), text(v.regex(/^a/)), "hunter2", "正しい形式で入力してください。"],
     [z.enum(["a", "b"]), v.picklist(["a", "b"]), "hunter2", "選択肢の中から選んでください。"],
     [z.string().refine(() => false), text(v.check(() => false)), "hunter2", "入力内容が正しくありません。"],
     [z.string().min(70, "70 字は書いてください。"), text(v.minLength(70, "70 字は書いてください。")), "hunter2", "70 字は書いてください。"],
-    [z.url(), text(v.url()), "hunter2", "正しい形式で入力してください。"],
+    [z.url(), text(v.url()), "hunter2", "正しい URL を入力してください。"],
     [z.email("Invalid email"), text(v.email("Invalid email")), "hunter2", "Invalid email"],
   ]) {
     const [byZod, byValibot] = [z.object({ a: z.array(zod) }), v.object({ a: v.array(valibot) })];
@@ -313,6 +322,46 @@ test("the issues of Zod and Valibot are worded alike, and the application's word
     ]) {
       assert.deepEqual(await shownFor(error), { "a.0": [message] });
     }
+  }
+});
+
+test("a discriminated union names its key", async () => {
+  const byZod = z.discriminatedUnion("kind", [z.object({ kind: z.literal("card") })]).safeParse({ kind: "hunter2" });
+  const byValibot = v.safeParse(v.variant("kind", [v.object({ kind: v.literal("card") })]), { kind: "hunter2" });
+  for (const result of [byZod, byValibot]) {
+    assert.deepEqual(await shownFor(errors.invalidFields(result)), { kind: ["選択肢の中から選んでください。"] });
+  }
+});
+
+test("class-validator's messages are worded, and the application's words stay", async () => {
+  for (const [check, value, message] of [
+    [checks.IsEmail(), "hunter2", "正しいメールアドレスを入力してください。"],
+    [checks.IsNotEmpty(), "", "この項目は必須です。"],
+    [checks.IsDefined(), null, "この項目は必須です。"],
+    [checks.IsString({ each: true }), [1], "文字列を入力してください。"],
+    [checks.IsInt(), 1.5, "整数を入力してください。"],
+    [checks.IsNumber(), "hunter2", "数値を入力してください。"],
+    [checks.IsBoolean(), 1, "true または false を指定してください。"],
+    [checks.IsArray(), 1, "配列を指定してください。"],
+    [checks.IsEnum({ A: "a" }), "hunter2", "選択肢の中から選んでください。"],
+    [checks.IsIn(["a"]), "hunter2", "選択肢の中から選んでください。"],
+    [checks.Min(-1.5), -2, "-1.5 以上の値を入力してください。"],
+    [checks.Max(1), 2, "1 以下の値を入力してください。"],
+    [checks.MinLength(8), "hunter2", "8 文字以上で入力してください。"],
+    [checks.Length(1, 2), "hunter2", "2 文字以内で入力してください。"],
+    [checks.ArrayMinSize(1), [], "1 件以上指定してください。"],
+    [checks.ArrayMaxSize(1), [1, 2], "1 件以内で指定してください。"],
+    [checks.IsUrl(), "hunter2", "正しい URL を入力してください。"],
+    [checks.IsUUID(), "hunter2", "正しい UUID を入力してください。"],
+    [checks.IsDateString(), "hunter2", "正しい日付を入力してください。"],
+    [checks.Matches(/^a/), "hunter2", "正しい形式で入力してください。"],
+    [checks.Equals(true), false, "この項目にチェックを入れてください。"],
+    [checks.MinLength(8, { message: "$property is too weak" }), "hunter2", "a is too weak"],
+  ]) {
+    class Form {}
+    check(Form.prototype, "a");
+    const found = checks.validateSync(Object.assign(new Form(), { a: value, b: 1 }), { whitelist: true, forbidNonWhitelisted: true });
+    assert.deepEqual(await shownFor(errors.invalidFields(found)), { a: [message], b: ["この項目は指定できません。"] });
   }
 });
 
@@ -367,7 +416,7 @@ test("an earlier name still matches, and creating it warns once", async () => {
   assert.ok(!errors.isProblem(old, "billing/card-declined"));
   await new Promise(setImmediate);
   assert.deepEqual(warnings, [
-    "DeprecationWarning `no-such-invoice`: Deprecated since 2027-01-02. Replaced by `billing/invoice-not-found`.",
+    "DeprecationWarning `no-such-invoice`: Deprecated since 1.9. Replaced by `billing/invoice-not-found`.",
   ]);
 });
 

@@ -143,8 +143,11 @@ def test_the_manuals_package_installs_with_the_registrys_version(shop, tmp_path)
     folder = shutil.copytree(ROOT / "examples/shop", tmp_path / "shop")
     (folder / "node_modules").symlink_to(shop / "node_modules")
     settings = folder / "registry/registry.yaml"
-    settings.write_bytes(settings.read_bytes().replace(b'version: "1.10"', b"version: 1.4.0"))
+    settings.write_bytes(settings.read_bytes().replace(b'version: "1.10"', b""))
     offline = {"npm_config_offline": "true", "npm_config_update_notifier": "false"}
+    with pytest.raises(AssertionError, match="set it in registry"):
+        shell(folder, manual_blocks("node", "sh")[1].text, **offline)
+    settings.write_bytes(settings.read_bytes() + b"version: 1.4.0\n")
     shell(folder, manual_blocks("node", "sh")[1].text, **offline)
     user = write(tmp_path / "user", {"package.json": "{}"})
     shell(user, "npm install --no-audit ../shop/sdk/shop-errors-1.4.0.tgz", **offline)

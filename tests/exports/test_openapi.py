@@ -129,7 +129,7 @@ def test_the_code_and_the_params_are_required_and_typed(shop, change):
 
 def test_field_errors_name_their_codes_and_admit_others(shop):
     schemas = shop["components"]["schemas"]
-    assert schemas["ErrorsMember"]["items"]["properties"]["code"]["$ref"].endswith("/FieldErrorCode")
+    assert schemas["FieldErrorItem"]["properties"]["code"]["$ref"].endswith("/FieldErrorCode")
     assert schemas["FieldErrorCode"]["anyOf"][0]["enum"] == ["greater_than", "missing", "string_too_long"]
     assert accepts(shop, schemas["ErrorsMember"], [{"code": "later", "detail": "d"}])
 

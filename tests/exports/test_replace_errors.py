@@ -53,6 +53,12 @@ def application():
     return app
 
 
+def test_a_document_without_marks_gets_one_warning(project):
+    stock = json.dumps(application().openapi()).replace("x-problem-types", "x-other")
+    report = succeed(write(project, ENTRIES | {"api.json": stock}), "export", "openapi", "--for", "api.json")
+    assert report.stderr.count("warning[") == report.stderr.count("--replace-errors") == 1
+
+
 def test_a_generated_client_reads_what_the_server_sends(project):
     write(project, ENTRIES | {"api.json": json.dumps(application().openapi())})
     assert "--replace-errors" in succeed(project, "export", "openapi", "--for", "api.json").stderr

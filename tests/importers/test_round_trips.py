@@ -22,7 +22,7 @@ UNUSUAL = {
         version: 1.10
         groups: {pay: {title: 支払い, description: {"no": "*Betal*"}}}
         tags: {money: {ja: お金, "no": Penger}}
-        field_errors: {too_long: "{max} 文字までです。"}
+        field_errors: {too_long: "{max_length} 文字までです。"}
         members:
           trace: {schema: {type: string}, example: "007", common: true}
           ratio: {schema: {type: number}, example: 1.0e+20, description: {"no": Tall}}

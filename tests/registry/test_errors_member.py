@@ -51,6 +51,28 @@ def test_a_registry_keeps_its_own_definition(project):
     assert (carriers(registry), registry.members["errors"].schema) == ([], {"type": "string"})
 
 
+@pytest.mark.parametrize(
+    ("settings", "members", "expected"),
+    [
+        ("members: {errors: {schema: {type: string}}}", "members: [errors]", "do not fit the schema"),
+        ("members: {errors: {schema: {type: array}}}", "", "does not list `errors`"),
+        ("members: {errors: {schema: {type: array}}}", "members: [errors]", "0 warnings"),
+        (
+            "field_errors: {string_too_long: {en: 'A {max_lenght}', ja: 'あ {max_lenght}'}}",
+            "",
+            "`max_length`?",
+        ),
+        ("field_errors: {min_value: {en: 'A {max_value}', ja: 'あ {max_value}'}}", "", "0 warnings"),
+        ("field_errors: {sold_out: {en: 'A {item}', ja: 'あ {item}'}}", "", "0 warnings"),
+    ],
+)
+def test_check_says_what_will_not_reach_a_form(project, settings, members, expected):
+    write(
+        project, {"registry/registry.yaml": SETTINGS + settings, **dict.fromkeys(VALIDATION, ENTRY + members)}
+    )
+    assert expected in succeed(project, "check").stdout
+
+
 def test_our_words_are_not_for_the_team_to_translate(project):
     entry = "status: 422\ntitle: {fr: Non valide, ja: 入力エラー}\n"
     settings = SETTINGS.replace("[en, ja]", "[fr, ja]")

@@ -38,7 +38,8 @@ MARSHMALLOW = """
 from marshmallow import Schema, fields
 from checking import catalog, check, too_long
 try:
-    check(Schema.from_dict({"age": fields.Int()})(), {"age": "hunter2"})
+    person = fields.Nested({"age": fields.Int()})
+    check(Schema.from_dict({"people": fields.List(person)})(), {"people": [{"age": "hunter2"}, 1]})
 except catalog.error_class as error:
     print(error.problem.extensions["errors"], too_long.message())
 """
@@ -113,7 +114,10 @@ def test_a_script(folder, api, name):
 
 
 def test_marshmallow(folder, api):
-    items = [{"code": "invalid", "detail": "Not a valid integer.", "pointer": "#/age"}]
+    items = [
+        {"code": "invalid", "detail": "Not a valid integer.", "pointer": "#/people/0/age"},
+        {"code": "invalid", "detail": "Invalid input type.", "pointer": "#/people/1"},
+    ]
     assert run([sys.executable, "-c", MARSHMALLOW], folder, api) == f"{items} Use at most 80 characters.\n"
 
 

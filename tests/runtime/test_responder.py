@@ -122,7 +122,7 @@ def test_parameters_and_headers_are_named():
 @pytest.mark.parametrize(
     ("order", "detail"),
     [
-        ({"pet": {"kind": "hunter2"}}, "'kind' should be one of 'cat', 'dog'"),
+        ({"pet": {"kind": "hunter2"}}, "Choose from 'cat', 'dog'."),
         ({"id": "hunter2"}, "Enter a valid UUID."),
         ({"day": "hunter2"}, "Enter a valid date."),
         ({"code": "xHUNTER2"}, "The value is not valid"),

@@ -101,15 +101,18 @@ DECLINED["detail"] = "末尾が 0005 のカードで、4800 円の決済が承�
 WAIT = (("retry-after", "7"),)
 DRF = ("drf",)
 WORDED_BY_US = [
-    {"code": code, "detail": detail, "pointer": pointer, "constraints": constraints}
-    for code, detail, pointer, constraints in (
-        ("invalid", "正しい形式で入力してください。", "#/email", {"format": "email address"}),
-        ("max_length", "1 件以内で指定してください。", "#/copies", {"max_items": 1}),
-    )
+    {"code": "email_type", "detail": "正しいメールアドレスを入力してください。", "pointer": "#/email"},
+    {
+        "code": "max_length",
+        "detail": "1 件以内で指定してください。",
+        "pointer": "#/copies",
+        "constraints": {"max_items": 1},
+    },
 ]
 WORDED_BY_THEM = [
-    {"code": "invalid", "detail": detail, "pointer": f"#/{name}"}
-    for name, detail in (("memo", "Write a memo."), ("plan", "Pick a plan."), ("count", "Count them."))
+    {"code": "custom", "detail": "Write a memo.", "pointer": "#/memo"},
+    {"code": "custom", "detail": "Pick a plan.", "pointer": "#/plan"},
+    {"code": "invalid", "detail": "Count them.", "pointer": "#/count"},
 ]
 
 CASES = [

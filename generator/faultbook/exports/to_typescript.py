@@ -36,7 +36,7 @@ _RESERVED = """
     HonoContext NestHost ProblemBody ServerOptions StatusClass
     ClassValidatorError FieldErrorItem FieldMessageRow RejectedFields StandardSchemaIssue
     AbortSignal Array ArrayBuffer Blob Date Error Headers Map Object Partial Promise PropertyKey RangeError
-    ReadonlyArray Record Request RequestInit Response Set Symbol SyntaxError TypeError Uint8Array URL
+    ReadonlyArray Record RegExp Request RequestInit Response Set Symbol SyntaxError TypeError Uint8Array URL
 """
 
 

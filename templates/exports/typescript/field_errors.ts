@@ -95,7 +95,8 @@ function faultItem(fault: FieldFault, locale: string) {
 function codeAndConstraints({ code, detail, wordedAs, constraints }: FieldFault): [string, JsonObject] {
   const given = Object.entries(withoutAbsent(constraints ?? {}));
   const sent = Object.fromEntries(given.map(([name, value]) => [name, constraintAsJson(value)]));
-  if (fieldTexts(code, sent, FIELD_MESSAGES.slice(0, REGISTRY_FIELD_MESSAGES)).length > 0) return [code, sent];
+  const ofRegistry = FIELD_MESSAGES.slice(0, REGISTRY_FIELD_MESSAGES);
+  if (fieldTexts(code, sent, ofRegistry).length > 0) return [code, sent];
   if (wordedAs || !detail) return [wordedAs ?? code, sent];
   // The application's own message is sent in such a way that none of ours applies.
   return [fieldTexts(code, {}).some(Boolean) ? "custom" : code, {}];

@@ -49,7 +49,8 @@ function fieldMessage(
 
 /** Returns the first of a code's messages that the constraints can fill. */
 function fieldTexts(code: string | null, constraints: JsonObject, rows = FIELD_MESSAGES): Texts {
-  return rows.find(([name, needs]) => name === code && needs.every((need) => has(constraints, need)))?.[2] ?? [];
+  const row = rows.find(([name, needs]) => name === code && needs.every((need) => has(constraints, need)));
+  return row?.[2] ?? [];
 }
 
 /** Returns the keys in a JSON Pointer. A fragment is percent-decoded, unless an escape in it is broken. */

@@ -13,7 +13,7 @@ export interface ClassValidatorError {
   readonly children?: readonly ClassValidatorError[] | undefined;
 }
 
-// Each row is one of our codes, and the names that validators have for the type or the format that it demands.
+// Each row is one of our codes, and the names that validators have for the type or format that it demands.
 const EXACT_CODES: readonly (readonly [code: string, names: RegExp])[] = [
   ["string_type", /^string$/],
   ["int_type", /^(int|integer|safe_integer|bigint)$/],
@@ -30,20 +30,20 @@ const EXACT_CODES: readonly (readonly [code: string, names: RegExp])[] = [
 ];
 // class-validator's own messages are known by their words, which also give the limits. Without a code here,
 // the check's name says which type it demands.
-const CLASS_VALIDATOR_MESSAGES: readonly (readonly [words: RegExp, code?: string])[] = [
+const CLASS_VALIDATOR_MESSAGES: readonly (readonly [words: RegExp, code?: string, limit?: string])[] = [
   [/^must be an? (email|string|integer number|boolean value|array|object|URL address|UUID|Date instance)$/],
   [/^must be a (number conforming to the specified constraints|valid ISO 8601 date string)$/],
   [/^should not be (empty|null or undefined)$/, "required"],
   [/^should not exist$/, "extra_forbidden"],
   [/^must be equal to true$/, "must_be_true"],
-  [/^must be one of the following values: (?<values>.*)$/, "invalid_value"],
-  [/^must match (?<pattern>.*) regular expression$/, "invalid_format"],
-  [/^must not be less than (?<ge>\S+)$/, "too_small"],
-  [/^must not be greater than (?<le>\S+)$/, "too_big"],
-  [/^must be longer than or equal to (?<min_length>\d+)( and shorter .*)? characters$/, "too_small"],
-  [/^must be shorter than or equal to (?<max_length>\d+) characters$/, "too_big"],
-  [/^must contain at least (?<min_items>\d+) elements$/, "too_small"],
-  [/^must contain no more than (?<max_items>\d+) elements$/, "too_big"],
+  [/^must be one of the following values: (.*)$/, "invalid_value", "values"],
+  [/^must match (.*) regular expression$/, "invalid_format", "pattern"],
+  [/^must not be less than (\S+)$/, "too_small", "ge"],
+  [/^must not be greater than (\S+)$/, "too_big", "le"],
+  [/^must be longer than or equal to (\d+)( and shorter .*)? characters$/, "too_small", "min_length"],
+  [/^must be shorter than or equal to (\d+) characters$/, "too_big", "max_length"],
+  [/^must contain at least (\d+) elements$/, "too_small", "min_items"],
+  [/^must contain no more than (\d+) elements$/, "too_big", "max_items"],
 ];
 const ZOD_CODE =
   /^(too_(big|small)|invalid_(type|format|value|union|key|element)|not_multiple_of|unrecognized_keys|custom)$/;
@@ -71,7 +71,9 @@ function issueFault(issue: StandardSchemaIssue & JsonObject): FieldFault {
 function zodFault(issue: StandardSchemaIssue & JsonObject): FieldFault {
   const { code, message, origin, minimum, maximum } = issue;
   if (!ZOD_MESSAGES.some((form) => form.test(message))) return { code: "custom", detail: message };
-  if (message.endsWith("received undefined")) return { code: "required", detail: message, wordedAs: "required" };
+  if (message.endsWith("received undefined")) {
+    return { code: "required", detail: message, wordedAs: "required" };
+  }
   const { expected, values, divisor, pattern, prefix, suffix, includes } = issue;
   const format = issue["format"] === "regex" ? null : issue["format"];
   const demands = { expected, values, divisor, pattern, prefix, suffix, includes, format };
@@ -83,7 +85,8 @@ function zodFault(issue: StandardSchemaIssue & JsonObject): FieldFault {
   return { code: String(code), detail, constraints, wordedAs: zodExactCode(issue) ?? String(code) };
 }
 
-function zodExactCode({ code, origin, expected, format, values, discriminator }: JsonObject): string | undefined {
+function zodExactCode(issue: JsonObject): string | undefined {
+  const { code, origin, expected, format, values, discriminator } = issue;
   if (origin === "date") return code === "too_small" ? "too_early" : "too_late";
   if (Array.isArray(values) && values.length === 1 && values[0] === true) return "must_be_true";
   return discriminator ? "invalid_choice" : exactCode(expected ?? format);
@@ -104,9 +107,10 @@ function valibotFault(issue: StandardSchemaIssue & JsonObject): FieldFault {
   if (received === "undefined" || type === "non_empty") return { code: "required" };
   if (/^(picklist|enum|literal|variant)$/.test(String(type))) return { code: "invalid_choice" };
   if (expected === "never") return { code: "extra_forbidden" };
-  if (kind === "schema") return { code: "invalid_type", constraints: { expected }, wordedAs: exactCode(type) };
-  if (exactCode(type) || String(type).startsWith("iso_")) {
-    return { code: "invalid_format", constraints: { format: type }, wordedAs: exactCode(type) };
+  const wordedAs = exactCode(type);
+  if (kind === "schema") return { code: "invalid_type", constraints: { expected }, wordedAs };
+  if (wordedAs || String(type).startsWith("iso_")) {
+    return { code: "invalid_format", constraints: { format: type }, wordedAs };
   }
   const size = Array.isArray(input) ? "items" : "length";
   const known: { readonly [type: string]: readonly [code: string, constraint: string] } = {
@@ -121,8 +125,9 @@ function valibotFault(issue: StandardSchemaIssue & JsonObject): FieldFault {
     regex: ["invalid_format", "pattern"],
   };
   const [code, constraint] = known[String(type)] ?? [String(type), "requirement"];
-  const wordedAs = requirement instanceof Date && has(known, String(type)) ? zodExactCode({ code, origin: "date" }) : code;
-  return { code, wordedAs, constraints: { [constraint]: typeof requirement === "function" ? null : requirement } };
+  const constraints = { [constraint]: typeof requirement === "function" ? null : requirement };
+  const boundsDate = requirement instanceof Date && code.startsWith("too_");
+  return { code, constraints, wordedAs: boundsDate ? zodExactCode({ code, origin: "date" }) : code };
 }
 
 /** Lists the failed checks of a property and of those inside it. */
@@ -139,11 +144,10 @@ function classValidatorFaults(error: ClassValidatorError, parents: readonly stri
 
 /** Marks a fault as class-validator's own if the words after the property's name are ones that we know. */
 function classValidatorWording(fault: FieldFault, words: string): FieldFault {
-  const [form, code] = CLASS_VALIDATOR_MESSAGES.find(([known]) => known.test(words)) ?? [];
+  const [form, code, name] = CLASS_VALIDATOR_MESSAGES.find(([known]) => known.test(words)) ?? [];
   if (!form) return fault;
-  const limits = Object.entries(form.exec(words)?.groups ?? {}).map(([name, limit]) => {
-    return [name, String(Number(limit)) === limit ? Number(limit) : limit] as const;
-  });
+  const limit = form.exec(words)?.[1];
+  const limits = name ? { [name]: String(Number(limit)) === limit ? Number(limit) : limit } : {};
   const wordedAs = code ?? exactCode(fault.code.replace(/^is/, "").toLowerCase());
-  return { ...fault, wordedAs, constraints: { ...Object.fromEntries(limits), ...fault.constraints } };
+  return { ...fault, wordedAs, constraints: { ...limits, ...fault.constraints } };
 }

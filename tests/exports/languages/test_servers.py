@@ -68,6 +68,11 @@ def test_python_reads_the_body_that_it_would_send(catalog, url):
     assert catalog.parse_response(httpx.get(f"{url}/limit")).retry_after() == 7
 
 
+def test_a_field_without_a_detail_gets_the_stand_in(url):
+    [item] = httpx.get(f"{url}/invalid").json()["errors"]
+    assert item == {"code": "missing", "detail": "The value is not valid", "pointer": "#/to"}
+
+
 def test_the_language_is_negotiated(url):
     response = httpx.get(
         url + "/invoice?id=%7Bx%7D%3Cb%3E", headers={"Accept-Language": "fr, ja-JP;q=0.8, en;q=0.5"}

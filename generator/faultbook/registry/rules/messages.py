@@ -55,9 +55,7 @@ def placeholders_in_field_errors(project: Project) -> Iterator[Finding]:
                 yield error(
                     Rule.INPUT_PLACEHOLDER, _place(project.settings, name, (*at, locale)), message, hint
                 )
-            if (
-                code in FIELD_MESSAGES and code != "invalid"
-            ):  # Applications use `invalid` for their own checks.
+            if code in FIELD_MESSAGES:
                 yield from _unknown_constraints(code, text, project.settings, (*at, locale))
 
 

@@ -1,8 +1,9 @@
 """This module turns Pydantic's validation errors into field errors that never quote the rejected input."""
 
 import re
+import sys
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, get_args
 
 from ..core import field_messages
 from ..core.field_errors import MAX_ERRORS, FieldError
@@ -57,6 +58,9 @@ def _field_error(error: Mapping[str, Any], body: object) -> FieldError:
     field = FieldError(code, message, constraints=constraints, **_place(error, body))
     if message == _NOT_AN_EMAIL:
         return field.worded_as("email_type")
+    core = sys.modules.get("pydantic_core.core_schema")
+    if core and code not in get_args(core.ErrorType):  # This is a `PydanticCustomError`.
+        return field
     if code == "literal_error" and context.get("expected") == "True":
         return field.worded_as("must_be_true")
     for bound, exact in {"gt": "too_early", "ge": "too_early", "lt": "too_late", "le": "too_late"}.items():

@@ -1,4 +1,5 @@
 import com.shop.errors.Failure;
+import com.shop.errors.FieldError;
 import com.shop.errors.ProblemException;
 import com.shop.errors.Problems;
 import com.shop.errors.Reply;
@@ -60,7 +61,7 @@ class Service {
 
     @SuppressWarnings("deprecation")
     private static void handle(URI uri) {
-        var fields = List.of(Map.of("code", "missing", "detail", "This field is required.", "pointer", "#/to"));
+        var fields = List.of(FieldError.at(List.of("to"), "missing", null, null));
         switch (uri.getPath()) {
             case "/card" -> throw Problems.BillingCardDeclined.builder().amount(4800).last4("0005").build();
             case "/variables" -> throw Problems.MailVariableMissing.builder().names(List.of("name", "date")).build();

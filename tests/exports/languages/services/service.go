@@ -49,7 +49,7 @@ func fail() {
 }
 
 func serve() {
-	fields := []map[string]any{{"code": "missing", "detail": "This field is required.", "pointer": "#/to"}}
+	fields := []api.FieldError{{Code: "missing", Pointer: "#/to"}}
 	for path, err := range map[string]error{
 		"/card":         fmt.Errorf("charging: %w", &api.BillingCardDeclined{Amount: 4800, Last4: "0005"}),
 		"/variables":    api.MailVariableMissing{Names: []string{"name", "date"}},
