@@ -15,7 +15,7 @@ from faultbook.recordings.response import (
     method_name,
     parsed_body,
 )
-from faultbook.registry.catalog import read_catalog
+from faultbook.registry.catalog_reader import read_catalog
 from faultbook.registry.check import load_sound_registry
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.model import Registry

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from faultbook.explain.logs import errors_in_log
-from faultbook.registry.catalog import read_catalog
+from faultbook.registry.catalog_reader import read_catalog
 from support import ENTRY, ROOT, faultbook, succeed, write
 from support.cases import CASES
 

@@ -14,7 +14,7 @@ from faultbook.common.templating import load_strings
 from faultbook.explain.lookup import look_up
 from faultbook.explain.terminal import Explainer
 from faultbook.pages.locale_view import LocaleView
-from faultbook.registry.catalog import read_catalog
+from faultbook.registry.catalog_reader import read_catalog
 from support import BIN, ENTRY, ROOT, faultbook, succeed, write
 from support import cases as cases_support
 from support.logs import LOGS

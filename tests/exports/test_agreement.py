@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from faultbook.exports import output, to_python, to_typescript
-from faultbook.registry.catalog import read_catalog
+from faultbook.registry.catalog_reader import read_catalog
 from support import ROOT, program
 from support.exports import bare_python, compile_module, run
 

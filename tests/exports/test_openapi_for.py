@@ -174,7 +174,8 @@ def test_an_operation_from_an_internal_file_stays_marked(tmp_path):
     private = {"paths": {"/a": {"get": operation("conflict")}}, "x-internal": True}
     api = document({"/a": {"$ref": "private.json#/paths/~1a"}})
     project = with_api(tmp_path, api, files={"api/private.json": private})
-    assert json.loads(succeed(project, *FOR).stdout)["paths"]["/a"]["get"]["x-internal"] is True
+    assert json.loads(succeed(project, *FOR).stdout)["paths"] == {}
+    assert json.loads(succeed(project, *FOR, "--internal").stdout)["paths"]["/a"]["get"]["x-internal"] is True
 
 
 def test_another_group_s_operation_keeps_its_errors(tmp_path):
@@ -271,10 +272,37 @@ def test_shared_responses_are_copied_before_they_are_filled(tmp_path):
     assert (listed(public, "409"), public["x-shared"]) == (["Conflict"], shared)
 
 
-def test_an_internal_operation_is_kept_and_filled(tmp_path):
-    get = operation("conflict") | {"x-internal": True}
-    public, _ = filled(with_api(tmp_path, document({"/a": {"get": get}})))
-    assert (listed(public, "409"), public["paths"]["/a"]["get"]["x-internal"]) == (["Conflict"], True)
+@pytest.mark.parametrize("options", [(), ("--replace-errors",)])
+def test_internal_operations_are_left_out_with_what_only_they_use(tmp_path, options):
+    def returning(name):
+        return operation("conflict", r200={"$ref": f"#/components/responses/{name}"})
+
+    marked = returning("Secret") | {"x-internal": True}
+    paths = {
+        "/a": {"$ref": "#/components/pathItems/Mixed"},
+        "/secret": {"get": returning("Shared"), "x-internal": True},
+    }
+    components = {
+        "pathItems": {"Mixed": {"get": returning("Shared"), "put": marked}},
+        "responses": {name: {"description": name} for name in ("Secret", "Shared", "Spare")},
+    }
+    api = document(paths, "3.1.0", components=components) | {
+        "tags": [{"name": "secret", "x-internal": True}, {"name": "open"}],
+        "webhooks": {"secretEvent": {"post": {"tags": ["secret"]}}, "event": {"post": {"tags": ["open"]}}},
+    }
+    project = with_api(tmp_path, api)
+    text = succeed(project, *FOR, *options).stdout
+    validate(public := json.loads(text))
+    assert "secret" not in text.lower() and listed(public, "409") == ["Conflict"]
+    assert {"Shared", "Spare"} < public["components"]["responses"].keys() and "event" in public["webhooks"]
+    assert succeed(project, *FOR, *options, "--internal").stdout.lower().count("secret") == 7
+
+
+def test_a_reference_into_an_internal_operation_is_refused(tmp_path):
+    private = {"responses": {"200": {"description": "Fine."}}, "x-internal": True}
+    public = operation(r200={"$ref": "#/paths/~1b/get/responses/200"})
+    result = faultbook(with_api(tmp_path, document({"/a": {"get": public}, "/b": {"get": private}})), *FOR)
+    assert result.returncode == 2 and "which is internal" in result.stderr
 
 
 def test_the_manual(tmp_path):

@@ -32,7 +32,7 @@ FILES = {
 openapi: [../api.json, ../private.json]
 members: {{{MARK}_member: {{description: {{en: {MARK}, ja: {MARK}}}}}}}
 groups: {{{MARK}-group: {{title: {{en: {MARK}, ja: {MARK}}}}}}}
-tags: {{{MARK}-tag: {{en: {MARK}, ja: {MARK}}}}}
+tags: {{{MARK}-tag: {{en: {MARK}}}}}
 statuses: {{418: {{retry: never, guidance: {{en: {MARK}, ja: {MARK}}}}}}}
 """,
     "registry/problems/conflict.yaml": ENTRY + f"added: 1.0\nrelated: [{MARK}-draft]\nx-owner: {MARK} note\n",
@@ -58,6 +58,7 @@ EXPORT_OPTIONS = {
 COMMANDS = [
     *(f"export {kind} {EXPORT_OPTIONS.get(kind, f'--out OUT/{kind}')}" for kind in exports.kinds()),
     "export openapi --for api.json",
+    "export openapi --for private.json",
     "export catalog --group zqsecre-group",
     "build --out OUT/site",
     "build --out OUT/zensical --engine zensical",

@@ -5,7 +5,8 @@ from jsonschema import Draft202012Validator
 
 from faultbook.common.findings import UserError
 from faultbook.registry import schemas
-from faultbook.registry.catalog import catalog_bytes, read_catalog
+from faultbook.registry.catalog import catalog_bytes
+from faultbook.registry.catalog_reader import read_catalog
 from faultbook.registry.check import load_sound_project
 from faultbook.registry.model import RECORD_CLASSES
 from support import ENTRY, MKDOCS, ROOT, SAMPLES, SETTINGS, needs_samples, succeed, write

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from faultbook.common.findings import fails
 from faultbook.common.report import FORMATS
-from faultbook.registry.catalog import catalog_bytes, read_catalog
+from faultbook.registry.catalog import catalog_bytes
+from faultbook.registry.catalog_reader import read_catalog
 from faultbook.registry.check import check
 from faultbook.registry.loader.project import load_project
 from faultbook.yaml_files.reader import read_yaml

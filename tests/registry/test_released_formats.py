@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from faultbook.registry.catalog import catalog_record, read_catalog
+from faultbook.registry.catalog import catalog_record
+from faultbook.registry.catalog_reader import read_catalog
 from faultbook.registry.check import load_sound_project
 from faultbook.runtime import Catalog
 from support import ROOT, succeed, write

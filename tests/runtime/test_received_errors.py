@@ -15,7 +15,7 @@ import structlog
 from sentry_sdk.transport import Transport
 
 from faultbook.exports import output, to_python
-from faultbook.registry.catalog import read_catalog
+from faultbook.registry.catalog_reader import read_catalog
 from faultbook.runtime import Budget, ProblemError
 from faultbook.runtime.httpx import RetryTransport
 from faultbook.runtime.requests import RetryAdapter

@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from faultbook.registry.catalog import read_catalog
+from faultbook.registry.catalog_reader import read_catalog
 from faultbook.runtime import Catalog
 from support import ROOT
 

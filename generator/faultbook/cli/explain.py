@@ -10,7 +10,7 @@ from faultbook.common.templating import chosen_locale, load_strings
 from faultbook.explain.lookup import look_up
 from faultbook.explain.terminal import Explainer
 from faultbook.pages.locale_view import LocaleView
-from faultbook.registry.catalog import read_catalog
+from faultbook.registry.catalog_reader import read_catalog
 
 if TYPE_CHECKING:
     from faultbook.registry.loader.project import Project

@@ -23,9 +23,9 @@ class SchemaPart(NamedTuple):
     depth: int  # How many `$ref` lead to it. A base that many schemas share is deeper than each of them.
 
 
-def operations_in(root: Node, references: References) -> Iterator[FoundOperation]:
+def operations_in(root: Node, references: References, section: str = "paths") -> Iterator[FoundOperation]:
     """Yield each mapping under a path, in the document's order. The caller chooses the methods it knows."""
-    for path, written_item in references.resolve(root.child("paths")).children():
+    for path, written_item in references.resolve(root.child(section)).children():
         to_item = references.chain(written_item)
         item = to_item[-1]
         for method, written in (*item.children(), *item.children("additionalOperations")):

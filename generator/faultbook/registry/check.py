@@ -71,14 +71,17 @@ REGISTRY_CHECKS = (
 def check(project: Project, *more_rules: Check, internal: bool = False) -> Project:
     """Apply every rule, and return the project with its findings, in order and at the team's levels.
 
-    Of an internal entry's findings, only the errors are kept unless `internal` is given.
+    Of the findings about internal entries, and about settings that only they use, only the errors are kept
+    unless `internal` is given.
     """
-    hidden = set() if internal else internal_files(project)
-    found = (
-        finding
-        for finding in _findings(project, (*REGISTRY_CHECKS, *GUIDE_CHECKS, *more_rules))
-        if finding.severity == "error" or finding.place.file not in hidden
-    )
+    rules = (*REGISTRY_CHECKS, *GUIDE_CHECKS, *more_rules)
+    found = _findings(project, rules)
+    if hidden := set() if internal else internal_files(project):
+        lesser = {finding for finding in found if finding.severity != "error"}
+        private = {finding for finding in lesser if finding.place.file in hidden}
+        if of_settings := {finding for finding in lesser if finding.place.file == project.settings.file}:
+            private |= of_settings.difference(_findings(public_project(project), rules))
+        found = [finding for finding in found if finding not in private]
     return replace(project, findings=tuple(sorted(levels.with_levels(found, project.registry))))
 
 

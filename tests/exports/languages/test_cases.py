@@ -9,7 +9,7 @@ import pytest
 
 from faultbook import exports
 from faultbook.exports import output
-from faultbook.registry.catalog import read_catalog
+from faultbook.registry.catalog_reader import read_catalog
 from faultbook.registry.check import load_sound_project
 from faultbook.runtime import Catalog
 from faultbook.runtime.languages import preferred_locale

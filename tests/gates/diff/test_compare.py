@@ -15,7 +15,8 @@ from faultbook.gates.diff.compare import compare
 from faultbook.gates.diff.release_notes import release_notes
 from faultbook.gates.diff.result import diff_between
 from faultbook.gates.diff.schema_changes import schema_changes
-from faultbook.registry.catalog import catalog_bytes, read_catalog
+from faultbook.registry.catalog import catalog_bytes
+from faultbook.registry.catalog_reader import read_catalog
 from faultbook.registry.loader.project import load_project
 from support.gates import BASE, REGISTRY, put_registry
 

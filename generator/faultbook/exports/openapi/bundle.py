@@ -11,7 +11,7 @@ from faultbook.exports.naming import unused
 from faultbook.exports.openapi.addresses import RelativeAddresses
 from faultbook.openapi.references import REMOTE, Node, References
 from faultbook.runtime.server.openapi_schemas import JsonObject, component_address
-from faultbook.yaml_files.document import DataPath
+from faultbook.yaml_files.document import DataPath, Document
 from faultbook.yaml_files.verbatim import Verbatim, tagged
 
 GENERATED_BY = "faultbook export openapi. Edit the registry, not this file."
@@ -138,6 +138,12 @@ class Bundle:
         self._added_names = {
             key: added for key, added in self._added_names.items() if (key[0], added) != (section, name)
         }
+
+    def resolved(self, value: Any) -> JsonObject:
+        """Follow a value's `$ref` within the bundled document, and return the mapping there or `{}`."""
+        bundled = Document(self._root.document.file, "", self.document)
+        found = References(lambda file: "").resolve(Node(bundled, (), value)).value
+        return found if isinstance(found, dict) else {}
 
     def mapping_at(self, parent: JsonObject, key: str, node: Node) -> JsonObject:
         """Return the mapping at `key`, and add it if it is missing. Any other value is reported at `node`."""

@@ -11,7 +11,7 @@ from faultbook.exports.openapi.addresses import RelativeAddresses
 from faultbook.exports.openapi.bundle import Bundle, is_exported
 from faultbook.exports.openapi.components import ComponentWriter
 from faultbook.exports.openapi.contradictions import Contradictions, default_422, is_problem_media
-from faultbook.exports.openapi.pruning import drop_slugs, unused_components
+from faultbook.exports.openapi.pruning import drop_internal, drop_slugs, unused_components
 from faultbook.exports.output import digest
 from faultbook.openapi.references import Node, References
 from faultbook.registry.errors_member import validation_types
@@ -36,9 +36,13 @@ def filled_document(file: str, references: References, job: Job) -> tuple[JsonOb
     api = read_api(references, [file])
     if isinstance(root := references.root(file), str) or api.unreadable:
         raise UserError(api.unreadable[file], "give `--for` an OpenAPI 3.0 or 3.1 document")
+    is_public = not project.has_internal_parts
+    operations = [
+        described for described in api.described if not (is_public and described.operation.internal)
+    ]
     # `--group` removes no operation, so the errors that operations return stay too, whatever their group.
     slug_of = {problem.type: problem.slug for problem in project.registry.problems}
-    returned = {slug for described in api.described for slug in described.returned(slug_of)}
+    returned = {slug for described in operations for slug in described.returned(slug_of)}
     registry = narrowed(project.registry, job.group, also=returned)
     addresses = RelativeAddresses(project.root, root.document.file, job.out)
     filler = _ResponseFiller(root, references, addresses, registry, job.locale)
@@ -55,13 +59,15 @@ def filled_document(file: str, references: References, job: Job) -> tuple[JsonOb
     for source in references.documents.values():  # A key that appears twice would lose one of its values.
         findings.update(source.findings if isinstance(source, Document) else ())
     if not fails(findings):
+        if is_public:
+            drop_internal(filler.bundle, root, references)
         if job.replace_errors:
-            filler.replace_all(api.described, _validation_type(registry, job.group))
+            filler.replace_all(operations, _validation_type(registry, job.group))
         else:
-            for described in api.described:
+            for described in operations:
                 filler.fill(described, described.slugs)
                 filler.contradictions.check_responses(described)
-            filler.contradictions.check_default_422(api.described)
+            filler.contradictions.check_default_422(operations)
             findings |= filler.contradictions.findings
     document = filler.bundle.finished()
     drop_slugs(document, hidden)
@@ -96,8 +102,6 @@ class _ResponseFiller:
         self.exported = self.components.sections()
         self.bundle = Bundle(root, references, addresses, self.exported)
         self.contradictions = Contradictions(registry, references, self.bundle.finished(), version)
-        self._bundled = Document(root.document.file, "", self.bundle.document)
-        self._within = References(lambda file: "")
 
     def replace_all(self, operations: Sequence[Described], validation: str | None) -> None:
         """Give every error response a problem as its body, and drop the components that only it had used.
@@ -113,7 +117,7 @@ class _ResponseFiller:
             slugs = described.returned(slug_of)
             self.fill(described, [*slugs, validation] if validation and default_422(described) else slugs)
         for described, statuses in zip(operations, emptied, strict=True):
-            responses = self._resolved(self._item_and_operation(described)[1].get("responses"))
+            responses = self.bundle.resolved(self._item_and_operation(described)[1].get("responses"))
             for status in statuses:  # One that has none of the operation's types may hold any problem.
                 if "content" not in responses[status]:
                     content = self.exported["responses"]["Problem"]["content"]
@@ -121,7 +125,7 @@ class _ResponseFiller:
 
     def _empty_errors(self, described: Described, validation: str | None) -> Iterator[str]:
         """Take the bodies out of an operation's own error responses, and yield the status of each."""
-        responses = self._resolved(self._item_and_operation(described)[1].get("responses"))
+        responses = self.bundle.resolved(self._item_and_operation(described)[1].get("responses"))
         has_success = any(str(status).startswith(("1", "2", "3")) for status in responses)
         for node, _ in described.responses:
             status = str(node.path[-1])
@@ -130,14 +134,16 @@ class _ResponseFiller:
             # A `default` that stands alone describes success too.
             elif (status != "default" or has_success) and not is_exported(self.references.resolve(node)):
                 written: Any = responses.get(status)
-                if self.bundle.can_add_to(written, node) and (resolved := self._resolved(written)):
+                if self.bundle.can_add_to(written, node) and (resolved := self.bundle.resolved(written)):
                     kept = (resolved | written).items()
                     responses[status] = {key: part for key, part in kept if key not in ("$ref", "content")}
                     yield status
 
     def _item_and_operation(self, described: Described) -> tuple[JsonObject, JsonObject]:
-        item = self._resolved(self._resolved(self.bundle.document["paths"])[described.operation.path])
-        return item, self._resolved(item.get(described.operation.method.lower()))
+        item = self.bundle.resolved(
+            self.bundle.resolved(self.bundle.document["paths"])[described.operation.path]
+        )
+        return item, self.bundle.resolved(item.get(described.operation.method.lower()))
 
     def fill(self, described: Described, returned: Iterable[str]) -> None:
         """Give an operation a response for each status of the `returned` types."""
@@ -149,7 +155,7 @@ class _ResponseFiller:
             operation[INTERNAL] = True  # The mark was further up in the file that the operation came from.
         responses = self.bundle.mapping_at(operation, "responses", described.node) if slugs else {}
         # Responses that are shared with other operations are copied, since those may have other errors.
-        if shared := "$ref" in responses and self._resolved(responses):
+        if shared := "$ref" in responses and self.bundle.resolved(responses):
             responses = operation["responses"] = deepcopy(shared) | responses
             del responses["$ref"]
         written = {node.path[-1]: (node, uris) for node, uris in described.responses}
@@ -190,7 +196,7 @@ class _ResponseFiller:
 
         A response behind a `$ref` is copied if it needs a change, because other operations may use it too.
         """
-        original = self._resolved(written)
+        original = self.bundle.resolved(written)
         if not (self.bundle.can_add_to(written, node) and self.bundle.can_add_to(original, node)):
             return written
         if not original and "$ref" in written:
@@ -212,8 +218,3 @@ class _ResponseFiller:
         if accepts_all and "examples" in wanted and not media.keys() & {"example", "examples"}:
             media["examples"] = self.bundle.with_components(wanted["examples"])
         return written if response == original | own else response
-
-    def _resolved(self, value: Any) -> JsonObject:
-        """Follow a value's `$ref` within the bundled document, and return the mapping there or `{}`."""
-        found = self._within.resolve(Node(self._bundled, (), value)).value
-        return found if isinstance(found, dict) else {}

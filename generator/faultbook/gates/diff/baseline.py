@@ -13,7 +13,7 @@ from faultbook.common.findings import Finding, FindingsError, Place, UserError, 
 from faultbook.common.rule_names import Rule
 from faultbook.common.suggest import listed
 from faultbook.gates.diff import accepted
-from faultbook.registry.catalog import MAX_DOWNLOAD_BYTES, read_catalog
+from faultbook.registry.catalog_reader import MAX_DOWNLOAD_BYTES, read_catalog
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.project import Project, load_project, load_settings
 from faultbook.registry.model import Registry

@@ -10,7 +10,8 @@ from urllib.parse import urldefrag, urljoin
 from faultbook.common.findings import Finding, Place, UserError, error, note
 from faultbook.common.suggest import listed
 from faultbook.registry.addresses import SLASH_MARK, path_in_site
-from faultbook.registry.catalog import catalog_bytes, entry_bytes, read_catalog
+from faultbook.registry.catalog import catalog_bytes, entry_bytes
+from faultbook.registry.catalog_reader import read_catalog
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import ProblemType, Registry
 

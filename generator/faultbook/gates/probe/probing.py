@@ -21,7 +21,7 @@ from faultbook.gates.probe.checks import (
     skipped,
 )
 from faultbook.registry.addresses import lies_under
-from faultbook.registry.catalog import MAX_DOWNLOAD_BYTES
+from faultbook.registry.catalog_reader import MAX_DOWNLOAD_BYTES
 from faultbook.registry.loader.project import Project
 from faultbook.runtime.core.retry_after import retry_after
 from faultbook.runtime.core.statuses import PHRASES

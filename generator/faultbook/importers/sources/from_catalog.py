@@ -7,7 +7,7 @@ from faultbook.importers.records import Source, SourceRecord, without_fixed_memb
 from faultbook.openapi.references import Node
 from faultbook.registry import schemas
 from faultbook.registry.addresses import Addresses
-from faultbook.registry.catalog import read_catalog
+from faultbook.registry.catalog_reader import read_catalog
 from faultbook.registry.errors_member import without_built_in_member
 from faultbook.registry.fields import file_fields, write_record
 from faultbook.registry.loader.discover import EntryFile
