@@ -96,11 +96,12 @@ class SiteBuilder:
         ):
             # These imports are slow, so they run while the engine starts.
             from faultbook.site.assembly.assemble import assemble
-            from faultbook.site.assembly.renderer import site_templates
+            from faultbook.site.assembly.renderer import SiteTemplates
 
-            loaded = load_entries(project)
+            loaded = load_entries(project, may_spawn=True)
             project = self._checked(loaded)
-            templates, is_unchanged = site_templates(self.root), already_in(out)
+            templates, is_unchanged = SiteTemplates(self.root), already_in(out)
+            templates.compile_all()
             warnings = [_engine_warning(project, message) for message in engine.result()]
             assembly = assemble(project, new, templates, is_unchanged=is_unchanged)
             if site.values.get("strict") and (faults := in_engines_place(project, assembly.findings)):

@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TypeVar
@@ -120,8 +121,11 @@ def already_in(out: Path) -> Callable[[str, bytes], bool]:
 
     A new site need not hold such a file. Listing it in the new marker is enough to keep it.
     """
-    present = set(files_below(out))
-    return lambda path, content: path in present and _has_content(f"{out}/{path}", content)
+    return partial(_is_among, out, set(files_below(out)))
+
+
+def _is_among(out: Path, present: Collection[str], path: str, content: bytes) -> bool:
+    return path in present and _has_content(f"{out}/{path}", content)
 
 
 def remove_our_files(out: Path) -> None:

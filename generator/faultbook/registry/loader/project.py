@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, pairwise
 from pathlib import Path
 from urllib.parse import unquote
@@ -147,26 +147,25 @@ def load_settings(
 
 
 def load_entries(
-    project: Project, *, only: Collection[str] | None = None, like: Project | None = None
+    project: Project,
+    *,
+    only: Collection[str] | None = None,
+    like: Project | None = None,
+    may_spawn: bool = False,
 ) -> Project:
-    """Return the project with its entries read. With `only`, just those files are read again."""
+    """Return the project with its entries read. With `only`, just those files are read again.
+
+    With `may_spawn`, a large registry is read on every core even where forking is not safe. A new Python
+    imports the main script again, so this is not for a function that users' scripts call.
+    """
     keys = project.listing.entry_keys()
     documents = dict(project.documents)
     loaded = dict(project.registry.entries)
     sources = [source for source in project.listing.entries if only is None or source.file in only]
     known = like.whole.documents if like else {}
-
-    def read_share(share: Sequence[EntryFile]) -> list[Document | None]:
-        """Read these files. One that `like` has is None, so that it need not travel between processes."""
-        return [
-            None
-            if _is_same(project.files, source.file, known.get(source.key))
-            else read_entry_file(project.files, source)
-            for source in share
-        ]
-
-    read = chain.from_iterable(in_shares(read_share, sources, least=500))
-    for source, fresh in zip(sources, read, strict=True):
+    read_share = partial(_read_unknown_files, project.files, known)
+    shares = in_shares(read_share, sources, least=500, spawn_cost=1500 if may_spawn else None)
+    for source, fresh in zip(sources, chain.from_iterable(shares), strict=True):
         documents[source.key] = fresh or known[source.key]
     findings = [finding for finding in project.findings if finding.place.file not in (only or ())]
     findings += (finding for source in sources for finding in documents[source.key].findings)
@@ -201,6 +200,16 @@ def load_entries(
 
 def read_entry_file(files: FileSource, source: EntryFile) -> Document:
     return _validated(read_yaml_file(files, source.file, text_fields=TEXT_FIELDS), source.kind)
+
+
+def _read_unknown_files(
+    files: FileSource, known: Mapping[str, Document], sources: Sequence[EntryFile]
+) -> list[Document | None]:
+    """Read entries' files. One that is `known` already is None, so it need not travel between processes."""
+    return [
+        None if _is_same(files, source.file, known.get(source.key)) else read_entry_file(files, source)
+        for source in sources
+    ]
 
 
 def _notes(

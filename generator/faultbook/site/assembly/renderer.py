@@ -1,7 +1,7 @@
 """Rendering the HTML templates of templates/site/, in one locale's words."""
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from html import escape
@@ -10,12 +10,12 @@ from types import SimpleNamespace
 from typing import Any, assert_never
 
 import orjson
-from jinja2 import Environment, TemplateError
+from jinja2 import Template, TemplateError
 from markupsafe import Markup
 
 from faultbook.common import prose
 from faultbook.common.findings import UserError
-from faultbook.common.templating import jinja_environment, load_strings, rendered, template_folders
+from faultbook.common.templating import jinja_environment, load_strings, template_error, template_folders
 from faultbook.pages.blocks import (
     Block,
     Example,
@@ -101,22 +101,41 @@ _BlockOutline = tuple[str, Markup]
 _WHOLE = ("whole", _NOTHING)  # The block has a template of its own.
 
 
-def site_templates(root: Path) -> Environment:
-    """Load the site's templates, preferring those in the project at `root`."""
-    folders = [folder / "site" for folder in template_folders(root)]
-    templates = jinja_environment(
-        folders,
-        autoescape=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=False,
-        auto_reload=False,
-        optimized=False,
-    )
-    # Compile them now, while the engine is at work. A broken one is reported when it is used.
-    for name in templates.list_templates(extensions=["html"]):
-        with suppress(TemplateError, UnicodeDecodeError):
-            templates.get_template(name)
-    return templates
+class SiteTemplates:
+    """The site's templates, preferring those in the project at `root`."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._environment = jinja_environment(
+            [folder / "site" for folder in template_folders(root)],
+            autoescape=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=False,
+            auto_reload=False,
+            optimized=False,
+        )
+        self._compiled: dict[str, Template] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A compiled template cannot be pickled, so another process compiles those that it uses.
+        return SiteTemplates, (self._root,)
+
+    def compile_all(self) -> None:
+        """Compile the templates before they are needed. A broken one is reported when it is used."""
+        for name in self._environment.list_templates(extensions=["html"]):
+            with suppress(TemplateError, UnicodeDecodeError):
+                self._compile(name)
+
+    def render(self, name: str, values: Mapping[str, Any]) -> str:
+        try:
+            return (self._compiled.get(name) or self._compile(name)).render(values)
+        except Exception as error:
+            raise template_error(name, error) from None
+
+    def _compile(self, name: str) -> Template:
+        template = self._compiled[name] = self._environment.get_template(name)
+        template.globals = dict(template.globals)  # Each rendering copies them, and a ChainMap copies slowly.
+        return template
 
 
 class Renderer(LocaleView):
@@ -124,7 +143,7 @@ class Renderer(LocaleView):
 
     passage = _HtmlPassage
 
-    def __init__(self, project: Project, locale: str, templates: Environment) -> None:
+    def __init__(self, project: Project, locale: str, templates: SiteTemplates) -> None:
         self.root = project.root
         strings = load_strings(self.root, locale, "entry", "site")
         super().__init__(project.registry, locale, strings)
@@ -149,7 +168,7 @@ class Renderer(LocaleView):
         self.registry, self.outdated, self.outdated_guides = project.registry, outdated.texts, outdated.guides
 
     def render(self, template: str, **values: Any) -> str:
-        return rendered(self._templates, template, **self._common_values | values)
+        return self._templates.render(template, self._common_values | values)
 
     def render_once(self, template: str, key: Hashable, **values: Any) -> Markup:
         """Render a fragment that many pages share. Later calls with an equal `key` get the same HTML."""
@@ -252,7 +271,7 @@ class Renderer(LocaleView):
         return f"{entries_url}{'../' * (folder.count('/') + 1)}{folder}"
 
 
-@lru_cache(maxsize=16)  # An entry's pages are written one after another, and all show the same examples.
+@lru_cache(maxsize=256)  # An entry's pages are written close together, and all show the same examples.
 def _highlighted(json: bytes) -> str:
     text = escape(json.decode(), quote=False)
     return _JSON_KEY.sub(lambda key: f'{key[1]}<span class="fb-key">{key[2]}</span>', text)
