@@ -16,6 +16,7 @@ from pathlib import Path
 import psutil
 
 BIN = Path(sysconfig.get_path("scripts"))
+_WITHOUT_FORK = Path(__file__).resolve().parents[1] / "tests" / "without_fork"
 _OUTPUTS = ("site", "resources", ".cache", "out")
 _LONG_SECONDS = 2.5
 
@@ -26,12 +27,13 @@ class Command:
     words: Sequence[str]  # the first is a program of this environment
     prepare: Callable[[], object] = lambda: None
     is_cold: bool = True  # else it finds the last run's output
+    may_fork: bool = True  # else Faultbook starts its workers as on macOS and Windows
 
     def start(self, log: Path | None = None) -> subprocess.Popen[bytes]:
+        words = [str(BIN / self.words[0]), *self.words[1:]]
+        environment = None if self.may_fork else os.environ | {"PYTHONPATH": str(_WITHOUT_FORK)}
         with open(log or os.devnull, "wb") as output:
-            return subprocess.Popen(
-                [BIN / self.words[0], *self.words[1:]], cwd=self.folder, stdout=output, stderr=output
-            )
+            return subprocess.Popen(words, cwd=self.folder, env=environment, stdout=output, stderr=output)
 
     def _reset(self) -> None:
         # Moved, not deleted: ext4 is slow to reuse inodes that were just freed, which would tax the next run.

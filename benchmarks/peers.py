@@ -3,7 +3,7 @@
 import re
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -49,12 +49,18 @@ def rows(work: Path, runs: int) -> Iterator[Row]:
         yield from _build_rows(content.write_registry(work / f"registry-{count}", few), count, peers, runs)
 
 
-def _build_rows(project: Path, count: int, peers: dict[str, tuple[Command, int]], runs: int) -> Iterator[Row]:
-    commands = [Command(project, ["faultbook", "build"]), *(command for command, _ in peers.values())]
-    ours, *others = medians(commands, runs)
-    _require_pages(2 * count, *(each.folder / "site" for each in commands))
+def _build_rows(
+    project: Path, count: int, peers: Mapping[str, tuple[Command, float]], runs: int
+) -> Iterator[Row]:
+    """The last peer is the fastest, and is also compared with a build that cannot fork."""
+    build = Command(project, ["faultbook", "build"])
+    commands = [build, replace(build, may_fork=False), *(command for command, _ in peers.values())]
+    ours, without_fork, *others = medians(commands, runs)
+    _require_pages(2 * count, *(command.folder / "site" for command in commands))
+    work = f"`build`, {count:,} entries"
     for (name, (_, target)), theirs in zip(peers.items(), others, strict=True):
-        yield _row(f"`build`, {count:,} entries", ours, name, theirs, target)
+        yield _row(work, ours, name, theirs, target)
+    yield _row(f"{work}, without fork", without_fork, name, theirs, target)
 
 
 def large_rows(work: Path, runs: int, made: list[content.Entry]) -> Iterator[Row]:
@@ -66,7 +72,7 @@ def large_rows(work: Path, runs: int, made: list[content.Entry]) -> Iterator[Row
         "Zensical": (Command(material, ["zensical", "build"]), 6),
         "Hugo, bare theme, no search": (
             Command(content.write_hugo(work / "hugo", made), ["hugo", "--quiet", "--destination", "site"]),
-            2,
+            1.2,
         ),
     }
     yield from _build_rows(registry, len(made), peers, runs)
