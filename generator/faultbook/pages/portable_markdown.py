@@ -16,7 +16,7 @@ from faultbook.common.prose import escaped, to_html
 # This matches text that needs no escaping. A full stop is safe except in `www.`, and so is a colon before
 # a space.
 _PLAIN = r"[^\\`*\[\]<~|_&{}$:.\x00-\x1f]++|\.(?<![wW]{3}\.)|: "
-_SIMPLE_TEXT = re.compile(f"(?:{_PLAIN})*+")
+_SIMPLE_TEXT = re.compile(rf"(?:{_PLAIN}|(?<=[^\W_])_(?=[^\W_]))*+")  # `_` inside a word is no emphasis.
 # Most prose is one simple line, which `prose` would return unchanged. A large site saves much time by asking.
 is_portable_line = re.compile(
     rf"(?!import|export)(?=[^\W\d])(?:{_PLAIN}|`[^`|\x00-\x1f]++`(?!`))++(?<! )"

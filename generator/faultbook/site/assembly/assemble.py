@@ -35,7 +35,7 @@ from faultbook.site.settings import published_addresses
 Result = TypeVar("Result")
 Listings = dict[str, tuple[EntryListing, ...]]  # Each entry's key has one listing for each locale.
 
-_BATCH = 16  # This many entries are rendered together. Their prose must fit in the cache of `prose.to_html`.
+_BATCH = 50  # This many entries are rendered together. Their prose must fit in the cache of `prose.to_html`.
 _MANY_ENTRIES = 500  # With fewer entries, writing the overviews takes less time than starting a process.
 
 
