@@ -43,7 +43,7 @@ _MARKUP = (
 )
 
 
-@lru_cache(maxsize=256)  # A page and its row in the search data show the same prose.
+@lru_cache(maxsize=1024)  # A page and its row in the search data show the same prose.
 def to_html(markdown: str) -> str:
     """Render CommonMark. Raw HTML is shown as text, headings become `<h3>`, and remote images are links."""
     text = comrak.markdown_to_html(markdown, _EXTENSIONS, None, _RENDERING)[:-1]
@@ -70,7 +70,7 @@ def _without_inner_links(markup: str) -> str:
     return re.sub(r"<(/?)a\b[^>]*>", outermost, markup)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def to_inline_html(markdown: str) -> str:
     """Render CommonMark for a list item or a table's cell, without the `<p>` around a single paragraph."""
     text = to_html(markdown)

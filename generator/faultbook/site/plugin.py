@@ -62,7 +62,7 @@ class FaultbookPlugin(LocaleBuildPlugin):
             return
 
         from faultbook.site.assembly.assemble import assemble
-        from faultbook.site.assembly.renderer import site_templates
+        from faultbook.site.assembly.renderer import SiteTemplates
 
         out = Path(config.site_dir)
         with _as_plugin_errors():
@@ -72,7 +72,7 @@ class FaultbookPlugin(LocaleBuildPlugin):
                 mkdocs_build(locale_config(site_settings(self._project), plan, out), dirty=dirty)
             foreign = self._foreign_files(out)
             try:
-                assembly = assemble(self._project, out, site_templates(self._project.root), foreign=foreign)
+                assembly = assemble(self._project, out, SiteTemplates(self._project.root), foreign=foreign)
             except (UserError, OSError):
                 # No marker claims the unfinished files, so the next build would take them for the user's.
                 remove_files(out, set(files_below(out)).difference(foreign))

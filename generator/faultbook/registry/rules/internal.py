@@ -15,7 +15,8 @@ from faultbook.yaml_files.document import DataPath, Document
 
 Check = Callable[[Project], Iterable[Finding]]
 
-_MEANT_TO_HIDE = re.compile("inter?n?al|private|hidden|draft", re.IGNORECASE)  # It allows for a typing error.
+# This allows for a typing error. It is for lower-case text, since `re.IGNORECASE` is three times as slow.
+_MEANT_TO_HIDE = re.compile("inter?n?al|private|hidden|draft")
 _EMPTY_MARK = re.compile(r"(?m)^internal:")
 
 
@@ -56,7 +57,7 @@ def marks_without_effect(project: Project) -> Iterator[Finding]:
     """Report each key that may be meant to hide something, such as `x-private: true`, but is only a note."""
     hidden = internal_files(project)
     for document in (project.written_settings, *project.documents.values()):
-        if document.file not in hidden and _MEANT_TO_HIDE.search(document.text):
+        if document.file not in hidden and _MEANT_TO_HIDE.search(document.text.lower()):
             for path in _marks(document):
                 message = f"`{path[-1]}` hides nothing here, so what it stands in is still published"
                 hint = (
@@ -75,7 +76,7 @@ def _marks(document: Document) -> Iterator[DataPath]:
                 pending.append(((*at, key), value))
             elif as_flag(value) is not False and (
                 key == INTERNAL
-                or (as_flag(value) is True and _MEANT_TO_HIDE.search(key))
-                or _MEANT_TO_HIDE.fullmatch(str(value))
+                or (as_flag(value) is True and _MEANT_TO_HIDE.search(key.lower()))
+                or _MEANT_TO_HIDE.fullmatch(str(value).lower())
             ):
                 yield (*at, key)
