@@ -114,6 +114,14 @@ def test_a_near_miss(query, suggested):
     assert caught.value.hint == f"did you mean {suggested}?"
 
 
+@pytest.mark.parametrize("line", ["エラー: 残高不足です", "https://docs.acme.example/errors/out-of-credt", "10880"])
+def test_one_short_line_gets_suggestions_however_it_is_given(project, line):
+    entry = "status: 403\ncode: MSG-10880\ntitle: {en: Out of credit, ja: 残高不足}"
+    write(project, {"registry/problems/out-of-credit.yaml": entry})
+    for result in (faultbook(project, "explain", line), faultbook(project, "explain", stdin=line + "\n")):
+        assert result.returncode == 2 and "did you mean `out-of-credit`?" in result.stderr
+
+
 def test_curl_output_with_an_unknown_type():
     text = explained(
         b"HTTP/2 429\r\nretry-after: 30\r\n\r\n" + body(type=BASE + "rate-limited", request_id="r1")

@@ -84,6 +84,21 @@ def test_no_marker_stays_in_what_plugins_write(project, engine):
     assert b"late, pay." in index and b"errors/" not in index
 
 
+def test_first_locale_copies_no_image_of_a_post(project):
+    post = "---\ndate: 2026-01-02\n---\n# Launch\n\n![Chart](launch/chart.svg)"
+    files = {
+        "mkdocs.yml": MKDOCS.replace("faultbook", "blog, faultbook: {guides: first-locale}"),
+        "docs/index.md": "# Home",
+        "docs/blog/index.md": "# Blog",
+        "docs/blog/posts/launch.md": post,
+        "docs/blog/posts/launch/chart.svg": "<svg/>",
+        "docs/ja/blog/posts/launch.md": post,
+    }
+    succeed(write(project, files), "build")
+    assert_site_is_whole(project / "site")
+    assert [name for name in snapshot(project / "site") if "chart" in name] == ["blog/launch/chart.svg"]
+
+
 def test_first_locale_expects_no_translation_of_a_guide_but_checks_its_anchors(project):
     files = {
         "mkdocs.yml": MKDOCS.replace("faultbook", "faultbook: {guides: first-locale}"),

@@ -18,6 +18,12 @@ from faultbook.runtime.core.statuses import PHRASES
 _MOST_QUOTING = 100_000
 # requests and httpx write these words beside a status.
 _CLIENTS_WORDS = r"(?<=\d )(?:Client|Server) Error|(?:Client|Server) error(?= '\d)"
+# A traceback's frames and the source that it quotes are not what went wrong.
+_FRAMES = re.compile(
+    r'(?m)^(.*  )File "[^"\n]*", line \d+(?:, in \S+)?\r?$(?:\n\1 .*)*'  # Python
+    r'|\\n  File \\"(?:\\n {4}|(?!\\n).){0,2000}(?=\\n)'  # Python, inside a JSON string
+    r"|^[ \t]+at .*\)|^.*\n[ \t]*\^+\r?$"  # Java and Node, which puts carets below its source
+)
 
 
 def errors_in_log(text: str, registry: Registry) -> list[LookupResult]:
@@ -27,7 +33,7 @@ def errors_in_log(text: str, registry: Registry) -> list[LookupResult]:
     phrases = [PHRASES[status] for status in sorted(set(statuses_in(text))) if status in PHRASES]
     stock_words = re.compile("|".join([_CLIENTS_WORDS, *phrases]))
     errors: list[LookupResult] = []
-    for record in log_records(text):
+    for record in log_records(_FRAMES.sub("", text)):
         for error in _errors_in_record(record, registry, mentions, stock_words):
             if errors and _is_echo(error, errors[-1]):
                 continue
@@ -56,15 +62,27 @@ def _has_status(entries: Sequence[Entry], status: int | None) -> bool:
     return any(isinstance(entry, ProblemType) and status in entry.statuses for entry in entries)
 
 
+def _with_status(errors: list[LookupResult], status: int | None) -> list[LookupResult]:
+    """Add the status that a line states as an error of its own, unless one of the line's errors has it."""
+    if not status or any(error.status == status or _has_status(error.entries, status) for error in errors):
+        return errors
+    return [LookupResult(status=status, body={}, is_mention=True), *errors]
+
+
+def _last_status(record: LogRecord, text: str) -> int | None:
+    return None if record.has_head else next(reversed(statuses_in(text)), None)
+
+
 def _errors_in_record(
     record: LogRecord, registry: Registry, mentions: Mentions, stock_words: re.Pattern[str]
 ) -> list[LookupResult]:
-    """List a record's errors: its bodies' or else those that it mentions, or else its status."""
+    """List a record's errors: its bodies' or else those that it mentions, and any other status."""
     errors = [error for response in record.responses for error in errors_in(response, registry)]
     if any(map(is_identified, errors)):
         # A HAR file is one record, and those of its responses that have only a status count too.
         statuses = {None, *(error.status for error in errors if is_identified(error))}
-        return [error for error in errors if is_identified(error) or error.status not in statuses]
+        errors = [error for error in errors if is_identified(error) or error.status not in statuses]
+        return _with_status(errors, _last_status(record, record.text.partition("{")[0]))
     responses = [error for error in errors if error.status]
     if len(responses) > 1:
         return responses
@@ -75,12 +93,11 @@ def _errors_in_record(
         response = replace(responses[0], is_mention=True)
         problems = [entries for entries in found if isinstance(entries[0], ProblemType)]
         return [response.matched_to(entries) for entries in problems] or responses
-    status = None if record.has_head else next(reversed(statuses_in(line)), None)
-    if status and not found:
-        return [LookupResult(status=status, body={}, is_mention=True)]
-    return [
+    status = _last_status(record, line)
+    mentioned = [
         LookupResult(status=status if _has_status(entries, status) else None, is_mention=True).matched_to(
             entries
         )
         for entries in found
-    ] or errors
+    ]
+    return _with_status(mentioned, status) or errors

@@ -13,22 +13,22 @@ from faultbook.recordings.reader import STDIN
 from faultbook.registry.model import Registry
 
 MAX_BYTES = 256 * 1024**2
+_MOST_TYPED = 200  # One line of at most this many characters may be a name, or a mistyped one.
 _CUT_IT = "give only the end of the log, as `tail` does"
 
 
 def look_up(argument: str, registry: Registry) -> list[LookupResult]:
     """Find the errors that the argument names or holds. An empty argument means standard input."""
     is_in_file = argument in ("", STDIN) or _is_file(argument)
-    if is_in_file:
-        results = errors_in_log(_read(argument), registry)
-    else:
-        results = named_by(argument, registry) or errors_in_log(argument, registry)
-    if results:
+    text = _read(argument) if is_in_file else argument
+    is_query = len(text) <= _MOST_TYPED and "\n" not in text.strip()
+    named = named_by(text, registry) if is_query or not is_in_file else []
+    if results := named or errors_in_log(text, registry):
         return results
-    if is_in_file or "\n" in argument.strip() or argument.lstrip().startswith(("{", "[")):
-        message = "nothing was recognised: the text has no type, code, message or status of an error"
-        raise UserError(message, "give a problem's body, a log, a traceback, or the output of `curl -i`")
-    raise no_such_error(argument, registry)
+    if is_query and text.strip() and not text.lstrip().startswith(("{", "[", "<")):
+        raise no_such_error(text.strip(), registry)
+    message = "nothing was recognised: the text has no type, code, message or status of an error"
+    raise UserError(message, "give a problem's body, a log, a traceback, or the output of `curl -i`")
 
 
 def _is_file(argument: str) -> bool:

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import accumulate
 
 from faultbook.common.mappings import lists_by_key
 from faultbook.explain.queries import page_address
@@ -17,9 +18,15 @@ _URI = re.compile(r"""(?ai)(?<![\w+./-])(?=((?:[a-z][\w+.-]{0,30}:|[\w.-]{0,99}/
 # A plain word is no name. Nor is a number, unless it is long and follows a word like "code".
 _NAME = re.compile(
     r"(?ai)(?:(?:code|error)[^\w\n]{1,3}|(?:コード|エラー)[^\w\n]{0,3})(\d{4,})(?![\w.-]*\w)"
-    r"|[\w./-]+"
+    r"|[\w./\\-]+"
 )
 _NO_NAME = re.compile(r"[A-Z]?[a-z]*|[A-Z]+|[0-9.]+")
+# A clause starts after punctuation, or at a word that does not go on with a sentence in lower case.
+# A path starts none.
+_CLAUSE_START = re.compile(
+    r"""(?:(?<![^:;,.=|>()\[\]{}"'`。、「」【】])|(?<=[^a-z]\s)|(?<=[Ee]rror )|(?<=\s)(?![a-z]))"""
+    r"(?!\s|[a-z0-9._-]{0,99}[/\\])"
+)
 _SEPARATORS = re.compile(r"[\W_]+")
 _JAPANESE_LETTER = re.compile("[\u3005\u3040-\u30ff\u3400-\u9fff]")
 
@@ -46,8 +53,8 @@ class Mentions:
         names = [
             (name.start(), [self._registry.entries[key] for key in keys])
             for name in _NAME.finditer(line)
-            for keys in ([self._by_name.get(name[1], [])] if name[1] else self._keys_called(name[0]))
-            if keys and by_uri.isdisjoint(keys)
+            if (keys := self._by_name.get(name[1]) if name[1] else self._keys_called(name[0]))
+            and by_uri.isdisjoint(keys)
         ]
         return [entries for _, entries in sorted(uris + names, key=lambda found: found[0])]
 
@@ -58,28 +65,30 @@ class Mentions:
                 return entry
         return None
 
-    def _keys_called(self, token: str) -> Iterator[Sequence[str]]:
-        """Yield the keys of a code or slug, or else those of its parts. A number may stand for an `X`."""
-        name = token.strip("_./-")
-        if len(token) >= 200 or _NO_NAME.fullmatch(name):
-            return
+    def _keys_called(self, token: str) -> Sequence[str]:
+        """Return the keys of a code or slug, which may follow a dot. A number may stand for an `X`.
+
+        A step of a path is no name.
+        """
+        name = token.strip("_.-").removeprefix("async/")
+        if len(token) >= 200 or _NO_NAME.fullmatch(name) or re.search(r"^/|/$|\\", name):
+            return ()
         with_x = re.sub(r"(?<=[_-])\d+(?=[_-]|$)", "x", name)
-        if keys := self._by_name.get(_squeezed(name)) or self._by_name.get(_squeezed(with_x)):
-            yield keys
-        elif len(parts := name.split("/" if "/" in name else ".")) > 1:
-            for part in parts:
-                yield from self._keys_called(part)
+        keys = self._by_name.get(_squeezed(name)) or self._by_name.get(_squeezed(with_x))
+        return keys or (() if "/" in name else self._keys_called(name.partition(".")[2]))
 
     def _quoted(self, line: str) -> Sequence[Entry]:
         """Return the entries of the longest message in a line. Equal case and punctuation settle a tie."""
         squeezed, ending = _squeezed(line), re.split(r"[:\]] ", line)[-1].strip()
+        starts = list(accumulate(len(_squeezed(clause)) for clause in _CLAUSE_START.split(line)))
         by_length: dict[tuple[int, int, bool], list[str]] = {}
         for key, typed, parts, letters in self._messages:
             if letters and parts[0] in squeezed and _holds_in_order(squeezed, parts):
                 has_ends = ending.startswith(typed[0]) and ending.endswith(typed[-1])
                 is_whole = has_ends if len(typed) > 1 else ending == typed[0]
                 equal = len("".join(typed)) + is_whole if _holds_in_order(line, typed) else 0
-                if letters >= _LEAST_QUOTED or (is_whole and equal):
+                starts_clause = any(squeezed.startswith(parts[0], start) for start in starts)
+                if (letters >= _LEAST_QUOTED and starts_clause) or (is_whole and equal):
                     is_current = self._registry.entries[key].deprecated is None
                     by_length.setdefault((letters, equal, is_current), []).append(key)
         keys = by_length[max(by_length)] if by_length else []

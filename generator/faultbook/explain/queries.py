@@ -57,7 +57,7 @@ def _by_code_or_file_name(query: str, registry: Registry, normalise: Callable[[s
 
 
 def similar_entries(text: str, entries: Iterable[Entry]) -> list[Entry]:
-    """Return the few entries whose name or code is nearest to the text, or whose name or title holds it."""
+    """Return the few entries whose name, code or title is near to the text, holds it, or is in it."""
     word = _folded(_last_segment(text))
     by_name = {entry.name: entry for entry in entries}
     by_short_name = lists_by_key(
@@ -67,8 +67,11 @@ def similar_entries(text: str, entries: Iterable[Entry]) -> list[Entry]:
         if short_name
     )
     names = [name for short_name in nearest(word, by_short_name) for name in by_short_name[short_name]]
-    if len(word) > 1:
-        names += [name for name, entry in by_name.items() if word in "\n".join(_loose_names(entry))]
+    whole = _folded(text)
+    for name, entry in by_name.items() if len(word) > 1 else ():
+        owns = [*_loose_names(entry), _folded(entry.code or "")]
+        if any(word in own or (len(own) > 3 and own in whole) for own in owns):
+            names.append(name)
     if not names:  # The text may be the misspelt start of a name.
         starts = nearest(word, {name[: len(word)] for name in by_name}, limit=1)
         names = [name for name in by_name if name[: len(word)] in starts]

@@ -28,7 +28,7 @@ _CURL_MARK = re.compile(r"(?m)^<(?: |$)")  # `curl -v` puts this before each lin
 _STATUS = re.compile(r"(?a)(?<![\w./-])[45]\d\d(?![\w-]|\.\d)")
 _STATUS_LEAD = re.compile(
     r"(?i)(?:HTTP(?:/[0-9.]+)?|status(?:[ _]?code)?|(?:HTTP|client|server|returned) ?error"
-    r"""|response(?: code)?|ステータス(?:コード)?)[ "':=\[(]{0,4}\Z"""
+    r"""|response(?: code)?|too many|ステータス(?:コード)?)[ "':=\[(]{0,4}\Z"""
 )
 _STATUS_TAIL = re.compile(r"(?i) ?(?:(?:client|server) error|エラー)")
 _OBJECT_START = re.compile(r'\{\s*"')

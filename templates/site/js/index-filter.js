@@ -96,7 +96,7 @@ function startIndexFilter(index) {
     fold.dataset.chosen = selects.filter(({ value }) => value).length || "";
     const [verdict, nodes] = isLog || isPasted ? explainLog(data, text, { group }) : [];
     // Words that were put into the paste box, and name no error, are still searched for.
-    if (nodes && (nodes.length || isNearest || !own.length)) {
+    if (nodes && (nodes.length || !own.length)) {
       count.textContent = verdict;
       results.replaceChildren(...nodes);
       // Links in the registry's prose are relative to the index of all entries, and this may be a group's index.

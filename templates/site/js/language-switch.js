@@ -26,6 +26,14 @@ function restoreMissingPath() {
     history.replaceState(null, "", new URL("./" + location.hash.slice(1), LOCALE_ROOT));
 }
 
+/** Point the language links at this page as it is now. Instant navigation keeps the header, and filters change the URL. */
+function updateLanguageLinks() {
+  for (const link of document.querySelectorAll("a[lang][hreflang]")) {
+    const prefix = LOCALE_PREFIXES.get(link.hreflang);
+    if (prefix !== undefined) link.href = counterpart(link.hreflang) ?? new URL("./" + prefix + SITE.folder, SITE_ROOT);
+  }
+}
+
 function switchLanguage(event) {
   const link = event.target.closest?.("a[href]");
   if (!(link instanceof HTMLAnchorElement)) return;
@@ -33,7 +41,7 @@ function switchLanguage(event) {
   if (link.href.startsWith(SITE_ROOT.href) && splitAtLocale(link).locale !== SITE.locale) link.target ||= "_self";
   if (!link.lang || !LOCALE_PREFIXES.has(link.hreflang)) return;
   rememberLocale(SITE_ROOT.pathname, link.hreflang);
-  link.href = counterpart(link.hreflang) ?? new URL("./" + LOCALE_PREFIXES.get(link.hreflang) + SITE.folder, SITE_ROOT);
+  updateLanguageLinks();
 }
 
 /** Offer a translation into the reader's language. A reader who has chosen one before, and arrives from another site, is taken straight to it. */

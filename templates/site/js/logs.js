@@ -9,10 +9,14 @@ const MOST_QUOTING = 100_000; // Messages are slow to look for, so only this man
 const RECORD =
   /(?:(HTTP\/\d[\d.]* (\d{3}).*(?:\n[\w-]+:.*|\n+\* .*)*)(?:(?:\n+(?=\{)|\n\n+(?!HTTP\/|\n)).*)?|.+)(?:(?<=[{[,:])\n+.*|\n\s*[}\],].*)*/g;
 const BEFORE_HEAD = /(?<=.)(?=HTTP\/\d[\d.]* \d{3}[^"\n]{0,200}\n[\w-]+:)/g;
+// A traceback's frames and the source that it quotes are not what went wrong. These are Python's, also inside a JSON string,
+// and those of Java and Node, which puts carets below its source.
+const FRAMES =
+  /^(.*  )File "[^"\n]*", line \d+(?:, in \S+)?$(?:\n\1 .*)*|\\n  File \\"(?:\\n {4}|(?!\\n).){0,2000}(?=\\n)|^[ \t]+at .*\)|^.*\n[ \t]*\^+$/gm;
 // This is a number from 400 to 599. It is a status if `STATUS_LEAD` comes before it, or `STATUS_TAIL` or its phrase after it.
 const STATUS = /(?<![\w./-])[45]\d\d(?![\w-]|\.\d)/g;
 const STATUS_LEAD =
-  /(HTTP(\/[\d.]+)?|status([ _]?code)?|(HTTP|client|server|returned) ?error|response( code)?|ステータス(コード)?)[ "':=[(]{0,4}$/i;
+  /(HTTP(\/[\d.]+)?|status([ _]?code)?|(HTTP|client|server|returned) ?error|response( code)?|too many|ステータス(コード)?)[ "':=[(]{0,4}$/i;
 const STATUS_TAIL = /^ ?((client|server) error|エラー)/i;
 
 /** List the error statuses that a text states in a usual form, such as `429 Client Error` or `status code 429`. */
@@ -28,7 +32,7 @@ function statusesIn(data, text) {
 /** List a text's errors, the last first. An error has its `entries`, or else at least a `name` or a `status`. */
 function errorsInLog(data, whole) {
   const lines = whole.slice(-MOST_PASTED).split("\n").map((line) => line.trimEnd().replace(/^<( |$)/, ""));
-  const text = lines.join("\n").replace(BEFORE_HEAD, "\n");
+  const text = lines.join("\n").replace(FRAMES, "").replace(BEFORE_HEAD, "\n");
   // A status's words may be an entry's title too, but any proxy or client writes them.
   const phrases = unique(statusesIn(data, text).map((status) => data.statuses[status]?.phrase));
   const stockWords = new RegExp(["(?<=\\d )(?:Client|Server) Error|(?:Client|Server) error(?= '\\d)", ...phrases].join("|"), "g");
@@ -56,7 +60,13 @@ function isEcho({ isMention, entries, status }, neighbour) {
   return neighbour.status === status || hasStatus(neighbour, status);
 }
 
-/** List a record's errors: its bodies' or, failing that, those that it mentions or, failing that, its status. */
+/** Add the status that a line states as an error of its own, unless one of the line's errors has it. */
+function withStatus(errors, status) {
+  if (!status || errors.some((error) => error.status === status || hasStatus(error, status))) return errors;
+  return [{ body: {}, entries: [], status, isMention: true }, ...errors];
+}
+
+/** List a record's errors: its bodies' or else those that it mentions, and any other status. */
 function errorsInRecord(data, [record, head = "", headStatus], mentions) {
   const levels = unescapings(record.slice(head.length));
   const line = levels.at(-1).normalize("NFKC");
@@ -71,13 +81,15 @@ function errorsInRecord(data, [record, head = "", headStatus], mentions) {
     const fits = !error.entries.length || hasStatus(error, written);
     return { ...error, status: isOwn ? Number(stated) : fits ? written : undefined, saysProblem, retryAfter };
   };
-  if (bodies.some(isIdentified)) return bodies.filter(isIdentified).map(complete);
+  const identified = bodies.filter(isIdentified).map(complete);
+  if (identified.length) return withStatus(identified, !head && statusesIn(data, levels[0].split("{")[0]).at(-1));
 
   const rest = complete(bodies.at(-1));
   const isResponse = Boolean(head || rest.body.status);
   // An asynchronous error comes in a response that succeeded.
   const mentioned = mentions(line).filter(([entry]) => entry.type || !(isResponse && rest.status));
-  if (mentioned.length) return mentioned.map((entries) => complete({ body: rest.body, entries, isMention: true }));
-  if (!isResponse && written) return [{ body: {}, entries: [], status: written, isMention: true }];
+  const mentionedErrors = mentioned.map((entries) => complete({ body: rest.body, entries, isMention: true }));
+  const errors = withStatus(mentionedErrors, !isResponse && written);
+  if (errors.length) return errors;
   return rest.status || rest.name ? [rest] : [];
 }

@@ -62,10 +62,11 @@ function score(item, query) {
   }
   // A phrase adds less than a word does, and most in the shortest title.
   const unit = Math.min(total, WEIGHT.name);
-  if (holdsPhrase(item.name, query)) total += unit / 4 - (unit * Math.min(item.name.typed.length, 1e3)) / 1e4;
+  const isInTitle = holdsPhrase(item.name, query);
+  if (isInTitle) total += unit / 4 - (unit * Math.min(item.name.typed.length, 1e3)) / 1e4;
   else if (holdsPhrase(item.prose, query)) total += unit / 1e3;
-  // A guide's section ranks below an entry or a whole guide that matches as well.
-  return total * (item.deprecated ? 0.99 : 1) + (item.page ? 0 : unit / 8);
+  // A whole guide ranks above a section that matches as well. So does an entry, unless it is their titles that match.
+  return total * (item.deprecated ? 0.99 : 1) + (item.page || (item.key && isInTitle) ? 0 : unit / 8);
 }
 
 /**
@@ -123,15 +124,17 @@ function nearestByWords(items, query) {
   return bestFirst(items, (item) => totals.get(item) ?? 0);
 }
 
-/** Return the entries whose names share the most pairs of letters with the end of a mistyped name or URI. Its own group leads. */
-function nearestByName(entries, name) {
+/** Return the items whose names share the most pairs of letters with the end of a mistyped name or URI. Its own group leads. */
+function nearestByName(items, name) {
   const steps = name.slice(-200).split(/[/:#]/).filter(Boolean);
   const step = squeeze(steps.pop() ?? "");
   const pairs = unique(Array.from({ length: step.length - 1 }, (_, at) => step.slice(at, at + 2)));
-  const likeness = (own) => (2 * pairs.filter((pair) => own.includes(pair)).length) / (step.length + own.length - 2);
-  return bestFirst(entries, ({ names, group }) => {
+  // A pair whose letters are swapped counts half.
+  const worth = (own, pair) => (own.includes(pair) ? 2 : Number(own.includes(pair[1] + pair[0])));
+  const likeness = (own) => pairs.reduce((sum, pair) => sum + worth(own, pair), 0) / (step.length + own.length - 2);
+  return bestFirst(items, ({ names, group }) => {
     const share = Math.max(...names.map(squeeze).map(likeness));
-    return share >= 0.4 ? share + steps.includes(group) : 0;
+    return share >= 0.5 ? share + steps.includes(group) : 0;
   }).slice(0, 5);
 }
 

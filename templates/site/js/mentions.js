@@ -3,10 +3,13 @@
 const PLACEHOLDER = /%?\{\{?[^{}\s]*\}\}?|%(?:\d\$)?[sdf]|%\d|<[\w -]{1,40}>/;
 const URI = /(?<![\w+./-])(?=((?:[a-z][\w+.-]{0,30}:|[\w.-]{0,99}\/)[^\s"'<>`\\]{1,500}))/gi;
 // A plain word is no name. Nor is a number, which may be a line or a port, unless it is long and follows a word like "code".
-const NAME = /(?<=(?:code|error|コード|エラー)[^\w\n]{1,3}|コード|エラー)\d{4,}(?![\w.-]*\w)|(?<other>[\w./-]+)/gi;
+const NAME = /(?<=(?:code|error|コード|エラー)[^\w\n]{1,3}|コード|エラー)\d{4,}(?![\w.-]*\w)|(?<other>[\w./\\-]+)/gi;
 const NO_NAME = /^([A-Z]?[a-z]*|[A-Z]+|[\d.]+)$/;
 // A message with fewer letters counts as quoted only if it is the whole line, or all that follows a log's `: ` or `] `.
 const LEAST_QUOTED = 10;
+// A clause starts after punctuation, or at a word that does not go on with a sentence in lower case. A path starts none.
+const CLAUSE_START =
+  /(?:(?<![^:;,.=|>()[\]{}"'`。、「」【】])|(?<=[^a-z]\s|[Ee]rror )|(?<=\s)(?![a-z]))(?!\s|[a-z\d._-]{0,99}[/\\])/;
 
 /** Count the letters of a squeezed text. A Japanese one says as much as two Latin ones. */
 const lettersIn = (squeezed) => squeezed.length + (squeezed.match(CJK_LETTER)?.length ?? 0);
@@ -32,11 +35,15 @@ function holdsInOrder(text, parts) {
 function quotedIn(data, line) {
   const [squeezedLine, typedLine] = [squeeze(line), asTyped(line)];
   const ending = line.split(/[:\]] /).pop().trim();
+  let at = 0;
+  // `split` skips a match at the very start, so a colon is put before it.
+  const starts = `:${line}`.split(CLAUSE_START).map((clause) => (at += squeeze(clause).length));
   const lengthOf = ({ typed, squeezed, letters }) => {
     if (!letters || !holdsInOrder(squeezedLine, squeezed)) return 0;
     const isWhole = typed.length > 1 ? ending.startsWith(typed[0]) && ending.endsWith(typed.at(-1)) : ending === typed[0];
     const equal = holdsInOrder(line, typed) ? typed.join("").length + isWhole : 0;
-    return letters >= LEAST_QUOTED || (isWhole && equal) ? letters + equal / 1000 : 0;
+    const startsClause = starts.some((start) => squeezedLine.startsWith(squeezed[0], start));
+    return (letters >= LEAST_QUOTED && startsClause) || (isWhole && equal) ? letters + equal / 1000 : 0;
   };
   const byLength = indexBy(data.entries, ({ messages, verbatim, deprecated }) => {
     const longest = messages.reduce((most, message) => Math.max(most, lengthOf(message)), 0);
@@ -45,8 +52,10 @@ function quotedIn(data, line) {
   return byLength.get(Math.max(...byLength.keys())) ?? [];
 }
 
-/** Return the entry whose type is this URI, or whose page or JSON file it is on any host. */
+/** Return the entry whose type is this URI, or whose page or JSON file it is. */
 function entryAt(data, uri) {
+  const host = uri.replace(/^\w+:\/\//, "").split("/")[0];
+  if (!unique([location.host, data.baseUri.split("/")[2]]).includes(host)) return data.byType.get(uri);
   const path = uri.replace(/[?#].*/, "").replace(/(\/index\.html|\/)$/, "").toLowerCase();
   const keys = [path, path.replace(/\.json$/, "")].flatMap((spelling) => {
     const steps = spelling.split("/");
@@ -64,13 +73,12 @@ function urisIn(data, text) {
   });
 }
 
-/** List the entries of a code or slug, or else those of its parts. A number may stand for an `X`, as in `FLOOD_WAIT_30`. */
+/** Return the entries of a code or slug, which may follow a dot but is no step of a path. `FLOOD_WAIT_30` is `FLOOD_WAIT_X`. */
 function entriesCalled(data, token) {
-  const name = token.length < 200 ? token.replace(/^[\W_]+|[\W_]+$/g, "") : "";
-  if (NO_NAME.test(name)) return [];
+  const name = token.length < 200 ? token.replace(/^[_.-]*(async\/)?|[_.-]+$/g, "") : "";
+  if (NO_NAME.test(name) || /^\/|\/$|\\/.test(name)) return;
   const entries = data.byName.get(squeeze(name)) ?? data.byName.get(squeeze(name.replace(/(?<=[_-])\d+(?=[_-]|$)/g, "x")));
-  const parts = name.split(name.includes("/") ? "/" : ".");
-  return entries ? [entries] : parts.length > 1 ? parts.flatMap((part) => entriesCalled(data, part)) : [];
+  return entries ?? (name.includes("/") ? undefined : entriesCalled(data, name.replace(/^[^.]*/, "")));
 }
 
 /** List the entries of each URI, code and slug in a text, in its order. A name has several entries if groups share it. */
@@ -78,8 +86,8 @@ function namesIn(data, text) {
   const uris = urisIn(data, text);
   const byUri = new Set(uris.map(({ entries }) => entries[0]));
   const names = [...text.matchAll(NAME)].flatMap(({ 0: token, groups, index }) => {
-    const called = groups.other ? entriesCalled(data, token) : unique([data.byName.get(token)]);
-    return called.filter((entries) => !entries.some((entry) => byUri.has(entry))).map((entries) => ({ index, entries }));
+    const entries = groups.other ? entriesCalled(data, token) : data.byName.get(token);
+    return entries?.every((entry) => !byUri.has(entry)) ? [{ index, entries }] : [];
   });
   return [...uris, ...names].sort((a, b) => a.index - b.index).map(({ entries }) => entries);
 }

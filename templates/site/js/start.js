@@ -12,6 +12,7 @@ function startPage() {
     restoreMissingPath();
     startNotFound(notFound);
   }
+  updateLanguageLinks();
   offerLanguage(pagesShown++ === 0);
   if (searchBox) highlightWords(); // The theme's own search marks its words itself.
 }
@@ -19,6 +20,7 @@ function startPage() {
 const searchBox = document.querySelector(".fb-search");
 if (searchBox) startHeaderSearch(searchBox);
 document.addEventListener("click", switchLanguage, true);
+document.addEventListener("pointerdown", updateLanguageLinks);
 document.addEventListener("click", openFolderOnDisk);
 // The theme announces each page, also after instant navigation.
 if (window.document$) window.document$.subscribe(startPage);

@@ -40,6 +40,9 @@ QUERIES = {
     "manoeuvre": "marks",
     "autenticacao": "key",
     "サーバー": "b-server",
+    "エラー: キーが無効かも": "key",
+    "https://docs.acme.example/errors/upstraem": "upstream",
+    "10880": "MSG-10880",
     "420": "slow",
     "Cannot write": "write",
 }
@@ -219,6 +222,8 @@ def storage(tmp_path_factory):
     problems |= {"E3": ENTRY + "internal: true", "billing/plan-missing": ENTRY, "mail/plan-is-missing": ENTRY}
     files = {f"registry/problems/{name}.yaml": text for name, text in problems.items()}
     files["docs/volumes.md"] = "# Volumes\n\n## Backups\n\nCopy a volume."
+    files["docs/start.md"] = "# Start\n\n## Installation"
+    files["registry/problems/strategy.yaml"] = "status: 400\ntitle: The driver is installed, but it failed"
     project = make_project(tmp_path_factory.mktemp("storage"), files)
     succeed(project, "build", "--internal", "--out", project / "built")
     return project
@@ -230,6 +235,7 @@ def test_guides_and_errors_take_turns_and_a_family_is_in_order(visit, host, stor
     expect(page.locator(".fb-row", has_text="Internal").locator("code")).to_have_text(["E3"])
     for box in (FILTER, BOX):
         assert search(page, box, "volume")[:3] == ["/volumes/", "E1", "/volumes/#backups"]
+        assert search(page, box, "install") == ["/start/#installation", "strategy"]
         assert search(page, box, "e")[:6] == ["E1", "E2", "E3", "E10", "E11", "E100"]
         expect(page.locator(f"{box.split()[0]} .fb-row", has_text="Internal")).to_contain_text(["E3"])
 
@@ -264,6 +270,15 @@ def test_a_code_is_found_before_the_prose_arrives(visit, host, storage):
     expect(page.locator("header [data-loading]")).to_have_count(1)
     page.unroute("**/search.js")
     expect(page.locator("header .fb-row strong")).to_have_text(["Backups"])
+
+
+def test_the_404_page_suggests_guides_outside_the_errors_folder(visit, host, storage):
+    url = host(storage / "built")
+    for path, meant in (("strat", ["/start/"]), ("volumse", ["/volumes/"]), ("E11", ["E11"]), ("plan", [])):
+        page = visit(f"{url}/{path}/", status=404)
+        page.wait_for_load_state("networkidle")
+        expect(page.locator("[data-loading]")).to_have_count(0)
+        assert found(page) == meant
 
 
 def test_the_404_page_keeps_to_the_typed_group_and_the_chosen_language(browser, storage):

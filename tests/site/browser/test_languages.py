@@ -89,6 +89,7 @@ def test_instant_navigation_stays_within_a_locale(visit, host, engine, tmp_path)
     expect(page.locator("h1")).to_contain_text("Limits")
     assert page.evaluate("window.isFirstLoad")
     expect(page.locator(".fb-offer")).to_have_count(0)  # Its Japanese page is only a copy.
+    expect(page.locator("header a[hreflang=ja]")).to_have_attribute("href", site + "/ja/limits/")
     switch_to(page, "ja")
     page.wait_for_url(site + "/ja/limits/")
 

@@ -226,7 +226,7 @@ LOG_LINES = [
     "SECRET",
     "conflict" + "." * 5000 + "SECRET",
     f"{BASE}conflict?token=SECRET",
-    "token=SECRET see /errors/async/processing_failed/",
+    f"token=SECRET see {BASE}async/processing_failed/",
 ]
 
 

@@ -77,7 +77,9 @@ def take_themed_pages(project: Project, out: Path, locale: str) -> ThemedPages:
         own = project.guides.own[locale]
         borrowed = {path for path in _untranslated(facts, own) if (out / path).is_file()}
         if not copies_guides(site):
-            unthemed = [path for path in paths if path not in pages and (path in sources or path in built)]
+            # A blog moves its posts' images to another folder, so only a file's own name is compared.
+            names = {Path(path).name for path in (*sources, *built)}
+            unthemed = [path for path in paths if path not in pages and Path(path).name in names]
             copies, _, _ = filecmp.cmpfiles(out, root, unthemed, shallow=False)
             left_out = borrowed | (set(copies) - own.keys())
             remove_files(root, left_out)
