@@ -114,7 +114,7 @@ def test_a_near_miss(query, suggested):
     assert caught.value.hint == f"did you mean {suggested}?"
 
 
-@pytest.mark.parametrize("line", ["エラー: 残高不足です", "https://docs.acme.example/errors/out-of-credt", "10880"])
+@pytest.mark.parametrize("line", ["エラー: 残高不足です", BASE + "out-of-credt", "10880"])
 def test_one_short_line_gets_suggestions_however_it_is_given(project, line):
     entry = "status: 403\ncode: MSG-10880\ntitle: {en: Out of credit, ja: 残高不足}"
     write(project, {"registry/problems/out-of-credit.yaml": entry})

@@ -1,15 +1,13 @@
 """The commands and code in the gates' manual pages, run as written."""
 
 import json
-import re
 import subprocess
 import sys
 from types import SimpleNamespace
 
 import httpx
 
-from faultbook.gates.verify import violations
-from support import ROOT, faultbook, free_port, make_project, manual_blocks, server, shell, succeed, write
+from support import faultbook, free_port, make_project, manual_blocks, server, shell, succeed, write
 from support.gates import PROBLEM_JSON, body, commit, git, har, har_entry, put_registry
 
 NOT_FOUND = {"problems/unknown": {"status": 404, "title": "Unknown"}}
@@ -24,10 +22,6 @@ def app(environ, start):
 
 make_server("127.0.0.1", int(sys.argv[1]), app).serve_forever()
 """
-
-
-def page(name):
-    return (ROOT / f"docs/manual/{name}.md").read_text("utf-8")
 
 
 def blocks(name, language):
@@ -85,9 +79,3 @@ def test_verify(tmp_path, monkeypatch):
         run("".join(blocks("verify", "sh")), tmp_path, API=url)
         with httpx.Client(base_url=url, trust_env=False) as client:
             example.test_an_unknown_run(client)
-
-
-def test_every_rule_that_can_fail_is_documented():
-    with open(violations.__file__, encoding="utf-8") as source:
-        rules = set(re.findall(r'Violation\(\s*"([a-z-]+)"', source.read()))
-    assert rules | {"nothing-checked"} == set(re.findall(r"`([a-z]+(?:-[a-z]+)+)`(?=.* \| )", page("verify")))

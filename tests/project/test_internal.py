@@ -265,3 +265,11 @@ def test_import_keeps_internal_what_a_table_or_an_openapi_document_marks(project
         "open": (False, None),
         "ops": (True, None),
     }
+
+
+@pytest.mark.parametrize(("column", "cell"), [("Visibility", "no"), ("visibility", "yes"), ("公開範囲", "×")])
+def test_import_does_not_guess_what_a_visibility_of_yes_or_no_means(project, column, cell):
+    before = snapshot(write(project, {"errors.csv": f"code,status,title,{column}\nE1,400,A,{cell}\n"}))
+    result = faultbook(project, "import", "errors.csv")
+    assert (result.returncode, snapshot(project)) == (2, before)
+    assert f"`{cell}` under `{column}` may mean public or internal" in result.stderr

@@ -15,6 +15,7 @@ def test_text_shows_the_line_and_a_hint(project):
         "  help: did you mean `resolution`?\n"
         "\n"
         "1 entry: 1 error, 0 warnings\n"
+        "1 entry has no explanation and no steps: see `faultbook coverage`\n"
     )
 
 

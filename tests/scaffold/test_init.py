@@ -90,6 +90,12 @@ def test_nothing_is_overwritten(tmp_path):
     assert "already a Faultbook project" in again.stderr
 
 
+def test_init_says_to_delete_a_site_that_another_program_built(tmp_path):
+    write(tmp_path, EXISTING_SITE | {"site/index.html": "<p>"})
+    assert "Delete site/." in succeed(tmp_path, "init").stdout
+    assert "registry/async/failed.yaml" in succeed(tmp_path, "new", "async/failed", "--async").stdout
+
+
 def test_an_existing_site_keeps_its_pages(tmp_path):
     before = snapshot(write(tmp_path, EXISTING_SITE))
     assert "`plugins: [search, faultbook]`" in succeed(tmp_path, "init").stdout

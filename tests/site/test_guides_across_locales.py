@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support import ENTRY, MKDOCS, SETTINGS, make_project, snapshot, succeed, write
+from support import ENTRY, MKDOCS, SETTINGS, faultbook, make_project, snapshot, succeed, write
 from support.site import ENGINES, Page, assert_site_is_whole
 
 SITE = "https://docs.acme.example/"
@@ -122,3 +122,27 @@ def test_languages_are_named_in_the_language_of_the_strings(project):
     french, german = (Page(project / "site" / locale / "index.html") for locale in ("fr", "de"))
     assert "Page en anglais." in french.text and french.find("p", role="note", lang="fr")
     assert "English" in german.text and german.find("p", role="note", lang="en")
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_strict_site_may_link_into_the_index_and_is_told_where_a_link_is_dead(project, engine):
+    files = {
+        "mkdocs.yml": MKDOCS + "strict: true\nvalidation: {anchors: warn}\n",
+        "docs/index.md": "# Home\n\n[Members](errors/index.md#common-members)",
+        "registry/problems/conflict.yaml": ENTRY,
+    }
+    succeed(write(project, files), "build", "--engine", engine)
+    assert_site_is_whole(project / "site")
+    assert 'errors/#common-members"' in (project / "site/ja/index.html").read_text("utf-8")
+    result = faultbook(write(project, {"docs/keys.md": "[A](gone.md)"}), "build", "--engine", engine)
+    assert result.returncode == 2 and "keys.md" in result.stderr
+
+
+def test_an_existing_sites_dead_link_and_suffixed_translation_are_warnings(project):
+    files = {"docs/index.md": "# Home\n\n[A](gone.md)", "docs/index.ja.md": "# ホーム"}
+    printed = succeed(write(project, files), "build").stderr
+    assert "docs/index.md:3:5: warning[broken-link]" in printed
+    assert "warning[locale-suffix]" in printed and "move it to docs/ja/index.md" in printed
+    write(project, {"docs/errors/conflict.md": "# Mine", "registry/problems/conflict.yaml": ENTRY})
+    result = faultbook(project, "check")
+    assert "`conflict` collides with docs/errors/conflict.md" in result.stdout

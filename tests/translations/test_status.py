@@ -227,3 +227,13 @@ def test_the_status_imports_no_file_format(project):
     imported = succeed(project, "translations", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "faultbook.translations.status" in imported
     assert [name for name in ("openpyxl", "xlsxwriter", "faultbook.importers") if name in imported] == []
+
+
+def test_a_renamed_entry_keeps_what_was_accepted(accepted):
+    moved = (put_registry(accepted, REWORDED) / CONFLICT).read_text("utf-8")
+    write(accepted, {"registry/problems/busy.yaml": moved, CONFLICT: "deprecated: {replaced_by: busy}"})
+    for verb in ("check", "translations"):
+        assert [finding["file"] for finding in stale(accepted, verb)] == ["registry/problems/busy.yaml"]
+    assert "not accepted" not in succeed(accepted, "translations").stdout
+    succeed(accepted, "translations", "--accept", "busy")
+    assert stale(accepted) == []

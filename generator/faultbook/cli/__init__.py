@@ -16,7 +16,7 @@ from faultbook.common.report import as_error, as_text, summary
 VERBS = {
     "init": "start a project that builds",
     "new": "start an entry",
-    "import": "turn OpenAPI, tables, message bundles or recorded responses into entries",
+    "import": "turn source code, OpenAPI, tables, message bundles or recordings into entries",
     "check": "report every finding in the registry and the guides",
     "build": "check, then write the site",
     "serve": "build, then serve the site as the resolver of its type URIs",

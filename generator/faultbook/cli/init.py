@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--locales",
         type=starters.as_typed,
         metavar="LIST",
-        help="default: en,ja; the first is sent on the wire",
+        help="default: en,ja; servers answer in the first",
     )
     parser.add_argument("--engine", choices=ENGINES, help="what builds a new site; default: mkdocs")
     parser.add_argument(

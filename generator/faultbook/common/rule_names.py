@@ -20,7 +20,7 @@ class Rule(StrEnum):
     ACCIDENTAL_ANCHOR = "accidental-anchor", "Text starts with `&`, so YAML drops its first word."
     ACCIDENTAL_COMMENT = (
         "accidental-comment",
-        "YAML cuts unquoted text at a `#`, as in `Max # of items`. In `Error #5`, this is always an error.",
+        "YAML cuts unquoted text at a `#`, as in `Max # of items`. With no space after it, this is an error.",
         "warning",
     )
     API_DOCUMENT = "api-document", "A file in the `openapi` setting is not a readable OpenAPI 3 document."
@@ -28,7 +28,7 @@ class Rule(StrEnum):
     BRACES = "braces", "Text starts with `{` and has no quotes, so YAML reads it as a mapping."
     BROKEN_LINK = (
         "broken-link",
-        "A link leads to no page of the site. In a guide, this is an error if the page is surely missing.",
+        "A link leads to no page of the site. In a guide under `docs/<locale>/`, this is an error.",
         "warning",
     )
     BULLET = "bullet", "A list's item starts with `・`, or with `-` and no space."
@@ -68,6 +68,7 @@ class Rule(StrEnum):
     INVALID_TYPE = "invalid-type", "An entry's type is `about:blank`, which means that it has none."
     INVALID_VALUE = "invalid-value", "A field has a value that it does not allow."
     LIMIT = "limit", "A file is too large, or is nested too deeply."
+    LOCALE_SUFFIX = "locale-suffix", "A translated guide is named like `guide.ja.md`.", "warning"
     MEMBER_NAME = "member-name", "RFC 9457 advises against a member's or param's name, such as `id`.", "note"
     MISSING_FIELD = "missing-field", "A required field is absent."
     MISSING_SETTINGS = "missing-settings", "There is no `registry/registry.yaml`."

@@ -19,10 +19,9 @@ _CUT_IT = "give only the end of the log, as `tail` does"
 
 def look_up(argument: str, registry: Registry) -> list[LookupResult]:
     """Find the errors that the argument names or holds. An empty argument means standard input."""
-    is_in_file = argument in ("", STDIN) or _is_file(argument)
-    text = _read(argument) if is_in_file else argument
+    text = _read(argument) if argument in ("", STDIN) or _is_file(argument) else argument
     is_query = len(text) <= _MOST_TYPED and "\n" not in text.strip()
-    named = named_by(text, registry) if is_query or not is_in_file else []
+    named = named_by(text, registry) if is_query else []
     if results := named or errors_in_log(text, registry):
         return results
     if is_query and text.strip() and not text.lstrip().startswith(("{", "[", "<")):

@@ -25,7 +25,7 @@ _NO_NAME = re.compile(r"[A-Z]?[a-z]*|[A-Z]+|[0-9.]+")
 # A path starts none.
 _CLAUSE_START = re.compile(
     r"""(?:(?<![^:;,.=|>()\[\]{}"'`。、「」【】])|(?<=[^a-z]\s)|(?<=[Ee]rror )|(?<=\s)(?![a-z]))"""
-    r"(?!\s|[a-z0-9._-]{0,99}[/\\])"
+    r"(?!\s|\W?[a-z0-9._-]{0,99}[/\\])"
 )
 _SEPARATORS = re.compile(r"[\W_]+")
 _JAPANESE_LETTER = re.compile("[\u3005\u3040-\u30ff\u3400-\u9fff]")

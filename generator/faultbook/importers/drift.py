@@ -180,4 +180,5 @@ def _removed_errors(
 
 def _removed_error(entry: Entry, document: Document) -> Finding:
     message = f"no source defines the code {excerpt(entry.code)}, and its entry is not deprecated"
-    return error("not-in-source", document.place("code"), message, "in this file, set `deprecated` to `true`")
+    hint = "in this file, set `deprecated` to `true`; or, if it is still sent, add it to the source's exclude"
+    return error("not-in-source", document.place("code"), message, hint)

@@ -30,6 +30,7 @@ GUIDE_CHECKS = (
     as_published(guides.directives),
     guides.files_in_docs,
     guides.unlisted_locales,
+    guides.locale_suffixes,
     guides.unreadable_guides,
     as_published(links.links_in_guides),
     as_published(links.links_in_navigation),

@@ -120,8 +120,7 @@ class EntryFields:
 
     title: Text = declare(
         kinds.PLAIN_TEXT,
-        "A short summary that never varies between occurrences. Plain text. "
-        "The first locale's is sent on the wire.",
+        "A short summary that never varies between occurrences. Plain text. Servers send the first locale's.",
         required=True,
     )
     description: Text = declare(
@@ -304,7 +303,7 @@ class Registry:
     )
     locales: tuple[str, ...] = declare(
         kinds.LOCALES,
-        "The site's languages. The first is served at the type URI and sent on the wire.",
+        "The site's languages. The first is served at the type URI, and servers answer in it.",
         required=True,
         change="contract",
     )

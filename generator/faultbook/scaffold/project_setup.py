@@ -74,7 +74,9 @@ def _project_steps(root: Path, folder: str) -> Iterator[str]:
     elif "faultbook" not in site.plugins:
         # Naming any plugin turns off the search that MkDocs has by default.
         line = "`- faultbook` to `plugins`" if "plugins" in site.values else "`plugins: [search, faultbook]`"
-        yield f"Add {line} in {site.path.name}."
+        yield f"To keep using `mkdocs build`, add {line} in {site.path.name}."
+    if (site.site_dir / "index.html").is_file():
+        yield f"Delete {project.relative(site.site_dir)}/. Faultbook replaces only a site that it has built."
     if project.addresses.site_url == starters.PLACEHOLDER_URL:
         settings = project.settings.file
         yield f"Before you publish, set `site_url` in {site.path.name} and `base_uri` in {settings}."

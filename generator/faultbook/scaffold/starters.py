@@ -19,7 +19,7 @@ from faultbook.registry.check import new_findings
 from faultbook.registry.loader.discover import FOLDER, NAME_RULE, EntryFile, is_valid_name
 from faultbook.registry.loader.project import Project, load_entries
 from faultbook.registry.loader.site_settings import ZENSICAL_FILE, SiteSettings
-from faultbook.registry.model import FileKind
+from faultbook.registry.model import ASYNC_PREFIX, FileKind
 from faultbook.runtime.core.statuses import phrase
 from faultbook.yaml_files.writer import dump_yaml
 
@@ -89,7 +89,7 @@ def write_missing(files: Mapping[Path, bytes]) -> list[Path]:
 def add_entry(project: Project, name: str, status: int | None, code: str | None = None) -> str:
     """Write a problem type or, without a status, an asynchronous error, and return its file's name."""
     kind: FileKind = "problem" if status else "async-error"
-    entry = EntryFile.new(kind, name)
+    entry = EntryFile.new(kind, name if status else name.removeprefix(ASYNC_PREFIX))
     _require_free(project, entry)
     words = " ".join(re.findall(r"[A-Z]?[a-z]+[0-9]*|[A-Z0-9]+(?![a-z])", name.rpartition("/")[2]))
     content = render(

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from faultbook.common.findings import Finding, warning
+from faultbook.common.mappings import lists_by_key
 from faultbook.common.rule_names import Rule
 from faultbook.registry.loader.guides import page_url
 from faultbook.registry.loader.project import Project
@@ -20,9 +21,30 @@ class Outdated:
     guides: set[str] = field(default_factory=set)  # Each is a URL, relative to the locale's root.
 
 
+def accepted_translations(project: Project) -> TranslationState | None:
+    """Read the lock file, if there is one. A text that has moved, as in a rename, keeps its records.
+
+    Such a text is known by its translation, which was accepted under an id that no text has any more.
+    """
+    if (state := read_state(project.root)) is None:
+        return None
+    texts = {text.id: text.values for text in translatables(project.whole)}
+    left_behind = lists_by_key(
+        ((locale, record[1]), record)
+        for (text_id, locale), records in state.accepted.items()
+        if text_id not in texts
+        for record in records
+    )
+    for text_id, values in texts.items() if left_behind else ():
+        for locale, value in values.items():
+            if records := left_behind.get((locale, fingerprint(value))):
+                state.accepted.setdefault((text_id, locale), records)
+    return state
+
+
 def stale_translations(project: Project) -> Iterator[Finding]:
     """Report each stale translation, and any fault in the lock file. This is one of the rules of `check`."""
-    if (state := read_state(project.root)) is None:
+    if (state := accepted_translations(project)) is None:
         return
     yield from state.findings
     locales = project.registry.locales
@@ -40,7 +62,7 @@ def outdated_in(project: Project, locale: str, *, is_checked: bool = True) -> Ou
     outdated, first = Outdated(), project.registry.locales[0]
     is_checked = is_checked and Rule.STALE_TRANSLATION not in project.registry.rules
     has_stale = not is_checked or any(finding.rule == Rule.STALE_TRANSLATION for finding in project.findings)
-    if locale == first or not has_stale or (state := read_state(project.root)) is None:
+    if locale == first or not has_stale or (state := accepted_translations(project)) is None:
         return outdated
     for text in translatables(project):
         if is_stale(text, locale, project.registry.locales, state):

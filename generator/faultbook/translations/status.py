@@ -19,11 +19,10 @@ from faultbook.translations.lock import (
     FILE,
     TranslationState,
     fingerprint,
-    read_state,
     state_bytes,
     state_to_update,
 )
-from faultbook.translations.staleness import is_stale, stale_finding
+from faultbook.translations.staleness import accepted_translations, is_stale, stale_finding
 from faultbook.translations.texts import Part, Translatable, entry_texts, fields_by_id, translatables
 
 
@@ -107,7 +106,7 @@ def locale_statuses(
 
 def survey(project: Project, selection: Selection) -> tuple[list[LocaleStatus], list[Finding]]:
     """Count each locale's translations, and report those that are missing, stale or not accepted yet."""
-    locales, stored = project.registry.locales, read_state(project.root)
+    locales, stored = project.registry.locales, accepted_translations(project)
     state = stored or TranslationState()
     findings = list(state.findings)
     statuses = locale_statuses(selection.texts, selection.locales, locales, state)

@@ -9,7 +9,7 @@ const NO_NAME = /^([A-Z]?[a-z]*|[A-Z]+|[\d.]+)$/;
 const LEAST_QUOTED = 10;
 // A clause starts after punctuation, or at a word that does not go on with a sentence in lower case. A path starts none.
 const CLAUSE_START =
-  /(?:(?<![^:;,.=|>()[\]{}"'`。、「」【】])|(?<=[^a-z]\s|[Ee]rror )|(?<=\s)(?![a-z]))(?!\s|[a-z\d._-]{0,99}[/\\])/;
+  /(?:(?<![^:;,.=|>()[\]{}"'`。、「」【】])|(?<=[^a-z]\s|[Ee]rror )|(?<=\s)(?![a-z]))(?!\s|[^\p{L}\d]?[a-z\d._-]{0,99}[/\\])/u;
 
 /** Count the letters of a squeezed text. A Japanese one says as much as two Latin ones. */
 const lettersIn = (squeezed) => squeezed.length + (squeezed.match(CJK_LETTER)?.length ?? 0);

@@ -36,7 +36,7 @@ def test_parallel_runs_keep_every_accepted_translation(project):
     loaded = load_project(write(project, {f"registry/problems/{name}.yaml": ENTRY for name in NAMES}))
     in_parallel(lambda name: accept(loaded, select(loaded, [name], None)))
     [coverage], _ = survey(loaded, select(loaded, [], "ja"))
-    assert (coverage.translated.total(), coverage.unaccepted) == (len(NAMES), 0)
+    assert (coverage.total.total(), coverage.missing, coverage.unaccepted) == (len(NAMES), [], [])
 
 
 def test_a_warning_can_be_accepted(tmp_path):

@@ -30,7 +30,8 @@ def test_a_page_is_found_by_its_tags_and_by_other_forms_of_its_words(visit, site
     assert search(page, BOX, "onboarding") == ["/keys/"]
     assert search(page, BOX, "webhooks retries")[0] == "/hooks/"
     expect(page.locator("header .fb-count")).to_contain_text("result")
-    assert search(page, BOX, "confl") == ["a", "/keys/#conflict"]
+    assert search(page, BOX, "confl") == ["/keys/#conflict", "a"]  # The shorter title leads.
+    assert search(page, BOX, "conflict") == ["a", "/keys/#conflict"]
 
 
 def test_only_typing_keeps_a_key_from_the_search(visit, site):

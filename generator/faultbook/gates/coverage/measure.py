@@ -12,7 +12,8 @@ from faultbook.recordings.response import RecordedResponse, is_problem
 from faultbook.registry.loader.project import Project
 from faultbook.registry.model import Entry, Registry
 from faultbook.translations.gaps import Gap, Gaps, gaps_by_key
-from faultbook.translations.lock import TranslationState, read_state
+from faultbook.translations.lock import TranslationState
+from faultbook.translations.staleness import accepted_translations
 from faultbook.translations.status import LocaleStatus, locale_statuses
 from faultbook.translations.texts import entry_texts
 
@@ -80,7 +81,7 @@ def percent(part: int, whole: int) -> float:
 def measure(project: Project, group: str | None, responses: Iterable[RecordedResponse] | None) -> Coverage:
     """Rate the entries. A deprecated one needs no more work, so it counts only if it is still sent."""
     registry, conformance = project.registry, project_conformance(project, group)
-    state = read_state(project.root) or TranslationState()
+    state = accepted_translations(project) or TranslationState()
     statuses = locale_statuses(entry_texts(project, group), registry.locales, registry.locales, state)
     gaps = gaps_by_key(project, statuses)
     traffic = None if responses is None else _traffic(registry, conformance, responses, gaps)

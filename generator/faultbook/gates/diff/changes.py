@@ -21,8 +21,8 @@ _NEW_MEMBER = "restore it, and add a member of another name for the new shape"
 
 # These are the hints of `renamed`. Which one applies depends on the successor.
 KEEP_URI = (
-    "`type` keeps the old URI: delete this file, and write `type: {uri}` in the file of `{successor}`. "
-    "Only its page and its exported class are then renamed"
+    "keep raising the old name until they are updated. To rename only the page and the exported class, "
+    "delete this file instead, and write `type: {uri}` in the file of `{successor}`"
 )
 KEEP_CODE = "the file's name is the code that is sent: keep that name, or update the clients first"
 KEEP_APART = "`{successor}` has a URI of its own: restore this entry, or update the clients first"
@@ -113,7 +113,7 @@ KINDS = {
     ),
     "first-locale-changed": ChangeKind(
         "error",
-        "the first locale, which is sent on the wire, changed from `{old}` to `{new}`",
+        "the first locale, which responses are sent in, changed from `{old}` to `{new}`",
         "keep `{old}` first in `locales`",
     ),
     "title-changed": ChangeKind(
@@ -227,7 +227,7 @@ KINDS = {
     "idempotency-added": ChangeKind("note", "`{new}` is now honoured on {part}"),
     "locale-added": ChangeKind("note", "the locale `{part}` was added"),
     "pages-moved": ChangeKind(
-        "note", "`base_uri` changed from `{old}` to `{new}`, and no type's URI with it"
+        "note", "`base_uri` changed from `{old}` to `{new}`, but every type keeps its URI"
     ),
     "text-changed": ChangeKind("note", "the documentation of `{entry}` changed: {cause}"),
     "settings-text-changed": ChangeKind("note", "the text of `{part}` changed"),

@@ -254,7 +254,7 @@ def _entry_changes(before: Entry, after: Entry, wire_locale: str, locales: Seque
     if not (was and now) or replace(was, sunset=now.sunset) == now:
         reported.add("deprecated")
     if _is_renamed(before, after):
-        reported |= {"deprecated", "related"}
+        reported |= {"deprecated", "related", "added"}
     fields = [name for name in _changed_documentation(before, after, locales) if name not in reported]
     fields += [
         f"params.{name}.{field}"

@@ -86,9 +86,8 @@ class Verification:
         # A deprecated entry is meant not to be seen.
         expected = [key for key, entry in self._registry.entries.items() if not entry.deprecated]
         unseen = [key for key in expected if key not in self._seen]
-        message = (
-            f"{len(unseen):,} of {counted(len(expected), 'entry', 'entries')} never seen: {listed(unseen)}"
-        )
+        total = counted(len(expected), "entry", "entries")
+        message = f"{len(unseen):,} of {total} never seen: {listed(unseen, most=20)}"
         return [note("never-seen", place, message)] if unseen else []
 
     @cached_property

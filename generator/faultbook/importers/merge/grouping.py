@@ -215,7 +215,8 @@ def combine(records: Sequence[SourceRecord], findings: list[Finding]) -> SourceR
                 f"{record.label}: `{'.'.join(path)}` here is {excerpt(value)}; "
                 f"{excerpt(earlier)} is kept, from {where(origin)}"
             )
-            findings.append(warning("contradiction", record.place, message))
+            hint = "correct one of them or, if they are different texts, give one another field with --map"
+            findings.append(warning("contradiction", record.place, message, hint))
 
     for record in records:
         whole.name = whole.name or record.name
@@ -229,7 +230,8 @@ def combine(records: Sequence[SourceRecord], findings: list[Finding]) -> SourceR
                     f"{record.label}: the status here is {excerpt(record.statuses)}, and "
                     f"{excerpt(whole.statuses)} at {where(origin)}; the entry gets them all"
                 )
-                findings.append(warning("contradiction", record.place, message))
+                hint = "if only one is really sent, correct the other in its source"
+                findings.append(warning("contradiction", record.place, message, hint))
             whole.statuses += more
         for name, value in record.data.items():
             if isinstance(record.kind_of(name), Localised):

@@ -11,7 +11,7 @@ from http import HTTPStatus
 from faultbook.common.findings import UserError
 from faultbook.common.suggest import did_you_mean, listed
 from faultbook.importers.records import Options, excerpt
-from faultbook.importers.sources.cells import is_status, is_uri, says_internal
+from faultbook.importers.sources.cells import is_status, is_uri, says_internal, yes_or_no
 from faultbook.importers.sources.languages import locale_named, locale_of_texts
 from faultbook.registry.fields import file_fields
 from faultbook.registry.kinds import Localised
@@ -73,6 +73,7 @@ _MEANINGS = {name: (role, rank) for role, names in _NAMES.items() for rank, name
 _MEANINGS |= {"": ("name", 90), "番号": ("code", 91), "number": ("code", 91), "no": ("code", 91)}
 _OF_ERRORS = re.compile("(?i)code|err|problem|コード|エラー|メッセージ")
 _OF_STATUS = re.compile("status|http|ステータス")
+_OF_VISIBILITY = re.compile("(?i)visibility|公開範囲")
 _OF_NUMBER = re.compile(r"number$|番号$|^(no|num|nr)\.?$")
 _HTTP_CODES = {str(status.value) for status in HTTPStatus}
 _WORDS = re.compile(
@@ -242,6 +243,10 @@ class _Choice:
             for index in self._indexes(field):
                 self._take(field, index)
         for index in self._indexes("internal"):  # A column of that name may hold notes instead.
+            if _OF_VISIBILITY.search(self.header[index]) and self._is_free(index):
+                for cell in (cell for cell in self.cells[index] if yes_or_no(cell) is not None):
+                    message = f"{excerpt(cell)} under `{self.header[index]}` may mean public or internal"
+                    raise UserError(message, hint="write `public` or `internal` in that column")
             if self._mostly(index, lambda cell: says_internal(cell) is not None):
                 self._take("internal", index)
         for index in self.unknown if self._column(*_IDENTITIES) else ():

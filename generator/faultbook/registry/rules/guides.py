@@ -49,6 +49,17 @@ def unlisted_locales(project: Project) -> Iterator[Finding]:
         yield warning(Rule.UNKNOWN_LOCALE, Place(project.relative(home)), message, hint)
 
 
+def locale_suffixes(project: Project) -> Iterator[Finding]:
+    """Report the pages that are named as for an i18n plugin, since each would be a page of its own."""
+    first = project.guides.locales[0]
+    for name, path in project.guides.own[first].items():
+        stem, _, locale = name.removesuffix(".md").rpartition(".")
+        if stem and name.endswith(".md") and locale in project.guides.locales:
+            message = f"a suffix makes no translation, so this is a separate page in `{first}`"
+            hint = f"move it to {project.relative(project.guides.folders[locale])}/{stem}.md"
+            yield warning(Rule.LOCALE_SUFFIX, Place(project.relative(path)), message, hint)
+
+
 def unreadable_guides(project: Project) -> Iterator[Finding]:
     for page in project.guide_pages:
         if page.fault:

@@ -40,17 +40,14 @@ def links_in_entries(project: Project) -> Iterator[Finding]:
 def links_in_guides(project: Project) -> Iterator[Finding]:
     """Report the broken links in the guides, as warnings where something else may supply the target."""
     site = _ExpectedSite(project)
-    are_all_pages_known = _are_all_pages_known(project)
+    # A site that came before Faultbook may share its host with other things, and must go on building.
+    report = error if _are_all_pages_known(project) and project.guides.per_locale else warning
     for page in project.guide_pages:
         for offset, target in find_links(page.document.text):
             if "{" not in target and (hint := _hint_if_broken(site, page, target)):
-                # A site that came before Faultbook may share its host with other things.
-                is_sure = are_all_pages_known and (
-                    project.guides.per_locale or linked_source(page.name, target) is not None
-                )
                 place = page.document.at_offset(offset, len(target))
                 message = f"`{target}` leads to no page or file of the site"
-                yield (error if is_sure else warning)(Rule.BROKEN_LINK, place, message, hint)
+                yield report(Rule.BROKEN_LINK, place, message, hint)
 
 
 def links_in_navigation(project: Project) -> Iterator[Finding]:

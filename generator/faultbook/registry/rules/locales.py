@@ -41,7 +41,7 @@ def _missing(field: LocalisedField, locales: tuple[str, ...]) -> Iterator[Findin
     absent = [locale for locale in locales if locale not in field.values]
     place = field.document.place(*field.path, key=True)
     if locales[0] in absent and field.path == ("title",):
-        message = f"`title` has no `{locales[0]}` text, which is the one sent on the wire"
+        message = f"`title` has no `{locales[0]}` text, which is the one that servers send"
         yield error(Rule.MISSING_WIRE_TITLE, place, message, f"add `{locales[0]}:` under it")
     else:
         message = f"`{field.label}` has no text in {listed(absent)}"

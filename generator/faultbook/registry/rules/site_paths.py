@@ -78,11 +78,19 @@ def slugs_on_site_paths(project: Project) -> Iterator[Finding]:
         elif key in json_files:
             other = f"the JSON file of {json_files[key]}"
         elif key in reserved or key.endswith(("/index", "/index.html")):
-            other = of_the_site
+            other = _guide_at(project, key) or of_the_site
         else:
             continue
         hint = "rename the file; `type` can keep a URI that is already in use"
         yield error(Rule.RESERVED_SLUG, Place(source.file), f"`{source.name}` collides with {other}", hint)
+
+
+def _guide_at(project: Project, key: str) -> str | None:
+    """Name the user's own file that takes an entry's path, if one does."""
+    addresses = project.addresses
+    files = (item for own in project.guides.own.values() for item in own.items())
+    taking = (project.relative(path) for name, path in files if key in reserved_names(addresses, [name]))
+    return None if key in reserved_names(addresses) else next(taking, None)
 
 
 def names_that_windows_refuses(project: Project) -> Iterator[Finding]:

@@ -134,7 +134,6 @@ class SiteTemplates:
 
     def _compile(self, name: str) -> Template:
         template = self._compiled[name] = self._environment.get_template(name)
-        template.globals = dict(template.globals)  # Each rendering copies them, and a ChainMap copies slowly.
         return template
 
 

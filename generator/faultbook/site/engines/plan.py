@@ -12,7 +12,7 @@ from urllib.parse import quote
 from faultbook.common.files import relative_name
 from faultbook.common.templating import load_strings
 from faultbook.registry.guide_syntax import find_links
-from faultbook.registry.link_targets import linked_file_of_other_locale, published_path
+from faultbook.registry.link_targets import linked_file_of_other_locale, linked_source, published_path
 from faultbook.registry.loader.discover import FOLDER
 from faultbook.registry.loader.front_matter import front_matter
 from faultbook.registry.loader.guides import is_page, page_url
@@ -51,7 +51,7 @@ class LocaleBuildPlan:
     indexes: tuple[str, ...]  # The page that lists all entries, and then each group's.
     frames: tuple[str, ...]  # The generated pages that stand in for entries, outside the navigation.
     endings: dict[str, str]  # The Markdown to append to each of the user's pages.
-    links: dict[str, dict[str, str]]  # Each page's links to other locales' files, and their replacements.
+    links: dict[str, dict[str, str]]  # Each page's links that must be respelled, and their new spellings.
     settings: dict[str, Any]  # These replace the settings of mkdocs.yml.
     theme: dict[str, Any]  # These are added to `theme` in mkdocs.yml.
     extra: dict[str, Any]  # These are added to `extra` in mkdocs.yml.
@@ -117,7 +117,7 @@ def _plan_locale(project: Project, locale: str) -> LocaleBuildPlan:
         indexes=tuple(indexes),
         frames=frames,
         endings=endings,
-        links=_links_to_other_locales(project, locale, files),
+        links=_respelled_links(project, locale, files, indexes),
         settings=_settings(project, locale, [*pages.values(), *generated], indexes, strings["index_title"]),
         theme=theme_settings(project, locale, strings),
         extra=extra_settings(project),
@@ -153,10 +153,13 @@ def _locale_files(project: Project, locale: str) -> tuple[dict[str, Path], dict[
     return files, unpublished, endings
 
 
-def _links_to_other_locales(
-    project: Project, locale: str, files: dict[str, Path]
+def _respelled_links(
+    project: Project, locale: str, files: dict[str, Path], indexes: Sequence[str]
 ) -> dict[str, dict[str, str]]:
-    """Respell the links that follow the disk into another locale's folder, where the engine cannot look."""
+    """Respell the links whose targets the engine cannot see.
+
+    These follow the disk into another locale's folder, or lead to an anchor of an index that we fill in.
+    """
     links: dict[str, dict[str, str]] = {}
     for page in project.guide_pages:
         is_shown = files.get(page.name) == project.guides.own[page.locale][page.name]
@@ -167,7 +170,11 @@ def _links_to_other_locales(
                     address = quote(posixpath.relpath(name, posixpath.dirname(page.name) or "."))
                 else:
                     address = markers.SITE_URL + quote(published_path(project, name, owner))
-                links.setdefault(page.name, {})[target] = address + re.sub("^[^?#]*", "", target)
+            elif "#" in target and (index := linked_source(page.name, target)) in indexes:
+                address = markers.SITE_URL + quote(published_path(project, str(index), locale))
+            else:
+                continue
+            links.setdefault(page.name, {})[target] = address + re.sub("^[^?#]*", "", target)
     return links
 
 

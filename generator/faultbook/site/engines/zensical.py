@@ -33,7 +33,8 @@ _DEFAULT_PLUGIN_FILES = ("main", "_data")
 _OUTPUT = "faultbook-output"
 _PATTERN_SIGNS = re.compile(r"[][*?{}\\ ]")
 _RULE_AND_TEXT = re.compile(r"-{3}[ \t]*\n(?!(#.*\n)*-{3})")
-_WARNING = re.compile(r"(?:^[Ww]arning|^WARNING|: UserWarning):(.*)")
+# Zensical draws a frame around the source of a warning, and the frame's first line names the place.
+_WARNING = re.compile(r"(?m)(?:^[Ww]arning|^WARNING|: UserWarning):(.*)(?:\n +╭─\[ (.*) \])?")
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -206,9 +207,10 @@ def _run(config: Path, root: Path) -> list[str]:
     result = subprocess.run(
         command, cwd=root, env=environment, capture_output=True, encoding="utf-8", errors="replace"
     )
-    lines = _COLOURS.sub("", result.stdout + result.stderr).strip().splitlines()
+    output = _COLOURS.sub("", result.stdout + result.stderr).strip()
+    warnings = [f"{place}: " * bool(place) + text.strip() for text, place in _WARNING.findall(output)]
     if result.returncode:
         # Of a traceback, only the last line is for the user.
-        reasons = lines[-1:] if any(line.startswith("Traceback") for line in lines) else lines
+        reasons = [*warnings, output.splitlines()[-1]] if "Traceback (most" in output else [output]
         raise UserError("Zensical could not build the site:\n" + "\n".join(reasons))
-    return [found[1].strip() for found in map(_WARNING.search, lines) if found]
+    return warnings

@@ -12,7 +12,7 @@ from faultbook.registry.loader.project import LocalisedField, Project
 from faultbook.registry.model import ProblemType, Registry
 from faultbook.runtime.core.messages import as_text, placeholders
 from faultbook.translations.gaps import FIELDS_OF_GAP, has_draft_title, unwritten
-from faultbook.translations.lock import TranslationState, read_state
+from faultbook.translations.lock import TranslationState
 from faultbook.translations.round_trip.files import write_file
 from faultbook.translations.round_trip.rows import (
     DRAFT,
@@ -29,7 +29,7 @@ from faultbook.translations.round_trip.rows import (
     translation_mark,
 )
 from faultbook.translations.round_trip.writers import POLICIES, RETRY, fields_for, is_list
-from faultbook.translations.staleness import is_stale
+from faultbook.translations.staleness import accepted_translations, is_stale
 from faultbook.translations.status import Selection
 from faultbook.yaml_files.document import DataPath
 
@@ -57,7 +57,7 @@ def export_texts(
 def _rows_of(project: Project, selection: Selection, locale: str) -> Iterator[TranslationRow]:
     """Make a row for each text. Guides get none, because their Markdown files are sent as they are."""
     registry, first = project.registry, project.registry.locales[0]
-    accepted = read_state(project.root) or TranslationState()
+    accepted = accepted_translations(project) or TranslationState()
     owners = {text.owner for text in selection.texts}
     stale = {text.id for text in selection.texts if is_stale(text, locale, registry.locales, accepted)}
     index = project.addresses.index_url(locale)
