@@ -34,6 +34,8 @@ def rows(work: Path, runs: int) -> Iterator[Row]:
 
     slug, code = made[1000].slug, made[1000].fields["code"]
     commands = {
+        "`check`": Command(project, ["faultbook", "check"]),
+        "`coverage`": Command(project, ["faultbook", "coverage"]),
         "`explain SLUG`, in the project": Command(project, ["faultbook", "explain", slug]),
         "`explain CODE`, in the project": Command(project, ["faultbook", "explain", code]),
         "`explain SLUG --catalog`": Command(

@@ -10,6 +10,7 @@ import json
 import os
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -28,6 +29,7 @@ from faultbook.registry.schemas import schema
 START = "<!-- scripts/reference.py writes what follows. Change the source, and run it again. -->\n"
 END = "<!-- End of what scripts/reference.py writes. -->\n"
 
+HELP = "-h, --help"
 # In `--help`, an argument's text follows it on the same line, or further indented on the next.
 _ARGUMENT = re.compile(r"(?m)^  (\S+(?: \S+)*)(?:(?:\n )?  +(.+))?")
 
@@ -91,20 +93,31 @@ EXAMPLE_VALUES = {
 
 
 def commands() -> Iterator[str]:
+    helps = {verb: _help(verb).split("\n\n") for verb in VERBS}
+    arguments_of = {verb: _ARGUMENT.findall("\n".join(parts[2:])) for verb, parts in helps.items()}
+    counts = Counter(argument for arguments in arguments_of.values() for argument in arguments)
+    shared = [argument for argument, count in counts.items() if count > 2]
+    yield f"## Shared options\n\n{_argument_table(shared)}"
     for verb, job in VERBS.items():
-        usage, _, *sections = _help(verb).split("\n\n")
         # The table has the options that may be left out.
-        usage = re.sub(r" \[-[^\]]*\]", "", " ".join(usage.split()[1:]))
-        arguments = _ARGUMENT.findall("\n".join(sections))
+        usage = re.sub(r" \[-[^\]]*\]", "", " ".join(helps[verb][0].split()[1:]))
+        arguments = arguments_of[verb]
         if bare := [name for name, about in arguments if not about]:
             sys.exit(f"`faultbook {verb}`: give help text to {', '.join(bare)}")
         guide = ROOT / f"docs/manual/{GUIDES.get(verb, verb)}.md"
         title = guide.read_text("utf-8").partition("\n")[0].removeprefix("# ")
         yield f"## {verb}\n\n`{usage}`: {job}. See [{title}]({guide.name})."
-        yield _table(
-            ("Argument", "Meaning"),
-            ((f"`{name}`", _escaped(about)) for name, about in arguments if name != "-h, --help"),
-        )
+        if own := [argument for argument in arguments if argument not in shared]:
+            yield _argument_table(own)
+        if names := [
+            name.split()[0] for name, about in shared if (name, about) in arguments and name != HELP
+        ]:
+            yield f"Shared options: {', '.join(f'`{name}`' for name in names)}."
+
+
+def _argument_table(arguments: Iterable[tuple[str, str]]) -> str:
+    rows = ((f"`{name}`", _escaped(about)) for name, about in arguments if name != HELP)
+    return _table(("Argument", "Meaning"), rows)
 
 
 def _help(verb: str) -> str:
@@ -128,7 +141,13 @@ def fields() -> Iterator[str]:
     for heading, declared in sections.items():
         yield f"## {heading}\n\n{_field_table(declared)}"
         for name, field in declared.items():
-            if record_class := ImportOptions if name == "sources" else field.kind.record_class:
+            if name == "sources":
+                names = ", ".join(f"`{option}`" for option in file_fields(ImportOptions) if option != "files")
+                yield (
+                    "### In each item of `sources`\n\n`files` lists paths from this file, which may hold "
+                    f"`*`, `?` and `**`. The rest are [import's options](commands.md#import): {names}."
+                )
+            elif record_class := field.kind.record_class:
                 place = "In" if name == "deprecated" else "In each item of"
                 yield f"### {place} `{name}`\n\n{_field_table(file_fields(record_class))}"
 
