@@ -53,12 +53,12 @@ JSON_TYPES = {
 # Most fields have one of these definitions. The introduction of fields.md explains the short names.
 SHORT_NAMES = {"text": "localised text", "textList": "a localised list", "status": "a status"}
 
-# Each kind of change is shown as the message that `diff` prints, with these values in it. The rows that
+# A break or a warning is shown as the message that `diff` prints, with these values in it. The rows that
 # match a kind's name are applied in order.
 EXAMPLE_VALUES = {
     "*": {"entry": "locked", "old": "locked", "new": "busy", "part": "owner"},
     "*uri-*|type-moved": {"old": "…/errors/locked", "new": "…/errors/files/locked"},
-    "base-uri-*|pages-moved": {"old": "…/errors/", "new": "…/problems/"},
+    "base-uri-*": {"old": "…/errors/", "new": "…/problems/"},
     "type-moved|group-changed": {"entry": "files/locked", "part": "locked"},
     "slug-changed": {"entry": "busy"},
     "successor-changed": {"old": "busy"},
@@ -67,12 +67,11 @@ EXAMPLE_VALUES = {
     "header-*": {"part": "Retry-After"},
     "member-type-changed|param-retyped": {"old": "string", "new": "integer"},
     "member-type-narrowed": {"part": "balance", "old": "number", "new": "integer"},
-    "member-values-*|member-narrowed": {"part": "plan"},
+    "member-values-*": {"part": "plan"},
     "property-*": {"part": "owner.name"},
     "param-renamed": {"old": "owner", "new": "holder"},
-    "request-id-*": {"part": "request_id"},
     "code-*": {"old": "E1", "new": "E2", "part": "E1"},
-    "code-removed|code-added|code-moved": {"entry": "timed_out", "new": "jobs/timed_out"},
+    "code-removed": {"entry": "timed_out"},
     "code-member-*|code-fixed": {"old": "code", "new": "error_code", "part": "code"},
     "field-error-*": {"part": "too_long"},
     "idempotency-*": {"old": "Idempotency-Key", "new": "Idempotency-Key", "part": "PATCH"},
@@ -82,13 +81,11 @@ EXAMPLE_VALUES = {
     "export-*": {"old": "Locked", "new": "Busy", "cause": "the Python export"},
     "sunset-*": {"old": "2027-12-31", "new": "2027-06-30"},
     "framework-*": {"part": "404", "old": "about:blank", "new": "route-not-found"},
-    "settings-text-*": {"part": "statuses.409"},
     "base-uri-changed|member-not-common|code-fixed": {"cause": "`locked`, `busy`"},
     "code-shared": {"cause": "`locked`, `mail/busy`"},
     "retry-changed": {"cause": ""},
     "member-values-changed": {"cause": "`enum` lost `free`"},
     "member-not-compared": {"cause": "it has too many alternatives or levels"},
-    "text-changed": {"cause": "`description`"},
 }
 
 
@@ -184,9 +181,11 @@ def rules() -> Iterator[str]:
 
 
 def changes() -> Iterator[str]:
-    for severity, heading in (("error", "Breaking changes"), ("warning", "Warnings"), ("note", "Notes")):
+    for severity, heading in (("error", "Breaking changes"), ("warning", "Warnings")):
         rows = [(f"`{name}`", _example(name)) for name, kind in KINDS.items() if kind.severity == severity]
         yield f"## {heading}\n\n{_table(('Kind', 'Example'), rows)}"
+    notes = ", ".join(f"`{name}`" for name, kind in KINDS.items() if kind.severity == "note")
+    yield f"## Notes\n\nThese break nothing: {notes}."
 
 
 def _example(kind: str) -> str:
