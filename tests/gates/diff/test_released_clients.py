@@ -431,7 +431,8 @@ def test_the_hint_for_a_rename_keeps_a_released_client_catching_it(tmp_path):
     )
     code, [finding] = findings_of(tmp_path, "diff", "main", "--strict")
     assert (code, finding["rule"], finding["severity"]) == (1, "renamed", "warning")
-    assert f"delete this file, and write `type: {BASE}invalid` in the file of `bad-input`" in finding["hint"]
+    advice = f"delete this file instead, and write `type: {BASE}invalid` in the file of `bad-input`"
+    assert advice in finding["hint"]
 
     assert is_caught({"problems/bad-input": invalid | {"type": BASE + "invalid"}, "problems/invalid": None})
     accept = ("--accept", "slug-changed:bad-input:invalid", "--reason", "The URI stays.")

@@ -163,6 +163,7 @@ class _Choice:
     """The columns that are chosen so far. A column is taken once, and so is a field in one locale."""
 
     def __init__(self, header: Sequence[str], rows: Sequence[Sequence[str]], options: Options) -> None:
+        self.as_typed = header
         self.header = [_comparable(cell) for cell in header]
         self.cells = [
             [row[index] for row in rows if index < len(row) and row[index]] for index in range(len(header))
@@ -245,7 +246,8 @@ class _Choice:
         for index in self._indexes("internal"):  # A column of that name may hold notes instead.
             if _OF_VISIBILITY.search(self.header[index]) and self._is_free(index):
                 for cell in (cell for cell in self.cells[index] if yes_or_no(cell) is not None):
-                    message = f"{excerpt(cell)} under `{self.header[index]}` may mean public or internal"
+                    column = excerpt(self.as_typed[index])
+                    message = f"{excerpt(cell)} under {column} may mean public or internal"
                     raise UserError(message, hint="write `public` or `internal` in that column")
             if self._mostly(index, lambda cell: says_internal(cell) is not None):
                 self._take("internal", index)
