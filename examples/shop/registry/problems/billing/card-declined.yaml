@@ -13,6 +13,7 @@ params:
     example: 4800
     description: {en: "The amount, in yen.", ja: 金額（円）です。}
   last4: {example: "0005"}
+retry: never
 resolution:
   en:
     - Ask the customer for another card.
