@@ -74,7 +74,7 @@ EXAMPLE_VALUES = {
     "code-removed": {"entry": "timed_out"},
     "code-member-*|code-fixed": {"old": "code", "new": "error_code", "part": "code"},
     "field-error-*": {"part": "too_long"},
-    "idempotency-*": {"old": "Idempotency-Key", "new": "Idempotency-Key", "part": "PATCH"},
+    "idempotency-*": {"old": "Idempotency-Key", "part": "PATCH"},
     "idempotency-quoting-*": {"old": "key", "new": '"key"'},
     "*locale-*": {"old": "en", "new": "ja", "part": "ja"},
     "title-*": {"old": "Locked", "new": "File locked"},

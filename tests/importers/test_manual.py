@@ -28,6 +28,7 @@ def test_the_page_on_files(tmp_path):
     entry, sources = (block.text for block in manual_blocks("import", "yaml") if not block.title)
     assert entry == (tmp_path / "registry/problems/401-01.yaml").read_text("utf-8")
     assert sources in (tmp_path / "registry/registry.yaml").read_text("utf-8")
+    assert entries(tmp_path / "copy").keys() == entries(tmp_path).keys()
     succeed(tmp_path / "copy", "export", "catalog", "--out", "../catalog.json", "--check")
     succeed(tmp_path, "build")
     assert "Check the &lt;id&gt; in" in (tmp_path / "site/errors/00123/index.html").read_text("utf-8")
